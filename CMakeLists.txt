@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.25)
+project(forecheck VERSION 0.1.0 LANGUAGES CXX)
+
+option(FORECHECK_TESTS "Build the tests" OFF)
+option(FORECHECK_BENCH "Build the benchmarks" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+# Fusing a multiply and an add at the compiler's whim would change results between builds.
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -ffp-contract=off)
+
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+find_package(ZLIB REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+# One library a folder, linked only to the folders that it may include.
+function(forecheck_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/forecheck/${name}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_library(forecheck_${name} STATIC ${sources})
+  target_include_directories(forecheck_${name} PUBLIC src)
+  target_link_libraries(forecheck_${name} PUBLIC ${ARGN})
+endfunction()
+
+forecheck_layer(core fmt::fmt TBB::tbb)
+forecheck_layer(stats forecheck_core hwy::hwy hwy::hwy_contrib)
+forecheck_layer(natures forecheck_core)
+forecheck_layer(table forecheck_core hwy::hwy hwy::hwy_contrib nlohmann_json::nlohmann_json
+                ZLIB::ZLIB ${CSV_LIBRARY})
+
+if(FORECHECK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

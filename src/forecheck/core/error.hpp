@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+namespace forecheck {
+
+/// A place in a user's file. Parts that are empty or 0 are not known.
+struct Location {
+  std::string file = {};
+  std::uint64_t row = 0;  ///< As a spreadsheet numbers it: the file's first row is 1.
+  std::string column = {};
+};
+
+/// For example: rain.csv, row 412, column "prob".
+[[nodiscard]] std::string describe(const Location& location);
+
+/// Bad input or usage: where it is, what is wrong and, on the next line, how to fix it.
+class InputError : public std::runtime_error {
+ public:
+  InputError(const std::string& problem, const std::string& remedy);
+  InputError(const Location& location, const std::string& problem, const std::string& remedy);
+};
+
+/// Thrown out of a job whose caller asked it to stop.
+class Cancelled : public std::runtime_error {
+ public:
+  Cancelled() : std::runtime_error("interrupted") {}
+};
+
+}  // namespace forecheck

@@ -1,0 +1,45 @@
+#include "forecheck/core/parallel.hpp"
+
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <atomic>
+#include <exception>
+#include <mutex>
+
+namespace forecheck {
+
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
+  if (count == 1) {
+    body(0);
+    return;
+  }
+  std::atomic<std::size_t> first_failed = count;
+  std::exception_ptr failure;
+  std::mutex guard;
+  // Isolation stops a waiting thread from starting an outer task, and holding its memory too.
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t index) {
+      if (index > first_failed) return;
+      try {
+        body(index);
+      } catch (...) {
+        const std::scoped_lock lock(guard);
+        if (index < first_failed) {
+          first_failed = index;
+          failure = std::current_exception();
+        }
+      }
+    });
+  });
+  if (failure) std::rethrow_exception(failure);
+}
+
+void run_on_threads(std::size_t threads, const std::function<void()>& job) {
+  const auto cores = static_cast<std::size_t>(tbb::info::default_concurrency());
+  tbb::task_arena arena(static_cast<int>(threads == 0 ? cores : std::min(threads, cores)));
+  arena.execute(job);
+}
+
+}  // namespace forecheck

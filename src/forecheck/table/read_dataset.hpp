@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+
+#include "forecheck/core/progress.hpp"
+#include "forecheck/table/dataset.hpp"
+#include "forecheck/table/record_options.hpp"
+
+namespace forecheck {
+
+/// Scores do not depend on order, so reading for them may leave the rows in file order, without
+/// steps, and look for none of the traps that only void verdicts.
+enum class ReadFor : std::uint8_t { kScores, kVerdicts };
+
+/// Reads the files that `options` names. Throws InputError, or Cancelled.
+[[nodiscard]] Dataset read_dataset(const RecordOptions& options, ReadFor purpose,
+                                   const Progress& progress = {});
+
+}  // namespace forecheck
