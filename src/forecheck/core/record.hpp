@@ -69,6 +69,22 @@ struct Record {
     return step == 0 ? 0 : step_ends[step - 1];
   }
   [[nodiscard]] bool rows_share_steps() const noexcept { return steps() < rows(); }
+
+  /// The record as it stood after its first `count` steps.
+  [[nodiscard]] Record first_steps(std::size_t count) const noexcept {
+    const std::size_t kept = step_begin(count);
+    const auto cut = [](auto column, std::size_t size) {
+      return column.empty() ? column : column.first(size);
+    };
+    return {classes,
+            cut(outcomes, kept),
+            cut(forecasts, kept * width()),
+            cut(baseline, kept * width()),
+            cut(step_ends, count),
+            cut(segments, kept),
+            cut(weights, kept),
+            timing};
+  }
 };
 
 }  // namespace forecheck

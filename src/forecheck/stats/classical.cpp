@@ -1,0 +1,108 @@
+#include "forecheck/stats/classical.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "forecheck/core/parallel.hpp"
+#include "forecheck/stats/distributions.hpp"
+#include "forecheck/stats/ties.hpp"
+
+namespace forecheck {
+namespace {
+
+struct ResidualSums {
+  std::array<double, kBins> by_bin{};
+  double variance = 0;
+  double tilted = 0;
+  double tilted_variance = 0;
+
+  void merge(const ResidualSums& other) {
+    for (std::size_t bin = 0; bin < kBins; ++bin) by_bin[bin] += other.by_bin[bin];
+    variance += other.variance;
+    tilted += other.tilted;
+    tilted_variance += other.tilted_variance;
+  }
+};
+
+struct Group {
+  double rows = 0;
+  double residual = 0;
+  double variance = 0;
+};
+
+constexpr std::size_t kGroups = 10;
+
+std::optional<ClassicalTest> hosmer_lemeshow(const std::array<Group, kGroups>& groups) {
+  double statistic = 0;
+  std::size_t degrees = 0;
+  for (const Group& group : groups) {
+    if (group.rows == 0) continue;
+    if (group.variance == 0) return std::nullopt;
+    statistic += group.residual * group.residual / group.variance;
+    ++degrees;
+  }
+  return ClassicalTest{statistic, chi_squared_tail(statistic, degrees)};
+}
+
+}  // namespace
+
+ResidualTests residual_tests(const BinaryRows& rows) {
+  const ResidualSums sums =
+      reduce_chunks(rows.size(), kChunkRows, [&](std::size_t begin, std::size_t end) {
+        ResidualSums part;
+        for (std::size_t row = begin; row < end; ++row) {
+          const double p = rows.forecasts[row];
+          const double residual = rows.outcomes[row] - p;
+          const double tilt = 1 - 2 * p;
+          part.by_bin[bin_of(p)] += residual;
+          part.variance += p * (1 - p);
+          part.tilted += residual * tilt;
+          part.tilted_variance += tilt * tilt * p * (1 - p);
+        }
+        return part;
+      });
+
+  ResidualTests tests;
+  tests.variance = sums.variance;
+  if (rows.size() > 0) {
+    double gap = 0;
+    for (const double residual : sums.by_bin) gap += std::abs(residual);
+    tests.ece = gap / static_cast<double>(rows.size());
+  }
+  if (sums.tilted_variance > 0) {
+    const double z = sums.tilted / std::sqrt(sums.tilted_variance);
+    tests.spiegelhalter = {z, 2 * normal_tail(std::abs(z))};
+  }
+  return tests;
+}
+
+RankTests rank_tests(const RankedRows& ranked) {
+  std::array<Group, kGroups> groups{};
+  Group all;
+  double lowest = 0;
+  double highest = 0;
+  const auto size = static_cast<double>(ranked.size());
+  std::size_t group = 0;
+  ranked.for_each_tie([&](const Tie& tie) {
+    // A tie goes by its middle rank, so that swapping the two outcomes mirrors the groups.
+    const double middle = all.rows + tie.rows / 2;
+    while (group + 1 < kGroups && middle * kGroups >= static_cast<double>(group + 1) * size)
+      ++group;
+    for (Group* sums : {&groups[group], &all}) {
+      sums->rows += tie.rows;
+      sums->residual += tie.events - tie.rows * tie.forecast;
+      sums->variance += tie.rows * tie.forecast * (1 - tie.forecast);
+    }
+    lowest = std::min(lowest, all.residual);
+    highest = std::max(highest, all.residual);
+  });
+
+  if (all.variance == 0) return {};
+  const double range = (highest - lowest) / std::sqrt(all.variance);
+  const double magnitude = std::max(highest, -lowest) / std::sqrt(all.variance);
+  return {hosmer_lemeshow(groups), ClassicalTest{range, brownian_range_tail(range)},
+          ClassicalTest{magnitude, brownian_maximum_tail(magnitude)}};
+}
+
+}  // namespace forecheck

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+
+#include "forecheck/stats/ranked_rows.hpp"
+#include "forecheck/stats/scored_rows.hpp"
+
+// The classical calibration diagnostics. Their p-values are approximate, hold for a single look,
+// and assume independent rows. Each is empty when a denominator is zero. v is p(1 - p).
+
+namespace forecheck {
+
+struct ClassicalTest {
+  double statistic;
+  double p_value;
+};
+
+/// The diagnostics that need no sort.
+struct ResidualTests {
+  /// Expected calibration error on ten equal bins (Naeini et al. 2015). Biased upward.
+  std::optional<double> ece;
+  /// Spiegelhalter (1986): Z, two-sided.
+  std::optional<ClassicalTest> spiegelhalter;
+  /// The sum of v, which says how good the normal approximations are.
+  double variance = 0;
+};
+
+[[nodiscard]] ResidualTests residual_tests(const BinaryRows& rows);
+
+struct RankTests {
+  /// Hosmer and Lemeshow (1980), on up to ten equal-count groups with ties together. With G
+  /// groups it has G degrees of freedom, not G - 2: nothing was fitted to these outcomes.
+  std::optional<ClassicalTest> hosmer_lemeshow;
+  /// The range, and the largest magnitude, of the residuals cumulated in order of forecast
+  /// (Arrieta-Ibarra et al. 2022).
+  std::optional<ClassicalTest> kuiper;
+  std::optional<ClassicalTest> ks;
+};
+
+[[nodiscard]] RankTests rank_tests(const RankedRows& ranked);
+
+}  // namespace forecheck

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+
+#include "forecheck/core/record.hpp"
+
+namespace forecheck {
+
+/// Above this, rows that share a step look dependent.
+inline constexpr double kLargeDesignEffect = 1.5;
+
+/// How many times the variance of a sum exceeds what independent rows would give (Kish 1965):
+/// the sum over steps of (sum of u)^2, over the sum of u^2, for centred u. This is the largest
+/// over the classes, and over u = y - p and u = the Brier gain on the base rate.
+/// Empty for a single step, where centring hides any dependence.
+[[nodiscard]] std::optional<double> design_effect(const Record& scored);
+
+}  // namespace forecheck

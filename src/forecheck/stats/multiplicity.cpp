@@ -1,0 +1,23 @@
+#include "forecheck/stats/multiplicity.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <vector>
+
+namespace forecheck {
+
+double e_bh_threshold(std::span<const double> log_e, double level) {
+  std::vector<double> falling(log_e.begin(), log_e.end());
+  std::ranges::sort(falling, std::greater());
+  const auto claims = static_cast<double>(std::max<std::size_t>(falling.size(), 1));
+  const auto needed = [&](std::size_t rank) {
+    return std::log(claims / static_cast<double>(rank)) - std::log(level);
+  };
+  for (std::size_t rank = falling.size(); rank > 1; --rank) {
+    if (falling[rank - 1] >= needed(rank)) return needed(rank);
+  }
+  return needed(1);
+}
+
+}  // namespace forecheck

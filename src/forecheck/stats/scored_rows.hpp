@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "forecheck/core/record.hpp"
+
+namespace forecheck {
+
+/// Forecasts of one event, with no gaps.
+struct BinaryRows {
+  std::span<const double> forecasts;
+  std::span<const Outcome> outcomes;     ///< 0 or 1.
+  std::span<const double> weights = {};  ///< Positive; empty means 1.
+
+  [[nodiscard]] std::size_t size() const noexcept { return outcomes.size(); }
+  [[nodiscard]] BinaryRows slice(std::size_t begin, std::size_t end) const noexcept {
+    return {forecasts.subspan(begin, end - begin), outcomes.subspan(begin, end - begin),
+            weights.empty() ? weights : weights.subspan(begin, end - begin)};
+  }
+};
+
+/// A record without its history-only and zero-weight rows. It copies only if there are any.
+class ScoredRows {
+ public:
+  explicit ScoredRows(const Record& record);
+  ScoredRows(const ScoredRows&) = delete;
+  ScoredRows& operator=(const ScoredRows&) = delete;
+  ~ScoredRows() = default;
+
+  [[nodiscard]] const Record& record() const noexcept { return view_; }
+
+ private:
+  std::vector<Outcome> outcomes_;
+  std::vector<double> forecasts_;
+  std::vector<double> baseline_;
+  std::vector<RowIndex> step_ends_;
+  std::vector<RowIndex> segments_;
+  std::vector<double> weights_;
+  Record view_;
+};
+
+/// Each row's cautious weight in a record without gaps; empty when every weight is 1.
+[[nodiscard]] std::vector<double> cautious_weights(const Record& scored);
+
+/// The binary events that a record without gaps is judged on: its own event or, with more than
+/// two classes, each class against the rest.
+class Event {
+ public:
+  /// `index` is below scored.width().
+  Event(const Record& scored, std::size_t index);
+  Event(const Event&) = delete;
+  Event& operator=(const Event&) = delete;
+  ~Event() = default;
+
+  [[nodiscard]] const BinaryRows& rows() const noexcept { return rows_; }
+
+ private:
+  std::vector<double> forecasts_;
+  std::vector<Outcome> outcomes_;
+  BinaryRows rows_;
+};
+
+}  // namespace forecheck
