@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace forecheck::table {
+
+/// The ways to read a date such as 01/02/03.
+enum DateOrder : std::uint8_t { kDayFirst, kMonthFirst, kYearFirst };
+
+/// A cell of a time column. Moments can be compared only with others of their kind.
+struct Moment {
+  enum class Kind : std::uint8_t { kNumber, kClock, kDate, kZonedDate };
+
+  Kind kind = Kind::kNumber;
+  /// The number, or the seconds, by each DateOrder; NaN where that gives no date. All are equal
+  /// when the spelling leaves no doubt.
+  std::array<double, 3> readings = {};
+  bool order_in_doubt = false;
+  bool short_year = false;
+};
+
+/// Reads a number or a usual spelling of a date or time. `date_format` is tried first.
+[[nodiscard]] std::optional<Moment> parse_moment(std::string_view text,
+                                                 const std::string& date_format);
+
+/// Reads a date in the manner of strptime.
+[[nodiscard]] std::optional<Moment> parse_formatted_moment(std::string_view text,
+                                                           const std::string& date_format);
+
+}  // namespace forecheck::table

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "forecheck/table/cells/batch.hpp"
+#include "forecheck/table/cells/moment.hpp"
+#include "forecheck/table/plan/header.hpp"
+
+namespace forecheck::table {
+
+/// One --where.
+class Condition {
+ public:
+  /// The headers tell a comparison's sign from one that is part of a column's name.
+  Condition(const std::string& flag, const std::vector<const Header*>& headers,
+            std::string date_format);
+
+  [[nodiscard]] const std::string& column() const noexcept { return column_; }
+
+  /// Drops the rows whose cell in `column` does not satisfy it.
+  void filter(Batch& batch, std::size_t column, TextColumn& scratch) const;
+
+ private:
+  [[nodiscard]] bool is_equality() const noexcept { return when_below_ == when_above_; }
+  [[nodiscard]] bool equality_holds(std::string_view cell, const MissingValues& missing) const;
+  /// Empty if the cell cannot be compared with the bound, or not in one way only.
+  [[nodiscard]] std::optional<bool> order_holds(std::string_view cell) const;
+
+  std::string column_;
+  std::string value_;
+  std::string date_format_;
+  Moment bound_;
+  bool when_below_ = false;
+  bool when_equal_ = false;
+  bool when_above_ = false;
+};
+
+}  // namespace forecheck::table

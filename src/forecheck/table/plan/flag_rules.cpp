@@ -1,0 +1,106 @@
+#include "forecheck/table/plan/flag_rules.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "forecheck/core/text.hpp"
+
+namespace forecheck::table {
+namespace {
+
+struct Flag {
+  const char* name;
+  bool given;
+};
+
+void refuse_together(const Flag& flag, std::initializer_list<Flag> others) {
+  for (const Flag& other : others) {
+    if (flag.given && other.given) {
+      throw InputError(fmt::format("{} and {} cannot be used together", flag.name, other.name),
+                       "Leave out one of them.");
+    }
+  }
+}
+
+void require(const Flag& flag, const Flag& needed, const char* remedy) {
+  if (flag.given && !needed.given) {
+    throw InputError(fmt::format("{} needs {}", flag.name, needed.name), remedy);
+  }
+}
+
+void check_combinations(const RecordOptions& options) {
+  const Flag forecast{"--forecast", !options.forecast.empty()};
+  const Flag constant{"--constant", !options.constant.empty()};
+  const Flag categories{"--categories", !options.categories.empty()};
+  const Flag category{"--category", !options.category.empty()};
+  const Flag happened{"--happened", !options.happened.empty()};
+  const Flag thresholds{"--thresholds", !options.thresholds.empty()};
+  const Flag truth{"--truth", !options.truth.empty()};
+  const Flag file_order{"--file-order", options.file_order};
+  const Flag unordered{"--unordered", options.unordered};
+  const Flag event{"--event", !options.event.empty()};
+  const Flag successes{"--successes", !options.successes.empty()};
+  const Flag trials{"--trials", !options.trials.empty()};
+
+  refuse_together(categories, {forecast, constant, category, happened});
+  refuse_together(category, {constant});
+  refuse_together(happened, {thresholds});
+  refuse_together({"--time", !options.time.empty()}, {file_order, unordered});
+  refuse_together(unordered, {file_order, {"--lead", options.lead > 1}});
+  refuse_together({"--percent", options.percent}, {{"--odds", options.odds}});
+  refuse_together({"--segment", !options.segment.empty()},
+                  {{"--segment-size", options.segment_size.has_value()}});
+  refuse_together(
+      successes,
+      {{"--outcome", !options.outcome.empty()}, happened, thresholds, truth, categories, category});
+
+  for (const Flag& flag : {category, truth, Flag{"--keep", !options.keep.empty()},
+                           Flag{"--issued", !options.issued.empty()}}) {
+    require(flag, event, "Name the columns that identify one event: --event COL,COL.");
+  }
+  require({"--order", !options.order.empty()}, category,
+          "With --categories, list the categories themselves in order.");
+  require(successes, trials, "Name the column that counts the trials.");
+  require(trials, successes, "Name the column that counts the successes.");
+}
+
+void check_values(const RecordOptions& options) {
+  if (!options.keep.empty() && options.keep != "first" && options.keep != "last") {
+    throw InputError(fmt::format("--keep {} is not known", in_quotes(options.keep)),
+                     "Pass --keep first or --keep last.");
+  }
+  if (options.lead == 0) throw InputError("--lead is 0", "Give 1 or more.");
+  if (options.segment_size == 0U) throw InputError("--segment-size is 0", "Give 1 or more.");
+  if (!(0 <= options.sum_tolerance && options.sum_tolerance < 1)) {
+    throw InputError(fmt::format("--sum-tolerance is {}", options.sum_tolerance),
+                     "Give a number that is at least 0 and below 1.");
+  }
+}
+
+void check_files(const RecordOptions& options) {
+  if (options.files.empty()) {
+    throw InputError("no file was named", "Name a file, or - for standard input.");
+  }
+  std::vector<std::string> files = options.files;
+  if (options.truth == "-") files.push_back(options.truth);
+  std::ranges::sort(files);
+  if (const auto twice = std::ranges::adjacent_find(files); twice != files.end()) {
+    throw InputError(fmt::format("the file {} is named twice", in_quotes(*twice)), "Name it once.");
+  }
+}
+
+}  // namespace
+
+void check_flags(const RecordOptions& options, ReadFor purpose) {
+  check_files(options);
+  check_values(options);
+  check_combinations(options);
+  if (purpose == ReadFor::kVerdicts && !options.weight.empty()) {
+    throw InputError(
+        "--weight is for scores only: rows sampled by their outcome void every verdict",
+        "Use `forecheck score`, or give the whole record without weights.");
+  }
+}
+
+}  // namespace forecheck::table

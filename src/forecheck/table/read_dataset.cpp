@@ -1,0 +1,125 @@
+#include "forecheck/table/read_dataset.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+
+#include "forecheck/core/text.hpp"
+#include "forecheck/table/panels/categories.hpp"
+#include "forecheck/table/panels/events.hpp"
+#include "forecheck/table/panels/panels.hpp"
+#include "forecheck/table/panels/summary.hpp"
+#include "forecheck/table/panels/truth.hpp"
+#include "forecheck/table/plan/flag_rules.hpp"
+#include "forecheck/table/plan/usual_names.hpp"
+#include "forecheck/table/rows/collect.hpp"
+#include "forecheck/table/text/encoding.hpp"
+
+namespace forecheck {
+namespace table {
+namespace {
+
+std::string stem_of(std::string_view path) {
+  path.remove_prefix(path.rfind('/') + 1);
+  if (path.ends_with(".gz")) path.remove_suffix(3);
+  const std::size_t dot = path.rfind('.');
+  return std::string(dot == 0 ? path : path.substr(0, dot));
+}
+
+/// The forecaster that each file stands for, if files do; by its whole path where stems clash.
+Names forecasters_of_files(const Names& files, const Plan& plan) {
+  Names names(files.size());
+  if (files.size() == 1 || !plan.forecaster.empty()) return names;
+  std::ranges::transform(files, names.begin(), stem_of);
+  if (std::set(names.begin(), names.end()).size() < names.size()) names = files;
+  for (const std::string& name : names) {
+    if (valid_utf8_bytes(name) < name.size()) {
+      throw InputError("a file's name, which names its forecaster, is not valid UTF-8",
+                       "Rename the file.");
+    }
+  }
+  return names;
+}
+
+/// The part of the plan that a file of forecasts must answer.
+Plan plan_for_forecasts(Plan plan, const Header& header, const Header* truth) {
+  if (truth == nullptr) return plan;
+  plan.outcome.clear();
+  std::erase_if(plan.conditions, [&](const Condition& condition) {
+    return !header.has(condition.column()) && truth->has(condition.column());
+  });
+  return plan;
+}
+
+Header header_of(const TextTable& file) { return {file.name(), file.layout().names}; }
+
+void require_rows(const Context& context) {
+  if (!context.table.series.empty()) return;
+  const Location files{join(context.options.files, ", ")};
+  if (context.findings.filtered == 0) {
+    throw InputError(files, "there are no rows under the header",
+                     "Name a file that has forecasts.");
+  }
+  throw InputError(
+      files, "--where removed every row, " + with_commas(context.findings.filtered) + " in all",
+      "Check its values against the file. A row must satisfy every --where.");
+}
+
+Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& progress) {
+  check_flags(options, purpose);
+  const IsExpectedName is_expected = expected_names(options);
+  std::optional<TextTable> file(std::in_place, options.files.front(), options, is_expected);
+  std::optional<TextTable> truth;
+  if (!options.truth.empty()) truth.emplace(options.truth, options, is_expected);
+  const std::optional<Header> held_header = truth ? std::optional(header_of(*truth)) : std::nullopt;
+  const Header* const truth_header = held_header ? &*held_header : nullptr;
+
+  Findings findings;
+  const Plan plan = make_plan(options, purpose, header_of(*file), truth_header, findings);
+  Table table;
+  const Context context{options, purpose, plan, table, findings};
+  OutcomeReader outcomes(options, plan);
+  RepeatSample sample(plan);
+  const bool samples = purpose == ReadFor::kVerdicts && !options.independent &&
+                       !context.has_events() && !plan.has_counts();
+  Collector collector(options, outcomes, samples ? &sample : nullptr, findings, table);
+  const Names forecasters = forecasters_of_files(options.files, plan);
+  for (std::size_t i = 0; i < options.files.size(); ++i) {
+    if (i > 0) file.emplace(options.files[i], options, is_expected);
+    collector.collect(*file, plan_for_forecasts(plan, header_of(*file), truth_header),
+                      forecasters[i], progress);
+  }
+  require_rows(context);
+  require_keys(context);
+
+  const Timeline timeline(context, &KeyColumns::time, plan.keys.time, table.keys.time);
+  const Timeline issue_order(context, &KeyColumns::issued, plan.keys.issued, table.keys.issued);
+  const bool has_category_rows = !options.category.empty();
+  const Names labels = has_category_rows ? category_labels(context) : plan.labels;
+  if (truth) {
+    join_truth(context, *truth, outcomes, labels, progress);
+  } else if (has_category_rows) {
+    settle_category_outcomes(table, outcomes, labels);
+  }
+  outcomes.report(findings);
+  if (has_category_rows) gather_categories(context, labels);
+
+  Dataset dataset;
+  dataset.categorical = !labels.empty();
+  dataset.ordinal = !plan.labels.empty();
+  dataset.labels = dataset.categorical ? labels : outcomes.binary_labels();
+  dataset.outcome_name = join(plan.has_counts() ? plan.amounts[kSuccesses] : plan.outcome, ",");
+  dataset.panels = make_panels(context, timeline, !dataset.categorical, progress);
+  dataset.verdicts_withheld = sample.report(findings);
+  summarise(context, dataset);
+  return dataset;
+}
+
+}  // namespace
+}  // namespace table
+
+Dataset read_dataset(const RecordOptions& options, ReadFor purpose, const Progress& progress) {
+  return table::read(options, purpose, progress);
+}
+
+}  // namespace forecheck

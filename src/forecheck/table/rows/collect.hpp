@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "forecheck/core/progress.hpp"
+#include "forecheck/table/findings.hpp"
+#include "forecheck/table/rows/outcomes.hpp"
+#include "forecheck/table/rows/rows.hpp"
+#include "forecheck/table/text/text_table.hpp"
+#include "forecheck/table/traps/repeat_sample.hpp"
+
+namespace forecheck::table {
+
+/// Collects the rows of one file after another into a Table, a series to each forecaster and group.
+class Collector {
+ public:
+  /// `sample` may be null.
+  Collector(const RecordOptions& options, OutcomeReader& outcomes, RepeatSample* sample,
+            Findings& findings, Table& table)
+      : options_(options),
+        missing_(options.na),
+        outcomes_(outcomes),
+        sample_(sample),
+        findings_(findings),
+        table_(table) {}
+
+  /// Reads the columns of `plan`. `forecaster` names whose rows these are, if no column does.
+  void collect(TextTable& file, const Plan& plan, const std::string& forecaster,
+               const Progress& progress);
+
+ private:
+  struct Binding;
+  class Worker;
+
+  [[nodiscard]] std::size_t series_of(std::string_view group, std::string_view forecaster);
+
+  const RecordOptions& options_;
+  MissingValues missing_;
+  OutcomeReader& outcomes_;
+  RepeatSample* sample_;
+  Findings& findings_;
+  Table& table_;
+  Dictionary series_keys_;
+};
+
+}  // namespace forecheck::table

@@ -1,0 +1,115 @@
+#include "forecheck/table/text/input_stream.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+#include "forecheck/core/error.hpp"
+#include "forecheck/table/limits.hpp"
+#include "forecheck/table/text/encoding.hpp"
+
+namespace forecheck::table {
+namespace {
+
+constexpr std::size_t kHeadBytes = 2 * kMaxRowBytes;
+
+struct Signature {
+  std::string_view first_bytes;
+  const char* kind;
+  const char* remedy;
+};
+
+void refuse_other_formats(std::string_view head, const std::string& file) {
+  constexpr const char* kExport = "Export the table as CSV or JSON Lines.";
+  constexpr const char* kSave = "Save the sheet as CSV, or unpack the archive.";
+  constexpr const char* kUtf16 = "Pass --encoding utf-16.";
+  constexpr std::array<Signature, 6> kSignatures = {{
+      {"PAR1\x15", "a Parquet file", kExport},
+      {"ARROW1", "an Arrow file", kExport},
+      {"PK\x03\x04", "a workbook or a zip archive", kSave},
+      {"\xd0\xcf\x11\xe0", "a workbook", kSave},
+      {"\xff\xfe", "UTF-16 text", kUtf16},
+      {"\xfe\xff", "UTF-16 text", kUtf16},
+  }};
+  for (const auto& [first_bytes, kind, remedy] : kSignatures) {
+    if (head.starts_with(first_bytes)) {
+      throw InputError(Location{file}, std::string("this is ") + kind + ", not UTF-8 text", remedy);
+    }
+  }
+  constexpr std::size_t kFirstBytes = 16;
+  if (head.substr(0, kFirstBytes).find('\0') != std::string_view::npos) {
+    throw InputError(Location{file}, "this is not UTF-8 text",
+                     "If it is UTF-16, pass --encoding utf-16le. Otherwise export it as CSV.");
+  }
+}
+
+}  // namespace
+
+InputStream::InputStream(const std::string& path, const std::string& encoding)
+    : name_(path == "-" ? "standard input" : path),
+      file_(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose) {
+  if (!file_) {
+    throw InputError(Location{name_}, std::string("cannot be opened: ") + std::strerror(errno),
+                     "Check the file's name and folder.");
+  }
+  bool more = buffer_more();
+  if (encoding.empty()) {
+    refuse_other_formats(buffered_, name_);
+  } else {
+    while (more) more = buffer_more();
+    buffered_ = to_utf8(buffered_, encoding, name_);
+  }
+  struct stat status = {};
+  if (!more) {
+    buffered_ += '\n';
+    size_ = buffered_.size();
+  } else if (gzdirect(file_.get()) == 1 && stat(path.c_str(), &status) == 0) {
+    size_ = status.st_size;
+  }
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  if (buffered_.starts_with(kByteOrderMark)) skip(kByteOrderMark.size());
+}
+
+std::string_view InputStream::head() const noexcept {
+  return std::string_view(buffered_).substr(served_, kHeadBytes);
+}
+
+std::size_t InputStream::read(char* out, std::size_t size) {
+  const std::size_t copied = buffered_.copy(out, size, served_);
+  served_ += copied;
+  return copied + read_file(out + copied, size - copied);
+}
+
+std::size_t InputStream::read_file(char* out, std::size_t size) {
+  const int count = gzread(file_.get(), out, static_cast<unsigned>(size));
+  int status = Z_OK;
+  gzerror(file_.get(), &status);
+  if (status == Z_ERRNO) {
+    throw InputError(Location{name_}, std::string("cannot be read: ") + std::strerror(errno),
+                     "Name a file that holds a table.");
+  }
+  if (status != Z_OK) {
+    throw InputError(Location{name_}, "the gzip data is damaged or cut short",
+                     "Fetch or compress the file again.");
+  }
+  return count;
+}
+
+bool InputStream::buffer_more() {
+  constexpr std::size_t kPiece = std::size_t{1} << 16U;  // Small files touch little memory.
+  const std::size_t goal = buffered_.size() + kHeadBytes;
+  while (buffered_.size() < goal) {
+    const std::size_t held = buffered_.size();
+    buffered_.resize(held + kPiece);
+    const std::size_t count = read_file(buffered_.data() + held, kPiece);
+    buffered_.resize(held + count);
+    if (count < kPiece) return false;
+  }
+  return true;
+}
+
+}  // namespace forecheck::table

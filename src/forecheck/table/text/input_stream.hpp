@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+struct gzFile_s;
+
+namespace forecheck::table {
+
+/// The text of a file or of standard input: unzipped, as UTF-8, without a byte-order mark.
+class InputStream {
+ public:
+  /// Throws InputError if the file cannot be read or is not text.
+  InputStream(const std::string& path, const std::string& encoding);
+
+  /// The file's name in messages.
+  [[nodiscard]] const std::string& name() const noexcept { return name_; }
+
+  /// The first megabytes, to find the header in. If that is all there is, it ends in a line end.
+  [[nodiscard]] std::string_view head() const noexcept;
+  void skip(std::size_t bytes_of_head) noexcept { served_ += bytes_of_head; }
+
+  /// Returns less than `size` only at the end.
+  [[nodiscard]] std::size_t read(char* out, std::size_t size);
+
+  /// About how many bytes of text there are; 0 when that is not known.
+  [[nodiscard]] std::uint64_t size() const noexcept { return size_; }
+
+ private:
+  [[nodiscard]] std::size_t read_file(char* out, std::size_t size);
+  [[nodiscard]] bool buffer_more();
+
+  std::string name_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  std::string buffered_;
+  std::size_t served_ = 0;
+  std::uint64_t size_ = 0;
+};
+
+}  // namespace forecheck::table

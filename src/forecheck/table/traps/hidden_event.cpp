@@ -1,0 +1,105 @@
+#include "forecheck/table/traps/hidden_event.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <tuple>
+#include <vector>
+
+namespace forecheck::table {
+namespace {
+
+/// Fewer values than this may be words for the outcome, such as "drizzle".
+constexpr double kFewestValues = 10;
+/// A few doubled rows, such as a bad join leaves, change no verdict.
+constexpr double kLeastShareOfRows = 0.2;
+/// Some names are used again for a later event, so some mixed outcomes must be allowed.
+constexpr double kMostMixedOfExpected = 0.1;
+/// Minus the log of the chance that so many values keep one outcome, were rows independent.
+constexpr double kLeastSurprise = 20;
+
+using Shares = std::array<double, kMaxClasses>;
+
+Shares class_shares(std::span<const ValueTally> tallies) {
+  Shares shares = {};
+  for (const ValueTally& tally : tallies) shares[tally.outcome] += 1;
+  for (double& share : shares) share /= static_cast<double>(tallies.size());
+  return shares;
+}
+
+double chance_of_one_outcome(const Shares& shares, double rows) {
+  double chance = 0;
+  for (const double share : shares) chance += share > 0 ? std::pow(share, rows) : 0;
+  return chance;
+}
+
+/// The number of equally common values that would be as varied. Forecasters share their values.
+double effective_count(std::span<const ValueTally> tallies) {
+  std::map<std::uint64_t, double> rows;
+  for (const ValueTally& tally : tallies) rows[tally.value] += tally.rows;
+  double sum = 0;
+  double squares = 0;
+  for (const auto& [value, count] : rows) {
+    sum += count;
+    squares += count * count;
+  }
+  return sum * sum / squares;
+}
+
+/// Whether the outcome follows the size of the number, as a win follows the margin.
+bool is_measurement(std::vector<ValueTally> tallies) {
+  if (std::ranges::any_of(tallies, [](const auto& tally) { return std::isnan(tally.number); })) {
+    return false;
+  }
+  const auto key = [](const ValueTally& tally) { return std::pair(tally.number, tally.value); };
+  std::ranges::sort(tallies, {}, key);
+  tallies.erase(std::ranges::unique(tallies, {}, key).begin(), tallies.end());
+  double changes = 0;
+  for (std::size_t i = 1; i < tallies.size(); ++i) {
+    changes += tallies[i].outcome == tallies[i - 1].outcome ? 0 : 1;
+  }
+  const Shares shares = class_shares(tallies);
+  const auto classes =
+      static_cast<double>(std::ranges::count_if(shares, [](double s) { return s > 0; }));
+  const double by_chance =
+      static_cast<double>(tallies.size()) * (1 - chance_of_one_outcome(shares, 2));
+  return changes < classes || changes < by_chance / 4;
+}
+
+}  // namespace
+
+std::optional<Recurrence> find_recurring_events(std::span<const ValueTally> tallies) {
+  std::vector<ValueTally> recurring;
+  double all_rows = 0;
+  for (const ValueTally& tally : tallies) {
+    all_rows += tally.rows;
+    if (tally.rows > 1) recurring.push_back(tally);
+  }
+  if (recurring.empty()) return std::nullopt;
+  const Shares shares = class_shares(recurring);
+  std::vector<ValueTally> steady;
+  double expected_mixed = 0;
+  double surprise = 0;
+  double repeats = 0;
+  for (const ValueTally& tally : recurring) {
+    const double chance = chance_of_one_outcome(shares, tally.rows);
+    expected_mixed += 1 - chance;
+    if (tally.mixed) continue;
+    steady.push_back(tally);
+    surprise -= std::log(chance);
+    repeats += tally.rows - 1;
+  }
+  const auto mixed = static_cast<double>(recurring.size() - steady.size());
+  if (mixed > kMostMixedOfExpected * expected_mixed || surprise < kLeastSurprise ||
+      repeats < kLeastShareOfRows * all_rows || effective_count(steady) < kFewestValues) {
+    return std::nullopt;
+  }
+  // Where a rare outcome befalls only a few places, the others are steady without being events.
+  const auto count = static_cast<double>(steady.size());
+  const double of_rarer_outcomes = count * (1 - std::ranges::max(class_shares(steady)));
+  if (of_rarer_outcomes <= mixed || is_measurement(steady)) return std::nullopt;
+  return Recurrence{repeats / all_rows, 1 + repeats / count};
+}
+
+}  // namespace forecheck::table
