@@ -21,9 +21,6 @@ find_library(CSV_LIBRARY csv REQUIRED)
 # One library a folder, linked only to the folders that it may include.
 function(forecheck_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/forecheck/${name}/*.cpp)
-  if(NOT sources)
-    return()
-  endif()
   add_library(forecheck_${name} STATIC ${sources})
   target_include_directories(forecheck_${name} PUBLIC src)
   target_link_libraries(forecheck_${name} PUBLIC ${ARGN})
@@ -34,6 +31,20 @@ forecheck_layer(stats forecheck_core hwy::hwy hwy::hwy_contrib)
 forecheck_layer(natures forecheck_core)
 forecheck_layer(table forecheck_core hwy::hwy hwy::hwy_contrib nlohmann_json::nlohmann_json
                 ZLIB::ZLIB ${CSV_LIBRARY})
+forecheck_layer(forecasters forecheck_stats forecheck_natures)
+forecheck_layer(checks forecheck_stats)
+forecheck_layer(game forecheck_forecasters forecheck_checks)
+forecheck_layer(audit forecheck_game forecheck_table)
+forecheck_layer(report forecheck_audit)
+forecheck_layer(api forecheck_report)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/forecheck/cli/*.cpp)
+add_executable(forecheck ${cli_sources})
+target_link_libraries(forecheck PRIVATE forecheck_api)
+target_compile_definitions(forecheck PRIVATE FORECHECK_VERSION="${PROJECT_VERSION}")
+# These are slow to optimise, and quick enough without.
+set_source_files_properties(src/forecheck/cli/flags.cpp src/forecheck/cli/record_flags.cpp
+                            PROPERTIES COMPILE_OPTIONS -O0)
 
 if(FORECHECK_TESTS)
   enable_testing()

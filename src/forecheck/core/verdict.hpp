@@ -17,6 +17,8 @@ struct Verdict {
   std::optional<double> p_value = {};
   /// At this size a pass proves nothing.
   bool vacuous = false;
+  /// The p-value rests on an approximation that is poor with so few expected outcomes.
+  bool rough = false;
   /// What a pass proves, or why the statistic is undefined. Points to a literal.
   std::string_view meaning = {};
 };

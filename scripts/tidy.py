@@ -1,0 +1,74 @@
+"""Runs clang-tidy on every file of a build, skipping those that passed with the same content.
+
+Usage: tidy.py BUILD_FOLDER [PATH_PREFIX...]
+"""
+
+import hashlib
+import json
+import os
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+TIDY = "clang-tidy-22"
+ROOT = Path(__file__).resolve().parent.parent
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "forecheck" / "tidy"
+
+
+@cache
+def digest(path: Path) -> bytes:
+    return hashlib.sha256(path.read_bytes()).digest()
+
+
+@cache
+def settings() -> bytes:
+    return subprocess.check_output([TIDY, "--version"]) + digest(ROOT / ".clang-tidy")
+
+
+def fingerprint(entry: dict[str, str]) -> str:
+    """Covers the tool, its settings, the flags and every file that the compiler reads."""
+    words = shlex.split(entry["command"])
+    output = words.index("-o")
+    del words[output : output + 2]
+    rule = subprocess.check_output([*words, "-M"], cwd=entry["directory"], text=True)
+    # The checkout's place is left out, so that a fresh clone finds the same results.
+    total = hashlib.sha256(settings() + " ".join(words).replace(str(ROOT), "").encode())
+    for name in shlex.split(rule.replace("\\\n", " "))[1:]:
+        total.update(digest(Path(entry["directory"], name)))
+    return total.hexdigest()
+
+
+def passes(build: Path, entry: dict[str, str]) -> bool:
+    stamp = CACHE / fingerprint(entry)
+    if stamp.exists():
+        return True
+    run = subprocess.run(
+        [TIDY, "--quiet", "-p", str(build), entry["file"]],
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    if run.returncode == 0:
+        stamp.touch()
+    else:
+        print(run.stdout or run.stderr, flush=True)
+    return run.returncode == 0
+
+
+def main() -> int:
+    build = Path(sys.argv[1])
+    prefixes = tuple(str(Path(prefix).resolve()) for prefix in sys.argv[2:] or [str(ROOT)])
+    entries = json.loads((build / "compile_commands.json").read_text())
+    entries = [entry for entry in entries if entry["file"].startswith(prefixes)]
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = list(pool.map(lambda entry: passes(build, entry), entries))
+    print(f"clang-tidy: {results.count(True)} of {len(results)} files are clean")
+    return 0 if results and all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,157 @@
+#include "forecheck/audit/audit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "forecheck/audit/battery.hpp"
+#include "forecheck/audit/entries.hpp"
+#include "forecheck/audit/examine.hpp"
+#include "forecheck/audit/score.hpp"
+#include "forecheck/core/arguments.hpp"
+#include "forecheck/core/text.hpp"
+#include "forecheck/stats/design_effect.hpp"
+#include "forecheck/stats/multiplicity.hpp"
+
+namespace forecheck {
+namespace {
+
+/// For each entry, the one that runs its decoys. Decoys see only outcomes, so forecasters who
+/// answered every row of a panel can share a run.
+std::vector<std::size_t> decoy_runners(const std::vector<Entry>& entries) {
+  std::vector<std::size_t> runners(entries.size());
+  std::optional<std::size_t> shared;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const auto& [panel, column] = entries[i];
+    runners[i] = i;
+    const bool answered_all = column->without_forecast == 0 && !column->forecasts.empty();
+    if (!answered_all || is_shuffled(panel->timing, panel->step_ends.size())) continue;
+    if (!shared || entries[*shared].panel != panel) shared = i;
+    runners[i] = *shared;
+  }
+  return runners;
+}
+
+void attach(const DecoyRun& decoys, Findings& findings) {
+  findings.decoy_rows = decoys.rows;
+  for (std::size_t i = 0; i < findings.checks.size(); ++i) {
+    findings.checks[i].passed_without_knowledge = decoys.passers[i];
+  }
+}
+
+/// e-BH decides each kind of claim separately.
+void set_thresholds(const std::vector<Claims*>& family, double level) {
+  for (const auto kind : {&Claims::knowledge, &Claims::beats_base_rate, &Claims::miscalibration}) {
+    std::vector<double> log_e;
+    log_e.reserve(family.size());
+    for (const Claims* claims : family) log_e.push_back((claims->*kind).log_e);
+    const double needed = e_bh_threshold(log_e, level);
+    for (Claims* claims : family) (claims->*kind).log_needed = needed;
+  }
+}
+
+void restate_checks(Findings& findings) {
+  for (CheckResult& check : findings.checks) {
+    const auto restate = [&](const Evidence& evidence, bool passes_when_it_suffices) {
+      check.verdict.threshold = evidence.log_needed;
+      check.verdict.passed = evidence.suffices() == passes_when_it_suffices;
+    };
+    if (check.name == kKnowledge) restate(findings.claims.knowledge, true);
+    if (check.name == kBeatsBaseRate) restate(findings.claims.beats_base_rate, true);
+    if (check.name == kCalibration) restate(findings.claims.miscalibration, false);
+  }
+}
+
+void decide_together(std::vector<ForecasterResult>& forecasters, double level) {
+  std::vector<Findings*> judged;
+  std::vector<Claims*> family;
+  std::vector<Claims*> family_if_independent;
+  for (ForecasterResult& forecaster : forecasters) {
+    if (!forecaster.findings) continue;
+    Findings& findings = *judged.emplace_back(&*forecaster.findings);
+    family.push_back(&findings.claims);
+    family_if_independent.push_back(findings.if_independent ? &*findings.if_independent
+                                                            : &findings.claims);
+  }
+  set_thresholds(family_if_independent, level);
+  set_thresholds(family, level);  // Second, since some claims are in both families.
+  for (Findings* findings : judged) restate_checks(*findings);
+}
+
+void warn_of_dependence(AuditResult& result) {
+  double largest = 0;
+  const std::string names = names_where(result.forecasters, [&](std::size_t i) {
+    const auto& findings = result.forecasters[i].findings;
+    if (!findings || findings->cautious || findings->design_effect <= kLargeDesignEffect)
+      return false;
+    largest = std::max(largest, *findings->design_effect);
+    return true;
+  });
+  if (names.empty()) return;
+  result.warnings.push_back(fmt::format(
+      "--independent looks wrong for {}: rows that share a time move together (design effect "
+      "{:.2f}, where independent rows give about 1). These verdicts may be false; run without it.",
+      names, largest));
+}
+
+std::string_view shortfall(const ForecasterResult& forecaster, const std::string& required) {
+  if (!forecaster.findings) return "got no verdict on";
+  const auto& checks = forecaster.findings->checks;
+  const auto check = std::ranges::find(checks, required, &CheckResult::name);
+  if (check == checks.end() || !check->passed()) return "could not be judged by";
+  return *check->passed() ? "" : "did not pass";
+}
+
+void list_unmet(AuditResult& result, const std::vector<std::string>& require) {
+  for (const std::string& required : require) {
+    for (const ForecasterResult& forecaster : result.forecasters) {
+      const std::string_view how = shortfall(forecaster, required);
+      if (how.empty()) continue;
+      result.unmet.push_back(
+          fmt::format("{} {} the required check {}.", quoted_name(forecaster), how, required));
+    }
+  }
+}
+
+}  // namespace
+
+void validate(const AuditOptions& options) {
+  require_level(options.level);
+  const std::vector<std::string> names = battery_names();
+  for (const std::string& required : options.require) {
+    if (std::ranges::find(names, required) != names.end()) continue;
+    throw InputError(fmt::format("--require names {}, which is not a check", in_quotes(required)),
+                     fmt::format("The checks are {}.", join(names, ", ")));
+  }
+}
+
+AuditResult audit_dataset(const Dataset& dataset, const AuditOptions& options,
+                          const Progress& progress) {
+  validate(options);
+  const std::vector<std::size_t> runners = decoy_runners(entries_of(dataset));
+  std::vector<std::optional<DecoyRun>> decoys(runners.size());
+  const EntryJob judge = [&](std::size_t entry, Figures& figures, ForecasterResult& forecaster) {
+    Examination examination = examine(figures, options, runners[entry] == entry);
+    forecaster.findings = std::move(examination.findings);
+    decoys[entry] = std::move(examination.decoys);
+  };
+  AuditResult result{
+      score_dataset(dataset, progress, dataset.verdicts_withheld ? EntryJob() : judge),
+      options.level,
+      options.seed,
+      dataset.verdicts_withheld,
+      {}};
+
+  for (std::size_t entry = 0; entry < runners.size(); ++entry) {
+    auto& findings = result.forecasters[entry].findings;
+    if (findings) attach(decoys[runners[entry]].value(), *findings);
+  }
+  decide_together(result.forecasters, options.level);
+  warn_of_dependence(result);
+  if (result.verdicts_withheld) result.warnings.push_back(*result.verdicts_withheld);
+  list_unmet(result, options.require);
+  return result;
+}
+
+}  // namespace forecheck

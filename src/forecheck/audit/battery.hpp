@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "forecheck/audit/result.hpp"
+#include "forecheck/checks/figures.hpp"
+
+namespace forecheck {
+
+inline constexpr std::string_view kKnowledge = "knowledge";
+inline constexpr std::string_view kBeatsBaseRate = "beats_base_rate";
+inline constexpr std::string_view kCalibration = "calibration";
+
+/// Every check that an audit can run, in the order of its report.
+[[nodiscard]] std::vector<std::string> battery_names();
+
+/// Runs those that suit the record: Theorem 19 needs two classes, and Theorem 29 segments too.
+[[nodiscard]] std::vector<CheckResult> run_battery(Figures& figures, double level,
+                                                   std::uint64_t seed);
+
+}  // namespace forecheck

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include "forecheck/audit/decoys.hpp"
+#include "forecheck/audit/options.hpp"
+#include "forecheck/audit/result.hpp"
+#include "forecheck/checks/figures.hpp"
+
+namespace forecheck {
+
+struct Examination {
+  Findings findings;
+  std::optional<DecoyRun> decoys;
+};
+
+/// Judges one forecaster as if it were alone; e-BH comes later. It must have a scored row.
+[[nodiscard]] Examination examine(Figures& figures, const AuditOptions& options, bool with_decoys);
+
+/// Whether examine() judges the rows in a random order: they have none, or form one independent
+/// step.
+[[nodiscard]] bool is_shuffled(const Timing& timing, std::size_t steps);
+
+}  // namespace forecheck

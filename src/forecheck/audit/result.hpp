@@ -1,0 +1,123 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "forecheck/checks/figures.hpp"
+#include "forecheck/checks/scores.hpp"
+#include "forecheck/core/error.hpp"
+#include "forecheck/core/record.hpp"
+#include "forecheck/core/verdict.hpp"
+#include "forecheck/stats/consistency_band.hpp"
+#include "forecheck/stats/distance.hpp"
+
+namespace forecheck {
+
+/// An e-value and what it needs, which e-BH sets when several claims are judged at once.
+struct Evidence {
+  double log_e = 0;
+  double log_needed = 0;
+
+  [[nodiscard]] bool suffices() const noexcept { return log_e >= log_needed; }
+};
+
+/// The three anytime-valid claims.
+struct Claims {
+  Evidence knowledge;
+  Evidence beats_base_rate;
+  Evidence miscalibration;
+};
+
+struct CheckResult {
+  std::string name;
+  Verdict verdict;
+  std::vector<std::string> passed_without_knowledge = {};
+
+  /// Empty when the statistic is undefined, or its p-value too rough to go by.
+  [[nodiscard]] std::optional<bool> passed() const {
+    if (!verdict.statistic || verdict.rough) return std::nullopt;
+    return verdict.passed;
+  }
+};
+
+/// The evidence as it stood after some rows.
+struct Checkpoint {
+  std::size_t rows;
+  double knowledge_log_e;
+  double calibration_log_e;
+};
+
+struct Curves {
+  std::vector<std::vector<BandPoint>> bands;  ///< One for each of Scores::events.
+  std::vector<Checkpoint> evidence;
+};
+
+/// What the audit found of one forecaster.
+struct Findings {
+  Claims claims;
+  /// What the claims would be if rows sharing a time were independent, where that was not assumed.
+  std::optional<Claims> if_independent;
+  std::optional<double> design_effect;
+
+  Timing timing;
+  std::size_t steps = 0;
+  bool cautious = false;
+  bool has_baseline = false;
+  std::size_t contested_rows = 0;  ///< Those that the knowledge test scored.
+  bool toned_down = false;
+  Calibration calibration;
+  double ece = 0;
+
+  bool has_segments = false;
+  std::size_t segments = 0;
+  std::size_t short_segments = 0;
+  std::optional<Distance> distance;
+
+  std::vector<CheckResult> checks;
+  std::size_t decoy_rows = 0;
+  std::optional<Curves> curves;
+};
+
+struct ForecasterResult {
+  std::string name;
+  std::optional<std::string> group;
+  std::size_t rows = 0;
+  std::size_t dropped = 0;
+  std::optional<Scores> scores;  ///< Empty when it has no row.
+  std::optional<Location> first_impossible;
+  bool is_baseline = false;
+  std::optional<Findings> findings;  ///< Empty for `score`, and when verdicts are withheld.
+};
+
+/// What was read.
+struct Overview {
+  std::vector<std::string> files;
+  std::string outcome_name;
+  std::vector<std::string> labels;
+  std::vector<std::size_t> label_counts;
+  bool categorical = false;
+  bool ordinal = false;
+  std::size_t rows = 0;
+  std::string first_time;
+  std::string last_time;
+  std::optional<std::string> baseline;
+};
+
+struct ScoreResult {
+  Overview overview;
+  std::vector<ForecasterResult> forecasters;
+  std::vector<std::string> notes;
+  std::vector<std::string> warnings;
+};
+
+struct AuditResult : ScoreResult {
+  double level = kDefaultLevel;
+  std::uint64_t seed = 0;
+  std::optional<std::string> verdicts_withheld;
+  std::vector<std::string> unmet;  ///< A sentence for each required check that was not passed.
+};
+
+}  // namespace forecheck

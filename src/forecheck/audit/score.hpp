@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "forecheck/audit/entries.hpp"
+#include "forecheck/audit/result.hpp"
+#include "forecheck/checks/figures.hpp"
+#include "forecheck/core/progress.hpp"
+#include "forecheck/table/dataset.hpp"
+
+namespace forecheck {
+
+/// Further work on one entry that has rows, while its figures are at hand.
+using EntryJob = std::function<void(std::size_t entry, Figures& figures, ForecasterResult& result)>;
+
+/// Scores every entry of entries_of(dataset), in that order and on several threads.
+[[nodiscard]] ScoreResult score_dataset(const Dataset& dataset, const Progress& progress = {},
+                                        const EntryJob& further = {});
+
+/// For messages: the name and, if it has one, the group.
+[[nodiscard]] std::string quoted_name(const ForecasterResult& forecaster);
+
+/// For messages: the first few names of those that `applies` picks, and how many more there are.
+/// Empty if it picks none.
+[[nodiscard]] std::string names_where(const std::vector<ForecasterResult>& forecasters,
+                                      const std::function<bool(std::size_t)>& applies);
+
+}  // namespace forecheck

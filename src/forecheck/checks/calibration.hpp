@@ -1,0 +1,18 @@
+#pragma once
+
+#include "forecheck/checks/check.hpp"
+
+namespace forecheck {
+
+/// Passes unless the calibration e-process reaches 1 / level. The statistic is ln E.
+class CalibrationCheck final : public Check {
+ public:
+  explicit CalibrationCheck(double level = kDefaultLevel);
+
+  [[nodiscard]] Verdict judge(Figures& figures, RandomStream& coins) override;
+
+ private:
+  double threshold_;
+};
+
+}  // namespace forecheck

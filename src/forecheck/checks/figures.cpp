@@ -1,0 +1,100 @@
+#include "forecheck/checks/figures.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "forecheck/stats/cautious.hpp"
+#include "forecheck/stats/log_sums.hpp"
+
+namespace forecheck {
+
+Figures::Figures(Figures& sibling, std::span<const double> forecasts)
+    : record_(sibling.record_), knowledge_test_(sibling.knowledge_test()) {
+  record_.forecasts = forecasts;
+}
+
+const Record& Figures::scored() {
+  if (!scored_) scored_.emplace(record_);
+  return scored_->record();
+}
+
+const std::optional<Scores>& Figures::scores() {
+  if (scores_ || scored().rows() == 0) return scores_;
+  Scores& scores = scores_.emplace();
+  scores.mean = mean_scores(scored()).value();
+  for (std::size_t index = 0; index < events_.size(); ++index) {
+    const Corp& event = scores.events.emplace_back(corp(ranked(index)));
+    scores.mcb += event.mcb;
+    scores.dsc += event.dsc;
+    scores.unc += event.unc;
+  }
+  if (record_.classes == 2) scores.auc = scores.events.front().auc;
+  if (scores.unc > 0) scores.skill = 1 - scores.mean.brier / scores.unc;
+  scores.baseline_skill = baseline_skill(scored());
+  return scores_;
+}
+
+const std::shared_ptr<KnowledgeTest>& Figures::knowledge_test() {
+  if (!knowledge_test_) knowledge_test_ = std::make_shared<KnowledgeTest>(record_);
+  return knowledge_test_;
+}
+
+const ShrunkLikelihood& Figures::likelihood() {
+  if (!likelihood_) likelihood_ = knowledge_test()->likelihood(record_.forecasts);
+  return *likelihood_;
+}
+
+double Figures::knowledge_log_e(Rung rung) { return knowledge_test()->log_e(likelihood(), rung); }
+
+const Calibration& Figures::calibration() {
+  if (calibration_) return *calibration_;
+  const std::vector<double> weights = cautious_weights(scored());
+  Calibration& worst = calibration_.emplace();
+  std::vector<double> log_e;
+  for (std::size_t index = 0; index < events_.size(); ++index) {
+    const CalibrationEvidence evidence =
+        calibration_evidence({event(index).forecasts, event(index).outcomes, weights});
+    if (index == 0 || evidence.log_e > worst.evidence.log_e) worst = {evidence, index};
+    log_e.push_back(evidence.log_e);
+  }
+  worst.evidence.log_e = log_mean_exp(log_e) - log_lead_penalty(record_.timing);
+  return worst;
+}
+
+std::optional<double> Figures::ece() {
+  if (scored().rows() == 0) return std::nullopt;
+  double sum = 0;
+  for (std::size_t index = 0; index < events_.size(); ++index) sum += *residual_tests(index).ece;
+  return sum / static_cast<double>(events_.size());
+}
+
+const Segments& Figures::segments() {
+  if (!segments_) segments_ = gather_segments(scored());
+  return *segments_;
+}
+
+const BinaryRows& Figures::event(std::size_t index) {
+  auto& event = events_[index].event;
+  if (!event) event.emplace(scored(), index);
+  return event->rows();
+}
+
+const RankedRows& Figures::ranked(std::size_t index) {
+  auto& ranked = events_[index].ranked;
+  if (!ranked) ranked.emplace(event(index));
+  return *ranked;
+}
+
+const ResidualTests& Figures::residual_tests(std::size_t index) {
+  auto& tests = events_[index].residual_tests;
+  if (!tests) tests = forecheck::residual_tests(event(index));
+  return *tests;
+}
+
+const RankTests& Figures::rank_tests(std::size_t index) {
+  auto& tests = events_[index].rank_tests;
+  if (!tests) tests = forecheck::rank_tests(ranked(index));
+  return *tests;
+}
+
+}  // namespace forecheck

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "forecheck/checks/scores.hpp"
+#include "forecheck/core/record.hpp"
+#include "forecheck/stats/calibration_bets.hpp"
+#include "forecheck/stats/classical.hpp"
+#include "forecheck/stats/knowledge/knowledge_test.hpp"
+#include "forecheck/stats/ranked_rows.hpp"
+#include "forecheck/stats/scored_rows.hpp"
+#include "forecheck/stats/segments.hpp"
+
+namespace forecheck {
+
+struct Calibration {
+  CalibrationEvidence evidence;
+  std::size_t worst_event = 0;  ///< With more than two classes, the one with the most evidence.
+};
+
+/// A record's figures, each computed when first asked for, so that checks share the work. The
+/// record's storage must outlive it, and an unordered record must have been shuffled.
+class Figures {
+ public:
+  explicit Figures(const Record& record) : record_(record) {}
+
+  /// The figures of other forecasts with the same gaps, on the outcomes of `sibling`.
+  Figures(Figures& sibling, std::span<const double> forecasts);
+
+  [[nodiscard]] const Record& record() const noexcept { return record_; }
+  /// The record without its history-only rows.
+  [[nodiscard]] const Record& scored();
+
+  /// Empty when no row is scored.
+  [[nodiscard]] const std::optional<Scores>& scores();
+
+  [[nodiscard]] const ShrunkLikelihood& likelihood();
+  [[nodiscard]] double knowledge_log_e(Rung rung);
+  /// With more than two classes, E is the mean over each class against the rest.
+  [[nodiscard]] const Calibration& calibration();
+
+  /// The mean over events. Empty when no row is scored.
+  [[nodiscard]] std::optional<double> ece();
+  [[nodiscard]] const Segments& segments();
+
+  // For one event: an index below record().width().
+  [[nodiscard]] const BinaryRows& event(std::size_t index);
+  [[nodiscard]] const RankedRows& ranked(std::size_t index);
+  [[nodiscard]] const ResidualTests& residual_tests(std::size_t index);
+  [[nodiscard]] const RankTests& rank_tests(std::size_t index);
+
+ private:
+  struct EventFigures {
+    std::optional<Event> event;
+    std::optional<RankedRows> ranked;
+    std::optional<ResidualTests> residual_tests;
+    std::optional<RankTests> rank_tests;
+  };
+
+  [[nodiscard]] const std::shared_ptr<KnowledgeTest>& knowledge_test();
+
+  Record record_;
+  std::optional<ScoredRows> scored_;
+  std::vector<EventFigures> events_ = std::vector<EventFigures>(record_.width());
+  std::optional<Scores> scores_;
+  std::shared_ptr<KnowledgeTest> knowledge_test_;
+  std::optional<ShrunkLikelihood> likelihood_;
+  std::optional<Calibration> calibration_;
+  std::optional<Segments> segments_;
+};
+
+}  // namespace forecheck

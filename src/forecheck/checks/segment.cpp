@@ -1,0 +1,32 @@
+#include "forecheck/checks/segment.hpp"
+
+#include <cmath>
+
+namespace forecheck {
+
+double segment_tolerance(std::span<const Segment> segments) {
+  const auto n = static_cast<double>(segments.size());
+  double sum = 0;
+  for (const Segment& segment : segments) sum += 2 / std::cbrt(segment.trials);
+  return sum / n + 1 / std::cbrt(n);
+}
+
+Verdict SegmentCheck::judge(Figures& figures, RandomStream& /*coins*/) {
+  if (figures.record().classes != 2) return {.meaning = "The test is for two outcomes."};
+  const std::vector<Segment>& segments = figures.segments().kept;
+  if (segments.empty()) return {.meaning = "No segment has two trials or more."};
+
+  double gap = 0;
+  for (const Segment& segment : segments) gap += std::abs(segment.forecast - segment.frequency());
+  gap /= static_cast<double>(segments.size());
+  const double tolerance = segment_tolerance(segments);
+  return {.passed = gap <= tolerance,
+          .statistic = gap,
+          .threshold = tolerance,
+          .vacuous = 2 * tolerance >= 1,
+          .meaning =
+              "If trials within a segment are independent, the mean distance from the true "
+              "probabilities is at most twice the threshold."};
+}
+
+}  // namespace forecheck

@@ -1,0 +1,53 @@
+#include "forecheck/api/audit.hpp"
+
+#include <memory>
+
+#include "forecheck/cli/commands.hpp"
+#include "forecheck/cli/record_flags.hpp"
+#include "forecheck/cli/terminal.hpp"
+#include "forecheck/report/json.hpp"
+#include "forecheck/report/text.hpp"
+
+namespace forecheck::cli {
+namespace {
+
+struct Arguments : RecordArguments {
+  AuditOptions audit;
+};
+
+ExitCode run(Arguments& arguments) {
+  arguments.run.progress = terminal_progress();
+  const AuditResult result = audit(arguments.record, arguments.audit, arguments.run);
+  print_result(arguments.json ? to_json(result) : to_text(result));
+  std::vector<std::string> warnings = result.warnings;
+  if (!arguments.json && result.verdicts_withheld)
+    std::erase(warnings, *result.verdicts_withheld);  // The text leads with it.
+  print_messages("warning: ", warnings);
+  print_messages("unmet: ", result.unmet);
+  return result.unmet.empty() ? kRan : kRequirementUnmet;
+}
+
+}  // namespace
+
+Command audit_command() {
+  const auto arguments = std::make_shared<Arguments>();
+  AuditOptions& options = arguments->audit;
+  return {
+      "audit", "Does this forecaster know anything, and who else passes the same checks?",
+      "Examples:\n"
+      "  forecheck audit examples/rain.csv\n"
+      "  forecheck audit models.csv --forecast new,old --outcome defaulted --unordered\n"
+      "  forecheck audit daily.csv --require knowledge --require calibration --json\n\n"
+      "Exit status: 0 if the audit ran, 1 if a --require was not met, 2 for bad input or usage.",
+      record_flags(*arguments, {{"--require", "CHECK", &options.require,
+                                 "Exit 1 unless every forecaster passes this check; may repeat"},
+                                {"--level", "P", &options.level,
+                                 "The chance of a false alarm that you accept (0.05)"},
+                                {"--seed", "N", &options.seed,
+                                 "For the decoys' coins, and for shuffling unordered rows (0)"},
+                                {"--curves", "", &options.curves,
+                                 "Add the reliability curve and evidence over time to --json"}}),
+      [arguments] { return run(*arguments); }};
+}
+
+}  // namespace forecheck::cli

@@ -1,0 +1,33 @@
+#include <memory>
+
+#include "forecheck/api/audit.hpp"
+#include "forecheck/cli/commands.hpp"
+#include "forecheck/cli/record_flags.hpp"
+#include "forecheck/cli/terminal.hpp"
+#include "forecheck/report/json.hpp"
+#include "forecheck/report/text.hpp"
+
+namespace forecheck::cli {
+namespace {
+
+ExitCode run(RecordArguments& arguments) {
+  arguments.run.progress = terminal_progress();
+  const ScoreResult result = score(arguments.record, arguments.run);
+  print_result(arguments.json ? to_json(result) : to_text(result));
+  print_messages("warning: ", result.warnings);
+  return kRan;
+}
+
+}  // namespace
+
+Command score_command() {
+  const auto arguments = std::make_shared<RecordArguments>();
+  return {
+      "score", "The audit's scores alone: Brier, log, spherical, RPS, skill, AUC and CORP",
+      "Examples:\n"
+      "  forecheck score examples/rain.csv\n"
+      "  forecheck score loans.csv --forecast pd --outcome defaulted --weight exposure --by region",
+      record_flags(*arguments, {}), [arguments] { return run(*arguments); }};
+}
+
+}  // namespace forecheck::cli

@@ -1,0 +1,48 @@
+#include "forecheck/game/play.hpp"
+
+#include <algorithm>
+
+namespace forecheck {
+
+OwnedRecord play(Source& source, Forecaster& forecaster, std::size_t days, std::uint64_t seed,
+                 std::uint64_t trial) {
+  OwnedRecord record{.classes = source.classes()};
+  const std::size_t width = forecast_width(record.classes);
+  record.outcomes.resize(days);
+  record.forecasts.resize(days * width);
+  RandomStream source_coins(seed, Purpose::kSource, trial);
+  source.start(days);
+  forecaster.start(days, record.classes, {seed, Purpose::kForecaster, trial});
+  for (std::size_t day = 0; day < days; ++day) {
+    const auto forecast = std::span(record.forecasts).subspan(day * width, width);
+    // Drawn first, and kept from the forecaster, so that the source cannot see today's coins.
+    record.outcomes[day] = source.draw(source_coins, forecaster);
+    forecaster.forecast(forecast);
+    forecaster.observe({forecast, {&record.outcomes[day], 1}});
+  }
+  return record;
+}
+
+std::vector<double> stand_in(Forecaster& forecaster, const Record& record, RandomStream coins) {
+  const std::size_t width = record.width();
+  std::vector<double> forecasts(record.forecasts.size());
+  const auto rows_of = [&](std::size_t first, std::size_t end) {
+    return std::span(forecasts).subspan(first * width, (end - first) * width);
+  };
+  forecaster.start(record.rows(), record.classes, coins);
+  for (std::size_t step = 0; step < record.steps(); ++step) {
+    if (step >= record.timing.lead) {
+      const std::size_t first = record.step_begin(step - record.timing.lead);
+      const std::size_t end = record.step_begin(step - record.timing.lead + 1);
+      forecaster.observe({rows_of(first, end), record.outcomes.subspan(first, end - first)});
+    }
+    const std::size_t end = record.step_begin(step + 1);
+    forecaster.forecast(rows_of(record.step_begin(step), end));
+    for (std::size_t row = record.step_begin(step); row < end; ++row) {
+      if (!record.has_forecast(row)) std::ranges::fill(rows_of(row, row + 1), kNoForecast);
+    }
+  }
+  return forecasts;
+}
+
+}  // namespace forecheck

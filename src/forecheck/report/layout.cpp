@@ -1,0 +1,70 @@
+#include "forecheck/report/layout.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace forecheck {
+namespace {
+
+constexpr std::size_t kLineWidth = 100;
+
+/// fmt knows how wide characters are on a terminal, and tells only through its padding.
+std::size_t display_width(std::string_view text) {
+  const std::size_t padded = 2 * text.size();
+  return padded - (fmt::formatted_size("{:<{}}", text, padded) - text.size());
+}
+
+std::string_view next_piece(std::string_view& text, char separator) {
+  const std::string_view piece = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(text.size(), piece.size() + 1));
+  return piece;
+}
+
+}  // namespace
+
+std::string wrapped(std::string_view text, std::string_view first) {
+  const std::string hanging(first.size(), ' ');
+  std::string out;
+  while (!text.empty()) {
+    std::string_view words = next_piece(text, '\n');
+    out += out.empty() ? first : hanging;
+    if (words.starts_with(' ')) out += std::exchange(words, {});
+    for (std::size_t column = 0; !words.empty();) {
+      const std::string_view word = next_piece(words, ' ');
+      const std::size_t width = display_width(word);
+      if (column > 0 && hanging.size() + column + width > kLineWidth) {
+        out += '\n' + hanging;
+        column = 0;
+      }
+      if (column > 0) out += ' ';
+      out += word;
+      column += width + 1;
+    }
+    out += '\n';
+  }
+  return out;
+}
+
+void TextTable::add_column(std::string heading, std::vector<std::string> cells, Align align) {
+  cells.insert(cells.begin(), std::move(heading));
+  std::size_t width = 0;
+  for (const std::string& cell : cells) width = std::max(width, display_width(cell));
+  columns_.push_back({std::move(cells), width, align});
+}
+
+std::string TextTable::render(std::string_view indent) const {
+  std::string out;
+  for (std::size_t row = 0; row < columns_.front().cells.size(); ++row) {
+    std::string line(indent);
+    for (const auto& [cells, width, align] : columns_) {
+      line += align == Align::kLeft ? fmt::format("{:<{}}  ", cells[row], width)
+                                    : fmt::format("{:>{}}  ", cells[row], width);
+    }
+    out += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+  }
+  return out;
+}
+
+}  // namespace forecheck

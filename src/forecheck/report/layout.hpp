@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace forecheck {
+
+/// Breaks text at spaces into lines that fit a terminal, after `first` on the first line and as
+/// many spaces on the rest. Line breaks in the text are kept, and a line that starts with a space
+/// is a command to copy, so it is never broken.
+[[nodiscard]] std::string wrapped(std::string_view text, std::string_view first = "");
+
+enum class Align : std::uint8_t { kLeft, kRight };
+
+/// Columns of text, lined up under their headings.
+class TextTable {
+ public:
+  void add_column(std::string heading, std::vector<std::string> cells, Align align = Align::kLeft);
+
+  [[nodiscard]] std::string render(std::string_view indent = "") const;
+
+ private:
+  struct Column {
+    std::vector<std::string> cells;
+    std::size_t width;
+    Align align;
+  };
+
+  std::vector<Column> columns_;
+};
+
+}  // namespace forecheck

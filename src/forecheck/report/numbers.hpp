@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace forecheck {
+
+/// With a fixed number of decimals; "inf" if infinite, and "-" if undefined.
+[[nodiscard]] std::string decimals(std::optional<double> value, int places);
+
+/// Enough decimals to show three digits of numbers as large as `scale`, and at least `least`.
+[[nodiscard]] int places_for(double scale, int least);
+
+/// An e-value as odds, such as "368 to 1" or "10^137 to 1", and "none" up to 1. It rounds down,
+/// so that evidence just short of a threshold never reads as reaching it.
+[[nodiscard]] std::string odds_text(double log_e);
+
+/// The odds that a claim needs, such as "20".
+[[nodiscard]] std::string needed_text(double log_needed);
+
+}  // namespace forecheck

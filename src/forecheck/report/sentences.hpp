@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "forecheck/audit/result.hpp"
+
+// What an audit says, in words and without layout. Users' text in them is already printable.
+
+namespace forecheck {
+
+/// What was read, and which label is the event.
+[[nodiscard]] std::string overview_sentence(const Overview& overview);
+
+/// The forecaster's name and any group.
+[[nodiscard]] std::string title_of(const ForecasterResult& forecaster);
+
+/// The verdict in a few words.
+[[nodiscard]] std::string verdict_words(const Claims& claims);
+
+/// For example: "evidence 368 to 1; 20 needed".
+[[nodiscard]] std::string evidence_words(const Evidence& evidence);
+
+/// Whether it knows something, whether it is miscalibrated, and what either rests on. The
+/// forecaster must have findings.
+[[nodiscard]] std::vector<std::string> finding_sentences(const ForecasterResult& forecaster,
+                                                         const AuditResult& result);
+
+/// Why a figure is infinite or undefined, if one is.
+[[nodiscard]] std::vector<std::string> score_caveats(const ForecasterResult& forecaster);
+
+}  // namespace forecheck
