@@ -2,16 +2,35 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-# One test program a folder of src/forecheck.
-function(forecheck_tests name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  if(NOT sources)
-    return()
-  endif()
-  add_executable(${name}_tests ${sources})
-  target_include_directories(${name}_tests PRIVATE .)
-  target_link_libraries(${name}_tests PRIVATE ${ARGN} GTest::gmock_main)
-  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
-endfunction()
+# The work is done in the libraries, and optimising the tests would double their build time.
+add_compile_options(-O0)
 
-forecheck_tests(table forecheck_table rapidcheck)
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PUBLIC FORECHECK_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                           PRIVATE FORECHECK_BINARY_DIR="${PROJECT_BINARY_DIR}")
+target_link_libraries(test_support PUBLIC forecheck_core nlohmann_json::nlohmann_json
+                      GTest::gmock_main rapidcheck)
+
+# One test program for each folder here, which mirrors a folder of src/forecheck.
+file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+list(FILTER folders EXCLUDE REGEX "^(support|fixtures|CMakeLists.txt)$")
+foreach(folder IN LISTS folders)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${folder}_tests ${sources})
+  if(folder STREQUAL cli)
+    add_dependencies(cli_tests forecheck)
+  else()
+    target_link_libraries(${folder}_tests PRIVATE forecheck_${folder})
+  endif()
+  target_link_libraries(${folder}_tests PRIVATE test_support)
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endforeach()
+
+# Tests of a statistic need natures and forecasters to play.
+foreach(folder IN ITEMS checks forecasters natures)
+  if(TARGET ${folder}_tests)
+    target_link_libraries(${folder}_tests PRIVATE forecheck_game)
+  endif()
+endforeach()
