@@ -100,12 +100,14 @@ std::string_view shortfall(const ForecasterResult& forecaster, const std::string
   const auto& checks = forecaster.findings->checks;
   const auto check = std::ranges::find(checks, required, &CheckResult::name);
   if (check == checks.end() || !check->passed()) return "could not be judged by";
-  return *check->passed() ? "" : "did not pass";
+  if (!*check->passed()) return "did not pass";
+  return check->verdict.vacuous ? "has too few trials for a pass to mean anything in" : "";
 }
 
 void list_unmet(AuditResult& result, const std::vector<std::string>& require) {
   for (const std::string& required : require) {
     for (const ForecasterResult& forecaster : result.forecasters) {
+      if (forecaster.is_baseline && required == kKnowledge) continue;  // It cannot beat itself.
       const std::string_view how = shortfall(forecaster, required);
       if (how.empty()) continue;
       result.unmet.push_back(

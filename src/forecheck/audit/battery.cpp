@@ -1,5 +1,6 @@
 #include "forecheck/audit/battery.hpp"
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 
@@ -27,8 +28,8 @@ std::vector<Member> battery(double level) {
   return {{kKnowledge, std::make_shared<KnowledgeCheck>(Rung::kHeadline, level)},
           {kBeatsBaseRate, std::make_shared<KnowledgeCheck>(Rung::kBaseRate, level)},
           {kCalibration, std::make_shared<CalibrationCheck>(level)},
-          {"biased", std::make_shared<BiasedCheck>(std::nullopt, level), Needs::kTwoClasses},
-          {"segment", std::make_shared<SegmentCheck>(), Needs::kBinarySegments},
+          {kBiased, std::make_shared<BiasedCheck>(std::nullopt, level), Needs::kTwoClasses},
+          {kSegment, std::make_shared<SegmentCheck>(), Needs::kBinarySegments},
           {"hosmer_lemeshow", classical(Diagnostic::kHosmerLemeshow)},
           {"spiegelhalter", classical(Diagnostic::kSpiegelhalter)},
           {"kuiper", classical(Diagnostic::kKuiper)},
@@ -41,6 +42,12 @@ bool suits(Needs needs, const Record& record) {
 }
 
 }  // namespace
+
+bool is_classical(std::string_view name) {
+  return std::ranges::any_of(battery(kDefaultLevel), [name](const Member& member) {
+    return member.name == name && dynamic_cast<ClassicalCheck*>(member.check.get()) != nullptr;
+  });
+}
 
 std::vector<std::string> battery_names() {
   std::vector<std::string> names;

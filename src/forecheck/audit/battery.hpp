@@ -13,6 +13,11 @@ namespace forecheck {
 inline constexpr std::string_view kKnowledge = "knowledge";
 inline constexpr std::string_view kBeatsBaseRate = "beats_base_rate";
 inline constexpr std::string_view kCalibration = "calibration";
+inline constexpr std::string_view kBiased = "biased";
+inline constexpr std::string_view kSegment = "segment";
+
+/// Whether a check is one of the approximate, single-look calibration tests.
+[[nodiscard]] bool is_classical(std::string_view name);
 
 /// Every check that an audit can run, in the order of its report.
 [[nodiscard]] std::vector<std::string> battery_names();

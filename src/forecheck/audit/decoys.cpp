@@ -33,6 +33,12 @@ std::vector<Decoy> decoys_for(std::size_t classes) {
 
 }  // namespace
 
+std::vector<std::string> decoy_names(std::size_t classes) {
+  std::vector<std::string> names;
+  for (const Decoy& decoy : decoys_for(classes)) names.emplace_back(decoy.name);
+  return names;
+}
+
 DecoyRun run_decoys(const Record& record, double level, std::uint64_t seed) {
   DecoyRun run;
   std::size_t end = 0;

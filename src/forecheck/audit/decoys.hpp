@@ -18,6 +18,8 @@ struct DecoyRun {
   std::vector<std::vector<std::string>> passers;
 };
 
+[[nodiscard]] std::vector<std::string> decoy_names(std::size_t classes);
+
 /// Lets forecasters that know nothing stand in for the record's own, and judges them alike.
 [[nodiscard]] DecoyRun run_decoys(const Record& record, double level, std::uint64_t seed);
 

@@ -26,7 +26,7 @@ Verdict SegmentCheck::judge(Figures& figures, RandomStream& /*coins*/) {
           .vacuous = 2 * tolerance >= 1,
           .meaning =
               "If trials within a segment are independent, the mean distance from the true "
-              "probabilities is at most twice the threshold."};
+              "probabilities is at most twice the limit."};
 }
 
 }  // namespace forecheck

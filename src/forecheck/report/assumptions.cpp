@@ -24,15 +24,16 @@ std::vector<std::string> assumption_sentences(const AuditResult& result) {
           ? fmt::format("Each claim is a false alarm with probability at most {:g}%",
                         100 * result.level)
           : fmt::format(
-                "Across these {} records, at most {:g}% of each kind of claim is expected to "
-                "be a false alarm (e-BH)",
+                "Judging {} at once can raise the evidence needed, so that at most {:g}% of each "
+                "kind of claim is expected to be false (e-BH)",
                 with_commas(judged.size()), 100 * result.level);
   const bool single_look = unordered || (lead > 1 && judged.size() > 1);
-  std::vector<std::string> sentences = {fmt::format(
-      "\"Not shown\" is not proof of ignorance. {}, {}. This assumes that forecasts preceded "
-      "outcomes, and that no row was selected by its outcome.",
-      errors, single_look ? "for a single look" : "even if you rerun as rows arrive")};
-
+  std::vector<std::string> sentences = {
+      "Evidence of 100 to 1 (an e-value, E) arises by luck at most 1 time in 100. \"Not shown\" "
+      "is not proof of ignorance.",
+      fmt::format("{}, {}. This assumes that forecasts preceded outcomes, and that no row was "
+                  "selected by its outcome.",
+                  errors, single_look ? "for a single look" : "even if you rerun as rows arrive")};
   if (unordered) {
     sentences.push_back(
         fmt::format("Rows without an order are assumed independent, and were shuffled (--seed {}).",

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 #include <vector>
 
+#include "forecheck/audit/battery.hpp"
+#include "forecheck/audit/decoys.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/report/layout.hpp"
 #include "forecheck/report/numbers.hpp"
@@ -15,8 +18,10 @@ namespace forecheck {
 namespace {
 
 using Forecasters = std::vector<const ForecasterResult*>;
+using Cells = std::vector<std::string>;
 
-constexpr std::size_t kMostColumns = 5;
+/// Room for forecasters' columns, beside the checks' names and a usual list of decoys.
+constexpr std::size_t kColumnsWidth = 48;
 
 std::string result_words(const CheckResult& check) {
   const std::optional<bool> passed = check.passed();
@@ -28,80 +33,106 @@ std::string result_words(const CheckResult& check) {
 std::string figure_words(const CheckResult& check) {
   const Verdict& verdict = check.verdict;
   if (!check.passed()) return "";
-  if (verdict.p_value)
+  if (verdict.p_value) {
     return *verdict.p_value < 0.001 ? "p < 0.001" : fmt::format("p = {:.3f}", *verdict.p_value);
-  const int places = places_for(verdict.threshold, 1);
-  return decimals(verdict.statistic, places) + " vs " + decimals(verdict.threshold, places);
+  }
+  const bool is_evidence =
+      check.name == kKnowledge || check.name == kBeatsBaseRate || check.name == kCalibration;
+  const int places = is_evidence ? 2 : places_for(verdict.threshold, 1);
+  const bool at_most = check.name == kCalibration || check.name == kSegment;
+  return fmt::format("{}{} ({} {})", is_evidence ? "ln E " : "",
+                     decimals(verdict.statistic, places), at_most ? "limit" : "needs",
+                     decimals(verdict.threshold, places));
 }
 
-std::vector<std::string> cells_of(const ForecasterResult& forecaster,
-                                  const std::function<std::string(const CheckResult&)>& cell) {
-  std::vector<std::string> cells;
+Cells cells_of(const ForecasterResult& forecaster,
+               const std::function<std::string(const CheckResult&)>& cell) {
+  Cells cells;
   for (const CheckResult& check : forecaster.findings->checks) cells.push_back(cell(check));
   return cells;
 }
 
-std::vector<std::string> decoy_cells(const ForecasterResult& forecaster) {
-  return cells_of(forecaster, [](const CheckResult& check) {
-    return check.passed_without_knowledge.empty() ? "nobody"
-                                                  : join(check.passed_without_knowledge, ", ");
+Cells decoy_cells(const ForecasterResult& forecaster, std::size_t decoys) {
+  return cells_of(forecaster, [decoys](const CheckResult& check) -> std::string {
+    const auto& passers = check.passed_without_knowledge;
+    if (passers.size() == decoys) return "every decoy";
+    return passers.empty() ? "nobody" : join(passers, ", ");
   });
 }
 
-std::string table_of(const Forecasters& forecasters, bool named) {
+std::string table_of(const Forecasters& forecasters, bool alone, std::size_t decoys) {
   const ForecasterResult& first = *forecasters.front();
   TextTable table;
   table.add_column("check", cells_of(first, [](const CheckResult& check) {
-                     return check.name + (check.verdict.p_value || check.verdict.rough ? "*" : "");
+                     return check.name + (is_classical(check.name) ? "*" : "");
                    }));
   for (const ForecasterResult* forecaster : forecasters) {
-    table.add_column(named ? title_of(*forecaster) : "result", cells_of(*forecaster, result_words));
+    table.add_column(alone ? "result" : title_of(*forecaster), cells_of(*forecaster, result_words));
   }
-  if (forecasters.size() == 1) table.add_column("", cells_of(first, figure_words));
-  table.add_column("also passed, on these outcomes, with no knowledge", decoy_cells(first));
-  return "\n" + table.render("  ");
+  if (alone) table.add_column("", cells_of(first, figure_words));
+  table.add_column("also passed with no knowledge", decoy_cells(first, decoys));
+  return table.render("  ") + "\n";
 }
 
-/// Adds a line to the key unless it is there already.
-void explain(std::vector<std::string>& key, std::string line) {
-  if (std::ranges::find(key, line) == key.end()) key.push_back(std::move(line));
+/// Forecasters share a table if the decoys fared alike on their rows, and their names fit.
+std::vector<Forecasters> shared_tables(const AuditResult& result, std::size_t decoys) {
+  const auto width = [](const ForecasterResult& forecaster) {
+    return std::max<std::size_t>(title_of(forecaster).size(), 4) + 2;
+  };
+  std::vector<Forecasters> tables;
+  for (const ForecasterResult& forecaster : result.forecasters) {
+    if (!forecaster.findings) continue;
+    const auto alike = std::ranges::find_if(tables, [&](const Forecasters& table) {
+      std::size_t used = width(forecaster);
+      for (const ForecasterResult* member : table) used += width(*member);
+      return used <= kColumnsWidth &&
+             decoy_cells(*table.front(), decoys) == decoy_cells(forecaster, decoys);
+    });
+    (alike == tables.end() ? tables.emplace_back() : *alike).push_back(&forecaster);
+  }
+  return tables;
 }
 
-void explain_checks(const ForecasterResult& forecaster, std::vector<std::string>& key) {
+void explain_checks(const ForecasterResult& forecaster, Cells& key) {
+  const auto explain = [&key](std::string line) {
+    if (std::ranges::find(key, line) == key.end()) key.push_back(std::move(line));
+  };
   for (const CheckResult& check : forecaster.findings->checks) {
     const Verdict& verdict = check.verdict;
     if (verdict.rough) {
-      explain(key, "n/a: Too few outcomes are expected for an approximate p-value.");
+      explain("n/a: Too few outcomes are expected for an approximate p-value.");
     } else if (!verdict.statistic) {
-      explain(key, fmt::format("{} n/a: {}", check.name, verdict.meaning));
+      explain(fmt::format("{} n/a: {}", check.name, verdict.meaning));
     } else if (verdict.vacuous) {
-      explain(key, fmt::format("{} is vacuous: At this size, a pass proves nothing.", check.name));
-    } else if (verdict.passed && (check.name == "biased" || check.name == "segment")) {
-      explain(key, fmt::format("{} pass: {}", check.name, verdict.meaning));
+      explain(fmt::format("{} is vacuous: At this size, a pass proves nothing.", check.name));
+    } else if (verdict.passed && (check.name == kBiased || check.name == kSegment)) {
+      explain(fmt::format("{} pass: {}", check.name, verdict.meaning));
     }
   }
   if (forecaster.findings->decoy_rows < forecaster.rows) {
-    explain(key, fmt::format("Those with no knowledge forecast only the first {}.",
-                             count_of(forecaster.findings->decoy_rows, "row")));
+    explain(fmt::format("The decoys forecast only the first {}.",
+                        count_of(forecaster.findings->decoy_rows, "row")));
   }
 }
 
 }  // namespace
 
 std::string check_tables(const AuditResult& result) {
-  std::vector<Forecasters> tables;
-  std::vector<std::string> key = {
-      "* Classical calibration tests: approximate, for a single look at independent rows."};
-  for (const ForecasterResult& forecaster : result.forecasters) {
-    if (!forecaster.findings) continue;
-    const auto alike = std::ranges::find_if(tables, [&](const Forecasters& table) {
-      return table.size() < kMostColumns && decoy_cells(*table.front()) == decoy_cells(forecaster);
-    });
-    (alike == tables.end() ? tables.emplace_back() : *alike).push_back(&forecaster);
-    explain_checks(forecaster, key);
+  const std::size_t classes = result.overview.labels.size();
+  const Cells decoys = decoy_names(classes);
+  std::string out =
+      "\n" + wrapped(fmt::format("Could ignorance pass? {} decoys, who see only past outcomes, "
+                                 "took the same checks on these rows.",
+                                 decoys.size()));
+  for (const Forecasters& table : shared_tables(result, decoys.size())) {
+    out += table_of(table, result.forecasters.size() == 1, decoys.size());
   }
-  std::string out;
-  for (const Forecasters& table : tables) out += table_of(table, result.forecasters.size() > 1);
+  Cells key = {fmt::format(
+      "* Classical calibration tests: approximate, for a single look at independent rows.{}",
+      classes == 2 ? "" : " Each category is tested against the rest (Bonferroni).")};
+  for (const ForecasterResult& forecaster : result.forecasters) {
+    if (forecaster.findings) explain_checks(forecaster, key);
+  }
   return out + wrapped(join(key, "\n"), "  ");
 }
 

@@ -30,13 +30,13 @@ std::string odds_text(double log_e) {
   if (digits >= 6) return fmt::format("10^{:.0f} to 1", std::floor(digits));
   const double odds = std::exp(log_e);
   if (odds < 1.1) return "none";
-  if (odds < 10) return fmt::format("{:.1f} to 1", std::floor(10 * odds) / 10);
+  if (odds < 100) return fmt::format("{:.1f} to 1", std::floor(10 * odds) / 10);
   return with_commas(static_cast<std::uint64_t>(odds)) + " to 1";
 }
 
 std::string needed_text(double log_needed) {
   const double odds = std::exp(log_needed);
-  if (odds < 1000 || odds >= 1e15) return fmt::format("{:.4g}", odds);
+  if (odds < 100 || odds >= 1e15) return fmt::format("{:.3g}", odds);
   return with_commas(static_cast<std::uint64_t>(std::llround(odds)));
 }
 

@@ -74,7 +74,11 @@ std::string knowledge_sentence(const ForecasterResult& forecaster, const AuditRe
         blocked.empty() ? "" : " " + blocked);
   }
   if (!blocked.empty()) return blocked;
-  return fmt::format("Not shown to beat the base rate either ({}).", lower_rung);
+  if (!findings.timing.ordered) {
+    return fmt::format("Not shown to beat the base rate ({}), assuming independent rows.",
+                       lower_rung);
+  }
+  return fmt::format("Not shown to beat even the base rate ({}).", lower_rung);
 }
 
 std::string_view fault_words(Miscalibration term) {
@@ -180,7 +184,7 @@ void add_distance(const Findings& findings, const Overview& overview, Sentences&
 }  // namespace
 
 std::string overview_sentence(const Overview& overview) {
-  std::string sentence = files_words(overview.files) + ": " + count_of(overview.rows, "row");
+  std::string sentence = files_words(overview.files) + ": " + count_of(overview.rows, "outcome");
   if (!overview.first_time.empty()) {
     sentence += overview.first_time == overview.last_time
                     ? ", all at " + printable(overview.first_time)
@@ -188,16 +192,16 @@ std::string overview_sentence(const Overview& overview) {
                                   printable(overview.last_time));
   }
   if (!overview.categorical && overview.labels.size() == 2) {
-    return fmt::format("{}; the event is {} = {}, on {} of them", sentence,
+    return fmt::format("{}; the event is {} = {}, in {} of them", sentence,
                        in_quotes(overview.outcome_name), printable(overview.labels[1]),
                        with_commas(overview.label_counts[1]));
   }
   Sentences counts;
   for (std::size_t k = 0; k < overview.labels.size(); ++k) {
-    counts.push_back(printable(overview.labels[k]) + " on " +
+    counts.push_back(printable(overview.labels[k]) + " in " +
                      with_commas(overview.label_counts[k]));
   }
-  return fmt::format("{}; the outcome was {}", sentence, join(counts, ", "));
+  return fmt::format("{}; {} of them", sentence, join(counts, ", "));
 }
 
 std::string title_of(const ForecasterResult& forecaster) {
@@ -206,8 +210,7 @@ std::string title_of(const ForecasterResult& forecaster) {
 }
 
 std::string verdict_words(const Claims& claims) {
-  if (claims.knowledge.suffices()) return "KNOWS SOMETHING";
-  return claims.beats_base_rate.suffices() ? "beats base rate only" : "knowledge not shown";
+  return claims.knowledge.suffices() ? "KNOWS SOMETHING" : "knowledge not shown";
 }
 
 std::string evidence_words(const Evidence& evidence) {

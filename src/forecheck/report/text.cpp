@@ -114,12 +114,19 @@ std::string verdict_table(const AuditResult& result) {
     return f.findings ? verdict_words(f.findings->claims) : "no rows";
   });
   table.add("evidence", claim([](const Claims& c) { return odds_text(c.knowledge.log_e); }));
+  if (table.any([](const auto& f) {
+        return f.findings && !f.findings->claims.knowledge.suffices() &&
+               f.findings->claims.beats_base_rate.suffices();
+      })) {
+    table.add("base rate", claim([](const Claims& c) {
+                return std::string(c.beats_base_rate.suffices() ? "beaten" : "not shown");
+              }));
+  }
   table.add("miscalibration", claim([](const Claims& c) {
               return std::string(c.miscalibration.suffices() ? "FOUND" : "none found");
             }));
   table.add_rows();
   table.add_score("Brier", table.brier_places(3), [](const Scores& s) { return s.mean.brier; });
-  table.add_score("skill", 3, [](const Scores& s) { return s.skill; });
   table.add_score("AUC", 3, [](const Scores& s) { return s.auc; });
   return table.render();
 }
@@ -137,10 +144,11 @@ std::string paragraph(const ForecasterResult& forecaster, const AuditResult& res
 }
 
 /// What the summary table would otherwise have shown of a lone forecaster.
-std::string lone_scores(const ForecasterResult& forecaster) {
+std::string lone_scores(const ForecasterResult& forecaster, const Overview& overview) {
   const Scores& scores = *forecaster.scores;
   std::vector<std::string> parts = {"log score " +
                                     decimals(scores.mean.log, places_for(scores.unc, 3))};
+  if (overview.ordinal) parts.push_back("RPS " + decimals(scores.mean.rps, 3));
   if (scores.skill) parts.push_back("skill " + decimals(scores.skill, 3));
   if (scores.baseline_skill)
     parts.push_back("skill against the baseline " + decimals(scores.baseline_skill, 3));
@@ -157,8 +165,8 @@ std::string lone_scores(const ForecasterResult& forecaster) {
 std::string verdicts(const AuditResult& result) {
   const auto& forecasters = result.forecasters;
   if (forecasters.size() == 1) {
-    return paragraph(forecasters.front(), result) + lone_scores(forecasters.front()) +
-           check_tables(result);
+    return paragraph(forecasters.front(), result) +
+           lone_scores(forecasters.front(), result.overview) + check_tables(result);
   }
   std::string out = verdict_table(result);
   if (forecasters.size() > kMostInDetail) {

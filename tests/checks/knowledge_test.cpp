@@ -1,0 +1,245 @@
+#include "forecheck/checks/knowledge.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "checks/history_games.hpp"
+#include "checks/plain_knowledge.hpp"
+#include "support/simd_targets.hpp"
+#include "support/simulated.hpp"
+#include "support/tolerance.hpp"
+
+namespace forecheck {
+namespace {
+
+constexpr double kLevel = 0.05;
+
+double log_e(const OwnedRecord& record, Rung rung = Rung::kHeadline) {
+  return Figures(record.view()).knowledge_log_e(rung);
+}
+
+bool passes(const OwnedRecord& record) {
+  Figures figures(record.view());
+  RandomStream coins;
+  return KnowledgeCheck().judge(figures, coins).passed;
+}
+
+OwnedRecord learned(Learner learner, Climate climate, std::size_t days, RandomStream& coins) {
+  OwnedRecord record{.outcomes = draw_outcomes(climate, days, coins)};
+  record.forecasts = learn(learner, record.outcomes);
+  return record;
+}
+
+void blank_rows(std::vector<double>& column, std::size_t width, double share, RandomStream& coins) {
+  for (std::size_t first = 0; first < column.size(); first += width) {
+    if (coins.uniform() < share) std::fill_n(&column[first], width, kNoForecast);
+  }
+}
+
+/// Any mix of classes, gaps, shared steps, a lead and a baseline.
+OwnedRecord awkward_record(RandomStream& coins) {
+  const std::size_t rows = 1 + coins.below(150);
+  const std::size_t classes = 2 + coins.below(2) * coins.below(4);
+  const std::size_t width = forecast_width(classes);
+  OwnedRecord record = categorical_record(coins, rows, classes);
+  if (classes == 2 && coins.below(2) == 0) {
+    record.outcomes = draw_outcomes(static_cast<Climate>(coins.below(kClimates)), rows, coins);
+    record.forecasts[coins.below(rows)] = 0;
+  }
+  if (coins.below(3) == 0) {
+    record.baseline = categorical_record(coins, rows, classes).forecasts;
+    blank_rows(record.baseline, width, 0.1, coins);
+  }
+  if (coins.below(2) == 0) blank_rows(record.forecasts, width, 0.2, coins);
+  if (coins.below(2) == 0) make_steps(record, 1 + coins.below(7));
+  record.timing = {.lead = 1 + coins.below(2) * coins.below(3), .independent = coins.below(2) == 0};
+  return record;
+}
+
+void expect_the_definition(const OwnedRecord& record) {
+  for (const Rung rung : {Rung::kHeadline, Rung::kBaseRate}) {
+    const Interval exact = plain_log_e(record.view(), rung);
+    EXPECT_LE(log_e(record, rung), exact.upper + 1e-8);
+    EXPECT_GE(log_e(record, rung), exact.lower - 0.01 - 1e-8);
+  }
+}
+
+TEST(Knowledge, IsNeverAboveItsDefinitionAndAtMostAHundredthBelow) {
+  on_every_simd_target([] {
+    for (std::uint64_t trial = 0; trial < 150; ++trial) {
+      SCOPED_TRACE(trial);
+      RandomStream coins(kSeed, Purpose::kSource, trial);
+      expect_the_definition(awkward_record(coins));
+    }
+  });
+}
+
+TEST(Knowledge, MatchesItsDefinitionAcrossChunks) {
+  RandomStream coins(kSeed, Purpose::kSource);
+  OwnedRecord record = learned(Learner::kOrder3, Climate::kRegimes, 70'000, coins);
+  make_steps(record, 700);
+  record.timing.lead = 2;
+  expect_the_definition(record);
+}
+
+TEST(Knowledge, OnALongRecordIsWithinOnePercentOfAKnownValue) {
+  // Against i.i.d. fair coins the best of 15 experts or 256 contexts gains little on 1/2: twice
+  // the gain is about chi-squared with at most 14 degrees, so below 60 but for 10^-7 of seeds.
+  RandomStream coins(kSeed, Purpose::kSource);
+  const OwnedRecord record = beta_record(coins, 2'200'000);
+  double gain = std::log(0.25);
+  for (std::size_t row = 1; row < record.outcomes.size(); ++row) {
+    gain += std::log(2 * probability_of(record.view().forecast(row), record.outcomes[row]));
+  }
+  EXPECT_LE(log_e(record), gain);
+  EXPECT_GE(log_e(record), 0.99 * gain - 30);
+}
+
+class KnowledgeOnClimate : public testing::TestWithParam<std::size_t> {};
+
+TEST_P(KnowledgeOnClimate, HistoryOnlyLearnersSeldomPassHoweverOftenTheyLook) {
+  const auto climate = static_cast<Climate>(GetParam());
+  for (const Learner learner : kLearners) {
+    for (const auto& [days, trials] : {std::pair{92, 400}, std::pair{2000, 100}}) {
+      const double rate = mean_of(trials, [&, length = days](RandomStream& coins) {
+        const OwnedRecord record = learned(learner, climate, length, coins);
+        return ever_passes(record.view());
+      });
+      RecordProperty(std::to_string(static_cast<int>(learner)) + "_" + std::to_string(days),
+                     std::to_string(rate));
+      EXPECT_LE(rate, kLevel + rate_tolerance(kLevel, trials))
+          << "learner " << static_cast<int>(learner) << ", " << days << " days";
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(All, KnowledgeOnClimate, testing::Range<std::size_t>(0, kClimates));
+
+/// Beta(1.2, 2.8) has mean 0.3 and variance 0.042, which is a Brier skill of 0.2.
+OwnedRecord skilled_record(RandomStream& coins) {
+  OwnedRecord record;
+  for (int day = 0; day < 92; ++day) {
+    const double p = record.forecasts.emplace_back(draw_beta(coins, 1.2, 2.8));
+    record.outcomes.push_back(draw_event(coins, p));
+  }
+  return record;
+}
+
+TEST(Knowledge, ASkilledForecasterPassesInOneSeason) {
+  constexpr std::size_t kTrials = 2000;
+  EXPECT_NEAR(mean_of(kTrials, [](RandomStream& coins) { return passes(skilled_record(coins)); }),
+              0.89, rate_tolerance(0.89, kTrials));
+}
+
+TEST(Knowledge, SkippingLooksLosesNoPass) {
+  const double disagreed = mean_of(60, [](RandomStream& coins) {
+    const OwnedRecord record = skilled_record(coins);
+    const Record start = record.view().first_steps(40);
+    bool passed = false;
+    for (std::size_t rows = 1; rows <= start.rows(); ++rows) {
+      passed |= Figures(start.first_steps(rows)).knowledge_log_e(Rung::kHeadline) >= kLogNeeded;
+    }
+    return passed != ever_passes(start);
+  });
+  EXPECT_EQ(disagreed, 0);
+}
+
+TEST(Knowledge, NoiseAroundTheTruthIsNotKnowledge) {
+  constexpr std::size_t kTrials = 1000;
+  const double rate = mean_of(kTrials, [](RandomStream& coins) {
+    OwnedRecord record{.outcomes = draw_outcomes(Climate::kIid, 500, coins)};
+    while (record.forecasts.size() < record.outcomes.size()) {
+      record.forecasts.push_back(on_logit_scale(0.3, 1, 0.5 * draw_normal(coins)));
+    }
+    return ever_passes(record.view());
+  });
+  EXPECT_LE(rate, 0.02 + rate_tolerance(0.02, kTrials));
+}
+
+TEST(Knowledge, PersistenceGainsNothingFromItsOwnGaps) {
+  // Its rivals must see the outcomes that it skipped, as it did.
+  const auto with_gaps = [](RandomStream& coins) {
+    OwnedRecord record = learned(Learner::kOrder1, Climate::kMarkov1, 2000, coins);
+    blank_rows(record.forecasts, 1, 0.2, coins);
+    return record;
+  };
+  constexpr std::size_t kTrials = 200;
+  EXPECT_LE(mean_of(kTrials, [&](RandomStream& coins) { return passes(with_gaps(coins)); }),
+            rate_tolerance(0, kTrials));
+  const double with_gaps_deleted = mean_of(kTrials, [&](RandomStream& coins) {
+    const OwnedRecord record = with_gaps(coins);
+    const ScoredRows scored(record.view());
+    return Figures(scored.record()).knowledge_log_e(Rung::kHeadline) >= kLogNeeded;
+  });
+  EXPECT_GT(with_gaps_deleted, kLevel + rate_tolerance(kLevel, kTrials));
+}
+
+TEST(Knowledge, ARicherModelOfHistoryCountsAsKnowledge) {
+  constexpr std::size_t kTrials = 300;
+  const double rate = mean_of(kTrials, [](RandomStream& coins) {
+    OwnedRecord record{.outcomes = draw_outcomes(Climate::kRegimes, 2000, coins)};
+    record.forecasts = filter_regimes(record.outcomes);
+    return passes(record);
+  });
+  EXPECT_GE(rate, 0.99 - rate_tolerance(0.99, kTrials));
+}
+
+TEST(Knowledge, ABlendNeverHasEvidenceOnAnyOutcomes) {
+  RandomStream coins(kSeed, Purpose::kSource);
+  for (int trial = 0; trial < 300; ++trial) {
+    const auto climate = static_cast<Climate>(coins.below(kClimates));
+    OwnedRecord record = learned(Learner::kBaseRate, climate, 2 + coins.below(300), coins);
+    const double constant = coins.uniform();
+    for (double& p : record.forecasts) p = (p + constant) / 2;
+    EXPECT_LE(log_e(record, Rung::kBaseRate), 1e-9);
+    for (std::size_t row = 1; row < record.outcomes.size(); ++row) {
+      record.forecasts[row] = 0.6 * record.forecasts[row] + 0.4 * record.outcomes[row - 1];
+    }
+    EXPECT_LE(log_e(record), 1e-9);
+  }
+}
+
+TEST(Knowledge, ACorrectBaselineCannotBeBeaten) {
+  constexpr std::size_t kTrials = 500;
+  const auto rate = [](bool with_baseline) {
+    return mean_of(kTrials, [=](RandomStream& coins) {
+      OwnedRecord record = beta_record(coins, 300);
+      if (with_baseline) record.baseline = record.forecasts;
+      for (double& p : record.forecasts) p = on_logit_scale(p, 1, 0.2 * draw_normal(coins));
+      return passes(record);
+    });
+  };
+  EXPECT_LE(rate(true), kLevel + rate_tolerance(kLevel, kTrials));
+  EXPECT_GT(rate(false), 0.5 + mean_tolerance(kTrials));
+}
+
+TEST(Knowledge, AClairvoyantNeedsSevenRowsAndBothOutcomes) {
+  const auto best_of_any_outcomes = [](std::size_t rows) {
+    double best = -1;
+    for (unsigned bits = 0; bits < 1U << rows; ++bits) {
+      OwnedRecord record;
+      for (std::size_t row = 0; row < rows; ++row) {
+        record.forecasts.push_back(record.outcomes.emplace_back(bits >> row & 1U));
+      }
+      best = std::max({best, log_e(record), log_e(record, Rung::kBaseRate)});
+    }
+    return best;
+  };
+  EXPECT_LT(best_of_any_outcomes(6), kLogNeeded);
+  EXPECT_GE(best_of_any_outcomes(7), kLogNeeded);
+  EXPECT_LE(log_e({.outcomes = std::vector<Outcome>(500, 1), .forecasts = std::vector(500, 1.0)}),
+            0);
+}
+
+TEST(Knowledge, SurvivesAWrongCertaintyAndTonesDownOverconfidence) {
+  RandomStream coins(kSeed, Purpose::kSource);
+  OwnedRecord record = beta_record(coins, 2000);
+  for (double& p : record.forecasts) p = std::round(p);
+  EXPECT_TRUE(passes(record));
+  EXPECT_TRUE(Figures(record.view()).likelihood().toned_down);
+}
+
+}  // namespace
+}  // namespace forecheck

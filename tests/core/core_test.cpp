@@ -1,0 +1,115 @@
+#include <gtest/gtest.h>
+
+#include <array>
+#include <cmath>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "forecheck/core/arguments.hpp"
+#include "forecheck/core/error.hpp"
+#include "forecheck/core/owned_record.hpp"
+#include "forecheck/core/parallel.hpp"
+#include "forecheck/core/progress.hpp"
+#include "forecheck/core/random.hpp"
+#include "forecheck/core/text.hpp"
+#include "support/simulated.hpp"
+#include "support/tolerance.hpp"
+
+namespace forecheck {
+namespace {
+
+TEST(RandomStream, IsPhiloxWithItsPublishedAnswerForZero) {
+  RandomStream coins(0, Purpose::kSource, 0);
+  EXPECT_EQ(coins.bits(), 0x16554d9eca36314cU);
+  EXPECT_EQ(coins.bits(), 0xdb20fe9d672d0fdcU);
+}
+
+TEST(RandomStream, SeedPurposeAndTrialEachGiveAnotherStream) {
+  const std::uint64_t first = RandomStream(1, Purpose::kSource, 1).bits();
+  EXPECT_EQ(first, RandomStream(1, Purpose::kSource, 1).bits());
+  EXPECT_NE(first, RandomStream(2, Purpose::kSource, 1).bits());
+  EXPECT_NE(first, RandomStream(1, Purpose::kCheck, 1).bits());
+  EXPECT_NE(first, RandomStream(1, Purpose::kSource, 2).bits());
+}
+
+TEST(RandomStream, DrawsEachClassAtItsRateAndNeverAnImpossibleOne) {
+  constexpr std::size_t kDraws = 200'000;
+  constexpr std::array kChances = {0.2, 0.0, 0.7, 0.1, 0.0};
+  RandomStream coins(kSeed, Purpose::kSource);
+  std::array<double, kChances.size()> counts{};
+  for (std::size_t i = 0; i < kDraws; ++i) ++counts.at(coins.draw(kChances));
+  for (std::size_t k = 0; k < counts.size(); ++k) {
+    EXPECT_NEAR(counts[k] / kDraws, kChances[k], rate_tolerance(kChances[k], kDraws));
+  }
+  EXPECT_EQ(counts[1] + counts[4], 0);
+}
+
+TEST(Parallel, TheLowestIndexToFailIsTheOneReported) {
+  try {
+    parallel_for(1000, [](std::size_t i) {
+      if (i >= 400) throw std::runtime_error(std::to_string(i));
+    });
+    FAIL() << "nothing was thrown";
+  } catch (const std::runtime_error& error) {
+    EXPECT_STREQ(error.what(), "400");
+  }
+}
+
+TEST(Parallel, ChunksMergeInOrderAndCoverEverything) {
+  struct Ranges {
+    std::string text;
+    void merge(const Ranges& other) { text += other.text; }
+  };
+  const auto body = [](std::size_t begin, std::size_t end) {
+    return Ranges{std::to_string(begin) + "-" + std::to_string(end) + " "};
+  };
+  EXPECT_EQ(reduce_chunks(10, 4, body).text, "0-4 4-8 8-10 ");
+  EXPECT_EQ(reduce_chunks(0, 4, body).text, "0-0 ");
+}
+
+TEST(Progress, StopsAJobWhenAsked) {
+  const Progress stop{.report = {}, .should_stop = [] { return true; }};
+  EXPECT_THROW(stop.update("work", 0, 1), Cancelled);
+  EXPECT_NO_THROW(Progress().update("work", 0, 1));
+}
+
+TEST(Record, FirstStepsCutsEveryColumnAtAStepsEnd) {
+  const OwnedRecord record{.outcomes = {0, 1, 1, 0, 1},
+                           .forecasts = {0.1, 0.2, kNoForecast, 0.4, 0.5},
+                           .step_ends = {2, 3, 5},
+                           .segments = {0, 0, 1, 1, 1}};
+  const Record cut = record.view().first_steps(2);
+  EXPECT_EQ(cut.rows(), 3U);
+  EXPECT_EQ(cut.steps(), 2U);
+  EXPECT_EQ(cut.segments.size(), 3U);
+  EXPECT_FALSE(cut.has_forecast(2));
+}
+
+TEST(Text, AUsersTextCannotDriveATerminal) {
+  EXPECT_EQ(printable("a\x1b[2Jb\n"), "a\\x1b[2Jb\\x0a");
+  EXPECT_EQ(printable("\u009bé"), "\\u009bé");
+  EXPECT_EQ(shell_word("it's here"), "'it'\\''s here'");
+  EXPECT_EQ(shell_word("a,b=1"), "a,b=1");
+}
+
+TEST(Text, LongQuotesAreCutBetweenCharacters) {
+  EXPECT_EQ(in_quotes(std::string(59, 'x') + "éé"), '"' + std::string(59, 'x') + "...\"");
+}
+
+TEST(InputError, SaysWhereWhatAndHowToFixIt) {
+  EXPECT_STREQ(InputError({"rain.csv", 412, "prob"}, "it is wrong", "Mend it.").what(),
+               "rain.csv, row 412, column \"prob\": it is wrong\n  Mend it.");
+}
+
+TEST(Arguments, NotANumberIsOutOfEveryRange) {
+  EXPECT_THROW(require_between("p", std::nan(""), 0, 1), InputError);
+  for (const double level : {0.0, 1.0, std::nan("")}) {
+    EXPECT_THROW(require_level(level), InputError);
+  }
+  EXPECT_THROW(require_distribution("p", std::vector{0.5, 0.4, 0.2}), InputError);
+  EXPECT_EQ(require_between("p", 1, 0, 1), 1);
+}
+
+}  // namespace
+}  // namespace forecheck
