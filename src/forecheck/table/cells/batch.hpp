@@ -65,6 +65,7 @@ class Batch {
                                const std::string& remedy) const;
 
  private:
+  [[nodiscard]] double read_number(std::size_t row, std::size_t column, Unit unit) const;
   [[nodiscard]] double read_unusual_number(std::size_t row, std::size_t column, Unit unit) const;
 
   CellGrid& grid_;

@@ -29,7 +29,8 @@ using Code = std::uint32_t;
   if (size >= 8) {
     std::uint64_t hash = size;
     for (std::size_t at = 0; at + 8 < size; at += 8) {
-      hash = scrambled(hash ^ load(std::uint64_t{}, at));
+      hash = (hash ^ load(std::uint64_t{}, at)) * 0x9e3779b97f4a7c15U;
+      hash ^= hash >> 32U;
     }
     return scrambled(hash ^ load(std::uint64_t{}, size - 8)) | (std::uint64_t{1} << 63U);
   }

@@ -33,6 +33,7 @@ std::size_t space_length(std::string_view text) {
 }  // namespace
 
 std::string folded(std::string_view text) {
+  if (std::ranges::all_of(text, [](char c) { return ' ' < c && c < 'A'; })) return std::string(text);
   std::string out;
   bool gap = false;
   while (!text.empty()) {
@@ -114,7 +115,7 @@ std::optional<std::size_t> find_label(const std::vector<std::string>& labels,
   return found - labels.begin();
 }
 
-MissingValues::MissingValues(const std::vector<std::string>& extra) {
+MissingValues::MissingValues(const std::vector<std::string>& extra) : has_extra_(!extra.empty()) {
   for (const std::string& text : extra) {
     texts_.push_back(folded(text));
     if (const auto number = parse_number(text)) numbers_.push_back(*number);
@@ -122,6 +123,7 @@ MissingValues::MissingValues(const std::vector<std::string>& extra) {
 }
 
 bool MissingValues::has(std::string_view text) const {
+  if (!has_extra_ && !text.empty() && is_digit(text.front())) return false;
   if (std::ranges::find(texts_, folded(text)) != texts_.end()) return true;
   const std::optional<double> number = numbers_.empty() ? std::nullopt : parse_number(text);
   return number && has_number(*number);

@@ -44,6 +44,7 @@ class MissingValues {
   explicit MissingValues(const std::vector<std::string>& extra);
 
   [[nodiscard]] bool has(std::string_view text) const;
+  [[nodiscard]] bool includes_numbers() const noexcept { return !numbers_.empty(); }
   [[nodiscard]] bool has_number(double number) const noexcept {
     for (const double missing : numbers_) {
       if (number == missing) return true;
@@ -54,6 +55,7 @@ class MissingValues {
  private:
   std::vector<std::string> texts_ = {"", "na", "n/a", "nan", "#n/a", "<na>", "null"};
   std::vector<double> numbers_;
+  bool has_extra_;
 };
 
 }  // namespace forecheck::table

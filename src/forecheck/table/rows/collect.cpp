@@ -15,7 +15,6 @@ namespace {
 template <class T>
 void append(std::vector<T>& to, const std::vector<T>& from, std::size_t batch_rows,
             std::span<const RowIndex> rows, double share_read) {
-  if (from.empty()) return;
   const std::size_t width = from.size() == batch_rows ? 1 : from.size() / batch_rows;
   const std::size_t size = to.size() + rows.size() * width;
   if (size > to.capacity()) {
@@ -27,6 +26,10 @@ void append(std::vector<T>& to, const std::vector<T>& from, std::size_t batch_ro
   }
   if (rows.size() == batch_rows) {
     to.insert(to.end(), from.begin(), from.end());
+    return;
+  }
+  if (width * rows.size() == 1) {  // Usual when thousands of groups take turns.
+    to.push_back(from[rows.front()]);
     return;
   }
   to.resize(size);
@@ -208,17 +211,20 @@ class Collector::Worker final : public ChunkWorker {
   }
 
   Series& series_of(std::string_view key) {
-    const Plan& plan = binding_.plan;
-    const std::size_t joint = binding_.series.size() == 2 ? key.find(kKeyJoint) : key.npos;
-    const std::size_t index =
-        collector_.series_of(plan.by.empty() ? "" : key.substr(0, joint),
-                             plan.forecaster.empty() ? binding_.forecaster : key.substr(joint + 1));
-    return collector_.table_.series[index];
+    std::vector<std::size_t>& known = collector_.series_in_file_;
+    const Code code = collector_.keys_in_file_.add(key);
+    if (code == known.size()) {
+      const Plan& plan = binding_.plan;
+      const std::size_t joint = binding_.series.size() == 2 ? key.find(kKeyJoint) : std::string_view::npos;
+      known.push_back(collector_.series_of(plan.by.empty() ? "" : key.substr(0, joint),
+          plan.forecaster.empty() ? binding_.forecaster : key.substr(joint + 1)));
+    }
+    return collector_.table_.series[known[code]];
   }
 
   void add_to(Series& series, std::span<const RowIndex> chosen, double share_read) const {
     const auto add = [&](auto& to, const auto& from) {
-      append(to, from, rows_.size(), chosen, share_read);
+      if (!from.empty()) append(to, from, rows_.size(), chosen, share_read);
     };
     series.forecasts.resize(rows_.forecasts.size());
     for (std::size_t i = 0; i < rows_.forecasts.size(); ++i)
@@ -257,6 +263,8 @@ std::size_t Collector::series_of(std::string_view group, std::string_view foreca
 void Collector::collect(TextTable& file, const Plan& plan, const std::string& forecaster,
                         const Progress& progress) {
   const Binding binding(file, plan, forecaster);
+  keys_in_file_.clear();
+  series_in_file_.clear();
   if (sample_ != nullptr) sample_->start_file(file.layout().names, binding.unused);
   const std::uint64_t lines =
       file.read([&] { return std::make_unique<Worker>(*this, binding); }, progress);

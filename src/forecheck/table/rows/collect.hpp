@@ -42,6 +42,8 @@ class Collector {
   Findings& findings_;
   Table& table_;
   Dictionary series_keys_;
+  Dictionary keys_in_file_;  ///< The cells that name a series, in the file being read.
+  std::vector<std::size_t> series_in_file_;  ///< By code in `keys_in_file_`.
 };
 
 }  // namespace forecheck::table
