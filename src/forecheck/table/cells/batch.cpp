@@ -20,7 +20,9 @@ constexpr std::size_t kWord = sizeof(std::uint64_t);
 class RawCells {
  public:
   RawCells(const CellGrid& grid, std::size_t column)
-      : text_(grid.text.data()), starts_(grid.starts.data() + column), first_cells_(grid.first_cells.data()) {}
+      : text_(grid.text.data()),
+        starts_(grid.starts.data() + column),
+        first_cells_(grid.first_cells.data()) {}
 
   [[nodiscard]] std::string_view operator[](std::size_t row) const noexcept {
     const std::uint32_t* const start = starts_ + first_cells_[row];
@@ -34,8 +36,15 @@ class RawCells {
 };
 
 /// The first `count` bytes of a word, for a count from 0 to 8.
-constexpr std::array<std::uint64_t, kWord + 1> kLowBytes = {
-    0, 0xff, 0xffff, 0xffffff, 0xffffffff, 0xffffffffff, 0xffffffffffff, 0xffffffffffffff, ~std::uint64_t{0}};
+constexpr std::array<std::uint64_t, kWord + 1> kLowBytes = {0,
+                                                            0xff,
+                                                            0xffff,
+                                                            0xffffff,
+                                                            0xffffffff,
+                                                            0xffffffffff,
+                                                            0xffffffffffff,
+                                                            0xffffffffffffff,
+                                                            ~std::uint64_t{0}};
 
 /// Reads "0." and up to eight digits, the commonest cell of all, at a third of the usual cost. The
 /// quotient of two exact numbers is correctly rounded. Looks at ten bytes whatever the size.
@@ -58,7 +67,8 @@ class RecentCodes {
   Code find_or_add(std::string_view cell, Dictionary& texts) {
     const std::size_t in_low = std::min(cell.size(), kWord);
     const std::uint64_t low = fast_float::read_u64(cell.data()) & kLowBytes[in_low];
-    const std::uint64_t high = fast_float::read_u64(cell.data() + kWord) & kLowBytes[cell.size() - in_low];
+    const std::uint64_t high =
+        fast_float::read_u64(cell.data() + kWord) & kLowBytes[cell.size() - in_low];
     Entry& entry = entries_[((low + 31 * high) * 0x9e3779b97f4a7c15U) >> 56U];
     if (entry.low != low || entry.high != high) entry = {low, high, texts.add(trimmed(cell))};
     return entry.code;
@@ -76,7 +86,8 @@ class RecentCodes {
 /// How many rows, from the first, have `room` bytes of text from the start of a column's cell.
 std::size_t rows_with_room(const CellGrid& grid, std::size_t column, std::size_t room) {
   std::size_t rows = grid.rows();
-  while (rows > 0 && grid.starts[grid.first_cells[rows - 1] + column] + room > grid.text.size()) --rows;
+  while (rows > 0 && grid.starts[grid.first_cells[rows - 1] + column] + room > grid.text.size())
+    --rows;
   return rows;
 }
 
@@ -93,14 +104,15 @@ void Batch::read_numbers(std::size_t column, Unit unit, std::vector<double>& out
   const std::size_t quick_rows = is_plain ? rows_with_room(grid_, column, 2 + kWord) : 0;
   for (std::size_t row = 0; double& number : out) {
     if (row >= quick_rows || !read_short_fraction(cells[row], number)) {
-      number = read_number(row, column, unit);
+      number = read_number(row, column, unit) + 0.0;  // Turns -0 into 0.
     }
     ++row;
   }
 }
 
 // Flattened, since fast_float is half as fast when its steps are calls.
-[[gnu::flatten, gnu::noinline]] double Batch::read_number(std::size_t row, std::size_t column, Unit unit) const {
+[[gnu::flatten, gnu::noinline]] double Batch::read_number(std::size_t row, std::size_t column,
+                                                          Unit unit) const {
   const std::string_view text = cell(row, column);
   const char* const end = std::to_address(text.end());
   double number = 0;

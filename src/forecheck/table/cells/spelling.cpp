@@ -33,7 +33,8 @@ std::size_t space_length(std::string_view text) {
 }  // namespace
 
 std::string folded(std::string_view text) {
-  if (std::ranges::all_of(text, [](char c) { return ' ' < c && c < 'A'; })) return std::string(text);
+  if (std::ranges::all_of(text, [](char c) { return ' ' < c && c < 'A'; }))
+    return std::string(text);
   std::string out;
   bool gap = false;
   while (!text.empty()) {

@@ -23,6 +23,15 @@ void refuse_rows_with(const Context& context, const Series& series, const std::v
                                shell_word(columns.front() + "!=")));
 }
 
+std::string remedy_for_two_outcomes(const Context& context) {
+  const Names& sides = context.plan.keys.side;
+  return fmt::format(
+      "If the rows are rivals in one contest, keep one of them, chosen without regard to who won, "
+      "with --where {}, or name their column as --category. If they are different events, add the "
+      "column that tells them apart to --event.",
+      shell_word((sides.empty() ? "COL" : sides.front()) + "=VALUE"));
+}
+
 /// An outcome belongs to the event, so a row that lacks one takes it from the event's other rows.
 void share_outcomes(const Context& context, std::span<Series> group, Renumbering& number_of) {
   std::vector<Outcome> outcomes;
@@ -39,12 +48,10 @@ void share_outcomes(const Context& context, std::span<Series> group, Renumbering
         outcomes[event] = series.outcomes[row];
         origins[event] = series.origins[row];
       } else if (series.outcomes[row] != outcomes[event] && series.outcomes[row] != kNoOutcome) {
-        throw InputError(
-            context.locate(series, row),
-            fmt::format("{} has another outcome in {}", context.event_of(series, row),
-                        describe(context.table.origins.locate(origins[event]))),
-            "Add the column that tells the two apart to --event. If the rows are rivals in one "
-            "contest, keep one with --where, or name their column as --category.");
+        throw InputError(context.locate(series, row),
+                         fmt::format("{} has another outcome in {}", context.event_of(series, row),
+                                     describe(context.table.origins.locate(origins[event]))),
+                         remedy_for_two_outcomes(context));
       }
     }
   }

@@ -13,24 +13,29 @@
 namespace forecheck::table {
 namespace {
 
-/// Whether the values only rise or only fall, and do change. Gaps are passed over.
+/// Whether the values only rise or only fall, and do change. Gaps are passed over unless they are
+/// most of the values, since the few forecasts of someone who seldom answered may rise by luck.
 template <class T>
 bool looks_sorted(const std::vector<T>& values, std::size_t stride) {
   bool rises = false;
   bool falls = false;
   double last = kNoForecast;
+  std::size_t gaps = 0;
   for (std::size_t i = 0; i < values.size() && !(rises && falls); i += stride) {
     const double value = values[i];
     rises = rises || value > last;
     falls = falls || value < last;
-    if (!std::isnan(value)) last = value;
+    if (std::isnan(value)) {
+      gaps += stride;
+    } else {
+      last = value;
+    }
   }
-  return rises != falls;
+  return rises != falls && 2 * gaps <= values.size();
 }
 
 bool has_sorted_forecasts(const Panel& panel) {
   return std::ranges::any_of(panel.forecasters, [&](const ForecastColumn& column) {
-    // The few forecasts of someone who seldom answered may rise by luck.
     return column.rows.empty() &&
            looks_sorted(column.forecasts, column.forecasts.size() / panel.outcomes.size());
   });
@@ -87,8 +92,8 @@ class PanelMaker {
     if (sorted_panels_ > 0) {
       notes.push_back(
           fmt::format("There is no time column and the rows{} are sorted by outcome or by "
-                      "forecast, so they are "
-                      "taken as unordered. If that is their true order, pass --file-order.",
+                      "forecast, so they are taken as unordered. If that is their true order, pass "
+                      "--file-order.",
                       sorted_panels_ < panels_.size() ? " of some forecasters or groups" : ""));
     }
     if (order_is_unstated() && sorted_panels_ < panels_.size()) {

@@ -124,7 +124,14 @@ void note_counts(const Context& context, Names& notes) {
   note(found.repeats, "row",
        fmt::format("Kept the {} forecast of each event, which removed {{}}.",
                    options.keep.empty() ? "first" : options.keep));
-  note(found.without_outcome, "row", "Dropped {} with no outcome.");
+  if (found.repeats > 0 && context.purpose == ReadFor::kVerdicts && options.lead == 1 &&
+      options.keep != "last" && !options.unordered) {
+    notes.emplace_back(
+        "The verdicts assume that each forecast was made after the outcomes of all earlier times "
+        "were known. If the first forecasts were made further ahead, pass --lead.");
+  }
+  note(found.without_outcome, options.category.empty() ? "row" : "forecast",
+       "Dropped {} with no outcome.");
   note(found.renormalised, "forecast",
        options.odds ? "Turned {} from odds into probabilities that sum to 1."
                     : "Rescaled {} whose categories did not sum to exactly 1.");
@@ -142,7 +149,7 @@ void summarise(const Context& context, Dataset& dataset) {
   if (std::ranges::all_of(coverage, [](const Coverage& one) { return one.given == 0; })) {
     throw InputError(dataset.panels.empty() ? "no row has an outcome"
                                             : "no row has both a forecast and an outcome",
-                     "Check the columns that --forecast and --outcome name, and any --na.");
+                     "Check that the right columns were named, that none is empty, and any --na.");
   }
   for (const Panel& panel : dataset.panels) {
     if (!panel.weights.empty() && std::ranges::max(panel.weights) == 0) {

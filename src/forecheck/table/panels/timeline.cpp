@@ -68,6 +68,7 @@ class PartReader {
     std::vector<double> values = values_by(kDayFirst, model, first);
     if (model.order_in_doubt) values = settle_order(std::move(values), model, first);
     if (model.short_year) check_century(values, first);
+    if (model.kind == Moment::Kind::kNumber && key_ == &KeyColumns::time) check_days(values, first);
     return values;
   }
 
@@ -134,6 +135,8 @@ class PartReader {
                          format_like(first, "%m", "%d", model.short_year ? "%y" : "%Y")));
     }
     std::vector<double>& chosen = day_fits ? day_first : month_first;
+    constexpr std::size_t kTooManyToBeInOrderByLuck = 6;
+    if (chosen.size() < kTooManyToBeInOrderByLuck) return std::move(chosen);
     if (const auto year_first = values_by(kYearFirst, model, first);
         is_complete(year_first) && is_monotone(year_first) && !is_monotone(chosen)) {
       refuse(
@@ -156,6 +159,26 @@ class PartReader {
         fmt::format("{1}{0}{2}{0}{3}{4}", mark, first, second, third, kClocks[colons]);
     if (twelve_hour && colons > 0) format.replace(format.find("%H"), 2, "%I").append(" %p");
     return shell_word(format);
+  }
+
+  /// Days that start again in each month or year would interleave those periods.
+  void check_days(const std::vector<double>& days, Code first) const {
+    constexpr double kDaysInAYear = 366;
+    Names columns = context_.plan.long_periods;
+    const auto too_many = [](double day) { return day != kMissing && day > kDaysInAYear; };
+    const auto only_rise = [&](const Series& series) {
+      return std::ranges::is_sorted(series.keys.time, {}, [&](Code code) { return days[code]; });
+    };
+    if (columns.empty() || std::ranges::any_of(days, too_many) ||
+        std::ranges::all_of(context_.table.series, only_rise)) {
+      return;
+    }
+    const std::string periods = quoted_list(columns);
+    columns.push_back(columns_.front());
+    refuse(first, "and the other days may count within " + periods,
+           fmt::format("Name the time's columns, longest unit first, as in --time {}, or pass "
+                       "--file-order or --unordered.",
+                       shell_word(join(columns, ","))));
   }
 
   void check_century(const std::vector<double>& values, Code first) const {

@@ -72,6 +72,10 @@ void join_truth(const Context& context, TextTable& file, OutcomeReader& reader, 
     context.findings.notes.push_back(
         fmt::format("--where removed {} of the --truth file.", count_of(of_truth.filtered, "row")));
   }
+  if (const std::size_t others = truth.keys.event.size() - events.size(); others > 0) {
+    context.findings.notes.push_back(fmt::format(
+        "Left out {} of the --truth file that nobody forecast.", count_of(others, "event")));
+  }
   keep_forecast_events(truth, events.size());
   if (truth.series.empty() || truth.series.front().size() == 0) {
     throw InputError(Location{file.name()},

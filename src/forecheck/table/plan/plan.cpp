@@ -100,14 +100,8 @@ void plan_conditions(const RecordOptions& options, const Header& header, const H
 void choose_time(const Header& header, Chooser& chooser, Plan& plan) {
   plan.keys.time = chooser.at_most_one(header, Role::kTime, "time");
   plan.time_was_chosen = !plan.keys.time.empty();
-  Names periods = usual_columns(header, Role::kLongPeriod);
-  if (plan.time_was_chosen && loose_name(plan.keys.time.front()) == "day" && !periods.empty()) {
-    periods.push_back(plan.keys.time.front());
-    throw InputError(Location{header.file()},
-                     "the time may be spread over the columns " + quoted_list(periods),
-                     fmt::format("Name them, longest unit first, as in --time {}, or pass "
-                                 "--file-order or --unordered.",
-                                 shell_word(join(periods, ","))));
+  if (plan.time_was_chosen && loose_name(plan.keys.time.front()) == "day") {
+    plan.long_periods = usual_columns(header, Role::kLongPeriod);
   }
 }
 

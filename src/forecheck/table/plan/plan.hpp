@@ -60,6 +60,7 @@ struct Plan {
   Names forecaster;
   std::vector<Condition> conditions;
   bool time_was_chosen = false;
+  Names long_periods;  ///< Such as a month, within which a chosen column of days may count.
 
   [[nodiscard]] bool has_counts() const noexcept { return !amounts[kTrials].empty(); }
 };

@@ -215,8 +215,10 @@ class Collector::Worker final : public ChunkWorker {
     const Code code = collector_.keys_in_file_.add(key);
     if (code == known.size()) {
       const Plan& plan = binding_.plan;
-      const std::size_t joint = binding_.series.size() == 2 ? key.find(kKeyJoint) : std::string_view::npos;
-      known.push_back(collector_.series_of(plan.by.empty() ? "" : key.substr(0, joint),
+      const std::size_t joint =
+          binding_.series.size() == 2 ? key.find(kKeyJoint) : std::string_view::npos;
+      known.push_back(collector_.series_of(
+          plan.by.empty() ? "" : key.substr(0, joint),
           plan.forecaster.empty() ? binding_.forecaster : key.substr(joint + 1)));
     }
     return collector_.table_.series[known[code]];

@@ -19,6 +19,9 @@ constexpr double kMostOddsSum = 2;
 
 [[noreturn]] void refuse_probability(const Batch& batch, std::size_t row, std::size_t column,
                                      double value, bool percent) {
+  if (folded(batch.cell(row, 0)).starts_with("total")) {
+    batch.refuse_cell(row, column, "is not a probability", "Remove the row of totals.");
+  }
   if (!percent && 1 < value && value <= 100 && !batch.cell(row, column).ends_with('%')) {
     batch.refuse_cell(row, column, "is not a probability between 0 and 1",
                       "If this column holds percentages, pass --percent; if decimal odds, --odds.");

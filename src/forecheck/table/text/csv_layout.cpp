@@ -9,6 +9,7 @@
 
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"
+#include "forecheck/table/cells/spelling.hpp"
 #include "forecheck/table/limits.hpp"
 #include "forecheck/table/text/csv_format.hpp"
 
@@ -85,11 +86,19 @@ struct Merit {
   auto operator<=>(const Merit&) const = default;
 };
 
-Merit merit_of(const Line& line, std::size_t data_width, const IsExpectedName& is_expected) {
+Merit merit_of(const Line& line, bool is_first, std::size_t data_width,
+               const IsExpectedName& is_expected) {
   std::set<std::string_view> expected;
+  bool has_fraction = false;
   for (const std::string& cell : line.cells) {
-    if (is_expected(cell)) expected.insert(cell);
+    if (is_expected(cell)) {
+      expected.insert(cell);
+    } else if (const std::optional<double> number = parse_number(cell)) {
+      has_fraction = has_fraction || (0 < *number && *number < 1);
+    }
   }
+  // A row of data may hold a usual name too, such as "y" for yes.
+  if (has_fraction && !is_first) expected.clear();
   // One cell over is a trailing delimiter.
   const bool fits = line.cells.size() <= data_width && data_width <= line.width + 1;
   return {.heads_a_table = fits && expected.size() > 1,
@@ -110,7 +119,7 @@ Layout find_csv_layout(std::string_view head, const std::string& delimiter_flag,
     std::size_t titles = 0;
     for (Line& line : lines) {
       if (line.comment) uncomment(line, delimiter);
-      const Merit found = merit_of(line, data_width, is_expected);
+      const Merit found = merit_of(line, titles == 0, data_width, is_expected);
       if (!line.cells.empty() && (!best || found > *best)) {
         best = found;
         layout = {.format = std::make_unique<CsvFormat>(delimiter, line.cells.size(),

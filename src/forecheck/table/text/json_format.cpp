@@ -37,6 +37,22 @@ std::optional<std::size_t> end_of_object(std::string_view text, std::size_t star
   return std::nullopt;
 }
 
+/// Python writes a missing number as a bare NaN, which is not JSON.
+std::string with_null_for_nan(std::string_view object) {
+  std::string text(object);
+  bool in_string = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\\') {
+      ++at;
+    } else if (text[at] == '"') {
+      in_string = !in_string;
+    } else if (!in_string && text.compare(at, 3, "NaN") == 0) {
+      text.replace(at, 3, "null");
+    }
+  }
+  return text;
+}
+
 /// Reads one object at a time, through nlohmann's SAX interface, which keeps numbers as written.
 class ObjectReader {
  public:
@@ -51,6 +67,9 @@ class ObjectReader {
     }
     members_.clear();
     line_ = line;
+    const bool may_hold_nan = object.find("NaN") != std::string_view::npos;
+    const std::string mended = may_hold_nan ? with_null_for_nan(object) : "";
+    if (may_hold_nan) object = mended;
     nlohmann::json::sax_parse(object.data(), object.data() + object.size(), this);
     return members_;
   }
@@ -170,6 +189,8 @@ class JsonFormat final : public RowFormat {
 
 bool looks_like_json(std::string_view head) {
   head = trimmed(head);
+  // A stray first line is then refused as such, and not taken for the header of a CSV file.
+  if (head.substr(head.find('\n') + 1).starts_with("{\"")) return true;
   if (head.starts_with('[')) head = trimmed(head.substr(1));
   return head == "]" || (head.starts_with('{') && trimmed(head.substr(1)).starts_with('"'));
 }

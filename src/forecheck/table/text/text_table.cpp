@@ -22,9 +22,9 @@ InputError located(const ChunkError& error, const std::string& file, std::uint64
 void check_names(const Layout& layout, const std::string& file) {
   if (layout.names.empty()) {
     throw InputError(Location{file}, "no header was found",
-                     fmt::format("The file needs a row of column names, of at most {} bytes, and "
-                                 "rows of data under it.",
-                                 with_commas(kMaxRowBytes)));
+                     fmt::format("The file needs a row of column names, with at most {} rows above "
+                                 "it, and rows of data under it.",
+                                 with_commas(kMaxRowsAboveHeader)));
   }
   const Location header{file, layout.header_lines};
   if (layout.names.size() > kMaxColumns) {

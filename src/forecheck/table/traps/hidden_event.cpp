@@ -99,7 +99,7 @@ std::optional<Recurrence> find_recurring_events(std::span<const ValueTally> tall
   const auto count = static_cast<double>(steady.size());
   const double of_rarer_outcomes = count * (1 - std::ranges::max(class_shares(steady)));
   if (of_rarer_outcomes <= mixed || is_measurement(steady)) return std::nullopt;
-  return Recurrence{repeats / all_rows, 1 + repeats / count};
+  return Recurrence{repeats / all_rows, 1 + repeats / count, mixed == 0};
 }
 
 }  // namespace forecheck::table

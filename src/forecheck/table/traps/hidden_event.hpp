@@ -1,15 +1,26 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 
-#include "forecheck/table/traps/repeat_sample.hpp"
+#include "forecheck/core/record.hpp"
 
 namespace forecheck::table {
+
+/// The sampled rows in which one forecaster has one value of a column.
+struct ValueTally {
+  std::uint64_t value = 0;  ///< Its fingerprint.
+  double number = 0;        ///< NaN if it is no number.
+  std::uint32_t rows = 0;
+  Outcome outcome = 0;  ///< In the first row.
+  bool mixed = false;   ///< Whether any other row's outcome differs.
+};
 
 struct Recurrence {
   double share_of_rows = 0;  ///< That repeat an event.
   double rows_per_value = 0;
+  bool all_steady = false;  ///< No value was seen with two outcomes.
 };
 
 /// Whether a column's values behave like the names of events: many of them recur, in a fair share

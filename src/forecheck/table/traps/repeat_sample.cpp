@@ -8,7 +8,6 @@
 
 #include "forecheck/core/text.hpp"
 #include "forecheck/table/rows/rows.hpp"
-#include "forecheck/table/traps/hidden_event.hpp"
 
 namespace forecheck::table {
 namespace {
@@ -26,17 +25,6 @@ double as_measurement(std::string_view text) {
   const auto ours = parse_number(text.substr(0, dash));
   const auto theirs = parse_number(text.substr(dash + 1));
   return ours && theirs ? *ours - *theirs : std::numeric_limits<double>::quiet_NaN();
-}
-
-std::string withholding(const std::string& column, const Recurrence& found, bool timed) {
-  return fmt::format(
-      "The same events seem to fill many rows: values of the column {} recur, about {:.0f} rows "
-      "each, with an outcome that does not change. Counting those rows as separate events would "
-      "overstate the evidence. Name the columns that identify one event with --event (perhaps "
-      "--event {}), and the column that says when each forecast was made with --issued{}. If the "
-      "rows really are separate events, pass --independent.",
-      in_quotes(column), found.rows_per_value, shell_word(column),
-      timed ? " if that is not the time" : "");
 }
 
 }  // namespace
@@ -79,11 +67,14 @@ void RepeatSample::pick(const Batch& batch, const TextColumn& series,
     if (!watched.column || watched.cleared) continue;
     const std::uint64_t mask = watched.mask;
     const bool whole_row = watched.subject == Subject::kWholeRow;
+    bool has_blanks = false;
     for (RowIndex row = 0; row < batch.rows(); ++row) {
       const auto text = whole_row ? batch.whole_row(row) : batch.cell(row, *watched.column);
       const std::uint64_t hash = scrambled(fingerprint(text) + salts[series.codes[row]]);
+      has_blanks = has_blanks || text.empty();
       if ((hash & mask) == 0 && !text.empty()) picks[i].push_back({hash, row});
     }
+    if (has_blanks) watched.has_blanks = true;
   }
 }
 
@@ -121,6 +112,27 @@ void RepeatSample::add_to(Watch& watch, const Batch& batch, const Pick& pick, Ou
   }
 }
 
+std::string RepeatSample::withholding(const Watch& watched, const Recurrence& found) const {
+  constexpr std::size_t kMostListed = 20;
+  Names unused;
+  for (const Watch& other : watches_) {
+    if (other.subject == Subject::kUnusedColumn) unused.push_back(other.name);
+  }
+  // A column with gaps, or a value with two outcomes, would be refused as the key.
+  const bool could_be_key = found.all_steady && !watched.has_blanks;
+  return fmt::format(
+      "The same events seem to fill many rows: values of the column {} recur, in about {:.0f} rows "
+      "each, with an outcome that does not change. Counting those rows as separate events would "
+      "overstate the evidence. Name the columns that identify one event with --event{}. Then say "
+      "how an event's rows differ: in when the forecast was made (--issued COL), {}or in which "
+      "rival they are about (keep one with --where COL=VALUE). The columns not yet used are {}. "
+      "If the rows really are separate events, pass --independent.",
+      in_quotes(watched.name), found.rows_per_value,
+      could_be_key ? " (perhaps --event " + shell_word(watched.name) + ")" : " COL,COL",
+      plan_.forecaster.empty() ? "in who made it (--forecaster COL), " : "",
+      quoted_list(unused, kMostListed));
+}
+
 std::optional<std::string> RepeatSample::report(Findings& findings) const {
   std::optional<std::string> withheld;
   std::string repeats_warning;
@@ -149,7 +161,7 @@ std::optional<std::string> RepeatSample::report(Findings& findings) const {
       repeats_warning = "Many rows repeat another row's forecast and outcome exactly.";
     } else if (found && found->share_of_rows > most_repeats) {
       most_repeats = found->share_of_rows;
-      withheld = withholding(watched.name, *found, !plan_.keys.time.empty());
+      withheld = withholding(watched, *found);
     }
   }
   if (!repeats_warning.empty() && !withheld) {

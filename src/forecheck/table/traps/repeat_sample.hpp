@@ -14,17 +14,9 @@
 #include "forecheck/table/cells/batch.hpp"
 #include "forecheck/table/findings.hpp"
 #include "forecheck/table/plan/plan.hpp"
+#include "forecheck/table/traps/hidden_event.hpp"
 
 namespace forecheck::table {
-
-/// The sampled rows in which one forecaster has one value of a column.
-struct ValueTally {
-  std::uint64_t value = 0;  ///< Its fingerprint.
-  double number = 0;        ///< NaN if it is no number.
-  std::uint32_t rows = 0;
-  Outcome outcome = 0;  ///< In the first row.
-  bool mixed = false;   ///< Whether any other row's outcome differs.
-};
 
 /// Looks, while the files are read, for events that fill many rows though --event was not given.
 ///
@@ -59,6 +51,7 @@ class RepeatSample {
     std::optional<std::size_t> column;    ///< In the current file.
     std::atomic<std::uint64_t> mask = 0;  ///< A hash is sampled if it has none of these bits.
     std::atomic<bool> cleared = false;    ///< Outcomes plainly vary within values.
+    mutable std::atomic<bool> has_blanks = false;
     std::unordered_map<std::uint64_t, ValueTally> tallies;
     std::size_t repeats = 0;
     std::size_t changes = 0;  ///< Repeats whose outcome is not the first row's.
@@ -66,6 +59,7 @@ class RepeatSample {
 
   void watch(Subject subject, const std::string& name, std::size_t column);
   static void add_to(Watch& watch, const Batch& batch, const Pick& pick, Outcome outcome);
+  [[nodiscard]] std::string withholding(const Watch& watched, const Recurrence& found) const;
 
   const Plan& plan_;
   std::deque<Watch> watches_;
