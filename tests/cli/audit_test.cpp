@@ -196,7 +196,7 @@ TEST(Wording, HidesApproximatePValuesOnATinyRecord) {
 }
 
 TEST(Names, StayTextInTheTerminalAndInJson) {
-  const std::string name = "\x1b[2Jé{}";
+  const std::string name = "a\x1b[2Jé{}";
   const std::string table = "forecaster,prob,outcome\n" + name + ",0.2,0\n" + name + ",0.7,1\n";
   EXPECT_THAT(said(table), AllOf(HasSubstr("\\x1b[2Jé{}"), Not(HasSubstr("\x1b"))));
   EXPECT_EQ(run_on(table, "audit --json").json().at("forecasters").at(0).at("name"), name);

@@ -11,8 +11,8 @@ namespace forecheck {
 struct AuditOptions {
   double level = kDefaultLevel;
   std::uint64_t seed = 0;
-  std::vector<std::string> require;  ///< Checks that every forecaster has to pass.
-  bool curves = false;               ///< Also work out what the charts need.
+  std::vector<std::string> require = {};  ///< Checks that every forecaster has to pass.
+  bool curves = false;                    ///< Also work out what the charts need.
 };
 
 }  // namespace forecheck
