@@ -21,8 +21,7 @@ std::string refusal_on(std::size_t threads, const std::string& text) {
 
 TEST(LargeFiles, TheFirstFaultIsLocatedWhateverTheLineEnds) {
   for (const std::string end : {"\n", "\r\n", "\r"}) {
-    std::string text = "Title" + end + "note,p,y" + end + end;
-    text += "\"two" + end + "lines\",0.5,1" + end;
+    std::string text = fmt::format("Title{0}note,p,y{0}{0}\"two{0}lines\",0.5,1{0}", end);
     for (std::size_t row = 5; row < kManyRows + 20'000; ++row) {
       text += (row == kManyRows || row == kManyRows + 15'000 ? "abc,70,1" : "abcde,0.25,1") + end;
     }

@@ -133,6 +133,17 @@ TEST(HiddenEvent, IsNotSeenInIdsGroupsOrMeasurementsOfTheOutcome) {
   }
 }
 
+TEST(HiddenEvent, IsNotSeenInThePeriodsOfAnOutcomeThatSeldomChanges) {
+  const auto row = [](std::size_t i) {
+    return fmt::format("{},w{},0.5,{}", i, i / 7, i / 100 % 2);
+  };
+  EXPECT_FALSE(read_text(lines_of("day,period,p,y", 3'000, row)).verdicts_withheld);
+}
+
+TEST(HiddenEvent, IsFoundThoughAFewNamesAreUsedAgain) {
+  EXPECT_TRUE(read_text(updated_questions(10) + "11,q0,0.5,0\n12,q0,0.5,1\n").verdicts_withheld);
+}
+
 TEST(HiddenEvent, IsNotSeenWhereEachForecasterOrGroupHasOneRowAnEvent) {
   const std::string text = updated_questions(10);
   EXPECT_FALSE(read_text(text, "--forecaster day --unordered").verdicts_withheld);

@@ -66,7 +66,8 @@ class RecentCodes {
   /// Looks at kLongest bytes whatever the size.
   Code find_or_add(std::string_view cell, Dictionary& texts) {
     const std::size_t in_low = std::min(cell.size(), kWord);
-    const std::uint64_t low = fast_float::read_u64(cell.data()) & kLowBytes[in_low];
+    const std::uint64_t low =
+        fast_float::read_u64(std::to_address(cell.begin())) & kLowBytes[in_low];
     const std::uint64_t high =
         fast_float::read_u64(cell.data() + kWord) & kLowBytes[cell.size() - in_low];
     Entry& entry = entries_[((low + 31 * high) * 0x9e3779b97f4a7c15U) >> 56U];

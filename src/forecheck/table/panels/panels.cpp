@@ -196,8 +196,8 @@ std::vector<Panel> make_panels(const Context& context, const Timeline& timeline,
   check_trial_total(context.table);
   std::vector<Series>& unsorted = context.table.series;
   std::vector<std::vector<Series>> groups(context.table.groups.size());
-  std::vector<Code> forecasters;
-  for (const Series& series : unsorted) forecasters.push_back(series.forecaster);
+  std::vector<Code> forecasters(unsorted.size());
+  std::ranges::transform(unsorted, forecasters.begin(), &Series::forecaster);
   for (const RowIndex i : stable_order(forecasters))
     groups[unsorted[i].group].push_back(std::move(unsorted[i]));
   unsorted.clear();

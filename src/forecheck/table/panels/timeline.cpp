@@ -35,7 +35,7 @@ std::vector<Code> rank(const std::vector<std::vector<double>>& parts) {
   };
   std::vector<Code> order = large_vector<Code>(parts.front().size());
   std::iota(order.begin(), order.end(), 0);
-  if (!std::ranges::is_sorted(order, earlier)) std::ranges::stable_sort(order, earlier);
+  if (!std::ranges::is_sorted(order, earlier)) std::ranges::sort(order, earlier);
   std::vector<Code> ranks = large_vector<Code>(order.size());
   for (std::size_t i = 1; i < order.size(); ++i) {
     ranks[order[i]] = ranks[order[i - 1]] + (earlier(order[i - 1], order[i]) ? 1 : 0);

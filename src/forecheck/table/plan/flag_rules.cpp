@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "forecheck/core/text.hpp"
 
@@ -72,7 +73,8 @@ void check_values(const RecordOptions& options) {
   }
   if (options.lead == 0) throw InputError("--lead is 0", "Give 1 or more.");
   if (options.segment_size == 0U) throw InputError("--segment-size is 0", "Give 1 or more.");
-  if (!(0 <= options.sum_tolerance && options.sum_tolerance < 1)) {
+  if (std::isnan(options.sum_tolerance) || options.sum_tolerance < 0 ||
+      options.sum_tolerance >= 1) {
     throw InputError(fmt::format("--sum-tolerance is {}", options.sum_tolerance),
                      "Give a number that is at least 0 and below 1.");
   }

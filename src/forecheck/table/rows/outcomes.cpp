@@ -152,8 +152,9 @@ Names OutcomeReader::binary_labels() const {
   if (seen_.empty() || parse_number(seen_.front())) return {"0", "1"};
   const char initial = folded(seen_.front()).front();
   Names labels = initial == 'y' || initial == 'n' ? Names{"no", "yes"} : Names{"false", "true"};
-  for (auto text = seen_.rbegin(); text != seen_.rend(); ++text) {
-    labels[parse_yes_no(*text) == true ? 1 : 0] = *text;
+  for (const bool happened : {false, true}) {
+    const auto spelling = std::ranges::find(seen_, std::optional(happened), parse_yes_no);
+    if (spelling != seen_.end()) labels[happened ? 1 : 0] = *spelling;
   }
   return labels;
 }

@@ -22,7 +22,9 @@ bool separates(char c, char delimiter) {
 
 std::size_t closing_quote(std::string_view text, std::size_t opening) {
   for (std::size_t at = opening + 1; at + 1 < text.size(); ++at) {
-    if (text[at] == '"' && text[++at] != '"') return at - 1;
+    if (text[at] != '"') continue;
+    if (text[at + 1] != '"') return at;
+    ++at;
   }
   return kNowhere;
 }

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 #include <map>
-#include <tuple>
+#include <set>
 #include <vector>
 
 namespace forecheck::table {
@@ -47,6 +47,26 @@ double effective_count(std::span<const ValueTally> tallies) {
   return sum * sum / squares;
 }
 
+double outcome_changes(std::span<const ValueTally> tallies) {
+  double changes = 0;
+  for (std::size_t i = 1; i < tallies.size(); ++i) {
+    changes += tallies[i].outcome == tallies[i - 1].outcome ? 0 : 1;
+  }
+  return changes;
+}
+
+/// Whether the values may be periods, such as months, of an outcome that seldom changes. Its
+/// changes then fall mostly within a value, whereas with events they fall between values.
+bool is_persistence(std::vector<ValueTally> steady, std::span<const ValueTally> recurring) {
+  constexpr double kMostChangesPerMixedPeriod = 3;
+  std::set<std::uint64_t> mixed;
+  for (const ValueTally& tally : recurring) {
+    if (tally.mixed) mixed.insert(tally.value);
+  }
+  std::ranges::sort(steady, {}, &ValueTally::arrival);
+  return outcome_changes(steady) <= kMostChangesPerMixedPeriod * static_cast<double>(mixed.size());
+}
+
 /// Whether the outcome follows the size of the number, as a win follows the margin.
 bool is_measurement(std::vector<ValueTally> tallies) {
   if (std::ranges::any_of(tallies, [](const auto& tally) { return std::isnan(tally.number); })) {
@@ -55,10 +75,7 @@ bool is_measurement(std::vector<ValueTally> tallies) {
   const auto key = [](const ValueTally& tally) { return std::pair(tally.number, tally.value); };
   std::ranges::sort(tallies, {}, key);
   tallies.erase(std::ranges::unique(tallies, {}, key).begin(), tallies.end());
-  double changes = 0;
-  for (std::size_t i = 1; i < tallies.size(); ++i) {
-    changes += tallies[i].outcome == tallies[i - 1].outcome ? 0 : 1;
-  }
+  const double changes = outcome_changes(tallies);
   const Shares shares = class_shares(tallies);
   const auto classes =
       static_cast<double>(std::ranges::count_if(shares, [](double s) { return s > 0; }));
@@ -98,7 +115,9 @@ std::optional<Recurrence> find_recurring_events(std::span<const ValueTally> tall
   // Where a rare outcome befalls only a few places, the others are steady without being events.
   const auto count = static_cast<double>(steady.size());
   const double of_rarer_outcomes = count * (1 - std::ranges::max(class_shares(steady)));
-  if (of_rarer_outcomes <= mixed || is_measurement(steady)) return std::nullopt;
+  if (of_rarer_outcomes <= mixed || is_measurement(steady) || is_persistence(steady, recurring)) {
+    return std::nullopt;
+  }
   return Recurrence{repeats / all_rows, 1 + repeats / count, mixed == 0};
 }
 

@@ -13,8 +13,9 @@ struct ValueTally {
   std::uint64_t value = 0;  ///< Its fingerprint.
   double number = 0;        ///< NaN if it is no number.
   std::uint32_t rows = 0;
-  Outcome outcome = 0;  ///< In the first row.
-  bool mixed = false;   ///< Whether any other row's outcome differs.
+  std::uint32_t arrival = 0;  ///< Rises with the first row's place in the files.
+  Outcome outcome = 0;        ///< In the first row.
+  bool mixed = false;         ///< Whether any other row's outcome differs.
 };
 
 struct Recurrence {
@@ -24,7 +25,8 @@ struct Recurrence {
 };
 
 /// Whether a column's values behave like the names of events: many of them recur, in a fair share
-/// of the rows, each with one outcome, far beyond chance, and not because they measure it.
+/// of the rows, each with one outcome, far beyond chance, and not because they measure it or it
+/// seldom changes.
 [[nodiscard]] std::optional<Recurrence> find_recurring_events(std::span<const ValueTally> tallies);
 
 }  // namespace forecheck::table

@@ -99,6 +99,7 @@ void RepeatSample::add_to(Watch& watch, const Batch& batch, const Pick& pick, Ou
     tally.mixed = tally.mixed || outcome != tally.outcome;
   } else {
     tally.outcome = outcome;
+    tally.arrival = watch.arrivals++;
   }
   if (tally.rows == 2) {  // Most values never recur, and need not be parsed.
     const std::string_view text = batch.cell(pick.row, *watch.column);

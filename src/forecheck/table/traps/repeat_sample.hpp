@@ -53,6 +53,7 @@ class RepeatSample {
     std::atomic<bool> cleared = false;    ///< Outcomes plainly vary within values.
     mutable std::atomic<bool> has_blanks = false;
     std::unordered_map<std::uint64_t, ValueTally> tallies;
+    std::uint32_t arrivals = 0;
     std::size_t repeats = 0;
     std::size_t changes = 0;  ///< Repeats whose outcome is not the first row's.
   };
