@@ -65,7 +65,7 @@ std::string knowledge_sentence(const ForecasterResult& forecaster, const AuditRe
         findings.has_baseline ? "trend and persistence are not tested"
                               : "beats the base rate only");
   }
-  const std::string blocked = obstacle(forecaster, result);
+  std::string blocked = obstacle(forecaster, result);
   const std::string lower_rung = evidence_words(claims.beats_base_rate);
   if (claims.beats_base_rate.suffices()) {
     return fmt::format(

@@ -1,0 +1,45 @@
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "support/program.hpp"
+#include "support/temp_file.hpp"
+
+namespace forecheck {
+namespace {
+
+/// The bodies of a page's fenced blocks in one language.
+std::vector<std::string> blocks_of(const std::string& page, const std::string& language) {
+  const std::string text = file_contents(FORECHECK_SOURCE_DIR "/" + page);
+  const std::string fence = "```" + language + "\n";
+  std::vector<std::string> blocks;
+  for (std::size_t at = text.find(fence); at != std::string::npos; at = text.find(fence, at)) {
+    at += fence.size();
+    blocks.push_back(text.substr(at, text.find("```", at) - at));
+  }
+  return blocks;
+}
+
+TEST(Docs, EveryRecipeRuns) {
+  const TempFile scratch("empty", "");
+  std::filesystem::create_directory_symlink(FORECHECK_SOURCE_DIR "/examples",
+                                            scratch.folder() + "/examples");
+  for (const char* page : {"docs/input.md", "docs/output.md"}) {
+    const std::vector<std::string> blocks = blocks_of(page, "sh");
+    EXPECT_FALSE(blocks.empty()) << page;
+    for (const std::string& block : blocks) {
+      const ProgramRun done = run_shell("set -e\n" + block, scratch.folder());
+      EXPECT_EQ(done.status, 0) << block << done.err;
+    }
+  }
+}
+
+TEST(Docs, TheReadmeShowsWhatTheExamplePrints) {
+  EXPECT_THAT(run_shell("forecheck audit examples/rain.csv").out,
+              testing::StartsWith(blocks_of("README.md", "text").at(0)));
+}
+
+}  // namespace
+}  // namespace forecheck
