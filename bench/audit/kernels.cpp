@@ -15,7 +15,7 @@ namespace {
 
 /// The truth follows a season and the last outcome, so that the blend solver has work to do.
 const OwnedRecord& long_record() {
-  static const OwnedRecord kRecord = [] {
+  static const OwnedRecord simulated = [] {
     OwnedRecord record;
     RandomStream coins(1, Purpose::kSource);
     Outcome last = 0;
@@ -27,7 +27,7 @@ const OwnedRecord& long_record() {
     }
     return record;
   }();
-  return kRecord;
+  return simulated;
 }
 
 template <class Job>

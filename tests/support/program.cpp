@@ -1,8 +1,8 @@
 #include "support/program.hpp"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 #include <sys/wait.h>
+#include <nlohmann/json.hpp>
 
 #include <cstdlib>
 #include <fstream>
@@ -18,9 +18,9 @@ nlohmann::json ProgramRun::json() const { return nlohmann::json::parse(out); }
 ProgramRun run_shell(const std::string& command, const std::string& folder) {
   const TempFile out("out", "");
   const TempFile err("err", "");
-  const std::string script = fmt::format(
-      "cd {} && PATH={}:$PATH && {{\n{}\n}} </dev/null >{} 2>{}", shell_word(folder),
-      shell_word(FORECHECK_BINARY_DIR), command, shell_word(out.path()), shell_word(err.path()));
+  const std::string script = fmt::format("cd {} && PATH={}:$PATH && {{\n{}\n}} </dev/null >{} 2>{}",
+                                         shell_word(folder), shell_word(FORECHECK_BINARY_DIR),
+                                         command, shell_word(out.path()), shell_word(err.path()));
   // NOLINTNEXTLINE(bugprone-command-processor): the tests type commands as a user would.
   const int status = std::system(script.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, file_contents(out.path()),
