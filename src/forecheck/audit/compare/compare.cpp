@@ -1,0 +1,250 @@
+#include "forecheck/audit/compare/compare.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <set>
+
+#include "forecheck/audit/compare/field.hpp"
+#include "forecheck/audit/compare/pair.hpp"
+#include "forecheck/audit/compare/ranking.hpp"
+#include "forecheck/audit/score.hpp"
+#include "forecheck/core/arguments.hpp"
+#include "forecheck/core/parallel.hpp"
+#include "forecheck/core/text.hpp"
+#include "forecheck/stats/cautious.hpp"
+#include "forecheck/stats/design_effect.hpp"
+#include "forecheck/stats/multiplicity.hpp"
+#include "forecheck/stats/planning.hpp"
+
+namespace forecheck {
+namespace {
+
+constexpr std::size_t kMostHistories = 4;
+
+std::size_t count_pairs(const Dataset& dataset) {
+  std::size_t pairs = 0;
+  std::set<std::optional<std::string>> groups;
+  for (const Panel& panel : dataset.panels) {
+    if (!groups.insert(panel.group).second) {
+      throw InputError("nothing tells which of the forecasters' rows are about the same event",
+                       "Name the columns that identify one event: --event COL,COL.");
+    }
+    pairs += panel.forecasters.size() * (panel.forecasters.size() - 1) / 2;
+  }
+  if (pairs == 0) {
+    throw InputError("a comparison needs two forecasters of the same events",
+                     "Name them with --forecast A,B or --forecaster COL, give a file for each, or "
+                     "add --constant P.");
+  }
+  if (pairs > kMostPairs) {
+    throw InputError(fmt::format("there are {} pairs of forecasters, and the limit is {}",
+                                 with_commas(pairs), with_commas(kMostPairs)),
+                     "Keep 1,000 forecasters or fewer, or fewer groups, with --where.");
+  }
+  return pairs;
+}
+
+/// For each outcome, the loss of forecasting the panel's frequencies, in Differences' units.
+std::vector<double> base_rate_losses(std::span<const Outcome> outcomes, std::size_t classes) {
+  const std::vector<std::size_t> counts = count_classes(outcomes, classes);
+  std::vector<double> losses(classes);
+  double half_norm = 0.5;
+  for (std::size_t k = 0; k < classes; ++k) {
+    losses[k] = static_cast<double>(counts[k]) / static_cast<double>(outcomes.size());
+    half_norm += losses[k] * losses[k] / 2;
+  }
+  for (double& loss : losses) loss = half_norm - loss;
+  return losses;
+}
+
+/// Plays off the forecasters of one panel.
+class Referee {
+ public:
+  Referee(const Dataset& dataset, const Panel& panel, double level)
+      : panel_(&panel),
+        field_(panel, dataset.labels.size()),
+        options_{level, dataset.categorical ? 2.0 : 1.0},
+        withheld_(dataset.verdicts_withheld.has_value()),
+        base_rate_losses_(base_rate_losses(panel.outcomes, dataset.labels.size())),
+        all_events_(base_rate_loss(panel.outcomes)) {}
+
+  [[nodiscard]] Contest contest(const std::function<void()>& on_pair) const {
+    Contest contest;
+    contest.group = panel_->group;
+    contest.events = panel_->outcomes.size();
+    contest.timing = panel_->timing;
+    contest.cautious = is_cautious(
+        {.outcomes = panel_->outcomes, .step_ends = panel_->step_ends, .timing = panel_->timing});
+    for (const ForecastColumn& column : panel_->forecasters) {
+      for (std::size_t first = 0; first < contest.contestants.size(); ++first) {
+        contest.pairs.push_back({first, contest.contestants.size()});
+      }
+      contest.contestants.push_back({column.name});
+    }
+    std::ranges::stable_sort(contest.pairs, {}, &PairResult::first);
+
+    std::vector<SharedLosses> shared(contest.pairs.size());
+    parallel_for(shared.size(), [&](std::size_t i) {
+      on_pair();
+      shared[i] = judge(contest.pairs[i]);
+    });
+    std::vector<SharedLosses> own(contest.contestants.size());
+    parallel_for(own.size(), [&](std::size_t i) { own[i] = score(i, contest.contestants[i]); });
+    charge_for_skipping(contest, own, shared, all_events_);
+    return contest;
+  }
+
+  void add_histories(Contest& contest) const {
+    const std::size_t leader = contest.ranking.front();
+    for (std::size_t rank = 1; rank < std::min(contest.ranking.size(), 1 + kMostHistories); ++rank) {
+      OwnedRecord storage;
+      const Record paired = field_.paired(leader, contest.ranking[rank], storage);
+      if (paired.rows() == 0) continue;
+      contest.histories.push_back({leader, contest.ranking[rank], edge_history(paired, options_)});
+    }
+  }
+
+ private:
+  [[nodiscard]] double base_rate_loss(std::span<const Outcome> outcomes) const {
+    const std::vector<std::size_t> counts = count_classes(outcomes, base_rate_losses_.size());
+    double loss = 0;
+    for (std::size_t k = 0; k < counts.size(); ++k) {
+      loss += static_cast<double>(counts[k]) * base_rate_losses_[k];
+    }
+    return options_.scale * loss;
+  }
+
+  [[nodiscard]] double base_rate_loss(const Record& paired) const {
+    return paired.rows() == panel_->outcomes.size() ? all_events_ : base_rate_loss(paired.outcomes);
+  }
+
+  SharedLosses score(std::size_t index, Contestant& contestant) const {
+    OwnedRecord storage;
+    const Record own = field_.paired(index, index, storage);
+    contestant.rows = own.rows();
+    if (own.rows() == 0) return {};
+    contestant.brier = mean_scores(own)->brier * (own.classes == 2 ? options_.scale : 1);
+    const double loss = *contestant.brier * static_cast<double>(own.rows());
+    return {loss, loss, base_rate_loss(own)};
+  }
+
+  SharedLosses judge(PairResult& pair) const {
+    OwnedRecord storage;
+    const Record paired = field_.paired(pair.first, pair.second, storage);
+    pair.rows = paired.rows();
+    if (pair.rows == 0) return {};
+    pair.steps = paired.steps();
+    const Differences differences(paired);
+    const Differences::Totals& totals = differences.totals();
+    const auto rows = static_cast<double>(pair.rows);
+    pair.advantage = options_.scale * (totals.rival_loss - totals.own_loss) / rows;
+    if (std::isfinite(totals.own_log) || std::isfinite(totals.rival_log)) {
+      pair.log_advantage = (totals.own_log - totals.rival_log) / rows;
+    }
+    if (!withheld_) compare_pair(paired, differences, options_, pair);
+    return {options_.scale * totals.own_loss, options_.scale * totals.rival_loss,
+            base_rate_loss(paired)};
+  }
+
+  const Panel* panel_;
+  Field field_;
+  PairOptions options_;
+  bool withheld_;
+  std::vector<double> base_rate_losses_;
+  double all_events_;
+};
+
+void set_thresholds(const std::vector<Edge*>& family, double level) {
+  std::vector<double> log_e;
+  for (const Edge* edge : family) {
+    log_e.insert(log_e.end(), {edge->first_better.log_e, edge->second_better.log_e});
+  }
+  const double needed = e_bh_threshold(log_e, level);
+  for (Edge* edge : family) edge->first_better.log_needed = edge->second_better.log_needed = needed;
+}
+
+/// Returns the number of pairs judged.
+std::size_t decide_together(std::vector<Contest>& contests, double level) {
+  std::vector<Edge*> family;
+  std::vector<Edge*> family_if_independent;
+  for (Contest& contest : contests) {
+    for (PairResult& pair : contest.pairs) {
+      if (!pair.edge) continue;
+      family.push_back(&*pair.edge);
+      family_if_independent.push_back(pair.if_independent ? &*pair.if_independent : &*pair.edge);
+    }
+  }
+  set_thresholds(family_if_independent, level);
+  set_thresholds(family, level);  // Second, since some pairs are in both families.
+  return family.size();
+}
+
+/// A winner's intervals all lie above 0 at the level divided by the number of pairs, which is to
+/// say that each of its E reaches `log_decisive`.
+void tally(Contest& contest, double log_decisive) {
+  std::vector<std::size_t> decisive_wins(contest.contestants.size());
+  for (PairResult& pair : contest.pairs) {
+    if (!pair.edge) continue;
+    const bool first_leads = pair.edge->is_settled() ? pair.edge->first_better.suffices()
+                                                     : pair.edge->estimate >= 0;
+    const Evidence& evidence = first_leads ? pair.edge->first_better : pair.edge->second_better;
+    if (!evidence.suffices()) {
+      const double penalty = log_lead_penalty(contest.timing);
+      pair.more_rows = more_rows_needed(pair.growth, evidence.log_e + penalty,
+                                        evidence.log_needed + penalty, pair.rows);
+      continue;
+    }
+    const std::size_t better = first_leads ? pair.first : pair.second;
+    const std::size_t worse = first_leads ? pair.second : pair.first;
+    contest.contestants[better].beats.push_back(worse);
+    contest.contestants[worse].beaten_by.push_back(better);
+    decisive_wins[better] += evidence.log_e >= log_decisive ? 1 : 0;
+  }
+  contest.ranking = ranking_of(contest.contestants);
+  const std::size_t entrants = std::ranges::count_if(
+      contest.contestants, [](const Contestant& contestant) { return contestant.rows > 0; });
+  const std::size_t leader = contest.ranking.front();
+  if (entrants > 1 && decisive_wins[leader] + 1 == entrants) contest.winner = leader;
+}
+
+void warn_of_dependence(CompareResult& result) {
+  double largest = 0;
+  for (const Contest& contest : result.contests) {
+    for (const PairResult& pair : contest.pairs) {
+      if (!contest.cautious) largest = std::max(largest, pair.design_effect.value_or(0));
+    }
+  }
+  if (largest > kLargeDesignEffect) result.warnings.push_back(dependence_warning("", largest));
+}
+
+}  // namespace
+
+CompareResult compare_dataset(const Dataset& dataset, const CompareOptions& options,
+                              const Progress& progress) {
+  require_level(options.level);
+  const std::size_t pairs = count_pairs(dataset);
+  CompareResult result{overview_of(dataset), std::vector<Contest>(dataset.panels.size()),
+                       options.level,        dataset.verdicts_withheld,
+                       dataset.notes,        dataset.warnings};
+  std::atomic<std::size_t> done = 0;
+  parallel_for(dataset.panels.size(), [&](std::size_t i) {
+    result.contests[i] = Referee(dataset, dataset.panels[i], options.level).contest([&] {
+      progress.update("Comparing", done++, pairs);
+    });
+  });
+  const auto judged = static_cast<double>(decide_together(result.contests, options.level));
+  parallel_for(dataset.panels.size(), [&](std::size_t i) {
+    tally(result.contests[i], std::log(2 * judged / options.level));
+    if (options.curves && !result.verdicts_withheld) {
+      Referee(dataset, dataset.panels[i], options.level).add_histories(result.contests[i]);
+    }
+  });
+  warn_of_dependence(result);
+  if (result.verdicts_withheld) result.warnings.push_back(*result.verdicts_withheld);
+  return result;
+}
+
+}  // namespace forecheck

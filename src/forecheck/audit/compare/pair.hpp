@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "forecheck/audit/compare/result.hpp"
+#include "forecheck/core/record.hpp"
+#include "forecheck/stats/differences.hpp"
+
+namespace forecheck {
+
+struct PairOptions {
+  double level = kDefaultLevel;
+  /// From Differences' units to the reported Brier score's: 2 with categories.
+  double scale = 1;
+};
+
+/// Compares a record's forecasts, as the first, with its baseline. The evidence needed is left for
+/// e-BH to set. The record must have a row, and no gaps.
+void compare_pair(const Record& paired, const Differences& differences, const PairOptions& options,
+                  PairResult& pair);
+
+/// The interval after ever more steps, a fifth more each time.
+[[nodiscard]] std::vector<EdgePoint> edge_history(const Record& paired, const PairOptions& options);
+
+}  // namespace forecheck

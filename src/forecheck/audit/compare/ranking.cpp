@@ -1,0 +1,52 @@
+#include "forecheck/audit/compare/ranking.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "forecheck/stats/ties.hpp"
+
+namespace forecheck {
+
+void charge_for_skipping(Contest& contest, std::span<const SharedLosses> own,
+                         std::span<const SharedLosses> shared, double base_rate_loss) {
+  std::vector<double> charges(own.size());
+  for (std::size_t i = 0; i < own.size(); ++i) charges[i] = base_rate_loss - own[i].base_rate;
+  for (std::size_t p = 0; p < shared.size(); ++p) {
+    const std::size_t i = contest.pairs[p].first;
+    const std::size_t j = contest.pairs[p].second;
+    const double both_skipped =
+        base_rate_loss - own[i].base_rate - own[j].base_rate + shared[p].base_rate;
+    charges[i] = std::max(charges[i], own[j].first - shared[p].second + both_skipped);
+    charges[j] = std::max(charges[j], own[i].first - shared[p].first + both_skipped);
+  }
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    Contestant& contestant = contest.contestants[i];
+    const double charge = contestant.rows == contest.events ? 0 : charges[i];
+    contestant.charged_brier = (own[i].first + charge) / static_cast<double>(contest.events);
+  }
+}
+
+std::vector<std::size_t> ranking_of(std::span<const Contestant> contestants) {
+  std::vector<std::size_t> ranking(contestants.size());
+  std::iota(ranking.begin(), ranking.end(), 0);
+  std::ranges::stable_sort(ranking, {}, [&](std::size_t i) {
+    const Contestant& contestant = contestants[i];
+    return std::tuple(contestant.rows == 0, tie_key(std::max(0.0, contestant.charged_brier)),
+                      -static_cast<double>(contestant.rows));
+  });
+
+  // From the bottom up, each place goes to the worst of those who beat nobody above it; or, should
+  // the wins run in a circle, the fewest.
+  std::vector<std::size_t> wins_above(contestants.size());
+  for (std::size_t i = 0; i < contestants.size(); ++i) wins_above[i] = contestants[i].beats.size();
+  for (auto place = ranking.rbegin(); place != ranking.rend(); ++place) {
+    const auto lowest = std::ranges::min_element(place, ranking.rend(), {},
+                                                 [&](std::size_t i) { return wins_above[i]; });
+    std::rotate(place, lowest, lowest + 1);
+    for (const std::size_t victor : contestants[*place].beaten_by) --wins_above[victor];
+  }
+  return ranking;
+}
+
+}  // namespace forecheck

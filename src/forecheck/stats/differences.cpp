@@ -1,0 +1,125 @@
+#include "forecheck/stats/differences.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "forecheck/core/parallel.hpp"
+#include "forecheck/stats/distributions.hpp"
+#include "forecheck/stats/log_sums.hpp"
+
+namespace forecheck {
+namespace {
+
+using Totals = Differences::Totals;
+
+/// The probabilities that each forecaster gave to what happened.
+struct Given {
+  std::array<double, kTileRows> own;
+  std::array<double, kTileRows> rival;
+};
+
+Totals binary_tile(const Record& paired, std::size_t first, std::span<double> x, Given& given) {
+  Totals totals;
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    const double own = probability_of({&paired.forecasts[first + i], 1}, paired.outcomes[first + i]);
+    const double rival =
+        probability_of({&paired.baseline[first + i], 1}, paired.outcomes[first + i]);
+    const double difference = (own - rival) * (2 - own - rival);
+    const double otherwise = (rival - own) * (own + rival);
+    totals.could = {std::min({totals.could.lower, difference, otherwise}),
+                    std::max({totals.could.upper, difference, otherwise})};
+    totals.own_loss += (1 - own) * (1 - own);
+    totals.rival_loss += (1 - rival) * (1 - rival);
+    totals.squares += difference * difference;
+    x[i] = difference;
+    given.own[i] = own;
+    given.rival[i] = rival;
+  }
+  return totals;
+}
+
+/// Half the Brier loss is (1 + |p|^2) / 2 - p(y).
+Totals categorical_tile(const Record& paired, std::size_t first, std::span<double> x,
+                        Given& given) {
+  Totals totals;
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    const auto own = paired.forecast(first + i);
+    const auto rival = paired.baseline.subspan((first + i) * own.size(), own.size());
+    const double own_part = std::inner_product(own.begin(), own.end(), own.begin(), 1.0) / 2;
+    const double rival_part =
+        std::inner_product(rival.begin(), rival.end(), rival.begin(), 1.0) / 2;
+    const auto difference = [&](std::size_t y) {
+      return (rival_part - own_part) + (own[y] - rival[y]);
+    };
+    for (std::size_t y = 0; y < own.size(); ++y) {
+      totals.could = {std::min(totals.could.lower, difference(y)),
+                      std::max(totals.could.upper, difference(y))};
+    }
+    const Outcome outcome = paired.outcomes[first + i];
+    x[i] = difference(outcome);
+    given.own[i] = own[outcome];
+    given.rival[i] = rival[outcome];
+    totals.own_loss += own_part - own[outcome];
+    totals.rival_loss += rival_part - rival[outcome];
+    totals.squares += x[i] * x[i];
+  }
+  return totals;
+}
+
+}  // namespace
+
+void Totals::merge(const Totals& other) {
+  own_loss += other.own_loss;
+  rival_loss += other.rival_loss;
+  squares += other.squares;
+  own_log += other.own_log;
+  rival_log += other.rival_log;
+  could = {std::min(could.lower, other.could.lower), std::max(could.upper, other.could.upper)};
+}
+
+Differences::Differences(const Record& paired)
+    : size_(paired.rows()), values_(std::make_unique_for_overwrite<double[]>(size_)) {
+  const auto tile_of = paired.classes == 2 ? binary_tile : categorical_tile;
+  totals_ = reduce_chunks(size_, kChunkRows, [&](std::size_t first, std::size_t end) {
+    Totals totals;
+    Given given;
+    for (; first < end; first += kTileRows) {
+      const std::size_t size = std::min(kTileRows, end - first);
+      Totals tile = tile_of(paired, first, {values_.get() + first, size}, given);
+      tile.own_log = log_sum({given.own.data(), size});
+      tile.rival_log = log_sum({given.rival.data(), size});
+      totals.merge(tile);
+    }
+    return totals;
+  });
+}
+
+std::optional<ClassicalTest> diebold_mariano(std::span<const double> series, const Timing& timing) {
+  if (series.size() < 2) return std::nullopt;
+  const auto n = static_cast<double>(series.size());
+  const auto root = static_cast<std::size_t>(std::ceil(std::sqrt(n)));
+  const std::size_t window = timing.ordered ? std::max(2 * timing.lead - 1, root) : 1;
+  if (window >= series.size()) return std::nullopt;
+  const double mean = std::reduce(series.begin(), series.end()) / n;
+
+  // The Bartlett estimate is the mean square of the zero-padded series' moving sums.
+  double moving = 0;
+  double squares = 0;
+  for (std::size_t end = 0; end + 1 < series.size() + window; ++end) {
+    const double entering = end < series.size() ? series[end] - mean : 0;
+    const double leaving = end >= window ? series[end - window] - mean : 0;
+    moving += entering - leaving;
+    squares += moving * moving;
+  }
+  const auto width = static_cast<double>(window);
+  const double variance = squares / (timing.ordered ? width * n : n - 1);
+  constexpr double kRounding = 1e-20;
+  if (variance <= kRounding * mean * mean) return std::nullopt;
+  const double statistic = mean / std::sqrt(variance / n);
+  const double degrees = timing.ordered ? 1.5 * n / width : n - 1;
+  return ClassicalTest{statistic, 2 * student_tail(std::abs(statistic), degrees)};
+}
+
+}  // namespace forecheck

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "forecheck/core/record.hpp"
+#include "forecheck/stats/classical.hpp"
+#include "forecheck/stats/interval.hpp"
+
+namespace forecheck {
+
+/// Row by row, the Brier loss of a record's baseline less that of its own forecasts, halved if
+/// there are more than two classes so that it lies in [-1, 1]. The record must have no gaps.
+class Differences {
+ public:
+  struct Totals {
+    double own_loss = 0;
+    double rival_loss = 0;
+    double squares = 0;
+    double own_log = 0;  ///< The log-likelihood.
+    double rival_log = 0;
+    Interval could;  ///< Holds each row's difference under every outcome.
+
+    void merge(const Totals& other);
+  };
+
+  explicit Differences(const Record& paired);
+
+  [[nodiscard]] std::span<const double> values() const noexcept { return {values_.get(), size_}; }
+  [[nodiscard]] const Totals& totals() const noexcept { return totals_; }
+
+ private:
+  std::size_t size_;
+  std::unique_ptr<double[]> values_;  // Not a vector, which would zero it on one thread.
+  Totals totals_;
+};
+
+/// Diebold and Mariano (1995), two-sided: the mean of a series over its standard error, with a
+/// Bartlett window of b = max(2 lead - 1, sqrt n) and Student's t on 1.5 n / b degrees (Lazarus,
+/// Lewis, Stock and Watson 2018). It assumes stationarity and a single look. A series with no
+/// order gets the paired t-test. Empty if the series does not vary.
+[[nodiscard]] std::optional<ClassicalTest> diebold_mariano(std::span<const double> series,
+                                                           const Timing& timing);
+
+}  // namespace forecheck

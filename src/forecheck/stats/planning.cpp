@@ -1,0 +1,79 @@
+#include "forecheck/stats/planning.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+#include "forecheck/stats/distributions.hpp"
+
+namespace forecheck {
+namespace {
+
+constexpr double kOverhead = 2;
+
+/// The least n for which n drift - z spread sqrt(n) reaches the target.
+double steps_to_reach(double target, double drift, double spread, double power) {
+  const double margin = normal_quantile(power) * spread;
+  return std::pow((margin + std::sqrt(margin * margin + 4 * drift * target)) / (2 * drift), 2);
+}
+
+/// The truth's U has mean 0, and a variance that is largest at a probability of 1/2. No forecast
+/// can ruin a stake of 0.9 or less, and the best of those alone has to reach the target.
+double segments_by_betting(double distance, double trials, double level, double power) {
+  const double variance = 1 / (8 * trials * (trials - 1));
+  double fewest = std::numeric_limits<double>::infinity();
+  for (int halvings = 0; halvings < 12; ++halvings) {
+    const double stake = std::ldexp(0.9, -halvings);
+    const double drift = stake * distance * distance - stake * stake * variance / 2;
+    if (drift <= 0) continue;
+    fewest = std::min(
+        fewest, steps_to_reach(std::log(16 * 2 / level), drift, stake * std::sqrt(variance), power));
+  }
+  return std::ceil(fewest);
+}
+
+}  // namespace
+
+double rows_for_evidence(double growth, double log_needed, double power) {
+  return steps_to_reach(log_needed + kOverhead, 1, std::numbers::sqrt2, power) / growth;
+}
+
+double knowledge_growth(double base_rate, double gain) {
+  const double growth = gain / (2 * base_rate * (1 - base_rate));
+  return std::min(base_rate, 1 - base_rate) < 0.05 ? growth / 2 : growth;
+}
+
+double comparison_growth(double advantage, double variance) {
+  return advantage == 0 ? 0 : advantage * advantage / (2 * variance);
+}
+
+std::optional<std::uint64_t> more_rows_needed(double growth, double log_e, double log_needed,
+                                              std::uint64_t rows) {
+  constexpr double kMostRows = 1e18;
+  const auto so_far = static_cast<double>(rows);
+  const double slower = std::min(growth, (log_e + kOverhead) / so_far);
+  if (!(slower > 0)) return std::nullopt;
+  const double total = rows_for_evidence(slower, log_needed, kDefaultPower);
+  return static_cast<std::uint64_t>(std::clamp(std::ceil(total - so_far), 1.0, kMostRows));
+}
+
+double segments_for_distance(double distance, double trials, double level, double power) {
+  // Fewer segments than trials get the single-look interval. In units of 1 / (2 sqrt(trials)), its
+  // upper end is 1 / sqrt(level) plus, at worst, the root of a chi-squared over its degrees.
+  const double room = 2 * std::sqrt(trials) * distance - 1 / std::sqrt(level);
+  constexpr double kMostTried = 10'000;
+  for (std::size_t n = 1; room > 0 && static_cast<double>(n) < std::min(trials, kMostTried); ++n) {
+    const auto segments = static_cast<double>(n);
+    if (1 - chi_squared_tail(segments * room * room, n) >= power) return segments;
+  }
+  return std::max(trials, segments_by_betting(distance, trials, level, power));
+}
+
+std::optional<double> segments_by_theorem(double distance, double trials, double level) {
+  const double room = distance - 4 / std::cbrt(trials);
+  if (room <= 0) return std::nullopt;
+  return std::ceil(std::pow(std::max(2 / room, -std::log(level) / 2), 3));
+}
+
+}  // namespace forecheck

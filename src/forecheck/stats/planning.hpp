@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+// How many rows a test needs. These are normal approximations, not bounds.
+
+namespace forecheck {
+
+inline constexpr double kDefaultPower = 0.8;
+
+/// The rows after which ln E reaches `log_needed` with probability `power`, if it grows by
+/// `growth` a row. A log-likelihood ratio's variance is about twice its mean, and mixing over
+/// stakes or rivals costs about 2.
+[[nodiscard]] double rows_for_evidence(double growth, double log_needed, double power);
+
+/// For the knowledge test, from the Brier score that calibrated forecasts save on the base rate.
+/// It is halved for an event rarer than 1 in 20, where the approximation is hopeful.
+[[nodiscard]] double knowledge_growth(double base_rate, double gain);
+
+/// For a comparison, from the mean and variance of a row's difference in Brier score.
+[[nodiscard]] double comparison_growth(double advantage, double variance);
+
+/// How many more rows a claim that is not yet shown would need, at the default power. It goes by
+/// the slower of `growth` and the growth seen so far. Empty if either is not positive.
+[[nodiscard]] std::optional<std::uint64_t> more_rows_needed(double growth, double log_e,
+                                                            double log_needed, std::uint64_t rows);
+
+/// The segments of `trials` trials after which distance_from_truth() puts the truth itself within
+/// `distance`, with probability `power`, whatever the true probabilities are.
+[[nodiscard]] double segments_for_distance(double distance, double trials, double level,
+                                           double power);
+
+/// The same by Theorem 29 of Chung, Lui and Pass, with both its errors at most `level`. Empty if
+/// no number of segments so short is enough.
+[[nodiscard]] std::optional<double> segments_by_theorem(double distance, double trials,
+                                                        double level);
+
+}  // namespace forecheck
