@@ -190,6 +190,11 @@ TEST(Wording, WarnsOfInvertedForecastsAndOnlyOfThem) {
   EXPECT_THAT(said(expert_table(300, 1, 0)), Not(HasSubstr("look inverted")));
 }
 
+TEST(Wording, SaysHowFewRowsASparseBaselineLeavesToTest) {
+  const std::string table = "prob,old,outcome\n0.9,0.5,1\n0.1,,0\n0.8,0.5,1\n0.3,,0\n0.2,,0\n";
+  EXPECT_THAT(said(table, "--baseline old"), HasSubstr("tested on 1 of its 5 rows"));
+}
+
 TEST(Wording, HidesApproximatePValuesOnATinyRecord) {
   EXPECT_THAT(said(expert_table(12)), AllOf(HasSubstr("Too few outcomes"), Not(HasSubstr("p = "))));
   EXPECT_THAT(said(expert_table(120)), HasSubstr("p = "));

@@ -1,5 +1,8 @@
 #include "forecheck/audit/examine.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include <array>
 #include <functional>
 
@@ -63,6 +66,9 @@ Findings findings_of(Figures& figures, const AuditOptions& options) {
   findings.cautious = is_cautious(record);
   findings.has_baseline = !record.baseline.empty();
   findings.contested_rows = figures.likelihood().rows;
+  findings.without_baseline =
+      std::ranges::count_if(figures.scored().baseline, [](double p) { return std::isnan(p); }) /
+      record.width();
   findings.toned_down = figures.likelihood().toned_down;
   findings.calibration = figures.calibration();
   findings.ece = figures.ece().value();

@@ -67,6 +67,7 @@ struct Findings {
   bool cautious = false;
   bool has_baseline = false;
   std::size_t contested_rows = 0;  ///< Those that the knowledge test scored.
+  std::size_t without_baseline = 0;
   bool toned_down = false;
   Calibration calibration;
   double ece = 0;

@@ -47,8 +47,8 @@ Overview overview_of(const Dataset& dataset) {
 }
 
 /// Whether 1 - p would score better than p by more than chance explains. Against fair coins,
-/// `agreement` has mean 0 and variance `spread`.
-bool looks_inverted(Figures& figures) {
+/// `agreement` has mean 0 and variance `spread`. The more forecasters, the more chance explains.
+bool looks_inverted(Figures& figures, std::size_t forecasters) {
   const Record& scored = figures.scored();
   const double brier = figures.scores()->mean.brier;
   if (scored.classes != 2 || brier <= 0.25) return false;
@@ -60,7 +60,9 @@ bool looks_inverted(Figures& figures) {
     spread += lean * lean;
   }
   const bool halves_brier = -agreement / static_cast<double>(scored.rows()) > brier / 2;
-  return -agreement > (halves_brier ? 1.5 : 3) * std::sqrt(spread);
+  const double z_squared =
+      (halves_brier ? 2.25 : 9) + 2 * std::log(static_cast<double>(forecasters));
+  return -agreement > std::sqrt(z_squared * spread);
 }
 
 ForecasterResult scored_entry(const Dataset& dataset, const Entry& entry, Figures& figures) {
@@ -96,7 +98,7 @@ ScoreResult score_dataset(const Dataset& dataset, const Progress& progress,
     Figures figures(record.view());
     result.forecasters[i] = scored_entry(dataset, entries[i], figures);
     if (result.forecasters[i].scores) {
-      inverted[i] = looks_inverted(figures) ? 1 : 0;
+      inverted[i] = looks_inverted(figures, entries.size()) ? 1 : 0;
       if (further) further(i, figures, result.forecasters[i]);
     }
     ++done;

@@ -21,7 +21,7 @@ std::vector<std::string> assumption_sentences(const AuditResult& result) {
 
   const std::string errors =
       judged.size() == 1
-          ? fmt::format("Each claim is a false alarm with probability at most {:g}%",
+          ? fmt::format("A claim that is false would be made at most {:g}% of the time",
                         100 * result.level)
           : fmt::format(
                 "Judging {} at once can raise the evidence needed, so that at most {:g}% of each "

@@ -105,8 +105,8 @@ void explain_checks(const ForecasterResult& forecaster, Cells& key) {
       explain(fmt::format("{} n/a: {}", check.name, verdict.meaning));
     } else if (verdict.vacuous) {
       explain(fmt::format("{} is vacuous: At this size, a pass proves nothing.", check.name));
-    } else if (verdict.passed && (check.name == kBiased || check.name == kSegment)) {
-      explain(fmt::format("{} pass: {}", check.name, verdict.meaning));
+    } else if (check.name == kBiased || check.name == kSegment) {
+      explain(fmt::format("A pass of {} means: {}", check.name, verdict.meaning));
     }
   }
   if (forecaster.findings->decoy_rows < forecaster.rows) {

@@ -141,6 +141,7 @@ Json findings_json(const Findings& findings) {
   constexpr std::array<std::string_view, 5> kTerms = {"bias", "bias", "confidence", "confidence",
                                                       "local"};
   Json json = claims_json(findings.claims);
+  json["knowledge"]["rows"] = findings.contested_rows;
   json["knowledge"]["toned_down"] = findings.toned_down;
   json["calibration"]["largest_term"] =
       kTerms[static_cast<std::size_t>(findings.calibration.evidence.largest_term)];

@@ -60,7 +60,7 @@ std::string knowledge_sentence(const ForecasterResult& forecaster, const AuditRe
   if (claims.knowledge.suffices()) {
     return fmt::format(
         "These forecasts beat {}the base rate{}, even the best in hindsight{}. The "
-        "rows have no order, so this assumes independent rows; {}.",
+        "rows have no order, which limits this verdict (assumes independent rows; {}).",
         findings.has_baseline ? "every blend of " : "", and_baseline, toned,
         findings.has_baseline ? "trend and persistence are not tested"
                               : "beats the base rate only");
@@ -224,6 +224,12 @@ std::vector<std::string> finding_sentences(const ForecasterResult& forecaster,
   const Findings& findings = *forecaster.findings;
   Sentences sentences = {knowledge_sentence(forecaster, result),
                          calibration_sentence(forecaster, result.overview)};
+  if (findings.has_baseline && findings.without_baseline > 0) {
+    sentences.push_back(
+        fmt::format("Knowledge was tested on {} of its {}: the baseline has no forecast for {}.",
+                    with_commas(findings.contested_rows), count_of(forecaster.rows, "row"),
+                    with_commas(findings.without_baseline)));
+  }
   add_independent_view(findings, sentences);
   add_distance(findings, result.overview, sentences);
   sentences.push_back(brier_sentence(*forecaster.scores));
