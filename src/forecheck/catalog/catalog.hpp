@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "forecheck/checks/check.hpp"
+#include "forecheck/core/factory.hpp"
+#include "forecheck/core/forecaster.hpp"
+#include "forecheck/core/nature.hpp"
+#include "forecheck/natures/pool.hpp"
+
+// From `name` or `name(key=value, key=[a, b])` to the thing. Each function reads any files and
+// checks every value at once, throwing InputError; the factories may be called from any thread.
+
+namespace forecheck {
+
+/// `level` is used where the check takes one and the string gives none.
+[[nodiscard]] Factory<Check> make_check(std::string_view spec, double level);
+
+/// The check with every parameter written out, its level and a script's text included, so that
+/// make_check() reads it the same whatever happens to defaults and files.
+[[nodiscard]] std::string full_check_spec(std::string_view spec, double level);
+
+/// A Lua expression over a record's figures, as a string for make_check().
+[[nodiscard]] std::string rule_spec(std::string_view expression);
+
+[[nodiscard]] Factory<Check> make_rule(std::string_view expression);
+
+/// Refuses a source that is not a nature.
+[[nodiscard]] PoolMember make_nature(std::string_view spec);
+
+/// A named pool, a list of natures in square brackets, or the path of a file with a nature a line.
+/// It is never empty, and its natures agree in classes and state bits.
+[[nodiscard]] Pool make_pool(std::string_view spec, std::size_t days);
+
+}  // namespace forecheck
