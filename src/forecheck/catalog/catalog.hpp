@@ -5,11 +5,13 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "forecheck/checks/check.hpp"
 #include "forecheck/core/factory.hpp"
 #include "forecheck/core/forecaster.hpp"
 #include "forecheck/core/nature.hpp"
+#include "forecheck/game/players.hpp"
 #include "forecheck/natures/pool.hpp"
 
 // From `name` or `name(key=value, key=[a, b])` to the thing. Each function reads any files and
@@ -33,7 +35,17 @@ namespace forecheck {
 [[nodiscard]] PoolMember make_nature(std::string_view spec);
 
 /// A named pool, a list of natures in square brackets, or the path of a file with a nature a line.
-/// It is never empty, and its natures agree in classes and state bits.
-[[nodiscard]] Pool make_pool(std::string_view spec, std::size_t days);
+/// It is never empty, and its natures agree in classes and state bits. What its user should be
+/// told, such as that duplicates were skipped, is added to `notes`.
+[[nodiscard]] Pool make_pool(std::string_view spec, std::size_t days,
+                             std::vector<std::string>* notes = nullptr);
+
+/// A nature, or any other source.
+[[nodiscard]] SourceChoice make_source(std::string_view spec);
+
+[[nodiscard]] ForecasterChoice make_forecaster(std::string_view spec);
+
+/// A catalog string tidied for a person to read.
+[[nodiscard]] std::string spec_label(std::string_view spec);
 
 }  // namespace forecheck

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 
 #include "forecheck/natures/finite_memory.hpp"
@@ -10,11 +11,15 @@ namespace forecheck {
 /// The event's probability on a day, counted from 0, of a game with the given horizon.
 using Calendar = std::function<double(std::size_t day, std::size_t horizon)>;
 
-/// mean + amplitude sin(2 pi day / period). Throws InputError if that could leave [0, 1].
-[[nodiscard]] Calendar seasonal(double mean, double amplitude, double period);
+/// mean + amplitude sin(2 pi (day / period + phase)). Throws InputError if that could leave [0, 1].
+[[nodiscard]] Calendar seasonal(double mean, double amplitude, double period, double phase = 0);
 
 /// `before`, then `after` once the share `at` of the horizon has passed.
 [[nodiscard]] Calendar changepoint(double before, double after, double at);
+
+/// 1/2 + beta or 1/2 - beta, as the seed has it, on an evenly spread share `alpha` of the days, and
+/// otherwise 1/2: biased as little as Definition 17 of Chung, Lui and Pass allows.
+[[nodiscard]] Calendar barely_biased(double alpha, double beta, std::uint64_t seed);
 
 /// A binary nature that follows a calendar, except that with probability `persistence` it repeats
 /// the last outcome.

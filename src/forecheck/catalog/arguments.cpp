@@ -1,0 +1,235 @@
+#include "forecheck/catalog/arguments.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <charconv>
+#include <cmath>
+#include <cstdio>
+#include <memory>
+#include <optional>
+#include <system_error>
+#include <utility>
+
+#include "forecheck/catalog/tables.hpp"
+#include "forecheck/core/arguments.hpp"
+#include "forecheck/core/error.hpp"
+#include "forecheck/core/text.hpp"
+
+namespace forecheck::catalog {
+namespace {
+
+std::string usage_of(const CatalogEntry& entry) {
+  if (entry.parameters.empty()) return "It takes no parameters.";
+  std::vector<std::string> names;
+  names.reserve(entry.parameters.size());
+  for (const CatalogParameter& parameter : entry.parameters) names.emplace_back(parameter.name);
+  const std::string example = entry.example.empty() ? "" : fmt::format(", as in {}", entry.example);
+  return fmt::format("It takes {}{}.", join(names, ", "), example);
+}
+
+[[noreturn]] void refuse(std::string_view key, const Value& value, const std::string& wanted) {
+  const std::string text = value.form == Value::Form::kText ? value.text : write_spec(value);
+  throw InputError(fmt::format("{} is {}", key, in_quotes(text)), "Give it " + wanted + ".");
+}
+
+template <class Number>
+std::optional<Number> read_number(const Value& value) {
+  Number number{};
+  const char* end = value.text.data() + value.text.size();
+  const auto [stop, error] = std::from_chars(value.text.data(), end, number);
+  if (value.form != Value::Form::kText || error != std::errc() || stop != end) return std::nullopt;
+  return number;
+}
+
+double to_number(std::string_view key, const Value& value) {
+  const std::optional<double> number = read_number<double>(value);
+  if (!number || !std::isfinite(*number)) refuse(key, value, "a number, such as 0.25");
+  return *number;
+}
+
+const std::vector<Value>& to_list(std::string_view key, const Value& value) {
+  if (value.form != Value::Form::kList || value.items.empty()) {
+    refuse(key, value, "a list of one entry or more, in square brackets");
+  }
+  return value.items;
+}
+
+Distributions to_distribution(std::string_view key, const Value& value) {
+  if (value.form != Value::Form::kList)
+    return {{require_between(key, to_number(key, value), 0, 1)}};
+  const std::size_t classes = value.items.size();
+  if (classes < 2 || classes > kMaxClasses) {
+    refuse(key, value,
+           fmt::format("one probability, or a list with one for each of 2 to {} outcomes",
+                       kMaxClasses));
+  }
+  std::vector<double> numbers;
+  numbers.reserve(classes);
+  for (const Value& item : value.items) numbers.push_back(to_number(key, item));
+  require_distribution(key, numbers);
+  if (classes == 2) numbers.erase(numbers.begin());
+  return {std::move(numbers), classes};
+}
+
+}  // namespace
+
+Arguments::Arguments(const CatalogEntry& entry, const Value& call, const Setting& setting)
+    : entry_(entry), setting_(setting) {
+  for (const Value& given : call.items) {
+    if (given.key.empty()) {
+      throw InputError(fmt::format("the value {} has no name", label_of(given)), usage_of(entry));
+    }
+    if (std::ranges::count(entry.parameters, given.key, &CatalogParameter::name) == 0) {
+      throw InputError("there is no parameter " + in_quotes(given.key), usage_of(entry));
+    }
+    if (has(given.key)) throw InputError(given.key + " is given twice", "Keep one.");
+    values_.push_back(given);
+  }
+  for (const auto& [name, fallback, help] : entry.parameters) {
+    if (has(name) || fallback == kOptional) continue;
+    if (fallback == kRequired) {
+      throw InputError(fmt::format("{} is missing: {}", name, help), usage_of(entry));
+    }
+    set(name, parse_spec(fallback));
+  }
+}
+
+bool Arguments::has(std::string_view key) const {
+  return std::ranges::find(values_, key, &Value::key) != values_.end();
+}
+
+const Value& Arguments::value(std::string_view key) const {
+  const auto found = std::ranges::find(values_, key, &Value::key);
+  if (found == values_.end()) throw InputError(fmt::format("{} is missing", key), usage_of(entry_));
+  return *found;
+}
+
+void Arguments::set(std::string_view key, Value value) {
+  std::erase_if(values_, [&](const Value& old) { return old.key == key; });
+  value.key = key;
+  values_.push_back(std::move(value));
+}
+
+const std::string& Arguments::text(std::string_view key) const {
+  if (value(key).form != Value::Form::kText) refuse(key, value(key), "text, in quotes");
+  return value(key).text;
+}
+
+bool Arguments::flag(std::string_view key) const {
+  const std::string written = write_spec(value(key));
+  if (written != "true" && written != "false") refuse(key, value(key), "true or false");
+  return written == "true";
+}
+
+double Arguments::number(std::string_view key) const { return to_number(key, value(key)); }
+
+std::vector<double> Arguments::numbers(std::string_view key) const {
+  std::vector<double> found;
+  for (const Value& item : to_list(key, value(key))) found.push_back(to_number(key, item));
+  return found;
+}
+
+std::uint64_t Arguments::integer(std::string_view key, std::uint64_t lowest,
+                                 std::uint64_t highest) const {
+  const auto number = read_number<std::uint64_t>(value(key));
+  if (number && lowest <= *number && *number <= highest) return *number;
+  refuse(key, value(key),
+         highest == std::numeric_limits<std::uint64_t>::max()
+             ? fmt::format("a whole number, {} or more", lowest)
+             : fmt::format("a whole number from {} to {}", lowest, highest));
+}
+
+std::vector<Outcome> Arguments::digits(std::string_view key, std::size_t classes) const {
+  std::vector<Outcome> found;
+  for (const char c : text(key)) {
+    found.push_back(static_cast<Outcome>(c - '0'));
+    if (found.back() >= classes) {
+      refuse(key, value(key), fmt::format("digits from 0 to {}, such as 0110", classes - 1));
+    }
+  }
+  return found;
+}
+
+Distributions Arguments::distribution(std::string_view key) const {
+  return to_distribution(key, value(key));
+}
+
+Distributions Arguments::distributions(std::string_view key) const {
+  Distributions all;
+  for (const Value& item : to_list(key, value(key))) {
+    const Distributions one = to_distribution(key, item);
+    if (!all.numbers.empty() && one.classes != all.classes) {
+      refuse(key, value(key), "entries that all have the same number of outcomes");
+    }
+    all.classes = one.classes;
+    all.numbers.insert(all.numbers.end(), one.numbers.begin(), one.numbers.end());
+  }
+  return all;
+}
+
+double Arguments::level() {
+  if (!has("level")) set("level", {.text = fmt::to_string(require_level(setting_.level))});
+  return require_level(number("level"));
+}
+
+Script Arguments::script() {
+  if (!has("source")) set("source", {.text = read_small_file(setting_.folder / text("file"))});
+  return {has("file") ? text("file") : "source", text("source")};
+}
+
+PoolMember Arguments::nature(std::string_view key) {
+  PoolMember member = build_nature(value(key), setting_);
+  set(key, parse_spec(member.spec));
+  return member;
+}
+
+Pool Arguments::natures(std::string_view key) {
+  Pool pool;
+  Value written{.form = Value::Form::kList};
+  for (const Value& item : to_list(key, value(key))) {
+    pool.push_back(build_nature(item, setting_));
+    written.items.push_back(parse_spec(pool.back().spec));
+  }
+  require_alike(pool);
+  set(key, std::move(written));
+  return pool;
+}
+
+std::string Arguments::full_spec() const {
+  Value call{.form = Value::Form::kCall, .text = std::string(entry_.name)};
+  for (const CatalogParameter& parameter : entry_.parameters) {
+    if (has(parameter.name)) call.items.push_back(value(parameter.name));
+  }
+  return write_spec(call);
+}
+
+std::string read_small_file(const std::filesystem::path& path) {
+  const Location location{path.string()};
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"),
+                                                             std::fclose);
+  constexpr std::size_t kPiece = 1U << 14U;
+  std::string text;
+  for (std::size_t count = kPiece; file && count == kPiece && text.size() <= kMaxSpecBytes;) {
+    const std::size_t held = text.size();
+    text.resize(held + kPiece);
+    count = std::fread(&text[held], 1, kPiece, file.get());
+    text.resize(held + count);
+  }
+  if (!file || std::ferror(file.get()) != 0) {
+    throw InputError(location, "cannot be read: " + std::generic_category().message(errno),
+                     "Check the file's name and folder.");
+  }
+  if (text.size() > kMaxSpecBytes) {
+    throw InputError(location, "the file is too long",
+                     fmt::format("The limit is {} bytes.", with_commas(kMaxSpecBytes)));
+  }
+  if (text.find('\0') != std::string::npos) {
+    throw InputError(location, "this is not UTF-8 text", "Save it as plain text, in UTF-8.");
+  }
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
+
+}  // namespace forecheck::catalog

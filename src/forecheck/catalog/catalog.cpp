@@ -1,0 +1,198 @@
+#include "forecheck/catalog/catalog.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <system_error>
+#include <utility>
+
+#include "forecheck/catalog/listing.hpp"
+#include "forecheck/catalog/tables.hpp"
+#include "forecheck/core/error.hpp"
+#include "forecheck/core/text.hpp"
+
+namespace forecheck {
+namespace catalog {
+namespace {
+
+template <class Made>
+const Row<Made>* find_row(const Table<Made>& table, std::string_view name) {
+  const auto row = std::ranges::find(table, name, [](const Row<Made>& r) { return r.entry.name; });
+  return row == table.end() ? nullptr : &*row;
+}
+
+template <class Made>
+std::string names_in(const Table<Made>& table) {
+  std::vector<std::string> names;
+  names.reserve(table.size());
+  for (const Row<Made>& row : table) names.emplace_back(row.entry.name);
+  return join(names, ", ");
+}
+
+template <class Made>
+std::vector<CatalogEntry> entries_in(const Table<Made>& table) {
+  std::vector<CatalogEntry> entries;
+  entries.reserve(table.size());
+  for (const Row<Made>& row : table) entries.push_back(row.entry);
+  return entries;
+}
+
+[[noreturn]] void refuse_name(const Value& call, std::string_view kind, const std::string& names) {
+  const std::string name = call.form == Value::Form::kList ? write_spec(call) : call.text;
+  throw InputError(fmt::format("there is no {} called {}", kind, in_quotes(name)),
+                   fmt::format("The {}s are {}. See forecheck list.", kind, names));
+}
+
+template <class Made>
+struct Built {
+  Made made;
+  std::string full_spec;
+};
+
+template <class Made>
+Built<Made> build(const Table<Made>& table, std::string_view kind, const Value& call,
+                  const Setting& setting) {
+  const Row<Made>* row = find_row(table, call.text);
+  if (row == nullptr) refuse_name(call, kind, names_in(table));
+  try {
+    Arguments arguments(row->entry, call, setting);
+    Made made = row->build(arguments);
+    return {std::move(made), arguments.full_spec()};
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{} {}: {}", kind, row->entry.name, error.what()), "");
+  }
+}
+
+Pool read_pool_file(const std::string& path) {
+  const std::string text = read_small_file(path);
+  const Setting setting{.folder = std::filesystem::path(path).parent_path()};
+  Pool pool;
+  for (std::size_t at = 0, line = 1; at < text.size(); ++line) {
+    const std::size_t end = std::min(text.find_first_of("\r\n", at), text.size());
+    const std::string_view spec = std::string_view(text).substr(at, end - at);
+    at = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
+    const std::size_t first = spec.find_first_not_of(" \t");
+    if (first == std::string_view::npos || spec[first] == '#') continue;
+    try {
+      pool.push_back(build_nature(parse_spec(spec), setting));
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}, line {}: {}", printable(path), line, error.what()), "");
+    }
+  }
+  return pool;
+}
+
+Pool gather_pool(std::string_view spec, const Setting& setting) {
+  const std::size_t start = std::min(spec.find_first_not_of(' '), spec.size());
+  const std::string_view name = spec.substr(start, spec.find_first_of("( ", start) - start);
+  if (find_row(pool_table(), name) != nullptr) {
+    return build(pool_table(), "pool", parse_spec(spec), setting).made;
+  }
+  std::error_code unreachable;
+  if (std::filesystem::exists(spec, unreachable)) return read_pool_file(std::string(spec));
+  if (find_row(nature_table(), name) != nullptr) return {build_nature(parse_spec(spec), setting)};
+  if (!name.starts_with('[')) {
+    throw InputError(fmt::format("there is no pool or file called {}", in_quotes(spec)),
+                     fmt::format("The pools are {}. Or give a list of natures in square brackets, "
+                                 "or a file with a nature a line.",
+                                 names_in(pool_table())));
+  }
+  Pool pool;
+  for (const Value& item : parse_spec(spec).items) pool.push_back(build_nature(item, setting));
+  return pool;
+}
+
+}  // namespace
+
+PoolMember build_nature(const Value& call, const Setting& setting) {
+  if (find_row(source_table(), call.text) != nullptr) {
+    throw InputError(
+        fmt::format("{} is not a nature: its outcomes depend on more than the history", call.text),
+        "Only simulate --nature takes it.");
+  }
+  Built<MadeNature> built = build(nature_table(), "nature", call, setting);
+  return {std::move(built.full_spec), label_of(call), std::move(built.made.make),
+          built.made.state_bits};
+}
+
+void require_alike(const Pool& pool) {
+  const PoolMember& first = pool.front();
+  const std::size_t classes = first.make()->classes();
+  for (const PoolMember& member : pool) {
+    const std::size_t own = member.make()->classes();
+    if (own == classes && member.state_bits == first.state_bits) continue;
+    const bool by_classes = own != classes;
+    throw InputError(fmt::format("{} has {}, but {} has {}", first.label,
+                                 by_classes ? count_of(classes, "outcome")
+                                            : count_of(first.state_bits, "state bit"),
+                                 member.label, by_classes ? own : member.state_bits),
+                     "Natures that go together need the same outcomes and the same size of state.");
+  }
+}
+
+}  // namespace catalog
+
+using namespace catalog;
+
+Factory<Check> make_check(std::string_view spec, double level) {
+  return build(check_table(), "check", parse_spec(spec), {.level = level}).made;
+}
+
+std::string full_check_spec(std::string_view spec, double level) {
+  return build(check_table(), "check", parse_spec(spec), {.level = level}).full_spec;
+}
+
+std::string rule_spec(std::string_view expression) {
+  return "rule(expression=" + write_spec({.text = std::string(expression)}) + ")";
+}
+
+Factory<Check> make_rule(std::string_view expression) {
+  return make_check(rule_spec(expression), kDefaultLevel);
+}
+
+PoolMember make_nature(std::string_view spec) { return build_nature(parse_spec(spec), {}); }
+
+Pool make_pool(std::string_view spec, std::size_t days, std::vector<std::string>* notes) {
+  if (days == 0) throw InputError("a game of 0 days has no outcomes", "Give 1 day or more.");
+  Pool pool = gather_pool(spec, {.days = days, .notes = notes});
+  if (pool.empty()) {
+    throw InputError(fmt::format("the pool {} holds no nature", in_quotes(spec)),
+                     "Name at least one, such as iid(p=0.3).");
+  }
+  require_alike(pool);
+  return pool;
+}
+
+SourceChoice make_source(std::string_view spec) {
+  const Value call = parse_spec(spec);
+  if (find_row(nature_table(), call.text) != nullptr) return {build_nature(call, {})};
+  if (find_row(source_table(), call.text) == nullptr) {
+    refuse_name(call, "nature", names_in(nature_table()) + ", " + names_in(source_table()));
+  }
+  Built<Factory<Source>> built = build(source_table(), "source", call, {});
+  return {{std::move(built.full_spec), label_of(call), {}}, std::move(built.made)};
+}
+
+ForecasterChoice make_forecaster(std::string_view spec) {
+  return build(forecaster_table(), "forecaster", parse_spec(spec), {}).made;
+}
+
+std::string spec_label(std::string_view spec) { return label_of(parse_spec(spec)); }
+
+std::vector<CatalogSection> list_catalog() {
+  return {
+      {"checks", "Each accepts or rejects a record of forecasts and outcomes.",
+       entries_in(check_table())},
+      {"forecasters", "Each sees the outcomes so far, and only truth knows the nature.",
+       entries_in(forecaster_table())},
+      {"natures", "Each sets the next outcome's probabilities from the history.",
+       entries_in(nature_table())},
+      {"sources", "These draw outcomes too, for simulate --nature, but have no true forecast.",
+       entries_in(source_table())},
+      {"pools",
+       "Lists of natures. Also [nature, nature, ...], or the name of a file with a nature a line.",
+       entries_in(pool_table())}};
+}
+
+}  // namespace forecheck

@@ -1,0 +1,102 @@
+#include <fmt/core.h>
+
+#include <limits>
+#include <optional>
+
+#include "forecheck/catalog/tables.hpp"
+#include "forecheck/checks/against_nature.hpp"
+#include "forecheck/checks/biased.hpp"
+#include "forecheck/checks/calibration.hpp"
+#include "forecheck/checks/classical.hpp"
+#include "forecheck/checks/ece.hpp"
+#include "forecheck/checks/fixed_segments.hpp"
+#include "forecheck/checks/knowledge.hpp"
+#include "forecheck/core/error.hpp"
+
+namespace forecheck::catalog {
+namespace {
+
+constexpr CatalogParameter kLevel = {"level", kOptional,
+                                     "the chance of a false alarm; --level if left out"};
+
+template <Rung Height>
+Factory<Check> knowledge(Arguments& a) {
+  return copies_of<Check>(KnowledgeCheck(Height, a.level()));
+}
+
+template <Diagnostic Test>
+Factory<Check> classical(Arguments& a) {
+  return copies_of<Check>(ClassicalCheck(Test, a.level()));
+}
+
+Factory<Check> biased(Arguments& a) {
+  std::optional<Bias> bias;
+  if (a.has("alpha") || a.has("beta")) bias = Bias{a.number("alpha"), a.number("beta")};
+  return copies_of<Check>(BiasedCheck(bias, a.level()));
+}
+
+template <class Thing>
+Factory<Check> against(const PoolMember& nature, double parameter) {
+  if (nature.state_bits > 0) {
+    throw InputError(fmt::format("{} needs its public state, which no check sees", nature.label),
+                     "Name a nature without state.");
+  }
+  const Thing checked(nature.make(), parameter);
+  return [make = nature.make, parameter] { return std::make_unique<Thing>(make(), parameter); };
+}
+
+}  // namespace
+
+const Table<Factory<Check>>& check_table() {
+  static const Table<Factory<Check>> table = {
+      {{"knowledge",
+        "Beats every blend of base rate, recent trend and persistence, even in hindsight",
+        {kLevel}},
+       knowledge<Rung::kHeadline>},
+      {{"beats_base_rate", "Beats the base rate, even the best constant in hindsight", {kLevel}},
+       knowledge<Rung::kBaseRate>},
+      {{"calibration", "A gambler who bets against the forecasts does not get rich", {kLevel}},
+       [](Arguments& a) { return copies_of<Check>(CalibrationCheck(a.level())); }},
+      {{"hosmer_lemeshow", "Chi-squared test of calibration in ten groups", {kLevel}},
+       classical<Diagnostic::kHosmerLemeshow>},
+      {{"spiegelhalter", "Z test that the Brier score is what the forecasts imply", {kLevel}},
+       classical<Diagnostic::kSpiegelhalter>},
+      {{"kuiper", "Range of the errors cumulated in order of forecast", {kLevel}},
+       classical<Diagnostic::kKuiper>},
+      {{"ks", "Largest magnitude of the errors cumulated in order of forecast", {kLevel}},
+       classical<Diagnostic::kKs>},
+      {{"ece",
+        "The expected calibration error, on ten bins, is small",
+        {{"max", "0.05", "the most that passes"}}},
+       [](Arguments& a) { return copies_of<Check>(EceCheck(a.number("max"))); }},
+      {{"biased",
+        "Does better than anyone could against a fair coin (Chung, Lui and Pass, Theorem 19)",
+        {{"alpha", kOptional, "the share of days on which nature is biased"},
+         {"beta", kOptional, "how far from 1/2 it is then; leave both out to go by the level"},
+         kLevel},
+        "biased(alpha=1, beta=0.3)"},
+       biased},
+      {{"segment",
+        "Each segment's first forecast is near its frequency (Chung, Lui and Pass, Theorem 29)",
+        {{"k", kRequired, "the days in a segment"}},
+        "segment(k=10)"},
+       [](Arguments& a) {
+         return copies_of<Check>(
+             FixedSegmentsCheck(a.integer("k", 2, std::numeric_limits<RowIndex>::max())));
+       }},
+      {{"likelihood_ratio",
+        "A rival nature did not make the outcomes 1/level times as likely",
+        {{"rival", kRequired, "a nature"}, kLevel},
+        "likelihood_ratio(rival=iid(p=0.3))"},
+       [](Arguments& a) { return against<LikelihoodRatioCheck>(a.nature("rival"), a.level()); }},
+      {{"entropy",
+        "The log score is near a known nature's entropy (Fortnow and Vohra, section 1)",
+        {{"nature", kRequired, "the nature taken to be real"},
+         {"margin", "0.05", "the largest gap that passes, in nats a day"}},
+        "entropy(nature=iid(p=0.3))"},
+       [](Arguments& a) { return against<EntropyCheck>(a.nature("nature"), a.number("margin")); }},
+  };
+  return table;
+}
+
+}  // namespace forecheck::catalog

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "forecheck/catalog/arguments.hpp"
+#include "forecheck/catalog/catalog.hpp"
+
+// The catalog is a table for each kind of thing, in the file of that name. To add a thing, add a
+// row: `list`, the error messages and the conformance tests all read these tables.
+
+namespace forecheck::catalog {
+
+template <class Made>
+struct Row {
+  CatalogEntry entry;
+  /// Checks every value now, so that the factory it returns cannot fail on them later.
+  Made (*build)(Arguments& arguments);
+};
+
+template <class Made>
+using Table = std::vector<Row<Made>>;
+
+/// A row gives a factory alone, unless the nature has public state.
+struct MadeNature {
+  MadeNature(Factory<Nature> factory, std::size_t bits = 0)
+      : make(std::move(factory)), state_bits(bits) {}
+
+  Factory<Nature> make;
+  std::size_t state_bits;
+};
+
+[[nodiscard]] const Table<Factory<Check>>& check_table();
+[[nodiscard]] const Table<ForecasterChoice>& forecaster_table();
+[[nodiscard]] const Table<MadeNature>& nature_table();
+[[nodiscard]] const Table<Factory<Source>>& source_table();
+[[nodiscard]] const Table<Pool>& pool_table();
+
+/// Builds one instance now, which checks its arguments, and hands out copies of it.
+template <class Base, class Thing>
+[[nodiscard]] Factory<Base> copies_of(Thing prototype) {
+  return [shared = std::make_shared<const Thing>(std::move(prototype))] {
+    return std::make_unique<Thing>(*shared);
+  };
+}
+
+[[nodiscard]] PoolMember build_nature(const Value& call, const Setting& setting);
+
+/// Throws InputError unless the natures agree in classes and state bits.
+void require_alike(const Pool& pool);
+
+}  // namespace forecheck::catalog
