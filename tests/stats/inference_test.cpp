@@ -105,7 +105,7 @@ TEST(BetBound, EachEndSolvesItsEquationWithRuinableStakesLeftOut) {
   std::vector<double> x(3000);
   for (double& value : x) value = 0.6 * coins.uniform() - 0.1;
   const Interval could{-0.1, 0.5};
-  const Interval bound = bet_bound(x, {}, could, 0.05);
+  const Interval bound = MeanBets(x, {}, could).interval(0.05);
   for (const double sign : {1, -1}) {
     double mean = 0;
     for (int j = 0; j < 16; ++j) {

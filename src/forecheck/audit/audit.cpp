@@ -11,8 +11,10 @@
 #include "forecheck/audit/score.hpp"
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/text.hpp"
+#include "forecheck/stats/cautious.hpp"
 #include "forecheck/stats/design_effect.hpp"
 #include "forecheck/stats/multiplicity.hpp"
+#include "forecheck/stats/planning.hpp"
 
 namespace forecheck {
 namespace {
@@ -88,11 +90,21 @@ void warn_of_dependence(AuditResult& result) {
     largest = std::max(largest, *findings->design_effect);
     return true;
   });
-  if (names.empty()) return;
-  result.warnings.push_back(fmt::format(
-      "--independent looks wrong for {}: rows that share a time move together (design effect "
-      "{:.2f}, where independent rows give about 1). These verdicts may be false; run without it.",
-      names, largest));
+  if (!names.empty()) result.warnings.push_back(dependence_warning(names, largest));
+}
+
+/// The edge seen is the Brier score that it saved on the base rate.
+void estimate_more_rows(ForecasterResult& forecaster) {
+  Findings& findings = *forecaster.findings;
+  const Scores& scores = *forecaster.scores;
+  const Evidence& evidence = findings.claims.knowledge;
+  if (evidence.suffices() || !scores.skill || findings.contested_rows == 0) return;
+  const double rate = scores.events.size() == 1 ? scores.events.front().base_rate : 0.5;
+  const double growth =
+      knowledge_growth(rate, *scores.skill * rate * (1 - rate)) * findings.weight_per_row;
+  const double penalty = log_lead_penalty(findings.timing);
+  findings.more_rows = more_rows_needed(growth, evidence.log_e + penalty,
+                                        evidence.log_needed + penalty, findings.contested_rows);
 }
 
 std::string_view shortfall(const ForecasterResult& forecaster, const std::string& required) {
@@ -150,6 +162,9 @@ AuditResult audit_dataset(const Dataset& dataset, const AuditOptions& options,
     if (findings) attach(decoys[runners[entry]].value(), *findings);
   }
   decide_together(result.forecasters, options.level);
+  for (ForecasterResult& forecaster : result.forecasters) {
+    if (forecaster.findings) estimate_more_rows(forecaster);
+  }
   warn_of_dependence(result);
   if (result.verdicts_withheld) result.warnings.push_back(*result.verdicts_withheld);
   list_unmet(result, options.require);

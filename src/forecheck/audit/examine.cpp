@@ -64,6 +64,10 @@ Findings findings_of(Figures& figures, const AuditOptions& options) {
   findings.timing = record.timing;
   findings.steps = record.steps();
   findings.cautious = is_cautious(record);
+  if (findings.cautious) {
+    findings.weight_per_row = static_cast<double>(figures.scored().steps()) *
+                              cautious_weight(record.timing, figures.scored().rows());
+  }
   findings.has_baseline = !record.baseline.empty();
   findings.contested_rows = figures.likelihood().rows;
   findings.without_baseline =

@@ -65,10 +65,13 @@ struct Findings {
   Timing timing;
   std::size_t steps = 0;
   bool cautious = false;
+  double weight_per_row = 1;  ///< The mean cautious weight.
   bool has_baseline = false;
   std::size_t contested_rows = 0;  ///< Those that the knowledge test scored.
   std::size_t without_baseline = 0;
   bool toned_down = false;
+  /// If knowledge is not shown: about how many more rows would show it, were the edge seen real.
+  std::optional<std::uint64_t> more_rows;
   Calibration calibration;
   double ece = 0;
 

@@ -8,43 +8,10 @@
 
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
+#include "forecheck/stats/class_totals.hpp"
 
 namespace forecheck {
 namespace {
-
-struct LabelCounts {
-  std::vector<std::size_t> counts;
-
-  void merge(const LabelCounts& other) {
-    for (std::size_t k = 0; k < counts.size(); ++k) counts[k] += other.counts[k];
-  }
-};
-
-Overview overview_of(const Dataset& dataset) {
-  Overview overview;
-  overview.outcome_name = dataset.outcome_name;
-  overview.labels = dataset.labels;
-  overview.categorical = dataset.categorical;
-  overview.ordinal = dataset.ordinal;
-  const LabelCounts none{std::vector<std::size_t>(dataset.labels.size())};
-  LabelCounts all = none;
-  for (const Panel& panel : dataset.panels) {
-    overview.rows += panel.outcomes.size();
-    all.merge(
-        reduce_chunks(panel.outcomes.size(), kChunkRows, [&](std::size_t row, std::size_t end) {
-          LabelCounts part = none;
-          for (; row < end; ++row) ++part.counts[panel.outcomes[row]];
-          return part;
-        }));
-    if (panel.baseline) overview.baseline = panel.forecasters[*panel.baseline].name;
-  }
-  overview.label_counts = all.counts;
-  if (dataset.panels.size() == 1) {
-    overview.first_time = dataset.panels.front().first_time;
-    overview.last_time = dataset.panels.front().last_time;
-  }
-  return overview;
-}
 
 /// Whether 1 - p would score better than p by more than chance explains. Against fair coins,
 /// `agreement` has mean 0 and variance `spread`. The more forecasters, the more chance explains.
@@ -85,6 +52,26 @@ ForecasterResult scored_entry(const Dataset& dataset, const Entry& entry, Figure
 
 }  // namespace
 
+Overview overview_of(const Dataset& dataset) {
+  Overview overview;
+  overview.outcome_name = dataset.outcome_name;
+  overview.labels = dataset.labels;
+  overview.label_counts.resize(dataset.labels.size());
+  overview.categorical = dataset.categorical;
+  overview.ordinal = dataset.ordinal;
+  for (const Panel& panel : dataset.panels) {
+    overview.rows += panel.outcomes.size();
+    const std::vector<std::size_t> counts = count_classes(panel.outcomes, dataset.labels.size());
+    for (std::size_t k = 0; k < counts.size(); ++k) overview.label_counts[k] += counts[k];
+    if (panel.baseline) overview.baseline = panel.forecasters[*panel.baseline].name;
+  }
+  if (dataset.panels.size() == 1) {
+    overview.first_time = dataset.panels.front().first_time;
+    overview.last_time = dataset.panels.front().last_time;
+  }
+  return overview;
+}
+
 ScoreResult score_dataset(const Dataset& dataset, const Progress& progress,
                           const EntryJob& further) {
   const std::vector<Entry> entries = entries_of(dataset);
@@ -114,6 +101,13 @@ ScoreResult score_dataset(const Dataset& dataset, const Progress& progress,
         dataset.categorical ? "swap the two categories' columns" : "name it with --happened"));
   }
   return result;
+}
+
+std::string dependence_warning(const std::string& names, double design_effect) {
+  return fmt::format(
+      "--independent looks wrong{}: rows that share a time move together (design effect {:.2f}, "
+      "where independent rows give about 1). These verdicts may be false; run without it.",
+      names.empty() ? "" : " for " + names, design_effect);
 }
 
 std::string quoted_name(const ForecasterResult& forecaster) {

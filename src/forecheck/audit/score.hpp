@@ -16,9 +16,13 @@ namespace forecheck {
 /// Further work on one entry that has rows, while its figures are at hand.
 using EntryJob = std::function<void(std::size_t entry, Figures& figures, ForecasterResult& result)>;
 
+[[nodiscard]] Overview overview_of(const Dataset& dataset);
+
 /// Scores every entry of entries_of(dataset), in that order and on several threads.
 [[nodiscard]] ScoreResult score_dataset(const Dataset& dataset, const Progress& progress = {},
                                         const EntryJob& further = {});
+
+[[nodiscard]] std::string dependence_warning(const std::string& names, double design_effect);
 
 /// For messages: the name and, if it has one, the group.
 [[nodiscard]] std::string quoted_name(const ForecasterResult& forecaster);

@@ -6,5 +6,7 @@ namespace forecheck::cli {
 
 [[nodiscard]] Command audit_command();
 [[nodiscard]] Command score_command();
+[[nodiscard]] Command compare_command();
+[[nodiscard]] Command plan_command();
 
 }  // namespace forecheck::cli

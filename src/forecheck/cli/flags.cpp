@@ -35,6 +35,7 @@ struct Assign {
   void operator()(std::string* target) const { *target = texts.front(); }
   void operator()(std::vector<std::string>* target) const { *target = texts; }
   void operator()(double* target) const { *target = to_number<double>(flag, texts.front()); }
+  void operator()(std::optional<double>* target) const { (*this)(&target->emplace()); }
   void operator()(auto* target) const { *target = to_number<std::uint64_t>(flag, texts.front()); }
 };
 

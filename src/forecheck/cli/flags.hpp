@@ -20,7 +20,7 @@ struct Flag {
   std::string placeholder;
   /// Where the value goes. A vector takes a flag that may repeat.
   std::variant<bool*, std::string*, std::vector<std::string>*, double*, std::uint64_t*,
-               std::optional<std::uint64_t>*>
+               std::optional<double>*, std::optional<std::uint64_t>*>
       target;
   std::string help;
 };

@@ -142,6 +142,7 @@ Json findings_json(const Findings& findings) {
                                                       "local"};
   Json json = claims_json(findings.claims);
   json["knowledge"]["rows"] = findings.contested_rows;
+  json["knowledge"]["more_rows"] = or_null(findings.more_rows);
   json["knowledge"]["toned_down"] = findings.toned_down;
   json["calibration"]["largest_term"] =
       kTerms[static_cast<std::size_t>(findings.calibration.evidence.largest_term)];

@@ -47,6 +47,13 @@ std::string wrapped(std::string_view text, std::string_view first) {
   return out;
 }
 
+std::string bullets(std::string_view heading, const std::vector<std::string>& sentences) {
+  if (sentences.empty()) return "";
+  std::string out = fmt::format("\n{}\n", heading);
+  for (const std::string& sentence : sentences) out += wrapped(sentence, "- ");
+  return out;
+}
+
 void TextTable::add_column(std::string heading, std::vector<std::string> cells, Align align) {
   cells.insert(cells.begin(), std::move(heading));
   std::size_t width = 0;

@@ -13,6 +13,10 @@ namespace forecheck {
 /// is a command to copy, so it is never broken.
 [[nodiscard]] std::string wrapped(std::string_view text, std::string_view first = "");
 
+/// A list under a heading, after a blank line. Nothing if the list is empty.
+[[nodiscard]] std::string bullets(std::string_view heading,
+                                  const std::vector<std::string>& sentences);
+
 enum class Align : std::uint8_t { kLeft, kRight };
 
 /// Columns of text, lined up under their headings.

@@ -25,6 +25,18 @@ int places_for(double scale, int least) {
   return std::clamp(2 - static_cast<int>(std::floor(std::log10(scale))), least, kMost);
 }
 
+std::string interval_text(Interval interval, int places) {
+  const double scale = std::pow(10, places);
+  return decimals(std::floor(interval.lower * scale) / scale, places) + " to " +
+         decimals(std::ceil(interval.upper * scale) / scale, places);
+}
+
+std::string rough_count(std::uint64_t count) {
+  std::uint64_t unit = 1;
+  while (count / unit >= 100) unit *= 10;
+  return with_commas((count + unit - 1) / unit * unit);
+}
+
 std::string odds_text(double log_e) {
   const double digits = log_e / std::numbers::ln10;
   if (digits >= 6) return fmt::format("10^{:.0f} to 1", std::floor(digits));

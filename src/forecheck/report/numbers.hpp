@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
+
+#include "forecheck/stats/interval.hpp"
 
 namespace forecheck {
 
@@ -10,6 +13,12 @@ namespace forecheck {
 
 /// Enough decimals to show three digits of numbers as large as `scale`, and at least `least`.
 [[nodiscard]] int places_for(double scale, int least);
+
+/// Its ends are rounded outward, so that a claim stays true.
+[[nodiscard]] std::string interval_text(Interval interval, int places);
+
+/// Rounded up to two digits, such as "1,300".
+[[nodiscard]] std::string rough_count(std::uint64_t count);
 
 /// An e-value as odds, such as "368 to 1" or "10^137 to 1", and "none" up to 1. It rounds down,
 /// so that evidence just short of a threshold never reads as reaching it.

@@ -145,17 +145,9 @@ void add_independent_view(const Findings& findings, Sentences& sentences) {
   }
   compare(findings.claims.miscalibration, plain.miscalibration, "it is miscalibrated",
           "no miscalibration is found");
-  if (changes.empty()) return;
-
-  std::string advice = "If you know that they are, pass --independent.";
-  if (const auto effect = findings.design_effect) {
-    advice =
-        fmt::format("The design effect is {:.2f}, where independent rows give about 1{}", *effect,
-                    *effect > kLargeDesignEffect ? ", which warns against passing --independent."
-                                                 : ". " + advice);
+  if (!changes.empty()) {
+    sentences.push_back(if_independent_sentence(changes, findings.design_effect));
   }
-  sentences.push_back(fmt::format("Only if rows sharing a time are independent: {}. {}",
-                                  join(changes, ", and "), advice));
 }
 
 void add_distance(const Findings& findings, const Overview& overview, Sentences& sentences) {
@@ -219,11 +211,34 @@ std::string evidence_words(const Evidence& evidence) {
   return fmt::format("evidence {}; {} needed", odds, needed_text(evidence.log_needed));
 }
 
+std::string more_rows_sentence(std::uint64_t rows) {
+  return fmt::format("About {} more {} would settle it, if the edge seen is real.",
+                     rough_count(rows), rows == 1 ? "row" : "rows");
+}
+
+std::string if_independent_sentence(const std::vector<std::string>& changes,
+                                    std::optional<double> design_effect) {
+  std::string advice = "If you know that they are, pass --independent.";
+  if (design_effect) {
+    advice = fmt::format(
+        "The design effect is {:.2f}, where independent rows give about 1{}", *design_effect,
+        *design_effect > kLargeDesignEffect ? ", which warns against passing --independent."
+                                            : ". " + advice);
+  }
+  return fmt::format("Only if rows sharing a time are independent: {}. {}", join(changes, ", and "),
+                     advice);
+}
+
 std::vector<std::string> finding_sentences(const ForecasterResult& forecaster,
                                            const AuditResult& result) {
   const Findings& findings = *forecaster.findings;
   Sentences sentences = {knowledge_sentence(forecaster, result),
                          calibration_sentence(forecaster, result.overview)};
+  if (!findings.claims.knowledge.suffices() && obstacle(forecaster, result).empty()) {
+    sentences.front() += findings.more_rows
+                             ? " " + more_rows_sentence(*findings.more_rows)
+                             : " So far it has no edge that more rows would confirm.";
+  }
   if (findings.has_baseline && findings.without_baseline > 0) {
     sentences.push_back(
         fmt::format("Knowledge was tested on {} of its {}: the baseline has no forecast for {}.",

@@ -21,6 +21,12 @@ namespace forecheck {
 /// For example: "evidence 368 to 1; 20 needed".
 [[nodiscard]] std::string evidence_words(const Evidence& evidence);
 
+[[nodiscard]] std::string more_rows_sentence(std::uint64_t rows);
+
+/// Lists the verdicts that would change if rows sharing a time were independent.
+[[nodiscard]] std::string if_independent_sentence(const std::vector<std::string>& changes,
+                                                  std::optional<double> design_effect);
+
 /// Whether it knows something, whether it is miscalibrated, and what either rests on. The
 /// forecaster must have findings.
 [[nodiscard]] std::vector<std::string> finding_sentences(const ForecasterResult& forecaster,

@@ -185,13 +185,6 @@ std::string verdicts(const AuditResult& result) {
   return out + check_tables(result);
 }
 
-std::string bullets(std::string_view heading, const std::vector<std::string>& sentences) {
-  if (sentences.empty()) return "";
-  std::string out = fmt::format("\n{}\n", heading);
-  for (const std::string& sentence : sentences) out += wrapped(sentence, "- ");
-  return out;
-}
-
 std::string framed(const ScoreResult& result, const std::string& body) {
   return wrapped(overview_sentence(result.overview)) + "\n" + body +
          bullets("How the input was read", result.notes);

@@ -32,6 +32,11 @@ std::optional<double> variance_ratio(const Record& scored, const Value& value) {
 
 }  // namespace
 
+std::optional<double> design_effect(const Record& scored, std::span<const double> u) {
+  if (scored.steps() < 2) return std::nullopt;
+  return variance_ratio(scored, [u](std::size_t row) { return u[row]; });
+}
+
 std::optional<double> design_effect(const Record& scored) {
   std::optional<double> largest;
   if (scored.steps() < 2) return largest;

@@ -15,4 +15,7 @@ inline constexpr double kLargeDesignEffect = 1.5;
 /// Empty for a single step, where centring hides any dependence.
 [[nodiscard]] std::optional<double> design_effect(const Record& scored);
 
+/// The same for one given u, a value a row.
+[[nodiscard]] std::optional<double> design_effect(const Record& scored, std::span<const double> u);
+
 }  // namespace forecheck

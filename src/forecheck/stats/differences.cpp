@@ -23,7 +23,8 @@ struct Given {
 Totals binary_tile(const Record& paired, std::size_t first, std::span<double> x, Given& given) {
   Totals totals;
   for (std::size_t i = 0; i < x.size(); ++i) {
-    const double own = probability_of({&paired.forecasts[first + i], 1}, paired.outcomes[first + i]);
+    const double own =
+        probability_of({&paired.forecasts[first + i], 1}, paired.outcomes[first + i]);
     const double rival =
         probability_of({&paired.baseline[first + i], 1}, paired.outcomes[first + i]);
     const double difference = (own - rival) * (2 - own - rival);

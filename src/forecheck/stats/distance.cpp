@@ -44,7 +44,7 @@ Interval by_betting(std::span<const Segment> segments, double total_weight, doub
     could.upper = std::max(could.upper, square(std::max(segment.forecast, 1 - segment.forecast)));
     drift += segment.weight * segment.squared_drift / segment.trials;
   }
-  const Interval mean = bet_bound(errors, weights, could, level);
+  const Interval mean = MeanBets(errors, weights, could).interval(level);
   const auto root = [](double x) { return std::sqrt(std::clamp(x, 0.0, 1.0)); };
   return widened({root(mean.lower), root(mean.upper)}, std::sqrt(drift / total_weight));
 }

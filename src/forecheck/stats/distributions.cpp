@@ -1,5 +1,7 @@
 #include "forecheck/stats/distributions.hpp"
 
+#include <boost/math/special_functions/beta.hpp>
+#include <boost/math/special_functions/erf.hpp>
 #include <boost/math/special_functions/gamma.hpp>
 #include <boost/random/binomial_distribution.hpp>
 
@@ -31,6 +33,15 @@ struct Engine {
 }  // namespace
 
 double normal_tail(double z) { return std::erfc(z / std::numbers::sqrt2) / 2; }
+
+double normal_quantile(double probability) {
+  return std::numbers::sqrt2 * boost::math::erf_inv(2 * probability - 1);
+}
+
+double student_tail(double t, double degrees) {
+  const double beyond = boost::math::ibeta(degrees / 2, 0.5, degrees / (degrees + t * t)) / 2;
+  return t >= 0 ? beyond : 1 - beyond;
+}
 
 double chi_squared_tail(double x, std::size_t degrees) {
   return boost::math::gamma_q(static_cast<double>(degrees) / 2, x / 2);

@@ -10,6 +10,11 @@ namespace forecheck {
 /// Pr[Z > z] for a standard normal Z.
 [[nodiscard]] double normal_tail(double z);
 
+/// The z that a standard normal stays below with this probability.
+[[nodiscard]] double normal_quantile(double probability);
+
+[[nodiscard]] double student_tail(double t, double degrees);
+
 [[nodiscard]] double chi_squared_tail(double x, std::size_t degrees);
 
 /// Pr[range > x] for Brownian motion on [0, 1] (Feller 1951).

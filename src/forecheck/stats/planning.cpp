@@ -27,8 +27,8 @@ double segments_by_betting(double distance, double trials, double level, double 
     const double stake = std::ldexp(0.9, -halvings);
     const double drift = stake * distance * distance - stake * stake * variance / 2;
     if (drift <= 0) continue;
-    fewest = std::min(
-        fewest, steps_to_reach(std::log(16 * 2 / level), drift, stake * std::sqrt(variance), power));
+    fewest = std::min(fewest, steps_to_reach(std::log(16 * 2 / level), drift,
+                                             stake * std::sqrt(variance), power));
   }
   return std::ceil(fewest);
 }

@@ -15,6 +15,7 @@
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/stats/cautious.hpp"
+#include "forecheck/stats/class_totals.hpp"
 #include "forecheck/stats/design_effect.hpp"
 #include "forecheck/stats/multiplicity.hpp"
 #include "forecheck/stats/planning.hpp"
@@ -99,7 +100,8 @@ class Referee {
 
   void add_histories(Contest& contest) const {
     const std::size_t leader = contest.ranking.front();
-    for (std::size_t rank = 1; rank < std::min(contest.ranking.size(), 1 + kMostHistories); ++rank) {
+    for (std::size_t rank = 1; rank < std::min(contest.ranking.size(), 1 + kMostHistories);
+         ++rank) {
       OwnedRecord storage;
       const Record paired = field_.paired(leader, contest.ranking[rank], storage);
       if (paired.rows() == 0) continue;
@@ -188,10 +190,10 @@ void tally(Contest& contest, double log_decisive) {
   std::vector<std::size_t> decisive_wins(contest.contestants.size());
   for (PairResult& pair : contest.pairs) {
     if (!pair.edge) continue;
-    const bool first_leads = pair.edge->is_settled() ? pair.edge->first_better.suffices()
-                                                     : pair.edge->estimate >= 0;
+    const bool first_leads = pair.edge->first_leads();
     const Evidence& evidence = first_leads ? pair.edge->first_better : pair.edge->second_better;
     if (!evidence.suffices()) {
+      if (contest.cautious && pair.steps == 1) continue;  // One step is no ground for a forecast.
       const double penalty = log_lead_penalty(contest.timing);
       pair.more_rows = more_rows_needed(pair.growth, evidence.log_e + penalty,
                                         evidence.log_needed + penalty, pair.rows);

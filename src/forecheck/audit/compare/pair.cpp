@@ -66,7 +66,8 @@ void compare_pair(const Record& paired, const Differences& differences, const Pa
 std::vector<EdgePoint> edge_history(const Record& paired, const PairOptions& options) {
   std::vector<EdgePoint> points;
   for (std::size_t steps = 0; steps < paired.steps();) {
-    steps = paired.timing.ordered ? std::min(paired.steps(), steps + 1 + steps / 5) : paired.steps();
+    steps =
+        paired.timing.ordered ? std::min(paired.steps(), steps + 1 + steps / 5) : paired.steps();
     const Record so_far = paired.first_steps(steps);
     const Edge edge = edge_of(so_far, Differences(so_far), options);
     points.push_back({so_far.rows(), edge.estimate, edge.interval});

@@ -26,6 +26,9 @@ struct Edge {
   [[nodiscard]] bool is_settled() const noexcept {
     return first_better.suffices() || second_better.suffices();
   }
+  [[nodiscard]] bool first_leads() const noexcept {
+    return is_settled() ? first_better.suffices() : estimate >= 0;
+  }
 };
 
 struct PairResult {
@@ -41,6 +44,7 @@ struct PairResult {
   std::optional<Edge> if_independent = {};   ///< Where rows share a time and `edge` is cautious.
   std::optional<double> design_effect = {};
   std::optional<ClassicalTest> diebold_mariano = {};
+  double growth = 0;  ///< What each row adds to ln E, if the edge seen is real.
   /// If the edge is not settled: about how many more shared rows would settle it, were it real.
   std::optional<std::uint64_t> more_rows = {};
 };

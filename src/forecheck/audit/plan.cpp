@@ -1,0 +1,72 @@
+#include "forecheck/audit/plan.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "forecheck/core/arguments.hpp"
+#include "forecheck/core/error.hpp"
+
+namespace forecheck {
+namespace {
+
+constexpr double kTiny = 1e-12;
+
+struct Planner {
+  const Study& study;
+
+  [[nodiscard]] double rows_at(double growth, double level) const {
+    // Rounded to the nearest: these are approximations, not bounds.
+    const double units = std::round(rows_for_evidence(growth, -std::log(level), study.power));
+    return std::max(1.0, units) * static_cast<double>(study.lead) *
+           static_cast<double>(study.rows_per_step);
+  }
+
+  void require_plain_timing() const {
+    if (study.lead == 1 && study.rows_per_step == 1) return;
+    throw InputError("the theorems' checks have no lead, and one row a step",
+                     "Leave out --lead and --rows-per-step.");
+  }
+
+  PlanResult operator()(const KnowledgeGoal& goal) const {
+    require_between("--base-rate", goal.base_rate, kTiny, 1 - kTiny);
+    require_between("--gain", goal.gain, kTiny, goal.base_rate * (1 - goal.base_rate));
+    return {study, rows_at(knowledge_growth(goal.base_rate, goal.gain), study.level)};
+  }
+
+  PlanResult operator()(const ComparisonGoal& goal) const {
+    const double sd = require_between("--sd", goal.sd, kTiny, 1);
+    const double growth =
+        comparison_growth(require_between("--advantage", goal.advantage, kTiny, 1), sd * sd);
+    return {study, rows_at(growth, study.level), rows_at(growth, study.level / 2)};
+  }
+
+  /// The paper bounds each term's range by 4 where 1 will do, which costs a factor of 16.
+  PlanResult operator()(const Bias& bias) const {
+    require_plain_timing();
+    const Bias as_in_paper{bias.alpha / 4, bias.beta};
+    return {study, bias.rows_needed(study.level), {}, as_in_paper.rows_needed(study.level)};
+  }
+
+  PlanResult operator()(const DistanceGoal& goal) const {
+    require_plain_timing();
+    require_between("--distance", goal.distance, 1e-6, 1);
+    const auto trials = static_cast<double>(goal.trials);
+    return {study,
+            trials * segments_for_distance(goal.distance, trials, study.level, study.power),
+            {},
+            trials * segments_by_theorem(goal.distance, trials, study.level)
+                         .value_or(std::numeric_limits<double>::infinity())};
+  }
+};
+
+}  // namespace
+
+PlanResult plan_study(const Study& study) {
+  require_level(study.level);
+  require_between("--power", study.power, 0.5, 0.9999);
+  require_between("--lead", static_cast<double>(study.lead), 1, 1e9);
+  require_between("--rows-per-step", static_cast<double>(study.rows_per_step), 1, 1e9);
+  return std::visit(Planner{study}, study.goal);
+}
+
+}  // namespace forecheck

@@ -1,0 +1,40 @@
+#include "forecheck/api/compare.hpp"
+
+#include <memory>
+
+#include "forecheck/cli/commands.hpp"
+#include "forecheck/cli/record_flags.hpp"
+#include "forecheck/cli/terminal.hpp"
+#include "forecheck/report/compare.hpp"
+
+namespace forecheck::cli {
+namespace {
+
+struct Arguments : RecordArguments {
+  CompareOptions compare;
+};
+
+ExitCode run(Arguments& arguments) {
+  arguments.run.progress = terminal_progress();
+  const CompareResult result = compare(arguments.record, arguments.compare, arguments.run);
+  print_result(arguments.json ? to_json(result) : to_text(result));
+  std::vector<std::string> warnings = result.warnings;
+  if (!arguments.json) std::erase(warnings, result.verdicts_withheld);  // The text leads with it.
+  print_messages("warning: ", warnings);
+  return kRan;
+}
+
+}  // namespace
+
+Command compare_command() {
+  const auto arguments = std::make_shared<Arguments>();
+  return {"compare", "Which forecaster is shown to be better, and which cannot be told apart?",
+          "Examples:\n"
+          "  forecheck compare examples/rain.csv\n"
+          "  forecheck compare answers.csv --forecaster user --event question --time resolved",
+          record_flags(*arguments, {{"--level", "P", &arguments->compare.level,
+                                     "The chance of a false alarm that you accept (0.05)"}}),
+          [arguments] { return run(*arguments); }};
+}
+
+}  // namespace forecheck::cli

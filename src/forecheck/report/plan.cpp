@@ -1,0 +1,107 @@
+#include "forecheck/report/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "forecheck/core/text.hpp"
+#include "forecheck/report/json_values.hpp"
+#include "forecheck/report/layout.hpp"
+
+namespace forecheck {
+namespace {
+
+/// Beyond this, a double no longer holds every whole number.
+constexpr double kLargestExact = 0x1p53;
+
+std::string count_text(double count) {
+  return count < kLargestExact ? with_commas(static_cast<std::uint64_t>(count))
+                               : fmt::format("{:.3g}", count);
+}
+
+Json count_json(std::optional<double> count) {
+  return count && *count < kLargestExact ? Json(static_cast<std::uint64_t>(*count)) : number(count);
+}
+
+struct Teller {
+  const PlanResult& result;
+
+  [[nodiscard]] std::string odds() const {
+    return fmt::format("{:g}% of the time, at level {:g}", 100 * result.study.power,
+                       result.study.level);
+  }
+
+  [[nodiscard]] std::string timing() const {
+    const Study& study = result.study;
+    if (study.lead == 1 && study.rows_per_step == 1) {
+      return "This is an approximation, for one row a step or independent rows. Otherwise pass "
+             "--rows-per-step or --lead.";
+    }
+    return fmt::format("This is an approximation. That is {} steps of {}, at a lead of {}.",
+                       count_text(result.rows / static_cast<double>(study.rows_per_step)),
+                       count_of(study.rows_per_step, "row"), study.lead);
+  }
+
+  std::string operator()(const KnowledgeGoal& goal) const {
+    return fmt::format(
+        "About {} forecasts, if they are calibrated and the edge holds.\n"
+        "At a base rate of {:g}, forecasts that save {:.4g} on its Brier score (a skill of {:.3g}) "
+        "then show knowledge {}.\n{}",
+        count_text(result.rows), goal.base_rate, goal.gain,
+        goal.gain / (goal.base_rate * (1 - goal.base_rate)), odds(), timing());
+  }
+
+  std::string operator()(const ComparisonGoal& goal) const {
+    return fmt::format(
+        "About {} forecasts by each, if the edge holds.\n"
+        "An advantage of {:g} in Brier score, with a standard deviation of {:g} a row, is then "
+        "shown {}, if you named the better one beforehand. The compare command tests both "
+        "directions, and needs about {}.\n{}",
+        count_text(result.rows), goal.advantage, goal.sd, odds(),
+        count_text(*result.rows_two_sided), timing());
+  }
+
+  std::string operator()(const Bias& bias) const {
+    return fmt::format(
+        "{} forecasts. The paper's own bound asks for {} (Chung, Lui and Pass, Theorem 19).\n"
+        "Against fair coin flips, anyone then passes at most {:g}% of the time. The truth fails no "
+        "more often, if it is at least {:g} from 1/2 on {:g}% of days.",
+        count_text(result.rows), count_text(*result.paper_rows), 100 * result.study.level,
+        bias.beta, 100 * bias.alpha);
+  }
+
+  std::string operator()(const DistanceGoal& goal) const {
+    const auto trials = static_cast<double>(goal.trials);
+    const std::string paper =
+        std::isinf(*result.paper_rows)
+            ? fmt::format("cannot certify that with any number: it needs segments of more than {}",
+                          count_text(std::floor(std::pow(4 / goal.distance, 3) * (1 + 1e-12))))
+            : fmt::format("asks for {} forecasts", count_text(*result.paper_rows));
+    return fmt::format(
+        "About {} forecasts, in segments of {}: {} of them.\n"
+        "If trials within a segment are independent, the audit then certifies the true "
+        "probabilities themselves as within an RMS distance of {:g}, at least {}. Forecasts that "
+        "are off need more.\nThe paper's own test (Chung, Lui and Pass, Theorem 29) {}.",
+        count_text(result.rows), with_commas(goal.trials), count_text(result.rows / trials),
+        goal.distance, odds(), paper);
+  }
+};
+
+}  // namespace
+
+std::string to_text(const PlanResult& result) {
+  return wrapped(std::visit(Teller{result}, result.study.goal));
+}
+
+std::string to_json(const PlanResult& result) {
+  Json json = report_json({});
+  json["rows"] = count_json(result.rows);
+  json["rows_two_sided"] = count_json(result.rows_two_sided);
+  json["paper_rows"] = count_json(result.paper_rows);
+  json["level"] = result.study.level;
+  json["power"] =
+      std::holds_alternative<Bias>(result.study.goal) ? Json() : Json(result.study.power);
+  return dump(json);
+}
+
+}  // namespace forecheck
