@@ -1,2 +1,2 @@
-add_executable(audit_kernels kernels.cpp)
-target_link_libraries(audit_kernels PRIVATE forecheck_checks benchmark::benchmark_main)
+add_executable(audit_kernels kernels.cpp pairs.cpp)
+target_link_libraries(audit_kernels PRIVATE forecheck_audit benchmark::benchmark_main)

@@ -195,6 +195,25 @@ TEST_F(RealRecords, BaseballInFileOrder) {
   }
 }
 
+TEST_F(RealRecords, BaseballPairs) {
+  const Json pairs = run(std::string("compare --json --file-order ") + kBaseball +
+                         " --forecast fivethirtyeight,vegas,constant,laplace,k29")
+                         .json()
+                         .at("pairs");
+  EXPECT_NEAR(pairs.at(0).at("lower"), -0.002537, 5e-7);
+  EXPECT_NEAR(pairs.at(0).at("upper"), -0.000728, 5e-7);
+  EXPECT_EQ(pairs.at(0).at("better"), "vegas");
+  for (const Json& theirs : reference("mlb_2010_2019.csv", "comparison")) {
+    const auto ours = std::find_if(pairs.begin(), pairs.end(), [&](const Json& pair) {
+      return std::minmax(pair.at("first"), pair.at("second")) ==
+             std::minmax(theirs.at("first"), theirs.at("second"));
+    });
+    ASSERT_NE(ours, pairs.end()) << theirs;
+    const double sign = ours->at("first") == theirs.at("first") ? 1 : -1;
+    EXPECT_NEAR(sign * ours->at("advantage").get<double>(), theirs.at("mean_advantage"), 1e-10);
+  }
+}
+
 TEST_F(RealRecords, BaseballByDate) {
   const Json ours = audit(kBaseball, "--forecast fivethirtyeight --time date").at(0);
   expect_log_e(ours.at("knowledge"), 21.98);

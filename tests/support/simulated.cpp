@@ -10,8 +10,12 @@
 namespace forecheck {
 namespace {
 
-/// Marsaglia and Tsang (2000), for a shape of 1 or more.
+/// Marsaglia and Tsang (2000).
 double draw_gamma(RandomStream& coins, double shape) {
+  if (shape < 1) {
+    const double shrink = std::pow(coins.uniform(), 1 / shape);
+    return shrink * draw_gamma(coins, shape + 1);
+  }
   const double d = shape - 1.0 / 3;
   while (true) {
     const double x = draw_normal(coins);

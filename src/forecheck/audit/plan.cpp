@@ -15,10 +15,8 @@ struct Planner {
   const Study& study;
 
   [[nodiscard]] double rows_at(double growth, double level) const {
-    // Rounded to the nearest: these are approximations, not bounds.
-    const double units = std::round(rows_for_evidence(growth, -std::log(level), study.power));
-    return std::max(1.0, units) * static_cast<double>(study.lead) *
-           static_cast<double>(study.rows_per_step);
+    return std::ceil(rows_for_evidence(growth, -std::log(level), study.power)) *
+           static_cast<double>(study.lead) * static_cast<double>(study.rows_per_step);
   }
 
   void require_plain_timing() const {

@@ -32,6 +32,7 @@ Json pair_json(const Contest& contest, const PairResult& pair) {
   json["advantage"] = number(pair.advantage);
   json.update(edge_json(pair.edge, first, second));
   json["more_rows"] = or_null(pair.more_rows);
+  json["sd"] = number(pair.sd);
   json["log_advantage"] = number(pair.log_advantage);
   const auto& test = pair.diebold_mariano;
   json["diebold_mariano"] =

@@ -41,9 +41,9 @@ std::string pair_sentence(const Contest& contest, const PairResult& pair) {
                        rows, first, second, interval_words(edge),
                        evidence_words(edge.first_better));
   }
-  std::string sentence =
-      fmt::format("Over these {}, {}'s expected advantage over {} in Brier score was {} ({}).",
-                  rows, first, second, interval_words(edge), evidence_words(edge.first_better));
+  std::string sentence = fmt::format(
+      "Over these {}, {}'s expected advantage over {} in Brier score was in the range {} ({}).",
+      rows, first, second, interval_words(edge), evidence_words(edge.first_better));
   if (pair.steps == 1 && pair.rows > 1 && contest.cautious) {
     return sentence + " Every row has the same time, and one shared shock could explain them all.";
   }
@@ -53,13 +53,15 @@ std::string pair_sentence(const Contest& contest, const PairResult& pair) {
 std::string headline(const Contest& contest) {
   const std::size_t leader = contest.ranking.front();
   const std::string name = name_of(contest, leader);
-  const std::size_t rivals = contest.contestants.size() - 1;
+  const std::size_t rivals =
+      std::count_if(contest.ranking.begin() + 1, contest.ranking.end(),
+                    [&](std::size_t other) { return contest.contestants[other].rows > 0; });
   const std::size_t beaten = contest.contestants[leader].beats.size();
-  if (rivals == 0) return name + " has no rival here.";
+  if (rivals == 0) return "Nothing to compare: fewer than two forecasters gave forecasts.";
   if (rivals == 1) {
     return fmt::format(beaten == 1 ? fmt::runtime("{} BEATS {}.")
                                    : fmt::runtime("{} and {} cannot be told apart."),
-                       name, name_of(contest, contest.ranking.back()));
+                       name, name_of(contest, contest.ranking[1]));
   }
   if (contest.winner) return name + " WINS: it is shown to beat every other forecaster.";
   if (beaten == rivals) {
@@ -138,7 +140,10 @@ std::vector<std::size_t> not_told_apart(const Contest& contest, std::size_t inde
   for (const std::size_t other : contest.contestants[index].beats) settled[other] = true;
   for (const std::size_t other : contest.contestants[index].beaten_by) settled[other] = true;
   std::vector<std::size_t> others = contest.ranking;
-  std::erase_if(others, [&](std::size_t other) { return settled[other]; });
+  std::erase_if(others, [&](std::size_t other) {
+    return settled[other] || contest.contestants[other].rows == 0 ||
+           contest.contestants[index].rows == 0;
+  });
   return others;
 }
 

@@ -142,7 +142,9 @@ class Referee {
     const Differences differences(paired);
     const Differences::Totals& totals = differences.totals();
     const auto rows = static_cast<double>(pair.rows);
-    pair.advantage = options_.scale * (totals.rival_loss - totals.own_loss) / rows;
+    const double mean = (totals.rival_loss - totals.own_loss) / rows;
+    pair.advantage = options_.scale * mean;
+    pair.sd = options_.scale * std::sqrt(std::max(0.0, totals.squares / rows - mean * mean));
     if (std::isfinite(totals.own_log) || std::isfinite(totals.rival_log)) {
       pair.log_advantage = (totals.own_log - totals.rival_log) / rows;
     }

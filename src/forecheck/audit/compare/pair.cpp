@@ -57,9 +57,7 @@ void compare_pair(const Record& paired, const Differences& differences, const Pa
   }
 
   const auto rows = static_cast<double>(paired.rows());
-  const double mean = *pair.advantage / options.scale;
-  const double variance = std::max(0.0, differences.totals().squares / rows - mean * mean);
-  pair.growth = comparison_growth(edge.estimate / options.scale, variance) *
+  pair.growth = comparison_growth(edge.estimate, *pair.sd * *pair.sd) *
                 static_cast<double>(units.size()) / rows / static_cast<double>(paired.timing.lead);
 }
 

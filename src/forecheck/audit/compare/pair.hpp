@@ -14,8 +14,9 @@ struct PairOptions {
   double scale = 1;
 };
 
-/// Compares a record's forecasts, as the first, with its baseline. The evidence needed is left for
-/// e-BH to set. The record must have a row, and no gaps.
+/// Compares a record's forecasts, as the first, with its baseline. The pair must have its sd
+/// already, and the evidence needed is left for e-BH to set. The record must have a row, and no
+/// gaps.
 void compare_pair(const Record& paired, const Differences& differences, const PairOptions& options,
                   PairResult& pair);
 

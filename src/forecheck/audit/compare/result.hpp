@@ -39,6 +39,7 @@ struct PairResult {
   std::size_t steps = 0;
   // The rest is empty if they share no row.
   std::optional<double> advantage = {};
+  std::optional<double> sd = {};             ///< Of one row's difference.
   std::optional<double> log_advantage = {};  ///< Descriptive. Empty if both scores are infinite.
   std::optional<Edge> edge = {};             ///< Empty too when verdicts are withheld.
   std::optional<Edge> if_independent = {};   ///< Where rows share a time and `edge` is cautious.

@@ -1,0 +1,122 @@
+#include "forecheck/audit/plan.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <vector>
+
+#include "forecheck/checks/figures.hpp"
+#include "forecheck/stats/bet_bound.hpp"
+#include "forecheck/stats/differences.hpp"
+#include "forecheck/stats/distance.hpp"
+#include "forecheck/stats/distributions.hpp"
+#include "support/simulated.hpp"
+#include "support/tolerance.hpp"
+
+// The rows and the powers expected here come from an independent prototype.
+
+namespace forecheck {
+namespace {
+
+constexpr std::size_t kTrials = 1000;
+
+/// Calibrated forecasts gain their own variance on the base rate.
+double knowledge_power(KnowledgeGoal goal, std::size_t rows) {
+  const double size = goal.base_rate * (1 - goal.base_rate) / goal.gain - 1;
+  return mean_of(kTrials, [&](RandomStream& coins) {
+    OwnedRecord record;
+    while (record.outcomes.size() < rows) {
+      const double p = draw_beta(coins, goal.base_rate * size, (1 - goal.base_rate) * size);
+      record.forecasts.push_back(p);
+      record.outcomes.push_back(draw_event(coins, p));
+    }
+    return Figures(record.view()).knowledge_log_e(Rung::kHeadline) >= kLogNeeded;
+  });
+}
+
+TEST(Plan, ForKnowledgeAchievesItsPower) {
+  struct Case {
+    KnowledgeGoal goal;
+    std::size_t rows;
+    double power;
+  };
+  for (const Case& expected : {Case{{0.3, 0.05}, 72, 0.89}, Case{{0.5, 0.01}, 423, 0.83},
+                               Case{{0.5, 0.001}, 4229, 0.82}, Case{{0.02, 0.001}, 664, 0.94}}) {
+    EXPECT_EQ(plan_study({expected.goal}).rows, expected.rows);
+    EXPECT_NEAR(knowledge_power(expected.goal, expected.rows), expected.power,
+                rate_tolerance(expected.power, kTrials))
+        << expected.rows;
+  }
+  EXPECT_LT(knowledge_power({0.5, 0.01}, 423 / 2), 0.8 - rate_tolerance(0.8, kTrials));
+}
+
+TEST(Plan, ForAComparisonAchievesItsPower) {
+  // The truth against itself 0.07 off: an advantage of 0.0049, with a deviation of 0.068.
+  const PlanResult result = plan_study({ComparisonGoal{0.0049, 0.068}});
+  EXPECT_EQ(result.rows, 3258);
+  const auto power = [](double rows, double log_needed) {
+    return mean_of(kTrials, [&](RandomStream& coins) {
+      OwnedRecord record;
+      while (static_cast<double>(record.outcomes.size()) < rows) {
+        const double p = record.forecasts.emplace_back(0.3 + 0.4 * coins.uniform());
+        record.baseline.push_back(p + (coins.below(2) == 0 ? 0.07 : -0.07));
+        record.outcomes.push_back(draw_event(coins, p));
+      }
+      const Differences x(record.view());
+      return MeanBets(x.values(), {}, x.totals().could).log_e_above() >= log_needed;
+    });
+  };
+  EXPECT_NEAR(power(result.rows, kLogNeeded), 0.79, rate_tolerance(0.79, kTrials));
+  EXPECT_NEAR(power(*result.rows_two_sided, std::log(40)), 0.8, rate_tolerance(0.8, kTrials));
+}
+
+TEST(Plan, GrowsWithPowerLeadAndRowsThatShareAStep) {
+  const KnowledgeGoal goal{0.5, 0.0005};
+  EXPECT_NEAR(plan_study({goal}).rows, 8460, 5);
+  EXPECT_NEAR(plan_study({.goal = goal, .power = 0.9}).rows, 11'010, 5);
+  EXPECT_EQ(plan_study({.goal = goal, .lead = 2, .rows_per_step = 5}).rows,
+            10 * plan_study({goal}).rows);
+}
+
+double distance_power(const DistanceGoal& goal, double segments, double truth) {
+  return mean_of(kTrials, [&](RandomStream& coins) {
+    std::vector<Segment> drawn(static_cast<std::size_t>(segments));
+    const auto trials = static_cast<std::int64_t>(goal.trials);
+    for (Segment& segment : drawn) {
+      segment = {truth, static_cast<double>(trials),
+                 static_cast<double>(draw_binomial(coins, trials, truth))};
+    }
+    return distance_from_truth(drawn, {}, 0.05)->rms.upper <= goal.distance;
+  });
+}
+
+TEST(Plan, ForADistanceAchievesItsPowerAndIsNotFarTooLarge) {
+  for (const DistanceGoal goal :
+       {DistanceGoal{0.1, 10}, DistanceGoal{0.15, 2}, DistanceGoal{0.09, 1000}}) {
+    const double segments = plan_study({goal}).rows / static_cast<double>(goal.trials);
+    for (const double truth : {0.5, 0.03}) {
+      EXPECT_GE(distance_power(goal, segments, truth), 0.8 - rate_tolerance(0.8, kTrials))
+          << goal.trials << " " << truth;
+    }
+  }
+  const DistanceGoal goal{0.1, 10};
+  EXPECT_LT(distance_power(goal, plan_study({goal}).rows / 10 / 3, 0.5),
+            0.8 - rate_tolerance(0.8, kTrials));
+}
+
+TEST(Plan, GivesThePapersFigureBesideOurs) {
+  EXPECT_EQ(plan_study({Bias{0.1, 0.1}}).rows, 1'497'867);
+  EXPECT_NEAR(*plan_study({Bias{0.1, 0.1}}).paper_rows, 24e6, 0.05e6);
+  EXPECT_EQ(plan_study({DistanceGoal{0.8309, 1000}}).paper_rows, 100 * 1000);
+  EXPECT_TRUE(std::isinf(*plan_study({DistanceGoal{0.9, 64}}).paper_rows));
+}
+
+TEST(MoreRows, GoByTheSlowerOfTheFormulaAndTheEvidenceSoFar) {
+  EXPECT_EQ(more_rows_needed(0.01, 2, kLogNeeded, 100), 846 - 100);
+  EXPECT_EQ(more_rows_needed(1, -1, kLogNeeded, 100), 846 - 100);
+  EXPECT_FALSE(more_rows_needed(1, -20, kLogNeeded, 100));
+  EXPECT_FALSE(more_rows_needed(-0.01, 2, kLogNeeded, 100));
+}
+
+}  // namespace
+}  // namespace forecheck
