@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+#include "forecheck/attack/games/posterior.hpp"
+#include "forecheck/attack/strategy.hpp"
+#include "forecheck/core/forecaster.hpp"
+#include "forecheck/natures/pool.hpp"
+
+namespace forecheck {
+
+/// Plays a strategy. In a game longer than the one it was built for, it starts afresh, with a new
+/// round, each time that many outcomes have been seen.
+///
+/// With public state it plays the flattened game, a turn for each outcome and each bit of state.
+/// Its forecasts on the outcomes' turns are the cheater's of Chung, Lui and Pass, appendix F.1.
+class Cheater final : public Forecaster {
+ public:
+  /// `pool` holds the natures that the strategy names.
+  Cheater(std::shared_ptr<const Strategy> strategy, const Pool& pool);
+
+  void start(std::size_t horizon, std::size_t classes, RandomStream coins) override;
+  void expected_forecast(std::span<double> forecast) const override;
+  void forecast(std::span<double> rows) override;
+  void observe(const ResolvedStep& step) override;
+
+ private:
+  void start_afresh();
+
+  std::shared_ptr<const Strategy> strategy_;
+  std::unique_ptr<attacking::Reweighable> mixture_;
+  RandomStream coins_;
+  std::size_t turns_left_ = 0;
+};
+
+}  // namespace forecheck

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+
+namespace forecheck::attacking {
+
+// docs/attack.md states each of these.
+inline constexpr std::size_t kMaxTurns = 100'000;
+inline constexpr std::size_t kMaxSequenceDays = 20;
+inline constexpr std::size_t kMaxRounds = 1'000'000;
+/// Rounds times natures.
+inline constexpr std::size_t kMaxWeights = 500'000'000;
+/// Turns times contexts times classes times natures. A larger pool takes the general path.
+inline constexpr std::size_t kMaxTableEntries = 20'000'000;
+/// Updates of one nature's weight by one outcome. Each limit is some hours' work for two cores.
+inline constexpr double kMaxTableUpdates = 1e15;
+inline constexpr double kMaxGeneralUpdates = 4e12;
+
+}  // namespace forecheck::attacking
