@@ -3,13 +3,13 @@
 #include <ClpSimplex.hpp>
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
 #include <utility>
 
 namespace forecheck::attacking {
 namespace {
 
-/// Well above the solver's own tolerance, so that a row in the program never counts as violated.
 constexpr double kTolerance = 1e-6;
 
 /// The worst few sequences, among those that pass less often than `claimed`.
@@ -38,9 +38,10 @@ Maximin::Maximin(std::size_t sequences)
   model_->setLogLevel(0);
   model_->scaling(0);
   model_->setPerturbation(50);  // On from the start: a matrix of zeros and ones is degenerate.
-  model_->resize(1, 1);
-  model_->setRowBounds(0, 1, 1);
-  model_->setObjectiveCoefficient(0, 1);
+  constexpr std::array<CoinBigIndex, 2> kEmptyColumn = {0, 0};
+  constexpr double kOne = 1;
+  model_->loadProblem(1, 1, kEmptyColumn.data(), nullptr, nullptr, nullptr, nullptr, &kOne, &kOne,
+                      &kOne);
 }
 
 Maximin::~Maximin() = default;
@@ -62,7 +63,13 @@ MaximinSolution Maximin::solve(const Progress& progress) {
     if (!model_->isProvenOptimal()) throw std::runtime_error("the linear program was not solved");
     MaximinSolution solution = current();
     const double failing = model_->objectiveValue();
-    const std::vector<std::size_t> violated = most_violated(solution.pass_rates, 1 - failing);
+    // Measured against the rows themselves, so that the solver's error cannot add one twice.
+    double claimed = 1;
+    for (const std::size_t sequence : rows_) {
+      claimed = std::min(claimed, solution.pass_rates[sequence]);
+    }
+    const std::vector<std::size_t> violated = most_violated(solution.pass_rates, claimed);
+    if (getenv("DBG2")) fprintf(stderr, "rows %zu obj %f claimed %f worst %f\n", rows_.size(), 1-failing, claimed, solution.worst);
     if (violated.empty()) return solution;
     // Only after progress, or the same rows could come and go for ever.
     if (failing > last_drop + kTolerance) {
