@@ -70,16 +70,17 @@ struct Belief {
   std::uint32_t* groups;  ///< Where each group with a nature left in it starts.
   std::size_t group_count;
   Real total;
+  /// For each turn of the last block, the weight on one class; then for each, the whole weight.
+  Real sums[2 * kTurns] = {};
 };
 
-/// The forecasts of one class for a block of turns. If `Commit`, the belief moves past the block.
+/// Fills the belief's sums for one class and a block of turns. If `Commit`, the belief moves past the block.
 ///
 /// A forecast is computed from the weights before its turn's outcome is applied. The cheaper ratio
 /// of successive totals would let that outcome show in the forecast's rounding.
 template <bool Commit, class Real>
-HWY_INLINE void forecast_block(const KernelInput<Real>& input, const std::uint32_t* rows,
-                               const Outcome* outcomes, std::size_t of_class, Belief<Real>& belief,
-                               double* forecasts) {
+HWY_INLINE void sum_block(const KernelInput<Real>& input, const std::uint32_t* rows,
+                               const Outcome* outcomes, std::size_t of_class, Belief<Real>& belief) {
   const hn::CappedTag<Real, 2 * kTurns> tag;
   const Real* asked[kTurns];
   const Real* happened[kTurns];
@@ -93,35 +94,50 @@ HWY_INLINE void forecast_block(const KernelInput<Real>& input, const std::uint32
 
   const auto scale = hn::Set(tag, static_cast<Real>(kWeightTotal) / belief.total);
   auto total = hn::Zero(tag);
-  const Belief<Real> before = belief;
+  Real* const stored = belief.weights;
+  std::uint32_t* const groups = belief.groups;
+  const std::size_t group_count = belief.group_count;
   const Real* const floors = input.floors;
   std::size_t kept = 0;
-  for (std::size_t i = 0; i < before.group_count; ++i) {
-    const std::uint32_t at = before.groups[i];
-    auto weights = hn::Mul(hn::Load(tag, before.weights + at), scale);
-    const auto alive = hn::Gt(weights, hn::Load(tag, floors + at));
-    if (hn::AllFalse(tag, alive)) continue;
-    weights = hn::IfThenElseZero(alive, weights);
+  const auto advance = [&]<std::size_t Count>(std::size_t first) HWY_ATTR __attribute__((always_inline)) {
+    std::size_t at[Count];
+    hn::Vec<decltype(tag)> weights[Count];
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < Count; ++i) {
+      at[i] = groups[first + i];
+      weights[i] = hn::Mul(hn::Load(tag, stored + at[i]), scale);
+      const auto alive = hn::Gt(weights[i], hn::Load(tag, floors + at[i]));
+      weights[i] = hn::IfThenElseZero(alive, weights[i]);
+      if constexpr (Commit) {
+        groups[kept] = static_cast<std::uint32_t>(at[i]);
+        kept += hn::AllFalse(tag, alive) ? 0 : 1;
+      }
+    }
 #pragma GCC unroll 8
     for (std::size_t turn = 0; turn < kTurns; ++turn) {
-      sums[turn] = hn::MulAdd(weights, hn::Load(tag, asked[turn] + at), sums[turn]);
-      sums[kTurns + turn] = hn::Add(weights, sums[kTurns + turn]);
-      weights = hn::Mul(weights, hn::Load(tag, happened[turn] + at));
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < Count; ++i) {
+        sums[turn] = hn::MulAdd(weights[i], hn::Load(tag, asked[turn] + at[i]), sums[turn]);
+        sums[kTurns + turn] = hn::Add(weights[i], sums[kTurns + turn]);
+        weights[i] = hn::Mul(weights[i], hn::Load(tag, happened[turn] + at[i]));
+      }
     }
-    if constexpr (Commit) {
-      total = hn::Add(total, weights);
-      hn::Store(weights, tag, before.weights + at);
-      before.groups[kept++] = at;
+#pragma GCC unroll 4
+    for (std::size_t i = 0; Commit && i < Count; ++i) {
+      total = hn::Add(total, weights[i]);
+      hn::Store(weights[i], tag, stored + at[i]);
     }
-  }
+  };
+  // A group's updates are one long chain of multiplications, so two groups go side by side.
+  std::size_t done = 0;
+  for (; done + 2 <= group_count; done += 2) advance.template operator()<2>(done);
+  if (done < group_count) advance.template operator()<1>(done);
 
   if constexpr (Commit) {
     belief.group_count = kept;
     belief.total = hn::GetLane(hn::SumOfLanes(tag, total));
   }
-  Real scalars[2 * kTurns];
-  store_sums(tag, sums, scalars);
-  store_ratios(scalars, forecasts);
+  store_sums(tag, sums, belief.sums);
 }
 
 /// With more than two classes, a pass for each.
@@ -132,10 +148,11 @@ HWY_NOINLINE void forecast_classes(const KernelInput<Real>& input, const std::ui
   for (std::size_t k = 0; k < classes; ++k) {
     double of_class[kTurns];
     if (k + 1 < classes) {
-      forecast_block<false>(input, rows, outcomes, k, belief, of_class);
+      sum_block<false>(input, rows, outcomes, k, belief);
     } else {
-      forecast_block<true>(input, rows, outcomes, k, belief, of_class);
+      sum_block<true>(input, rows, outcomes, k, belief);
     }
+    store_ratios(belief.sums, of_class);
     for (std::size_t turn = 0; turn < kTurns; ++turn) {
       forecasts[turn * classes + k] = of_class[turn];
     }
@@ -175,10 +192,14 @@ GameSet forecast_games(const KernelInput<Real>& input, Batch& batch) {
       Belief<Real>& belief = beliefs[game];
       if (belief.total < 1) continue;
       if (width == 1) {
-        forecast_block<true>(input, rows + at, outcomes + at, 1, belief, forecasts + at);
+        sum_block<true>(input, rows + at, outcomes + at, 1, belief);
       } else {
         forecast_classes(input, rows + at, outcomes + at, width, belief, forecasts + at * width);
       }
+    }
+    // In a loop of their own, the games' divisions overlap.
+    for (std::size_t game = 0; width == 1 && game < games; ++game) {
+      store_ratios(beliefs[game].sums, forecasts + game * stride + turn);
     }
   }
   for (std::size_t game = 0; game < games; ++game) lost[game] = beliefs[game].total < 1;

@@ -69,7 +69,6 @@ MaximinSolution Maximin::solve(const Progress& progress) {
       claimed = std::min(claimed, solution.pass_rates[sequence]);
     }
     const std::vector<std::size_t> violated = most_violated(solution.pass_rates, claimed);
-    if (getenv("DBG2")) fprintf(stderr, "rows %zu obj %f claimed %f worst %f\n", rows_.size(), 1-failing, claimed, solution.worst);
     if (violated.empty()) return solution;
     // Only after progress, or the same rows could come and go for ever.
     if (failing > last_drop + kTolerance) {

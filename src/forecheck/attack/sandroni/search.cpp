@@ -4,8 +4,6 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <cstdio>
-#include <cstdlib>
 #include <exception>
 #include <memory>
 #include <utility>
@@ -148,14 +146,11 @@ class Search {
   /// truth as often as the worst sequence fails the cheater. So this ends within the slack.
   MaximinSolution add_columns() {
     MaximinSolution solution = program_.solve(progress_);
-    if (getenv("DBG")) fprintf(stderr, "mw %zu worst %f lp %f hardest %f\n", steps_.size(), result_.history.back().worst_so_far, solution.worst, result_.hardest_honest);
-    const size_t extra = getenv("EXTRA") ? atoi(getenv("EXTRA")) : 0;
-    while (solution.worst < 1 && (solution.worst < result_.hardest_honest - options_.slack || columns_.size() < extra)) {
+    while (solution.worst < result_.hardest_honest - options_.slack) {
       const double honest = play(columns_.emplace_back(round_of(solution.hardest)));
       solution = program_.solve(progress_);
       result_.history.push_back({honest, solution.worst});
     }
-    if (getenv("DBG")) fprintf(stderr, "cols %zu lp %f hardest %f\n", columns_.size(), solution.worst, result_.hardest_honest);
     return solution;
   }
 
