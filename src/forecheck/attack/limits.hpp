@@ -8,6 +8,9 @@ namespace forecheck::attacking {
 inline constexpr std::size_t kMaxTurns = 100'000;
 inline constexpr std::size_t kMaxSequenceDays = 20;
 inline constexpr std::size_t kMaxRounds = 1'000'000;
+/// Each is a column of the linear program.
+inline constexpr std::size_t kMaxSequenceRounds = 5'000;
+inline constexpr std::size_t kMaxTrials = 1'000'000'000;
 /// Rounds times natures.
 inline constexpr std::size_t kMaxWeights = 500'000'000;
 /// Turns times contexts times classes times natures. A larger pool takes the general path.

@@ -8,8 +8,8 @@
 #include <memory>
 #include <utility>
 
+#include "forecheck/attack/limits.hpp"
 #include "forecheck/attack/sandroni/sequence_tree.hpp"
-#include "forecheck/attack/training.hpp"
 #include "forecheck/core/owned_record.hpp"
 #include "forecheck/core/parallel.hpp"
 
@@ -93,6 +93,10 @@ class Search {
   }
 
  private:
+  [[nodiscard]] std::size_t most_rounds() const {
+    return std::min(kMaxSequenceRounds, kMaxWeights / sequences_);
+  }
+
   /// Adds a round's forecaster to the program, and returns its pass rate on its own mixture.
   double play(const Round& round) {
     const std::vector<double> weights = round.weights();
@@ -124,13 +128,12 @@ class Search {
   void multiply_weights() {
     constexpr std::size_t kCheapGames = std::size_t{1} << 24U;
     constexpr std::size_t kEnough = 400;
-    const std::size_t most = options_.rounds.value_or(
-        static_cast<std::size_t>(rounds_for(options_.slack, sequences_)));
+    const std::size_t most = options_.rounds.value_or(most_rounds());
     const std::size_t fewest = options_.rounds.value_or(std::min(kEnough, kCheapGames / sequences_));
     const double log_sequences = std::log(static_cast<double>(sequences_));
     double failing = 0;
     for (std::size_t index = 0; index < most && result_.passing_everywhere == 0; ++index) {
-      progress_.update("training", index, index < fewest ? std::min(fewest, most) : 0);
+      progress_.update("training", index, index < fewest ? fewest : 0);
       steps_.push_back(std::log1p(std::sqrt(2 * log_sequences / (1 + failing))));
       const double honest = play(weighted_by(failure_counts_, steps_.back()));
       failing += 1 - honest;
@@ -143,10 +146,11 @@ class Search {
   }
 
   /// The truth of the program's dual is a column that improves it, unless the check fails that
-  /// truth as often as the worst sequence fails the cheater. So this ends within the slack.
+  /// truth as often as the worst sequence fails the cheater. So, the limit on rounds aside, this ends within the slack.
   MaximinSolution add_columns() {
     MaximinSolution solution = program_.solve(progress_);
-    while (solution.worst < result_.hardest_honest - options_.slack) {
+    while (solution.worst < result_.hardest_honest - options_.slack &&
+           columns_.size() < most_rounds()) {
       const double honest = play(columns_.emplace_back(round_of(solution.hardest)));
       solution = program_.solve(progress_);
       result_.history.push_back({honest, solution.worst});

@@ -1,0 +1,71 @@
+#include "forecheck/api/attack.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "forecheck/attack/attack.hpp"
+#include "forecheck/attack/cheater_file.hpp"
+#include "forecheck/attack/schedule.hpp"
+#include "forecheck/catalog/catalog.hpp"
+#include "forecheck/catalog/saved_cheater.hpp"
+#include "forecheck/catalog/value.hpp"
+#include "forecheck/core/parallel.hpp"
+
+namespace forecheck {
+namespace {
+
+/// Asked of the string, since that pool is too large to build only to find out.
+bool is_every_sequence(const std::string& pool) {
+  const std::size_t start = std::min(pool.find_first_not_of(' '), pool.size());
+  if (pool.substr(start, pool.find_first_of("( ", start) - start) != "sequences") return false;
+  const std::vector<catalog::Value> arguments = catalog::parse_spec(pool).items;
+  return std::ranges::all_of(arguments, [](const auto& given) { return given.key == "seed"; });
+}
+
+AttackResult run_attack(const Factory<Check>& check, const AttackOptions& options,
+                        const Progress& progress) {
+  std::vector<std::string> notes;
+  if (is_every_sequence(options.pool)) {
+    if (auto exact = attack_sequences(check, options, progress)) return std::move(*exact);
+    notes.emplace_back("The check tosses coins, so its pass rates were sampled, not computed.");
+  }
+  const Pool pool = make_pool(options.pool, options.days, &notes);
+  const Pool also_on =
+      options.also_on.empty() ? Pool() : make_pool(options.also_on, options.days, &notes);
+  AttackResult result = attack_pool(check, pool, also_on, options, progress);
+  result.notes = std::move(notes);
+  return result;
+}
+
+}  // namespace
+
+AttackResult attack(const AttackOptions& options, const RunOptions& run) {
+  attacking::validate(options);
+  if (!options.out.empty()) require_place_for_cheater(options.out);
+  // Built from its full spec, so that the check which is saved is the one that was attacked.
+  const std::string check = full_check_spec(
+      options.rule.empty() ? options.check : rule_spec(options.rule), options.level);
+  AttackResult result;
+  run_on_threads(run.threads, [&] {
+    result = run_attack(make_check(check, options.level), options, run.progress);
+  });
+  result.cheater.check = check;
+  if (!options.out.empty()) save_cheater(result.cheater, options.out);
+  result.saved_to = options.out;
+  return result;
+}
+
+ReplayResult replay(const ReplayOptions& options, const RecordOptions& record,
+                    const RunOptions& run) {
+  const SavedCheater cheater = load_cheater(options.cheater);
+  ReplayResult result;
+  run_on_threads(run.threads, [&] {
+    result = replay_blocks(*cheater.forecaster(), *cheater.check(), cheater.strategy->days,
+                           read_outcomes(record, *cheater.strategy, run.progress), options.seed,
+                           run.progress);
+  });
+  result.check = spec_label(cheater.strategy->check);
+  return result;
+}
+
+}  // namespace forecheck

@@ -1,0 +1,224 @@
+#include "forecheck/attack/cheater_file.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+#include <cstdio>
+#include <filesystem>
+#include <fstream>
+#include <limits>
+#include <memory>
+#include <system_error>
+#include <utility>
+
+#include "forecheck/attack/limits.hpp"
+#include "forecheck/core/error.hpp"
+#include "forecheck/core/text.hpp"
+
+namespace forecheck {
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+constexpr std::string_view kFormat = "forecheck cheater";
+constexpr std::uint64_t kVersion = 1;
+constexpr std::string_view kEverySequence = "every sequence";
+
+std::string last_error() { return std::generic_category().message(errno); }
+
+[[noreturn]] void refuse_to_write(const std::string& path, const std::string& why) {
+  throw InputError(Location{path}, "cannot write the cheater: " + why, "Give --out another path.");
+}
+
+bool starts_like_cheater(const std::string& path) {
+  std::string head(256, '\0');
+  std::ifstream(path).read(head.data(), static_cast<std::streamsize>(head.size()));
+  return head.find(fmt::format("\"{}\"", kFormat)) != std::string::npos;
+}
+
+/// A line for each nature and round. The penalties can be many millions, so no tree is built.
+void write_strategy(const Strategy& strategy, std::FILE* file) {
+  fmt::print(file,
+             "{{\n\"format\": \"{}\",\n\"version\": {},\n\"check\": {},\n\"days\": {},\n"
+             "\"classes\": {},\n\"state_bits\": {},\n\"natures\": {},\n\"rounds\": [",
+             kFormat, kVersion, json(strategy.check).dump(), strategy.days, strategy.classes,
+             strategy.state_bits,
+             (strategy.natures.empty() ? json(kEverySequence) : json(strategy.natures)).dump(2));
+  for (const Round& round : strategy.rounds) {
+    fmt::print(file, "{}\n  {{\"chance\": {}, \"step\": {}, \"penalties\": [{}]}}",
+               &round == &strategy.rounds.front() ? "" : ",", round.chance, round.step,
+               fmt::join(round.penalties, ","));
+  }
+  fmt::print(file, "\n]\n}}\n");
+}
+
+class Reader {
+ public:
+  explicit Reader(std::string path) : path_(std::move(path)) {}
+
+  Strategy read() && {
+    const json top = parse();
+    if (!top.is_object() || !top.contains("format") || top["format"] != json(kFormat)) {
+      throw InputError(Location{path_}, "this is not a saved cheater", kRemedy);
+    }
+    const std::uint64_t version =
+        whole_number(top, "version", 1, std::numeric_limits<std::uint64_t>::max());
+    if (version > kVersion) {
+      throw InputError(Location{path_},
+                       fmt::format("this cheater's format is version {}, and this forecheck reads "
+                                   "only up to version {}",
+                                   version, kVersion),
+                       "Use a newer forecheck, or run the attack again with this one.");
+    }
+
+    Strategy strategy;
+    const json& check = member(top, "check");
+    require(check.is_string(), "\"check\" is not text");
+    strategy.check = check;
+    strategy.days = whole_number(top, "days", 1, attacking::kMaxTurns);
+    strategy.classes = whole_number(top, "classes", 2, kMaxClasses);
+    strategy.state_bits = whole_number(top, "state_bits", 0, attacking::kMaxTurns / strategy.days - 1);
+    read_rounds(member(top, "rounds"), read_natures(member(top, "natures"), strategy), strategy);
+    return strategy;
+  }
+
+ private:
+  static constexpr const char* kRemedy = "Make one with forecheck attack --out FILE.";
+
+  void require(bool holds, const std::string& otherwise) const {
+    if (!holds) throw InputError(Location{path_}, "the cheater is damaged: " + otherwise, kRemedy);
+  }
+
+  json parse() {
+    std::error_code ignored;
+    const File file(std::fopen(path_.c_str(), "rb"), std::fclose);
+    if (!file || fs::is_directory(path_, ignored)) {
+      throw InputError(Location{path_},
+                       "cannot read the cheater: " + (file ? "it is a folder" : last_error()),
+                       kRemedy);
+    }
+    try {
+      return json::parse(file.get(), [this](int depth, json::parse_event_t event, json& parsed) {
+        return keep(depth, event, parsed);
+      });
+    } catch (const json::exception&) {
+      require(!starts_like_cheater(path_), "it is cut short, or is not valid JSON");
+      return {};
+    }
+  }
+
+  /// Takes the penalties out of the tree as they are read, where each would take four times the room.
+  bool keep(int depth, json::parse_event_t event, const json& parsed) {
+    using Event = json::parse_event_t;
+    constexpr int kRoundKeys = 3;
+    constexpr int kDeepest = 16;
+    require(depth <= kDeepest, "it is nested too deeply");
+    if (event == Event::key && depth <= kRoundKeys) {
+      in_penalties_ = depth == kRoundKeys && parsed == "penalties";
+    }
+    if (!in_penalties_) return true;
+    if (event == Event::array_start && depth == kRoundKeys) penalties_.emplace_back();
+    if (event == Event::array_end) in_penalties_ = false;
+    const bool is_penalty = event == Event::value && depth == kRoundKeys + 1 &&
+                            !penalties_.empty() && parsed.is_number_unsigned() &&
+                            parsed.get<std::uint64_t>() <= std::numeric_limits<std::uint32_t>::max();
+    if (is_penalty) penalties_.back().push_back(parsed.get<std::uint32_t>());
+    return !is_penalty;
+  }
+
+  const json& member(const json& object, const char* key) const {
+    require(object.contains(key), fmt::format("\"{}\" is missing", key));
+    return object[key];
+  }
+
+  std::uint64_t whole_number(const json& object, const char* key, std::uint64_t lowest,
+                             std::uint64_t highest) const {
+    const json& value = member(object, key);
+    require(value.is_number_unsigned() && lowest <= value.get<std::uint64_t>() &&
+                value.get<std::uint64_t>() <= highest,
+            fmt::format("\"{}\" is not a whole number from {} to {}", key, lowest, highest));
+    return value;
+  }
+
+  double amount(const json& object, const char* key) const {
+    const json& value = member(object, key);
+    require(value.is_number() && value.get<double>() >= 0,
+            fmt::format("a round's \"{}\" is not a number, 0 or more", key));
+    return value;
+  }
+
+  /// Returns how many there are.
+  std::size_t read_natures(const json& natures, Strategy& strategy) const {
+    if (natures == json(kEverySequence)) {
+      require(strategy.days <= attacking::kMaxSequenceDays && strategy.classes == 2 &&
+                  strategy.state_bits == 0,
+              "its game is too large to have every sequence as a nature");
+      return std::size_t{1} << strategy.days;
+    }
+    require(natures.is_array() && !natures.empty() && std::ranges::all_of(natures, &json::is_string),
+            "\"natures\" is not a list of natures");
+    strategy.natures = natures;
+    return natures.size();
+  }
+
+  void read_rounds(const json& rounds, std::size_t natures, Strategy& strategy) {
+    require(rounds.is_array() && rounds.size() == penalties_.size(),
+            "\"rounds\" is not a list of rounds, each with its penalties");
+    double chances = 0;
+    for (std::size_t i = 0; i < rounds.size(); ++i) {
+      require(member(rounds[i], "penalties") == json::array() && penalties_[i].size() == natures,
+              fmt::format("round {} does not have a whole-number penalty for each of its {}", i + 1,
+                          count_of(natures, "nature")));
+      strategy.rounds.push_back(
+          {amount(rounds[i], "chance"), amount(rounds[i], "step"), std::move(penalties_[i])});
+      chances += strategy.rounds.back().chance;
+    }
+    constexpr double kRounding = 1e-9;
+    require(std::abs(chances - 1) <= kRounding,
+            fmt::format("the rounds' chances sum to {:.9g}, not 1", chances));
+  }
+
+  std::string path_;
+  bool in_penalties_ = false;
+  std::vector<std::vector<std::uint32_t>> penalties_;
+};
+
+}  // namespace
+
+void require_place_for_cheater(const std::string& path) {
+  std::error_code error;
+  const fs::path target = fs::weakly_canonical(fs::absolute(path), error);
+  if (error) refuse_to_write(path, error.message());
+  if (access((target.parent_path() / ".").c_str(), W_OK) != 0) refuse_to_write(path, last_error());
+  if (!fs::exists(target)) return;
+  if (!fs::is_regular_file(target)) refuse_to_write(path, "it is not an ordinary file");
+  if (!fs::is_empty(target) && !starts_like_cheater(path)) {
+    refuse_to_write(path, "the file exists, and is not an earlier cheater");
+  }
+}
+
+void save_cheater(const Strategy& strategy, const std::string& path) {
+  require_place_for_cheater(path);
+  const std::string target = fs::weakly_canonical(fs::absolute(path));
+  const std::string partial = fmt::format("{}.{}.part", target, getpid());
+  File file(std::fopen(partial.c_str(), "wbx"), std::fclose);
+  if (!file) refuse_to_write(path, last_error());
+  try {
+    write_strategy(strategy, file.get());
+    if (std::fclose(file.release()) != 0) throw std::system_error(errno, std::generic_category());
+    fs::rename(partial, target);
+  } catch (const std::system_error& error) {
+    std::remove(partial.c_str());
+    refuse_to_write(path, error.code().message());
+  }
+}
+
+Strategy read_cheater(const std::string& path) { return Reader(path).read(); }
+
+}  // namespace forecheck

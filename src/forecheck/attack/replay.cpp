@@ -1,0 +1,91 @@
+#include "forecheck/attack/replay.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "forecheck/core/error.hpp"
+#include "forecheck/core/text.hpp"
+#include "forecheck/game/play.hpp"
+#include "forecheck/stats/shuffle.hpp"
+#include "forecheck/table/read_dataset.hpp"
+
+namespace forecheck {
+namespace {
+
+/// In the order that they are to be played.
+OwnedRecord days_of(const Dataset& dataset, ReplayResult& result) {
+  const Panel& panel = dataset.panels.front();
+  OwnedRecord record{.classes = dataset.labels.size(), .outcomes = panel.outcomes};
+  record.forecasts.resize(panel.outcomes.size() * forecast_width(record.classes));
+  if (!panel.timing.ordered) {
+    result.notes.emplace_back("The rows have no order, so they were played in a random one.");
+    record.outcomes = shuffled(record.view(), result.seed).outcomes;
+  } else if (!panel.step_ends.empty() && panel.step_ends.size() < panel.outcomes.size()) {
+    result.warnings.emplace_back(
+        "Some rows share a time. Each was played as a day of its own, so the cheater saw the "
+        "outcomes of earlier rows with the same time.");
+  }
+  return record;
+}
+
+}  // namespace
+
+Dataset read_outcomes(RecordOptions options, const Strategy& strategy, const Progress& progress) {
+  if (strategy.state_bits > 0) {
+    throw InputError("this cheater reads nature's public state, which a record does not hold",
+                     "Play it with forecheck simulate --forecaster 'cheater(file=FILE)'.");
+  }
+  if (options.lead > 1) {
+    throw InputError("a cheater forecasts one row ahead, so --lead does not apply",
+                     "Leave it out.");
+  }
+  const bool names_classes = !options.categories.empty() || !options.category.empty();
+  if (!names_classes && strategy.classes > 2) {
+    throw InputError(fmt::format("this cheater forecasts {} outcomes", strategy.classes),
+                     "Name them with --categories or --category, as you would for audit.");
+  }
+  // The reader wants some forecaster, and a constant asks nothing of the file.
+  if (!names_classes && options.forecast.empty()) options.constant = {"50%"};
+
+  Dataset dataset = read_dataset(options, ReadFor::kVerdicts, progress);
+  if (dataset.panels.size() > 1) {
+    throw InputError(fmt::format("the rows form {} series of outcomes, and a cheater plays one",
+                                 with_commas(dataset.panels.size())),
+                     "Keep one file, group or forecaster with --where, and leave out --by.");
+  }
+  if (dataset.panels.empty() || dataset.panels.front().outcomes.empty()) {
+    throw InputError("no row has an outcome", "Name the column of outcomes with --outcome.");
+  }
+  return dataset;
+}
+
+ReplayResult replay_blocks(Forecaster& forecaster, Check& check, std::size_t days,
+                           const Dataset& outcomes, std::uint64_t seed, const Progress& progress) {
+  ReplayResult result;
+  result.days = days;
+  result.labels = outcomes.labels;
+  result.seed = seed;
+  result.notes = outcomes.notes;
+  result.warnings = outcomes.warnings;
+  if (outcomes.verdicts_withheld) result.warnings.push_back(*outcomes.verdicts_withheld);
+  result.record = days_of(outcomes, result);
+
+  const Record all = result.record.view();
+  for (std::size_t first = 0; first < all.rows(); first += days) {
+    progress.update("replaying", first, all.rows());
+    const std::size_t rows = std::min(days, all.rows() - first);
+    const auto forecasts =
+        std::span(result.record.forecasts).subspan(first * all.width(), rows * all.width());
+    const Record block{all.classes, all.outcomes.subspan(first, rows), forecasts};
+    std::ranges::copy(stand_in(forecaster, block, {seed, Purpose::kForecaster, first / days}),
+                      forecasts.begin());
+    if (rows < days) break;
+    Figures figures(block);
+    RandomStream coins(seed, Purpose::kCheck, first / days);
+    result.blocks.push_back(check.judge(figures, coins).passed);
+  }
+  return result;
+}
+
+}  // namespace forecheck

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "forecheck/attack/strategy.hpp"
+#include "forecheck/checks/check.hpp"
+#include "forecheck/core/forecaster.hpp"
+#include "forecheck/core/owned_record.hpp"
+#include "forecheck/core/progress.hpp"
+#include "forecheck/table/dataset.hpp"
+#include "forecheck/table/record_options.hpp"
+
+namespace forecheck {
+
+struct ReplayResult {
+  std::string check;     ///< For a person to read.
+  std::size_t days = 0;  ///< The rows in a block.
+  OwnedRecord record;    ///< The outcomes, with the cheater's forecasts.
+  std::vector<std::string> labels;
+  /// Whether each whole block passed the check. Rows after the last are forecast but not judged.
+  std::vector<bool> blocks;
+  std::uint64_t seed = 0;
+  std::vector<std::string> notes;
+  std::vector<std::string> warnings;
+};
+
+/// Reads a file for its outcomes, which is all that a cheater needs. Throws InputError if they are
+/// not one series that the strategy can play.
+[[nodiscard]] Dataset read_outcomes(RecordOptions options, const Strategy& strategy,
+                                    const Progress& progress = {});
+
+/// Runs a forecaster on those outcomes a row at a time, afresh in each block of `days` rows.
+[[nodiscard]] ReplayResult replay_blocks(Forecaster& forecaster, Check& check, std::size_t days,
+                                         const Dataset& outcomes, std::uint64_t seed,
+                                         const Progress& progress = {});
+
+}  // namespace forecheck

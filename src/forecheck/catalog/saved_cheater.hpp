@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "forecheck/attack/strategy.hpp"
+#include "forecheck/checks/check.hpp"
+#include "forecheck/core/factory.hpp"
+#include "forecheck/core/forecaster.hpp"
+
+namespace forecheck {
+
+/// A cheater's file, with its catalog strings resolved.
+struct SavedCheater {
+  std::shared_ptr<const Strategy> strategy;
+  Factory<Forecaster> forecaster;
+  Factory<Check> check;
+};
+
+/// Throws InputError if the file is damaged, or of a later version.
+[[nodiscard]] SavedCheater load_cheater(const std::string& path);
+
+}  // namespace forecheck

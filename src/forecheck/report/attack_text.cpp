@@ -1,0 +1,202 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
+#include "forecheck/core/text.hpp"
+#include "forecheck/report/attack.hpp"
+#include "forecheck/report/layout.hpp"
+
+namespace forecheck {
+namespace {
+
+/// Rounded down, so that a rate just short of a bar never reads as reaching it.
+std::string percent(double rate) {
+  constexpr double kRounding = 1e-9;
+  return fmt::format("{:.1f}%", std::floor(1000 * rate + kRounding) / 10);
+}
+
+/// A share that the user chose.
+std::string chosen_percent(double share) { return fmt::format("{:.10g}%", 100 * share); }
+
+/// A check or a pool may be a whole script or list.
+std::string name_of(const std::string& given) {
+  constexpr std::size_t kLongest = 200;
+  return given.size() <= kLongest ? printable(given) : in_quotes(given);
+}
+
+std::string every_nature(const AttackResult& result) {
+  const std::string size = with_commas(result.pool.size);
+  if (result.exact) return fmt::format("every one of the {} possible sequences of outcomes", size);
+  return result.pool.size == 1 ? "the pool's one nature"
+                               : fmt::format("every one of the pool's {} natures", size);
+}
+
+std::string confidence(const AttackResult& result) {
+  return result.exact ? "computed exactly"
+                      : fmt::format("with {} confidence", chosen_percent(1 - result.level));
+}
+
+std::string mixture_text(const Obstacle& obstacle) {
+  constexpr double kWorthNaming = 0.02;
+  std::vector<std::string> parts;
+  double named = 0;
+  for (const Share& share : obstacle.natures) {
+    if (share.weight < kWorthNaming) break;
+    parts.push_back(fmt::format("{} ({:.0f}%)", share.label, 100 * share.weight));
+    named += share.weight;
+  }
+  if (parts.empty()) {
+    return fmt::format("a broad mixture of the natures, none of which has {} of the weight",
+                       chosen_percent(kWorthNaming));
+  }
+  return "a mixture of " + join(parts, ", ") + (named < 1 - kWorthNaming ? " and others" : "");
+}
+
+std::string why_it_resisted(const AttackResult& result) {
+  const Obstacle& obstacle = result.obstacle.value();
+  const std::string honest = percent(obstacle.honest);
+  switch (obstacle.kind) {
+    case Obstacle::Kind::kNature:
+      return fmt::format(
+          "Why: the check fails the truth itself. On {}, a forecaster who knows the true "
+          "probabilities passes {} of the time.",
+          obstacle.natures.front().label, honest);
+    case Obstacle::Kind::kMixture:
+      return fmt::format(
+          "Why: the check fails the truth itself, when nature is drawn in secret from {}. The true "
+          "probabilities, given the history, then pass {} of the time.",
+          mixture_text(obstacle), honest);
+    case Obstacle::Kind::kTooFewGames:
+      return fmt::format(
+          "Why: too few games to tell. The cheater's lowest pass rate was {}, but its bound is {}. "
+          "Raise --trials.",
+          percent(result.pool.worst.cheater), percent(result.pool.worst.cheater_lower));
+    case Obstacle::Kind::kTooFewRounds:
+      break;
+  }
+  return fmt::format(
+      "Why: perhaps only for want of training. The truth passed at least {} of the time wherever "
+      "it was tried, and a cheater may come close to that. Lower --slack or raise --rounds.",
+      honest);
+}
+
+std::string verdict(const AttackResult& result) {
+  const PoolResult& pool = result.pool;
+  if (result.gameable) {
+    return "GAMEABLE\n" +
+           wrapped(fmt::format("A forecaster with no knowledge passes at least {} of the time on "
+                               "{} ({}). It sees only past outcomes.",
+                               percent(pool.worst.cheater_lower), every_nature(result),
+                               confidence(result)),
+                   "  ");
+  }
+  const std::string elsewhere =
+      pool.beaten == 0
+          ? ""
+          : fmt::format(" It was shown to on {} of them ({}).", with_commas(pool.beaten),
+                        confidence(result));
+  return "RESISTED THIS ATTACK\n" +
+         wrapped(fmt::format("The cheater was not shown to pass {} of the time on {}.{}\n{}\nThis "
+                             "proves nothing about other attacks.",
+                             chosen_percent(result.gameable_above), every_nature(result), elsewhere,
+                             why_it_resisted(result)),
+                 "  ");
+}
+
+std::string rates_table(const PoolResult& pool, bool exact) {
+  std::vector<std::string> rates;
+  std::vector<std::string> places;
+  for (const auto rate : {&PassRates::honest, &PassRates::first_round, &PassRates::cheater}) {
+    rates.push_back(percent(pool.worst.*rate));
+    const auto rate_of = [rate](const NatureResult& nature) { return nature.rates.*rate; };
+    places.push_back(std::ranges::min_element(pool.natures, {}, rate_of)->label);
+  }
+  TextTable table;
+  table.add_column("forecaster", {"the truth", "round one", "the cheater"});
+  table.add_column("lowest pass rate", rates, Align::kRight);
+  // Only the cheater's hardest sequences are listed, and many tie.
+  if (!exact) table.add_column("on", places);
+  return table.render("  ");
+}
+
+std::string outside_text(const AttackResult& result) {
+  const PoolResult& others = result.also_on.value();
+  return wrapped(fmt::format("Also on {}, which it was not trained for, the cheater passes at least "
+                             "{} of the time on {} of {} ({}).",
+                             name_of(others.name), chosen_percent(result.gameable_above),
+                             with_commas(others.beaten), count_of(others.size, "nature"),
+                             confidence(result))) +
+         "\n" + rates_table(others, false);
+}
+
+std::string method(const AttackResult& result) {
+  std::string text = fmt::format(
+      "The truth knows which nature it faces. Round one is Bayes' rule with equal weights on the "
+      "pool. The cheater follows one of {} of such weights, drawn before the game. ",
+      count_of(result.cheater.rounds.size(), "round"));
+  text += result.exact
+              ? "What holds on every sequence holds on every nature."
+              : fmt::format("Each rate is from {} that took no part in training. Nothing is "
+                            "promised outside the pool.",
+                            count_of(result.trials, "simulated game"));
+  for (const std::string& note : result.notes) text += "\n" + note;
+  if (!result.saved_to.empty()) {
+    text += fmt::format("\nSaved the cheater as {}.", printable(result.saved_to));
+  }
+  if (!result.saved_to.empty() && result.cheater.state_bits == 0) {
+    text += fmt::format(" To run it on your own outcomes:\n  forecheck replay {} FILE",
+                        shell_word(result.saved_to));
+  }
+  return wrapped(text);
+}
+
+}  // namespace
+
+std::string to_text(const AttackResult& result) {
+  return wrapped(fmt::format("{}: {}, pool {}", name_of(result.check),
+                             count_of(result.cheater.days, "day"), name_of(result.pool.name))) +
+         "\n" + verdict(result) + "\n" + rates_table(result.pool, result.exact) + "\n" +
+         (result.also_on ? outside_text(result) + "\n" : "") + method(result);
+}
+
+std::string to_csv(const ReplayResult& result) {
+  const Record record = result.record.view();
+  std::string csv = record.classes == 2 ? "day,forecast" : "day";
+  for (std::size_t k = 0; record.classes > 2 && k < record.classes; ++k) {
+    csv += fmt::format(",p{}", k);
+  }
+  csv += ",outcome\n";
+  for (std::size_t row = 0; row < record.rows(); ++row) {
+    fmt::format_to(std::back_inserter(csv), "{},{},{}\n", row + 1,
+                   fmt::join(record.forecast(row), ","), record.outcomes[row]);
+  }
+  return csv;
+}
+
+std::string summary_of(const ReplayResult& result) {
+  const std::size_t rows = result.record.outcomes.size();
+  std::string text =
+      result.blocks.empty()
+          ? fmt::format("The cheater forecast {}, but was not judged: its check is for blocks of {}.",
+                        count_of(rows, "row"), with_commas(result.days))
+          : fmt::format("The cheater passed {} in {} of {} of {}.", result.check,
+                        with_commas(std::ranges::count(result.blocks, true)),
+                        count_of(result.blocks.size(), "block"), count_of(result.days, "row"));
+  if (!result.blocks.empty() && rows % result.days != 0) {
+    text += fmt::format(" It also forecast the {} left over.", count_of(rows % result.days, "row"));
+  }
+  for (const std::string& note : result.notes) text += "\n" + note;
+  if (result.record.classes == 2) return text;
+  std::vector<std::string> meanings;
+  std::vector<std::string> columns;
+  for (std::size_t k = 0; k < result.record.classes; ++k) {
+    meanings.push_back(fmt::format("{} is {}", k, in_quotes(result.labels[k])));
+    columns.push_back(fmt::format("{0}=p{0}", k));
+  }
+  return fmt::format("{}\nOutcome {}. To audit the forecasts, pass:\n  --categories {}", text,
+                     join(meanings, ", "), join(columns, ","));
+}
+
+}  // namespace forecheck
