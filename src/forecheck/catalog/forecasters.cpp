@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "forecheck/catalog/saved_cheater.hpp"
 #include "forecheck/catalog/tables.hpp"
 #include "forecheck/forecasters/base_rate.hpp"
 #include "forecheck/forecasters/constant.hpp"
@@ -41,6 +42,14 @@ const Table<ForecasterChoice>& forecaster_table() {
        [](Arguments& a) { return choice_of(FosterVohra(a.integer("grid", 1, 10'000))); }},
       {{"defensive", "Randomises so that the calibration check cannot gain; two outcomes only"},
        [](Arguments&) { return choice_of(Defensive()); }},
+      {{"cheater",
+        "Knows nothing, but was built by forecheck attack to pass a check",
+        {{"file", kRequired, "what attack --out saved"}},
+        "cheater(file=cheater.json)"},
+       [](Arguments& a) {
+         const SavedCheater saved = load_cheater(a.text("file"));
+         return ForecasterChoice{.make = saved.forecaster, .state_bits = saved.strategy->state_bits};
+       }},
   };
   return table;
 }

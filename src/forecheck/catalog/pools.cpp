@@ -12,6 +12,7 @@
 #include "forecheck/natures/parameter_stream.hpp"
 #include "forecheck/natures/periodic.hpp"
 #include "forecheck/natures/public_state.hpp"
+#include "forecheck/natures/standard_pool.hpp"
 
 namespace forecheck::catalog {
 namespace {
@@ -43,6 +44,12 @@ std::string random_distribution(RandomStream& stream, std::size_t classes) {
   written.reserve(classes);
   for (const double p : entries) written.push_back(fmt::format("{}", p / sum));
   return "[" + join(written, ", ") + "]";
+}
+
+Pool standard(Arguments& /*a*/) {
+  Pool pool;
+  for (const std::string& spec : standard_pool_specs()) pool.push_back(make_nature(spec));
+  return pool;
 }
 
 Pool random_markov(Arguments& a) {
@@ -147,6 +154,8 @@ Pool public_states(Arguments& a) {
 
 const Table<Pool>& pool_table() {
   static const Table<Pool> table = {
+      {{"standard", "A few hundred weather-like natures: rates, spells, seasons, changes of regime"},
+       standard},
       {{"random_markov",
         "Markov chains whose probabilities are uniform on 0.02 to 0.98",
         {{"order", "2", "how many outcomes they look back"},

@@ -4,6 +4,8 @@
 
 namespace forecheck::cli {
 
+[[nodiscard]] Command attack_command();
+[[nodiscard]] Command replay_command();
 [[nodiscard]] Command audit_command();
 [[nodiscard]] Command score_command();
 
