@@ -18,6 +18,7 @@ find_package(PkgConfig REQUIRED)
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_library(MD_LIBRARY md REQUIRED)
 pkg_check_modules(CLP REQUIRED IMPORTED_TARGET clp)
 # The C++ build of Lua raises errors as exceptions, so destructors run.
 pkg_check_modules(LUA REQUIRED IMPORTED_TARGET lua5.4-c++)
@@ -35,7 +36,7 @@ function(forecheck_layer name)
   target_link_libraries(forecheck_${name} PUBLIC ${ARGN})
 endfunction()
 
-forecheck_layer(core fmt::fmt TBB::tbb)
+forecheck_layer(core fmt::fmt TBB::tbb ${MD_LIBRARY})
 forecheck_layer(stats forecheck_core hwy::hwy hwy::hwy_contrib)
 forecheck_layer(natures forecheck_core)
 forecheck_layer(table forecheck_core hwy::hwy hwy::hwy_contrib nlohmann_json::nlohmann_json
@@ -50,6 +51,7 @@ forecheck_layer(attack forecheck_game forecheck_table hwy::hwy nlohmann_json::nl
 forecheck_layer(catalog forecheck_attack forecheck_script)
 forecheck_layer(report forecheck_attack forecheck_audit)
 forecheck_layer(api forecheck_catalog forecheck_report)
+include(src/forecheck/report/html/embed.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/forecheck/cli/*.cpp)
 add_executable(forecheck ${cli_sources})

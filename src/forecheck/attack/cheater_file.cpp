@@ -2,14 +2,11 @@
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
-#include <filesystem>
-#include <fstream>
 #include <limits>
 #include <memory>
 #include <system_error>
@@ -17,30 +14,21 @@
 
 #include "forecheck/attack/limits.hpp"
 #include "forecheck/core/error.hpp"
+#include "forecheck/core/output_file.hpp"
 #include "forecheck/core/text.hpp"
 
 namespace forecheck {
 namespace {
 
-namespace fs = std::filesystem;
 using nlohmann::json;
 using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 constexpr std::string_view kFormat = "forecheck cheater";
+constexpr OutputFile kCheaterFile{"cheater", "--out", R"("forecheck cheater")"};
 constexpr std::uint64_t kVersion = 1;
 constexpr std::string_view kEverySequence = "every sequence";
 
 std::string last_error() { return std::generic_category().message(errno); }
-
-[[noreturn]] void refuse_to_write(const std::string& path, const std::string& why) {
-  throw InputError(Location{path}, "cannot write the cheater: " + why, "Give --out another path.");
-}
-
-bool starts_like_cheater(const std::string& path) {
-  std::string head(256, '\0');
-  std::ifstream(path).read(head.data(), static_cast<std::streamsize>(head.size()));
-  return head.find(fmt::format("\"{}\"", kFormat)) != std::string::npos;
-}
 
 /// A line for each nature and round. The penalties can be many millions, so no tree is built.
 void write_strategy(const Strategy& strategy, std::FILE* file) {
@@ -191,32 +179,10 @@ class Reader {
 
 }  // namespace
 
-void require_place_for_cheater(const std::string& path) {
-  std::error_code error;
-  const fs::path target = fs::weakly_canonical(fs::absolute(path), error);
-  if (error) refuse_to_write(path, error.message());
-  if (access((target.parent_path() / ".").c_str(), W_OK) != 0) refuse_to_write(path, last_error());
-  if (!fs::exists(target)) return;
-  if (!fs::is_regular_file(target)) refuse_to_write(path, "it is not an ordinary file");
-  if (!fs::is_empty(target) && !starts_like_cheater(path)) {
-    refuse_to_write(path, "the file exists, and is not an earlier cheater");
-  }
-}
+void require_place_for_cheater(const std::string& path) { kCheaterFile.require_place(path); }
 
 void save_cheater(const Strategy& strategy, const std::string& path) {
-  require_place_for_cheater(path);
-  const std::string target = fs::weakly_canonical(fs::absolute(path));
-  const std::string partial = fmt::format("{}.{}.part", target, getpid());
-  File file(std::fopen(partial.c_str(), "wbx"), std::fclose);
-  if (!file) refuse_to_write(path, last_error());
-  try {
-    write_strategy(strategy, file.get());
-    if (std::fclose(file.release()) != 0) throw std::system_error(errno, std::generic_category());
-    fs::rename(partial, target);
-  } catch (const std::system_error& error) {
-    std::remove(partial.c_str());
-    refuse_to_write(path, error.code().message());
-  }
+  kCheaterFile.write(path, [&](std::FILE* file) { write_strategy(strategy, file); });
 }
 
 Strategy read_cheater(const std::string& path) { return Reader(path).read(); }

@@ -8,6 +8,7 @@
 
 #include "forecheck/checks/figures.hpp"
 #include "forecheck/checks/scores.hpp"
+#include "forecheck/core/checksum.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/record.hpp"
 #include "forecheck/core/verdict.hpp"
@@ -96,6 +97,7 @@ struct ForecasterResult {
 /// What was read.
 struct Overview {
   std::vector<std::string> files;
+  std::vector<Checksum> checksums;
   std::string outcome_name;
   std::vector<std::string> labels;
   std::vector<std::size_t> label_counts;

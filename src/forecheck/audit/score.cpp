@@ -22,6 +22,7 @@ struct LabelCounts {
 
 Overview overview_of(const Dataset& dataset) {
   Overview overview;
+  overview.checksums = dataset.checksums;
   overview.outcome_name = dataset.outcome_name;
   overview.labels = dataset.labels;
   overview.categorical = dataset.categorical;

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "forecheck/cli/commands.hpp"
+#include "forecheck/cli/html_file.hpp"
 #include "forecheck/cli/record_flags.hpp"
 #include "forecheck/cli/terminal.hpp"
 #include "forecheck/report/json.hpp"
@@ -13,17 +14,23 @@ namespace {
 
 struct Arguments : RecordArguments {
   AuditOptions audit;
+  HtmlFile html;
 };
 
 ExitCode run(Arguments& arguments) {
   arguments.run.progress = terminal_progress();
-  const AuditResult result = audit(arguments.record, arguments.audit, arguments.run);
-  print_result(arguments.json ? to_json(result) : to_text(result));
+  arguments.html.require_place();
+  arguments.record.checksums = arguments.html.is_wanted();
+  AuditOptions options = arguments.audit;
+  options.curves = options.curves || arguments.html.is_wanted();
+  const AuditResult result = audit(arguments.record, options, arguments.run);
+  print_result(arguments.json ? to_json(result, arguments.audit.curves) : to_text(result));
   std::vector<std::string> warnings = result.warnings;
   if (!arguments.json && result.verdicts_withheld)
     std::erase(warnings, *result.verdicts_withheld);  // The text leads with it.
   print_messages("warning: ", warnings);
   print_messages("unmet: ", result.unmet);
+  arguments.html.write(result);
   return result.unmet.empty() ? kRan : kRequirementUnmet;
 }
 
@@ -46,7 +53,8 @@ Command audit_command() {
                                 {"--seed", "N", &options.seed,
                                  "For the decoys' coins, and for shuffling unordered rows (0)"},
                                 {"--curves", "", &options.curves,
-                                 "Add the reliability curve and evidence over time to --json"}}),
+                                 "Add the reliability curve and evidence over time to --json"},
+ arguments->html.flag()}),
       [arguments] { return run(*arguments); }};
 }
 

@@ -4,11 +4,13 @@
 
 #include "forecheck/cli/commands.hpp"
 #include "forecheck/cli/flags.hpp"
+#include "forecheck/cli/html_file.hpp"
 #include "forecheck/cli/terminal.hpp"
 
 int main(int argc, char** argv) {
   using namespace forecheck::cli;
   try {
+    remember_command_line(argc, argv);
     const std::array commands = {audit_command(), score_command(), attack_command(), replay_command()};
     const Command* command = parse(commands, argc, argv);
     return command == nullptr ? kRan : command->run();

@@ -23,13 +23,6 @@ using Cells = std::vector<std::string>;
 /// Room for forecasters' columns, beside the checks' names and a usual list of decoys.
 constexpr std::size_t kColumnsWidth = 48;
 
-std::string result_words(const CheckResult& check) {
-  const std::optional<bool> passed = check.passed();
-  if (!passed) return "n/a";
-  if (check.verdict.vacuous && *passed) return "vacuous";
-  return *passed ? "pass" : "fail";
-}
-
 std::string figure_words(const CheckResult& check) {
   const Verdict& verdict = check.verdict;
   if (!check.passed()) return "";
@@ -63,9 +56,7 @@ Cells decoy_cells(const ForecasterResult& forecaster, std::size_t decoys) {
 std::string table_of(const Forecasters& forecasters, bool alone, std::size_t decoys) {
   const ForecasterResult& first = *forecasters.front();
   TextTable table;
-  table.add_column("check", cells_of(first, [](const CheckResult& check) {
-                     return check.name + (is_classical(check.name) ? "*" : "");
-                   }));
+  table.add_column("check", cells_of(first, check_heading));
   for (const ForecasterResult* forecaster : forecasters) {
     table.add_column(alone ? "result" : title_of(*forecaster), cells_of(*forecaster, result_words));
   }
@@ -117,6 +108,25 @@ void explain_checks(const ForecasterResult& forecaster, Cells& key) {
 
 }  // namespace
 
+std::string check_heading(const CheckResult& check) {
+  return check.name + (is_classical(check.name) ? "*" : "");
+}
+
+std::string result_words(const CheckResult& check) {
+  const std::optional<bool> passed = check.passed();
+  if (!passed) return "n/a";
+  if (check.verdict.vacuous && *passed) return "vacuous";
+  return *passed ? "pass" : "fail";
+}
+
+Cells check_key(const Forecasters& forecasters, std::size_t classes) {
+  Cells key = {fmt::format(
+      "* Classical calibration tests: approximate, for a single look at independent rows.{}",
+      classes == 2 ? "" : " Each category is tested against the rest (Bonferroni).")};
+  for (const ForecasterResult* forecaster : forecasters) explain_checks(*forecaster, key);
+  return key;
+}
+
 std::string check_tables(const AuditResult& result) {
   const std::size_t classes = result.overview.labels.size();
   const Cells decoys = decoy_names(classes);
@@ -127,13 +137,11 @@ std::string check_tables(const AuditResult& result) {
   for (const Forecasters& table : shared_tables(result, decoys.size())) {
     out += table_of(table, result.forecasters.size() == 1, decoys.size());
   }
-  Cells key = {fmt::format(
-      "* Classical calibration tests: approximate, for a single look at independent rows.{}",
-      classes == 2 ? "" : " Each category is tested against the rest (Bonferroni).")};
+  Forecasters judged;
   for (const ForecasterResult& forecaster : result.forecasters) {
-    if (forecaster.findings) explain_checks(forecaster, key);
+    if (forecaster.findings) judged.push_back(&forecaster);
   }
-  return out + wrapped(join(key, "\n"), "  ");
+  return out + wrapped(join(check_key(judged, classes), "\n"), "  ");
 }
 
 }  // namespace forecheck

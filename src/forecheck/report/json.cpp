@@ -158,7 +158,7 @@ Json findings_json(const Findings& findings) {
   return json;
 }
 
-void add_findings(const ForecasterResult& forecaster, Json& json) {
+void add_findings(const ForecasterResult& forecaster, bool with_curves, Json& json) {
   Json findings = findings_json(forecaster.findings ? *forecaster.findings : Findings());
   if (!forecaster.findings) blank(findings);
   json.update(findings);
@@ -166,7 +166,7 @@ void add_findings(const ForecasterResult& forecaster, Json& json) {
   if (!forecaster.findings) return;
   for (const CheckResult& check : forecaster.findings->checks)
     json["checks"].push_back(check_json(check));
-  if (forecaster.findings->curves)
+  if (with_curves && forecaster.findings->curves)
     add_curves(*forecaster.findings->curves, *forecaster.scores, json);
 }
 
@@ -188,10 +188,10 @@ Json result_json(const ScoreResult& result) {
 
 std::string to_json(const ScoreResult& result) { return dump(result_json(result)); }
 
-std::string to_json(const AuditResult& result) {
+std::string to_json(const AuditResult& result, bool with_curves) {
   Json json = result_json(result);
   for (std::size_t i = 0; i < result.forecasters.size(); ++i) {
-    add_findings(result.forecasters[i], json["forecasters"][i]);
+    add_findings(result.forecasters[i], with_curves, json["forecasters"][i]);
   }
   json["level"] = result.level;
   json["seed"] = result.seed;

@@ -9,6 +9,6 @@ namespace forecheck {
 // One object each. Infinity is "inf"; an undefined figure or a withheld verdict is null.
 
 [[nodiscard]] std::string to_json(const ScoreResult& result);
-[[nodiscard]] std::string to_json(const AuditResult& result);
+[[nodiscard]] std::string to_json(const AuditResult& result, bool with_curves = true);
 
 }  // namespace forecheck

@@ -18,17 +18,18 @@ enum class Align : std::uint8_t { kLeft, kRight };
 /// Columns of text, lined up under their headings.
 class TextTable {
  public:
-  void add_column(std::string heading, std::vector<std::string> cells, Align align = Align::kLeft);
-
-  [[nodiscard]] std::string render(std::string_view indent = "") const;
-
- private:
   struct Column {
-    std::vector<std::string> cells;
+    std::vector<std::string> cells;  ///< The first is the heading.
     std::size_t width;
     Align align;
   };
 
+  void add_column(std::string heading, std::vector<std::string> cells, Align align = Align::kLeft);
+
+  [[nodiscard]] std::string render(std::string_view indent = "") const;
+  [[nodiscard]] const std::vector<Column>& columns() const noexcept { return columns_; }
+
+ private:
   std::vector<Column> columns_;
 };
 

@@ -63,7 +63,7 @@ class Summary {
     return places_for(scale, least);
   }
 
-  [[nodiscard]] std::string render() const { return table_.render(); }
+  [[nodiscard]] const TextTable& columns() const { return table_; }
 
  private:
   const std::vector<ForecasterResult>* forecasters_;
@@ -71,22 +71,7 @@ class Summary {
 };
 
 std::string score_table(const ScoreResult& result) {
-  Summary table(result);
-  const int places = table.brier_places(4);
-  table.add_rows();
-  table.add_score("Brier", places, [](const Scores& s) { return s.mean.brier; });
-  table.add_score("log", places, [](const Scores& s) { return s.mean.log; });
-  table.add_score("spherical", places, [](const Scores& s) { return s.mean.spherical; });
-  if (result.overview.ordinal)
-    table.add_score("RPS", places, [](const Scores& s) { return s.mean.rps; });
-  table.add_score("MCB", places, [](const Scores& s) { return s.mcb; });
-  table.add_score("DSC", places, [](const Scores& s) { return s.dsc; });
-  table.add_score("UNC", places, [](const Scores& s) { return s.unc; });
-  table.add_score("skill", 3, [](const Scores& s) { return s.skill; });
-  table.add_score("vs baseline", 3, [](const Scores& s) { return s.baseline_skill; });
-  table.add_score("AUC", 3, [](const Scores& s) { return s.auc; });
-
-  std::string out = table.render() + "\n";
+  std::string out = score_columns(result).render() + "\n";
   std::size_t explained = 0;
   for (const ForecasterResult& forecaster : result.forecasters) {
     const std::vector<std::string> caveats = score_caveats(forecaster);
@@ -97,38 +82,7 @@ std::string score_table(const ScoreResult& result) {
     out += fmt::format("{} more have infinite or undefined scores; --json has each.\n",
                        with_commas(explained - kMostInDetail));
   }
-  return out + wrapped(
-                   "Lower scores are better; higher skill and AUC are better. Brier = UNC "
-                   "(uncertainty) - DSC (discrimination) + MCB (miscalibration). Skill is the "
-                   "share of the base rate's Brier score that is saved.");
-}
-
-std::string verdict_table(const AuditResult& result) {
-  Summary table(result);
-  const auto claim = [](auto words) {
-    return [words](const ForecasterResult& f) {
-      return f.findings ? words(f.findings->claims) : std::string("-");
-    };
-  };
-  table.add("verdict", [](const auto& f) {
-    return f.findings ? verdict_words(f.findings->claims) : "no rows";
-  });
-  table.add("evidence", claim([](const Claims& c) { return odds_text(c.knowledge.log_e); }));
-  if (table.any([](const auto& f) {
-        return f.findings && !f.findings->claims.knowledge.suffices() &&
-               f.findings->claims.beats_base_rate.suffices();
-      })) {
-    table.add("base rate", claim([](const Claims& c) {
-                return std::string(c.beats_base_rate.suffices() ? "beaten" : "not shown");
-              }));
-  }
-  table.add("miscalibration", claim([](const Claims& c) {
-              return std::string(c.miscalibration.suffices() ? "FOUND" : "none found");
-            }));
-  table.add_rows();
-  table.add_score("Brier", table.brier_places(3), [](const Scores& s) { return s.mean.brier; });
-  table.add_score("AUC", 3, [](const Scores& s) { return s.auc; });
-  return table.render();
+  return out + wrapped(kScoreKey);
 }
 
 std::string paragraph(const ForecasterResult& forecaster, const AuditResult& result) {
@@ -168,7 +122,7 @@ std::string verdicts(const AuditResult& result) {
     return paragraph(forecasters.front(), result) +
            lone_scores(forecasters.front(), result.overview) + check_tables(result);
   }
-  std::string out = verdict_table(result);
+  std::string out = verdict_columns(result).render();
   if (forecasters.size() > kMostInDetail) {
     const auto& judged =
         *std::ranges::find_if(forecasters, [](const auto& f) { return f.findings.has_value(); });
@@ -198,6 +152,52 @@ std::string framed(const ScoreResult& result, const std::string& body) {
 }
 
 }  // namespace
+
+TextTable score_columns(const ScoreResult& result) {
+  Summary table(result);
+  const int places = table.brier_places(4);
+  table.add_rows();
+  table.add_score("Brier", places, [](const Scores& s) { return s.mean.brier; });
+  table.add_score("log", places, [](const Scores& s) { return s.mean.log; });
+  table.add_score("spherical", places, [](const Scores& s) { return s.mean.spherical; });
+  if (result.overview.ordinal)
+    table.add_score("RPS", places, [](const Scores& s) { return s.mean.rps; });
+  table.add_score("MCB", places, [](const Scores& s) { return s.mcb; });
+  table.add_score("DSC", places, [](const Scores& s) { return s.dsc; });
+  table.add_score("UNC", places, [](const Scores& s) { return s.unc; });
+  table.add_score("skill", 3, [](const Scores& s) { return s.skill; });
+  table.add_score("vs baseline", 3, [](const Scores& s) { return s.baseline_skill; });
+  table.add_score("AUC", 3, [](const Scores& s) { return s.auc; });
+  return table.columns();
+}
+
+TextTable verdict_columns(const AuditResult& result) {
+  Summary table(result);
+  const auto claim = [](auto words) {
+    return [words](const ForecasterResult& f) {
+      return f.findings ? words(f.findings->claims) : std::string("-");
+    };
+  };
+  table.add("verdict", [](const auto& f) {
+    return f.findings ? verdict_words(f.findings->claims) : "no rows";
+  });
+  table.add("evidence", claim([](const Claims& c) { return odds_text(c.knowledge.log_e); }));
+  if (table.any([](const auto& f) {
+        return f.findings && !f.findings->claims.knowledge.suffices() &&
+               f.findings->claims.beats_base_rate.suffices();
+      })) {
+    table.add("base rate", claim([](const Claims& c) {
+                return std::string(c.beats_base_rate.suffices() ? "beaten" : "not shown");
+              }));
+  }
+  table.add("miscalibration", claim([](const Claims& c) {
+              return std::string(c.miscalibration.suffices() ? "FOUND" : "none found");
+            }));
+  table.add_rows();
+  table.add_score("Brier", table.brier_places(3), [](const Scores& s) { return s.mean.brier; });
+  table.add_score("AUC", 3, [](const Scores& s) { return s.auc; });
+  return table.columns();
+}
 
 std::string to_text(const ScoreResult& result) { return framed(result, score_table(result)); }
 

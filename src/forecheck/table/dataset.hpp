@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "forecheck/core/checksum.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/record.hpp"
 
@@ -46,6 +47,7 @@ struct Dataset {
   std::vector<std::string> labels;  ///< One a class. Of two, the second is the event.
   bool categorical = false;         ///< Given as categories, even if there are only two.
   bool ordinal = false;             ///< The order of the categories means something.
+  std::vector<Checksum> checksums;  ///< With RecordOptions::checksums; any --truth file is last.
 
   std::vector<std::string> notes;     ///< What was chosen, merged or filtered, as sentences.
   std::vector<std::string> warnings;  ///< What may be wrong, as sentences.

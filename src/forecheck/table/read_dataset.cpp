@@ -83,11 +83,13 @@ Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& prog
   const bool samples = purpose == ReadFor::kVerdicts && !options.independent &&
                        !context.has_events() && !plan.has_counts();
   Collector collector(options, outcomes, samples ? &sample : nullptr, findings, table);
+  Dataset dataset;
   const Names forecasters = forecasters_of_files(options.files, plan);
   for (std::size_t i = 0; i < options.files.size(); ++i) {
     if (i > 0) file.emplace(options.files[i], options, is_expected);
     collector.collect(*file, plan_for_forecasts(plan, header_of(*file), truth_header),
                       forecasters[i], progress);
+    if (options.checksums) dataset.checksums.push_back(file->checksum());
   }
   require_rows(context);
   require_keys(context);
@@ -98,13 +100,13 @@ Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& prog
   const Names labels = has_category_rows ? category_labels(context) : plan.labels;
   if (truth) {
     join_truth(context, *truth, outcomes, labels, progress);
+    if (options.checksums) dataset.checksums.push_back(truth->checksum());
   } else if (has_category_rows) {
     settle_category_outcomes(table, outcomes, labels);
   }
   outcomes.report(findings);
   if (has_category_rows) gather_categories(context, labels);
 
-  Dataset dataset;
   dataset.categorical = !labels.empty();
   dataset.ordinal = !plan.labels.empty();
   dataset.labels = dataset.categorical ? labels : outcomes.binary_labels();

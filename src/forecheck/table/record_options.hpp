@@ -51,6 +51,8 @@ struct RecordOptions {
   std::string delimiter;
   std::string encoding;
   std::string date_format;
+
+  bool checksums = false;  ///< Not a flag: take each file's SHA-256 as it is read, for a report.
 };
 
 }  // namespace forecheck

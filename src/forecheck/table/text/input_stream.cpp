@@ -49,13 +49,14 @@ void refuse_other_formats(std::string_view head, const std::string& file) {
 
 }  // namespace
 
-InputStream::InputStream(const std::string& path, const std::string& encoding)
+InputStream::InputStream(const std::string& path, const std::string& encoding, bool with_checksum)
     : name_(path == "-" ? "standard input" : path),
       file_(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose) {
   if (!file_) {
     throw InputError(Location{name_}, std::string("cannot be opened: ") + std::strerror(errno),
                      "Check the file's name and folder.");
   }
+  if (with_checksum) sum_ = std::make_unique<Sha256>();
   bool more = buffer_more();
   if (encoding.empty()) {
     refuse_other_formats(buffered_, name_);
@@ -84,6 +85,8 @@ std::size_t InputStream::read(char* out, std::size_t size) {
   return copied + read_file(out + copied, size - copied);
 }
 
+Checksum InputStream::checksum() const { return {name_, sum_->hex(), gzdirect(file_.get()) == 0}; }
+
 std::size_t InputStream::read_file(char* out, std::size_t size) {
   const int count = gzread(file_.get(), out, static_cast<unsigned>(size));
   int status = Z_OK;
@@ -96,6 +99,7 @@ std::size_t InputStream::read_file(char* out, std::size_t size) {
     throw InputError(Location{name_}, "the gzip data is damaged or cut short",
                      "Fetch or compress the file again.");
   }
+  if (sum_) sum_->add({out, static_cast<std::size_t>(count)});
   return count;
 }
 

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "forecheck/core/checksum.hpp"
+
 struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib's name.
 
 namespace forecheck::table {
@@ -14,7 +16,7 @@ namespace forecheck::table {
 class InputStream {
  public:
   /// Throws InputError if the file cannot be read or is not text.
-  InputStream(const std::string& path, const std::string& encoding);
+  InputStream(const std::string& path, const std::string& encoding, bool with_checksum = false);
 
   /// The file's name in messages.
   [[nodiscard]] const std::string& name() const noexcept { return name_; }
@@ -29,12 +31,16 @@ class InputStream {
   /// About how many bytes of text there are; 0 when that is not known.
   [[nodiscard]] std::uint64_t size() const noexcept { return size_; }
 
+  /// Of the bytes read so far, before any change of encoding. It must have been asked for.
+  [[nodiscard]] Checksum checksum() const;
+
  private:
   [[nodiscard]] std::size_t read_file(char* out, std::size_t size);
   [[nodiscard]] bool buffer_more();
 
   std::string name_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  std::unique_ptr<Sha256> sum_;
   std::string buffered_;
   std::size_t served_ = 0;
   std::uint64_t size_ = 0;

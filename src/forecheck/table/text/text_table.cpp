@@ -60,7 +60,7 @@ struct TextTable::Chunk {
 
 TextTable::TextTable(const std::string& path, const RecordOptions& options,
                      const IsExpectedName& is_expected)
-    : stream_(path, options.encoding) {
+    : stream_(path, options.encoding, options.checksums) {
   const std::string_view head = stream_.head();
   try {
     layout_ = looks_like_json(head) ? find_json_layout(head)

@@ -37,6 +37,7 @@ class TextTable {
 
   [[nodiscard]] const std::string& name() const noexcept { return stream_.name(); }
   [[nodiscard]] const Layout& layout() const noexcept { return layout_; }
+  [[nodiscard]] Checksum checksum() const { return stream_.checksum(); }
 
   /// Streams the rows through a few workers, and returns the number of lines in the file. Chunks
   /// are the same on any number of threads, and the first faulty one is the one reported.

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+// A chart as plain data, which assets/charts.js draws. Every axis is linear there: a logarithmic
+// axis, or one of names, is a linear one with ticks of its own.
+
+namespace forecheck::html {
+
+struct Tick {
+  double at;
+  std::string label;
+};
+
+struct Axis {
+  std::string title;
+  std::optional<double> min = {};  ///< Chosen to fit the data if empty.
+  std::optional<double> max = {};
+  bool percent = false;
+  std::vector<Tick> ticks = {};
+  bool of_names = false;
+};
+
+struct Point {
+  double x;
+  double y;
+  std::string label = {};  ///< Shown on hover.
+};
+
+enum class Mark : std::uint8_t {
+  kLine,
+  kMarkedLine,
+  kDots,
+  kNamedDots,  ///< With their labels written beside them.
+  kGuide,      ///< A dashed line to judge the data by.
+  kBand,       ///< The area between `points` and `upper`.
+  kRanges,     ///< A stroke from each of `points` to the same one of `upper`.
+  kHistogram   ///< An outline to fill, on the chart's `below` axis.
+};
+
+/// Colours of Okabe and Ito's palette, which page.css defines. Each has its own shape of dot, so
+/// that nothing rests on colour alone.
+enum class Ink : std::uint8_t { kBlue, kVermilion, kGreen, kPurple, kOrange, kSky, kBlack, kGrey };
+
+/// How many series one chart can tell apart.
+inline constexpr std::size_t kInks = 6;
+
+struct Series {
+  std::string label;  ///< Left out of the legend if empty.
+  Mark mark;
+  Ink ink;
+  std::vector<Point> points = {};
+  std::vector<Point> upper = {};
+};
+
+struct Chart {
+  std::string title;
+  Axis x;
+  Axis y;
+  std::vector<Series> series = {};  ///< The first is drawn on top.
+  std::optional<Axis> below = {};   ///< A low second panel on the same x axis.
+};
+
+/// Adds a guide across the whole chart, whose other axis must have both its ends set.
+void add_horizontal_guide(Chart& chart, std::string label, double y);
+void add_vertical_guide(Chart& chart, std::string label, double x);
+
+/// The names from top to bottom; the i-th is at -i.
+[[nodiscard]] Axis names_axis(std::string title, const std::vector<std::string>& names);
+
+/// For counts, which go at their common logarithms.
+[[nodiscard]] Axis log_axis(std::string title, double least, double most);
+
+/// From 0 to 100%, with room for a whole dot at either end.
+[[nodiscard]] Axis rate_axis(std::string title);
+
+/// Keeps both ends, and each point that is `gap` or more from the last one kept. So a rising curve
+/// keeps a bounded number of points, and moves by less than `gap`.
+[[nodiscard]] std::vector<Point> thinned(const std::vector<Point>& curve, double gap);
+
+/// At most `most` indices below `count`, evenly spread, with the first and the last among them.
+[[nodiscard]] std::vector<std::size_t> spread_indices(std::size_t count, std::size_t most);
+
+}  // namespace forecheck::html
