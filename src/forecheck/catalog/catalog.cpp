@@ -60,6 +60,7 @@ Built<Made> build(const Table<Made>& table, std::string_view kind, const Value& 
     Made made = row->build(arguments);
     return {std::move(made), arguments.full_spec()};
   } catch (const InputError& error) {
+    if (row->entry.name == "rule") throw;  // Its messages quote the rule.
     throw InputError(fmt::format("{} {}: {}", kind, row->entry.name, error.what()), "");
   }
 }

@@ -12,6 +12,8 @@
 #include "forecheck/checks/fixed_segments.hpp"
 #include "forecheck/checks/knowledge.hpp"
 #include "forecheck/core/error.hpp"
+#include "forecheck/script/lua_players.hpp"
+#include "forecheck/script/rule.hpp"
 
 namespace forecheck::catalog {
 namespace {
@@ -43,6 +45,12 @@ Factory<Check> against(const PoolMember& nature, double parameter) {
   }
   const Thing checked(nature.make(), parameter);
   return [make = nature.make, parameter] { return std::make_unique<Thing>(make(), parameter); };
+}
+
+Factory<Check> rule(Arguments& a) {
+  const std::string& expression = a.text("expression");
+  const RuleCheck checked(expression);
+  return [expression] { return std::make_unique<RuleCheck>(expression); };
 }
 
 }  // namespace
@@ -95,6 +103,16 @@ const Table<Factory<Check>>& check_table() {
          {"margin", "0.05", "the largest gap that passes, in nats a day"}},
         "entropy(nature=iid(p=0.3))"},
        [](Arguments& a) { return against<EntropyCheck>(a.nature("nature"), a.number("margin")); }},
+      {{"rule",
+        "A condition on the record's figures; --rule is short for this",
+        {{"expression", kRequired, "the condition, in Lua"}},
+        "rule(expression=\"ece < 0.1 and ks_p > 0.05\")"},
+       rule},
+      {{"lua",
+        "Your own: a Lua script that defines check(record)",
+        {kScriptFile, kScriptSource},
+        "lua(file=examples/halves_check.lua)"},
+       [](Arguments& a) { return lua_check(a.script()); }},
   };
   return table;
 }

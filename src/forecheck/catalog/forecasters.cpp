@@ -7,6 +7,8 @@
 #include "forecheck/forecasters/foster_vohra.hpp"
 #include "forecheck/forecasters/majority.hpp"
 #include "forecheck/forecasters/persistence.hpp"
+#include "forecheck/script/exec.hpp"
+#include "forecheck/script/lua_players.hpp"
 
 namespace forecheck::catalog {
 namespace {
@@ -41,6 +43,19 @@ const Table<ForecasterChoice>& forecaster_table() {
        [](Arguments& a) { return choice_of(FosterVohra(a.integer("grid", 1, 10'000))); }},
       {{"defensive", "Randomises so that the calibration check cannot gain; two outcomes only"},
        [](Arguments&) { return choice_of(Defensive()); }},
+      {{"lua",
+        "Your own: a Lua script that defines forecast(history)",
+        {kScriptFile, kScriptSource},
+        "lua(file=examples/moving_average.lua)"},
+       [](Arguments& a) { return ForecasterChoice{lua_forecaster(a.script())}; }},
+      {{"exec",
+        "Your own, in any language: a program that answers JSON lines",
+        {{"command", kRequired, "a shell command"},
+         {"timeout", "10", "the seconds that it may take over one answer"}},
+        "exec(command=\"python3 examples/laplace.py\")"},
+       [](Arguments& a) {
+         return ForecasterChoice{exec_forecaster(a.text("command"), a.number("timeout"))};
+       }},
   };
   return table;
 }

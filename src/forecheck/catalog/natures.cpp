@@ -12,6 +12,7 @@
 #include "forecheck/natures/periodic.hpp"
 #include "forecheck/natures/public_state.hpp"
 #include "forecheck/natures/segments.hpp"
+#include "forecheck/script/lua_players.hpp"
 
 namespace forecheck::catalog {
 namespace {
@@ -158,6 +159,13 @@ const Table<MadeNature>& nature_table() {
          {"seed", "0", "picks the probabilities"},
          {"precision", "96", "they are exact multiples of 2^-precision"}}},
        public_state},
+      {{"lua",
+        "Your own: a Lua script that defines forecast(history), without coins",
+        {kScriptFile, kScriptSource, {"classes", "2", "the number of outcomes"}},
+        "lua(file=examples/dry_spells.lua)"},
+       [](Arguments& a) {
+         return MadeNature(lua_nature(a.script(), a.integer("classes", 2, kMaxClasses)));
+       }},
   };
   return table;
 }

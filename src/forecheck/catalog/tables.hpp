@@ -21,6 +21,10 @@ struct Row {
 template <class Made>
 using Table = std::vector<Row<Made>>;
 
+inline constexpr CatalogParameter kScriptFile = {"file", kOptional, "the script"};
+inline constexpr CatalogParameter kScriptSource = {"source", kOptional,
+                                                   "its text, to use in place of reading a file"};
+
 /// A row gives a factory alone, unless the nature has public state.
 struct MadeNature {
   MadeNature(Factory<Nature> factory, std::size_t bits = 0)

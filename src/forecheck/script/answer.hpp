@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "forecheck/core/forecaster.hpp"
+
+namespace forecheck::script {
+
+/// Turns the numbers that a user's code gave into a forecast of forecast_width(classes) numbers.
+/// Returns what is wrong with them, or nothing.
+[[nodiscard]] std::string read_forecast(std::span<const double> given, std::size_t classes,
+                                        std::vector<double>& forecast);
+
+struct Answer {
+  std::vector<double> forecast;
+  std::vector<double> expected;  ///< Its mean before the day's coins.
+};
+
+/// A forecaster that is a user's code. It is asked exactly once a day, in order, so it plays games
+/// but cannot stand in on a record with a lead.
+class AskedForecaster : public Forecaster {
+ public:
+  void start(std::size_t horizon, std::size_t classes, RandomStream coins) final;
+  void expected_forecast(std::span<double> forecast) const final;
+  void forecast(std::span<double> rows) final;
+  void observe(const ResolvedStep& step) final;
+
+ private:
+  virtual void begin(std::size_t horizon, std::size_t classes, RandomStream coins) = 0;
+  /// `last` is yesterday's outcome, and means nothing on day 1.
+  virtual void ask(std::size_t day, Outcome last, Answer& answer) = 0;
+
+  std::size_t horizon_ = 0;
+  std::size_t day_ = 0;
+  Answer answer_;
+};
+
+}  // namespace forecheck::script

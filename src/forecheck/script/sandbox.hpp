@@ -1,0 +1,62 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "forecheck/core/random.hpp"
+#include "forecheck/script/script.hpp"
+
+struct lua_State;
+struct lua_Debug;
+
+namespace forecheck::script {
+
+inline constexpr std::size_t kMaxLuaBytes = std::size_t{256} << 20U;
+inline constexpr std::uint64_t kMaxLuaInstructions = 50'000'000;
+/// For the few instructions that take long and allocate nothing, such as comparing huge strings.
+inline constexpr std::chrono::seconds kMaxLuaTime{60};
+
+/// A Lua interpreter that can reach nothing outside itself. Each game gets a new one, so nothing
+/// that a script keeps can depend on how games are shared among threads.
+class Sandbox {
+ public:
+  /// Without coins, math.random is an error. The script must outlive the sandbox.
+  Sandbox(const Script& script, RandomStream* coins);
+  Sandbox(const Sandbox&) = delete;
+  Sandbox& operator=(const Sandbox&) = delete;
+  ~Sandbox() = default;
+
+  /// Runs `body` under the limits, on an empty stack. A Lua error in it comes out as an InputError
+  /// that names the script, the line and, if it is not 0, the day.
+  void protect(const std::function<void(lua_State*)>& body, std::size_t day = 0,
+               std::uint64_t instructions = kMaxLuaInstructions);
+
+  /// Pushes the compiled script. Only within protect().
+  void push_script(lua_State* lua) const;
+
+  /// Null unless the script may use coins.
+  [[nodiscard]] static RandomStream* coins_of(lua_State* lua);
+
+ private:
+  static Sandbox& owner(lua_State* lua);
+  static void* allocate(void* self, void* block, std::size_t old_size, std::size_t size);
+  static void count(lua_State* lua, lua_Debug* event);
+  static int note_line(lua_State* lua);
+  [[noreturn]] void fail(int status, std::size_t day) const;
+
+  const Script& script_;
+  RandomStream* coins_;
+  std::size_t bytes_ = 0;
+  std::uint64_t spent_ = 0;
+  std::uint64_t budget_ = 0;
+  std::optional<std::chrono::steady_clock::time_point> deadline_;
+  int line_ = 0;
+  std::unique_ptr<lua_State, void (*)(lua_State*)> lua_;  // Last, since closing it frees memory.
+};
+
+}  // namespace forecheck::script
