@@ -6,5 +6,7 @@ namespace forecheck::cli {
 
 [[nodiscard]] Command audit_command();
 [[nodiscard]] Command score_command();
+[[nodiscard]] Command simulate_command();
+[[nodiscard]] Command list_command();
 
 }  // namespace forecheck::cli

@@ -17,10 +17,10 @@ enum ExitCode : std::uint8_t { kRan = 0, kRequirementUnmet = 1, kBadInput = 2 };
 /// so that only one file pays for compiling the parser.
 struct Flag {
   std::string name;
-  std::string placeholder;
+  std::string placeholder;  ///< In square brackets for positional arguments that may be left out.
   /// Where the value goes. A vector takes a flag that may repeat.
   std::variant<bool*, std::string*, std::vector<std::string>*, double*, std::uint64_t*,
-               std::optional<std::uint64_t>*>
+               std::optional<double>*, std::optional<std::uint64_t>*>
       target;
   std::string help;
 };

@@ -1,0 +1,89 @@
+#include "forecheck/api/simulate.hpp"
+
+#include <utility>
+
+#include "forecheck/catalog/catalog.hpp"
+#include "forecheck/core/arguments.hpp"
+#include "forecheck/core/parallel.hpp"
+#include "forecheck/core/text.hpp"
+
+namespace forecheck {
+namespace {
+
+void require_sense(const SimulateOptions& options) {
+  require_level(options.level);
+  if (options.check.empty() == options.rule.empty()) {
+    throw InputError(
+        "simulate needs exactly one of --check and --rule",
+        "For example --check calibration, or --rule 'ece < 0.05'. See forecheck list.");
+  }
+  if (options.nature.empty() == options.pool.empty()) {
+    throw InputError(
+        "simulate needs exactly one of --nature and --pool",
+        "For example --nature 'iid(p=0.3)', or --pool random_markov. See forecheck list.");
+  }
+  if (options.pool.empty() && (options.epsilon || options.replays)) {
+    throw InputError("--epsilon and --replays are for the figures of a --pool",
+                     "A pool may be one nature: write --pool in place of --nature.");
+  }
+  if (options.segment_size && !options.distance) {
+    throw InputError("--segment-size only says where --distance is measured",
+                     "Give a --distance too. The check has its own size, as in segment(k=10).");
+  }
+}
+
+Measures measures_of(const SimulateOptions& options) {
+  constexpr std::uint64_t kReplays = 40;
+  const bool has_pool = !options.pool.empty();
+  return {.truth = has_pool,
+          .distance = options.distance,
+          .segment_size = options.segment_size.value_or(1),
+          .replays = has_pool ? options.replays.value_or(kReplays) : 0,
+          .epsilon = options.epsilon.value_or(Measures().epsilon)};
+}
+
+/// A pool may be a file's name, which need not be a catalog string.
+std::string pool_label(const std::string& pool) {
+  constexpr std::size_t kLongest = 60;
+  return pool.size() <= kLongest ? printable(pool) : in_quotes(pool);
+}
+
+}  // namespace
+
+SimulationResult simulate(const SimulateOptions& options, const RunOptions& run) {
+  require_sense(options);
+  Simulation simulation;
+  simulation.check =
+      options.rule.empty() ? make_check(options.check, options.level) : make_rule(options.rule);
+  simulation.forecaster = make_forecaster(options.forecaster);
+  std::vector<std::string> notes;
+  if (options.pool.empty()) {
+    SourceChoice source = make_source(options.nature);
+    simulation.natures = {std::move(source.nature)};
+    simulation.other_source = std::move(source.other);
+  } else {
+    simulation.natures = make_pool(options.pool, options.days, &notes);
+  }
+  simulation.days = options.days;
+  simulation.trials = options.trials.value_or(options.pool.empty() ? 1000 : 100);
+  simulation.seed = options.seed;
+  simulation.measures = measures_of(options);
+  simulation.validate();
+
+  SimulationTally tally;
+  run_on_threads(run.threads, [&] { tally = simulation.run(0, simulation.games(), run.progress); });
+
+  SimulationResult result = summarise(simulation, tally, options.level);
+  result.check = options.rule.empty() ? spec_label(options.check) : printable(options.rule);
+  result.forecaster = spec_label(options.forecaster);
+  result.source = options.pool.empty() ? result.natures.front().label : pool_label(options.pool);
+  result.notes = std::move(notes);
+  if (options.distance && !options.segment_size && result.check.starts_with("segment(")) {
+    result.warnings.emplace_back(
+        "The segment check reads only each segment's first forecast, and bounds the distance on "
+        "those days alone. This run measured it on every day; --segment-size K measures it there.");
+  }
+  return result;
+}
+
+}  // namespace forecheck
