@@ -10,5 +10,7 @@ namespace forecheck::cli {
 [[nodiscard]] Command score_command();
 [[nodiscard]] Command compare_command();
 [[nodiscard]] Command plan_command();
+[[nodiscard]] Command simulate_command();
+[[nodiscard]] Command list_command();
 
 }  // namespace forecheck::cli

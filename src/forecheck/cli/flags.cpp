@@ -54,7 +54,7 @@ void declare(CLI::App& app, const Flag& flag, const std::string& heading) {
   } else if (!flag.name.starts_with('-')) {
     option->expected(1, CLI::detail::expected_max_vector_size)
         ->allow_extra_args()
-        ->required()
+        ->required(!flag.placeholder.starts_with('['))
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   } else if (std::holds_alternative<std::vector<std::string>*>(flag.target)) {
     option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
