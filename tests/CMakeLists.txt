@@ -36,3 +36,6 @@ foreach(folder IN ITEMS checks forecasters natures)
     target_link_libraries(${folder}_tests PRIVATE forecheck_game)
   endif()
 endforeach()
+
+# Tests of an attack name their checks and pools as a user would.
+target_link_libraries(attack_tests PRIVATE forecheck_catalog)

@@ -19,7 +19,7 @@ struct AttackOptions {
   std::optional<std::uint64_t> rounds = {};  ///< If empty, enough for the slack.
   double slack = 0.1;
   std::string samples = "1";  ///< A number, or "paper".
-  std::uint64_t trials = 1000;
+  std::uint64_t trials = 500;
   double gameable_above = 0.5;
   double level = kDefaultLevel;  ///< For the lower bounds, and for a check that names none.
   std::uint64_t seed = 0;

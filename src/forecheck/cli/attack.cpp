@@ -51,7 +51,7 @@ Command attack_command() {
              {"--rounds", "L", &a.rounds, "Rounds of training (enough for the slack)"},
              {"--samples", "N|paper", &a.samples, "Games for each round and nature (1)"}}},
            {"Verdict",
-            {{"--trials", "N", &a.trials, "Fresh games against each nature (1000)"},
+            {{"--trials", "N", &a.trials, "Fresh games against each nature (500)"},
              {"--gameable-above", "P", &a.gameable_above,
               "The pass rate to be shown on every nature (0.5)"},
              {"--level", "P", &a.level,

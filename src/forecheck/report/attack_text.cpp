@@ -95,7 +95,7 @@ std::string verdict(const AttackResult& result) {
   const std::string elsewhere =
       pool.beaten == 0
           ? ""
-          : fmt::format(" It was shown to on {} of them ({}).", with_commas(pool.beaten),
+          : fmt::format(" It does on {} of them ({}).", with_commas(pool.beaten),
                         confidence(result));
   return "RESISTED THIS ATTACK\n" +
          wrapped(fmt::format("The cheater was not shown to pass {} of the time on {}.{}\n{}\nThis "
@@ -134,7 +134,7 @@ std::string outside_text(const AttackResult& result) {
 std::string method(const AttackResult& result) {
   std::string text = fmt::format(
       "The truth knows which nature it faces. Round one is Bayes' rule with equal weights on the "
-      "pool. The cheater follows one of {} of such weights, drawn before the game. ",
+      "pool. The cheater is Bayes' rule with trained weights, drawn before each game from {}. ",
       count_of(result.cheater.rounds.size(), "round"));
   text += result.exact
               ? "What holds on every sequence holds on every nature."

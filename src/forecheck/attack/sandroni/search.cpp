@@ -138,9 +138,11 @@ class Search {
       const double honest = play(weighted_by(failure_counts_, steps_.back()));
       failing += 1 - honest;
       program_.forecaster(index).for_each([&](std::size_t s) { ++failure_counts_[s]; });
+      const auto [least, greatest] = std::ranges::minmax(failure_counts_);
       const auto played = static_cast<double>(index + 1);
-      const double worst = 1 - std::ranges::max(failure_counts_) / played;
+      const double worst = 1 - greatest / played;
       result_.history.push_back({honest, worst});
+      if (least == greatest) break;  // The weights are equal again, so the rounds would repeat.
       if (index + 1 >= fewest && worst >= 1 - failing / played - options_.slack) break;
     }
   }

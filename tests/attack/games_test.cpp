@@ -1,0 +1,172 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "attack/toy_checks.hpp"
+#include "forecheck/attack/games/arena.hpp"
+#include "forecheck/attack/strategy.hpp"
+#include "forecheck/catalog/catalog.hpp"
+#include "forecheck/forecasters/truth.hpp"
+#include "forecheck/game/play.hpp"
+#include "support/simd_targets.hpp"
+
+namespace forecheck::attacking {
+namespace {
+
+constexpr std::size_t kDays = 101;  // Not a whole number of blocks.
+constexpr std::uint64_t kSeed = 7;
+
+double next_of(const Nature& nature) {
+  double next = 0;
+  nature.distribution({&next, 1});
+  return next;
+}
+
+/// Uneven weights, spanning `depth` nats.
+std::vector<double> uneven(std::size_t natures, double depth) {
+  Round round{.step = depth / 10};
+  for (std::uint32_t j = 0; j < natures; ++j) round.penalties.push_back(j * 7 % 11);
+  return round.weights();
+}
+
+/// A game against each of up to a batch of the opponents, spread over their pool.
+Batch games_against(const Pool& opponents, const Arena& arena, const Prior& prior) {
+  Player player(arena);
+  Batch batch;
+  batch.reshape(std::min(Batch::kMaxGames, opponents.size()), arena.turns, arena.classes);
+  for (std::size_t game = 0; game < batch.games(); ++game) {
+    player.draw(*opponents[game * opponents.size() / batch.games()].make(), game, batch, game);
+  }
+  player.forecast(prior, batch);
+  return batch;
+}
+
+double largest_gap(Batch first, Batch second) {
+  double gap = 0;
+  for (std::size_t game = 0; game < first.games(); ++game) {
+    for (std::size_t i = 0; i < first.turns() * first.width(); ++i) {
+      const double here = std::abs(first.forecasts(game)[i] - second.forecasts(game)[i]);
+      if (std::isnan(here)) return 1;
+      gap = std::max(gap, here);
+    }
+  }
+  return gap;
+}
+
+TEST(Posterior, ForecastsThePosteriorMeanToSixDecimals) {
+  Posterior posterior(make_pool("[iid(p=0.2), iid(p=0.8)]", 3));
+  posterior.set_weights(std::vector{0.75, 0.25});
+  posterior.start(3);
+  EXPECT_EQ(next_of(posterior), 0.35);
+  posterior.observe(1);  // The weights are now as 3 to 4, and the mean is 3.8 / 7.
+  EXPECT_EQ(next_of(posterior), 0.542857);
+}
+
+TEST(Posterior, FallsBackOnTheBaseRateAfterAnImpossibleHistory) {
+  Posterior posterior(make_pool("[sequence(bits=0000), sequence(bits=0100)]", 4));
+  posterior.set_weights(std::vector{0.5, 0.5});
+  posterior.start(4);
+  posterior.observe(1);
+  EXPECT_EQ(next_of(posterior), 1.5 / 2);
+  posterior.observe(1);
+  posterior.observe(0);
+  EXPECT_EQ(next_of(posterior), 2.5 / 4);
+}
+
+struct Case {
+  const char* pool;
+  const char* opponents;
+  double depth;
+};
+
+constexpr Case kCases[] = {
+    {"standard", "standard", 5},
+    {"random_markov(order=2, count=70)", "random_markov(order=2, count=70)", 20},
+    // Weights too far apart for floats.
+    {"random_markov(order=1, count=9)", "random_markov(order=1, count=9)", 400},
+    {"random_markov(order=1, count=21, classes=3)", "random_markov(order=1, count=21, classes=3)", 5},
+    {"sequences(count=40)", "sequences(count=40)", 5},
+    // Outcomes from outside the pool, and then ones that it rules out.
+    {"random_markov(order=1, count=33)", "standard", 5},
+    {"sequences(count=40)", "standard", 5}};
+
+TEST(FastPath, MakesTheForecastsOfTheGeneralPath) {
+  for (const Case& each : kCases) {
+    SCOPED_TRACE(std::string(each.pool) + " against " + each.opponents);
+    const Pool pool = make_pool(each.pool, kDays);
+    const Pool opponents = make_pool(each.opponents, kDays);
+    const Arena fast(lottery(1), pool, kDays, kSeed);
+    const Arena general(lottery(1), pool, kDays, kSeed, Path::kGeneral);
+    ASSERT_TRUE(fast.table && !general.table);
+    const auto games = [&](const Arena& arena, Precision precision) {
+      return games_against(opponents, arena, arena.prior(uneven(pool.size(), each.depth), precision));
+    };
+    const Batch expected = games(general, Precision::kExact);
+    on_every_simd_target([&] {
+      // One unit, for a mean that falls on a half.
+      EXPECT_LE(largest_gap(games(fast, Precision::kExact), expected), 1.001 / kForecastUnits);
+      if (std::string(each.pool) != each.opponents) return;
+      // What was dropped was a millionth; it gains a thousandfold in one game of a thousand.
+      EXPECT_LE(largest_gap(games(fast, Precision::kTraining), expected), 1e-3);
+    });
+  }
+}
+
+TEST(FastPath, DrawsTheOutcomesThatPlayDoes) {
+  for (const char* spec : {"standard", "random_markov(order=2, count=40, classes=4)"}) {
+    const Arena arena(lottery(1), make_pool(spec, kDays), kDays, kSeed);
+    constexpr std::size_t kFirst = 5;
+    constexpr std::uint64_t kTrial = 3;
+    Batch batch;
+    batch.reshape(Batch::kMaxGames, kDays, arena.classes);
+    arena.table->draw(kFirst, {kSeed, Purpose::kSource, kTrial}, batch);
+    for (std::size_t game = 0; game < batch.games(); ++game) {
+      const PoolMember& nature = arena.pool[arena.nature_in(kFirst + game)];
+      Truth truth(nature.make());
+      EXPECT_TRUE(std::ranges::equal(play(*nature.make(), truth, kDays, kSeed, kTrial).outcomes,
+                                     batch.record(game).outcomes))
+          << nature.label;
+    }
+  }
+}
+
+// The kernel is handed every outcome in advance, and a check could find a leak of even one bit.
+TEST(FastPath, NoForecastDependsOnItsOwnOutcomeOrALaterOne) {
+  const Arena arena(lottery(1), make_pool("random_markov(count=50)", kDays), kDays, kSeed);
+  on_every_simd_target([&] {
+    for (const Precision precision : {Precision::kExact, Precision::kTraining}) {
+      const Prior prior = arena.prior(uneven(arena.pool.size(), 5), precision);
+      Batch original = games_against(arena.pool, arena, prior);
+      for (std::size_t day = 0; day < kDays; ++day) {
+        Batch changed = original;
+        for (std::size_t game = 0; game < changed.games(); ++game) changed.outcomes(game)[day] ^= 1U;
+        Player(arena).forecast(prior, changed);
+        for (std::size_t game = 0; game < changed.games(); ++game) {
+          ASSERT_TRUE(std::equal(changed.forecasts(game), changed.forecasts(game) + day + 1,
+                                 original.forecasts(game)));
+        }
+      }
+    }
+  });
+}
+
+TEST(FastPath, ForecastsOfSeveralClassesSumToOne) {
+  const Arena arena(lottery(1), make_pool("random_markov(count=8, classes=5)", kDays), kDays, 0);
+  Batch batch = games_against(arena.pool, arena, arena.prior(uneven(8, 1), Precision::kExact));
+  for (std::size_t day = 0; day < kDays; ++day) {
+    double sum = 0;
+    for (const double p : batch.forecast(0, day)) sum += p;
+    EXPECT_NEAR(sum, 1, 1e-12);
+  }
+}
+
+TEST(FastPath, IsNotTakenByAPoolThatHasNoTable) {
+  EXPECT_FALSE(NatureTable::compile(make_pool("[iid(p=0.3), machine(index=1)]", 9), 9));
+  EXPECT_FALSE(NatureTable::compile(make_pool("standard", 50'000), 50'000));
+}
+
+}  // namespace
+}  // namespace forecheck::attacking
