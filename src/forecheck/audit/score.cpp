@@ -54,6 +54,7 @@ ForecasterResult scored_entry(const Dataset& dataset, const Entry& entry, Figure
 
 Overview overview_of(const Dataset& dataset) {
   Overview overview;
+  overview.checksums = dataset.checksums;
   overview.outcome_name = dataset.outcome_name;
   overview.labels = dataset.labels;
   overview.label_counts.resize(dataset.labels.size());
