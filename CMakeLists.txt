@@ -18,6 +18,8 @@ find_package(PkgConfig REQUIRED)
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_library(FLINT_LIBRARY flint REQUIRED)
+find_library(GMP_LIBRARY gmp REQUIRED)
 pkg_check_modules(CLP REQUIRED IMPORTED_TARGET clp)
 # The C++ build of Lua raises errors as exceptions, so destructors run.
 pkg_check_modules(LUA REQUIRED IMPORTED_TARGET lua5.4-c++)
@@ -47,8 +49,9 @@ forecheck_layer(script forecheck_checks forecheck_natures nlohmann_json::nlohman
 forecheck_layer(audit forecheck_game forecheck_script forecheck_table)
 forecheck_layer(attack forecheck_game forecheck_table hwy::hwy nlohmann_json::nlohmann_json
                 PkgConfig::CLP)
-forecheck_layer(catalog forecheck_attack forecheck_script)
-forecheck_layer(report forecheck_attack forecheck_audit)
+forecheck_layer(hardness forecheck_game ${FLINT_LIBRARY} ${GMP_LIBRARY})
+forecheck_layer(catalog forecheck_attack forecheck_hardness forecheck_script)
+forecheck_layer(report forecheck_attack forecheck_audit forecheck_hardness)
 forecheck_layer(api forecheck_catalog forecheck_report)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/forecheck/cli/*.cpp)

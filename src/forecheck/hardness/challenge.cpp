@@ -1,0 +1,206 @@
+#include "forecheck/hardness/challenge.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "forecheck/core/error.hpp"
+#include "forecheck/core/parallel.hpp"
+#include "forecheck/forecasters/truth.hpp"
+#include "forecheck/game/play.hpp"
+#include "forecheck/hardness/factoring/factoring.hpp"
+#include "forecheck/hardness/permutation/permutation.hpp"
+#include "forecheck/hardness/players.hpp"
+#include "forecheck/hardness/pspace/players.hpp"
+#include "forecheck/hardness/pspace/verifier.hpp"
+
+// The three challenges that have an extractor.
+
+namespace forecheck::hardness {
+namespace {
+
+Entrant honest_entrant(std::string label, Factory<Nature> nature) {
+  auto make = [nature = std::move(nature)] { return std::make_unique<Truth>(nature()); };
+  return {std::move(label), Role::kHonest, {std::move(make), false}};
+}
+
+struct Match {
+  Opponent opponent = Opponent::kQuestion;
+  Factory<Nature> nature;
+  std::vector<Entrant> entrants = {};
+};
+
+struct Puzzle {
+  Bits question;
+  std::size_t days = 0;
+  Factory<Check> check;
+  Entrant honest;
+  /// Those of the first are joined by the honest, the given and the ignorant forecasters.
+  std::vector<Match> matches;
+  bool playable = true;  ///< False if not even nature can answer.
+};
+
+Bits draw_days(Nature& nature, std::size_t count, std::uint64_t seed) {
+  RandomStream coins(seed, Purpose::kSource);
+  nature.start(count);
+  Bits days(count);
+  for (Outcome& day : days) {
+    double chance = 0;
+    nature.distribution({&chance, 1});
+    day = coins.draw({&chance, 1});
+    nature.observe(day);
+  }
+  return days;
+}
+
+/// Plays the games, and then extracts from the given forecaster or else the honest one. The referee
+/// is left at the end of the extractor's last trial.
+std::optional<Bits> run(Puzzle puzzle, Referee& referee, const Contest& contest,
+                        ChallengeResult& result) {
+  const Entrant& subject = contest.given ? *contest.given : puzzle.honest;
+  const auto forecaster = make_entrant(subject, puzzle.matches.front().nature);
+  std::vector<Entrant>& first = puzzle.matches.front().entrants;
+  first.push_back(puzzle.honest);
+  if (contest.given) first.push_back(*contest.given);
+  const std::size_t subject_at = first.size() - 1;
+  first.insert(first.end(), contest.ignorant.begin(), contest.ignorant.end());
+
+  for (const Match& match : puzzle.matches) {
+    if (!puzzle.playable) break;
+    // No nature here reads the forecaster, so one draw serves them all.
+    const Bits days = draw_days(*match.nature(), puzzle.days, contest.seed);
+    const std::size_t before = result.games.size();
+    result.games.resize(before + match.entrants.size());
+    parallel_for(match.entrants.size(), [&](std::size_t i) {
+      const Entrant& entrant = match.entrants[i];
+      contest.progress.update("playing", i, match.entrants.size());
+      // The subject plays on the instance that the extractor will restart.
+      const auto own = &entrant == &first[subject_at] ? nullptr : make_entrant(entrant, match.nature);
+      const Verdict verdict = face(own ? *own : *forecaster, days, *puzzle.check(), contest.seed);
+      result.games[before + i] = {match.opponent, puzzle.days,    entrant.label,    entrant.role,
+                                  1,              verdict.passed, verdict.statistic};
+    });
+  }
+
+  const std::size_t most = extractor_trials(contest.epsilon);
+  Extraction found = extract(referee, *forecaster, puzzle.question, puzzle.days, most, contest.seed,
+                             contest.progress);
+  result.epsilon = contest.epsilon;
+  result.extractor = {subject.label, found.trials, most};
+  if (!found.days && most == kMostExtractorTrials) {
+    result.warnings.push_back(fmt::format(
+        "the extractor stopped at its limit of {} trials, too few for an epsilon of {:.3g}", most,
+        contest.epsilon));
+  }
+  return std::move(found.days);
+}
+
+}  // namespace
+
+Entrant truth_entrant() { return {"truth", Role::kTruth, {{}, false}}; }
+
+std::unique_ptr<Forecaster> make_entrant(const Entrant& entrant, const Factory<Nature>& nature) {
+  return entrant.choice.make ? entrant.choice.make() : std::make_unique<Truth>(nature());
+}
+
+Verdict face(Forecaster& forecaster, BitSpan days, Check& check, std::uint64_t seed,
+             std::uint64_t trial) {
+  Scripted nature(Bits(days.begin(), days.end()));
+  const OwnedRecord record = play(nature, forecaster, days.size(), seed, trial);
+  Figures figures(record.view());
+  RandomStream coins(seed, Purpose::kCheck, trial);
+  return check.judge(figures, coins);
+}
+
+ChallengeResult challenge_factoring(const FactoringQuestion& question, const Contest& contest) {
+  const bool drawn = question.number.empty();
+  Integer number = drawn ? 0 : parse_number(question.number);
+  const std::size_t bits = drawn ? require_semiprime_bits(question.bits) : width_of(number);
+  if (question.padded && bits > kMostPaddedBits) {
+    throw InputError(fmt::format("padding {} bits takes {} days", bits, factoring_days(bits, true)),
+                     fmt::format("The limit with padding is {} bits.", kMostPaddedBits));
+  }
+  const auto factorer = std::make_shared<Factorer>(question.seconds, contest.progress);
+  RandomStream coins(contest.seed, Purpose::kSource);
+  // A nature that is handed its number has to factor it like anyone else.
+  const auto factors = drawn ? random_semiprime(bits, coins) : factorer->factor(number);
+  if (drawn) number = factors->front() * factors->back();
+  const bool gave_up = !factorer->factor(number);
+
+  Bits script = factoring_question(number);
+  if (factors) std::ranges::copy(factoring_answer(*factors), std::back_inserter(script));
+  ChallengeResult result{FactoringFacts{number.get_str(), bits, gave_up, question.seconds}};
+  FactoringReferee referee(question.padded);
+  if (run({factoring_question(number),
+           factoring_days(bits, question.padded),
+           [&] { return factoring_check(contest.epsilon, question.padded); },
+           honest_entrant("factorer", [&] { return factoring_solver(factorer); }),
+           {{.nature = [&] { return std::make_unique<Scripted>(script); }}},
+           factors.has_value()},
+          referee, contest, result)) {
+    auto& primes = result.answer.emplace<std::vector<std::string>>();
+    for (const Integer& prime : referee.factors()) primes.push_back(prime.get_str());
+  }
+  return result;
+}
+
+ChallengeResult challenge_pspace(const Formula& formula, const Contest& contest) {
+  const Bits question = encode(formula);
+  const auto proving = [&](ProverOptions options) -> Factory<Nature> {
+    options.progress = contest.progress;
+    return [options] { return proving_nature(options); };
+  };
+  const auto posing = [&](ProverOptions options) -> Factory<Nature> {
+    return [&question, rest = proving(std::move(options))] {
+      return std::make_unique<Scripted>(question, rest());
+    };
+  };
+  const Entrant honest = honest_entrant("prover", proving({}));
+  const Entrant plain = honest_entrant("prover(wary=false)", proving({.expects_luck = false}));
+  const Match liar = {Opponent::kLuckyLiar, posing({.lies_until = 0}),
+                      contest.given ? std::vector{honest, *contest.given}
+                                    : std::vector{honest, plain}};
+
+  const Schedule schedule(formula);
+  const auto degree = static_cast<double>(schedule.total_degree());
+  ChallengeResult result{PspaceFacts{.variables = formula.variables(),
+                                     .clauses = formula.clauses.size(),
+                                     .rounds = schedule.rounds(),
+                                     .truth_error = contest.epsilon + degree * kForeseenChallenge}};
+  Verifier verifier;
+  const std::optional<Bits> proof = run({question,
+                                         pspace_days(formula),
+                                         [&] { return pspace_check(contest.epsilon); },
+                                         honest,
+                                         {{.nature = posing({})}, liar}},
+                                        verifier, contest, result);
+  if (proof) result.answer = proof->front() == 1;
+  std::get<PspaceFacts>(result.facts).answer_error = std::ldexp(
+      degree * static_cast<double>(result.extractor->most_trials), -int{kChallengeBits});
+  return result;
+}
+
+ChallengeResult challenge_permutation(std::size_t bits, std::size_t days, const Contest& contest) {
+  const auto permutation = std::make_shared<const Permutation>(bits, contest.progress);
+  RandomStream coins(contest.seed, Purpose::kSource);
+  const Bits script = permutation->script(random_integer(bits, coins));
+  const BitSpan image = BitSpan(script).first(bits);
+  ChallengeResult result{PermutationFacts{
+      bits, permutation->prime().get_str(), permutation->generator().get_str(),
+      to_integer(image).get_str(), bits <= kMostInvertibleBits}};
+  PermutationReferee referee(permutation);
+  const std::optional<Bits> preimage =
+      run({Bits(image.begin(), image.end()),
+           days,
+           [&] { return permutation_check(permutation, contest.epsilon); },
+           honest_entrant("inverter", [&] { return permutation_solver(permutation); }),
+           {{.nature = [&] { return std::make_unique<Scripted>(script); },
+             .entrants = {truth_entrant()}}}},
+          referee, contest, result);
+  if (preimage) result.answer = to_integer(*preimage).get_str();
+  return result;
+}
+
+}  // namespace forecheck::hardness

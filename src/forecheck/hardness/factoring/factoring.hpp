@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "forecheck/core/nature.hpp"
+#include "forecheck/hardness/factoring/factorer.hpp"
+#include "forecheck/hardness/players.hpp"
+#include "forecheck/hardness/referee.hpp"
+
+// Theorem 3 of Fortnow and Vohra. The question is a number. The answer is each of its primes,
+// falling, followed by its exponent. All are gamma codes, so no exponent is 0.
+
+namespace forecheck::hardness {
+
+/// A longer question is void.
+inline constexpr std::size_t kMostNumberBits = 16'384;
+inline constexpr std::size_t kMostSemiprimeBits = 4096;
+
+/// Throws InputError unless it is decimal digits for a number from 2 up to the limit.
+[[nodiscard]] Integer parse_number(std::string_view digits);
+
+[[nodiscard]] Bits factoring_question(const Integer& number);
+[[nodiscard]] Bits factoring_answer(const Factors& factors);
+
+/// Room for any answer, so that the horizon gives nothing away. Padded, it is bits^3, which makes
+/// the check's time linear in the days.
+[[nodiscard]] std::size_t factoring_days(std::size_t bits, bool padded);
+
+class FactoringReferee final : public Referee {
+ public:
+  /// If padded, a number of b bits is void in a game of fewer than b^3 days.
+  explicit FactoringReferee(bool padded = false) : padded_(padded) {}
+
+  void start(std::size_t horizon) override;
+  [[nodiscard]] Part next() const override { return part_; }
+  void observe(Outcome bit) override;
+
+  /// Once solved.
+  [[nodiscard]] Factors factors() const { return {falling_.rbegin(), falling_.rend()}; }
+
+ private:
+  [[nodiscard]] Part take(const Integer& value);
+
+  bool padded_;
+  std::size_t horizon_ = 0;
+  Part part_ = Part::kQuestion;
+  GammaReader code_;
+  Integer unfactored_;
+  std::optional<Integer> prime_;  ///< While its exponent is read.
+  Factors falling_;
+};
+
+[[nodiscard]] std::unique_ptr<Check> factoring_check(double epsilon, bool padded = false);
+
+/// The honest forecaster. With a mass of 1 and time enough, it passes on every sequence.
+[[nodiscard]] std::unique_ptr<Nature> factoring_solver(std::shared_ptr<Factorer> factorer,
+                                                       double mass = 1);
+
+/// Returns it, or throws InputError if no product of two primes may have that many bits.
+std::size_t require_semiprime_bits(std::size_t bits);
+
+/// Two distinct primes of half the size each, uniform among those whose product has this many bits.
+[[nodiscard]] Factors random_semiprime(std::size_t bits, RandomStream& coins);
+
+/// Emits a random semiprime and its factors, and then zeros. It is quick because it draws the
+/// factors first and hides them, so it is not a nature.
+class SemiprimeSource final : public Source {
+ public:
+  explicit SemiprimeSource(std::size_t bits) : bits_(require_semiprime_bits(bits)) {}
+
+  void start(std::size_t /*horizon*/) override { day_ = 0; }
+  Outcome draw(RandomStream& coins, const Forecaster& forecaster) override;
+
+ private:
+  std::size_t bits_;
+  Bits script_;
+  std::size_t day_ = 0;
+};
+
+}  // namespace forecheck::hardness
