@@ -23,7 +23,8 @@
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"
 
-// Last, since it defines macros with everyday names.
+// Last, since they define macros with everyday names.
+#include <flint/fmpz.h>
 #include <flint/fmpz_factor.h>
 
 // FLINT's sieve cannot be interrupted, writes a file in the working directory, and crashes if it
