@@ -123,7 +123,7 @@ TEST(Factoring, TheTruthFailsAsOftenAsItsNatureGivesTheAnswer) {
 TEST(Factoring, AHesitantForecasterIsEnoughToFactor) {
   constexpr std::size_t kRuns = 100;
   const std::size_t days = factoring_days(32, false);
-  SemiprimeSource source(32);
+  HiddenScript source = semiprime_source(32);
   Truth hesitant(factoring_solver(std::make_shared<Factorer>(), 0.02));
   const auto check = factoring_check(kEpsilon);
   FactoringReferee referee;
@@ -149,7 +149,7 @@ TEST(Factoring, RefusesWhatIsNotANumberInRange) {
     EXPECT_THROW((void)parse_number(text), InputError) << text;
   }
   EXPECT_THROW((void)parse_number(std::string(5000, '9')), InputError);
-  EXPECT_THROW(SemiprimeSource(4), InputError);
+  EXPECT_THROW((void)semiprime_source(4), InputError);
 }
 
 /// Gives the sieve a folder of its own, and requires that nothing outlives it.

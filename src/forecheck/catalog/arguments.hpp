@@ -9,8 +9,10 @@
 #include <vector>
 
 #include "forecheck/catalog/value.hpp"
+#include "forecheck/checks/check.hpp"
 #include "forecheck/core/catalog_entry.hpp"
 #include "forecheck/core/verdict.hpp"
+#include "forecheck/game/players.hpp"
 #include "forecheck/natures/pool.hpp"
 #include "forecheck/script/script.hpp"
 
@@ -63,6 +65,8 @@ class Arguments {
   [[nodiscard]] Script script();
   [[nodiscard]] PoolMember nature(std::string_view key);
   [[nodiscard]] Pool natures(std::string_view key);
+  [[nodiscard]] Factory<Check> check(std::string_view key);
+  [[nodiscard]] std::vector<ForecasterChoice> forecasters(std::string_view key);
 
   /// The call with every parameter written out.
   [[nodiscard]] std::string full_spec() const;

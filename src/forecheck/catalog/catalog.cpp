@@ -116,6 +116,25 @@ PoolMember build_nature(const Value& call, const Setting& setting) {
           built.made.state_bits};
 }
 
+Factory<Check> Arguments::check(std::string_view key) {
+  Built<Factory<Check>> built = build(check_table(), "check", value(key), setting_);
+  set(key, parse_spec(built.full_spec));
+  return std::move(built.made);
+}
+
+std::vector<ForecasterChoice> Arguments::forecasters(std::string_view key) {
+  const Value& given = value(key);
+  std::vector<ForecasterChoice> choices;
+  Value written{.form = Value::Form::kList};
+  for (const Value& item : given.form == Value::Form::kList ? given.items : std::vector{given}) {
+    Built<ForecasterChoice> built = build(forecaster_table(), "forecaster", item, setting_);
+    choices.push_back(std::move(built.made));
+    written.items.push_back(parse_spec(built.full_spec));
+  }
+  set(key, std::move(written));
+  return choices;
+}
+
 void require_alike(const Pool& pool) {
   const PoolMember& first = pool.front();
   const std::size_t classes = first.make()->classes();

@@ -96,7 +96,8 @@ const Table<Factory<Check>>& check_table() {
         "entropy(nature=iid(p=0.3))"},
        [](Arguments& a) { return against<EntropyCheck>(a.nature("nature"), a.number("margin")); }},
   };
-  return table;
+  static const auto whole = with_hardness(table);
+  return whole;
 }
 
 }  // namespace forecheck::catalog

@@ -42,7 +42,8 @@ const Table<ForecasterChoice>& forecaster_table() {
       {{"defensive", "Randomises so that the calibration check cannot gain; two outcomes only"},
        [](Arguments&) { return choice_of(Defensive()); }},
   };
-  return table;
+  static const auto whole = with_hardness(table);
+  return whole;
 }
 
 }  // namespace forecheck::catalog

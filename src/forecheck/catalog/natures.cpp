@@ -159,7 +159,8 @@ const Table<MadeNature>& nature_table() {
          {"precision", "96", "they are exact multiples of 2^-precision"}}},
        public_state},
   };
-  return table;
+  static const auto whole = with_hardness(table);
+  return whole;
 }
 
 const Table<Factory<Source>>& source_table() {
@@ -167,7 +168,8 @@ const Table<Factory<Source>>& source_table() {
       {{"contrarian", "The event happens exactly when the expected forecast is below 1/2"},
        [](Arguments&) { return copies_of<Source>(Contrarian()); }},
   };
-  return table;
+  static const auto whole = with_hardness(table);
+  return whole;
 }
 
 }  // namespace forecheck::catalog

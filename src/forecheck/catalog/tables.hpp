@@ -36,6 +36,12 @@ struct MadeNature {
 [[nodiscard]] const Table<Factory<Source>>& source_table();
 [[nodiscard]] const Table<Pool>& pool_table();
 
+// Each adds the rows of hardness.cpp to a table.
+[[nodiscard]] Table<Factory<Check>> with_hardness(Table<Factory<Check>> table);
+[[nodiscard]] Table<ForecasterChoice> with_hardness(Table<ForecasterChoice> table);
+[[nodiscard]] Table<MadeNature> with_hardness(Table<MadeNature> table);
+[[nodiscard]] Table<Factory<Source>> with_hardness(Table<Factory<Source>> table);
+
 /// Builds one instance now, which checks its arguments, and hands out copies of it.
 template <class Base, class Thing>
 [[nodiscard]] Factory<Base> copies_of(Thing prototype) {

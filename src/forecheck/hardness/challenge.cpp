@@ -129,8 +129,7 @@ ChallengeResult challenge_factoring(const FactoringQuestion& question, const Con
   if (drawn) number = factors->front() * factors->back();
   const bool gave_up = !factorer->factor(number);
 
-  Bits script = factoring_question(number);
-  if (factors) std::ranges::copy(factoring_answer(*factors), std::back_inserter(script));
+  const Bits script = factors ? factoring_script(*factors) : factoring_question(number);
   ChallengeResult result{FactoringFacts{number.get_str(), bits, gave_up, question.seconds}};
   FactoringReferee referee(question.padded);
   if (run({factoring_question(number),

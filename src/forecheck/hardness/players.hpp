@@ -46,6 +46,24 @@ class Scripted final : public Nature {
   std::size_t day_ = 0;
 };
 
+/// Draws a script in secret as each game starts, emits it, and then emits zeros. Choosing the answer
+/// first is quick, but it hides state, so this is not a nature.
+class HiddenScript final : public Source {
+ public:
+  explicit HiddenScript(std::function<Bits(RandomStream&)> write) : write_(std::move(write)) {}
+
+  void start(std::size_t /*horizon*/) override { day_ = 0; }
+  Outcome draw(RandomStream& coins, const Forecaster& /*forecaster*/) override {
+    if (day_ == 0) script_ = write_(coins);
+    return day_ < script_.size() ? script_[day_++] : 0;
+  }
+
+ private:
+  std::function<Bits(RandomStream&)> write_;
+  Bits script_;
+  std::size_t day_ = 0;
+};
+
 /// The forecast that gives a bit this probability.
 [[nodiscard]] constexpr double forecast_of(Outcome bit, double probability) noexcept {
   return bit == 1 ? probability : 1 - probability;

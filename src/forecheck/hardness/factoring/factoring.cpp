@@ -52,6 +52,15 @@ Bits factoring_answer(const Factors& factors) {
   return bits;
 }
 
+Bits factoring_script(const Factors& factors) {
+  Integer product = 1;
+  for (const Integer& prime : factors) product *= prime;
+  Bits script = factoring_question(product);
+  const Bits answer = factoring_answer(factors);
+  script.insert(script.end(), answer.begin(), answer.end());
+  return script;
+}
+
 std::size_t factoring_days(std::size_t bits, bool padded) {
   return std::max(6 * bits, padded ? bits * bits * bits : 0);
 }
@@ -124,14 +133,10 @@ Factors random_semiprime(std::size_t bits, RandomStream& coins) {
   }
 }
 
-Outcome SemiprimeSource::draw(RandomStream& coins, const Forecaster& /*forecaster*/) {
-  if (day_ == 0) {
-    const Factors factors = random_semiprime(bits_, coins);
-    const Bits answer = factoring_answer(factors);
-    script_ = factoring_question(factors[0] * factors[1]);
-    script_.insert(script_.end(), answer.begin(), answer.end());
-  }
-  return day_ < script_.size() ? script_[day_++] : 0;
+HiddenScript semiprime_source(std::size_t bits) {
+  require_semiprime_bits(bits);
+  return HiddenScript(
+      [bits](RandomStream& coins) { return factoring_script(random_semiprime(bits, coins)); });
 }
 
 }  // namespace forecheck::hardness

@@ -24,6 +24,8 @@ inline constexpr std::size_t kMostSemiprimeBits = 4096;
 
 [[nodiscard]] Bits factoring_question(const Integer& number);
 [[nodiscard]] Bits factoring_answer(const Factors& factors);
+/// The question of the factors' product, and then its answer.
+[[nodiscard]] Bits factoring_script(const Factors& factors);
 
 /// Room for any answer, so that the horizon gives nothing away. Padded, it is bits^3, which makes
 /// the check's time linear in the days.
@@ -65,19 +67,7 @@ std::size_t require_semiprime_bits(std::size_t bits);
 /// Two distinct primes of half the size each, uniform among those whose product has this many bits.
 [[nodiscard]] Factors random_semiprime(std::size_t bits, RandomStream& coins);
 
-/// Emits a random semiprime and its factors, and then zeros. It is quick because it draws the
-/// factors first and hides them, so it is not a nature.
-class SemiprimeSource final : public Source {
- public:
-  explicit SemiprimeSource(std::size_t bits) : bits_(require_semiprime_bits(bits)) {}
-
-  void start(std::size_t /*horizon*/) override { day_ = 0; }
-  Outcome draw(RandomStream& coins, const Forecaster& forecaster) override;
-
- private:
-  std::size_t bits_;
-  Bits script_;
-  std::size_t day_ = 0;
-};
+/// Emits a random semiprime and its factors: a source that can be sampled without factoring.
+[[nodiscard]] HiddenScript semiprime_source(std::size_t bits);
 
 }  // namespace forecheck::hardness

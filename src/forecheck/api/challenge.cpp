@@ -1,0 +1,150 @@
+#include "forecheck/api/challenge.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+#include <utility>
+
+#include "forecheck/catalog/arguments.hpp"
+#include "forecheck/catalog/catalog.hpp"
+#include "forecheck/core/arguments.hpp"
+#include "forecheck/core/parallel.hpp"
+#include "forecheck/core/text.hpp"
+#include "forecheck/hardness/challenge.hpp"
+#include "forecheck/hardness/factoring/factorer.hpp"
+#include "forecheck/hardness/permutation/permutation.hpp"
+#include "forecheck/hardness/pspace/formula.hpp"
+
+namespace forecheck {
+namespace {
+
+using namespace hardness;
+
+ChallengeResult diagonal(const ChallengeOptions& options, Contest& contest) {
+  // Tapes run side by side, and each of a program's is a process.
+  const bool program = contest.given && contest.given->label.starts_with("exec");
+  constexpr std::uint64_t kMostProcesses = 128;
+  const std::uint64_t tapes = options.tapes.value_or(program ? 32 : 1024);
+  if (program) require_between("tapes, for a program,", static_cast<double>(tapes), 1, kMostProcesses);
+  return challenge_diagonal(options.days, tapes, contest);
+}
+
+ChallengeResult factoring(const ChallengeOptions& options, Contest& contest) {
+  if (options.bits && !options.number.empty()) {
+    throw InputError("both --number and --bits were given",
+                     "Give your own number, or the size of a random one.");
+  }
+  return challenge_factoring({options.number, options.bits.value_or(128), options.padded,
+                              options.deadline.value_or(kDefaultFactoringSeconds)},
+                             contest);
+}
+
+ChallengeResult pspace(const ChallengeOptions& options, Contest& contest) {
+  if (options.file.empty()) {
+    throw InputError("the challenge pspace needs a formula",
+                     "Name a QDIMACS file, as in: forecheck challenge pspace examples/game.qdimacs");
+  }
+  const bool piped = options.file == "-";
+  const std::string name = piped ? "standard input" : options.file;
+  const std::string text = catalog::read_small_file(piped ? "/dev/stdin" : options.file);
+  ChallengeResult result = challenge_pspace(parse_qdimacs(text, name), contest);
+  std::get<PspaceFacts>(result.facts).file = name;
+  return result;
+}
+
+ChallengeResult permutation(const ChallengeOptions& options, Contest& contest) {
+  constexpr double kMostDays = 1e7;
+  std::size_t bits = options.bits.value_or(16);
+  if (options.exponent) {
+    if (!options.days || options.bits || options.epsilon) {
+      throw InputError("--exponent sets the bits and epsilon from the days",
+                       "Give it --days, and neither --bits nor --epsilon.");
+    }
+    const PermutationSizes sizes = paper_sizes(*options.days, *options.exponent);
+    bits = sizes.bits;
+    contest.epsilon = sizes.epsilon;
+  }
+  if (options.days) {
+    require_between("days", static_cast<double>(*options.days), 2 * static_cast<double>(bits),
+                    kMostDays);
+  }
+  return challenge_permutation(bits, options.days.value_or(2 * bits), contest);
+}
+
+ChallengeResult impostor(const ChallengeOptions& options, Contest& contest) {
+  if (contest.given && (options.alpha || options.beta)) {
+    throw InputError("--alpha and --beta describe the forecaster that --forecaster replaces",
+                     "Leave out one or the other.");
+  }
+  const std::string check = options.check.empty() ? "independence" : options.check;
+  ChallengeResult result = challenge_impostor(
+      {make_check(check, require_level(options.level.value_or(kDefaultLevel))),
+       options.alpha.value_or(1), options.beta.value_or(0.25), options.days.value_or(256),
+       options.trials.value_or(1000)},
+      contest);
+  std::get<ImpostorFacts>(result.facts).check = spec_label(check);
+  return result;
+}
+
+struct Kind {
+  std::string_view name;
+  std::string_view takes;
+  ChallengeResult (*run)(const ChallengeOptions&, Contest&);
+};
+
+constexpr std::array<Kind, 5> kKinds = {{
+    {"diagonal", "--days, --tapes, --epsilon", diagonal},
+    {"factoring", "--number, --bits, --padded, --deadline, --epsilon", factoring},
+    {"pspace", "a file, --epsilon", pspace},
+    {"permutation", "--bits, --days, --exponent, --epsilon", permutation},
+    {"impostor", "--check, --level, --alpha, --beta, --days, --trials", impostor},
+}};
+
+const Kind& kind_for(const ChallengeOptions& o) {
+  const auto* const kind = std::ranges::find(kKinds, o.name, &Kind::name);
+  if (kind == kKinds.end()) {
+    throw InputError("there is no challenge called " + in_quotes(o.name),
+                     "The challenges are diagonal, factoring, pspace, permutation and impostor.");
+  }
+  const std::initializer_list<std::pair<std::string_view, bool>> given = {
+      {"a file", !o.file.empty()},           {"--epsilon", o.epsilon.has_value()},
+      {"--days", o.days.has_value()},        {"--bits", o.bits.has_value()},
+      {"--tapes", o.tapes.has_value()},      {"--number", !o.number.empty()},
+      {"--padded", o.padded},                {"--deadline", o.deadline.has_value()},
+      {"--exponent", o.exponent.has_value()}, {"--check", !o.check.empty()},
+      {"--level", o.level.has_value()},      {"--alpha", o.alpha.has_value()},
+      {"--beta", o.beta.has_value()},        {"--trials", o.trials.has_value()}};
+  for (const auto& [flag, is_given] : given) {
+    if (!is_given || kind->takes.find(flag) != std::string_view::npos) continue;
+    throw InputError(fmt::format("the challenge {} does not take {}", kind->name, flag),
+                     fmt::format("It takes {}, --forecaster and --seed.", kind->takes));
+  }
+  return *kind;
+}
+
+Entrant entrant(std::string_view spec, Role role) {
+  Entrant made = {spec_label(spec), role, make_forecaster(spec)};
+  if (made.choice.state_bits == 0) return made;
+  throw InputError(made.label + " reads public state, and no challenge has any",
+                   "Name a forecaster that sees only the outcomes.");
+}
+
+}  // namespace
+
+ChallengeResult challenge(const ChallengeOptions& options, const RunOptions& run) {
+  const Kind& kind = kind_for(options);
+  Contest contest{.epsilon = require_epsilon(options.epsilon.value_or(kDefaultEpsilon)),
+                  .seed = options.seed,
+                  .progress = run.progress};
+  if (!options.forecaster.empty()) contest.given = entrant(options.forecaster, Role::kGiven);
+  for (const char* spec : {"base_rate", "persistence", "constant(p=0.5)", "foster_vohra"}) {
+    contest.ignorant.push_back(entrant(spec, Role::kIgnorant));
+  }
+  ChallengeResult result;
+  run_on_threads(run.threads, [&] { result = kind.run(options, contest); });
+  return result;
+}
+
+}  // namespace forecheck
