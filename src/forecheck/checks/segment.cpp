@@ -13,7 +13,10 @@ double segment_tolerance(std::span<const Segment> segments) {
 
 Verdict SegmentCheck::judge(Figures& figures, RandomStream& /*coins*/) {
   if (figures.record().classes != 2) return {.meaning = "The test is for two outcomes."};
-  const std::vector<Segment>& segments = figures.segments().kept;
+  return judge_segments(figures.segments().kept);
+}
+
+Verdict judge_segments(std::span<const Segment> segments) {
   if (segments.empty()) return {.meaning = "No segment has two trials or more."};
 
   double gap = 0;

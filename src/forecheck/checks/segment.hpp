@@ -11,6 +11,9 @@ namespace forecheck {
 /// either claim errs with probability at most exp(-2 n^(1/3)).
 [[nodiscard]] double segment_tolerance(std::span<const Segment> segments);
 
+/// SegmentCheck's verdict, from the counts alone.
+[[nodiscard]] Verdict judge_segments(std::span<const Segment> segments);
+
 /// Theorem 29 of Chung, Lui and Pass: accepts when each segment's first forecast is, on average,
 /// within the tolerance of its frequency. Binary only.
 class SegmentCheck final : public Check {

@@ -8,5 +8,7 @@ namespace forecheck::cli {
 [[nodiscard]] Command replay_command();
 [[nodiscard]] Command audit_command();
 [[nodiscard]] Command score_command();
+[[nodiscard]] Command challenge_command();
+[[nodiscard]] Command reproduce_command();
 
 }  // namespace forecheck::cli

@@ -35,6 +35,7 @@ struct Assign {
   void operator()(std::string* target) const { *target = texts.front(); }
   void operator()(std::vector<std::string>* target) const { *target = texts; }
   void operator()(double* target) const { *target = to_number<double>(flag, texts.front()); }
+  void operator()(std::optional<double>* target) const { (*this)(&target->emplace()); }
   void operator()(auto* target) const { *target = to_number<std::uint64_t>(flag, texts.front()); }
 };
 
@@ -53,7 +54,7 @@ void declare(CLI::App& app, const Flag& flag, const std::string& heading) {
   } else if (!flag.name.starts_with('-')) {
     option->expected(1, CLI::detail::expected_max_vector_size)
         ->allow_extra_args()
-        ->required()
+        ->required(!flag.placeholder.ends_with("(optional)"))
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   } else if (std::holds_alternative<std::vector<std::string>*>(flag.target)) {
     option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);

@@ -13,14 +13,15 @@ namespace forecheck::cli {
 
 enum ExitCode : std::uint8_t { kRan = 0, kRequirementUnmet = 1, kBadInput = 2 };
 
-/// One flag, or the positional arguments if its name has no dashes. Commands declare them as data,
+/// One flag, or the positional arguments if its name has no dashes. Those may be left out if their
+/// placeholder ends in "(optional)". Commands declare them as data,
 /// so that only one file pays for compiling the parser.
 struct Flag {
   std::string name;
   std::string placeholder;
   /// Where the value goes. A vector takes a flag that may repeat.
   std::variant<bool*, std::string*, std::vector<std::string>*, double*, std::uint64_t*,
-               std::optional<std::uint64_t>*>
+               std::optional<std::uint64_t>*, std::optional<double>*>
       target;
   std::string help;
 };

@@ -24,6 +24,10 @@ struct Finding {
   [[nodiscard]] bool holds() const noexcept {
     return side == Side::kAtLeast ? interval.lower >= bound : interval.upper <= bound;
   }
+  /// The whole interval is on the wrong side.
+  [[nodiscard]] bool refuted() const noexcept {
+    return side == Side::kAtLeast ? interval.upper < bound : interval.lower > bound;
+  }
 };
 
 struct ReproducedResult {

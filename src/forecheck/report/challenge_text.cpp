@@ -275,7 +275,8 @@ std::string text_of(const ReproducedResult& result) {
     return figure_text(f.interval.lower) + " to " + figure_text(f.interval.upper);
   });
   add_column<Finding>(table, rows, "", [](auto& f) -> std::string { return f.holds() ? "ok" : "NO"; });
-  return fmt::format("\n{}  {} ({})\n", result.holds() ? "HOLDS" : "FAILS", result.source,
+  const char* const otherwise = std::ranges::any_of(rows, &Finding::refuted) ? "FAILS" : "NOT SHOWN";
+  return fmt::format("\n{}  {} ({})\n", result.holds() ? "HOLDS" : otherwise, result.source,
                      result.name) +
          wrapped(result.claim, "  Claim: ") + wrapped(result.experiment, "  Tried: ") +
          table.render("  ");

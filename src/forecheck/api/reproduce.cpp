@@ -1,0 +1,126 @@
+#include "forecheck/api/reproduce.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+#include "forecheck/api/reproduce/lab.hpp"
+#include "forecheck/catalog/catalog.hpp"
+#include "forecheck/core/arguments.hpp"
+#include "forecheck/core/parallel.hpp"
+#include "forecheck/core/text.hpp"
+#include "forecheck/forecasters/truth.hpp"
+#include "forecheck/stats/clopper_pearson.hpp"
+
+namespace forecheck {
+namespace reproducing {
+namespace {
+
+/// Lets "Theorem 10", "clp10" and "CLP-10" all mean the same.
+std::string key_of(std::string_view name) {
+  std::string key;
+  for (const unsigned char c : name) {
+    if (std::isalnum(c) != 0) key += static_cast<char>(std::tolower(c));
+  }
+  for (const std::string_view word : {"theorem", "appendix", "log"}) {
+    if (const std::size_t at = key.find(word); at != key.npos) key.erase(at, word.size());
+  }
+  return key;
+}
+
+bool is_called(const Experiment& experiment, const std::string& name) {
+  const std::string_view full = experiment.name;
+  return key_of(name) == key_of(full) || key_of(name) == key_of(full.substr(full.find('-')));
+}
+
+std::vector<Experiment> chosen(const std::vector<std::string>& names) {
+  std::vector<Experiment> all;
+  std::vector<std::string> known;
+  for (const auto paper : {chung_lui_pass(), fortnow_vohra()}) {
+    all.insert(all.end(), paper.begin(), paper.end());
+    for (const Experiment& experiment : paper) known.emplace_back(experiment.name);
+  }
+  if (names.empty()) return all;
+  std::vector<Experiment> picked;
+  for (const std::string& name : names) {
+    const auto found = std::ranges::find_if(all, [&](auto& each) { return is_called(each, name); });
+    if (found == all.end()) {
+      throw InputError("there is no result called " + in_quotes(name),
+                       "The results are " + join(known, ", ") + ".");
+    }
+    picked.push_back(*found);
+  }
+  return picked;
+}
+
+}  // namespace
+
+void Lab::exact(std::string figure, Finding::Side side, double bound, double value) const {
+  result.findings.push_back({std::move(figure), side, bound, value, {value, value}});
+}
+
+void Lab::rate(std::string figure, Finding::Side side, double bound, const Tally& tally) const {
+  result.findings.push_back({std::move(figure), side, bound,
+                             static_cast<double>(tally.passed) / static_cast<double>(tally.trials),
+                             clopper_pearson(tally.passed, tally.trials, level), tally.trials});
+}
+
+Tally Lab::passes(const Setup& setup, std::uint64_t trials) const {
+  progress.update("playing", 0, 0);
+  const SourceChoice source = make_source(setup.nature);
+  Game game{source.other, make_forecaster(setup.forecaster).make,
+            make_check(setup.check, kDefaultLevel), setup.days, seed};
+  if (!game.source) game.source = source.nature.make;
+  if (!game.forecaster) game.forecaster = [&] { return std::make_unique<Truth>(source.nature.make()); };
+  return game.run(0, trials);
+}
+
+Tally Lab::failures(const Setup& setup, std::uint64_t trials) const {
+  return {trials, trials - passes(setup, trials).passed};
+}
+
+void Lab::extractions(std::string figure, const Factory<hardness::Referee>& referee,
+                      std::string_view forecaster,
+                      const std::function<Riddle(RandomStream&)>& draw) const {
+  constexpr std::size_t kRiddles = 13'000;  // Enough to show a rate of 0.999.
+  constexpr std::size_t kRiddlesPerTask = 500;
+  const Factory<Forecaster> make = make_forecaster(forecaster).make;
+  const std::size_t most = hardness::extractor_trials(hardness::kDefaultEpsilon);
+  const Tally solved = reduce_chunks(kRiddles, kRiddlesPerTask, [&](std::size_t i, std::size_t end) {
+    progress.update("extracting", i, kRiddles);
+    const auto own_referee = referee();
+    const auto own_forecaster = make();
+    Tally tally;
+    for (; i < end; ++i) {
+      RandomStream coins(seed, Purpose::kSource, i);
+      const Riddle riddle = draw(coins);
+      const auto found = hardness::extract(*own_referee, *own_forecaster, riddle.question,
+                                           riddle.days, most, coins.bits());
+      tally.merge({1, found.days && riddle.is_right(*found.days) ? 1U : 0U});
+    }
+    return tally;
+  });
+  rate(std::move(figure), kAtLeast, 1 - hardness::kExtractorFailure, solved);
+}
+
+}  // namespace reproducing
+
+Reproduction reproduce(const ReproduceOptions& options, const RunOptions& run) {
+  const std::vector<reproducing::Experiment> experiments = reproducing::chosen(options.theorems);
+  Reproduction all{require_level(options.level)};
+  run_on_threads(run.threads, [&] {
+    for (const auto& [name, source, claim, perform] : experiments) {
+      const std::size_t done = all.results.size();
+      const std::string stage = "reproducing " + std::string(name);
+      const Progress progress = {
+          [&](auto...) { run.progress.update(stage, done, experiments.size()); },
+          run.progress.should_stop};
+      ReproducedResult& result = all.results.emplace_back(
+          ReproducedResult{std::string(name), std::string(source), std::string(claim), {}, {}});
+      result.experiment = perform({options.seed, all.level, progress, result});
+    }
+  });
+  return all;
+}
+
+}  // namespace forecheck
