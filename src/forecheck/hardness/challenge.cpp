@@ -21,6 +21,9 @@
 namespace forecheck::hardness {
 namespace {
 
+/// The games against a liar take three more proofs, and show nothing new on a larger formula.
+constexpr std::size_t kMostLiarVariables = 20;
+
 Entrant honest_entrant(std::string label, Factory<Nature> nature) {
   auto make = [nature = std::move(nature)] { return std::make_unique<Truth>(nature()); };
   return {std::move(label), Role::kHonest, {std::move(make), false}};
@@ -158,9 +161,11 @@ ChallengeResult challenge_pspace(const Formula& formula, const Contest& contest)
   };
   const Entrant honest = honest_entrant("prover", proving({}));
   const Entrant plain = honest_entrant("prover(wary=false)", proving({.expects_luck = false}));
-  const Match liar = {Opponent::kLuckyLiar, posing({.lies_until = 0}),
-                      contest.given ? std::vector{honest, *contest.given}
-                                    : std::vector{honest, plain}};
+  std::vector<Match> matches = {{.nature = posing({})}};
+  if (formula.variables() <= kMostLiarVariables) {
+    matches.push_back(
+        {Opponent::kLuckyLiar, posing({.lies_until = 0}), {honest, contest.given.value_or(plain)}});
+  }
 
   const Schedule schedule(formula);
   const auto degree = static_cast<double>(schedule.total_degree());
@@ -173,7 +178,7 @@ ChallengeResult challenge_pspace(const Formula& formula, const Contest& contest)
                                          pspace_days(formula),
                                          [&] { return pspace_check(contest.epsilon); },
                                          honest,
-                                         {{.nature = posing({})}, liar}},
+                                         std::move(matches)},
                                         verifier, contest, result);
   if (proof) result.answer = proof->front() == 1;
   std::get<PspaceFacts>(result.facts).answer_error = std::ldexp(

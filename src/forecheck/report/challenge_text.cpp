@@ -55,10 +55,10 @@ std::string day_text(std::optional<std::size_t> day) { return day ? with_commas(
 
 std::string table_of(const Games& games) {
   if (games.empty()) return "";
-  static constexpr std::array kRoles = {"knows nature", "works it out", "knows nothing", "yours"};
+  static constexpr std::array kRoles = {"knows nature", "computes", "knows nothing", "yours"};
   TextTable table;
   add_column<Played>(table, games, "forecaster", [](auto& p) { return p.forecaster; });
-  add_column<Played>(table, games, "", [](auto& p) -> std::string {
+  add_column<Played>(table, games, "kind", [](auto& p) -> std::string {
     return kRoles.at(static_cast<std::size_t>(p.role));
   });
   add_column<Played>(table, games, "result", result_text);
@@ -94,8 +94,7 @@ std::string days_text(const Games& games) { return count_of(games.front().days, 
 std::string text_of(const FactoringFacts& facts, const ChallengeResult& result) {
   const auto* const primes = std::get_if<std::vector<std::string>>(&result.answer);
   std::string out = primes == nullptr ? "NOT FACTORED  " + shortened(facts.number, "digit") + "\n"
-                                      : wrapped(facts.number + " = " + join(*primes, " x "),
-                                                "FACTORED  ");
+                                      : fmt::format("FACTORED  {} = {}\n", facts.number, join(*primes, " x "));
   out += extractor_text(result);
   if (facts.gave_up) {
     out += detail(fmt::format(
@@ -113,6 +112,15 @@ std::string text_of(const FactoringFacts& facts, const ChallengeResult& result) 
          paragraph(truth_text(*result.epsilon) +
                    " But whoever passes on every number can be used to factor, so passing without "
                    "knowledge is as hard as factoring (Fortnow and Vohra, Theorem 3).");
+}
+
+std::string liar_text(const Games& games) {
+  if (games.empty()) return "";
+  return paragraph(
+             "Next, nature lies about the value, and rigs one challenge so that the proof goes "
+             "through. A forecaster that gave the lie no chance still passes, if it saw the rigged "
+             "challenge coming.") +
+         table_of(games);
 }
 
 std::string text_of(const PspaceFacts& facts, const ChallengeResult& result) {
@@ -133,10 +141,7 @@ std::string text_of(const PspaceFacts& facts, const ChallengeResult& result) {
              count_of(facts.rounds, "round"), days_text(result.games),
              rule_text(result, "the replies"))) +
          table_of(games_against(result, Opponent::kQuestion)) +
-         paragraph(
-             "Next, nature lies about the value, and rigs one challenge so that the proof goes "
-             "through. A forecaster that sees the rigged challenge coming passes too.") +
-         table_of(games_against(result, Opponent::kLuckyLiar)) +
+         liar_text(games_against(result, Opponent::kLuckyLiar)) +
          paragraph(truth_text(facts.truth_error) +
                    " But whoever passes on every formula can be used to decide them, and so to "
                    "solve any problem in PSPACE (Fortnow and Vohra, Theorem 4).");
@@ -179,7 +184,7 @@ std::string machines_text(const Games& games) {
 std::string text_of(const DiagonalFacts& facts, const ChallengeResult& result) {
   const auto section = [&](Opponent nature, const std::string& lead) {
     const auto found = std::ranges::find(facts.sequences, nature, [](auto& s) { return s.first; });
-    return paragraph(lead + ": " + shortened(found->second, "day")) +
+    return paragraph(lead + ":") + detail(shortened(found->second, "day")) +
            table_of(games_against(result, nature));
   };
   const Games mixed = games_against(result, Opponent::kMixture);
@@ -200,13 +205,14 @@ std::string text_of(const DiagonalFacts& facts, const ChallengeResult& result) {
          section(Opponent::kMixture, "Against their total probability, which holds even if they toss coins") +
          (coins ? paragraph(fmt::format(
                       "That was built against {} of coins for each randomized forecaster. With "
-                      "99.9% confidence, fresh coins pass with probability at most {:.2g}.",
+                      "99.9% confidence, fresh coins pass with probability at most {:.2g}. The two "
+                      "lemmas promise nothing of such a forecaster.",
                       count_of(facts.tapes, "set"), facts.fresh_tape_bound))
                 : "");
 }
 
 std::string impostor_text(const Impostor& found, const Games& games, const std::string& lead) {
-  std::string out = paragraph(fmt::format("{}: {}", lead, shortened(found.sequence, "day"))) +
+  std::string out = paragraph(lead + ":") + detail(shortened(found.sequence, "day")) +
                     table_of(games) + "\n" +
                     detail(fmt::format("The forecasts are {} from the truth on average.",
                                        decimals(found.distance, 3)));
@@ -224,7 +230,7 @@ std::string seeds_text(const ImpostorFacts& facts, const ChallengeResult& result
   const Dependence& sample = *facts.dependence;
   const bool dependent = sample.entropy_of_days > static_cast<double>(facts.seed_bits);
   return impostor_text(*facts.by_seed, games_against(result, Opponent::kSeed),
-                       fmt::format("With no luck at all, from seed {} of a fixed generator",
+                       fmt::format("Without any coins, from seed {} of a fixed generator",
                                    *facts.by_seed->seed)) +
          paragraph(fmt::format(
              "The check accepted {} of {}. Taken one by one, their days hold {:.0f} bits of "
@@ -246,7 +252,7 @@ std::string text_of(const ImpostorFacts& facts, const ChallengeResult& result) {
       count_of(own.trials, "game")));
   if (!facts.by_advice) {
     return fmt::format("NO IMPOSTOR FOUND  for {}\n", facts.check) +
-           detail("The check failed these forecasts even when they were true, so nothing follows.") +
+           detail("The check failed these forecasts even when they were true, so the theorem does not apply. That says nothing of other forecasts.") +
            story;
   }
   const Impostor& best = facts.by_seed ? *facts.by_seed : *facts.by_advice;

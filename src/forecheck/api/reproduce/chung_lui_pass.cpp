@@ -21,41 +21,64 @@ namespace {
 
 using namespace hardness;
 
-/// Theorem 10 and its extensions differ only in the pool. The checks' level is 0.05.
-std::string cheat(const Lab& lab, const std::string& check, const std::string& pool,
-                  std::size_t days) {
-  const AttackOptions options{.check = check,
-                              .pool = pool,
-                              .days = days,
-                              .trials = 4000,
-                              .level = lab.level / 2,
-                              .seed = lab.seed};
-  const AttackResult found = attack(options, {.progress = lab.progress});
-  const PassRates& worst = found.pool.worst;
-  const auto passed = std::llround(worst.cheater * static_cast<double>(options.trials));
-  const double each = options.level / static_cast<double>(found.pool.size);
-  lab.result.findings.push_back(
-      {"cheater passes, on its worst nature", kAtLeast, 1 - kDefaultLevel - options.slack,
-       worst.cheater, {worst.cheater_lower, clopper_pearson_upper(passed, options.trials, each)},
-       options.trials});
-  return fmt::format(
-      "{} over {} days, on the {} natures of {}, with a slack of {}. On their worst natures the "
-      "truth passes {:.3f}, and an untrained mixture {:.3f}.",
-      check, days, found.pool.size, pool, options.slack, worst.honest, worst.first_round);
+/// Theorem 10 and its extensions differ only in the pool. `error` is the check's on the truth.
+PoolResult cheat(const Lab& lab, const char* figure, double error, AttackOptions options) {
+  options.level = lab.level / 2;
+  options.seed = lab.seed;
+  PoolResult pool = attack(options, {.progress = lab.progress}).pool;
+  const auto passed = std::llround(pool.worst.cheater * static_cast<double>(options.trials));
+  const double upper =
+      clopper_pearson_upper(passed, options.trials, options.level / static_cast<double>(pool.size));
+  lab.result.findings.push_back({figure,
+                                 kAtLeast,
+                                 1 - error - options.slack,
+                                 pool.worst.cheater,
+                                 {pool.worst.cheater_lower, upper},
+                                 options.trials});
+  return pool;
 }
+
+constexpr const char* kOnWorst = "cheater passes, on its worst nature";
+constexpr const char* kSpiegelhalter = "spiegelhalter(level=0.05)";
 
 std::string theorem_10(const Lab& lab) {
-  return cheat(lab, "spiegelhalter(level=0.05)", "random_markov(order=2, count=128)", 100);
+  const PoolResult pool = cheat(lab, kOnWorst, 0.05,
+                                {.check = kSpiegelhalter,
+                                 .pool = "random_markov(order=2, count=128)",
+                                 .days = 100,
+                                 .trials = 16'000});
+  return fmt::format(
+      "Spiegelhalter's test at 5%, over 100 days, on 128 random Markov chains, with a slack of 0.1. "
+      "On their worst natures the truth passes {:.3f}, and an untrained mixture {:.3f}.",
+      pool.worst.honest, pool.worst.first_round);
 }
 
-constexpr const char* kAgainstCoin = "likelihood_ratio(rival=iid(p=0.5), level=0.05)";
-
 std::string public_state(const Lab& lab) {
-  return cheat(lab, kAgainstCoin, "public_states(bits=2, count=16)", 12);
+  cheat(lab, kOnWorst, 0.05,
+        {.check = kSpiegelhalter,
+         .pool = "public_states(bits=2, count=8)",
+         .days = 12,
+         .trials = 2000});
+  return "Spiegelhalter's test at 5%, over 12 days, on 8 random natures with 2 bits of state, with "
+         "a slack of 0.1.";
 }
 
 std::string log_advice(const Lab& lab) {
-  return cheat(lab, kAgainstCoin, "machines(count=12, steps=50, advice=3)", 16);
+  cheat(lab, "cheater passes, on its worst machine", 0.05,
+        {.check = "likelihood_ratio(rival=iid(p=0.05), level=0.05)",
+         .pool = "machines(count=12, steps=50, advice=2)",
+         .days = 16});
+  std::vector<std::string> natures(128);
+  for (std::size_t z = 0; z < natures.size(); ++z) {
+    natures[z] = fmt::format("preimage(bits=7, advice={})", z);
+  }
+  cheat(lab, "passes Theorem 33's check, at its worst", kDefaultEpsilon,
+        {.check = "permutation(bits=7)",
+         .pool = "[" + join(natures, ", ") + "]",
+         .days = 14,
+         .trials = 300});
+  return "A likelihood-ratio test at 5%, on 12 programs that each hold any 2 bits. Then Theorem "
+         "33's own check, with secrets of only 7 bits. The slack is 0.1.";
 }
 
 std::string theorem_19(const Lab& lab) {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numbers>
 
 #include "forecheck/api/challenge.hpp"
 #include "forecheck/api/reproduce/lab.hpp"
 #include "forecheck/attack/attack.hpp"
+#include "forecheck/catalog/catalog.hpp"
 #include "forecheck/catalog/value.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/hardness/diagonal/diagonal.hpp"
@@ -102,17 +102,37 @@ std::string theorem_2(const Lab& lab) {
                      games.size(), count_of(longest.size(), "day"));
 }
 
-std::string randomized(const Lab& lab) {
-  constexpr double kTapes = 1024;
-  const std::size_t days = halvings_below(kDefaultEpsilon / kTapes);
-  const double bound = (static_cast<double>(days) * std::numbers::ln2 - std::log(lab.level)) / kTapes;
-  for (const char* name : {"foster_vohra", "defensive"}) {
-    const std::string diagonal = fmt::format("diagonal(against=[{}], tapes={})", name, kTapes);
-    lab.rate(fmt::format("{} passes, with fresh coins", name), kAtMost, bound,
-             lab.passes({diagonal, diagonal, name, days}, 4000));
+/// Draws one probability, and says it every day. One coin decides all of its days.
+class RandomConstant final : public Forecaster {
+ public:
+  void start(std::size_t /*horizon*/, std::size_t /*classes*/, RandomStream coins) override {
+    said_ = coins.uniform();
   }
-  return fmt::format("{} days built against 1,024 sets of coins at once, since the paper's own rule "
-                     "does not work.", days);
+  void expected_forecast(std::span<double> forecast) const override { forecast[0] = said_; }
+  void forecast(std::span<double> rows) override { std::ranges::fill(rows, said_); }
+  void observe(const ResolvedStep& /*step*/) override {}
+
+ private:
+  double said_ = 0;
+};
+
+std::string randomized(const Lab& lab) {
+  constexpr std::size_t kTapes = 1024;
+  const std::size_t days = halvings_below(kDefaultEpsilon / kTapes);
+  const Factory<Forecaster> constant = [] { return std::make_unique<RandomConstant>(); };
+  for (const auto& [name, make] : {std::pair("a random constant", constant),
+                                   std::pair("foster_vohra", make_forecaster("foster_vohra").make)}) {
+    const Bits sequence = diagonal_by_mixture(Rivals(kTapes, make), days, lab.seed, lab.progress);
+    const Game game = {
+        [&] { return std::make_unique<Scripted>(sequence); }, make,
+        [&] { return diagonal_check([&](std::size_t) { return Bits(sequence); }, kDefaultEpsilon); },
+        days, lab.seed};
+    lab.rate(fmt::format("{} passes, with fresh coins", name), kAtMost,
+             fresh_tape_bound(days, kTapes, lab.level), game.run(0, 4000));
+  }
+  return fmt::format(
+      "{} days built against 1,024 sets of coins at once, since the paper's own rule does not work.",
+      days);
 }
 
 std::string theorem_3(const Lab& lab) {

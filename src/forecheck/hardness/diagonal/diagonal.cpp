@@ -177,10 +177,7 @@ void play_mixture(std::span<const Entrant> entrants, std::size_t tapes, const Co
   const std::size_t days = halvings_below(contest.epsilon / static_cast<double>(rivals.size()));
   auto& facts = std::get<DiagonalFacts>(result.facts);
   facts.tapes = tapes;
-  // Every sampled tape fails. A union bound over the 2^days sequences carries that to fresh ones.
-  facts.fresh_tape_bound =
-      std::min(1.0, (static_cast<double>(days) * std::numbers::ln2 - std::log(kDoubt)) /
-                        static_cast<double>(tapes));
+  facts.fresh_tape_bound = fresh_tape_bound(days, tapes, kDoubt);
   Bout bout(Opponent::kMixture, diagonal_by_mixture(rivals, days, contest.seed, contest.progress),
             contest, result);
   for (const Entrant& entrant : entrants) {
@@ -221,6 +218,11 @@ Bits diagonal_by_mixture(const Rivals& rivals, std::size_t days, std::uint64_t s
     }
     return outcome;
   });
+}
+
+double fresh_tape_bound(std::size_t days, std::size_t tapes, double doubt) {
+  const double nats = static_cast<double>(days) * std::numbers::ln2 - std::log(doubt);
+  return std::min(1.0, nats / static_cast<double>(tapes));
 }
 
 Bits diagonal_of_machines(std::size_t days, const Progress& progress) {

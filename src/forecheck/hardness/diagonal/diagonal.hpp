@@ -36,6 +36,10 @@ using Rivals = std::vector<Factory<Forecaster>>;
 [[nodiscard]] Bits diagonal_by_mixture(const Rivals& rivals, std::size_t days,
                                        std::uint64_t seed = 0, const Progress& progress = {});
 
+/// Once every sampled tape fails on a mixture's sequence, fresh coins pass it with at most this
+/// probability, except with chance `doubt`: a union bound over the 2^days sequences.
+[[nodiscard]] double fresh_tape_bound(std::size_t days, std::size_t tapes, double doubt);
+
 /// Theorem 2: turns among all clocked machines. Each length's sequence extends the last.
 [[nodiscard]] Bits diagonal_of_machines(std::size_t days, const Progress& progress = {});
 

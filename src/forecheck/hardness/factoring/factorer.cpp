@@ -35,6 +35,7 @@ namespace forecheck::hardness {
 namespace {
 
 Factors factor_here(const Integer& number) {
+  if (is_prime(number)) return {number};  // FLINT would prove it, which is slow for a large one.
   fmpz_t value;
   fmpz_factor_t found;
   fmpz_init(value);
