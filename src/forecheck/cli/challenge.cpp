@@ -52,7 +52,7 @@ Command challenge_command() {
       "  forecheck challenge diagonal --forecaster defensive\n"
       "  forecheck challenge impostor --check calibration",
       {{"Options",
-        {{"NAME", "[FILE]", &arguments->words, "The challenge and, for pspace, a QDIMACS file"},
+        {{"NAME", "...", &arguments->words, "The challenge and, for pspace, a QDIMACS file"},
          {"--forecaster", "F", &o.forecaster, "Put this one to the test; see forecheck list"},
          {"--epsilon", "P", &o.epsilon, "The least chance for the answer that passes (0.01)"},
          {"--seed", "N", &o.seed, "For the question and everyone's coins (0)"},

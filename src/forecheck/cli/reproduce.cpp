@@ -22,7 +22,7 @@ Command reproduce_command() {
           "Fortnow and Vohra:   fv-1, fv-lemma-1, fv-lemma-2, fv-2, fv-randomized, fv-3, fv-4\n\n"
           "Exit status: 0 if every result held, 1 if one did not, 2 for bad usage.",
           {{"Options",
-            {{"THEOREM", "... (optional)", &options.theorems, "Which results; all if left out"},
+            {{"THEOREM", "[...]", &options.theorems, "Which results; all if left out"},
              {"--level", "P", &options.level, "The chance that an interval misses (0.001)"},
              {"--seed", "N", &options.seed, "For every experiment's coins (0)"},
              {"--json", "", &arguments->json, "Print one JSON object instead of text"},
