@@ -8,6 +8,8 @@
 #include "forecheck/forecasters/foster_vohra.hpp"
 #include "forecheck/forecasters/majority.hpp"
 #include "forecheck/forecasters/persistence.hpp"
+#include "forecheck/script/exec.hpp"
+#include "forecheck/script/lua_players.hpp"
 
 namespace forecheck::catalog {
 namespace {
@@ -45,10 +47,23 @@ const Table<ForecasterChoice>& forecaster_table() {
       {{"cheater",
         "Knows nothing, but was built by forecheck attack to pass a check",
         {{"file", kRequired, "what attack --out saved"}},
-        "cheater(file=cheater.json)"},
+        "cheater(file=tests/fixtures/cheater_v1.json)"},
        [](Arguments& a) {
          const SavedCheater saved = load_cheater(a.text("file"));
          return ForecasterChoice{.make = saved.forecaster, .state_bits = saved.strategy->state_bits};
+       }},
+      {{"lua",
+        "Your own: a Lua script that defines forecast(history)",
+        {kScriptFile, kScriptSource},
+        "lua(file=examples/moving_average.lua)"},
+       [](Arguments& a) { return ForecasterChoice{lua_forecaster(a.script())}; }},
+      {{"exec",
+        "Your own, in any language: a program that answers JSON lines",
+        {{"command", kRequired, "a shell command"},
+         {"timeout", "10", "the seconds that it may take over one answer"}},
+        "exec(command=\"python3 examples/laplace.py\")"},
+       [](Arguments& a) {
+         return ForecasterChoice{exec_forecaster(a.text("command"), a.number("timeout"))};
        }},
   };
   return table;
