@@ -114,7 +114,8 @@ const Table<Factory<Check>>& check_table() {
         "lua(file=examples/halves_check.lua)"},
        [](Arguments& a) { return lua_check(a.script()); }},
   };
-  return table;
+  static const auto whole = with_hardness(table);
+  return whole;
 }
 
 }  // namespace forecheck::catalog

@@ -47,7 +47,7 @@ const Table<ForecasterChoice>& forecaster_table() {
       {{"cheater",
         "Knows nothing, but was built by forecheck attack to pass a check",
         {{"file", kRequired, "what attack --out saved"}},
-        "cheater(file=cheater.json)"},
+        "cheater(file=tests/fixtures/cheater_v1.json)"},
        [](Arguments& a) {
          const SavedCheater saved = load_cheater(a.text("file"));
          return ForecasterChoice{.make = saved.forecaster, .state_bits = saved.strategy->state_bits};
@@ -66,7 +66,8 @@ const Table<ForecasterChoice>& forecaster_table() {
          return ForecasterChoice{exec_forecaster(a.text("command"), a.number("timeout"))};
        }},
   };
-  return table;
+  static const auto whole = with_hardness(table);
+  return whole;
 }
 
 }  // namespace forecheck::catalog

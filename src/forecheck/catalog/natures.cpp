@@ -167,7 +167,8 @@ const Table<MadeNature>& nature_table() {
          return MadeNature(lua_nature(a.script(), a.integer("classes", 2, kMaxClasses)));
        }},
   };
-  return table;
+  static const auto whole = with_hardness(table);
+  return whole;
 }
 
 const Table<Factory<Source>>& source_table() {
@@ -175,7 +176,8 @@ const Table<Factory<Source>>& source_table() {
       {{"contrarian", "The event happens exactly when the expected forecast is below 1/2"},
        [](Arguments&) { return copies_of<Source>(Contrarian()); }},
   };
-  return table;
+  static const auto whole = with_hardness(table);
+  return whole;
 }
 
 }  // namespace forecheck::catalog

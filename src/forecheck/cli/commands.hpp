@@ -12,5 +12,7 @@ namespace forecheck::cli {
 [[nodiscard]] Command plan_command();
 [[nodiscard]] Command simulate_command();
 [[nodiscard]] Command list_command();
+[[nodiscard]] Command challenge_command();
+[[nodiscard]] Command reproduce_command();
 
 }  // namespace forecheck::cli
