@@ -82,7 +82,8 @@ Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& prog
   RepeatSample sample(plan);
   const bool samples = purpose == ReadFor::kVerdicts && !options.independent &&
                        !context.has_events() && !plan.has_counts();
-  Collector collector(options, outcomes, samples ? &sample : nullptr, findings, table);
+  UnusedDates dates(context);
+  Collector collector(options, outcomes, {samples ? &sample : nullptr, &dates}, findings, table);
   const Names forecasters = forecasters_of_files(options.files, plan);
   for (std::size_t i = 0; i < options.files.size(); ++i) {
     if (i > 0) file.emplace(options.files[i], options, is_expected);
@@ -91,9 +92,8 @@ Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& prog
   }
   require_rows(context);
   require_keys(context);
+  dates.refuse_doubtful_time();
 
-  const Timeline timeline(context, &KeyColumns::time, plan.keys.time, table.keys.time);
-  const Timeline issue_order(context, &KeyColumns::issued, plan.keys.issued, table.keys.issued);
   const bool has_category_rows = !options.category.empty();
   const Names labels = has_category_rows ? category_labels(context) : plan.labels;
   if (truth) {
@@ -102,6 +102,9 @@ Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& prog
     settle_category_outcomes(table, outcomes, labels);
   }
   outcomes.report(findings);
+  const Timeline timeline(context, &KeyColumns::time, plan.keys.time, table.keys.time);
+  const Timeline issue_order(context, &KeyColumns::issued, plan.keys.issued, table.keys.issued);
+  IssueDates issue_dates(context, timeline, issue_order);
   if (has_category_rows) gather_categories(context, labels);
 
   Dataset dataset;
@@ -109,8 +112,10 @@ Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& prog
   dataset.ordinal = !plan.labels.empty();
   dataset.labels = dataset.categorical ? labels : outcomes.binary_labels();
   dataset.outcome_name = join(plan.has_counts() ? plan.amounts[kSuccesses] : plan.outcome, ",");
-  dataset.panels = make_panels(context, timeline, !dataset.categorical, progress);
-  dataset.verdicts_withheld = sample.report(findings);
+  dataset.panels = make_panels(context, timeline, issue_dates, !dataset.categorical, progress);
+  sample.report(findings);
+  issue_dates.report();
+  dates.report(dataset.panels);
   summarise(context, dataset);
   return dataset;
 }

@@ -119,7 +119,7 @@ void Batch::read_numbers(std::size_t column, Unit unit, std::vector<double>& out
   double number = 0;
   const auto [stop, error] = fast_float::from_chars(std::to_address(text.begin()), end, number);
   if (error != std::errc() || stop != end || !std::isfinite(number) || unit == Unit::kCount ||
-      missing_.has_number(number)) {
+      missing_.has_number(number) || (unit == Unit::kAmount && layout_.point_may_group)) {
     return read_unusual_number(row, column, unit);
   }
   return unit == Unit::kPercent ? number / kHundred : number;
@@ -139,13 +139,16 @@ void Batch::read_numbers(std::size_t column, Unit unit, std::vector<double>& out
         fmt::format("Correct the cell or, if it means that there is no value, pass --na={}.",
                     shell_word(cell(row, column))));
   }
-  const bool comma_in_doubt = unit == Unit::kAmount && !layout_.commas_are_decimal;
-  if (((comma_in_doubt || unit == Unit::kCount) && may_group_thousands(text, ',')) ||
-      (unit == Unit::kCount && may_group_thousands(text, '.'))) {
-    refuse_cell(row, column, fmt::format("could be {} or {:.0f}", *number, *number * 1000),
-                "Write the column without thousands separators, and decimals with a point.");
+  if (unit == Unit::kCount ? may_group_thousands(text, ',') || may_group_thousands(text, '.')
+                           : unit == Unit::kAmount && may_be_thousands(text)) {
+    refuse_thousands(row, column, *number);
   }
   return has_percent_sign || unit == Unit::kPercent ? *number / kHundred : *number;
+}
+
+bool Batch::may_be_thousands(std::string_view text) const {
+  return (layout_.comma_may_group && may_group_thousands(text, ',')) ||
+         (layout_.point_may_group && may_group_thousands(text, '.'));
 }
 
 void Batch::read_texts(std::span<const std::size_t> columns, TextColumn& out) const {
@@ -188,6 +191,12 @@ void Batch::refuse_cell(std::size_t row, std::size_t column, const std::string& 
                         const std::string& remedy) const {
   throw ChunkError(grid_.lines[row], name(column), in_quotes(cell(row, column)) + " " + problem,
                    remedy);
+}
+
+void Batch::refuse_thousands(std::size_t row, std::size_t column, double number) const {
+  refuse_cell(row, column, fmt::format("could be {} or {:.0f}", number, number * 1000),
+              "Write the file's numbers without thousands separators, and all their decimals with "
+              "a point.");
 }
 
 void Batch::refuse_row(std::size_t row, const std::string& problem,

@@ -52,6 +52,9 @@ class Batch {
   /// A missing value is NaN. Refuses any other cell that is not a number.
   void read_numbers(std::size_t column, Unit unit, std::vector<double>& out) const;
 
+  /// Whether the mark in a number such as 1,200 could separate thousands in this file.
+  [[nodiscard]] bool may_be_thousands(std::string_view text) const;
+
   /// The cells of several columns are joined by kKeyJoint; those of none are empty.
   void read_texts(std::span<const std::size_t> columns, TextColumn& out) const;
 
@@ -61,6 +64,8 @@ class Batch {
   /// Throws: the cell in quotes, then `problem`.
   [[noreturn]] void refuse_cell(std::size_t row, std::size_t column, const std::string& problem,
                                 const std::string& remedy) const;
+  /// Throws: the cell could be `number`, or a thousand times that.
+  [[noreturn]] void refuse_thousands(std::size_t row, std::size_t column, double number) const;
   [[noreturn]] void refuse_row(std::size_t row, const std::string& problem,
                                const std::string& remedy) const;
 

@@ -111,19 +111,30 @@ double start_of_period(const DateParts& parts) {
   return number == 0 ? kNoDate : midnight(year, parts.period == 'q' ? 3 * number - 2 : number, 1);
 }
 
+Moment period(double start, char letter) {
+  constexpr std::uint8_t kQuarter = 92;
+  constexpr std::uint8_t kMonth = 31;
+  constexpr std::uint8_t kWeek = 14;  // The year's first may start up to a week late.
+  Moment moment = certain(Moment::Kind::kDate, start);
+  moment.days = letter == 'q' ? kQuarter : kMonth;
+  if (letter == 'w') moment.days = kWeek;
+  return moment;
+}
+
 Moment read_date(const DateParts& parts) {
   const auto& [first, second, third] = parts.numbers;
   const auto date = [](double seconds) { return certain(Moment::Kind::kDate, seconds); };
   const bool year_first = first.size() == 4;
   if (parts.named_month != 0) {
     if (parts.count == 3 || parts.period != 0 || parts.count == 0) return date(kNoDate);
-    if (parts.count == 1) return date(year_first ? midnight(first, parts.named_month, 1) : kNoDate);
+    if (parts.count == 1)
+      return period(year_first ? midnight(first, parts.named_month, 1) : kNoDate, 0);
     if (year_first) return date(midnight(first, parts.named_month, value_of(second)));
     Moment moment = date(midnight(second, parts.named_month, value_of(first)));
     moment.short_year = second.size() == 2;
     return moment;
   }
-  if (parts.count < 3 || parts.period != 0) return date(start_of_period(parts));
+  if (parts.count < 3 || parts.period != 0) return period(start_of_period(parts), parts.period);
   if (year_first) return date(midnight(first, value_of(second), value_of(third)));
   return {.kind = Moment::Kind::kDate,
           .readings = {midnight(third, value_of(second), value_of(first)),
@@ -193,7 +204,21 @@ Moment read_date_and_clock(std::string_view text) {
 
 }  // namespace
 
+double parse_packed_date(std::string_view text, DateOrder order) {
+  if (text.size() < 7 || text.size() > 8 || !std::ranges::all_of(text, is_digit)) return kNoDate;
+  const std::string_view year = text.substr(text.size() - 4);
+  if (!year.starts_with("19") && !year.starts_with("20")) return kNoDate;
+  const int both = value_of(text.substr(0, text.size() - 4));
+  return order == kDayFirst ? midnight(year, both % 100, both / 100)
+                            : midnight(year, both / 100, both % 100);
+}
+
 std::optional<Moment> parse_moment(std::string_view text, const std::string& date_format) {
+  // A spreadsheet drops the first zero, and the format would then take the wrong digits.
+  if (text.size() == 7 && (date_format == "%d%m%Y" || date_format == "%m%d%Y")) {
+    if (const auto moment = parse_formatted_moment("0" + std::string(text), date_format))
+      return moment;
+  }
   if (!date_format.empty()) {
     if (const auto moment = parse_formatted_moment(text, date_format)) return moment;
   }

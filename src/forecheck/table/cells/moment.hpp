@@ -21,11 +21,15 @@ struct Moment {
   std::array<double, 3> readings = {};
   bool order_in_doubt = false;
   bool short_year = false;
+  std::uint8_t days = 1;  ///< At most how long a date lasts: more for a week, month or quarter.
 };
 
 /// Reads a number or a usual spelling of a date or time. `date_format` is tried first.
 [[nodiscard]] std::optional<Moment> parse_moment(std::string_view text,
                                                  const std::string& date_format);
+
+/// The seconds at a date written as DDMMYYYY or MMDDYYYY, perhaps less its first zero; else NaN.
+[[nodiscard]] double parse_packed_date(std::string_view text, DateOrder order);
 
 /// Reads a date in the manner of strptime.
 [[nodiscard]] std::optional<Moment> parse_formatted_moment(std::string_view text,

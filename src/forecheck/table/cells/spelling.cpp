@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "forecheck/core/text.hpp"
+#include "forecheck/table/text/cell_grid.hpp"
 
 namespace forecheck::table {
 namespace {
@@ -25,7 +26,7 @@ std::optional<double> parse_with_mark(std::string_view text, char decimal_mark) 
 
 /// The length of the space, plain or no-break, that the text starts with.
 std::size_t space_length(std::string_view text) {
-  if (static_cast<unsigned char>(text.front()) <= ' ') return 1;
+  if (is_white_space(text.front())) return 1;
   if (text.starts_with("\u00a0")) return 2;
   return text.starts_with("\u202f") ? 3 : 0;
 }
@@ -71,6 +72,12 @@ std::string quoted_list(const std::vector<std::string>& texts, std::size_t most)
   for (std::size_t i = 0; i < shown.size(); ++i) shown[i] = in_quotes(texts[i]);
   const std::size_t more = texts.size() - shown.size();
   return join(shown, ", ") + (more == 0 ? "" : " and " + with_commas(more) + " more");
+}
+
+std::string as_percent(double share) {
+  const long percent = std::lround(100 * share);
+  if (percent == 100 && share < 1) return "over 99%";
+  return percent == 0 && share > 0 ? "under 1%" : std::to_string(percent) + "%";
 }
 
 std::optional<double> parse_number(std::string_view text) {

@@ -21,6 +21,9 @@ inline constexpr char kKeyJoint = '\x1f';
 /// The first few texts in quotes, and how many more there are.
 [[nodiscard]] std::string quoted_list(const std::vector<std::string>& texts, std::size_t most = 8);
 
+/// A share for a message. Only all is 100%, and only none is 0%.
+[[nodiscard]] std::string as_percent(double share);
+
 /// A finite number, with a decimal point or comma.
 [[nodiscard]] std::optional<double> parse_number(std::string_view text);
 

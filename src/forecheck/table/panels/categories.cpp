@@ -219,7 +219,9 @@ void settle_category_outcomes(Table& table, const OutcomeReader& reader, const N
 
 void gather_categories(const Context& context, const Names& labels) {
   const Gatherer gatherer(context, labels);
-  for (Series& series : context.table.series) gatherer.gather(series);
+  for (Series& series : context.table.series) {
+    if (!series.is_history) gatherer.gather(series);
+  }
 }
 
 }  // namespace forecheck::table

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "forecheck/table/panels/context.hpp"
+#include "forecheck/table/traps/issue_dates.hpp"
 
 namespace forecheck::table {
 
@@ -10,7 +11,8 @@ namespace forecheck::table {
 void require_keys(const Context& context);
 
 /// Leaves each series of a group with one row an event, each with its outcome, in time order.
+/// A row's time of issue is then that of its earliest forecast, or kNoTime if it has none.
 void reduce_to_events(const Context& context, std::span<Series> group, bool is_binary,
-                      Renumbering& scratch);
+                      IssueDates& issue_dates, Renumbering& scratch);
 
 }  // namespace forecheck::table

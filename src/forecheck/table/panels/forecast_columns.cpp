@@ -38,8 +38,10 @@ std::optional<Location> first_impossible(const Context& context, const Series& s
   }
   if (!first) return std::nullopt;
   const std::vector<Names>& sums = context.plan.sources[source].sums;
-  if (sums.empty()) return context.locate(series, *first);
-  return context.locate(series, *first, sums[sums.size() == 1 ? 0 : series.outcomes[*first]]);
+  const auto moved = series.moved_certainties.find({source, series.origins[*first]});
+  return context.table.origins.locate(
+      moved == series.moved_certainties.end() ? series.origins[*first] : moved->second,
+      sums.empty() ? Names() : sums[sums.size() == 1 ? 0 : series.outcomes[*first]]);
 }
 
 std::string name_of(const Context& context, const Series& series, const Source& source,

@@ -8,37 +8,57 @@
 #include "forecheck/core/text.hpp"
 #include "forecheck/table/panels/events.hpp"
 #include "forecheck/table/panels/forecast_columns.hpp"
+#include "forecheck/table/panels/summary.hpp"
 #include "forecheck/table/panels/trials.hpp"
+#include "forecheck/table/panels/truth.hpp"
 
 namespace forecheck::table {
 namespace {
 
-/// Whether the values only rise or only fall, and do change. Gaps are passed over unless they are
-/// most of the values, since the few forecasts of someone who seldom answered may rise by luck.
-template <class T>
-bool looks_sorted(const std::vector<T>& values, std::size_t stride) {
-  bool rises = false;
-  bool falls = false;
-  double last = kNoForecast;
+/// How values move from each to the next, gaps aside. Counting stops once they have gone both ways.
+struct Course {
+  std::size_t rises = 0;
+  std::size_t falls = 0;
   std::size_t gaps = 0;
-  for (std::size_t i = 0; i < values.size() && !(rises && falls); i += stride) {
+
+  [[nodiscard]] bool is_sorted() const noexcept { return (rises > 0) != (falls > 0); }
+  [[nodiscard]] bool is_unsorted() const noexcept { return rises > 0 && falls > 0; }
+};
+
+template <class T>
+Course course_of(const std::vector<T>& values, std::size_t stride) {
+  Course course;
+  double last = kNoForecast;
+  for (std::size_t i = 0; i < values.size() && !course.is_unsorted(); i += stride) {
     const double value = values[i];
-    rises = rises || value > last;
-    falls = falls || value < last;
+    course.rises += value > last ? 1 : 0;
+    course.falls += value < last ? 1 : 0;
     if (std::isnan(value)) {
-      gaps += stride;
+      ++course.gaps;
     } else {
       last = value;
     }
   }
-  return rises != falls && 2 * gaps <= values.size();
+  return course;
 }
 
+/// A baseline, or a forecast that was revised a few times, may only rise in true time order. So may
+/// the few forecasts of someone who seldom answered.
 bool has_sorted_forecasts(const Panel& panel) {
-  return std::ranges::any_of(panel.forecasters, [&](const ForecastColumn& column) {
-    return column.rows.empty() &&
-           looks_sorted(column.forecasts, column.forecasts.size() / panel.outcomes.size());
-  });
+  constexpr std::size_t kManyChanges = 20;
+  const std::size_t rows = panel.outcomes.size();
+  std::size_t most_changes = 0;
+  bool any_unsorted = false;
+  for (std::size_t i = 0; i < panel.forecasters.size(); ++i) {
+    const ForecastColumn& column = panel.forecasters[i];
+    if (panel.baseline == i) continue;
+    const std::size_t entries = column.rows.empty() ? rows : column.rows.size();
+    const Course course = course_of(column.forecasts, column.forecasts.size() / entries);
+    any_unsorted = any_unsorted || course.is_unsorted();
+    if (course.is_sorted() && column.rows.empty() && 2 * course.gaps <= rows)
+      most_changes = std::max(most_changes, course.rises + course.falls);
+  }
+  return most_changes > (any_unsorted ? std::min(kManyChanges - 1, rows / 2) : 0);
 }
 
 std::vector<RowIndex> step_ends_of(const std::vector<Code>& times) {
@@ -50,15 +70,29 @@ std::vector<RowIndex> step_ends_of(const std::vector<Code>& times) {
   return ends;
 }
 
+Names names_in(const Panel& panel) {
+  Names names;
+  for (const ForecastColumn& column : panel.forecasters) names.push_back(column.name);
+  return names;
+}
+
 class PanelMaker {
  public:
-  PanelMaker(const Context& context, const Timeline& timeline, bool is_binary)
-      : context_(context), options_(context.options), timeline_(timeline), is_binary_(is_binary) {}
+  PanelMaker(const Context& context, const Timeline& timeline, IssueDates& issue_dates,
+             bool is_binary)
+      : context_(context),
+        options_(context.options),
+        timeline_(timeline),
+        issue_dates_(issue_dates),
+        is_binary_(is_binary) {}
 
-  void add_group(std::span<Series> group) {
-    reduce_to_events(context_, group, is_binary_, scratch_);
-    if (group.size() > 1) {
-      if (std::optional<Alignment> alignment = align(context_, group, scratch_)) {
+  /// Any history is the last series.
+  void add_group(std::span<Series> all) {
+    const std::span<Series> group = all.first(all.size() - (all.back().is_history ? 1 : 0));
+    reduce_to_events(context_, group, is_binary_, issue_dates_, scratch_);
+    if (all.back().is_history) trim_history(group, all.back(), context_.findings);
+    if (all.size() > 1) {
+      if (std::optional<Alignment> alignment = align(context_, all, scratch_)) {
         add_panel(group, describe_columns(context_, group, false), *alignment);
         return;
       }
@@ -68,6 +102,7 @@ class PanelMaker {
             "Name the columns that identify one event: --event COL,COL.");
       }
       kept_apart_ = true;
+      find_short_records(context_, group, short_records_);
     }
     for (Series& series : group) {
       std::vector<ForecastColumn> columns =
@@ -83,6 +118,8 @@ class PanelMaker {
       context_.findings.warnings.push_back(
           "Left out, as no row has an outcome: " + quoted_list(unresolved_) + ".");
     }
+    warn_of_short_records(short_records_, context_.findings);
+    if (!options_.baseline.empty()) require_baseline();
     if (context_.purpose == ReadFor::kScores) return std::move(panels_);
     if (kept_apart_) {
       notes.emplace_back(
@@ -91,7 +128,7 @@ class PanelMaker {
     }
     if (sorted_panels_ > 0) {
       notes.push_back(
-          fmt::format("There is no time column and the rows{} are sorted by outcome or by "
+          fmt::format("No column is taken as the time and the rows{} are sorted by outcome or by "
                       "forecast, so they are taken as unordered. If that is their true order, pass "
                       "--file-order.",
                       sorted_panels_ < panels_.size() ? " of some forecasters or groups" : ""));
@@ -99,8 +136,9 @@ class PanelMaker {
     if (order_is_unstated() && sorted_panels_ < panels_.size()) {
       notes.emplace_back(
           context_.plan.has_counts()
-              ? "There is no time column, so the trials are taken as unordered."
-              : "There is no time column, so the rows are taken to be in time order. Name one with "
+              ? "No column is taken as the time, so the trials are taken as unordered."
+              : "No column is taken as the time, so the rows are taken to be in time order. Name "
+                "one with "
                 "--time, or pass --unordered if their order means nothing.");
     }
     return std::move(panels_);
@@ -122,14 +160,16 @@ class PanelMaker {
       unresolved_.push_back(panel.group ? name + " in " + *panel.group : name);
       return;
     }
+    issue_dates_.check_lead(group, alignment);
     place_columns(context_, group, alignment, std::move(columns), panel);
+    if (!options_.baseline.empty() && !panel.baseline)
+      panel.baseline = find_label(names_in(panel), options_.baseline);
     panel.outcomes = std::move(events.outcomes);
     panel.weights = std::move(events.amounts[kWeight]);
     set_timing(events, panel);
     set_segments(events, panel);
     if (context_.plan.has_counts()) expand_trials(events, panel);
     count_gaps(panel);
-    if (!options_.baseline.empty()) set_baseline(panel);
     for (Series& series : group) series = Series();
     panels_.push_back(std::move(panel));
   }
@@ -143,7 +183,7 @@ class PanelMaker {
     }
     if (context_.purpose == ReadFor::kScores || !order_is_unstated()) return;
     const bool has_counts = context_.plan.has_counts();
-    const bool by_outcome = looks_sorted(panel.outcomes, 1);
+    const bool by_outcome = course_of(panel.outcomes, 1).is_sorted();
     if (!has_counts && !by_outcome && !has_sorted_forecasts(panel)) return;
     sorted_panels_ += has_counts ? 0 : 1;
     panel.timing.ordered = false;
@@ -167,32 +207,56 @@ class PanelMaker {
     }
   }
 
-  void set_baseline(Panel& panel) const {
-    Names names;
-    for (const ForecastColumn& column : panel.forecasters) names.push_back(column.name);
-    if (!panel.baseline) panel.baseline = find_label(names, options_.baseline);
-    if (panel.baseline && !panel.forecasters[*panel.baseline].forecasts.empty()) return;
-    throw InputError(
-        fmt::format("--baseline {} has no forecasts{}", in_quotes(options_.baseline),
-                    panel.group ? " in the group " + in_quotes(*panel.group) : ""),
-        "Name a column of probabilities or one of the forecasters: " + quoted_list(names) + ".");
+  /// A group that lacks the baseline gets an empty one, and so is not held to a lower bar.
+  void require_baseline() {
+    const auto has_baseline = [](const Panel& panel) {
+      return panel.baseline && !panel.forecasters[*panel.baseline].forecasts.empty();
+    };
+    if (panels_.empty()) return;
+    const auto model = std::ranges::find_if(panels_, has_baseline);
+    if (model == panels_.end()) {
+      const Panel& panel = panels_.front();
+      throw InputError(fmt::format("--baseline {} has no forecasts", in_quotes(options_.baseline)),
+                       panel.baseline
+                           ? "Check its column, and any --where and --na."
+                           : "Name a column of probabilities or one of the forecasters: " +
+                                 quoted_list(names_in(panel)) + ".");
+    }
+    const std::string name = model->forecasters[*model->baseline].name;
+    Names lacking;
+    for (Panel& panel : panels_) {
+      if (has_baseline(panel)) continue;
+      lacking.push_back(panel.group.value_or(panel.forecasters.front().name));
+      if (panel.baseline) continue;
+      panel.baseline = panel.forecasters.size();
+      ForecastColumn& empty = panel.forecasters.emplace_back();
+      empty.name = name;
+      empty.without_forecast = panel.outcomes.size();
+      empty.only_baseline = true;
+    }
+    if (lacking.empty()) return;
+    context_.findings.warnings.push_back(fmt::format(
+        "The baseline {} has no forecasts for {}, so no row there can be tested against it.",
+        in_quotes(name), quoted_list(lacking)));
   }
 
   const Context& context_;
   const RecordOptions& options_;
   const Timeline& timeline_;
+  IssueDates& issue_dates_;
   bool is_binary_;
   Renumbering scratch_;
   std::vector<Panel> panels_;
   Names unresolved_;
+  Names short_records_;
   std::size_t sorted_panels_ = 0;
   bool kept_apart_ = false;
 };
 
 }  // namespace
 
-std::vector<Panel> make_panels(const Context& context, const Timeline& timeline, bool is_binary,
-                               const Progress& progress) {
+std::vector<Panel> make_panels(const Context& context, const Timeline& timeline,
+                               IssueDates& issue_dates, bool is_binary, const Progress& progress) {
   check_trial_total(context.table);
   std::vector<Series>& unsorted = context.table.series;
   std::vector<std::vector<Series>> groups(context.table.groups.size());
@@ -202,7 +266,7 @@ std::vector<Panel> make_panels(const Context& context, const Timeline& timeline,
     groups[unsorted[i].group].push_back(std::move(unsorted[i]));
   unsorted.clear();
 
-  PanelMaker maker(context, timeline, is_binary);
+  PanelMaker maker(context, timeline, issue_dates, is_binary);
   for (std::size_t i = 0; i < groups.size(); ++i) {
     progress.update("ordering", i, groups.size());
     maker.add_group(groups[i]);

@@ -55,11 +55,12 @@ class PartReader {
         part_(part),
         missing_(context.options.na) {}
 
-  [[nodiscard]] std::vector<double> read() const {
+  [[nodiscard]] std::vector<double> read() {
     Code first = 0;
     while (first < texts_.size() && missing_.has(text(first))) ++first;
     if (first == texts_.size()) return std::vector<double>(texts_.size(), kMissing);
     const Moment model = parse(first);
+    model_ = model;
     if (model.kind == Moment::Kind::kClock && context_.plan.time_was_chosen &&
         key_ == &KeyColumns::time) {
       refuse(first, "is a time of day, with no date",
@@ -69,8 +70,12 @@ class PartReader {
     if (model.order_in_doubt) values = settle_order(std::move(values), model, first);
     if (model.short_year) check_century(values, first);
     if (model.kind == Moment::Kind::kNumber && key_ == &KeyColumns::time) check_days(values, first);
+    if (model.kind == Moment::Kind::kNumber) check_packed_dates(values, first);
     return values;
   }
+
+  /// After read(): a typical cell, unless only the order of the values is sure.
+  [[nodiscard]] const std::optional<Moment>& model() const noexcept { return model_; }
 
  private:
   [[nodiscard]] std::string_view text(Code code) const {
@@ -118,7 +123,7 @@ class PartReader {
   }
 
   [[nodiscard]] std::vector<double> settle_order(std::vector<double> day_first, const Moment& model,
-                                                 Code first) const {
+                                                 Code first) {
     std::vector<double> month_first = values_by(kMonthFirst, model, first);
     const bool day_fits = is_complete(day_first);
     const bool month_fits = is_complete(month_first);
@@ -134,6 +139,7 @@ class PartReader {
                          format_like(first, "%d", "%m", model.short_year ? "%y" : "%Y"),
                          format_like(first, "%m", "%d", model.short_year ? "%y" : "%Y")));
     }
+    if (day_fits && month_fits && day_first != month_first) model_.reset();
     std::vector<double>& chosen = day_fits ? day_first : month_first;
     constexpr std::size_t kTooManyToBeInOrderByLuck = 6;
     if (chosen.size() < kTooManyToBeInOrderByLuck) return std::move(chosen);
@@ -181,6 +187,28 @@ class PartReader {
                        shell_word(join(columns, ","))));
   }
 
+  /// As numbers, 01022020 would come before 02012020 whichever is the month.
+  void check_packed_dates(const std::vector<double>& numbers, Code first) const {
+    Names formats;
+    bool reorders = false;
+    for (const DateOrder order : {kDayFirst, kMonthFirst}) {
+      std::vector<double> dates;
+      for (Code code = 0; code < numbers.size(); ++code) {
+        const double date =
+            numbers[code] == kMissing ? kMissing : parse_packed_date(text(code), order);
+        if (std::isnan(date)) break;
+        dates.push_back(date);
+      }
+      if (dates.size() < numbers.size()) continue;
+      formats.emplace_back(order == kDayFirst ? "%d%m%Y for day first" : "%m%d%Y for month first");
+      reorders = reorders || rank({dates}) != rank({numbers});
+    }
+    if (!reorders) return;
+    refuse(first, "and the other times could be numbers or dates, in different orders",
+           "Pass --date-format " + join(formats, ", or ") +
+               ". If they are numbers, sort the rows by them and pass --file-order.");
+  }
+
   void check_century(const std::vector<double>& values, Code first) const {
     constexpr double kLongestSpan = 80 * 365.25 * 86'400;
     const double earliest = std::ranges::min(values);
@@ -199,6 +227,7 @@ class PartReader {
   const Dictionary& texts_;
   std::size_t part_;
   MissingValues missing_;
+  std::optional<Moment> model_;
 };
 
 }  // namespace
@@ -209,7 +238,13 @@ Timeline::Timeline(const Context& context, KeyColumn key, const Names& columns,
   if (texts.size() == 0) return;
   std::vector<std::vector<double>> parts(columns.size());
   for (std::size_t part = 0; part < parts.size(); ++part) {
-    parts[part] = PartReader(context, key, columns, texts, part).read();
+    PartReader reader(context, key, columns, texts, part);
+    parts[part] = reader.read();
+    const std::optional<Moment>& model = reader.model();
+    if (part > 0 || !model || context.plan.keys.issued.empty()) continue;
+    // A date says enough without the columns that follow it, and a number does not.
+    if (parts.size() == 1 || model->kind >= Moment::Kind::kDate) kind_ = model->kind;
+    days_ = model->days;
   }
   std::vector<Code> ranks = rank(parts);
   code_of_rank_ = large_vector<Code>(ranks.size());
@@ -217,10 +252,22 @@ Timeline::Timeline(const Context& context, KeyColumn key, const Names& columns,
     code_of_rank_[ranks[code]] = code;
     const auto is_missing = [code](const auto& part) { return part[code] == kMissing; };
     if (std::ranges::any_of(parts, is_missing)) ranks[code] = kNoTime;
+    if (!kind_ || ranks[code] == kNoTime) continue;
+    if (starts_.size() <= ranks[code]) starts_.resize(ranks[code] + 1);
+    starts_[ranks[code]] = parts.front()[code];
   }
+  if (starts_.empty()) kind_.reset();
   for (Series& series : context.table.series) {
     for (Code& code : series.keys.*key) code = ranks[code];
   }
+}
+
+double Timeline::end(Code rank) const {
+  constexpr double kDay = 86'400;
+  constexpr double kInstant = 1e-3;
+  // Many programs write a bare date as its midnight.
+  const bool whole_days = kind_ >= Moment::Kind::kDate && std::fmod(start(rank), kDay) == 0;
+  return start(rank) + (whole_days ? days_ * kDay - kInstant : 0);
 }
 
 std::string Timeline::spelling(Code rank) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "forecheck/core/progress.hpp"
 #include "forecheck/table/panels/context.hpp"
 #include "forecheck/table/rows/outcomes.hpp"
@@ -7,8 +9,12 @@
 
 namespace forecheck::table {
 
-/// Reads the --truth file and gives each row of the table its event's outcome.
+/// Reads the --truth file and gives each row of the table its event's outcome. Events that
+/// nobody forecast become a series of history in their group, where the file can place them.
 void join_truth(const Context& context, TextTable& file, OutcomeReader& reader, const Names& labels,
                 const Progress& progress);
+
+/// Drops the history that comes after all of a group's events, which are in time order.
+void trim_history(std::span<const Series> group, Series& history, Findings& findings);
 
 }  // namespace forecheck::table

@@ -41,6 +41,11 @@ Condition::Condition(const std::string& flag, const std::vector<const Header*>& 
   when_above_ = sign.front() == '>' || sign == "!=";
   when_equal_ = sign.back() == '=' && sign != "!=";
   if (is_equality()) return;
+  if (may_group_thousands(value_, ',')) {
+    throw InputError(
+        fmt::format("in --where {}, the comma could mark thousands or decimals", in_quotes(flag)),
+        "Write the number without a thousands separator, and decimals with a point.");
+  }
   const std::optional<Moment> bound = parse_moment(value_, date_format_);
   if (!bound) {
     throw InputError(fmt::format("in --where {}, {} is not a number or a date", in_quotes(flag),
@@ -64,11 +69,18 @@ std::optional<bool> Condition::order_holds(std::string_view cell) const {
   for (const DateOrder order : {kDayFirst, kMonthFirst}) {
     const double excess = moment->readings[order] - bound_.readings[order];
     if (std::isnan(excess)) continue;
-    const bool holds = excess == 0 ? when_equal_ : (excess < 0) == when_below_;
+    const bool holds = holds_for(excess);
     if (answer == !holds) return std::nullopt;
     answer = holds;
   }
   return answer;
+}
+
+bool Condition::turns_on_thousands(std::string_view cell) const {
+  const std::optional<double> bound = parse_number(value_);
+  if (!bound || (is_equality() && cell == value_)) return false;
+  const double number = parse_number(cell).value();
+  return holds_for(number - *bound) != holds_for(std::round(1000 * number) - *bound);
 }
 
 void Condition::filter(Batch& batch, std::size_t column, TextColumn& scratch) const {
@@ -76,6 +88,9 @@ void Condition::filter(Batch& batch, std::size_t column, TextColumn& scratch) co
   std::vector<bool> satisfied(scratch.texts.size());
   for (Code code = 0; code < satisfied.size(); ++code) {
     const std::string_view cell = scratch.texts[code];
+    if (batch.may_be_thousands(cell) && !batch.missing().has(cell) && turns_on_thousands(cell)) {
+      batch.refuse_thousands(scratch.first_row(code), column, parse_number(cell).value());
+    }
     if (is_equality()) {
       satisfied[code] = equality_holds(cell, batch.missing());
     } else if (!batch.missing().has(cell)) {

@@ -29,6 +29,12 @@ class Condition {
   [[nodiscard]] bool equality_holds(std::string_view cell, const MissingValues& missing) const;
   /// Empty if the cell cannot be compared with the bound, or not in one way only.
   [[nodiscard]] std::optional<bool> order_holds(std::string_view cell) const;
+  /// Whether a cell such as 1,200 would fare otherwise as twelve hundred.
+  [[nodiscard]] bool turns_on_thousands(std::string_view cell) const;
+  [[nodiscard]] bool holds_for(double excess) const noexcept {
+    if (excess == 0) return when_equal_;
+    return excess < 0 ? when_below_ : when_above_;
+  }
 
   std::string column_;
   std::string value_;

@@ -101,7 +101,8 @@ void check_flags(const RecordOptions& options, ReadFor purpose) {
   if (purpose == ReadFor::kVerdicts && !options.weight.empty()) {
     throw InputError(
         "--weight is for scores only: rows sampled by their outcome void every verdict",
-        "Use `forecheck score`, or give the whole record without weights.");
+        "Give the whole record without weights or, for weighted scores with no verdict, use "
+        "`forecheck score`.");
   }
 }
 

@@ -19,10 +19,7 @@ Names one_column(const std::string& flag, const Header& header) {
 /// Chooses the columns that the flags leave out.
 class Chooser {
  public:
-  Chooser(const RecordOptions& options, ReadFor purpose, const Plan& plan)
-      : command_(fmt::format("forecheck {} {}", purpose == ReadFor::kScores ? "score" : "audit",
-                             shell_word(options.files.front()))),
-        plan_(plan) {}
+  explicit Chooser(const Plan& plan) : plan_(plan) {}
 
   /// The usual columns for a role that no flag has given another meaning.
   [[nodiscard]] Names candidates(const Header& header, Role role) const {
@@ -47,8 +44,8 @@ class Chooser {
       const bool is_time = role == Role::kTime;
       throw InputError(Location{header.file()},
                        fmt::format("several columns could be the {}: {}", what, quoted_list(found)),
-                       fmt::format("Choose with --{0}, for example: {1} --{0} {2}{3}", what,
-                                   command_, shell_word(is_time ? join(found, ",") : found.front()),
+                       fmt::format("Choose one, for example by adding to the command: --{} {}{}",
+                                   what, shell_word(is_time ? join(found, ",") : found.front()),
                                    is_time ? " (or pass --file-order or --unordered)" : ""));
     }
     if (!found.empty()) chosen_.push_back(fmt::format("{} as the {}", in_quotes(found[0]), what));
@@ -58,9 +55,9 @@ class Chooser {
   Names exactly_one(const Header& header, Role role, const std::string& what) {
     Names found = at_most_one(header, role, what);
     if (found.empty()) {
-      throw InputError(
-          Location{header.file()}, "no column has a usual name for the " + what,
-          fmt::format("{} Name one: {} --{} COLUMN", header.listing(), command_, what));
+      throw InputError(Location{header.file()}, "no column has a usual name for the " + what,
+                       fmt::format("{} Name one, by adding to the command: --{} COLUMN",
+                                   header.listing(), what));
     }
     return found;
   }
@@ -71,7 +68,6 @@ class Chooser {
   }
 
  private:
-  std::string command_;
   const Plan& plan_;
   Names chosen_;
 };
@@ -127,7 +123,7 @@ Plan make_plan(const RecordOptions& options, ReadFor purpose, const Header& head
   plan.outcome = outcome_header.columns(options.outcome);
   plan_conditions(options, header, truth, plan);
 
-  Chooser chooser(options, purpose, plan);
+  Chooser chooser(plan);
   if (plan.sources.empty()) {
     const Names column = chooser.exactly_one(header, Role::kForecast, "forecast");
     plan.sources.push_back({column.front(), {column}});

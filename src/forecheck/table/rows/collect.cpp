@@ -164,6 +164,8 @@ class Collector::Worker final : public ChunkWorker {
     if (collector_.sample_ != nullptr) collector_.sample_->add(batch, picks_, rows_.outcomes);
     number_lines(collector_.table_.origins.lines() + lines_above);
     for (std::size_t key = 0; key < Keys<Code>::kCount; ++key) number_texts(key);
+    if (collector_.dates_ != nullptr)
+      collector_.dates_->add(batch, series_texts_, rows_.keys.event);
     for (Code code = 0; code < series_texts_.texts.size(); ++code) {
       const std::size_t begin = code == 0 ? 0 : series_ends_[code - 1];
       add_to(series_of(series_texts_.texts[code]),
@@ -268,6 +270,13 @@ void Collector::collect(TextTable& file, const Plan& plan, const std::string& fo
   keys_in_file_.clear();
   series_in_file_.clear();
   if (sample_ != nullptr) sample_->start_file(file.layout().names, binding.unused);
+  if (dates_ != nullptr) {
+    Columns columns = binding.unused;
+    for (const std::size_t column : binding.keys.event) {
+      if (std::ranges::count(binding.keys.time, column) == 0) columns.push_back(column);
+    }
+    dates_->start_file(file.layout().names, columns, binding.keys.time, forecaster);
+  }
   const std::uint64_t lines =
       file.read([&] { return std::make_unique<Worker>(*this, binding); }, progress);
   table_.origins.add_file(file.name(), lines);

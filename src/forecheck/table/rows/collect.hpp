@@ -9,19 +9,26 @@
 #include "forecheck/table/rows/rows.hpp"
 #include "forecheck/table/text/text_table.hpp"
 #include "forecheck/table/traps/repeat_sample.hpp"
+#include "forecheck/table/traps/unused_dates.hpp"
 
 namespace forecheck::table {
+
+/// What looks over the rows as they are read. Either may be null.
+struct Lookouts {
+  RepeatSample* sample = nullptr;
+  UnusedDates* dates = nullptr;
+};
 
 /// Collects the rows of one file after another into a Table, a series to each forecaster and group.
 class Collector {
  public:
-  /// `sample` may be null.
-  Collector(const RecordOptions& options, OutcomeReader& outcomes, RepeatSample* sample,
+  Collector(const RecordOptions& options, OutcomeReader& outcomes, Lookouts lookouts,
             Findings& findings, Table& table)
       : options_(options),
         missing_(options.na),
         outcomes_(outcomes),
-        sample_(sample),
+        sample_(lookouts.sample),
+        dates_(lookouts.dates),
         findings_(findings),
         table_(table) {}
 
@@ -39,6 +46,7 @@ class Collector {
   MissingValues missing_;
   OutcomeReader& outcomes_;
   RepeatSample* sample_;
+  UnusedDates* dates_;
   Findings& findings_;
   Table& table_;
   Dictionary series_keys_;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -66,6 +67,9 @@ struct Series : Rows {
   Code group = 0;
   Code forecaster = 0;
   std::size_t without_outcome = 0;
+  bool is_history = false;  ///< Events of the --truth file, with no forecaster and no forecasts.
+  /// Where a forecast with a 0 or a 1 was read, if in another row: by source and its row's origin.
+  std::map<std::pair<std::size_t, RowIndex>, RowIndex> moved_certainties;
 };
 
 /// An origin is a line's number, counted on through all the files.

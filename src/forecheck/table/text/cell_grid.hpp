@@ -10,10 +10,15 @@
 
 namespace forecheck::table {
 
-/// Without the spaces and control characters at either end.
+/// NUL counts, as the padding of fixed-width fields.
+[[nodiscard]] constexpr bool is_white_space(char c) noexcept {
+  return static_cast<unsigned char>(c) <= ' ' && (c == ' ' || c == 0 || ('\t' <= c && c <= '\r'));
+}
+
+/// Without the white space at either end.
 [[nodiscard]] inline std::string_view trimmed(std::string_view text) noexcept {
-  while (!text.empty() && static_cast<unsigned char>(text.front()) <= ' ') text.remove_prefix(1);
-  while (!text.empty() && static_cast<unsigned char>(text.back()) <= ' ') text.remove_suffix(1);
+  while (!text.empty() && is_white_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_white_space(text.back())) text.remove_suffix(1);
   return text;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <compare>
 #include <map>
 #include <optional>
@@ -107,6 +108,22 @@ Merit merit_of(const Line& line, bool is_first, std::size_t data_width,
           .fits_data = fits && line.cells.size() > 1};
 }
 
+/// Goes by the numbers in the first rows whose mark can only be a decimal one.
+void settle_marks(const std::vector<Line>& lines, char delimiter, Layout& layout) {
+  const auto is_used = [&](char mark) {
+    const auto is_decimal = [mark](const std::string& cell) {
+      return cell.find(mark) != std::string::npos && !may_group_thousands(cell, mark) &&
+             parse_number(cell.substr(0, cell.find('%')));
+    };
+    return std::ranges::any_of(lines, [&](const Line& line) {
+      return line.number > layout.header_lines && !line.comment &&
+             std::ranges::any_of(line.cells, is_decimal);
+    });
+  };
+  layout.point_may_group = is_used(',');
+  layout.comma_may_group = delimiter != ';' || (!layout.point_may_group && is_used('.'));
+}
+
 }  // namespace
 
 Layout find_csv_layout(std::string_view head, const std::string& delimiter_flag,
@@ -117,21 +134,23 @@ Layout find_csv_layout(std::string_view head, const std::string& delimiter_flag,
     std::vector<Line> lines = first_lines(head, delimiter);
     const std::size_t data_width = usual_width(lines);
     std::size_t titles = 0;
+    bool improved = false;
     for (Line& line : lines) {
       if (line.comment) uncomment(line, delimiter);
       const Merit found = merit_of(line, titles == 0, data_width, is_expected);
       if (!line.cells.empty() && (!best || found > *best)) {
         best = found;
+        improved = true;
         layout = {.format = std::make_unique<CsvFormat>(delimiter, line.cells.size(),
                                                         line.width - line.cells.size()),
                   .names = line.cells,
                   .header_bytes = line.end,
                   .header_lines = line.number,
-                  .title_lines = titles,
-                  .commas_are_decimal = delimiter == ';'};
+                  .title_lines = titles};
       }
       if (!line.comment) ++titles;
     }
+    if (improved) settle_marks(lines, delimiter, layout);
   }
   return layout;
 }

@@ -32,8 +32,9 @@ struct Layout {
   std::vector<std::string> names;
   std::size_t header_bytes = 0;  ///< Up to the first row of data.
   std::size_t header_lines = 0;
-  std::size_t title_lines = 0;  ///< Above the header, and neither blank nor comments.
-  bool commas_are_decimal = false;
+  std::size_t title_lines = 0;   ///< Above the header, and neither blank nor comments.
+  bool comma_may_group = true;   ///< Whether 1,200 may be twelve hundred in this file.
+  bool point_may_group = false;  ///< Likewise 1.200.
 };
 
 }  // namespace forecheck::table

@@ -23,8 +23,17 @@ bool are_opposite(const Rows& rows, std::size_t first, std::size_t second) {
          });
 }
 
-bool half_happened(std::span<const Outcome> outcomes) {
-  return 2 * static_cast<std::size_t>(std::ranges::count(outcomes, 1)) == outcomes.size();
+/// The rows that may lack their other side, for each that has it.
+constexpr double kMostOrphans = 0.1;
+
+/// How many more rows have one outcome than have the other.
+std::size_t imbalance(std::span<const Outcome> outcomes) {
+  const auto twice = 2 * static_cast<std::size_t>(std::ranges::count(outcomes, 1));
+  return std::max(twice, outcomes.size()) - std::min(twice, outcomes.size());
+}
+
+bool are_few(std::size_t orphans, std::size_t rows) {
+  return static_cast<double>(orphans) <= kMostOrphans * static_cast<double>(rows);
 }
 
 /// Adds the rows of an event's first side. False if its rows are not one side or two.
@@ -101,6 +110,71 @@ bool rows_pair_off(const Series& series, const std::vector<double>& forecasts, s
   return mirror.is_convincing();
 }
 
+/// Weighs the rows that lack a complement against the number that would, were rows unrelated.
+class NearMirror {
+ public:
+  /// Takes rows that could pair off: those whose forecasts gave `chance` to what happened.
+  void add(double chance, std::size_t happened, std::size_t did_not) {
+    orphans_ += static_cast<double>(std::max(happened, did_not) - std::min(happened, did_not));
+    by_chance_ += std::sqrt(static_cast<double>(happened + did_not));
+    if (happened == 0 || did_not == 0) return;
+    ++matches_;
+    mirror_.add(chance, 1 - chance);
+  }
+  /// Saves going through a long record.
+  [[nodiscard]] bool is_hopeless() const noexcept { return orphans_ > 1000 + by_chance_ / 3; }
+  [[nodiscard]] bool is_convincing() const {
+    return matches_ >= kFewestMatches && orphans_ <= kMostOrphans * by_chance_ &&
+           mirror_.is_convincing();
+  }
+
+ private:
+  static constexpr std::size_t kFewestMatches = 20;
+  Mirror mirror_;
+  std::size_t matches_ = 0;
+  double orphans_ = 0;
+  double by_chance_ = 0;
+};
+
+bool steps_nearly_pair_off(const Series& series, const std::vector<double>& forecasts) {
+  constexpr std::size_t kCells = 1000;
+  constexpr double kOffTheEdges = 0.5001;  // Keeps p and 1 - (1 - p) in one cell.
+  const std::vector<Code>& times = series.keys.time;
+  std::vector<std::array<std::size_t, 2>> counts(times.empty() ? 0 : kCells + 1);
+  std::vector<std::size_t> used;
+  NearMirror mirror;
+  for (std::size_t row = 0; row < times.size() && !mirror.is_hopeless(); ++row) {
+    if (!std::isnan(forecasts[row])) {
+      const double chance = probability_of({&forecasts[row], 1}, series.outcomes[row]);
+      const auto cell = static_cast<std::size_t>(chance * kCells + kOffTheEdges);
+      if (counts[cell][0] + counts[cell][1] == 0) used.push_back(cell);
+      ++counts[cell][series.outcomes[row]];
+    }
+    if (row + 1 < times.size() && times[row + 1] == times[row]) continue;
+    for (const std::size_t cell : used) {
+      mirror.add(static_cast<double>(cell) / kCells, counts[cell][1], counts[cell][0]);
+      counts[cell] = {};
+    }
+    used.clear();
+  }
+  return mirror.is_convincing();
+}
+
+/// Whether nearly every row is the complement of the one `offset` further on, or back.
+bool rows_nearly_pair_off(const Series& series, const std::vector<double>& forecasts,
+                          std::size_t offset) {
+  NearMirror mirror;
+  for (std::size_t row = 0; row + offset < series.size() && !mirror.is_hopeless(); ++row) {
+    const double sum = forecasts[row] + forecasts[row + offset];
+    if (std::isnan(sum)) continue;
+    const bool paired = series.outcomes[row] != series.outcomes[row + offset] &&
+                        std::abs(sum - 1) <= kMirrorTolerance;
+    mirror.add(forecasts[row], 1, paired ? 1 : 0);
+    if (paired && offset == 1) ++row;
+  }
+  return mirror.is_convincing();
+}
+
 }  // namespace
 
 void merge_sides_of_events(Series& series, const Table& table, Findings& findings) {
@@ -122,7 +196,7 @@ void merge_sides_of_events(Series& series, const Table& table, Findings& finding
 void merge_mirrored_events(Series& series, const Table& table, Findings& findings) {
   const auto key = [&](std::size_t row) { return table.keys.event[series.keys.event[row]]; };
   if (series.size() == 0 || key(0).find(kKeyJoint) == std::string_view::npos ||
-      !half_happened(series.outcomes)) {
+      !are_few(imbalance(series.outcomes), series.size())) {
     return;
   }
   Dictionary contests;
@@ -133,34 +207,51 @@ void merge_mirrored_events(Series& series, const Table& table, Findings& finding
     std::ranges::sort(sorted);
     contest[row] = contests.add(join(sorted, {&kKeyJoint, 1}));
   }
-  if (2 * contests.size() != series.size()) return;
+  if (2 * contests.size() < series.size() ||
+      !are_few(2 * contests.size() - series.size(), series.size())) {
+    return;
+  }
   const std::vector<RowIndex> order = stable_order(contest);
   std::vector<RowIndex> kept;
-  for (std::size_t i = 0; i < order.size(); i += 2) {
+  for (std::size_t i = 0; i < order.size(); ++i) {
     const RowIndex one = order[i];
-    const RowIndex other = order[i + 1];
-    if (contest[one] != contest[other] || !are_opposite(series, one, other)) return;
+    const bool is_alone = i + 1 == order.size() || contest[order[i + 1]] != contest[one];
+    const RowIndex other = is_alone ? one : order[++i];
+    if (!is_alone && !are_opposite(series, one, other)) return;
     kept.push_back(key(one) < key(other) ? one : other);
   }
-  findings.second_sides += kept.size();
+  if (kept.size() != contests.size()) return;
+  findings.second_sides += series.size() - kept.size();
   series.take(kept);
 }
 
-void refuse_both_sides(const Series& series, const Table& table) {
-  if (!half_happened(series.outcomes)) return;
+void refuse_both_sides(const Series& series, const Table& table, bool independent) {
+  const std::size_t excess = imbalance(series.outcomes);
+  if (!are_few(excess, series.size())) return;
   const auto pairs_off = [&](const std::vector<double>& forecasts) {
     if (!series.keys.time.empty() && steps_pair_off(series, forecasts)) return true;
     return rows_pair_off(series, forecasts, 2, 1) ||
            rows_pair_off(series, forecasts, 1, series.size() / 2);
   };
-  if (std::ranges::any_of(series.forecasts, pairs_off)) {
-    throw InputError(
-        Location{table.origins.locate(series.origins.front()).file},
-        "every row has a mirror image, with the opposite forecast and outcome, so each event seems "
-        "to be listed from both sides and would count twice",
-        "Pass --event with the columns that both sides share, such as a game's id, or keep one "
-        "side with --where, chosen without regard to who won.");
-  }
+  const auto nearly_pairs_off = [&](const std::vector<double>& forecasts) {
+    const auto at = [&](std::size_t offset) {
+      return rows_nearly_pair_off(series, forecasts, offset);
+    };
+    return steps_nearly_pair_off(series, forecasts) || at(1) || at(series.size() / 2) ||
+           at((series.size() + 1) / 2);
+  };
+  const bool exactly = excess == 0 && std::ranges::any_of(series.forecasts, pairs_off);
+  if (!exactly && (independent || std::ranges::none_of(series.forecasts, nearly_pairs_off))) return;
+  throw InputError(
+      Location{table.origins.locate(series.origins.front()).file},
+      std::string(exactly ? "" : "nearly ") +
+          "every row has a mirror image, with the opposite forecast and outcome, so each event "
+          "seems "
+          "to be listed from both sides and would count twice",
+      std::string(
+          "Pass --event with the columns that both sides share, such as a game's id, or keep one "
+          "side with --where, chosen without regard to who won.") +
+          (exactly ? "" : " If the rows really are separate events, pass --independent."));
 }
 
 }  // namespace forecheck::table

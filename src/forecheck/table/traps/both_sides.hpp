@@ -14,7 +14,8 @@ void merge_sides_of_events(Series& series, const Table& table, Findings& finding
 /// For one row an event, where the key holds both names, as (A, B) and as (B, A).
 void merge_mirrored_events(Series& series, const Table& table, Findings& findings);
 
-/// For rows sorted by time. Throws if each row still has its complement beside it.
-void refuse_both_sides(const Series& series, const Table& table);
+/// For rows sorted by time. Throws if each row still has its complement beside it, or if nearly all
+/// do and they are not declared `independent`.
+void refuse_both_sides(const Series& series, const Table& table, bool independent);
 
 }  // namespace forecheck::table

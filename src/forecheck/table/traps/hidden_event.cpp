@@ -84,9 +84,35 @@ bool is_measurement(std::vector<ValueTally> tallies) {
   return changes < classes || changes < by_chance / 4;
 }
 
+/// Whether a few values come as events do, and as words for the outcome do not: in turn, or each
+/// in one block. Words follow themselves as often as chance has it, or more, and they come back.
+bool keeps_a_schedule(const std::vector<ValueTally>& steady) {
+  constexpr double kFewestRowsEach = 10;
+  constexpr std::size_t kFewestBlocks = 4;
+  // By Chernoff's bound, independent words fall to a third of this with a chance of about e^-9.
+  constexpr double kFewestStaysByChance = 30;
+  std::set<std::uint64_t> values;
+  std::set<Outcome> classes;
+  double rows = 0;
+  double runs = 0;
+  for (const ValueTally& tally : steady) {
+    values.insert(tally.value);
+    classes.insert(tally.outcome);
+    rows += tally.rows;
+    runs += tally.runs;
+  }
+  const auto count = static_cast<double>(steady.size());
+  // A copy of the outcome has one value a class.
+  if (values.size() <= classes.size() || rows < kFewestRowsEach * count) return false;
+  if (runs == count) return values.size() >= kFewestBlocks && !is_measurement(steady);
+  const double stays_by_chance = rows / effective_count(steady);
+  return stays_by_chance >= kFewestStaysByChance && rows - runs < stays_by_chance / 3;
+}
+
 }  // namespace
 
-std::optional<Recurrence> find_recurring_events(std::span<const ValueTally> tallies) {
+std::optional<Recurrence> find_recurring_events(std::span<const ValueTally> tallies,
+                                                bool is_whole) {
   std::vector<ValueTally> recurring;
   double all_rows = 0;
   for (const ValueTally& tally : tallies) {
@@ -109,15 +135,17 @@ std::optional<Recurrence> find_recurring_events(std::span<const ValueTally> tall
   }
   const auto mixed = static_cast<double>(recurring.size() - steady.size());
   if (mixed > kMostMixedOfExpected * expected_mixed || surprise < kLeastSurprise ||
-      repeats < kLeastShareOfRows * all_rows || effective_count(steady) < kFewestValues) {
+      repeats < kLeastShareOfRows * all_rows) {
     return std::nullopt;
   }
   // Where a rare outcome befalls only a few places, the others are steady without being events.
   const auto count = static_cast<double>(steady.size());
   const double of_rarer_outcomes = count * (1 - std::ranges::max(class_shares(steady)));
-  if (of_rarer_outcomes <= mixed || is_measurement(steady) || is_persistence(steady, recurring)) {
-    return std::nullopt;
-  }
+  if (of_rarer_outcomes <= mixed || is_persistence(steady, recurring)) return std::nullopt;
+  const bool are_events = effective_count(steady) < kFewestValues
+                              ? is_whole && mixed == 0 && keeps_a_schedule(steady)
+                              : !is_measurement(steady);
+  if (!are_events) return std::nullopt;
   return Recurrence{repeats / all_rows, 1 + repeats / count, mixed == 0};
 }
 

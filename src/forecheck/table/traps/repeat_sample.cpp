@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "forecheck/core/text.hpp"
 #include "forecheck/table/rows/rows.hpp"
@@ -72,7 +73,8 @@ void RepeatSample::pick(const Batch& batch, const TextColumn& series,
       const auto text = whole_row ? batch.whole_row(row) : batch.cell(row, *watched.column);
       const std::uint64_t hash = scrambled(fingerprint(text) + salts[series.codes[row]]);
       has_blanks = has_blanks || text.empty();
-      if ((hash & mask) == 0 && !text.empty()) picks[i].push_back({hash, row});
+      if ((hash & mask) == 0 && !text.empty())
+        picks[i].push_back({hash, row, static_cast<std::uint32_t>(salts[series.codes[row]])});
     }
     if (has_blanks) watched.has_blanks = true;
   }
@@ -93,6 +95,8 @@ void RepeatSample::add(const Batch& batch, const Picks& picks, std::span<const O
 
 void RepeatSample::add_to(Watch& watch, const Batch& batch, const Pick& pick, Outcome outcome) {
   ValueTally& tally = watch.tallies[pick.hash];
+  if (watch.mask == 0 && std::exchange(watch.last_hashes[pick.series], pick.hash) != pick.hash)
+    ++tally.runs;
   if (++tally.rows > 1) {
     ++watch.repeats;
     watch.changes += outcome == tally.outcome ? 0 : 1;
@@ -134,7 +138,7 @@ std::string RepeatSample::withholding(const Watch& watched, const Recurrence& fo
       quoted_list(unused, kMostListed));
 }
 
-std::optional<std::string> RepeatSample::report(Findings& findings) const {
+void RepeatSample::report(Findings& findings) const {
   std::optional<std::string> withheld;
   std::string repeats_warning;
   double most_repeats = 0;
@@ -152,12 +156,12 @@ std::optional<std::string> RepeatSample::report(Findings& findings) const {
       if (share > (watched.mask == 0 ? 0 : kShareBeyondChance)) {
         repeats_warning = watched.mask == 0
                               ? fmt::format("{} of the rows", with_commas(rows - tallies.size()))
-                              : fmt::format("About {:.0f}% of the rows", 100 * share);
+                              : "Of a sample of the rows, " + as_percent(share);
         repeats_warning += " repeat an earlier row exactly.";
       }
       continue;
     }
-    const std::optional<Recurrence> found = find_recurring_events(tallies);
+    const std::optional<Recurrence> found = find_recurring_events(tallies, watched.mask == 0);
     if (found && watched.subject == Subject::kForecast) {
       repeats_warning = "Many rows repeat another row's forecast and outcome exactly.";
     } else if (found && found->share_of_rows > most_repeats) {
@@ -169,7 +173,7 @@ std::optional<std::string> RepeatSample::report(Findings& findings) const {
     findings.warnings.push_back(repeats_warning +
                                 " If they are copies of one event, remove them or pass --event.");
   }
-  return withheld;
+  if (withheld) findings.withhold(*withheld);
 }
 
 }  // namespace forecheck::table

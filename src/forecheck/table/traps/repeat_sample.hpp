@@ -27,6 +27,7 @@ class RepeatSample {
   struct Pick {
     std::uint64_t hash = 0;
     RowIndex row = 0;
+    std::uint32_t series = 0;  ///< A hash of it.
   };
   using Picks = std::vector<std::vector<Pick>>;  ///< By watch.
 
@@ -39,8 +40,8 @@ class RepeatSample {
             Picks& picks) const;
   void add(const Batch& batch, const Picks& picks, std::span<const Outcome> outcomes);
 
-  /// Warns of exact repeats. Returns why no verdict would be valid, if that is so.
-  [[nodiscard]] std::optional<std::string> report(Findings& findings) const;
+  /// Warns of exact repeats, and withholds the verdicts if none would be valid.
+  void report(Findings& findings) const;
 
  private:
   enum class Subject : std::uint8_t { kUnusedColumn, kForecast, kWholeRow };
@@ -53,6 +54,8 @@ class RepeatSample {
     std::atomic<bool> cleared = false;    ///< Outcomes plainly vary within values.
     mutable std::atomic<bool> has_blanks = false;
     std::unordered_map<std::uint64_t, ValueTally> tallies;
+    std::unordered_map<std::uint32_t, std::uint64_t>
+        last_hashes;  ///< By series, until the sample is full.
     std::uint32_t arrivals = 0;
     std::size_t repeats = 0;
     std::size_t changes = 0;  ///< Repeats whose outcome is not the first row's.
