@@ -203,7 +203,7 @@ TEST_F(RealRecords, BaseballByDate) {
 }
 
 TEST_F(RealRecords, BaseballWithBothSidesAsRowsHasTwiceTheDesignEffect) {
-  // One more row a date keeps the rows from pairing off, which would be refused outright.
+  // One more row leaves a near miss, which --independent overrules.
   const ProgramRun done = run_shell(
       R"(awk -F, 'NR == 1 { print "date,prob,outcome"; next }
                   { printf "%s,%.15f,%d\n%s,%.15f,%d\n", $1, $11, $9, $1, 1 - $11, 1 - $9 }

@@ -15,8 +15,8 @@ TEST(Columns, UsualNamesAreChosenAndTheChoiceIsSaid) {
 
 TEST(Columns, NoneOrSeveralCandidatesGiveACommandToTry) {
   EXPECT_THAT(refusal("p,prob,y\n0.5,0.5,1\n"),
-              AllOf(HasSubstr(R"("p", "prob")"), HasSubstr("in.csv --forecast p")));
-  EXPECT_THAT(refusal("p,rained\n0.5,1\n"), HasSubstr("in.csv --outcome COLUMN"));
+              AllOf(HasSubstr(R"("p", "prob")"), HasSubstr("command: --forecast p")));
+  EXPECT_THAT(refusal("p,rained\n0.5,1\n"), HasSubstr("command: --outcome COLUMN"));
 }
 
 TEST(Columns, DaysThatMayStartAgainEachMonthAreNotTakenAsTheTime) {
@@ -250,6 +250,41 @@ TEST(Where, CountsWhatItRemovesAndRefusesWhatItCannotCompare) {
   EXPECT_THAT(refusal(text, "--where z=1"), HasSubstr("no column"));
   EXPECT_THAT(refusal("x,p,y\n01/06/2024,0.5,1\n", "--where x<2024-03-01"),
               HasSubstr("--date-format"));
+}
+
+TEST(Thousands, AreNotGuessedAtByWhere) {
+  const std::string text = "p,y,w\n0.5,1,\"1,200\"\n0.3,0,5\n";
+  for (const char* flags : {"--where w<1000", "--where w=1200", "--where w!=1.2"}) {
+    EXPECT_THAT(refusal(text, flags), AllOf(HasSubstr("row 2"), HasSubstr("could be 1.2 or 1200")));
+  }
+  EXPECT_THAT(refusal(text, "--where w<1,000"), HasSubstr("thousands or decimals"));
+  EXPECT_THAT(forecasts_of(text, "--where w>0"), ElementsAre(0.5, 0.3));
+  EXPECT_THAT(forecasts_of(text, "--where w=1,200"), ElementsAre(0.5));
+  EXPECT_THAT(forecasts_of("p;y;w\n0,5;1;1,200\n0,3;0;5\n", "--where w<2"), ElementsAre(0.5));
+}
+
+TEST(Thousands, MayBeMarkedByWhateverTheFileDoesNotUseForDecimals) {
+  for (const char* text :
+       {"p;y;w\n0,5;1;1.200\n0,8;0;300\n", "p\ty\tw\n0,5\t1\t1.200\n", "p;y;w\n0.5;1;1,200\n"}) {
+    EXPECT_THAT(refusal(text, "--weight w", ReadFor::kScores), HasSubstr("could be 1.2 or 1200"));
+  }
+  for (const char* text :
+       {"p;y;w\n0.5;1;1.200\n", "p;y;w\n0,5;1;1,200\n", "p,y,w\n0.5,1,1.200\n"}) {
+    EXPECT_THAT(read_text(text, "--weight w", ReadFor::kScores).panels.at(0).weights,
+                ElementsAre(1.2));
+  }
+}
+
+TEST(Names, LoseOnlyTheWhiteSpaceAroundThem) {
+  const Dataset dataset = read_text("day,model,p,y\n1,\t a ,0.5,1\n1,\033a,0.5,1\n\x1a");
+  EXPECT_THAT(names_in(dataset.panels.at(0)), ElementsAre("a", "\033a"));
+  EXPECT_THAT(dataset.warnings, IsEmpty());
+}
+
+TEST(Flags, RemediesSuitAnyCommandThatGivesVerdicts) {
+  for (const char* flags : {"", "--forecast p", "--forecast p --weight q"}) {
+    EXPECT_THAT(refusal("p,prob,q\n0.5,0.5,1\n", flags), Not(HasSubstr("audit")));
+  }
 }
 
 TEST(Flags, ContradictionsAreRefused) {

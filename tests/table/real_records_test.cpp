@@ -56,6 +56,8 @@ TEST_F(PublishedFiles, GiveTheirKnownNumbersOfForecastsAndNoAlarm) {
     EXPECT_EQ(panel.outcomes.size() - panel.forecasters.at(0).without_forecast, forecasts)
         << command;
     EXPECT_EQ(dataset.verdicts_withheld, std::nullopt) << command;
+    EXPECT_THAT(dataset.warnings, Not(Contains(testing::ContainsRegex("--(truth|lead|time)"))))
+        << command;
   }
 }
 
@@ -66,9 +68,11 @@ TEST_F(PublishedFiles, RawGovernorsGetNoVerdictUntilTheAdviceIsFollowed) {
                 AllOf(HasSubstr("\"candidate\""), HasSubstr("--event COL,COL"),
                       HasSubstr("--issued"), HasSubstr("--where"), HasSubstr("--independent")));
   }
-  const Dataset mended =
-      read(std::string(kGovernors) +
-           "--event year,state --issued forecast_date --forecaster forecast_type --where party=D");
+  const std::string races =
+      std::string(kGovernors) +
+      "--event year,state --issued forecast_date --forecaster forecast_type --where party=D";
+  EXPECT_THAT(read(races).verdicts_withheld.value_or(""), HasSubstr("--time election_date"));
+  const Dataset mended = read(races + " --time election_date");
   EXPECT_FALSE(mended.verdicts_withheld);
   EXPECT_EQ(mended.panels.at(0).outcomes.size(), 109U);
 }

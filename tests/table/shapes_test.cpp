@@ -72,6 +72,23 @@ TEST(Baseline, AColumnOfALongFileIsShared) {
   EXPECT_THAT(refusal(text + "1,b,0.2,0.7,0\n", "--baseline market"), HasSubstr("differs"));
 }
 
+TEST(Baseline, ThatOneGroupLacksIsEmptyThereAndTheRestGoOn) {
+  for (const char* text : {"day,site,p,clim,y\n1,a,0.1,0.5,0\n1,c,0.2,,1\n",
+                           "day,site,model,p,y\n1,a,m,0.1,0\n1,a,Clim,0.5,0\n1,c,m,0.2,1\n"}) {
+    const Dataset dataset = read_text(text, "--by site --baseline clim");
+    const auto baseline_in = [&](std::size_t group) {
+      const Panel& panel = dataset.panels.at(group);
+      return panel.forecasters.at(panel.baseline.value()).forecasts;
+    };
+    EXPECT_THAT(baseline_in(0), ElementsAre(0.5));
+    EXPECT_THAT(baseline_in(1), IsEmpty());
+    EXPECT_THAT(dataset.warnings, AllOf(Contains(HasSubstr(R"(has no forecasts for "c")")),
+                                        Not(Contains(HasSubstr("at all")))));
+    EXPECT_THAT(read_text(text, "--by site --baseline clim --where site=a").warnings, IsEmpty());
+  }
+  EXPECT_THAT(refusal("p,clim,y\n0.1,,0\n", "--baseline clim"), HasSubstr("Check its column"));
+}
+
 TEST(Groups, EachIsAPanelAndIdentifiersStayText) {
   const Dataset dataset =
       read_text("zone,p,y\n01,0.1,0\n1,0.2,1\n01,0.3,1\n,0.4,0\nlate,0.5,\n", "--by zone");

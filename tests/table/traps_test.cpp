@@ -67,6 +67,47 @@ TEST(BothSides, AreNotSeenInABalancedRecord) {
   EXPECT_EQ(panel_of(lines_of("day,p,y", 40, row)).outcomes.size(), 40U);
 }
 
+/// Simulated: 200 games, five a day, from both sides, less the row `lost`; `blank` has no forecast.
+std::string games(std::size_t lost, std::size_t blank, bool in_halves = false) {
+  constexpr std::size_t kGames = 200;
+  return lines_of("day,team,rival,p,y", 2 * kGames, [&](std::size_t i) -> std::string {
+    if (i == lost) return "";
+    const std::size_t game = in_halves ? i % kGames : i / 2;
+    const bool away = in_halves ? i >= kGames : i % 2 == 1;
+    RandomStream coins(kSeed, Purpose::kSource, game);
+    const std::uint64_t percent = 20 + coins.below(61);
+    const bool home_won = coins.below(100) < percent;
+    return fmt::format("{},{}{},{}{},{},{:d}", game / 5, away ? 'a' : 'h', game, away ? 'h' : 'a',
+                       game, i == blank ? "" : fmt::format("{}%", away ? 100 - percent : percent),
+                       home_won != away);
+  });
+}
+
+constexpr std::size_t kNoRow = 1'000;
+
+TEST(BothSides, AreSeenDespiteAnOrphanOrABlank) {
+  for (const std::string& text : {games(399, kNoRow), games(51, kNoRow), games(kNoRow, 7),
+                                  games(kNoRow, 7, true), games(399, kNoRow, true)}) {
+    for (const char* flags : {"", "--file-order"}) {
+      EXPECT_THAT(refusal(text, flags), HasSubstr("nearly every row has a mirror image"));
+    }
+    EXPECT_FALSE(read_text(text, "--independent").verdicts_withheld);
+    EXPECT_EQ(panel_of(text, "--event day,team,rival").outcomes.size(), 200U);
+  }
+}
+
+// In a large step nearly every row has a complement by chance, if the forecasts are symmetric.
+TEST(BothSides, AreNotSeenInStepsOfAnySize) {
+  for (const std::size_t step : {1, 2, 50, 2'000, 40'000}) {
+    RandomStream coins(kSeed, Purpose::kSource, step);
+    const auto row = [&](std::size_t i) {
+      const std::uint64_t percent = 35 + coins.below(31);
+      return fmt::format("{},0.{},{:d}", i / step, percent, coins.below(100) < percent);
+    };
+    EXPECT_EQ(panel_of(lines_of("day,p,y", 40'000, row)).outcomes.size(), 40'000U);
+  }
+}
+
 /// Simulated: each of 40 questions is forecast on `days` days.
 std::string updated_questions(std::size_t days) {
   RandomStream coins(kSeed, Purpose::kSource);
@@ -138,6 +179,42 @@ TEST(HiddenEvent, IsNotSeenInThePeriodsOfAnOutcomeThatSeldomChanges) {
     return fmt::format("{},w{},0.5,{}", i, i / 7, i / 100 % 2);
   };
   EXPECT_FALSE(read_text(lines_of("day,period,p,y", 3'000, row)).verdicts_withheld);
+}
+
+TEST(HiddenEvent, IsFoundAmongAFewEventsThatComeInTurnOrInBlocks) {
+  constexpr std::array kWon = {1, 1, 0, 1, 0, 0, 0, 1};
+  for (const std::size_t races : {4, 8}) {
+    for (const bool in_turn : {true, false}) {
+      const auto row = [&](std::size_t i) {
+        const std::size_t race = in_turn ? i % races : i / 200;
+        return fmt::format("{},race{},0.5,{}", in_turn ? i / races : i % 200, race, kWon.at(race));
+      };
+      EXPECT_THAT(
+          read_text(lines_of("day,race,p,y", 200 * races, row)).verdicts_withheld.value_or(""),
+          HasSubstr("--event race"));
+    }
+  }
+}
+
+TEST(HiddenEvent, IsNotSeenInCopiesWordsOrYearsOfAnOutcomeHoweverPersistent) {
+  for (const double change : {0.5, 0.1, 0.01, 0.002}) {
+    for (std::uint64_t trial = 0; trial < 10; ++trial) {
+      RandomStream coins(kSeed, Purpose::kSource, trial);
+      bool wet = false;
+      std::uint64_t word = 0;
+      // Two forecasters' rows alternate, so that a row's neighbour is not of its series.
+      const auto row = [&](std::size_t i) {
+        if (i % 2 == 0 && coins.uniform() < change) wet = !wet;
+        if (i % 2 == 0) word = coins.below(3);
+        return fmt::format("{0},m{1},{2:d},{3},{3}{4},year{5},0.5,{2:d}", i / 2, i % 2, wet,
+                           wet ? "wet" : "dry", word, i / 730);
+      };
+      ASSERT_EQ(
+          read_text(lines_of("day,model,copy,state,word,era,p,y", 4'000, row)).verdicts_withheld,
+          std::nullopt)
+          << change << " " << trial;
+    }
+  }
 }
 
 TEST(HiddenEvent, IsFoundThoughAFewNamesAreUsedAgain) {

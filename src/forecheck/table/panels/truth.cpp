@@ -47,18 +47,22 @@ Plan plan_for_truth(const Context& context, const Header& header) {
   return plan;
 }
 
-/// Tells the events that could have been forecast from those of other series. A column of the key
-/// whose values last from one time to another, such as a place, names a series; the outcomes of a
-/// place that nobody forecast would only blur the history of the rest.
+/// Tells the events that could have been forecast from those of other series, whose outcomes would
+/// only blur the history. A column of the key whose values last from one time to another, such as
+/// a place, names a series. One whose values each go with one time, such as the horizon in a single
+/// round of forecasts, is about another round at any other time.
 class Scope {
  public:
   explicit Scope(const Context& context) : columns_(context.plan.keys.event.size()) {
-    const Dictionary& events = context.table.keys.event;
-    std::vector<bool> seen(events.size());
+    const Keys<Dictionary>& keys = context.table.keys;
+    const Keys<Names>& names = context.plan.keys;
+    if (names.time.size() == 1)
+      time_column_ = std::ranges::find(names.event, names.time.front()) - names.event.begin();
+    std::vector<bool> seen(keys.event.size());
     for (const Series& series : context.table.series) {
       for (std::size_t row = 0; row < series.keys.time.size() && columns_.size() > 1; ++row) {
         const Code event = series.keys.event[row];
-        if (!seen[event]) add(events[event], series.keys.time[row]);
+        if (!seen[event]) add(keys.event[event], keys.time[series.keys.time[row]]);
         seen[event] = true;
       }
     }
@@ -67,18 +71,23 @@ class Scope {
   [[nodiscard]] bool has(std::string_view event) const {
     const std::vector<std::string_view> parts = split_at(event, kKeyJoint);
     for (std::size_t i = 0; i < columns_.size(); ++i) {
-      if (columns_[i].lasts && !columns_[i].first_times.contains(parts[i])) return false;
+      const Column& column = columns_[i];
+      const auto found = column.first_times.find(parts[i]);
+      const bool is_known = found != column.first_times.end();
+      const bool at_another_time =
+          is_known && time_column_ < columns_.size() && found->second != parts[time_column_];
+      if (column.lasts ? !is_known : at_another_time) return false;
     }
     return true;
   }
 
  private:
   struct Column {
-    std::unordered_map<std::string_view, Code> first_times;
+    std::unordered_map<std::string_view, std::string_view> first_times;
     bool lasts = false;
   };
 
-  void add(std::string_view event, Code time) {
+  void add(std::string_view event, std::string_view time) {
     const std::vector<std::string_view> parts = split_at(event, kKeyJoint);
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       if (columns_[i].first_times.try_emplace(parts[i], time).first->second != time)
@@ -87,6 +96,7 @@ class Scope {
   }
 
   std::vector<Column> columns_;
+  std::size_t time_column_ = columns_.size();  ///< Within the key, if it is there.
 };
 
 /// How each part of a time is written, which all times must share. Empty if it is none.

@@ -160,7 +160,8 @@ void CsvFormat::split_with_libcsv(std::string_view rows, CellGrid& grid) const {
     ++grid.line_count;
     std::size_t filled = cells;
     while (filled > 0 && cell_at(grid, first + filled - 1).empty()) --filled;
-    if (filled == 0) continue;
+    // Programs from the days of DOS end a file with Ctrl-Z.
+    if (filled == 0 || (filled == 1 && cell_at(grid, first) == "\x1a")) continue;
     if (cells >= width_ && (filled <= width_ || cells == width_ + unnamed_)) {
       grid.add_row(first);
     } else if (cell_at(grid, first).starts_with('#')) {
