@@ -10,6 +10,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # Fusing a multiply and an add at the compiler's whim would change results between builds.
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -ffp-contract=off)
+# The program and the Python module are linked from the same objects. Nothing replaces our
+# functions at load time, so the compiler may inline them as it would in a program.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition)
 
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
