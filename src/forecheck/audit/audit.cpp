@@ -11,6 +11,7 @@
 #include "forecheck/audit/score.hpp"
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/text.hpp"
+#include "forecheck/script/rule.hpp"
 #include "forecheck/stats/design_effect.hpp"
 #include "forecheck/stats/multiplicity.hpp"
 
@@ -120,9 +121,16 @@ void list_unmet(AuditResult& result, const std::vector<std::string>& require) {
 
 void validate(const AuditOptions& options) {
   require_level(options.level);
-  const std::vector<std::string> names = battery_names();
+  std::vector<std::string> names = battery_names();
+  if (!options.rule.empty()) {
+    const RuleCheck checked(options.rule);
+    names.emplace_back(kRule);
+  }
   for (const std::string& required : options.require) {
     if (std::ranges::find(names, required) != names.end()) continue;
+    if (required == kRule) {
+      throw InputError("--require rule has no rule to go by", "Give one: --rule 'ece < 0.05'.");
+    }
     throw InputError(fmt::format("--require names {}, which is not a check", in_quotes(required)),
                      fmt::format("The checks are {}.", join(names, ", ")));
   }

@@ -9,6 +9,7 @@
 #include "forecheck/checks/classical.hpp"
 #include "forecheck/checks/knowledge.hpp"
 #include "forecheck/checks/segment.hpp"
+#include "forecheck/script/rule.hpp"
 
 namespace forecheck {
 namespace {
@@ -55,12 +56,15 @@ std::vector<std::string> battery_names() {
   return names;
 }
 
-std::vector<CheckResult> run_battery(Figures& figures, double level, std::uint64_t seed) {
+std::vector<CheckResult> run_battery(Figures& figures, const AuditOptions& options) {
   std::vector<CheckResult> results;
-  RandomStream coins(seed, Purpose::kCheck);
-  for (const Member& member : battery(level)) {
+  RandomStream coins(options.seed, Purpose::kCheck);
+  for (const Member& member : battery(options.level)) {
     if (!suits(member.needs, figures.record())) continue;
     results.push_back({std::string(member.name), member.check->judge(figures, coins)});
+  }
+  if (!options.rule.empty()) {
+    results.push_back({std::string(kRule), RuleCheck(options.rule).judge(figures, coins)});
   }
   return results;
 }

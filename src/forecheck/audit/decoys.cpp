@@ -39,7 +39,7 @@ std::vector<std::string> decoy_names(std::size_t classes) {
   return names;
 }
 
-DecoyRun run_decoys(const Record& record, double level, std::uint64_t seed) {
+DecoyRun run_decoys(const Record& record, const AuditOptions& options) {
   DecoyRun run;
   std::size_t end = 0;
   for (; end < record.rows() && run.rows < kDecoyRows; ++end) {
@@ -55,9 +55,9 @@ DecoyRun run_decoys(const Record& record, double level, std::uint64_t seed) {
 
   for (const Decoy& decoy : decoys_for(record.classes)) {
     const std::vector<double> forecasts =
-        stand_in(*decoy.forecaster, own.record(), {seed, Purpose::kForecaster});
+        stand_in(*decoy.forecaster, own.record(), {options.seed, Purpose::kForecaster});
     Figures figures(own, forecasts);
-    const std::vector<CheckResult> results = run_battery(figures, level, seed);
+    const std::vector<CheckResult> results = run_battery(figures, options);
     run.passers.resize(results.size());
     for (std::size_t i = 0; i < results.size(); ++i) {
       if (results[i].passed().value_or(false)) run.passers[i].emplace_back(decoy.name);

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <string>
 #include <vector>
 
+#include "forecheck/audit/options.hpp"
 #include "forecheck/core/record.hpp"
 
 namespace forecheck {
@@ -21,6 +21,6 @@ struct DecoyRun {
 [[nodiscard]] std::vector<std::string> decoy_names(std::size_t classes);
 
 /// Lets forecasters that know nothing stand in for the record's own, and judges them alike.
-[[nodiscard]] DecoyRun run_decoys(const Record& record, double level, std::uint64_t seed);
+[[nodiscard]] DecoyRun run_decoys(const Record& record, const AuditOptions& options);
 
 }  // namespace forecheck

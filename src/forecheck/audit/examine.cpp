@@ -59,7 +59,7 @@ Curves curves_of(Figures& figures, std::uint64_t seed) {
 Findings findings_of(Figures& figures, const AuditOptions& options) {
   const Record& record = figures.record();
   Findings findings;
-  findings.checks = run_battery(figures, options.level, options.seed);
+  findings.checks = run_battery(figures, options);
   findings.claims = claims_of(figures);
   findings.timing = record.timing;
   findings.steps = record.steps();
@@ -100,7 +100,7 @@ Examination examine(Figures& figures, const AuditOptions& options, bool with_dec
       if (task == 0) {
         examination.findings = findings_of(judged, options);
       } else {
-        examination.decoys = run_decoys(judged.record(), options.level, options.seed);
+        examination.decoys = run_decoys(judged.record(), options);
       }
     });
     return examination;

@@ -13,6 +13,7 @@ struct AuditOptions {
   std::uint64_t seed = 0;
   std::vector<std::string> require = {};  ///< Checks that every forecaster has to pass.
   bool curves = false;                    ///< Also work out what the charts need.
+  std::string rule = {};                  ///< A condition on the figures, as one more check.
 };
 
 }  // namespace forecheck

@@ -41,6 +41,8 @@ Command audit_command() {
       "Exit status: 0 if the audit ran, 1 if a --require was not met, 2 for bad input or usage.",
       record_flags(*arguments, {{"--require", "CHECK", &options.require,
                                  "Exit 1 unless every forecaster passes this check; may repeat"},
+                                {"--rule", "'CONDITION'", &options.rule,
+                                 "One more check, named rule, such as 'ece < 0.05 and auc > 0.7'"},
                                 {"--level", "P", &options.level,
                                  "The chance of a false alarm that you accept (0.05)"},
                                 {"--seed", "N", &options.seed,

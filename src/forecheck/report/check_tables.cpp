@@ -32,7 +32,7 @@ std::string result_words(const CheckResult& check) {
 
 std::string figure_words(const CheckResult& check) {
   const Verdict& verdict = check.verdict;
-  if (!check.passed()) return "";
+  if (!check.passed() || check.name == kRule) return "";
   if (verdict.p_value) {
     return *verdict.p_value < 0.001 ? "p < 0.001" : fmt::format("p = {:.3f}", *verdict.p_value);
   }
