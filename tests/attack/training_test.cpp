@@ -221,11 +221,13 @@ TEST(Obstacle, IsAMixtureWhoseTruthFails) {
 }
 
 TEST(Obstacle, MayBeOnlyTooLittleWork) {
-  const auto kind = [](const AttackOptions& options) {
-    return attack_on(named("kuiper"), "random_markov(count=64)", options).obstacle.value().kind;
+  // Equal weights give the last nature 1/4, and their truth passes 3/4 of the time.
+  const auto attack = [](const AttackOptions& options) {
+    return attack_on(mass_at_least(0.3), "[iid(p=0), iid(p=0), iid(p=0), iid(p=1)]", options);
   };
-  EXPECT_EQ(kind({.days = 200, .rounds = 1, .gameable_above = 0.7}), Obstacle::Kind::kTooFewRounds);
-  EXPECT_EQ(kind({.days = 100, .trials = 12}), Obstacle::Kind::kTooFewGames);
+  EXPECT_EQ(attack({.days = 5, .rounds = 1}).obstacle.value().kind, Obstacle::Kind::kTooFewRounds);
+  EXPECT_EQ(attack({.days = 5, .trials = 3}).obstacle.value().kind, Obstacle::Kind::kTooFewGames);
+  EXPECT_TRUE(attack({.days = 5}).gameable);
 }
 
 TEST(Attack, PromisesNothingOutsideThePool) {

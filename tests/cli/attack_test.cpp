@@ -2,6 +2,8 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -136,17 +138,19 @@ TEST_F(Replay, WritesWhatAuditReadsWithNoFlags) {
   EXPECT_EQ(audit["forecasters"][0]["rows"], 70);
 }
 
-TEST_F(Replay, JudgesEachBlockAsAuditWould) {
+TEST_F(Replay, JudgesEachBlockByTheSavedCheck) {
   const nlohmann::json json = run("forecheck replay --json " + kFixture + " " + kRain).json();
-  const nlohmann::json blocks =
-      run("forecheck replay " + kFixture + " " + kRain +
-          " | awk '{print $0 \",\" (NR == 1 ? \"block\" : 100 + int((NR - 2) / 30))}'"
-          " | forecheck score - --by block --json")
-          .json()["forecasters"];
   EXPECT_GT(json["passed"], 0);
   EXPECT_LT(json["passed"], json["blocks"]);
   for (std::size_t block = 0; block < json["blocks"]; ++block) {
-    EXPECT_EQ(json["block_passed"][block], blocks[block]["scores"]["ece"] <= 0.2) << block;
+    std::map<int, double> residuals;
+    for (std::size_t row = 30 * block; row < 30 * (block + 1); ++row) {
+      const double forecast = json["forecasts"][row];
+      residuals[static_cast<int>(10 * forecast)] += json["outcomes"][row].get<double>() - forecast;
+    }
+    double ece = 0;
+    for (const auto& [bin, residual] : residuals) ece += std::abs(residual) / 30;
+    EXPECT_EQ(json["block_passed"][block], ece <= 0.2) << block;
   }
 }
 

@@ -184,6 +184,11 @@ std::optional<AttackResult> attack_sequences(const Factory<Check>& check,
     result.pool.natures.push_back({label_of(s), label_of(s), rates_of(s)});
   }
 
+  if (result.pool.worst.cheater < search->hardest_honest - options.slack) {
+    result.warnings.emplace_back(
+        "The search ran out of rounds before it came within --slack of the truth, so a better "
+        "cheater may exist. Raise --rounds, or leave it out.");
+  }
   result.gameable = result.pool.beaten == result.pool.size;
   if (result.gameable) return result;
   result.obstacle = mixture_obstacle(search->hardest, search->hardest_honest, label_of);

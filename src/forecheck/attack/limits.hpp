@@ -10,6 +10,7 @@ inline constexpr std::size_t kMaxSequenceDays = 20;
 inline constexpr std::size_t kMaxRounds = 1'000'000;
 /// Each is a column of the linear program.
 inline constexpr std::size_t kMaxSequenceRounds = 5'000;
+inline constexpr std::size_t kMaxAddedRounds = 500;
 inline constexpr std::size_t kMaxTrials = 1'000'000'000;
 /// Rounds times natures.
 inline constexpr std::size_t kMaxWeights = 500'000'000;

@@ -149,11 +149,19 @@ class Search {
 
   /// The truth of the program's dual is a column that improves it, unless the check fails that
   /// truth as often as the worst sequence fails the cheater. So, the limit on rounds aside, this ends within the slack.
+  ///
+  /// A dual rests on few sequences, and its truth fails most others. So each new round moves only
+  /// part of the way there (Wentges 1997), and further for as long as the dual stays put.
   MaximinSolution add_columns() {
+    constexpr double kStride = 0.1;
     MaximinSolution solution = program_.solve(progress_);
-    while (solution.worst < result_.hardest_honest - options_.slack &&
-           columns_.size() < most_rounds()) {
-      const double honest = play(columns_.emplace_back(round_of(solution.hardest)));
+    std::vector<double> weights = weighted_by(failure_counts_, steps_.back()).weights();
+    const std::size_t most = std::min(kMaxAddedRounds, most_rounds());
+    while (solution.worst < result_.hardest_honest - options_.slack && columns_.size() < most) {
+      for (std::size_t s = 0; s < sequences_; ++s) {
+        weights[s] = std::lerp(weights[s], solution.hardest[s], kStride);
+      }
+      const double honest = play(columns_.emplace_back(round_of(weights)));
       solution = program_.solve(progress_);
       result_.history.push_back({honest, solution.worst});
     }
