@@ -87,7 +87,8 @@ constexpr Case kCases[] = {
     {"random_markov(order=2, count=70)", "random_markov(order=2, count=70)", 20},
     // Weights too far apart for floats.
     {"random_markov(order=1, count=9)", "random_markov(order=1, count=9)", 400},
-    {"random_markov(order=1, count=21, classes=3)", "random_markov(order=1, count=21, classes=3)", 5},
+    {"random_markov(order=1, count=21, classes=3)", "random_markov(order=1, count=21, classes=3)",
+     5},
     {"sequences(count=40)", "sequences(count=40)", 5},
     // Outcomes from outside the pool, and then ones that it rules out.
     {"random_markov(order=1, count=33)", "standard", 5},
@@ -102,7 +103,8 @@ TEST(FastPath, MakesTheForecastsOfTheGeneralPath) {
     const Arena general(lottery(1), pool, kDays, kSeed, Path::kGeneral);
     ASSERT_TRUE(fast.table && !general.table);
     const auto games = [&](const Arena& arena, Precision precision) {
-      return games_against(opponents, arena, arena.prior(uneven(pool.size(), each.depth), precision));
+      return games_against(opponents, arena,
+                           arena.prior(uneven(pool.size(), each.depth), precision));
     };
     const Batch expected = games(general, Precision::kExact);
     on_every_simd_target([&] {
@@ -142,7 +144,8 @@ TEST(FastPath, NoForecastDependsOnItsOwnOutcomeOrALaterOne) {
       Batch original = games_against(arena.pool, arena, prior);
       for (std::size_t day = 0; day < kDays; ++day) {
         Batch changed = original;
-        for (std::size_t game = 0; game < changed.games(); ++game) changed.outcomes(game)[day] ^= 1U;
+        for (std::size_t game = 0; game < changed.games(); ++game)
+          changed.outcomes(game)[day] ^= 1U;
         Player(arena).forecast(prior, changed);
         for (std::size_t game = 0; game < changed.games(); ++game) {
           ASSERT_TRUE(std::equal(changed.forecasts(game), changed.forecasts(game) + day + 1,

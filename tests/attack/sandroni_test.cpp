@@ -57,7 +57,8 @@ TEST(Sandroni, TheReportedRatesAreThoseOfTheCheater) {
   const Pool sequences = make_pool("sequences", kDays);
   std::vector<double> rates(sequences.size());
   for (const Round& round : search.rounds) {
-    Cheater follower(std::make_shared<const Strategy>(Strategy{.days = kDays, .rounds = {round}}), {});
+    Cheater follower(std::make_shared<const Strategy>(Strategy{.days = kDays, .rounds = {round}}),
+                     {});
     for (std::size_t s = 0; s < sequences.size(); ++s) {
       const OwnedRecord record = play(*sequences[s].make(), follower, kDays, 0, 0);
       Figures figures(record.view());

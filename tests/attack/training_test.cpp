@@ -46,7 +46,8 @@ TEST(Training, MultipliesEachWeightByBetaToItsPassRate) {
   EXPECT_NEAR(weights[1] / weights[0], std::pow(1 + std::sqrt(2 * std::log(2) / 10), -4), 1e-12);
 }
 
-// It holds with certainty, for any check, fair or not. Each side is worked out from the saved weights.
+// It holds with certainty, for any check, fair or not. Each side is worked out from the saved
+// weights.
 TEST(Training, MeetsTheInequalityOfLemma12) {
   const auto arbitrary = check_that([](const Record& record, RandomStream& /*coins*/) {
     return std::fmod(1e4 * record.forecasts.back(), 1) < record.forecasts[3];
@@ -60,7 +61,8 @@ TEST(Training, MeetsTheInequalityOfLemma12) {
         const std::vector<double> weights = training.rounds[i].weights();
         double here = 0;
         for (std::size_t j = 0; j < weights.size(); ++j) {
-          here += weights[j] * (training.rounds[i + 1].penalties[j] - training.rounds[i].penalties[j]);
+          here +=
+              weights[j] * (training.rounds[i + 1].penalties[j] - training.rounds[i].penalties[j]);
         }
         ASSERT_NEAR(here, training.history[i].on_mixture, 1e-12);
         on_mixtures += here;

@@ -116,10 +116,11 @@ TEST_F(Attack, RefusesBadOptionsAndImpossibleSizes) {
 }
 
 TEST_F(Attack, LeavesNoFileWhenInterruptedOrOutOfRoom) {
-  EXPECT_EQ(run("timeout -s INT 0.3 forecheck attack --check ks --samples paper --out c.json; ls").out,
-            "pool.txt\n");
-  const ProgramRun full =
-      run("(trap '' XFSZ; ulimit -f 8; forecheck attack --check ks --out c.json" + kSmall + "); ls");
+  EXPECT_EQ(
+      run("timeout -s INT 0.3 forecheck attack --check ks --samples paper --out c.json; ls").out,
+      "pool.txt\n");
+  const ProgramRun full = run(
+      "(trap '' XFSZ; ulimit -f 8; forecheck attack --check ks --out c.json" + kSmall + "); ls");
   EXPECT_THAT(full.err, HasSubstr("cannot write the cheater"));
   EXPECT_EQ(full.out, "pool.txt\n");
 }
@@ -127,13 +128,12 @@ TEST_F(Attack, LeavesNoFileWhenInterruptedOrOutOfRoom) {
 using Replay = Attack;
 
 TEST_F(Replay, WritesWhatAuditReadsWithNoFlags) {
-  const ProgramRun done =
-      run("(echo won; yes '1\n1\n0' | head -n 70) | forecheck replay " + kFixture +
-          " - --outcome won --file-order | tee forecasts.csv");
+  const ProgramRun done = run("(echo won; yes '1\n1\n0' | head -n 70) | forecheck replay " +
+                              kFixture + " - --outcome won --file-order | tee forecasts.csv");
   EXPECT_THAT(done.out, StartsWith("day,forecast,outcome\n1,0.385714,1\n2,0.622222,1\n"));
   EXPECT_THAT(done.out, HasSubstr("\n31,0.385714,1\n"));
-  EXPECT_THAT(unwrapped(done.err), AllOf(HasSubstr("of 2 blocks of 30 rows"),
-                                         HasSubstr("the 10 rows left over")));
+  EXPECT_THAT(unwrapped(done.err),
+              AllOf(HasSubstr("of 2 blocks of 30 rows"), HasSubstr("the 10 rows left over")));
   const nlohmann::json audit = run("forecheck audit forecasts.csv --json").json();
   EXPECT_EQ(audit["forecasters"][0]["rows"], 70);
 }
@@ -156,7 +156,8 @@ TEST_F(Replay, JudgesEachBlockByTheSavedCheck) {
 
 TEST_F(Replay, ShufflesRowsThatHaveNoOrder) {
   const nlohmann::json json = run("(echo y; yes 0 | head -n 40; yes 1 | head -n 40) | "
-                                  "forecheck replay --json --unordered " + kFixture + " -")
+                                  "forecheck replay --json --unordered " +
+                                  kFixture + " -")
                                   .json();
   const std::vector<int> outcomes = json["outcomes"];
   EXPECT_EQ(std::ranges::count(outcomes, 1), 40);
@@ -186,8 +187,8 @@ TEST_F(Replay, RefusesWhatItCannotPlay) {
            {"head -c 300 " + kFixture + " > c.json; " + replay + "c.json " + kRain, "cut short"},
            {"sed 's/n\": 1/n\": 2/' " + kFixture + " > c.json; " + replay + "c.json " + kRain,
             "Use a newer forecheck"},
-           {"forecheck attack --check ks --pool public_states --days 2 --out c.json >&2; " + replay +
-                "c.json " + kRain,
+           {"forecheck attack --check ks --pool public_states --days 2 --out c.json >&2; " +
+                replay + "c.json " + kRain,
             "public state"}}) {
     const ProgramRun refused = run(command);
     EXPECT_EQ(refused.status, 2) << command;
@@ -200,9 +201,9 @@ using ReplayOnRealRecords = WithRealRecords;
 
 TEST_F(ReplayOnRealRecords, ACheaterPassesTheRuleOnSportsAndShowsNoKnowledge) {
   const TempFile cheater("cheater.json", "");
-  const ProgramRun attack = run_shell(
-      "forecheck attack --rule 'ece < 0.1 and spiegelhalter_p > 0.05' --days 365 --out " +
-      cheater.path());
+  const ProgramRun attack =
+      run_shell("forecheck attack --rule 'ece < 0.1 and spiegelhalter_p > 0.05' --days 365 --out " +
+                cheater.path());
   EXPECT_THAT(attack.out, HasSubstr("GAMEABLE"));
   for (const char* record : {"nfl_elo_games.csv --outcome result1 --where 'result1!=0.5'",
                              "mlb_2010_2019.csv --outcome y --file-order"}) {

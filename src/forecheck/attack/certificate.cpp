@@ -15,8 +15,8 @@ std::size_t trials_per_task(std::uint64_t trials) {
   return std::max<std::size_t>(1, (trials + kTasks - 1) / kTasks);
 }
 
-/// No bound rests on round one's rate, so it takes training's shortcuts where they are safe: against
-/// the pool's own natures.
+/// No bound rests on round one's rate, so it takes training's shortcuts where they are safe:
+/// against the pool's own natures.
 Prior first_round_of(const Certificate& certificate) {
   const Pool& pool = certificate.arena.pool;
   return certificate.arena.prior(
@@ -101,7 +101,8 @@ Tally play_own_mixture(const Arena& arena, const Round& round, std::uint64_t tri
     Batch batch;
     batch.reshape(1, arena.turns, arena.classes);
     Tally tally;
-    for (std::uint64_t trial = kFirstMixtureTrial + from; trial < kFirstMixtureTrial + to; ++trial) {
+    for (std::uint64_t trial = kFirstMixtureTrial + from; trial < kFirstMixtureTrial + to;
+         ++trial) {
       progress.update("looking for the obstacle", done++, trials);
       double left = RandomStream(arena.seed, Purpose::kForecaster, trial).uniform();
       std::size_t nature = 0;

@@ -34,7 +34,8 @@ void Cheater::expected_forecast(std::span<double> forecast) const {
 
 void Cheater::forecast(std::span<double> rows) {
   const std::size_t width = forecast_width(strategy_->classes);
-  for (std::size_t at = 0; at < rows.size(); at += width) expected_forecast(rows.subspan(at, width));
+  for (std::size_t at = 0; at < rows.size(); at += width)
+    expected_forecast(rows.subspan(at, width));
 }
 
 void Cheater::observe(const ResolvedStep& step) {

@@ -1,8 +1,8 @@
 #include "forecheck/attack/cheater_file.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 #include <unistd.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cerrno>
@@ -83,7 +83,8 @@ class Reader {
     strategy.check = check;
     strategy.days = whole_number(top, "days", 1, attacking::kMaxTurns);
     strategy.classes = whole_number(top, "classes", 2, kMaxClasses);
-    strategy.state_bits = whole_number(top, "state_bits", 0, attacking::kMaxTurns / strategy.days - 1);
+    strategy.state_bits =
+        whole_number(top, "state_bits", 0, attacking::kMaxTurns / strategy.days - 1);
     read_rounds(member(top, "rounds"), read_natures(member(top, "natures"), strategy), strategy);
     return strategy;
   }
@@ -113,7 +114,8 @@ class Reader {
     }
   }
 
-  /// Takes the penalties out of the tree as they are read, where each would take four times the room.
+  /// Takes the penalties out of the tree as they are read, where each would take four times the
+  /// room.
   bool keep(int depth, json::parse_event_t event, const json& parsed) {
     using Event = json::parse_event_t;
     constexpr int kRoundKeys = 3;
@@ -125,9 +127,10 @@ class Reader {
     if (!in_penalties_) return true;
     if (event == Event::array_start && depth == kRoundKeys) penalties_.emplace_back();
     if (event == Event::array_end) in_penalties_ = false;
-    const bool is_penalty = event == Event::value && depth == kRoundKeys + 1 &&
-                            !penalties_.empty() && parsed.is_number_unsigned() &&
-                            parsed.get<std::uint64_t>() <= std::numeric_limits<std::uint32_t>::max();
+    const bool is_penalty =
+        event == Event::value && depth == kRoundKeys + 1 && !penalties_.empty() &&
+        parsed.is_number_unsigned() &&
+        parsed.get<std::uint64_t>() <= std::numeric_limits<std::uint32_t>::max();
     if (is_penalty) penalties_.back().push_back(parsed.get<std::uint32_t>());
     return !is_penalty;
   }
@@ -161,8 +164,9 @@ class Reader {
               "its game is too large to have every sequence as a nature");
       return std::size_t{1} << strategy.days;
     }
-    require(natures.is_array() && !natures.empty() && std::ranges::all_of(natures, &json::is_string),
-            "\"natures\" is not a list of natures");
+    require(
+        natures.is_array() && !natures.empty() && std::ranges::all_of(natures, &json::is_string),
+        "\"natures\" is not a list of natures");
     strategy.natures = natures;
     return natures.size();
   }

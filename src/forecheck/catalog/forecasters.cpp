@@ -50,7 +50,8 @@ const Table<ForecasterChoice>& forecaster_table() {
         "cheater(file=tests/fixtures/cheater_v1.json)"},
        [](Arguments& a) {
          const SavedCheater saved = load_cheater(a.text("file"));
-         return ForecasterChoice{.make = saved.forecaster, .state_bits = saved.strategy->state_bits};
+         return ForecasterChoice{.make = saved.forecaster,
+                                 .state_bits = saved.strategy->state_bits};
        }},
       {{"lua",
         "Your own: a Lua script that defines forecast(history)",

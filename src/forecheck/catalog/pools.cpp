@@ -154,7 +154,8 @@ Pool public_states(Arguments& a) {
 
 const Table<Pool>& pool_table() {
   static const Table<Pool> table = {
-      {{"standard", "A few hundred weather-like natures: rates, spells, seasons, changes of regime"},
+      {{"standard",
+        "A few hundred weather-like natures: rates, spells, seasons, changes of regime"},
        standard},
       {{"random_markov",
         "Markov chains whose probabilities are uniform on 0.02 to 0.98",

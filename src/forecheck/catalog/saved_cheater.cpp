@@ -26,13 +26,14 @@ Pool pool_of(const Strategy& strategy) {
 SavedCheater load_cheater(const std::string& path) {
   const auto strategy = std::make_shared<const Strategy>(read_cheater(path));
   try {
-    return {strategy,
-            [strategy, pool = pool_of(*strategy)] { return std::make_unique<Cheater>(strategy, pool); },
-            make_check(strategy->check, kDefaultLevel)};
+    return {
+        strategy,
+        [strategy, pool = pool_of(*strategy)] { return std::make_unique<Cheater>(strategy, pool); },
+        make_check(strategy->check, kDefaultLevel)};
   } catch (const InputError& error) {
-    throw InputError(Location{path},
-                     std::string("the cheater is damaged, or needs a newer forecheck: ") + error.what(),
-                     "");
+    throw InputError(
+        Location{path},
+        std::string("the cheater is damaged, or needs a newer forecheck: ") + error.what(), "");
   }
 }
 

@@ -9,7 +9,7 @@
 int main(int argc, char** argv) {
   using namespace forecheck::cli;
   try {
-    const std::array commands = {audit_command(), score_command(), simulate_command(),
+    const std::array commands = {audit_command(),  score_command(),  simulate_command(),
                                  attack_command(), replay_command(), list_command()};
     const Command* command = parse(commands, argc, argv);
     return command == nullptr ? kRan : command->run();

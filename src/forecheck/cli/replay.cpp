@@ -39,12 +39,13 @@ Command replay_command() {
       *arguments, {{"--seed", "N", &arguments->replay.seed, "For the cheater's coins (0)"}});
   Flag& files = *std::ranges::find(groups.front().flags, "FILE", &Flag::name);
   files.help = "The cheater, then outcomes: " + files.help;
-  return {"replay", "Run a saved cheater on real outcomes, and write its forecasts as CSV",
-          "Examples:\n"
-          "  forecheck replay cheater.json examples/rain.csv > forecasts.csv\n"
-          "  forecheck replay cheater.json games.csv --outcome won --file-order | forecheck audit -\n\n"
-          "Only the outcomes are used. How many blocks passed the check goes to standard error.",
-          std::move(groups), [arguments] { return run(*arguments); }};
+  return {
+      "replay", "Run a saved cheater on real outcomes, and write its forecasts as CSV",
+      "Examples:\n"
+      "  forecheck replay cheater.json examples/rain.csv > forecasts.csv\n"
+      "  forecheck replay cheater.json games.csv --outcome won --file-order | forecheck audit -\n\n"
+      "Only the outcomes are used. How many blocks passed the check goes to standard error.",
+      std::move(groups), [arguments] { return run(*arguments); }};
 }
 
 }  // namespace forecheck::cli

@@ -92,11 +92,10 @@ std::string verdict(const AttackResult& result) {
                                confidence(result)),
                    "  ");
   }
-  const std::string elsewhere =
-      pool.beaten == 0
-          ? ""
-          : fmt::format(" It does on {} of them ({}).", with_commas(pool.beaten),
-                        confidence(result));
+  const std::string elsewhere = pool.beaten == 0
+                                    ? ""
+                                    : fmt::format(" It does on {} of them ({}).",
+                                                  with_commas(pool.beaten), confidence(result));
   return "RESISTED THIS ATTACK\n" +
          wrapped(fmt::format("The cheater was not shown to pass {} of the time on {}.{}\n{}\nThis "
                              "proves nothing about other attacks.",
@@ -123,11 +122,11 @@ std::string rates_table(const PoolResult& pool, bool exact) {
 
 std::string outside_text(const AttackResult& result) {
   const PoolResult& others = result.also_on.value();
-  return wrapped(fmt::format("Also on {}, which it was not trained for, the cheater passes at least "
-                             "{} of the time on {} of {} ({}).",
-                             name_of(others.name), chosen_percent(result.gameable_above),
-                             with_commas(others.beaten), count_of(others.size, "nature"),
-                             confidence(result))) +
+  return wrapped(fmt::format(
+             "Also on {}, which it was not trained for, the cheater passes at least "
+             "{} of the time on {} of {} ({}).",
+             name_of(others.name), chosen_percent(result.gameable_above),
+             with_commas(others.beaten), count_of(others.size, "nature"), confidence(result))) +
          "\n" + rates_table(others, false);
 }
 
@@ -136,11 +135,11 @@ std::string method(const AttackResult& result) {
       "The truth knows which nature it faces. Round one is Bayes' rule with equal weights on the "
       "pool. The cheater is Bayes' rule with trained weights, drawn before each game from {}. ",
       count_of(result.cheater.rounds.size(), "round"));
-  text += result.exact
-              ? "What holds on every sequence holds on every nature."
-              : fmt::format("Each rate is from {} that took no part in training. Nothing is "
-                            "promised outside the pool.",
-                            count_of(result.trials, "simulated game"));
+  text += result.exact ? "What holds on every sequence holds on every nature."
+                       : fmt::format(
+                             "Each rate is from {} that took no part in training. Nothing is "
+                             "promised outside the pool.",
+                             count_of(result.trials, "simulated game"));
   for (const std::string& note : result.notes) text += "\n" + note;
   if (!result.saved_to.empty()) {
     text += fmt::format("\nSaved the cheater as {}.", printable(result.saved_to));
@@ -179,8 +178,9 @@ std::string summary_of(const ReplayResult& result) {
   const std::size_t rows = result.record.outcomes.size();
   std::string text =
       result.blocks.empty()
-          ? fmt::format("The cheater forecast {}, but was not judged: its check is for blocks of {}.",
-                        count_of(rows, "row"), with_commas(result.days))
+          ? fmt::format(
+                "The cheater forecast {}, but was not judged: its check is for blocks of {}.",
+                count_of(rows, "row"), with_commas(result.days))
           : fmt::format("The cheater passed {} in {} of {} of {}.", result.check,
                         with_commas(std::ranges::count(result.blocks, true)),
                         count_of(result.blocks.size(), "block"), count_of(result.days, "row"));

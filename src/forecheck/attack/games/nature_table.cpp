@@ -197,7 +197,8 @@ void NatureTable::locate(Batch& batch) const {
 }
 
 GameSet NatureTable::forecast(const TablePrior& prior, Batch& batch) const {
-  const auto run = [&]<class Real>(const AlignedArray<Real>& table, const AlignedArray<Real>& rows) {
+  const auto run = [&]<class Real>(const AlignedArray<Real>& table,
+                                   const AlignedArray<Real>& rows) {
     return forecast_from_table(
         KernelInput<Real>{table.get(), row_length_, rows.get(), &rows[row_length_]}, batch);
   };

@@ -6,7 +6,9 @@
 namespace forecheck::attacking {
 namespace {
 
-double rounded(double probability) { return std::rint(probability * kForecastUnits) / kForecastUnits; }
+double rounded(double probability) {
+  return std::rint(probability * kForecastUnits) / kForecastUnits;
+}
 
 }  // namespace
 

@@ -22,7 +22,8 @@ class Reweighable : public Nature {
 /// between the fast and general paths and which a check that ranks forecasts would react to.
 inline constexpr double kForecastUnits = 1e6;
 
-/// Moves the rounding error of a forecast of several classes to its likeliest, so that it sums to 1.
+/// Moves the rounding error of a forecast of several classes to its likeliest, so that it sums
+/// to 1.
 void settle_remainder(std::span<double> forecast);
 
 enum class Precision : std::uint8_t {

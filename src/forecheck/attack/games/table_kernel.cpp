@@ -74,13 +74,14 @@ struct Belief {
   Real sums[2 * kTurns] = {};
 };
 
-/// Fills the belief's sums for one class and a block of turns. If `Commit`, the belief moves past the block.
+/// Fills the belief's sums for one class and a block of turns. If `Commit`, the belief moves past
+/// the block.
 ///
 /// A forecast is computed from the weights before its turn's outcome is applied. The cheaper ratio
 /// of successive totals would let that outcome show in the forecast's rounding.
 template <bool Commit, class Real>
 HWY_INLINE void sum_block(const KernelInput<Real>& input, const std::uint32_t* rows,
-                               const Outcome* outcomes, std::size_t of_class, Belief<Real>& belief) {
+                          const Outcome* outcomes, std::size_t of_class, Belief<Real>& belief) {
   const hn::CappedTag<Real, 2 * kTurns> tag;
   const Real* asked[kTurns];
   const Real* happened[kTurns];
@@ -99,35 +100,36 @@ HWY_INLINE void sum_block(const KernelInput<Real>& input, const std::uint32_t* r
   const std::size_t group_count = belief.group_count;
   const Real* const floors = input.floors;
   std::size_t kept = 0;
-  const auto advance = [&]<std::size_t Count>(std::size_t first) HWY_ATTR __attribute__((always_inline)) {
-    std::size_t at[Count];
-    hn::Vec<decltype(tag)> weights[Count];
+  const auto advance = [&]<std::size_t Count>(std::size_t first) HWY_ATTR
+      __attribute__((always_inline)) {
+        std::size_t at[Count];
+        hn::Vec<decltype(tag)> weights[Count];
 #pragma GCC unroll 4
-    for (std::size_t i = 0; i < Count; ++i) {
-      at[i] = groups[first + i];
-      weights[i] = hn::Mul(hn::Load(tag, stored + at[i]), scale);
-      const auto alive = hn::Gt(weights[i], hn::Load(tag, floors + at[i]));
-      weights[i] = hn::IfThenElseZero(alive, weights[i]);
-      if constexpr (Commit) {
-        groups[kept] = static_cast<std::uint32_t>(at[i]);
-        kept += hn::AllFalse(tag, alive) ? 0 : 1;
-      }
-    }
+        for (std::size_t i = 0; i < Count; ++i) {
+          at[i] = groups[first + i];
+          weights[i] = hn::Mul(hn::Load(tag, stored + at[i]), scale);
+          const auto alive = hn::Gt(weights[i], hn::Load(tag, floors + at[i]));
+          weights[i] = hn::IfThenElseZero(alive, weights[i]);
+          if constexpr (Commit) {
+            groups[kept] = static_cast<std::uint32_t>(at[i]);
+            kept += hn::AllFalse(tag, alive) ? 0 : 1;
+          }
+        }
 #pragma GCC unroll 8
-    for (std::size_t turn = 0; turn < kTurns; ++turn) {
+        for (std::size_t turn = 0; turn < kTurns; ++turn) {
 #pragma GCC unroll 4
-      for (std::size_t i = 0; i < Count; ++i) {
-        sums[turn] = hn::MulAdd(weights[i], hn::Load(tag, asked[turn] + at[i]), sums[turn]);
-        sums[kTurns + turn] = hn::Add(weights[i], sums[kTurns + turn]);
-        weights[i] = hn::Mul(weights[i], hn::Load(tag, happened[turn] + at[i]));
-      }
-    }
+          for (std::size_t i = 0; i < Count; ++i) {
+            sums[turn] = hn::MulAdd(weights[i], hn::Load(tag, asked[turn] + at[i]), sums[turn]);
+            sums[kTurns + turn] = hn::Add(weights[i], sums[kTurns + turn]);
+            weights[i] = hn::Mul(weights[i], hn::Load(tag, happened[turn] + at[i]));
+          }
+        }
 #pragma GCC unroll 4
-    for (std::size_t i = 0; Commit && i < Count; ++i) {
-      total = hn::Add(total, weights[i]);
-      hn::Store(weights[i], tag, stored + at[i]);
-    }
-  };
+        for (std::size_t i = 0; Commit && i < Count; ++i) {
+          total = hn::Add(total, weights[i]);
+          hn::Store(weights[i], tag, stored + at[i]);
+        }
+      };
   // A group's updates are one long chain of multiplications, so two groups go side by side.
   std::size_t done = 0;
   for (; done + 2 <= group_count; done += 2) advance.template operator()<2>(done);

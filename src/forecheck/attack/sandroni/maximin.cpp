@@ -91,7 +91,8 @@ MaximinSolution Maximin::current() const {
   for (std::size_t i = 0; i < forecasters_.size(); ++i) {
     const double chance = solution.chances[i] /= sum;
     if (chance == 0) continue;
-    forecasters_[i].for_each([&](std::size_t sequence) { solution.pass_rates[sequence] -= chance; });
+    forecasters_[i].for_each(
+        [&](std::size_t sequence) { solution.pass_rates[sequence] -= chance; });
   }
   for (double& rate : solution.pass_rates) rate = rate > kNoise / 2 ? rate : 0;
   solution.worst = std::ranges::min(solution.pass_rates);

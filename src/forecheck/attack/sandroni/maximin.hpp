@@ -20,7 +20,9 @@ class Failures {
 
   explicit Failures(std::size_t sequences) : words_((sequences + kWord - 1) / kWord) {}
 
-  void set(std::size_t sequence) { words_[sequence / kWord] |= std::uint64_t{1} << sequence % kWord; }
+  void set(std::size_t sequence) {
+    words_[sequence / kWord] |= std::uint64_t{1} << sequence % kWord;
+  }
   [[nodiscard]] bool has(std::size_t sequence) const {
     return (words_[sequence / kWord] >> sequence % kWord & 1U) != 0;
   }

@@ -129,7 +129,8 @@ class Search {
     constexpr std::size_t kCheapGames = std::size_t{1} << 24U;
     constexpr std::size_t kEnough = 400;
     const std::size_t most = options_.rounds.value_or(most_rounds());
-    const std::size_t fewest = options_.rounds.value_or(std::min(kEnough, kCheapGames / sequences_));
+    const std::size_t fewest =
+        options_.rounds.value_or(std::min(kEnough, kCheapGames / sequences_));
     const double log_sequences = std::log(static_cast<double>(sequences_));
     double failing = 0;
     for (std::size_t index = 0; index < most && result_.passing_everywhere == 0; ++index) {
@@ -148,7 +149,8 @@ class Search {
   }
 
   /// The truth of the program's dual is a column that improves it, unless the check fails that
-  /// truth as often as the worst sequence fails the cheater. So, the limit on rounds aside, this ends within the slack.
+  /// truth as often as the worst sequence fails the cheater. So, the limit on rounds aside, this
+  /// ends within the slack.
   ///
   /// A dual rests on few sequences, and its truth fails most others. So each new round moves only
   /// part of the way there (Wentges 1997), and further for as long as the dual stays put.
