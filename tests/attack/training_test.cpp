@@ -46,7 +46,8 @@ TEST(Training, MultipliesEachWeightByBetaToItsPassRate) {
   EXPECT_NEAR(weights[1] / weights[0], std::pow(1 + std::sqrt(2 * std::log(2) / 10), -4), 1e-12);
 }
 
-// It holds with certainty, for any check, fair or not. Each side is worked out from the saved weights.
+// It holds with certainty, for any check, fair or not. Each side is worked out from the saved
+// weights.
 TEST(Training, MeetsTheInequalityOfLemma12) {
   const auto arbitrary = check_that([](const Record& record, RandomStream& /*coins*/) {
     return std::fmod(1e4 * record.forecasts.back(), 1) < record.forecasts[3];
@@ -60,7 +61,8 @@ TEST(Training, MeetsTheInequalityOfLemma12) {
         const std::vector<double> weights = training.rounds[i].weights();
         double here = 0;
         for (std::size_t j = 0; j < weights.size(); ++j) {
-          here += weights[j] * (training.rounds[i + 1].penalties[j] - training.rounds[i].penalties[j]);
+          here +=
+              weights[j] * (training.rounds[i + 1].penalties[j] - training.rounds[i].penalties[j]);
         }
         ASSERT_NEAR(here, training.history[i].on_mixture, 1e-12);
         on_mixtures += here;
@@ -221,11 +223,13 @@ TEST(Obstacle, IsAMixtureWhoseTruthFails) {
 }
 
 TEST(Obstacle, MayBeOnlyTooLittleWork) {
-  const auto kind = [](const AttackOptions& options) {
-    return attack_on(named("kuiper"), "random_markov(count=64)", options).obstacle.value().kind;
+  // Equal weights give the last nature 1/4, and their truth passes 3/4 of the time.
+  const auto attack = [](const AttackOptions& options) {
+    return attack_on(mass_at_least(0.3), "[iid(p=0), iid(p=0), iid(p=0), iid(p=1)]", options);
   };
-  EXPECT_EQ(kind({.days = 200, .rounds = 1, .gameable_above = 0.7}), Obstacle::Kind::kTooFewRounds);
-  EXPECT_EQ(kind({.days = 100, .trials = 12}), Obstacle::Kind::kTooFewGames);
+  EXPECT_EQ(attack({.days = 5, .rounds = 1}).obstacle.value().kind, Obstacle::Kind::kTooFewRounds);
+  EXPECT_EQ(attack({.days = 5, .trials = 3}).obstacle.value().kind, Obstacle::Kind::kTooFewGames);
+  EXPECT_TRUE(attack({.days = 5}).gameable);
 }
 
 TEST(Attack, PromisesNothingOutsideThePool) {

@@ -2,6 +2,8 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -114,10 +116,11 @@ TEST_F(Attack, RefusesBadOptionsAndImpossibleSizes) {
 }
 
 TEST_F(Attack, LeavesNoFileWhenInterruptedOrOutOfRoom) {
-  EXPECT_EQ(run("timeout -s INT 0.3 forecheck attack --check ks --samples paper --out c.json; ls").out,
-            "pool.txt\n");
-  const ProgramRun full =
-      run("(trap '' XFSZ; ulimit -f 8; forecheck attack --check ks --out c.json" + kSmall + "); ls");
+  EXPECT_EQ(
+      run("timeout -s INT 0.3 forecheck attack --check ks --samples paper --out c.json; ls").out,
+      "pool.txt\n");
+  const ProgramRun full = run(
+      "(trap '' XFSZ; ulimit -f 8; forecheck attack --check ks --out c.json" + kSmall + "); ls");
   EXPECT_THAT(full.err, HasSubstr("cannot write the cheater"));
   EXPECT_EQ(full.out, "pool.txt\n");
 }
@@ -125,34 +128,36 @@ TEST_F(Attack, LeavesNoFileWhenInterruptedOrOutOfRoom) {
 using Replay = Attack;
 
 TEST_F(Replay, WritesWhatAuditReadsWithNoFlags) {
-  const ProgramRun done =
-      run("(echo won; yes '1\n1\n0' | head -n 70) | forecheck replay " + kFixture +
-          " - --outcome won --file-order | tee forecasts.csv");
+  const ProgramRun done = run("(echo won; yes '1\n1\n0' | head -n 70) | forecheck replay " +
+                              kFixture + " - --outcome won --file-order | tee forecasts.csv");
   EXPECT_THAT(done.out, StartsWith("day,forecast,outcome\n1,0.385714,1\n2,0.622222,1\n"));
   EXPECT_THAT(done.out, HasSubstr("\n31,0.385714,1\n"));
-  EXPECT_THAT(unwrapped(done.err), AllOf(HasSubstr("of 2 blocks of 30 rows"),
-                                         HasSubstr("the 10 rows left over")));
+  EXPECT_THAT(unwrapped(done.err),
+              AllOf(HasSubstr("of 2 blocks of 30 rows"), HasSubstr("the 10 rows left over")));
   const nlohmann::json audit = run("forecheck audit forecasts.csv --json").json();
   EXPECT_EQ(audit["forecasters"][0]["rows"], 70);
 }
 
-TEST_F(Replay, JudgesEachBlockAsAuditWould) {
+TEST_F(Replay, JudgesEachBlockByTheSavedCheck) {
   const nlohmann::json json = run("forecheck replay --json " + kFixture + " " + kRain).json();
-  const nlohmann::json blocks =
-      run("forecheck replay " + kFixture + " " + kRain +
-          " | awk '{print $0 \",\" (NR == 1 ? \"block\" : 100 + int((NR - 2) / 30))}'"
-          " | forecheck score - --by block --json")
-          .json()["forecasters"];
   EXPECT_GT(json["passed"], 0);
   EXPECT_LT(json["passed"], json["blocks"]);
   for (std::size_t block = 0; block < json["blocks"]; ++block) {
-    EXPECT_EQ(json["block_passed"][block], blocks[block]["scores"]["ece"] <= 0.2) << block;
+    std::map<int, double> residuals;
+    for (std::size_t row = 30 * block; row < 30 * (block + 1); ++row) {
+      const double forecast = json["forecasts"][row];
+      residuals[static_cast<int>(10 * forecast)] += json["outcomes"][row].get<double>() - forecast;
+    }
+    double ece = 0;
+    for (const auto& [bin, residual] : residuals) ece += std::abs(residual) / 30;
+    EXPECT_EQ(json["block_passed"][block], ece <= 0.2) << block;
   }
 }
 
 TEST_F(Replay, ShufflesRowsThatHaveNoOrder) {
   const nlohmann::json json = run("(echo y; yes 0 | head -n 40; yes 1 | head -n 40) | "
-                                  "forecheck replay --json --unordered " + kFixture + " -")
+                                  "forecheck replay --json --unordered " +
+                                  kFixture + " -")
                                   .json();
   const std::vector<int> outcomes = json["outcomes"];
   EXPECT_EQ(std::ranges::count(outcomes, 1), 40);
@@ -182,8 +187,8 @@ TEST_F(Replay, RefusesWhatItCannotPlay) {
            {"head -c 300 " + kFixture + " > c.json; " + replay + "c.json " + kRain, "cut short"},
            {"sed 's/n\": 1/n\": 2/' " + kFixture + " > c.json; " + replay + "c.json " + kRain,
             "Use a newer forecheck"},
-           {"forecheck attack --check ks --pool public_states --days 2 --out c.json >&2; " + replay +
-                "c.json " + kRain,
+           {"forecheck attack --check ks --pool public_states --days 2 --out c.json >&2; " +
+                replay + "c.json " + kRain,
             "public state"}}) {
     const ProgramRun refused = run(command);
     EXPECT_EQ(refused.status, 2) << command;
@@ -196,9 +201,9 @@ using ReplayOnRealRecords = WithRealRecords;
 
 TEST_F(ReplayOnRealRecords, ACheaterPassesTheRuleOnSportsAndShowsNoKnowledge) {
   const TempFile cheater("cheater.json", "");
-  const ProgramRun attack = run_shell(
-      "forecheck attack --rule 'ece < 0.1 and spiegelhalter_p > 0.05' --days 365 --out " +
-      cheater.path());
+  const ProgramRun attack =
+      run_shell("forecheck attack --rule 'ece < 0.1 and spiegelhalter_p > 0.05' --days 365 --out " +
+                cheater.path());
   EXPECT_THAT(attack.out, HasSubstr("GAMEABLE"));
   for (const char* record : {"nfl_elo_games.csv --outcome result1 --where 'result1!=0.5'",
                              "mlb_2010_2019.csv --outcome y --file-order"}) {
