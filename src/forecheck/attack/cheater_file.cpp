@@ -7,12 +7,14 @@
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
+#include <filesystem>
 #include <limits>
 #include <memory>
 #include <system_error>
 #include <utility>
 
 #include "forecheck/attack/limits.hpp"
+#include "forecheck/core/checksum.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/output_file.hpp"
 #include "forecheck/core/text.hpp"
@@ -20,6 +22,7 @@
 namespace forecheck {
 namespace {
 
+namespace fs = std::filesystem;
 using nlohmann::json;
 using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
@@ -71,7 +74,8 @@ class Reader {
     strategy.check = check;
     strategy.days = whole_number(top, "days", 1, attacking::kMaxTurns);
     strategy.classes = whole_number(top, "classes", 2, kMaxClasses);
-    strategy.state_bits = whole_number(top, "state_bits", 0, attacking::kMaxTurns / strategy.days - 1);
+    strategy.state_bits =
+        whole_number(top, "state_bits", 0, attacking::kMaxTurns / strategy.days - 1);
     read_rounds(member(top, "rounds"), read_natures(member(top, "natures"), strategy), strategy);
     return strategy;
   }
@@ -91,17 +95,19 @@ class Reader {
                        "cannot read the cheater: " + (file ? "it is a folder" : last_error()),
                        kRemedy);
     }
+    InputLog::note_file(path_);
     try {
       return json::parse(file.get(), [this](int depth, json::parse_event_t event, json& parsed) {
         return keep(depth, event, parsed);
       });
     } catch (const json::exception&) {
-      require(!starts_like_cheater(path_), "it is cut short, or is not valid JSON");
+      require(!kCheaterFile.is_kind_of(path_), "it is cut short, or is not valid JSON");
       return {};
     }
   }
 
-  /// Takes the penalties out of the tree as they are read, where each would take four times the room.
+  /// Takes the penalties out of the tree as they are read, where each would take four times the
+  /// room.
   bool keep(int depth, json::parse_event_t event, const json& parsed) {
     using Event = json::parse_event_t;
     constexpr int kRoundKeys = 3;
@@ -113,9 +119,10 @@ class Reader {
     if (!in_penalties_) return true;
     if (event == Event::array_start && depth == kRoundKeys) penalties_.emplace_back();
     if (event == Event::array_end) in_penalties_ = false;
-    const bool is_penalty = event == Event::value && depth == kRoundKeys + 1 &&
-                            !penalties_.empty() && parsed.is_number_unsigned() &&
-                            parsed.get<std::uint64_t>() <= std::numeric_limits<std::uint32_t>::max();
+    const bool is_penalty =
+        event == Event::value && depth == kRoundKeys + 1 && !penalties_.empty() &&
+        parsed.is_number_unsigned() &&
+        parsed.get<std::uint64_t>() <= std::numeric_limits<std::uint32_t>::max();
     if (is_penalty) penalties_.back().push_back(parsed.get<std::uint32_t>());
     return !is_penalty;
   }
@@ -149,8 +156,9 @@ class Reader {
               "its game is too large to have every sequence as a nature");
       return std::size_t{1} << strategy.days;
     }
-    require(natures.is_array() && !natures.empty() && std::ranges::all_of(natures, &json::is_string),
-            "\"natures\" is not a list of natures");
+    require(
+        natures.is_array() && !natures.empty() && std::ranges::all_of(natures, &json::is_string),
+        "\"natures\" is not a list of natures");
     strategy.natures = natures;
     return natures.size();
   }

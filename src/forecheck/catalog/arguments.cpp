@@ -14,6 +14,7 @@
 
 #include "forecheck/catalog/tables.hpp"
 #include "forecheck/core/arguments.hpp"
+#include "forecheck/core/checksum.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"
 
@@ -228,6 +229,7 @@ std::string read_small_file(const std::filesystem::path& path) {
   if (text.find('\0') != std::string::npos) {
     throw InputError(location, "this is not UTF-8 text", "Save it as plain text, in UTF-8.");
   }
+  InputLog::note(path.string(), text);
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
   return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
 }

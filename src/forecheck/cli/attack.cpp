@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "forecheck/cli/commands.hpp"
+#include "forecheck/cli/html_file.hpp"
 #include "forecheck/cli/terminal.hpp"
 #include "forecheck/report/attack.hpp"
 
@@ -13,13 +14,16 @@ struct Arguments {
   AttackOptions attack;
   RunOptions run;
   bool json = false;
+  HtmlFile html;
 };
 
 ExitCode run(Arguments& arguments) {
   arguments.run.progress = terminal_progress();
+  arguments.html.prepare(arguments.attack.out);
   const AttackResult result = attack(arguments.attack, arguments.run);
   print_result(arguments.json ? to_json(result) : to_text(result));
   print_messages("warning: ", result.warnings);
+  arguments.html.write(result);
   return kRan;
 }
 
@@ -43,6 +47,7 @@ Command attack_command() {
              {"--also-on", "POOL", &a.also_on, "Also try it on these, without training for them"},
              {"--out", "FILE", &a.out, "Save the cheater, for replay and simulate"},
              {"--json", "", &arguments->json, "Print one JSON object instead of text"},
+             arguments->html.flag(),
              {"--seed", "N", &a.seed, "For every game's coins (0)"},
              {"--threads", "N", &arguments->run.threads,
               "Use at most N threads (all cores); results are the same"}}},

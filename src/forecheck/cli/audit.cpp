@@ -19,7 +19,7 @@ struct Arguments : RecordArguments {
 
 ExitCode run(Arguments& arguments) {
   arguments.run.progress = terminal_progress();
-  arguments.html.require_place();
+  arguments.html.prepare();
   arguments.record.checksums = arguments.html.is_wanted();
   AuditOptions options = arguments.audit;
   options.curves = options.curves || arguments.html.is_wanted();
@@ -54,7 +54,7 @@ Command audit_command() {
                                  "For the decoys' coins, and for shuffling unordered rows (0)"},
                                 {"--curves", "", &options.curves,
                                  "Add the reliability curve and evidence over time to --json"},
- arguments->html.flag()}),
+                                arguments->html.flag()}),
       [arguments] { return run(*arguments); }};
 }
 

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "forecheck/cli/commands.hpp"
+#include "forecheck/cli/html_file.hpp"
 #include "forecheck/cli/record_flags.hpp"
 #include "forecheck/cli/terminal.hpp"
 #include "forecheck/report/compare.hpp"
@@ -12,15 +13,19 @@ namespace {
 
 struct Arguments : RecordArguments {
   CompareOptions compare;
+  HtmlFile html;
 };
 
 ExitCode run(Arguments& arguments) {
   arguments.run.progress = terminal_progress();
+  arguments.html.prepare();
+  arguments.record.checksums = arguments.compare.curves = arguments.html.is_wanted();
   const CompareResult result = compare(arguments.record, arguments.compare, arguments.run);
   print_result(arguments.json ? to_json(result) : to_text(result));
   std::vector<std::string> warnings = result.warnings;
   if (!arguments.json) std::erase(warnings, result.verdicts_withheld);  // The text leads with it.
   print_messages("warning: ", warnings);
+  arguments.html.write(result);
   return kRan;
 }
 
@@ -33,7 +38,8 @@ Command compare_command() {
           "  forecheck compare examples/rain.csv\n"
           "  forecheck compare answers.csv --forecaster user --event question --time resolved",
           record_flags(*arguments, {{"--level", "P", &arguments->compare.level,
-                                     "The chance of a false alarm that you accept (0.05)"}}),
+                                     "The chance of a false alarm that you accept (0.05)"},
+                                    arguments->html.flag()}),
           [arguments] { return run(*arguments); }};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "forecheck/cli/flags.hpp"
@@ -16,17 +17,19 @@ class HtmlFile {
   [[nodiscard]] Flag flag();
   [[nodiscard]] bool is_wanted() const noexcept { return !path_.empty(); }
 
-  /// Throws InputError if a report is wanted and could not be written. Ask before the job runs.
-  void require_place() const;
+  /// Call it before the job runs. Throws InputError if a report is wanted and could not be written,
+  /// or would take the place of the job's other output.
+  void prepare(const std::string& other_output = "");
 
   void write(const auto& result) const {
     if (is_wanted()) write_html(to_html(result, provenance()), path_);
   }
 
  private:
-  [[nodiscard]] static Provenance provenance();
+  [[nodiscard]] Provenance provenance() const;
 
   std::string path_;
+  std::optional<InputLog> inputs_;
 };
 
 }  // namespace forecheck::cli

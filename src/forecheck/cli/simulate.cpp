@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "forecheck/cli/commands.hpp"
+#include "forecheck/cli/html_file.hpp"
 #include "forecheck/cli/terminal.hpp"
 #include "forecheck/report/simulation.hpp"
 
@@ -13,13 +14,16 @@ struct Arguments {
   SimulateOptions simulate;
   RunOptions run;
   bool json = false;
+  HtmlFile html;
 };
 
 ExitCode run(Arguments& arguments) {
   arguments.run.progress = terminal_progress();
+  arguments.html.prepare();
   const SimulationResult result = simulate(arguments.simulate, arguments.run);
   print_result(arguments.json ? to_json(result) : to_text(result));
   print_messages("warning: ", result.warnings);
+  arguments.html.write(result);
   return kRan;
 }
 
@@ -46,6 +50,7 @@ Command simulate_command() {
          {"--level", "P", &o.level, "The check's false alarms, and the intervals' misses (0.05)"},
          {"--seed", "N", &o.seed, "For everyone's coins (0)"},
          {"--json", "", &arguments->json, "Print one JSON object instead of text"},
+         arguments->html.flag(),
          {"--threads", "N", &arguments->run.threads,
           "Use at most N threads (all cores); results are the same"}}},
        {"Soundness",

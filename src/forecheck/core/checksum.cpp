@@ -2,10 +2,20 @@
 
 #include <sha2.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <filesystem>
+#include <utility>
 
 namespace forecheck {
+namespace {
+
+using Digits = std::array<char, SHA256_DIGEST_STRING_LENGTH>;
+
+thread_local InputLog* open_log = nullptr;
+
+}  // namespace
 
 Sha256::Sha256() : state_(std::make_unique<SHA2_CTX>()) { SHA256Init(state_.get()); }
 
@@ -17,8 +27,29 @@ void Sha256::add(std::string_view bytes) {
 
 std::string Sha256::hex() const {
   SHA2_CTX finished = *state_;
-  std::array<char, SHA256_DIGEST_STRING_LENGTH> digits{};
+  Digits digits{};
   return SHA256End(&finished, digits.data());
+}
+
+InputLog::InputLog() : outer_(std::exchange(open_log, this)) {}
+
+InputLog::~InputLog() { open_log = outer_; }
+
+void InputLog::note(const std::string& file, std::string_view bytes) {
+  if (open_log == nullptr) return;
+  Sha256 sum;
+  sum.add(bytes);
+  open_log->add({file, sum.hex()});
+}
+
+void InputLog::note_file(const std::string& file) {
+  if (open_log == nullptr || !std::filesystem::is_regular_file(file)) return;
+  Digits digits{};
+  if (SHA256File(file.c_str(), digits.data()) != nullptr) open_log->add({file, digits.data()});
+}
+
+void InputLog::add(Checksum checksum) {
+  if (std::ranges::count(checksums_, checksum) == 0) checksums_.push_back(std::move(checksum));
 }
 
 }  // namespace forecheck

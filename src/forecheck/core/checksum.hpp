@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 struct _SHA2_CTX;  // NOLINT(readability-identifier-naming): libmd's name.
 
@@ -13,6 +14,8 @@ struct Checksum {
   std::string file;
   std::string sha256;     ///< In hexadecimal, as sha256sum prints it.
   bool unzipped = false;  ///< The file is gzipped, and the sum is of what it holds.
+
+  bool operator==(const Checksum&) const = default;
 };
 
 /// The SHA-256 of bytes that come in pieces.
@@ -28,6 +31,28 @@ class Sha256 {
 
  private:
   std::unique_ptr<_SHA2_CTX> state_;
+};
+
+/// While it lives, it takes the checksum of each script, pool and cheater that its thread reads.
+/// Catalog strings name those files at any depth, so a job has no list of them.
+class InputLog {
+ public:
+  InputLog();
+  InputLog(const InputLog&) = delete;
+  InputLog& operator=(const InputLog&) = delete;
+  ~InputLog();
+
+  // Both do nothing unless a log is open.
+  static void note(const std::string& file, std::string_view bytes);
+  static void note_file(const std::string& file);  ///< Passes over a pipe, which it would drain.
+
+  [[nodiscard]] const std::vector<Checksum>& checksums() const noexcept { return checksums_; }
+
+ private:
+  void add(Checksum checksum);
+
+  InputLog* outer_;
+  std::vector<Checksum> checksums_;
 };
 
 }  // namespace forecheck

@@ -23,13 +23,13 @@ std::string last_error() { return std::generic_category().message(errno); }
                    fmt::format("Give {} another path.", kind.flag));
 }
 
-bool has_signature(const std::string& path, std::string_view signature) {
+}  // namespace
+
+bool OutputFile::is_kind_of(const std::string& path) const {
   std::string head(256, '\0');
   std::ifstream(path).read(head.data(), static_cast<std::streamsize>(head.size()));
   return head.find(signature) != std::string::npos;
 }
-
-}  // namespace
 
 void OutputFile::require_place(const std::string& path) const {
   if (path.starts_with('-')) refuse(*this, path, "that is not the name of a file");
@@ -39,7 +39,7 @@ void OutputFile::require_place(const std::string& path) const {
   if (access((target.parent_path() / ".").c_str(), W_OK) != 0) refuse(*this, path, last_error());
   if (!fs::exists(target)) return;
   if (!fs::is_regular_file(target)) refuse(*this, path, "it is not an ordinary file");
-  if (!fs::is_empty(target) && !has_signature(path, signature)) {
+  if (!fs::is_empty(target) && !is_kind_of(path)) {
     refuse(*this, path, fmt::format("the file exists, and is not an earlier {}", noun));
   }
 }

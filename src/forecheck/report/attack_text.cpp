@@ -11,12 +11,6 @@
 namespace forecheck {
 namespace {
 
-/// Rounded down, so that a rate just short of a bar never reads as reaching it.
-std::string percent(double rate) {
-  constexpr double kRounding = 1e-9;
-  return fmt::format("{:.1f}%", std::floor(1000 * rate + kRounding) / 10);
-}
-
 /// A share that the user chose.
 std::string chosen_percent(double share) { return fmt::format("{:.10g}%", 100 * share); }
 
@@ -56,7 +50,7 @@ std::string mixture_text(const Obstacle& obstacle) {
 
 std::string why_it_resisted(const AttackResult& result) {
   const Obstacle& obstacle = result.obstacle.value();
-  const std::string honest = percent(obstacle.honest);
+  const std::string honest = percent_rounded_down(obstacle.honest);
   switch (obstacle.kind) {
     case Obstacle::Kind::kNature:
       return fmt::format(
@@ -72,7 +66,8 @@ std::string why_it_resisted(const AttackResult& result) {
       return fmt::format(
           "Why: too few games to tell. The cheater's lowest pass rate was {}, but its bound is {}. "
           "Raise --trials.",
-          percent(result.pool.worst.cheater), percent(result.pool.worst.cheater_lower));
+          percent_rounded_down(result.pool.worst.cheater),
+          percent_rounded_down(result.pool.worst.cheater_lower));
     case Obstacle::Kind::kTooFewRounds:
       break;
   }
@@ -85,50 +80,29 @@ std::string why_it_resisted(const AttackResult& result) {
 std::string verdict(const AttackResult& result) {
   const PoolResult& pool = result.pool;
   if (result.gameable) {
-    return "GAMEABLE\n" +
-           wrapped(fmt::format("A forecaster with no knowledge passes at least {} of the time on "
-                               "{} ({}). It sees only past outcomes.",
-                               percent(pool.worst.cheater_lower), every_nature(result),
-                               confidence(result)),
-                   "  ");
+    return fmt::format(
+        "A forecaster with no knowledge passes at least {} of the time on "
+        "{} ({}). It sees only past outcomes.",
+        percent_rounded_down(pool.worst.cheater_lower), every_nature(result), confidence(result));
   }
-  const std::string elsewhere =
-      pool.beaten == 0
-          ? ""
-          : fmt::format(" It does on {} of them ({}).", with_commas(pool.beaten),
-                        confidence(result));
-  return "RESISTED THIS ATTACK\n" +
-         wrapped(fmt::format("The cheater was not shown to pass {} of the time on {}.{}\n{}\nThis "
-                             "proves nothing about other attacks.",
-                             chosen_percent(result.gameable_above), every_nature(result), elsewhere,
-                             why_it_resisted(result)),
-                 "  ");
-}
-
-std::string rates_table(const PoolResult& pool, bool exact) {
-  std::vector<std::string> rates;
-  std::vector<std::string> places;
-  for (const auto rate : {&PassRates::honest, &PassRates::first_round, &PassRates::cheater}) {
-    rates.push_back(percent(pool.worst.*rate));
-    const auto rate_of = [rate](const NatureResult& nature) { return nature.rates.*rate; };
-    places.push_back(std::ranges::min_element(pool.natures, {}, rate_of)->label);
-  }
-  TextTable table;
-  table.add_column("forecaster", {"the truth", "round one", "the cheater"});
-  table.add_column("lowest pass rate", rates, Align::kRight);
-  // Only the cheater's hardest sequences are listed, and many tie.
-  if (!exact) table.add_column("on", places);
-  return table.render("  ");
+  const std::string elsewhere = pool.beaten == 0
+                                    ? ""
+                                    : fmt::format(" It does on {} of them ({}).",
+                                                  with_commas(pool.beaten), confidence(result));
+  return fmt::format(
+      "The cheater was not shown to pass {} of the time on {}.{}\n{}\nThis "
+      "proves nothing about other attacks.",
+      chosen_percent(result.gameable_above), every_nature(result), elsewhere,
+      why_it_resisted(result));
 }
 
 std::string outside_text(const AttackResult& result) {
   const PoolResult& others = result.also_on.value();
-  return wrapped(fmt::format("Also on {}, which it was not trained for, the cheater passes at least "
-                             "{} of the time on {} of {} ({}).",
-                             name_of(others.name), chosen_percent(result.gameable_above),
-                             with_commas(others.beaten), count_of(others.size, "nature"),
-                             confidence(result))) +
-         "\n" + rates_table(others, false);
+  return fmt::format(
+      "Also on {}, which it was not trained for, the cheater passes at least "
+      "{} of the time on {} of {} ({}).",
+      name_of(others.name), chosen_percent(result.gameable_above), with_commas(others.beaten),
+      count_of(others.size, "nature"), confidence(result));
 }
 
 std::string method(const AttackResult& result) {
@@ -136,11 +110,11 @@ std::string method(const AttackResult& result) {
       "The truth knows which nature it faces. Round one is Bayes' rule with equal weights on the "
       "pool. The cheater is Bayes' rule with trained weights, drawn before each game from {}. ",
       count_of(result.cheater.rounds.size(), "round"));
-  text += result.exact
-              ? "What holds on every sequence holds on every nature."
-              : fmt::format("Each rate is from {} that took no part in training. Nothing is "
-                            "promised outside the pool.",
-                            count_of(result.trials, "simulated game"));
+  text += result.exact ? "What holds on every sequence holds on every nature."
+                       : fmt::format(
+                             "Each rate is from {} that took no part in training. Nothing is "
+                             "promised outside the pool.",
+                             count_of(result.trials, "simulated game"));
   for (const std::string& note : result.notes) text += "\n" + note;
   if (!result.saved_to.empty()) {
     text += fmt::format("\nSaved the cheater as {}.", printable(result.saved_to));
@@ -149,16 +123,49 @@ std::string method(const AttackResult& result) {
     text += fmt::format(" To run it on your own outcomes:\n  forecheck replay {} FILE",
                         shell_word(result.saved_to));
   }
-  return wrapped(text);
+  return text;
 }
 
 }  // namespace
 
+std::string percent_rounded_down(double rate) {
+  constexpr double kRounding = 1e-9;
+  return fmt::format("{:.1f}%", std::floor(1000 * rate + kRounding) / 10);
+}
+
+TextTable lowest_rates(const PoolResult& pool, bool exact) {
+  std::vector<std::string> rates;
+  std::vector<std::string> places;
+  for (const auto rate : {&PassRates::honest, &PassRates::first_round, &PassRates::cheater}) {
+    rates.push_back(percent_rounded_down(pool.worst.*rate));
+    const auto rate_of = [rate](const NatureResult& nature) { return nature.rates.*rate; };
+    places.push_back(std::ranges::min_element(pool.natures, {}, rate_of)->label);
+  }
+  TextTable table;
+  table.add_column("forecaster", {"the truth", "round one", "the cheater"});
+  table.add_column("lowest pass rate", rates, Align::kRight);
+  // Only the cheater's hardest sequences are listed, and many tie.
+  if (!exact) table.add_column("on", places);
+  return table;
+}
+
+AttackWords words_of(const AttackResult& result) {
+  return {fmt::format("{}: {}, pool {}", name_of(result.check),
+                      count_of(result.cheater.days, "day"), name_of(result.pool.name)),
+          verdict(result), result.also_on ? outside_text(result) : "", method(result)};
+}
+
 std::string to_text(const AttackResult& result) {
-  return wrapped(fmt::format("{}: {}, pool {}", name_of(result.check),
-                             count_of(result.cheater.days, "day"), name_of(result.pool.name))) +
-         "\n" + verdict(result) + "\n" + rates_table(result.pool, result.exact) + "\n" +
-         (result.also_on ? outside_text(result) + "\n" : "") + method(result);
+  const AttackWords words = words_of(result);
+  std::string text = wrapped(words.subject) +
+                     (result.gameable ? "\nGAMEABLE\n" : "\nRESISTED THIS ATTACK\n") +
+                     wrapped(words.verdict, "  ") + "\n" +
+                     lowest_rates(result.pool, result.exact).render("  ") + "\n";
+  if (result.also_on) {
+    text +=
+        wrapped(words.outside) + "\n" + lowest_rates(*result.also_on, false).render("  ") + "\n";
+  }
+  return text + wrapped(words.method);
 }
 
 std::string to_csv(const ReplayResult& result) {
@@ -179,8 +186,9 @@ std::string summary_of(const ReplayResult& result) {
   const std::size_t rows = result.record.outcomes.size();
   std::string text =
       result.blocks.empty()
-          ? fmt::format("The cheater forecast {}, but was not judged: its check is for blocks of {}.",
-                        count_of(rows, "row"), with_commas(result.days))
+          ? fmt::format(
+                "The cheater forecast {}, but was not judged: its check is for blocks of {}.",
+                count_of(rows, "row"), with_commas(result.days))
           : fmt::format("The cheater passed {} in {} of {} of {}.", result.check,
                         with_commas(std::ranges::count(result.blocks, true)),
                         count_of(result.blocks.size(), "block"), count_of(result.days, "row"));

@@ -23,7 +23,9 @@ std::vector<std::string> cells_of(const std::vector<Item>& items, const Cell& ce
   return cells;
 }
 
-std::string leaderboard(const Contest& contest, bool with_verdicts) {
+}  // namespace
+
+TextTable leaderboard_columns(const Contest& contest, bool with_verdicts) {
   TextTable table;
   const auto add = [&](const char* heading, Align align,
                        const std::function<std::string(const Contestant&)>& cell) {
@@ -55,10 +57,9 @@ std::string leaderboard(const Contest& contest, bool with_verdicts) {
                        return roll_of(contest, not_told_apart(contest, i));
                      }));
   }
-  return table.render("  ");
+  return table;
 }
 
-/// All of a few pairs, in the order of the ranking; of many, the leader's nearest.
 std::vector<PairResult> pairs_to_show(const Contest& contest) {
   std::vector<std::size_t> rank(contest.ranking.size());
   for (std::size_t i = 0; i < rank.size(); ++i) rank[contest.ranking[i]] = i;
@@ -76,9 +77,7 @@ std::vector<PairResult> pairs_to_show(const Contest& contest) {
   return pairs;
 }
 
-std::string pair_table(const Contest& contest, double level) {
-  const std::vector<PairResult> pairs = pairs_to_show(contest);
-  if (pairs.empty()) return "";
+TextTable pair_columns(const Contest& contest, const std::vector<PairResult>& pairs, double level) {
   int places = 0;
   for (const PairResult& pair : pairs) places = std::max(places, places_of(*pair.edge));
   TextTable table;
@@ -102,7 +101,15 @@ std::string pair_table(const Contest& contest, double level) {
     if (p.edge->is_settled()) return "shown";
     return p.more_rows ? "needs ~" + rough_count(*p.more_rows) + " more rows" : "not shown";
   });
-  return "\n" + table.render("  ") +
+  return table;
+}
+
+namespace {
+
+std::string pair_table(const Contest& contest, double level) {
+  const std::vector<PairResult> pairs = pairs_to_show(contest);
+  if (pairs.empty()) return "";
+  return "\n" + pair_columns(contest, pairs, level).render("  ") +
          (pairs.size() < contest.pairs.size()
               ? fmt::format("  These are {} of the {} pairs; --json has all.\n", pairs.size(),
                             with_commas(contest.pairs.size()))
@@ -111,13 +118,14 @@ std::string pair_table(const Contest& contest, double level) {
 
 std::string section(const Contest& contest, const CompareResult& result) {
   std::string out = contest.group ? "[" + printable(*contest.group) + "] " : "";
-  if (result.verdicts_withheld) return out + "\n" + leaderboard(contest, false);
+  if (result.verdicts_withheld)
+    return out + "\n" + leaderboard_columns(contest, false).render("  ");
   std::vector<std::string> sentences = contest_sentences(contest);
   out = wrapped(out + sentences.front());
   if (result.contests.size() > kMostGroupsInDetail) return out;
   sentences.erase(sentences.begin());
-  return out + wrapped(join(sentences, "\n"), "  ") + "\n" + leaderboard(contest, true) +
-         pair_table(contest, result.level) + "\n";
+  return out + wrapped(join(sentences, "\n"), "  ") + "\n" +
+         leaderboard_columns(contest, true).render("  ") + pair_table(contest, result.level) + "\n";
 }
 
 }  // namespace
@@ -129,8 +137,7 @@ std::string to_text(const CompareResult& result) {
   if (!result.verdicts_withheld) {
     out += result.contests.size() > kMostGroupsInDetail
                ? "\nFor each group's ranking and pairs, use --json or --where.\n"
-               : "  * Diebold-Mariano, a diagnostic: approximate, for one look at a stationary "
-                 "series.\n";
+               : wrapped(kDieboldMarianoKey, "  ");
     out += bullets("What the verdicts rest on", assumption_sentences(result));
   }
   return out + bullets("How the input was read", result.notes);

@@ -12,23 +12,11 @@
 namespace forecheck {
 namespace {
 
-/// Only an exact 0 or 1 reads as 0% or 100%.
-std::string percent(double share) {
-  if (0 < share && share < 0.0005) return "under 0.1%";
-  if (0.9995 <= share && share < 1) return "over 99.9%";
-  return share == 0 || share == 1 ? fmt::format("{:.0f}%", 100 * share)
-                                  : fmt::format("{:.1f}%", 100 * share);
-}
-
 /// The interval is rounded outward.
 std::string with_interval(const Rate& rate) {
-  return fmt::format("{} [{:g}%, {:g}%]", percent(rate.value()),
+  return fmt::format("{} [{:g}%, {:g}%]", share_text(rate.value()),
                      std::floor(1000 * rate.interval.lower) / 10,
                      std::ceil(1000 * rate.interval.upper) / 10);
-}
-
-std::string question(std::string_view asked, const std::string& answer) {
-  return fmt::format("\n{}\n{}", asked, wrapped(answer, "  "));
 }
 
 std::string on_nature(const SimulationResult& result, const ExtremeRate& extreme) {
@@ -37,7 +25,7 @@ std::string on_nature(const SimulationResult& result, const ExtremeRate& extreme
                      result.natures[extreme.nature].label);
 }
 
-std::string headline(const SimulationResult& result) {
+std::string players_text(const SimulationResult& result) {
   std::string out = fmt::format("Simulated: {} of {}, seed {}\n  check       {}\n",
                                 count_of(result.pass_rate.trials, "game"),
                                 count_of(result.days, "day"), result.seed, result.check);
@@ -48,61 +36,61 @@ std::string headline(const SimulationResult& result) {
   } else {
     out += fmt::format("  nature      {}\n", result.source);
   }
-  out += fmt::format("  forecaster  {}\n\nThe forecaster passed {} of {}: {}\n", result.forecaster,
-                     with_commas(result.pass_rate.count), count_of(result.pass_rate.trials, "game"),
-                     with_interval(result.pass_rate));
-  if (result.passes.games > 0) out += wrapped("A pass means: " + result.passes.first, "  ");
+  return out + fmt::format("  forecaster  {}\n\n", result.forecaster);
+}
+
+std::vector<std::string> remarks_of(const SimulationResult& result) {
+  std::vector<std::string> remarks;
+  if (result.passes.games > 0) remarks.push_back("A pass means: " + result.passes.first);
   if (result.vacuous_passes.games > 0) {
-    out += wrapped(fmt::format("The pass was vacuous in {}: in such a game it proves nothing.",
-                               count_of(result.vacuous_passes.games, "game")),
-                   "  ");
+    remarks.push_back(fmt::format("The pass was vacuous in {}: in such a game it proves nothing.",
+                                  count_of(result.vacuous_passes.games, "game")));
   }
   if (result.undefined.games > 0) {
-    out += wrapped(fmt::format("The check could not judge {}, counted here as failed. {}",
-                               count_of(result.undefined.games, "game"), result.undefined.first),
-                   "  ");
+    remarks.push_back(fmt::format("The check could not judge {}, counted here as failed. {}",
+                                  count_of(result.undefined.games, "game"),
+                                  result.undefined.first));
   }
-  return out;
+  return remarks;
 }
 
-std::string soundness_text(const SimulationResult& result, const PoolFigures& pool) {
-  std::string out = question(
-      "Is there a nature that exposes this forecaster? (weak soundness)",
-      fmt::format("Its lowest pass rate was {}{}.", with_interval(pool.weak_soundness.rate),
-                  on_nature(result, pool.weak_soundness)));
-  out += question("Do nearly all natures expose it? (soundness)",
-                  fmt::format("It passed more than {:g}% of its games on {} of {} [{}, {}].",
-                              100 * result.measures.epsilon, with_commas(pool.above),
-                              count_of(result.natures.size(), "nature"),
-                              with_commas(pool.surely_above), with_commas(pool.possibly_above)));
-  if (!pool.sequences) return out;
-  return out + question(
-                   "How often are the outcomes ones that it passes reliably? (failing on a "
-                   "distribution)",
-                   fmt::format("Reliably means in at least {:g}% of {} of the same outcomes, with "
-                               "fresh coins. The lowest share of outcome sequences that it passed "
-                               "so was {} of {}{}.",
-                               100 * (1 - result.measures.epsilon),
-                               count_of(result.measures.replays, "replay"),
-                               with_interval(pool.sequences->rate),
-                               with_commas(pool.sequences->rate.trials),
-                               on_nature(result, *pool.sequences)));
+void add_soundness(const SimulationResult& result, const PoolFigures& pool,
+                   std::vector<Question>& out) {
+  out.push_back(
+      {"Is there a nature that exposes this forecaster? (weak soundness)",
+       fmt::format("Its lowest pass rate was {}{}.", with_interval(pool.weak_soundness.rate),
+                   on_nature(result, pool.weak_soundness))});
+  out.push_back({"Do nearly all natures expose it? (soundness)",
+                 fmt::format("It passed more than {:g}% of its games on {} of {} [{}, {}].",
+                             100 * result.measures.epsilon, with_commas(pool.above),
+                             count_of(result.natures.size(), "nature"),
+                             with_commas(pool.surely_above), with_commas(pool.possibly_above))});
+  if (!pool.sequences) return;
+  out.push_back(
+      {"How often are the outcomes ones that it passes reliably? (failing on a "
+       "distribution)",
+       fmt::format("Reliably means in at least {:g}% of {} of the same outcomes, with "
+                   "fresh coins. The lowest share of outcome sequences that it passed "
+                   "so was {} of {}{}.",
+                   100 * (1 - result.measures.epsilon), count_of(result.measures.replays, "replay"),
+                   with_interval(pool.sequences->rate), with_commas(pool.sequences->rate.trials),
+                   on_nature(result, *pool.sequences))});
 }
 
-std::string strong_soundness_text(const SimulationResult& result, const StrongSoundness& strong) {
+Question strong_soundness_text(const SimulationResult& result, const StrongSoundness& strong) {
   const Measures& measures = result.measures;
   const std::string where =
       measures.segment_size == 1
           ? ""
           : fmt::format(" on the first of every {} days", measures.segment_size);
   const bool at_worst = result.natures.size() > 1;
-  return question(
+  return {
       "Does it pass while far from the truth? (strong soundness)",
       fmt::format("Its forecasts{} were {:.3f} from the true probabilities on average, and more "
                   "than {:g} away in {}. {} passed while that far away in {} of games{}.",
                   where, strong.mean_distance, *measures.distance, count_of(strong.far, "game"),
                   at_worst ? "At worst it" : "It", with_interval(strong.passed_far.rate),
-                  strong.passed_far.rate.count == 0 ? "" : on_nature(result, strong.passed_far)));
+                  strong.passed_far.rate.count == 0 ? "" : on_nature(result, strong.passed_far))};
 }
 
 void add_rate(Json& json, const char* name, const Rate& rate) {
@@ -157,16 +145,24 @@ Json nature_json(const SimulatedNature& nature, const Measures& measures) {
 
 }  // namespace
 
-std::string to_text(const SimulationResult& result) {
-  std::string out = headline(result);
+std::string share_text(double share) {
+  if (0 < share && share < 0.0005) return "under 0.1%";
+  if (0.9995 <= share && share < 1) return "over 99.9%";
+  return share == 0 || share == 1 ? fmt::format("{:.0f}%", 100 * share)
+                                  : fmt::format("{:.1f}%", 100 * share);
+}
+
+SimulationWords words_of(const SimulationResult& result) {
+  std::vector<Question> out;
   if (result.pool) {
-    out += question("Does the check pass a forecaster who knows the truth? (completeness)",
-                    fmt::format("The truth's lowest pass rate was {}{}.",
-                                with_interval(result.pool->completeness.rate),
-                                on_nature(result, result.pool->completeness)));
-    if (!result.forecaster_is_truth) out += soundness_text(result, *result.pool);
+    out.push_back({"Does the check pass a forecaster who knows the truth? (completeness)",
+                   fmt::format("The truth's lowest pass rate was {}{}.",
+                               with_interval(result.pool->completeness.rate),
+                               on_nature(result, result.pool->completeness))});
+    if (!result.forecaster_is_truth) add_soundness(result, *result.pool, out);
   }
-  if (result.strong_soundness) out += strong_soundness_text(result, *result.strong_soundness);
+  if (result.strong_soundness)
+    out.push_back(strong_soundness_text(result, *result.strong_soundness));
   std::vector<std::string> notes = result.notes;
   if (result.pool && result.forecaster_is_truth) {
     notes.emplace_back("To measure soundness, name a --forecaster that does not know the nature.");
@@ -177,7 +173,19 @@ std::string to_text(const SimulationResult& result) {
       "forecheck attack looks for one.",
       100 * (1 - result.level),
       result.natures.size() > 1 ? ", which allow for picking among the natures" : ""));
-  return out + "\n" + wrapped(join(notes, "\n"));
+  return {fmt::format("The forecaster passed {} of {}: {}", with_commas(result.pass_rate.count),
+                      count_of(result.pass_rate.trials, "game"), with_interval(result.pass_rate)),
+          remarks_of(result), out, notes};
+}
+
+std::string to_text(const SimulationResult& result) {
+  const SimulationWords words = words_of(result);
+  std::string out =
+      players_text(result) + words.passed + "\n" + wrapped(join(words.remarks, "\n"), "  ");
+  for (const auto& [asked, answer] : words.questions) {
+    out += fmt::format("\n{}\n{}", asked, wrapped(answer, "  "));
+  }
+  return out + "\n" + wrapped(join(words.notes, "\n"));
 }
 
 std::string to_json(const SimulationResult& result) {

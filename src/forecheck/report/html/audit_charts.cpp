@@ -46,8 +46,9 @@ Axis evidence_axis(const Chart& chart, double Point::* along, double threshold) 
     for (const int digits : {power, -power, 3 * power, -3 * power}) {
       const double at = std::asinh(digits);
       if (at < *axis.min || at > *axis.max) continue;
-      axis.ticks.push_back({at, std::abs(digits) <= 3 ? fmt::format("{:g}", std::pow(10, digits))
-                                                      : "10" + superscript(std::to_string(digits))});
+      axis.ticks.push_back({at, std::abs(digits) <= 3
+                                    ? fmt::format("{:g}", std::pow(10, digits))
+                                    : "10" + superscript(std::to_string(digits))});
     }
   }
   std::ranges::sort(axis.ticks, {}, &Tick::at);
@@ -72,7 +73,8 @@ Chart evidence_over_time(Members members, const Claim& claim) {
     Series series{title_of(*member), Mark::kMarkedLine, static_cast<Ink>(chart.series.size())};
     for (const Checkpoint& point : member->findings->curves->evidence) {
       const double log_e = point.*claim.so_far;
-      series.points.push_back({std::log10(static_cast<double>(point.rows)), evidence_position(log_e),
+      series.points.push_back({std::log10(static_cast<double>(point.rows)),
+                               evidence_position(log_e),
                                count_of(point.rows, "row") + ", " + odds_label(log_e)});
     }
     most_rows = std::max(most_rows, member->rows);
@@ -96,7 +98,8 @@ Chart final_evidence(Members members, const Claim& claim) {
                            odds_label(evidence.log_e)});
     names.push_back(title_of(*member));
   }
-  Chart chart{evidence_title(members, claim), {}, names_axis("Forecaster", names), {enough, short_of_it}};
+  Chart chart{
+      evidence_title(members, claim), {}, names_axis("Forecaster", names), {enough, short_of_it}};
   const double threshold = evidence_position(log_needed(members, claim));
   chart.x = evidence_axis(chart, &Point::x, threshold);
   add_vertical_guide(chart, "evidence needed", threshold);
@@ -145,7 +148,8 @@ Chart reliability_chart(const ForecasterResult& forecaster, std::size_t event, I
   const double span = range.upper - range.lower;
   const auto on_chart = [&](std::vector<Point> curve) {
     // Far outside the frame there is no detail to keep.
-    for (Point& point : curve) point.y = std::clamp(point.y, range.lower - span, range.upper + span);
+    for (Point& point : curve)
+      point.y = std::clamp(point.y, range.lower - span, range.upper + span);
     return thinned(curve, span / 120);
   };
   std::vector<Point> fit;
@@ -172,7 +176,8 @@ Chart reliability_chart(const ForecasterResult& forecaster, std::size_t event, I
               {"How often it happened", range.lower, range.upper, true}};
   const Series bars = histogram(cells, range, static_cast<double>(forecaster.rows));
   const double tallest = std::ceil(20 * std::ranges::max(bars.points, {}, &Point::y).y - 1e-9) / 20;
-  chart.below = {"Share", 0, tallest, true, {{0, "0%"}, {tallest, fmt::format("{:.0f}%", 100 * tallest)}}};
+  chart.below = {
+      "Share", 0, tallest, true, {{0, "0%"}, {tallest, fmt::format("{:.0f}%", 100 * tallest)}}};
   chart.series = {{"what happened", Mark::kLine, Ink::kBlue, on_chart(fit)},
                   {"forecast = frequency",
                    Mark::kGuide,
@@ -194,10 +199,11 @@ Section evidence_section(const Forecasters& forecasters) {
   });
   const std::string scale = " The scale is squeezed far from 1, and odds below 1 are no evidence.";
   if (!over_time) {
-    return {"How strong is the evidence?",
-            {Figure{"A claim is made where the dot is on or to the right of the dashed line." + scale,
-                    {final_evidence(forecasters, kClaims[0]),
-                     final_evidence(forecasters, kClaims[1])}}}};
+    return {
+        "How strong is the evidence?",
+        {Figure{
+            "A claim is made where the dot is on or to the right of the dashed line." + scale,
+            {final_evidence(forecasters, kClaims[0]), final_evidence(forecasters, kClaims[1])}}}};
   }
   Section section{"How did the evidence grow?", {}};
   const std::size_t figures = (forecasters.size() + kInks - 1) / kInks;
@@ -208,7 +214,8 @@ Section evidence_section(const Forecasters& forecasters) {
     section.blocks.emplace_back(Figure{
         i > 0 ? "The same for the other forecasters."
               : "Each line is the evidence as it stood while rows came in. A claim is made where a "
-                "line ends on or above the dashed one." + scale,
+                "line ends on or above the dashed one." +
+                    scale,
         {evidence_over_time(members, kClaims[0]), evidence_over_time(members, kClaims[1])}});
   }
   return section;
@@ -258,7 +265,8 @@ Section decomposition_section(const Forecasters& forecasters) {
   constexpr std::size_t kMostDots = 3'000;
   const Mark mark = forecasters.size() <= kMostNamed ? Mark::kNamedDots : Mark::kDots;
   Series knows{"knows something", mark, Ink::kBlue};
-  Series others{forecasters.front()->findings ? "knowledge not shown" : "no verdict", mark, Ink::kGrey};
+  Series others{forecasters.front()->findings ? "knowledge not shown" : "no verdict", mark,
+                Ink::kGrey};
   Point corner{0, 0};
   for (const std::size_t i : spread_indices(forecasters.size(), kMostDots)) {
     const ForecasterResult& forecaster = *forecasters[i];
@@ -280,7 +288,9 @@ Section decomposition_section(const Forecasters& forecasters) {
       {{"",
         {"Miscalibration (MCB)", -right / 50, right},
         {"Discrimination (DSC)", -top / 30, top},
-        {knows, others, {"as good as the base rate", Mark::kGuide, Ink::kBlack, {{0, 0}, {end, end}}}}}}};
+        {knows,
+         others,
+         {"as good as the base rate", Mark::kGuide, Ink::kBlack, {{0, 0}, {end, end}}}}}}};
   if (forecasters.size() > kMostDots) {
     figure.how_to_read += fmt::format(" It shows {} of the {}, taken at even steps.",
                                       with_commas(kMostDots), with_commas(forecasters.size()));

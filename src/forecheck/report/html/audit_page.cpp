@@ -67,7 +67,8 @@ std::string headline(const AuditResult& result, const Indices& order, std::size_
     return listed(names);
   };
   const Forecasters knowing = those(result, order, knows);
-  const Forecasters rest = those(result, order, [](const auto& f) { return f.findings && !knows(f); });
+  const Forecasters rest =
+      those(result, order, [](const auto& f) { return f.findings && !knows(f); });
   const Forecasters faulty = those(result, order, is_miscalibrated);
   std::vector<std::string> sentences;
   if (!knowing.empty()) {
@@ -134,7 +135,8 @@ Cell own_cell(const CheckResult& check) {
   return {result_words(check), means_something ? Tone::kGood : Tone::kMuted};
 }
 
-void add_each_decoy(const Findings& findings, const std::vector<std::string>& decoys, Table& table) {
+void add_each_decoy(const Findings& findings, const std::vector<std::string>& decoys,
+                    Table& table) {
   table.rows.push_back({{"Decoys, who know nothing"}});
   for (const std::string& decoy : decoys) {
     table.rows.push_back(check_row(decoy, findings, [&](const CheckResult& check) {
@@ -162,7 +164,7 @@ Section checks_section(const Forecasters& judged, const Overview& overview) {
   Table table{check_row("", *judged.front()->findings,
                         [](const CheckResult& check) { return Cell{check_heading(check)}; }),
               {},
-              true};
+              Look::kTiles};
   for (const ForecasterResult* forecaster : judged) {
     table.rows.push_back(check_row(title_of(*forecaster), *forecaster->findings, own_cell));
     if (!all_alike) add_decoy_count(*forecaster->findings, decoys.size(), table);
@@ -184,7 +186,8 @@ Section scores_section(const AuditResult& result, const Indices& order, bool wit
   if (with_verdicts) {
     const Table verdicts = verdict_rows(result, chosen);
     for (const char* heading : {"evidence", "miscalibration"}) {
-      const auto column = std::ranges::find(verdicts.head, heading, &Cell::text) - verdicts.head.begin();
+      const auto column =
+          std::ranges::find(verdicts.head, heading, &Cell::text) - verdicts.head.begin();
       table.head.push_back(verdicts.head[column]);
       for (std::size_t row = 0; row < chosen.size(); ++row) {
         table.rows[row].push_back(verdicts.rows[row][column]);
@@ -213,9 +216,7 @@ Page audit_page(const AuditResult& result) {
   const auto is_judged = [](const auto& f) { return f.findings.has_value(); };
   const Forecasters judged = those(result, detailed, is_judged);
   if (judged.empty()) {
-    const std::string why = result.verdicts_withheld.value_or("No forecaster has a row to judge.");
-    std::erase(page.warnings, why);
-    page.sections.push_back({"", {Paragraph{why, Tone::kBad}}});
+    page.withhold(result.verdicts_withheld.value_or("No forecaster has a row to judge."));
   } else {
     page.verdict = headline(result, order, those(result, order, is_judged).size());
     page.sections = {verdict_section(result, detailed), evidence_section(judged)};
@@ -224,7 +225,8 @@ Page audit_page(const AuditResult& result) {
     }
     page.sections.push_back(checks_section(judged, result.overview));
   }
-  const Forecasters scored = those(result, order, [](const auto& f) { return f.scores.has_value(); });
+  const Forecasters scored =
+      those(result, order, [](const auto& f) { return f.scores.has_value(); });
   if (scored.size() > 1) page.sections.push_back(decomposition_section(scored));
   page.sections.push_back(
       scores_section(result, order, !judged.empty() && order.size() > detailed.size()));

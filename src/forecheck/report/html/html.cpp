@@ -7,7 +7,8 @@
 namespace forecheck {
 namespace {
 
-constexpr OutputFile kReportFile{"report", "--html", R"(<meta name="generator" content="forecheck)"};
+constexpr OutputFile kReportFile{"report", "--html",
+                                 R"(<meta name="generator" content="forecheck)"};
 
 }  // namespace
 

@@ -9,12 +9,15 @@ namespace forecheck {
 struct AttackResult;
 struct AuditResult;
 struct CompareResult;
+struct SimulationResult;
 
 // Each is one page of under 2 MB that needs no other file. The reliability curves and the charts
 // over time are there if the job was asked for its `curves`.
 
 [[nodiscard]] std::string to_html(const AuditResult& result, const Provenance& provenance = {});
 [[nodiscard]] std::string to_html(const CompareResult& result, const Provenance& provenance = {});
+[[nodiscard]] std::string to_html(const SimulationResult& result,
+                                  const Provenance& provenance = {});
 [[nodiscard]] std::string to_html(const AttackResult& result, const Provenance& provenance = {});
 
 /// Throws InputError if the path cannot be written, or holds anything but an earlier report.

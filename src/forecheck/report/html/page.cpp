@@ -27,10 +27,15 @@ Table table_from(const TextTable& text, const std::vector<std::size_t>& rows) {
   return table;
 }
 
-Table table_from(const TextTable& text) {
-  std::vector<std::size_t> rows(text.columns().front().cells.size() - 1);
+Table table_from(const TextTable& text, std::size_t most_rows) {
+  std::vector<std::size_t> rows(std::min(text.columns().front().cells.size() - 1, most_rows));
   std::iota(rows.begin(), rows.end(), 0);
   return table_from(text, rows);
+}
+
+void Page::withhold(const std::string& why) {
+  std::erase(warnings, why);
+  sections.push_back({"", {Paragraph{why, Tone::kBad}}});
 }
 
 void Page::add_list(std::string heading, std::vector<std::string> items) {

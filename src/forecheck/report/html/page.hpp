@@ -24,10 +24,13 @@ struct Cell {
   Align align = Align::kLeft;
 };
 
+/// Tiles are cells that are read by their colour.
+enum class Look : std::uint8_t { kRuled, kTiles, kSmallTiles };
+
 struct Table {
   std::vector<Cell> head;
   std::vector<std::vector<Cell>> rows = {};  ///< A row of one cell heads the rows below it.
-  bool is_matrix = false;                    ///< Its cells are tiles, read by their colour.
+  Look look = Look::kRuled;
 
   /// Sets the tone of a row's cell in the column with this heading, if there is one.
   void mark(std::size_t row, std::string_view heading, Tone tone);
@@ -35,7 +38,7 @@ struct Table {
 
 /// The chosen rows of a table that was made for the terminal.
 [[nodiscard]] Table table_from(const TextTable& text, const std::vector<std::size_t>& rows);
-[[nodiscard]] Table table_from(const TextTable& text);
+[[nodiscard]] Table table_from(const TextTable& text, std::size_t most_rows = SIZE_MAX);
 
 struct Paragraph {
   std::string text;
@@ -73,6 +76,9 @@ struct Page {
   std::string subject;  ///< What was judged.
   std::vector<std::string> warnings;
   std::vector<Section> sections = {};
+
+  /// Leads with why there is no verdict, in place of any warning that says the same.
+  void withhold(const std::string& why);
 
   /// Adds a section that is a list, unless the list is empty.
   void add_list(std::string heading, std::vector<std::string> items);

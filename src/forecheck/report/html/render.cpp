@@ -107,21 +107,23 @@ Data block_data(const Bullets& bullets) {
 }
 
 Data block_data(const Table& table) {
+  constexpr std::array kLooks = {"", "matrix named", "matrix small"};
   const auto row_data = [&](const std::vector<Cell>& row) {
     return object({{"cells", cells_data(row)}, {"is_heading", row.size() == 1}});
   };
   return {"table", object({{"head", cells_data(table.head)},
                            {"rows", list_of(table.rows, row_data)},
                            {"width", std::to_string(table.head.size())},
-                           {"class", table.is_matrix ? "matrix" : ""}})};
+                           {"class", kLooks.at(static_cast<std::size_t>(table.look))}})};
 }
 
 Data block_data(const std::vector<Card>& cards) {
   return {"cards", Data("each", list_of(cards, [](const Card& card) {
-                          return object({{"title", shortened(card.title, kLongestName)},
-                                         {"verdict", card.verdict},
-                                         {"class", class_of(card.tone)},
-                                         {"sentences", sentences_data(card.sentences)}});
+                          return object(
+                              {{"title", shortened(card.title, 2 * kLongestName)},
+                               {"verdict", card.verdict.empty() ? Data(false) : Data(card.verdict)},
+                               {"class", class_of(card.tone)},
+                               {"sentences", sentences_data(card.sentences)}});
                         }))};
 }
 
@@ -152,7 +154,7 @@ Data section_data(const Section& section) {
   const auto any_block = [](const Block& block) {
     return std::visit([](const auto& held) { return block_data(held); }, block);
   };
-  return object({{"heading", shortened(section.heading, 2 * kLongestName)},
+  return object({{"heading", shortened(section.heading, kLongestSentence)},
                  {"has_heading", !section.heading.empty()},
                  {"blocks", list_of(section.blocks, any_block)}});
 }

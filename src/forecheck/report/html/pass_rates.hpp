@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "forecheck/report/html/page.hpp"
+
+namespace forecheck::html {
+
+/// How often some forecasters passed a check on each nature of a pool.
+struct PoolRates {
+  struct Player {
+    std::string name;
+    Ink ink;
+    std::function<double(std::size_t nature)> rate;
+  };
+
+  std::size_t natures;
+  std::function<std::string(std::size_t nature)> label;
+  std::vector<Player> players;  ///< The natures are sorted by the first one's rate.
+  std::string (*percent)(double rate);
+  std::string bar_label = {};  ///< If not empty, a guide is drawn at `bar`.
+  double bar = 0;
+};
+
+/// A chart that names each nature; or, of many, a chart of them all and a table of the hardest.
+[[nodiscard]] std::vector<Block> pass_rate_blocks(const PoolRates& rates, std::string how_to_read);
+
+}  // namespace forecheck::html
