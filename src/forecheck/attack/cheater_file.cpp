@@ -7,12 +7,14 @@
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
+#include <filesystem>
 #include <limits>
 #include <memory>
 #include <system_error>
 #include <utility>
 
 #include "forecheck/attack/limits.hpp"
+#include "forecheck/core/checksum.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/output_file.hpp"
 #include "forecheck/core/text.hpp"
@@ -20,6 +22,7 @@
 namespace forecheck {
 namespace {
 
+namespace fs = std::filesystem;
 using nlohmann::json;
 using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
@@ -92,12 +95,13 @@ class Reader {
                        "cannot read the cheater: " + (file ? "it is a folder" : last_error()),
                        kRemedy);
     }
+    InputLog::note_file(path_);
     try {
       return json::parse(file.get(), [this](int depth, json::parse_event_t event, json& parsed) {
         return keep(depth, event, parsed);
       });
     } catch (const json::exception&) {
-      require(!starts_like_cheater(path_), "it is cut short, or is not valid JSON");
+      require(!kCheaterFile.is_kind_of(path_), "it is cut short, or is not valid JSON");
       return {};
     }
   }
