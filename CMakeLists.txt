@@ -3,6 +3,7 @@ project(forecheck VERSION 0.1.0 LANGUAGES CXX)
 
 option(FORECHECK_TESTS "Build the tests" OFF)
 option(FORECHECK_BENCH "Build the benchmarks" OFF)
+option(FORECHECK_PYTHON "Build the Python module" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -61,9 +62,12 @@ forecheck_layer(api forecheck_catalog forecheck_report)
 include(src/forecheck/report/html/embed.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/forecheck/cli/*.cpp)
-add_executable(forecheck ${cli_sources})
-target_link_libraries(forecheck PRIVATE forecheck_api)
-target_compile_definitions(forecheck PRIVATE FORECHECK_VERSION="${PROJECT_VERSION}")
+list(FILTER cli_sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(forecheck_cli STATIC ${cli_sources})
+target_link_libraries(forecheck_cli PUBLIC forecheck_api)
+target_compile_definitions(forecheck_cli PUBLIC FORECHECK_VERSION="${PROJECT_VERSION}")
+add_executable(forecheck src/forecheck/cli/main.cpp)
+target_link_libraries(forecheck PRIVATE forecheck_cli)
 # These are slow to optimise, and quick enough without.
 set_source_files_properties(src/forecheck/cli/flags.cpp src/forecheck/cli/record_flags.cpp
                             PROPERTIES COMPILE_OPTIONS -O0)
@@ -71,6 +75,9 @@ set_source_files_properties(src/forecheck/cli/flags.cpp src/forecheck/cli/record
 if(FORECHECK_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(FORECHECK_PYTHON)
+  add_subdirectory(python)
 endif()
 if(FORECHECK_BENCH)
   add_subdirectory(bench)

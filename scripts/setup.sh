@@ -72,3 +72,9 @@ python_environment() {
   quietly "$folder/bin/pip" install -r "$2"
   cp "$2" "$folder/installed.txt"
 }
+
+# Makes build/python, the environment that the Python module is built and tested in.
+prepare_python() {
+  install_packages python
+  python_environment python "$root/scripts/packages/test-python.txt"
+}

@@ -63,6 +63,7 @@ def main() -> int:
     prefixes = tuple(str(Path(prefix).resolve()) for prefix in sys.argv[2:] or [str(ROOT)])
     entries = json.loads((build / "compile_commands.json").read_text())
     entries = [entry for entry in entries if entry["file"].startswith(prefixes)]
+    entries = [entry for entry in entries if "/site-packages/" not in entry["file"]]  # nanobind's.
     CACHE.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(lambda entry: passes(build, entry), entries))

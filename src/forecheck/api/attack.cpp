@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "forecheck/api/parts.hpp"
 #include "forecheck/attack/attack.hpp"
 #include "forecheck/attack/cheater_file.hpp"
 #include "forecheck/attack/schedule.hpp"
@@ -23,7 +24,7 @@ bool is_every_sequence(const std::string& pool) {
 }
 
 AttackResult run_attack(const Factory<Check>& check, const AttackOptions& options,
-                        const Progress& progress) {
+                        const Progress& progress, const Certify& certify) {
   std::vector<std::string> notes;
   if (is_every_sequence(options.pool)) {
     if (auto exact = attack_sequences(check, options, progress)) return std::move(*exact);
@@ -32,22 +33,45 @@ AttackResult run_attack(const Factory<Check>& check, const AttackOptions& option
   const Pool pool = make_pool(options.pool, options.days, &notes);
   const Pool also_on =
       options.also_on.empty() ? Pool() : make_pool(options.also_on, options.days, &notes);
-  AttackResult result = attack_pool(check, pool, also_on, options, progress);
+  AttackResult result = attack_pool(check, pool, also_on, options, progress, certify);
   result.notes = std::move(notes);
   return result;
 }
 
+/// The check is built from this, so that the one which is saved is the one that was attacked.
+std::string full_check(const AttackOptions& options) {
+  return full_check_spec(options.rule.empty() ? options.check : rule_spec(options.rule),
+                         options.level);
+}
+
 }  // namespace
 
+attacking::CertificateTally attack_part(const AttackOptions& options, const Strategy& cheater,
+                                        bool also_on, std::uint64_t first, std::uint64_t end,
+                                        const RunOptions& run) {
+  Pool pool;
+  for (const std::string& spec : cheater.natures) pool.push_back(make_nature(spec));
+  const Pool others = also_on ? make_pool(options.also_on, options.days) : Pool();
+  const attacking::Arena arena(make_check(full_check(options), options.level), std::move(pool),
+                               options.days, options.seed);
+  const attacking::Certificate certificate{arena, cheater, also_on ? others : arena.pool,
+                                           run.progress};
+  attacking::CertificateTally tally;
+  run_on_threads(run.threads, [&] { tally = certificate.run(first, end); });
+  return tally;
+}
+
 AttackResult attack(const AttackOptions& options, const RunOptions& run) {
+  return attack(options, run, {});
+}
+
+AttackResult attack(const AttackOptions& options, const RunOptions& run, const Certify& certify) {
   attacking::validate(options);
   if (!options.out.empty()) require_place_for_cheater(options.out);
-  // Built from its full spec, so that the check which is saved is the one that was attacked.
-  const std::string check = full_check_spec(
-      options.rule.empty() ? options.check : rule_spec(options.rule), options.level);
+  const std::string check = full_check(options);
   AttackResult result;
   run_on_threads(run.threads, [&] {
-    result = run_attack(make_check(check, options.level), options, run.progress);
+    result = run_attack(make_check(check, options.level), options, run.progress, certify);
   });
   result.cheater.check = check;
   if (!options.out.empty()) save_cheater(result.cheater, options.out);

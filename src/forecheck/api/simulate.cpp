@@ -1,7 +1,9 @@
 #include "forecheck/api/simulate.hpp"
 
+#include <algorithm>
 #include <utility>
 
+#include "forecheck/api/parts.hpp"
 #include "forecheck/catalog/catalog.hpp"
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/parallel.hpp"
@@ -48,15 +50,12 @@ std::string pool_label(const std::string& pool) {
   return pool.size() <= kLongest ? printable(pool) : in_quotes(pool);
 }
 
-}  // namespace
-
-SimulationResult simulate(const SimulateOptions& options, const RunOptions& run) {
+Simulation set_up(const SimulateOptions& options, std::vector<std::string>& notes) {
   require_sense(options);
   Simulation simulation;
   simulation.check =
       options.rule.empty() ? make_check(options.check, options.level) : make_rule(options.rule);
   simulation.forecaster = make_forecaster(options.forecaster);
-  std::vector<std::string> notes;
   if (options.pool.empty()) {
     SourceChoice source = make_source(options.nature);
     simulation.natures = {std::move(source.nature)};
@@ -69,10 +68,37 @@ SimulationResult simulate(const SimulateOptions& options, const RunOptions& run)
   simulation.seed = options.seed;
   simulation.measures = measures_of(options);
   simulation.validate();
+  return simulation;
+}
 
+SimulationTally play_here(const Simulation& simulation, std::uint64_t first, std::uint64_t end,
+                          const RunOptions& run) {
   SimulationTally tally;
-  run_on_threads(run.threads, [&] { tally = simulation.run(0, simulation.games(), run.progress); });
+  run_on_threads(run.threads, [&] { tally = simulation.run(first, end, run.progress); });
+  return tally;
+}
 
+}  // namespace
+
+SimulationTally simulate_part(const SimulateOptions& options, std::uint64_t first,
+                              std::uint64_t end, const RunOptions& run) {
+  std::vector<std::string> notes;
+  const Simulation simulation = set_up(options, notes);
+  // A pool's file may be shorter on this machine. The caller learns that from its checksum.
+  end = std::min(end, simulation.games());
+  return play_here(simulation, std::min(first, end), end, run);
+}
+
+SimulationResult simulate(const SimulateOptions& options, const RunOptions& run) {
+  return simulate(options, run, {});
+}
+
+SimulationResult simulate(const SimulateOptions& options, const RunOptions& run,
+                          const PlayGames& play) {
+  std::vector<std::string> notes;
+  const Simulation simulation = set_up(options, notes);
+  const SimulationTally tally =
+      play ? play(simulation.games()) : play_here(simulation, 0, simulation.games(), run);
   SimulationResult result = summarise(simulation, tally, options.level);
   result.check = options.rule.empty() ? spec_label(options.check) : printable(options.rule);
   result.forecaster = spec_label(options.forecaster);

@@ -62,8 +62,11 @@ Obstacle mixture_obstacle(const Round& round, double honest, const LabelOf& labe
   return obstacle;
 }
 
-PoolResult certify(const Certificate& certificate, std::string name, const AttackOptions& options) {
-  const CertificateTally tally = certificate.run(0, options.trials);
+PoolResult certify(const Certificate& certificate, std::string name, const AttackOptions& options,
+                   const Certify& elsewhere) {
+  const bool also_on = &certificate.opponents != &certificate.arena.pool;
+  const CertificateTally tally =
+      elsewhere ? elsewhere(certificate.strategy, also_on) : certificate.run(0, options.trials);
   const auto rate = [&](std::uint64_t passed) {
     return static_cast<double>(passed) / static_cast<double>(tally.trials);
   };
@@ -126,7 +129,8 @@ void require_same_game(const Pool& pool, const Pool& also_on) {
 }  // namespace
 
 AttackResult attack_pool(const Factory<Check>& check, const Pool& pool, const Pool& also_on,
-                         const AttackOptions& options, const Progress& progress) {
+                         const AttackOptions& options, const Progress& progress,
+                         const Certify& elsewhere) {
   require_same_game(pool, also_on);
   PoolShape shape{pool.size(), also_on.size(), pool.front().make()->classes(),
                   pool.front().state_bits};
@@ -146,9 +150,11 @@ AttackResult attack_pool(const Factory<Check>& check, const Pool& pool, const Po
   result.cheater.rounds = std::move(training.rounds);
   for (const PoolMember& member : pool) result.cheater.natures.push_back(member.spec);
 
-  result.pool = certify({arena, result.cheater, arena.pool, progress}, options.pool, options);
+  result.pool =
+      certify({arena, result.cheater, arena.pool, progress}, options.pool, options, elsewhere);
   if (!also_on.empty()) {
-    result.also_on = certify({arena, result.cheater, also_on, progress}, options.also_on, options);
+    result.also_on =
+        certify({arena, result.cheater, also_on, progress}, options.also_on, options, elsewhere);
   }
   result.gameable = result.pool.beaten == result.pool.size;
   if (!result.gameable) result.obstacle = find_obstacle(arena, result, progress);

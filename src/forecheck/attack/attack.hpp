@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
+#include "forecheck/attack/certificate.hpp"
 #include "forecheck/attack/options.hpp"
 #include "forecheck/attack/result.hpp"
 #include "forecheck/checks/check.hpp"
@@ -14,11 +16,15 @@
 
 namespace forecheck {
 
+/// Plays all of a cheater's fresh games elsewhere, against the pool or against `also_on`.
+using Certify = std::function<attacking::CertificateTally(const Strategy& cheater, bool also_on)>;
+
 /// Builds the cheater of Chung, Lui and Pass, Theorem 10, and judges it on fresh games. `also_on`
 /// may be empty.
 [[nodiscard]] AttackResult attack_pool(const Factory<Check>& check, const Pool& pool,
                                        const Pool& also_on, const AttackOptions& options,
-                                       const Progress& progress = {});
+                                       const Progress& progress = {},
+                                       const Certify& elsewhere = {});
 
 /// Builds Sandroni's forecaster, and computes its chance of passing every binary sequence. Empty if
 /// the check tosses coins.

@@ -11,8 +11,8 @@
 #include "forecheck/audit/score.hpp"
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/stats/cautious.hpp"
 #include "forecheck/script/rule.hpp"
+#include "forecheck/stats/cautious.hpp"
 #include "forecheck/stats/design_effect.hpp"
 #include "forecheck/stats/multiplicity.hpp"
 #include "forecheck/stats/planning.hpp"
@@ -148,8 +148,8 @@ void validate(const AuditOptions& options) {
   }
 }
 
-AuditResult audit_dataset(const Dataset& dataset, const AuditOptions& options,
-                          const Progress& progress) {
+AuditResult examine_dataset(const Dataset& dataset, const AuditOptions& options,
+                            const Progress& progress) {
   validate(options);
   const std::vector<std::size_t> runners = decoy_runners(entries_of(dataset));
   std::vector<std::optional<DecoyRun>> decoys(runners.size());
@@ -159,7 +159,7 @@ AuditResult audit_dataset(const Dataset& dataset, const AuditOptions& options,
     decoys[entry] = std::move(examination.decoys);
   };
   AuditResult result{
-      score_dataset(dataset, progress, dataset.verdicts_withheld ? EntryJob() : judge),
+      score_entries(dataset, progress, dataset.verdicts_withheld ? EntryJob() : judge),
       options.level,
       options.seed,
       dataset.verdicts_withheld,
@@ -169,6 +169,11 @@ AuditResult audit_dataset(const Dataset& dataset, const AuditOptions& options,
     auto& findings = result.forecasters[entry].findings;
     if (findings) attach(decoys[runners[entry]].value(), *findings);
   }
+  return result;
+}
+
+void conclude(AuditResult& result, const AuditOptions& options) {
+  warn_of_inversions(result);
   decide_together(result.forecasters, options.level);
   for (ForecasterResult& forecaster : result.forecasters) {
     if (forecaster.findings) estimate_more_rows(forecaster);
@@ -176,6 +181,12 @@ AuditResult audit_dataset(const Dataset& dataset, const AuditOptions& options,
   warn_of_dependence(result);
   if (result.verdicts_withheld) result.warnings.push_back(*result.verdicts_withheld);
   list_unmet(result, options.require);
+}
+
+AuditResult audit_dataset(const Dataset& dataset, const AuditOptions& options,
+                          const Progress& progress) {
+  AuditResult result = examine_dataset(dataset, options, progress);
+  conclude(result, options);
   return result;
 }
 

@@ -10,7 +10,14 @@ namespace forecheck {
 /// Throws InputError on a bad level or an unknown check, so that a caller can ask before reading.
 void validate(const AuditOptions& options);
 
-/// Scores and judges every forecaster in every group, with e-BH across all of them.
+/// The work on each forecaster alone. No claim is decided yet.
+[[nodiscard]] AuditResult examine_dataset(const Dataset& dataset, const AuditOptions& options,
+                                          const Progress& progress = {});
+
+/// The work that needs all the forecasters at once, such as e-BH.
+void conclude(AuditResult& result, const AuditOptions& options);
+
+/// Both steps: scores and judges every forecaster in every group, with e-BH across all of them.
 [[nodiscard]] AuditResult audit_dataset(const Dataset& dataset, const AuditOptions& options,
                                         const Progress& progress = {});
 

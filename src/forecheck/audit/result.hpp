@@ -94,6 +94,8 @@ struct ForecasterResult {
   std::optional<Scores> scores;  ///< Empty when it has no row.
   std::optional<Location> first_impossible;
   bool is_baseline = false;
+  /// It looks inverted if this is above 2 ln(the number of forecasters).
+  double inversion = 0;
   std::optional<Findings> findings;  ///< Empty for `score`, and when verdicts are withheld.
 };
 

@@ -4,7 +4,6 @@
 
 #include <atomic>
 #include <cmath>
-#include <cstdint>
 
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
@@ -13,12 +12,12 @@
 namespace forecheck {
 namespace {
 
-/// Whether 1 - p would score better than p by more than chance explains. Against fair coins,
-/// `agreement` has mean 0 and variance `spread`. The more forecasters, the more chance explains.
-bool looks_inverted(Figures& figures, std::size_t forecasters) {
+/// How far 1 - p would score better than p beyond what chance explains, as an excess of z^2.
+/// Against fair coins, `agreement` has mean 0 and variance `spread`.
+double inversion_of(Figures& figures) {
   const Record& scored = figures.scored();
   const double brier = figures.scores()->mean.brier;
-  if (scored.classes != 2 || brier <= 0.25) return false;
+  if (scored.classes != 2 || brier <= 0.25) return 0;
   double agreement = 0;
   double spread = 0;
   for (std::size_t row = 0; row < scored.rows(); ++row) {
@@ -27,9 +26,7 @@ bool looks_inverted(Figures& figures, std::size_t forecasters) {
     spread += lean * lean;
   }
   const bool halves_brier = -agreement / static_cast<double>(scored.rows()) > brier / 2;
-  const double z_squared =
-      (halves_brier ? 2.25 : 9) + 2 * std::log(static_cast<double>(forecasters));
-  return -agreement > std::sqrt(z_squared * spread);
+  return agreement < 0 ? agreement * agreement / spread - (halves_brier ? 2.25 : 9) : 0;
 }
 
 ForecasterResult scored_entry(const Dataset& dataset, const Entry& entry, Figures& figures) {
@@ -73,12 +70,11 @@ Overview overview_of(const Dataset& dataset) {
   return overview;
 }
 
-ScoreResult score_dataset(const Dataset& dataset, const Progress& progress,
+ScoreResult score_entries(const Dataset& dataset, const Progress& progress,
                           const EntryJob& further) {
   const std::vector<Entry> entries = entries_of(dataset);
   ScoreResult result{overview_of(dataset), std::vector<ForecasterResult>(entries.size()),
                      dataset.notes, dataset.warnings};
-  std::vector<std::uint8_t> inverted(entries.size());
   std::atomic<std::size_t> done = 0;
   parallel_for(entries.size(), [&](std::size_t i) {
     progress.update(further ? "Auditing" : "Scoring", done, entries.size());
@@ -86,21 +82,32 @@ ScoreResult score_dataset(const Dataset& dataset, const Progress& progress,
     Figures figures(record.view());
     result.forecasters[i] = scored_entry(dataset, entries[i], figures);
     if (result.forecasters[i].scores) {
-      inverted[i] = looks_inverted(figures, entries.size()) ? 1 : 0;
+      result.forecasters[i].inversion = inversion_of(figures);
       if (further) further(i, figures, result.forecasters[i]);
     }
     ++done;
   });
+  return result;
+}
 
-  const std::string names =
-      names_where(result.forecasters, [&](std::size_t i) { return inverted[i] != 0; });
+void warn_of_inversions(ScoreResult& result) {
+  // The more forecasters, the more chance explains.
+  const double bar = 2 * std::log(static_cast<double>(result.forecasters.size()));
+  const Overview& overview = result.overview;
+  const std::string names = names_where(
+      result.forecasters, [&](std::size_t i) { return result.forecasters[i].inversion > bar; });
   if (!names.empty()) {
     result.warnings.push_back(fmt::format(
         "The forecasts of {} look inverted: 1 - p would score clearly better. They are read as the "
         "probability that {} is {}; if they are for the other outcome, {}.",
-        names, in_quotes(dataset.outcome_name), in_quotes(dataset.labels.back()),
-        dataset.categorical ? "swap the two categories' columns" : "name it with --happened"));
+        names, in_quotes(overview.outcome_name), in_quotes(overview.labels.back()),
+        overview.categorical ? "swap the two categories' columns" : "name it with --happened"));
   }
+}
+
+ScoreResult score_dataset(const Dataset& dataset, const Progress& progress) {
+  ScoreResult result = score_entries(dataset, progress, {});
+  warn_of_inversions(result);
   return result;
 }
 

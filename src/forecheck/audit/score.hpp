@@ -19,8 +19,13 @@ using EntryJob = std::function<void(std::size_t entry, Figures& figures, Forecas
 [[nodiscard]] Overview overview_of(const Dataset& dataset);
 
 /// Scores every entry of entries_of(dataset), in that order and on several threads.
-[[nodiscard]] ScoreResult score_dataset(const Dataset& dataset, const Progress& progress = {},
-                                        const EntryJob& further = {});
+[[nodiscard]] ScoreResult score_entries(const Dataset& dataset, const Progress& progress,
+                                        const EntryJob& further);
+
+void warn_of_inversions(ScoreResult& result);
+
+/// The two steps above.
+[[nodiscard]] ScoreResult score_dataset(const Dataset& dataset, const Progress& progress = {});
 
 [[nodiscard]] std::string dependence_warning(const std::string& names, double design_effect);
 

@@ -18,6 +18,9 @@ namespace {
 
 template <class Made>
 const Row<Made>* find_row(const Table<Made>& table, std::string_view name) {
+  if constexpr (requires { host_row(table); }) {
+    if (name == kHostRow) return host_row(table);
+  }
   const auto row = std::ranges::find(table, name, [](const Row<Made>& r) { return r.entry.name; });
   return row == table.end() ? nullptr : &*row;
 }

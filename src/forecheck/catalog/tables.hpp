@@ -46,6 +46,12 @@ struct MadeNature {
 [[nodiscard]] Table<MadeNature> with_hardness(Table<MadeNature> table);
 [[nodiscard]] Table<Factory<Source>> with_hardness(Table<Factory<Source>> table);
 
+/// The row for a caller's own functions. No list shows it, as the command line has none.
+inline constexpr std::string_view kHostRow = "python";
+[[nodiscard]] const Row<Factory<Check>>* host_row(const Table<Factory<Check>>& table);
+[[nodiscard]] const Row<ForecasterChoice>* host_row(const Table<ForecasterChoice>& table);
+[[nodiscard]] const Row<MadeNature>* host_row(const Table<MadeNature>& table);
+
 /// Builds one instance now, which checks its arguments, and hands out copies of it.
 template <class Base, class Thing>
 [[nodiscard]] Factory<Base> copies_of(Thing prototype) {

@@ -40,14 +40,11 @@ struct Assign {
 };
 
 void declare(CLI::App& app, const Flag& flag, const std::string& heading) {
-  const auto assign = [&flag](const CLI::results_t& texts) {
-    if (std::ranges::find(texts, "") != texts.end() && flag.name != "--na") {
-      throw InputError(flag.name + " was given an empty value", "Give it one, or leave it out.");
-    }
-    std::visit(Assign{flag.name, texts}, flag.target);
+  const auto store = [&flag](const CLI::results_t& texts) {
+    assign(flag, texts);
     return true;
   };
-  CLI::Option* option = app.add_option(flag.name, assign, flag.help)->group(heading);
+  CLI::Option* option = app.add_option(flag.name, store, flag.help)->group(heading);
   if (std::holds_alternative<bool*>(flag.target)) {
     option->expected(0)->disable_flag_override()->multi_option_policy(
         CLI::MultiOptionPolicy::TakeLast);
@@ -63,6 +60,13 @@ void declare(CLI::App& app, const Flag& flag, const std::string& heading) {
 }
 
 }  // namespace
+
+void assign(const Flag& flag, const std::vector<std::string>& texts) {
+  if (std::ranges::find(texts, "") != texts.end() && flag.name != "--na") {
+    throw InputError(flag.name + " was given an empty value", "Give it one, or leave it out.");
+  }
+  std::visit(Assign{flag.name, texts}, flag.target);
+}
 
 const Command* parse(std::span<const Command> commands, int argc, const char* const* argv) {
   CLI::App app("Tells whether a probabilistic forecaster knows anything.", "forecheck");

@@ -38,6 +38,9 @@ struct Command {
   std::function<ExitCode()> run;  ///< Owns what the flags point to.
 };
 
+/// Stores a flag's values. Throws InputError if one is empty, or not of the flag's kind.
+void assign(const Flag& flag, const std::vector<std::string>& texts);
+
 /// Fills in the flags and returns the command named. Returns null if it printed help or the
 /// version instead. Throws InputError on bad usage.
 [[nodiscard]] const Command* parse(std::span<const Command> commands, int argc,

@@ -3,9 +3,17 @@
 #include <utility>
 
 namespace forecheck::cli {
+namespace {
+
+TableSupplier table_supplier;
+
+}  // namespace
+
+void set_table_supplier(TableSupplier supplier) { table_supplier = std::move(supplier); }
 
 std::vector<FlagGroup> record_flags(RecordArguments& arguments, std::vector<Flag> own) {
   RecordOptions& r = arguments.record;
+  r.supplier = table_supplier;
   own.insert(own.end(),
              {{"FILE", "...", &r.files, "CSV or JSON Lines, plain or gzipped; - is standard input"},
               {"--json", "", &arguments.json, "Print one JSON object instead of text"},

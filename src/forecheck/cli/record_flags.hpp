@@ -14,6 +14,9 @@ struct RecordArguments {
   bool json = false;
 };
 
+/// For the commands that are declared after this call.
+void set_table_supplier(TableSupplier supplier);
+
 /// The command's own flags come first in its help.
 [[nodiscard]] std::vector<FlagGroup> record_flags(RecordArguments& arguments,
                                                   std::vector<Flag> own);

@@ -2,11 +2,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "forecheck/core/forecaster.hpp"
+#include "forecheck/core/nature.hpp"
 
 namespace forecheck::script {
 
@@ -37,6 +40,22 @@ class AskedForecaster : public Forecaster {
   std::size_t horizon_ = 0;
   std::size_t day_ = 0;
   Answer answer_;
+};
+
+/// A nature that is a user's code: a forecaster without coins whose forecasts come true.
+class AskedNature final : public Nature {
+ public:
+  AskedNature(std::unique_ptr<AskedForecaster> forecaster, std::size_t classes)
+      : forecaster_(std::move(forecaster)), classes_(classes) {}
+
+  [[nodiscard]] std::size_t classes() const override { return classes_; }
+  void start(std::size_t horizon) override { forecaster_->start(horizon, classes_, {}); }
+  void distribution(std::span<double> next) const override { forecaster_->expected_forecast(next); }
+  void observe(Outcome outcome) override { forecaster_->observe({{}, {&outcome, 1}}); }
+
+ private:
+  std::unique_ptr<AskedForecaster> forecaster_;
+  std::size_t classes_;
 };
 
 }  // namespace forecheck::script

@@ -102,22 +102,6 @@ class LuaForecaster final : public script::AskedForecaster {
   std::vector<double> given_;
 };
 
-/// A nature is a forecaster without coins whose forecasts come true.
-class LuaNature final : public Nature {
- public:
-  LuaNature(SharedScript script, std::size_t classes)
-      : forecaster_(std::move(script), false), classes_(classes) {}
-
-  [[nodiscard]] std::size_t classes() const override { return classes_; }
-  void start(std::size_t horizon) override { forecaster_.start(horizon, classes_, {}); }
-  void distribution(std::span<double> next) const override { forecaster_.expected_forecast(next); }
-  void observe(Outcome outcome) override { forecaster_.observe({{}, {&outcome, 1}}); }
-
- private:
-  LuaForecaster forecaster_;
-  std::size_t classes_;
-};
-
 template <class Push>
 void push_list(lua_State* lua, std::size_t count, const Push& push) {
   lua_createtable(lua, static_cast<int>(count), 0);
@@ -215,7 +199,8 @@ Factory<Forecaster> lua_forecaster(Script script) {
 
 Factory<Nature> lua_nature(Script script, std::size_t classes) {
   return [shared = compiled(std::move(script)), classes] {
-    return std::make_unique<LuaNature>(shared, classes);
+    return std::make_unique<script::AskedNature>(std::make_unique<LuaForecaster>(shared, false),
+                                                 classes);
   };
 }
 

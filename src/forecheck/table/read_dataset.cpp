@@ -5,6 +5,7 @@
 #include <set>
 
 #include "forecheck/core/text.hpp"
+#include "forecheck/table/arrow/arrow_table.hpp"
 #include "forecheck/table/panels/categories.hpp"
 #include "forecheck/table/panels/events.hpp"
 #include "forecheck/table/panels/panels.hpp"
@@ -51,7 +52,23 @@ Plan plan_for_forecasts(Plan plan, const Header& header, const Header* truth) {
   return plan;
 }
 
-Header header_of(const TextTable& file) { return {file.name(), file.layout().names}; }
+std::unique_ptr<RowSource> open_table(const std::string& name, const RecordOptions& options,
+                                      const IsExpectedName& is_expected) {
+  const std::optional<SuppliedTable> supplied =
+      options.supplier ? options.supplier(name) : std::nullopt;
+  if (!supplied) return std::make_unique<TextTable>(name, options, is_expected);
+  if (supplied->is_file) InputLog::note_file(name);
+  if (supplied->stream) return open_arrow_table(name, supplied->stream);
+  RecordOptions format;
+  format.delimiter = ",";
+  return std::make_unique<TextTable>(supplied->csv_file, format, is_expected, name);
+}
+
+void add_checksum(const RowSource& file, Dataset& dataset) {
+  if (const std::optional<Checksum> sum = file.checksum()) dataset.checksums.push_back(*sum);
+}
+
+Header header_of(const RowSource& file) { return {file.name(), file.layout().names}; }
 
 void require_rows(const Context& context) {
   if (!context.table.series.empty()) return;
@@ -68,9 +85,9 @@ void require_rows(const Context& context) {
 Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& progress) {
   check_flags(options, purpose);
   const IsExpectedName is_expected = expected_names(options);
-  std::optional<TextTable> file(std::in_place, options.files.front(), options, is_expected);
-  std::optional<TextTable> truth;
-  if (!options.truth.empty()) truth.emplace(options.truth, options, is_expected);
+  std::unique_ptr<RowSource> file = open_table(options.files.front(), options, is_expected);
+  const std::unique_ptr<RowSource> truth =
+      options.truth.empty() ? nullptr : open_table(options.truth, options, is_expected);
   const std::optional<Header> held_header = truth ? std::optional(header_of(*truth)) : std::nullopt;
   const Header* const truth_header = held_header ? &*held_header : nullptr;
 
@@ -87,10 +104,15 @@ Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& prog
   Collector collector(options, outcomes, {samples ? &sample : nullptr, &dates}, findings, table);
   const Names forecasters = forecasters_of_files(options.files, plan);
   for (std::size_t i = 0; i < options.files.size(); ++i) {
-    if (i > 0) file.emplace(options.files[i], options, is_expected);
+    if (i > 0) file = open_table(options.files[i], options, is_expected);
     collector.collect(*file, plan_for_forecasts(plan, header_of(*file), truth_header),
                       forecasters[i], progress);
-    if (options.checksums) dataset.checksums.push_back(file->checksum());
+    add_checksum(*file, dataset);
+  }
+  if (options.one_of_groups && table.series.empty()) {
+    dataset.notes = findings.notes;
+    dataset.notes.emplace_back("No row was kept.");
+    return dataset;
   }
   require_rows(context);
   require_keys(context);
@@ -100,7 +122,7 @@ Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& prog
   const Names labels = has_category_rows ? category_labels(context) : plan.labels;
   if (truth) {
     join_truth(context, *truth, outcomes, labels, progress);
-    if (options.checksums) dataset.checksums.push_back(truth->checksum());
+    add_checksum(*truth, dataset);
   } else if (has_category_rows) {
     settle_category_outcomes(table, outcomes, labels);
   }

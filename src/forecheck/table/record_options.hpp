@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "forecheck/table/supplied_table.hpp"
+
 namespace forecheck {
 
 /// How to find forecasts and outcomes in a table. Each member is the flag of the same name, and
@@ -52,7 +54,10 @@ struct RecordOptions {
   std::string encoding;
   std::string date_format;
 
-  bool checksums = false;  ///< Not a flag: take each file's SHA-256 as it is read, for a report.
+  // These are not flags.
+  bool checksums = false;       ///< Take each file's SHA-256 as it is read, for a report.
+  bool one_of_groups = false;   ///< Other groups are read apart, so this one may have no rows.
+  TableSupplier supplier = {};  ///< Asked first for each of `files`, and for `truth`.
 };
 
 }  // namespace forecheck

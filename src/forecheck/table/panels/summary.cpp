@@ -165,7 +165,7 @@ void state_assumptions(const Context& context, Dataset& dataset) {
   if (context.purpose != ReadFor::kVerdicts) return;
   const bool ordered =
       std::ranges::any_of(dataset.panels, [](const Panel& panel) { return panel.timing.ordered; });
-  const bool grouped = context.table.groups.size() > 1;
+  const bool grouped = context.table.groups.size() > 1 || options.one_of_groups;
   if (ordered && (grouped || context.findings.filtered > 0)) {
     dataset.notes.push_back(fmt::format(
         "Trend and persistence see only the outcomes {}, so remembering the others counts as "
@@ -227,7 +227,8 @@ void warn_of_short_records(const Names& found, Findings& findings) {
 void summarise(const Context& context, Dataset& dataset) {
   const RecordOptions& options = context.options;
   const std::vector<Coverage> coverage = coverage_of(dataset, context.findings.history_events > 0);
-  if (std::ranges::all_of(coverage, [](const Coverage& one) { return one.given == 0; })) {
+  if (!options.one_of_groups &&
+      std::ranges::all_of(coverage, [](const Coverage& one) { return one.given == 0; })) {
     throw InputError(dataset.panels.empty() ? "no row has an outcome"
                                             : "no row has both a forecast and an outcome",
                      "Check that the right columns were named, that none is empty, and any --na.");

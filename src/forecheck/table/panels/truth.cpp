@@ -209,7 +209,7 @@ std::vector<Outcome> outcomes_by_event(const Table& truth) {
 
 }  // namespace
 
-void join_truth(const Context& context, TextTable& file, OutcomeReader& reader, const Names& labels,
+void join_truth(const Context& context, RowSource& file, OutcomeReader& reader, const Names& labels,
                 const Progress& progress) {
   const Dictionary& events = context.table.keys.event;
   Table truth;

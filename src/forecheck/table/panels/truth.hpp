@@ -11,7 +11,7 @@ namespace forecheck::table {
 
 /// Reads the --truth file and gives each row of the table its event's outcome. Events that
 /// nobody forecast become a series of history in their group, where the file can place them.
-void join_truth(const Context& context, TextTable& file, OutcomeReader& reader, const Names& labels,
+void join_truth(const Context& context, RowSource& file, OutcomeReader& reader, const Names& labels,
                 const Progress& progress);
 
 /// Drops the history that comes after all of a group's events, which are in time order.

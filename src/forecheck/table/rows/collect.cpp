@@ -78,7 +78,7 @@ void read_counts(const Batch& batch, const std::array<Columns, kAmountCount>& co
 
 /// The plan's columns, as this file numbers them.
 struct Collector::Binding {
-  Binding(const TextTable& file, const Plan& of_plan, std::string of_forecaster)
+  Binding(const RowSource& file, const Plan& of_plan, std::string of_forecaster)
       : plan(of_plan), layout(file.layout()), forecaster(std::move(of_forecaster)) {
     const Header header(file.name(), layout.names);
     std::vector<bool> used(layout.names.size());
@@ -264,7 +264,7 @@ std::size_t Collector::series_of(std::string_view group, std::string_view foreca
   return index;
 }
 
-void Collector::collect(TextTable& file, const Plan& plan, const std::string& forecaster,
+void Collector::collect(RowSource& file, const Plan& plan, const std::string& forecaster,
                         const Progress& progress) {
   const Binding binding(file, plan, forecaster);
   keys_in_file_.clear();

@@ -33,7 +33,7 @@ class Collector {
         table_(table) {}
 
   /// Reads the columns of `plan`. `forecaster` names whose rows these are, if no column does.
-  void collect(TextTable& file, const Plan& plan, const std::string& forecaster,
+  void collect(RowSource& file, const Plan& plan, const std::string& forecaster,
                const Progress& progress);
 
  private:

@@ -23,13 +23,22 @@ struct Signature {
   const char* remedy;
 };
 
+std::string name_in_messages(const std::string& path) {
+  return path == "-" ? "standard input" : path;
+}
+
 void refuse_other_formats(std::string_view head, const std::string& file) {
-  constexpr const char* kExport = "Export the table as CSV or JSON Lines.";
-  constexpr const char* kSave = "Save the sheet as CSV, or unpack the archive.";
+  constexpr const char* kExport =
+      "The forecheck command of the Python package reads it, given by name and with the extra "
+      "[arrow]: see docs/python.md. Or export the table as CSV or JSON Lines.";
+  constexpr const char* kSave =
+      "Save the sheet as CSV, or unpack the archive. The forecheck command of the Python package "
+      "reads .xlsx, with the extra [xlsx]: see docs/python.md.";
   constexpr const char* kUtf16 = "Pass --encoding utf-16.";
-  constexpr std::array<Signature, 6> kSignatures = {{
+  constexpr std::array<Signature, 7> kSignatures = {{
       {"PAR1\x15", "a Parquet file", kExport},
       {"ARROW1", "an Arrow file", kExport},
+      {"\xff\xff\xff\xff", "an Arrow stream", kExport},
       {"PK\x03\x04", "a workbook or a zip archive", kSave},
       {"\xd0\xcf\x11\xe0", "a workbook", kSave},
       {"\xff\xfe", "UTF-16 text", kUtf16},
@@ -49,8 +58,9 @@ void refuse_other_formats(std::string_view head, const std::string& file) {
 
 }  // namespace
 
-InputStream::InputStream(const std::string& path, const std::string& encoding, bool with_checksum)
-    : name_(path == "-" ? "standard input" : path),
+InputStream::InputStream(const std::string& path, const std::string& encoding, bool with_checksum,
+                         const std::string& alias)
+    : name_(alias.empty() ? name_in_messages(path) : alias),
       file_(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose) {
   if (!file_) {
     throw InputError(Location{name_}, std::string("cannot be opened: ") + std::strerror(errno),
@@ -85,7 +95,10 @@ std::size_t InputStream::read(char* out, std::size_t size) {
   return copied + read_file(out + copied, size - copied);
 }
 
-Checksum InputStream::checksum() const { return {name_, sum_->hex(), gzdirect(file_.get()) == 0}; }
+std::optional<Checksum> InputStream::checksum() const {
+  if (!sum_) return std::nullopt;
+  return Checksum{name_, sum_->hex(), gzdirect(file_.get()) == 0};
+}
 
 std::size_t InputStream::read_file(char* out, std::size_t size) {
   const int count = gzread(file_.get(), out, static_cast<unsigned>(size));

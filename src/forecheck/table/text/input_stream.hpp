@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,9 +17,10 @@ namespace forecheck::table {
 class InputStream {
  public:
   /// Throws InputError if the file cannot be read or is not text.
-  InputStream(const std::string& path, const std::string& encoding, bool with_checksum = false);
+  InputStream(const std::string& path, const std::string& encoding, bool with_checksum = false,
+              const std::string& alias = "");
 
-  /// The file's name in messages.
+  /// The file's name in messages: its alias, if it has one.
   [[nodiscard]] const std::string& name() const noexcept { return name_; }
 
   /// The first megabytes, to find the header in. If that is all there is, it ends in a line end.
@@ -31,8 +33,8 @@ class InputStream {
   /// About how many bytes of text there are; 0 when that is not known.
   [[nodiscard]] std::uint64_t size() const noexcept { return size_; }
 
-  /// Of the bytes read so far, before any change of encoding. It must have been asked for.
-  [[nodiscard]] Checksum checksum() const;
+  /// Of the bytes read so far, before any change of encoding. Empty unless asked for.
+  [[nodiscard]] std::optional<Checksum> checksum() const;
 
  private:
   [[nodiscard]] std::size_t read_file(char* out, std::size_t size);

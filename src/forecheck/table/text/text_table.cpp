@@ -59,8 +59,8 @@ struct TextTable::Chunk {
 };
 
 TextTable::TextTable(const std::string& path, const RecordOptions& options,
-                     const IsExpectedName& is_expected)
-    : stream_(path, options.encoding, options.checksums) {
+                     const IsExpectedName& is_expected, const std::string& alias)
+    : stream_(path, options.encoding, options.checksums, alias) {
   const std::string_view head = stream_.head();
   try {
     layout_ = looks_like_json(head) ? find_json_layout(head)
@@ -116,8 +116,7 @@ void TextTable::convert(Chunk& chunk) const {
   }
 }
 
-std::uint64_t TextTable::read(const std::function<std::unique_ptr<ChunkWorker>()>& make_worker,
-                              const Progress& progress) {
+std::uint64_t TextTable::read(const MakeWorker& make_worker, const Progress& progress) {
   // Chunks leave the pipeline in order, so a ring of them is never overtaken.
   std::vector<Chunk> ring(2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()));
   std::size_t chunks_cut = 0;

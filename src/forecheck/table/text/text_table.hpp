@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "forecheck/core/progress.hpp"
@@ -29,20 +30,34 @@ class ChunkWorker {
   virtual void commit(std::uint64_t lines_above, double share_read) = 0;
 };
 
-/// A file of delimited text or JSON, open at its first row of data.
-class TextTable {
+/// A table, open at its first row of data.
+class RowSource {
  public:
-  TextTable(const std::string& path, const RecordOptions& options,
-            const IsExpectedName& is_expected);
+  using MakeWorker = std::function<std::unique_ptr<ChunkWorker>()>;
 
-  [[nodiscard]] const std::string& name() const noexcept { return stream_.name(); }
-  [[nodiscard]] const Layout& layout() const noexcept { return layout_; }
-  [[nodiscard]] Checksum checksum() const { return stream_.checksum(); }
+  virtual ~RowSource() = default;
+
+  [[nodiscard]] virtual const std::string& name() const noexcept = 0;
+  [[nodiscard]] virtual const Layout& layout() const noexcept = 0;
+  /// After read(), if one was asked for and the table is a file's own bytes.
+  [[nodiscard]] virtual std::optional<Checksum> checksum() const = 0;
 
   /// Streams the rows through a few workers, and returns the number of lines in the file. Chunks
   /// are the same on any number of threads, and the first faulty one is the one reported.
-  std::uint64_t read(const std::function<std::unique_ptr<ChunkWorker>()>& make_worker,
-                     const Progress& progress);
+  virtual std::uint64_t read(const MakeWorker& make_worker, const Progress& progress) = 0;
+};
+
+/// A file of delimited text or JSON.
+class TextTable final : public RowSource {
+ public:
+  /// Messages call it `alias`, if that is given.
+  TextTable(const std::string& path, const RecordOptions& options,
+            const IsExpectedName& is_expected, const std::string& alias = "");
+
+  [[nodiscard]] const std::string& name() const noexcept override { return stream_.name(); }
+  [[nodiscard]] const Layout& layout() const noexcept override { return layout_; }
+  [[nodiscard]] std::optional<Checksum> checksum() const override { return stream_.checksum(); }
+  std::uint64_t read(const MakeWorker& make_worker, const Progress& progress) override;
 
  private:
   struct Chunk;

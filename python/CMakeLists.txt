@@ -1,0 +1,42 @@
+# pip brings its own Python. Otherwise it is the one that scripts/test prepares.
+if(NOT SKBUILD)
+  set(Python_EXECUTABLE ${PROJECT_SOURCE_DIR}/build/python/bin/python CACHE FILEPATH
+      "A Python that has the packages of scripts/packages/test-python.txt")
+endif()
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
+                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+find_package(nanobind CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+nanobind_add_module(_core NB_STATIC NB_SUPPRESS_WARNINGS ${sources})
+target_compile_options(nanobind-static PRIVATE -w)
+target_link_libraries(_core PRIVATE forecheck_cli)
+# Our copies of fmt, CLI11 and the rest must not meet those of another module.
+target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
+
+if(SKBUILD)
+  install(TARGETS _core LIBRARY DESTINATION forecheck COMPONENT python)
+  return()
+endif()
+
+# With this folder on PYTHONPATH, the package runs from the checkout.
+set(package ${CMAKE_CURRENT_BINARY_DIR}/forecheck)
+set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
+file(MAKE_DIRECTORY ${package})
+file(GLOB modules CONFIGURE_DEPENDS forecheck/*.py)
+foreach(module IN LISTS modules)
+  get_filename_component(name ${module} NAME)
+  file(CREATE_LINK ${module} ${package}/${name} SYMBOLIC)
+endforeach()
+
+if(FORECHECK_TESTS)
+  file(GLOB test_files CONFIGURE_DEPENDS tests/test_*.py)
+  foreach(file IN LISTS test_files)
+    get_filename_component(name ${file} NAME_WE)
+    add_test(NAME Python.${name} COMMAND ${Python_EXECUTABLE} -m pytest ${file}
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(Python.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
+                         "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR};FORECHECK_BINARY=$<TARGET_FILE:forecheck>")
+  endforeach()
+endif()

@@ -1,0 +1,184 @@
+"""Opens the files that the C++ reader cannot: Parquet, Arrow, xlsx, and folders of Parquet."""
+
+import csv
+import datetime
+import os
+import tempfile
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+from forecheck._errors import InputError, import_extra
+
+
+class OpenTable(NamedTuple):
+    """A table as python/src/tables.cpp takes it: a capsule, a CSV file, or columns."""
+
+    capsule: object = None
+    csv_file: bytes = b""
+    columns: tuple[tuple[bytes, ...], ...] = ()
+    rows: int = 0
+    is_file: bool = False
+
+
+@contextmanager
+def _reading(name: str, kind: str) -> Iterator[None]:
+    try:
+        yield
+    except (ImportError, InputError, MemoryError):
+        raise
+    except Exception as error:  # Each reader has errors of its own, with no common base.
+        raise InputError(
+            f"{name}: cannot be read as {kind}: {error}\n  Check that it is whole, or save it again."
+        ) from error
+
+
+def _arrow(module: str, name: str) -> Any:
+    return import_extra(module, "arrow", f"{name}: reading it")
+
+
+@dataclass(frozen=True)
+class ParquetFolder:
+    """Parquet files under a folder. A subfolder called COLUMN=VALUE adds that column."""
+
+    path: str
+    files: tuple[str, ...]
+
+    @classmethod
+    def find(cls, path: str) -> "ParquetFolder":
+        root = Path(path).absolute()
+        files = sorted(
+            str(file)
+            for file in root.rglob("*")
+            if file.is_file()
+            # Writers keep their own records under such names.
+            and not any(part[0] in "._" for part in file.relative_to(root).parts)
+        )
+        if not files:
+            raise InputError(f"{path}: the folder is empty\n  Name a file, or a Parquet dataset.")
+        return cls(str(root), tuple(files))
+
+    def _keys(self, file: str) -> dict[str, str]:
+        folders = (part.partition("=") for part in Path(file).relative_to(self.path).parent.parts)
+        return {unquote(column): unquote(value) for column, sign, value in folders if sign}
+
+    def split(self, column: str) -> dict[str, "ParquetFolder"] | None:
+        """The files of each COLUMN=VALUE, or None if the folder is not partitioned so."""
+        groups: dict[str, list[str]] = {}
+        for file in self.files:
+            value = self._keys(file).get(column)
+            if value is None:
+                return None
+            groups.setdefault(f"{column}={value.strip()}", []).append(file)
+        return {key: ParquetFolder(self.path, tuple(files)) for key, files in groups.items()}
+
+    def open(self) -> OpenTable:
+        pa, datasets = _arrow("pyarrow", self.path), _arrow("pyarrow.dataset", self.path)
+        parquet = _arrow("pyarrow.parquet", self.path)
+        schemas = []
+        for file in self.files:
+            with _reading(file, "Parquet"):
+                schemas.append(parquet.read_schema(file))
+        with _reading(self.path, "one table"):
+            schema = pa.unify_schemas(schemas, promote_options="permissive")
+            # As text, or 007 would become 7.
+            for key in self._keys(self.files[0]):
+                if key not in schema.names:
+                    schema = schema.append(pa.field(key, pa.string()))
+            keys = pa.schema([schema.field(key) for key in self._keys(self.files[0])])
+            dataset = datasets.dataset(
+                list(self.files),
+                schema=schema,
+                format="parquet",
+                partitioning=datasets.partitioning(keys, flavor="hive"),
+                partition_base_dir=self.path,
+            )
+            reader = dataset.scanner(batch_readahead=2, fragment_readahead=2).to_reader()
+        return OpenTable(reader.__arrow_c_stream__())
+
+
+def _open_parquet(name: str, cleanup: ExitStack) -> OpenTable:
+    pa, parquet = _arrow("pyarrow", name), _arrow("pyarrow.parquet", name)
+    with _reading(name, "Parquet"):
+        file = cleanup.enter_context(parquet.ParquetFile(pa.OSFile(name)))
+        reader = pa.RecordBatchReader.from_batches(file.schema_arrow, file.iter_batches())
+    return OpenTable(reader.__arrow_c_stream__(), is_file=True)
+
+
+def _open_arrow_file(name: str, cleanup: ExitStack) -> OpenTable:
+    pa = _arrow("pyarrow", name)
+    with _reading(name, "Arrow"):
+        file = pa.ipc.open_file(cleanup.enter_context(pa.OSFile(name)))
+    batches = map(file.get_batch, range(file.num_record_batches))
+    reader = pa.RecordBatchReader.from_batches(file.schema, batches)
+    return OpenTable(reader.__arrow_c_stream__(), is_file=True)
+
+
+def _open_arrow_stream(name: str, cleanup: ExitStack) -> OpenTable:
+    pa = _arrow("pyarrow", name)
+    with _reading(name, "Arrow"):
+        reader = pa.ipc.open_stream(cleanup.enter_context(pa.OSFile(name)))
+    return OpenTable(reader.__arrow_c_stream__(), is_file=True)
+
+
+def _spelled(cell: object) -> str:
+    if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
+        cell = cell.date()
+    return "" if cell is None else str(cell)
+
+
+def _rows_of(sheet: Any) -> list[list[str]]:
+    sheet.reset_dimensions()  # Some writers state them wrongly, which would cut rows off.
+    return [[_spelled(cell) for cell in row] for row in sheet.iter_rows(values_only=True)]
+
+
+def _open_workbook(name: str, cleanup: ExitStack) -> OpenTable:
+    """By way of CSV, so that titles, the header and row numbers are found as in any other file."""
+    openpyxl = import_extra("openpyxl", "xlsx", f"{name}: reading it")
+    with _reading(name, "an xlsx workbook"), Path(name).open("rb") as file:
+        with warnings.catch_warnings(action="ignore"):  # They are about styles.
+            book = openpyxl.load_workbook(file, read_only=True, data_only=True)
+            sheets = {sheet.title: _rows_of(sheet) for sheet in book.worksheets}
+        sheets = {title: rows for title, rows in sheets.items() if any(map(any, rows))}
+    if len(sheets) > 1:
+        raise InputError(
+            f"{name}: several sheets hold data: {', '.join(map(repr, sheets))}\n"
+            "  Save one as a file of its own or, in Python, pass the table that "
+            "pandas.read_excel(file, sheet) gives."
+        )
+    rows = next(iter(sheets.values()), [])
+    width = max(map(len, rows), default=0)
+    text = cleanup.enter_context(tempfile.TemporaryFile("w", encoding="utf-8", newline=""))
+    csv.writer(text).writerows(row + [""] * (width - len(row)) if any(row) else [] for row in rows)
+    text.seek(0)
+    # The file has no name, so nothing is left behind if the process is killed.
+    return OpenTable(csv_file=os.fsencode(f"/dev/fd/{text.fileno()}"), is_file=True)
+
+
+_OPENERS = {
+    b"PAR1\x15": _open_parquet,
+    b"ARROW1": _open_arrow_file,
+    b"\xff\xff\xff\xff": _open_arrow_stream,
+    b"PK\x03\x04": _open_workbook,
+}
+
+
+def open_file(name: str, cleanup: ExitStack) -> OpenTable | None:
+    """None leaves the file to the text reader, which also says why one cannot be opened."""
+    if name == "-" or not os.access(name, os.R_OK):
+        return None
+    path = Path(name)
+    if path.is_dir():
+        return ParquetFolder.find(name).open()
+    if not path.is_file():  # A look at a pipe would drain it.
+        return None
+    with path.open("rb") as file:
+        head = file.read(8)
+    for signature, opener in _OPENERS.items():
+        if head.startswith(signature):
+            return opener(name, cleanup)
+    return None

@@ -1,0 +1,208 @@
+"""A table gives the same result in every form that it can take."""
+
+import datetime
+import decimal
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import forecheck
+from conftest import BINARY, INSTALLED, RAIN, json_of, run
+
+OPTIONS = {"forecast": ["good", "noisy"], "by": "region"}
+FLAGS = ["--forecast", "good,noisy", "--by", "region"]
+
+
+@pytest.fixture
+def expected(frame, tmp_path):
+    frame.loc[::50, "good"] = np.nan
+    frame["good"] = frame["good"].round(12)  # A workbook holds no more.
+    frame.to_csv(tmp_path / "record.csv", index=False)
+    return json_of("audit", tmp_path / "record.csv", *FLAGS)
+
+
+def test_tables_in_memory_agree_with_csv(frame, expected):
+    table = pa.Table.from_pandas(frame)
+    for data in [
+        frame,
+        frame.set_index("date"),
+        frame.astype({"region": "category", "outcome": "Int8", "noisy": "float32"}),
+        pl.from_pandas(frame),
+        pl.from_pandas(frame).with_columns(pl.col("region").cast(pl.Categorical)),
+        pa.concat_tables([table.slice(0, 13), table.slice(13, 0), table.slice(13)]),
+        table.to_reader(max_chunksize=7),
+        {name: frame[name].to_numpy() for name in frame},
+        frame.to_dict("list"),
+    ]:
+        result = forecheck.audit(data, **OPTIONS)
+        assert result.to_dict() == expected
+        assert "<canvas" in result.to_html()
+
+
+def write_stream(frame, path):
+    table = pa.Table.from_pandas(frame)
+    with pa.ipc.new_stream(path, table.schema) as writer:
+        writer.write_table(table)
+
+
+@pytest.mark.parametrize(
+    ("write", "extra"),
+    [
+        (pd.DataFrame.to_parquet, "[arrow]"),
+        (pd.DataFrame.to_feather, "[arrow]"),
+        (write_stream, "[arrow]"),
+        (lambda frame, path: frame.to_excel(path, index=False, engine="openpyxl"), "[xlsx]"),
+    ],
+)
+def test_files_agree_with_csv(frame, expected, tmp_path, write, extra):
+    path = tmp_path / "record"
+    write(frame, path)
+    assert forecheck.audit(path, **OPTIONS).to_dict() == expected
+    assert json_of("audit", path, *FLAGS, program=INSTALLED) == expected
+    plain = run(BINARY, "audit", path)
+    assert plain.returncode == 2
+    assert "Python package" in plain.stderr
+    assert extra in plain.stderr
+
+    path.write_bytes(path.read_bytes()[:-900])
+    cut = run(INSTALLED, "audit", path, *FLAGS)
+    assert cut.returncode == 2
+    assert cut.stderr.startswith(f"error: {path}: cannot be read")
+    assert "\nTraceback" not in cut.stderr
+
+
+def test_installed_command_is_the_program():
+    for words in [["audit", RAIN, "--require", "knowledge"], ["--help"]]:
+        ours, plain = run(INSTALLED, *words), run(BINARY, *words)
+        assert (ours.returncode, ours.stdout) == (plain.returncode, plain.stdout)
+    piped = run(INSTALLED, "score", "-", input="forecast,outcome\n0.5,1\n")
+    assert "0.25" in piped.stdout
+
+
+def test_a_long_table_is_the_same_on_any_threads(tmp_path):
+    rng = np.random.default_rng(3)
+    p = rng.uniform(size=400_000)
+    table = pl.DataFrame({"forecast": p, "outcome": rng.uniform(size=len(p)) < p})
+    table.write_csv(tmp_path / "long.csv")
+    expected = json_of("score", tmp_path / "long.csv")
+    assert forecheck.score(table).to_dict() == forecheck.score(table, threads=1).to_dict()
+    assert forecheck.score(table).to_dict() == expected
+    p[[300_000, 390_000]] = 7
+    with pytest.raises(forecheck.InputError, match='arrays, row 300001, column "forecast": "7"'):
+        forecheck.score(forecast=p, outcome=table["outcome"])
+
+
+MOMENT = datetime.datetime(1969, 12, 31, 23, 59, 58, 250_000)
+
+
+@pytest.mark.parametrize(
+    ("value", "kind", "spelling"),
+    [
+        (-5, pa.int8(), "-5"),
+        (2**64 - 1, pa.uint64(), "18446744073709551615"),
+        (100_000.0, pa.float64(), "100000"),
+        (0.1, pa.float32(), "0.1"),
+        (-0.375, pa.float16(), "-0.375"),
+        (True, pa.bool_(), "true"),
+        ("longer than twelve bytes", pa.string_view(), "longer than twelve bytes"),
+        ("é", pa.large_string(), "é"),
+        ("a", pa.dictionary(pa.uint8(), pa.string()), "a"),
+        (b"\x00\xff", pa.binary(), "0x00ff"),
+        (b"ab", pa.binary(2), "0x6162"),
+        (decimal.Decimal("-0.05"), pa.decimal128(5, 3), "-0.050"),
+        (decimal.Decimal("12.5"), pa.decimal64(5, 1), "12.5"),
+        (MOMENT.date(), pa.date32(), "1969-12-31"),
+        (MOMENT.date(), pa.date64(), "1969-12-31"),
+        (MOMENT, pa.timestamp("ns"), "1969-12-31 23:59:58.25"),
+        (MOMENT, pa.timestamp("ms", "Asia/Tokyo"), "1969-12-31 23:59:58.25Z"),
+        (MOMENT.time(), pa.time32("ms"), "23:59:58.25"),
+        (MOMENT.time(), pa.time64("us"), "23:59:58.25"),
+        (datetime.timedelta(minutes=1), pa.duration("s"), "60"),
+    ],
+)
+def test_each_arrow_type_is_spelled_as_in_a_file(value, kind, spelling):
+    keys = pa.array([None, None, value, None], kind)
+    table = pa.table({"key": keys, "forecast": [0.1, 0.2, 0.5, 0.9], "outcome": [1, 1, 1, 1]})
+    first, second = forecheck.score(table.slice(2), by="key").forecasters
+    assert (first.group, first.scores.brier) == (spelling, 0.25)
+    assert second.group != spelling
+
+
+def test_a_column_of_lists_is_passed_over_but_cannot_be_named():
+    table = pa.table({"tags": [[1], []], "forecast": [0.5, 0.5], "outcome": [0, 1]})
+    assert forecheck.score(table).forecasters[0].rows == 2
+    with pytest.raises(forecheck.InputError, match="a type that is not read"):
+        forecheck.score(table, by="tags")
+
+
+def test_arrays_stand_for_columns(frame):
+    arrays = forecheck.audit(
+        forecast={"good": frame.good, "noisy": frame.noisy},
+        outcome=frame.outcome,
+        time=frame.date,
+        by=list(frame.region),
+    )
+    assert arrays.forecasters == forecheck.audit(frame, **OPTIONS).forecasters
+
+
+@pytest.mark.filterwarnings("ignore::forecheck.ResultWarning")
+def test_gaps_in_arrays_are_counted():
+    masked = np.ma.array([0.5, 0.9, 0.5, 0.5], mask=[0, 1, 0, 0])
+    for outcome in ([1, 0, None, 0], pd.Series([True, False, pd.NA, False], dtype="boolean")):
+        (scored,) = forecheck.score(forecast=masked, outcome=outcome).forecasters
+        assert (scored.rows, scored.dropped, scored.scores.brier) == (2, 2, 0.25)
+
+
+def test_truth_may_be_a_table(frame):
+    joined = forecheck.score(
+        frame[["date", "good"]], forecast="good", truth=frame[["date", "outcome"]], event="date"
+    )
+    alone = forecheck.score(frame, forecast="good")
+    assert joined.forecasters[0].scores.brier == pytest.approx(alone.forecasters[0].scores.brier)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"forecast": [0.1, 0.2], "outcome": [1]}, "differ in length"),
+        ({"forecast": [[0.1], [0.2]], "outcome": [1, 0]}, "shape"),
+        ({"forecast": [], "outcome": []}, "no rows"),
+        ({"forecast": pd.Series([0.1, 0.2], [1, 0]), "outcome": pd.Series([0, 1])}, "indexes"),
+        ({"data": pd.DataFrame({"forecast": [0.1, "x"], "outcome": [0, 1]})}, "one type"),
+        ({"data": pl.Series([0.1])}, "not a table"),
+        ({"data": RAIN, "forecast": np.zeros(3)}, "a table too"),
+        ({"forecast": "p"}, "no record"),
+    ],
+)
+def test_bad_tables_are_refused(arguments, message):
+    with pytest.raises(forecheck.InputError, match=message):
+        forecheck.audit(**arguments)
+
+
+def test_a_workbook_is_numbered_as_on_screen(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["Forecasts"], [], ["forecast", "outcome"], [0.5, 1], ["#DIV/0!", 0]]:
+        book.active.append(row)
+    book.create_sheet("Other")
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(forecheck.InputError, match=r'a\.xlsx, row 5, column "forecast": "#DIV/0!"'):
+        forecheck.score(tmp_path / "a.xlsx")
+    book["Other"].append(["more"])
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(forecheck.InputError, match="several sheets"):
+        forecheck.score(tmp_path / "a.xlsx")
+
+
+def test_partitions_keep_their_names(tmp_path):
+    table = pa.table({"site": ["007", "a/b"], "forecast": [0.5, 0.5], "outcome": [0, 1]})
+    pq.write_to_dataset(table, tmp_path / "arrow", ["site"])
+    pl.from_arrow(table).write_parquet(tmp_path / "polars", partition_by="site")
+    for folder in ("arrow", "polars"):
+        for command in (forecheck.score, forecheck.audit):
+            groups = [one.group for one in command(tmp_path / folder, by="site").forecasters]
+            assert groups == ["007", "a/b"]

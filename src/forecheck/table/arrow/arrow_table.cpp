@@ -1,0 +1,134 @@
+#include "forecheck/table/arrow/arrow_table.hpp"
+
+#include <algorithm>
+#include <exception>
+#include <limits>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "forecheck/core/parallel.hpp"
+#include "forecheck/core/text.hpp"
+#include "forecheck/table/arrow/cell_writer.hpp"
+#include "forecheck/table/limits.hpp"
+#include "forecheck/table/text/encoding.hpp"
+
+namespace forecheck::table {
+namespace {
+
+constexpr std::size_t kCellsInChunk = 16'384;
+constexpr std::size_t kChunksInWave = 32;
+
+class ArrowTable final : public RowSource {
+ public:
+  ArrowTable(std::string name, std::shared_ptr<ArrowStream> stream)
+      : name_(std::move(name)), stream_(std::move(stream)) {
+    Released<ArrowSchema> schema;
+    require_success(stream_->get_schema(stream_.get(), &schema));
+    if (std::string_view(schema.format) != "+s" || schema.n_children == 0 ||
+        std::cmp_greater(schema.n_children, kMaxColumns)) {
+      throw InputError(Location{name_},
+                       "this is not a table of 1 to " + count_of(kMaxColumns, "column"),
+                       "Give a table that holds the forecasts and the outcomes.");
+    }
+    for (const ArrowSchema* column : std::span(schema.children, schema.n_children)) {
+      writers_.push_back(cell_writer(*column));
+      // Under its own name, it could be taken for an empty column.
+      layout_.names.push_back(std::string(trimmed(column->name == nullptr ? "" : column->name)) +
+                              (writers_.back() ? "" : " [a type that is not read]"));
+    }
+  }
+
+  [[nodiscard]] const std::string& name() const noexcept override { return name_; }
+  [[nodiscard]] const Layout& layout() const noexcept override { return layout_; }
+  [[nodiscard]] std::optional<Checksum> checksum() const override { return std::nullopt; }
+
+  std::uint64_t read(const MakeWorker& make_worker, const Progress& progress) override {
+    const std::size_t chunk_rows = std::max<std::size_t>(1, kCellsInChunk / writers_.size());
+    std::vector<Chunk> wave(kChunksInWave);
+    for (Chunk& chunk : wave) chunk.worker = make_worker();
+    while (true) {
+      Released<ArrowArray> batch;
+      require_success(stream_->get_next(stream_.get(), &batch));
+      if (batch.release == nullptr) return rows_read_;
+      const auto rows = static_cast<std::size_t>(batch.length);
+      for (std::size_t first = 0; first < rows; first += chunk_rows * wave.size()) {
+        progress.update("reading", rows_read_, 0);
+        const std::size_t count = std::min(wave.size(), (rows - first - 1) / chunk_rows + 1);
+        parallel_for(count, [&](std::size_t i) {
+          const std::size_t from = first + i * chunk_rows;
+          convert(batch, from, std::min(rows, from + chunk_rows), wave[i]);
+        });
+        for (Chunk& chunk : std::span(wave).first(count)) commit(chunk);
+      }
+    }
+  }
+
+ private:
+  struct Chunk {
+    CellGrid grid;
+    std::unique_ptr<ChunkWorker> worker;
+    std::exception_ptr fault;  ///< Held back until every earlier chunk has passed.
+  };
+
+  void require_success(int status) const {
+    if (status == 0) return;
+    const char* const why = stream_->get_last_error(stream_.get());
+    throw InputError(Location{name_}, "cannot be read: " + printable(why == nullptr ? "" : why),
+                     "Check that the table is whole, and that its parts have the same columns.");
+  }
+
+  void add_row(const ArrowArray& batch, std::size_t row, CellGrid& grid) const {
+    ++grid.line_count;
+    grid.add_row(grid.starts.size() - 1);
+    for (std::size_t column = 0; column < writers_.size(); ++column) {
+      if (const CellWriter& write = writers_[column]) {
+        write(*batch.children[column], batch.offset + static_cast<std::int64_t>(row), grid.storage);
+      }
+      grid.copy_cell("");
+    }
+    if (grid.storage.size() > std::numeric_limits<std::uint32_t>::max()) {
+      throw ChunkError(grid.line_count, "", "the rows hold too much text",
+                       "Leave out the columns of long texts.");
+    }
+  }
+
+  void convert(const ArrowArray& batch, std::size_t from, std::size_t to, Chunk& chunk) const {
+    try {
+      CellGrid& grid = chunk.grid;
+      grid.start_copying();
+      for (std::size_t row = from; row < to; ++row) add_row(batch, row, grid);
+      if (const std::size_t valid = valid_utf8_bytes(grid.text); valid < grid.text.size()) {
+        const std::size_t cell = std::ranges::upper_bound(grid.starts, valid) - grid.starts.begin();
+        throw ChunkError((cell - 1) / writers_.size() + 1, "", kNotUtf8, "Correct the text.");
+      }
+      chunk.worker->convert(grid);
+    } catch (...) {
+      chunk.fault = std::current_exception();
+    }
+  }
+
+  void commit(Chunk& chunk) {
+    try {
+      if (chunk.fault) std::rethrow_exception(chunk.fault);
+      chunk.worker->commit(rows_read_, 0);
+    } catch (const ChunkError& error) {
+      throw InputError({name_, rows_read_ + error.line, error.column}, error.what(), error.remedy);
+    }
+    rows_read_ += chunk.grid.line_count;
+  }
+
+  std::string name_;
+  std::shared_ptr<ArrowStream> stream_;
+  Layout layout_;
+  std::vector<CellWriter> writers_;
+  std::uint64_t rows_read_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<RowSource> open_arrow_table(std::string name, std::shared_ptr<ArrowStream> stream) {
+  return std::make_unique<ArrowTable>(std::move(name), std::move(stream));
+}
+
+}  // namespace forecheck::table

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace forecheck {
+
+struct ArrowStream;
+
+/// A table that the caller opened, in a form that forecheck cannot open for itself.
+struct SuppliedTable {
+  std::shared_ptr<ArrowStream> stream = {};  ///< Its deleter releases it.
+  std::string csv_file = {};                 ///< Or the table as UTF-8 with commas.
+  bool is_file = false;                      ///< Its name is that of a file, with a checksum.
+};
+
+/// Given a name from the options, returns the table, or nothing to have it read as a text file.
+using TableSupplier = std::function<std::optional<SuppliedTable>(const std::string& name)>;
+
+}  // namespace forecheck
