@@ -33,7 +33,7 @@ def _reading(name: str, kind: str) -> Iterator[None]:
         raise
     except Exception as error:  # Each reader has errors of its own, with no common base.
         raise InputError(
-            f"{name}: cannot be read as {kind}: {error}\n  Check that it is whole, or save it again."
+            f"{name}: cannot be read as {kind}: {error}\n  Check that it is whole."
         ) from error
 
 
@@ -152,7 +152,7 @@ def _open_workbook(name: str, cleanup: ExitStack) -> OpenTable:
         )
     rows = next(iter(sheets.values()), [])
     width = max(map(len, rows), default=0)
-    text = cleanup.enter_context(tempfile.TemporaryFile("w", encoding="utf-8", newline=""))
+    text = cleanup.enter_context(tempfile.TemporaryFile("w", encoding="utf-8", newline=""))  # noqa: SIM115
     csv.writer(text).writerows(row + [""] * (width - len(row)) if any(row) else [] for row in rows)
     text.seek(0)
     # The file has no name, so nothing is left behind if the process is killed.

@@ -153,13 +153,15 @@ class Host:
     def show_progress(self, stage: bytes, done: int, total: int) -> None:
         if self.is_worker or time.monotonic() - self._started < 0.5:
             return
-        if sys.stderr is not None and sys.stderr.isatty():
+        # A notebook's stream is no terminal, but it too goes back to a line's start.
+        in_notebook = type(sys.stderr).__module__.startswith("ipykernel")
+        if in_notebook or (sys.stderr is not None and sys.stderr.isatty()):
             self._has_drawn = True
             self._draw(f"{stage.decode()}..." + (f" {100 * done // total}%" if total else ""))
 
     @staticmethod
     def _draw(line: str) -> None:
-        print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
+        print(f"\r{line:<40}\r", end="", file=sys.stderr, flush=True)
 
 
 def _literal(text: str) -> str:

@@ -113,8 +113,12 @@ def _draw_series(axes: Axes, series: Spec) -> Any:
         "namedDots": dots | {"ls": "", "ms": 6},
     }[mark]
     if mark == "namedDots":
-        for at_x, at_y, name in points:
-            axes.annotate(name, (at_x, at_y), (6, 3), textcoords="offset points", size=8)
+        # Neighbours take turns above and below.
+        for i, (at_x, at_y, name) in enumerate(sorted(points)):
+            offset = (0, 6 if i % 2 else -13)
+            axes.annotate(
+                name, (at_x, at_y), offset, textcoords="offset points", ha="center", size=8
+            )
     return axes.plot(x, y, color=colour, **style)[0]
 
 
@@ -127,7 +131,9 @@ def _set_axis(axis: Axis, spec: Spec, room: int) -> None:
         axis.set_major_formatter(PercentFormatter(1))
 
 
-def _draw_chart(figure: SubFigure, place: Any, chart: Spec, legend: dict[str, Any]) -> None:
+def _draw_chart(
+    figure: SubFigure, place: Any, chart: Spec, columns: int, legend: dict[str, Any]
+) -> None:
     if "below" in chart:
         upper, lower = place.subgridspec(2, 1, height_ratios=(4, 1))
         main = figure.add_subplot(upper)
@@ -142,7 +148,7 @@ def _draw_chart(figure: SubFigure, place: Any, chart: Spec, legend: dict[str, An
         for series in reversed(chart["series"])
     ]
     legend.update((label, handle) for label, handle in reversed(handles) if label)
-    main.set_title(textwrap.fill(chart["title"], 42), size=9, weight="bold")
+    main.set_title(textwrap.fill(chart["title"], 100 // columns), size=9, weight="bold")
     _set_axis(bottom.xaxis, chart["x"], 48)
     main.set_xlim(chart["x"].get("min"), chart["x"].get("max"))
     for axes, spec in panels:
@@ -159,10 +165,14 @@ def _draw_group(figure: SubFigure, group: _Group) -> None:
     )
     legend: dict[str, Any] = {}
     for i, chart in enumerate(group.charts):
-        _draw_chart(figure, grid[1 if is_lone else i], chart, legend)
+        _draw_chart(figure, grid[1 if is_lone else i], chart, group.columns, legend)
     if legend:
         figure.legend(
-            list(legend.values()), list(legend), loc="outside lower center", ncols=3, frameon=False
+            list(legend.values()),
+            list(legend),
+            loc="outside lower center",
+            ncols=4 if sum(map(len, legend)) < 100 else 2,
+            frameon=False,
         )
 
 

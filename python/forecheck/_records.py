@@ -1,5 +1,7 @@
 """The commands that read a record."""
 
+from __future__ import annotations
+
 import difflib
 import inspect
 import os

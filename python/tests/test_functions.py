@@ -86,8 +86,8 @@ def test_challenges_take_functions():
         return 0.5
 
     ours = forecheck.challenge("diagonal", forecaster=half, tapes=4)
-    built_in = forecheck.challenge("diagonal", forecaster="constant(p=0.5)", tapes=4)
-    assert ours.sequences == built_in.sequences
+    script = 'lua(source="function forecast(history) return 0.5 end")'
+    assert ours.sequences == forecheck.challenge("diagonal", forecaster=script, tapes=4).sequences
 
 
 @pytest.mark.parametrize("threads", [1, 2])
@@ -116,7 +116,7 @@ def test_a_saved_cheater_needs_its_check_only_to_be_judged(tmp_path):
     file = tmp_path / "cheater.json"
     forecheck.attack(low_brier, pool=POOL, days=30, rounds=5, trials=10, out=file)
     replayed = forecheck.replay(file, RAIN, functions=[low_brier])
-    blocks = np.reshape([replayed.forecasts[:180], replayed.outcomes[:180]], (2, 6, 30))
+    blocks = np.reshape([replayed.forecasts[:90], replayed.outcomes[:90]], (2, 3, 30))
     assert replayed.block_passed == list(map(low_brier, *blocks))
     assert '"low_brier" was not given' in run(BINARY, "replay", file, RAIN).stderr
     game = ["--check", "ks", "--nature", "iid(p=0.3)", "--days", 30]
