@@ -110,6 +110,18 @@ std::vector<int> style_of(std::string_view time, const RecordOptions& options) {
   return style;
 }
 
+/// Which of the truth's times can be ordered among the forecasts'.
+std::vector<bool> usable_times(const Context& context, const Dictionary& times) {
+  const Dictionary& known = context.table.keys.time;
+  std::vector<int> style;
+  for (Code code = 0; code < known.size() && style.empty(); ++code)
+    style = style_of(known[code], context.options);
+  std::vector<bool> usable(times.size());
+  for (Code code = 0; code < usable.size() && !style.empty(); ++code)
+    usable[code] = style_of(times[code], context.options) == style;
+  return usable;
+}
+
 /// Drops the rows about events that nobody forecast, but for those that can be history. Returns how
 /// many events with an outcome were dropped only for want of a place.
 std::size_t drop_unwanted_rows(const Context& context, Table& truth) {
@@ -117,12 +129,7 @@ std::size_t drop_unwanted_rows(const Context& context, Table& truth) {
   const std::size_t forecast = table.keys.event.size();
   if (truth.keys.event.size() == forecast) return 0;
   const Scope scope(context);
-  std::vector<int> style;
-  for (Code code = 0; code < table.keys.time.size() && style.empty(); ++code)
-    style = style_of(table.keys.time[code], context.options);
-  std::vector<bool> usable(truth.keys.time.size());
-  for (Code code = 0; code < usable.size() && !style.empty(); ++code)
-    usable[code] = style_of(truth.keys.time[code], context.options) == style;
+  const std::vector<bool> usable = usable_times(context, truth.keys.time);
 
   std::vector<bool> unplaced(truth.keys.event.size());
   for (Series& series : truth.series) {

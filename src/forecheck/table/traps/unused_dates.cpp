@@ -86,11 +86,12 @@ void UnusedDates::add_cell(Watch& watched, std::string_view cell, Code series) c
 
 std::vector<const UnusedDates::Watch*> UnusedDates::date_columns() const {
   std::vector<const Watch*> found;
-  for (const Watch& watched : watches_) {
-    if (!watched.is_chosen_time && watched.holds()) found.push_back(&watched);
+  for (const bool agrees : {true, false}) {  // With the file's order.
+    for (const Watch& watched : watches_) {
+      if (!watched.is_chosen_time && watched.holds() && watched.only_rises() == agrees)
+        found.push_back(&watched);
+    }
   }
-  // Those that agree with the file's order come first.
-  std::ranges::stable_partition(found, &Watch::only_rises);
   return found;
 }
 
