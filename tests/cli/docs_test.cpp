@@ -36,6 +36,24 @@ TEST(Docs, EveryRecipeRuns) {
   }
 }
 
+// At full size the attacks would take minutes, so each is cut to a few games.
+TEST(Docs, EveryAttackRuns) {
+  const TempFile scratch("empty", "");
+  std::filesystem::create_directory_symlink(FORECHECK_SOURCE_DIR "/examples",
+                                            scratch.folder() + "/examples");
+  const std::string prelude =
+      "set -e\nforecheck() { [ $1 != attack ] || set -- \"$@\" --rounds 3 --trials 2\n"
+      "command forecheck \"$@\"; }\n";
+  for (const char* page : {"docs/attack.md", "docs/tutorial.md"}) {
+    const std::vector<std::string> blocks = blocks_of(page, "sh");
+    EXPECT_FALSE(blocks.empty()) << page;
+    for (const std::string& block : blocks) {
+      const ProgramRun done = run_shell(prelude + block, scratch.folder());
+      EXPECT_EQ(done.status, 0) << block << done.err;
+    }
+  }
+}
+
 TEST(Docs, TheReadmeShowsWhatTheExamplePrints) {
   EXPECT_THAT(run_shell("forecheck audit examples/rain.csv").out,
               testing::StartsWith(blocks_of("README.md", "text").at(0)));

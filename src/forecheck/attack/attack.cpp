@@ -38,6 +38,7 @@ void count_in(PoolResult& pool, const PassRates& rates, double bar) {
   }
   ++pool.size;
   if (rates.cheater_lower >= bar) ++pool.beaten;
+  if (rates.first_round >= bar) ++pool.reached_untrained;
 }
 
 /// The indices of the `count` lowest keys, lowest first, and in order among equals.

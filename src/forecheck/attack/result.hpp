@@ -29,6 +29,9 @@ struct PoolResult {
   std::size_t size = 0;
   PassRates worst;         ///< Each rate's lowest, which may be on different natures.
   std::size_t beaten = 0;  ///< Natures whose cheater_lower reaches the bar for "gameable".
+  /// Natures on which round one's rate reaches that bar. Where a check resists, training spends its
+  /// weight on natures that cannot be won, so this may be the larger count.
+  std::size_t reached_untrained = 0;
   /// In the pool's order. Of all the sequences, only the hardest are kept, hardest first.
   std::vector<NatureResult> natures;
 };

@@ -92,10 +92,15 @@ std::string verdict(const AttackResult& result) {
                                confidence(result)),
                    "  ");
   }
-  const std::string elsewhere = pool.beaten == 0
-                                    ? ""
-                                    : fmt::format(" It does on {} of them ({}).",
-                                                  with_commas(pool.beaten), confidence(result));
+  std::string elsewhere;
+  if (pool.beaten > 0) {
+    elsewhere = fmt::format(" It does on {} of them ({}).", with_commas(pool.beaten),
+                            confidence(result));
+  }
+  if (pool.reached_untrained > pool.beaten && !result.exact) {
+    elsewhere += fmt::format(" Round one, which knows nothing either, reached that rate on {}.",
+                             with_commas(pool.reached_untrained));
+  }
   return "RESISTED THIS ATTACK\n" +
          wrapped(fmt::format("The cheater was not shown to pass {} of the time on {}.{}\n{}\nThis "
                              "proves nothing about other attacks.",
