@@ -40,7 +40,7 @@ TEST(Classical, StatisticsWorkedByHand) {
   const BinaryRows rows{record.forecasts, record.outcomes};
   // The two ties have residuals 1.6 and -0.2, and variances 0.32 and 0.48.
   const ResidualTests residual = residual_tests(rows);
-  EXPECT_NEAR(*residual.ece, 1.8 / 4, 1e-12);
+  EXPECT_NEAR(*calibration_error(rows), 1.8 / 4, 1e-12);
   EXPECT_NEAR(residual.spiegelhalter->statistic, 1 / std::sqrt(0.36 * 0.32 + 0.04 * 0.48), 1e-12);
   const RankTests rank = rank_tests(RankedRows(rows));
   const double chi_squared = 2.56 / 0.32 + 0.04 / 0.48;

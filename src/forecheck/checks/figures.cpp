@@ -64,7 +64,9 @@ const Calibration& Figures::calibration() {
 std::optional<double> Figures::ece() {
   if (scored().rows() == 0) return std::nullopt;
   double sum = 0;
-  for (std::size_t index = 0; index < events_.size(); ++index) sum += *residual_tests(index).ece;
+  for (std::size_t index = 0; index < events_.size(); ++index) {
+    sum += *calibration_error(event(index));
+  }
   return sum / static_cast<double>(events_.size());
 }
 

@@ -11,14 +11,20 @@
 namespace forecheck {
 namespace {
 
-struct ResidualSums {
+struct BinSums {
   std::array<double, kBins> by_bin{};
+
+  void merge(const BinSums& other) {
+    for (std::size_t bin = 0; bin < kBins; ++bin) by_bin[bin] += other.by_bin[bin];
+  }
+};
+
+struct ResidualSums {
   double variance = 0;
   double tilted = 0;
   double tilted_variance = 0;
 
   void merge(const ResidualSums& other) {
-    for (std::size_t bin = 0; bin < kBins; ++bin) by_bin[bin] += other.by_bin[bin];
     variance += other.variance;
     tilted += other.tilted;
     tilted_variance += other.tilted_variance;
@@ -47,6 +53,21 @@ std::optional<ClassicalTest> hosmer_lemeshow(const std::array<Group, kGroups>& g
 
 }  // namespace
 
+std::optional<double> calibration_error(const BinaryRows& rows) {
+  if (rows.size() == 0) return std::nullopt;
+  const BinSums sums =
+      reduce_chunks(rows.size(), kChunkRows, [&](std::size_t begin, std::size_t end) {
+        BinSums part;
+        for (std::size_t row = begin; row < end; ++row) {
+          part.by_bin[bin_of(rows.forecasts[row])] += rows.outcomes[row] - rows.forecasts[row];
+        }
+        return part;
+      });
+  double gap = 0;
+  for (const double residual : sums.by_bin) gap += std::abs(residual);
+  return gap / static_cast<double>(rows.size());
+}
+
 ResidualTests residual_tests(const BinaryRows& rows) {
   const ResidualSums sums =
       reduce_chunks(rows.size(), kChunkRows, [&](std::size_t begin, std::size_t end) {
@@ -55,7 +76,6 @@ ResidualTests residual_tests(const BinaryRows& rows) {
           const double p = rows.forecasts[row];
           const double residual = rows.outcomes[row] - p;
           const double tilt = 1 - 2 * p;
-          part.by_bin[bin_of(p)] += residual;
           part.variance += p * (1 - p);
           part.tilted += residual * tilt;
           part.tilted_variance += tilt * tilt * p * (1 - p);
@@ -65,11 +85,6 @@ ResidualTests residual_tests(const BinaryRows& rows) {
 
   ResidualTests tests;
   tests.variance = sums.variance;
-  if (rows.size() > 0) {
-    double gap = 0;
-    for (const double residual : sums.by_bin) gap += std::abs(residual);
-    tests.ece = gap / static_cast<double>(rows.size());
-  }
   if (sums.tilted_variance > 0) {
     const double z = sums.tilted / std::sqrt(sums.tilted_variance);
     tests.spiegelhalter = {z, 2 * normal_tail(std::abs(z))};

@@ -15,10 +15,11 @@ struct ClassicalTest {
   double p_value;
 };
 
-/// The diagnostics that need no sort.
+/// Expected calibration error on ten equal bins (Naeini et al. 2015). Biased upward.
+[[nodiscard]] std::optional<double> calibration_error(const BinaryRows& rows);
+
+/// The tests that need no sort.
 struct ResidualTests {
-  /// Expected calibration error on ten equal bins (Naeini et al. 2015). Biased upward.
-  std::optional<double> ece;
   /// Spiegelhalter (1986): Z, two-sided.
   std::optional<ClassicalTest> spiegelhalter;
   /// The sum of v, which says how good the normal approximations are.
