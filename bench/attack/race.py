@@ -17,6 +17,7 @@ REPEATS = 5
 
 class Run(NamedTuple):
     seconds: float
+    cpu_seconds: float
     megabytes: float
     output: str
 
@@ -24,9 +25,10 @@ class Run(NamedTuple):
 def run(*words: object) -> Run:
     """GNU time measures the memory, since a child of Python starts with Python's."""
     started = time.perf_counter()
-    command = ["time", "--format=%M", *map(str, words)]
+    command = ["time", "--format=%U %S %M", *map(str, words)]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
-    return Run(time.perf_counter() - started, int(done.stderr.split()[-1]) * 1024e-6, done.stdout)
+    user, system, kibibytes = map(float, done.stderr.split()[-3:])
+    return Run(time.perf_counter() - started, user + system, kibibytes * 1024e-6, done.stdout)
 
 
 def median(runs: list[Run]) -> Run:
@@ -46,10 +48,10 @@ def race_training(programs: Path) -> None:
     runs |= {name: median([each[name] for each in repeats]) for name in commands}
 
     print(f"Training, M = {NATURES}, n = {DAYS}, L = {ROUNDS}; median of {REPEATS}")
-    print(f"{'':26}{'seconds':>8}{'MB':>6}{'time, ours = 1':>16}{'worst nature':>14}")
-    for name, (seconds, megabytes, worst) in runs.items():
+    print(f"{'':26}{'seconds':>8}{'CPU':>7}{'MB':>6}{'time, ours = 1':>16}{'worst nature':>14}")
+    for name, (seconds, cpu, megabytes, worst) in runs.items():
         ratio = seconds / runs[ours].seconds
-        print(f"{name:26}{seconds:8.2f}{megabytes:6.0f}{ratio:16.1f}{float(worst):14.4f}")
+        print(f"{name:26}{seconds:8.2f}{cpu:7.2f}{megabytes:6.0f}{ratio:16.1f}{float(worst):14.4f}")
         if abs(float(worst) - float(runs[ours].output)) > 0.01:
             sys.exit(f"{name} trained a different cheater")
 
@@ -66,14 +68,14 @@ def race_samples(forecheck: Path) -> None:
     job = ("attack", "--check", "spiegelhalter", "--pool", "random_markov(count=64)", "--days", 100)
     print("\nWhole attacks on 64 Markov natures, n = 100")
     runs = {samples: run(forecheck, *job, "--samples", samples) for samples in ("1", "paper")}
-    for samples, (seconds, _, output) in runs.items():
+    for samples, (seconds, _, _, output) in runs.items():
         cheater = next(line for line in output.splitlines() if line.startswith("  the cheater"))
         ratio = seconds / runs["1"].seconds
         print(f"--samples {samples:16}{seconds:8.2f}{ratio:8.0f}x   worst {cheater.split()[2]}")
 
 
 def time_attacks(forecheck: Path) -> None:
-    print(f"\n{'Whole attacks':72}{'seconds':>8}{'MB':>6}")
+    print(f"\n{'Whole attacks':72}{'seconds':>8}{'CPU':>7}{'MB':>6}")
     checks = ("spiegelhalter", "ece", "kuiper", "hosmer_lemeshow", "calibration")
     jobs = [("--check", check) for check in checks]
     sequences = ("--pool", "sequences", "--days", "16")
@@ -83,8 +85,8 @@ def time_attacks(forecheck: Path) -> None:
         ("--check", "calibration", *sequences),
         ("--rule", "ece < 0.25", *sequences),
     ):
-        seconds, megabytes, _ = run(forecheck, "attack", *flags, "--threads", THREADS)
-        print(f"{' '.join(flags):72}{seconds:8.1f}{megabytes:6.0f}", flush=True)
+        seconds, cpu, megabytes, _ = run(forecheck, "attack", *flags, "--threads", THREADS)
+        print(f"{' '.join(flags):72}{seconds:8.1f}{cpu:7.1f}{megabytes:6.0f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -47,9 +47,11 @@ TEST_F(Attack, SaysItsVerdictInWords) {
 
 // Training gives the winnable nature up, which must not hide that ignorance passes there.
 TEST_F(Attack, SaysWhereAResistingCheckIsStillPassed) {
-  EXPECT_THAT(unwrapped(run("forecheck attack --rule 'brier < 0.2' --days 20 --slack 0.02 --pool "
-                            "'[iid(p=0.5), iid(p=0.95)]'").out),
-              HasSubstr("2 natures. Round one, which knows nothing either, reached that rate on 1."));
+  EXPECT_THAT(
+      unwrapped(run("forecheck attack --rule 'brier < 0.2' --days 20 --slack 0.02 --pool "
+                    "'[iid(p=0.5), iid(p=0.95)]'")
+                    .out),
+      HasSubstr("2 natures. Round one, which knows nothing either, reached that rate on 1."));
 }
 
 TEST_F(Attack, ReportsEachNatureInJson) {

@@ -94,8 +94,8 @@ std::string verdict(const AttackResult& result) {
   }
   std::string elsewhere;
   if (pool.beaten > 0) {
-    elsewhere = fmt::format(" It does on {} of them ({}).", with_commas(pool.beaten),
-                            confidence(result));
+    elsewhere =
+        fmt::format(" It does on {} of them ({}).", with_commas(pool.beaten), confidence(result));
   }
   if (pool.reached_untrained > pool.beaten && !result.exact) {
     elsewhere += fmt::format(" Round one, which knows nothing either, reached that rate on {}.",
