@@ -7,7 +7,7 @@ foreach(name IN ITEMS attack_plain attack_plain_fast_math)
   target_compile_options(${name} PRIVATE -O3 -march=native -ffp-contract=fast)
   target_link_libraries(${name} PRIVATE forecheck_catalog)
 endforeach()
-target_compile_options(attack_plain_fast_math PRIVATE -ffast-math)
+target_compile_options(attack_plain_fast_math PRIVATE -ffast-math -fno-finite-math-only)
 target_link_options(attack_plain_fast_math PRIVATE -ffast-math)
 
 add_executable(attack_peak peak.cpp)

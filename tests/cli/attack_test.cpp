@@ -185,21 +185,21 @@ TEST_F(Replay, PlaysThreeOutcomes) {
 }
 
 TEST_F(Replay, RefusesWhatItCannotPlay) {
-  const std::string replay = "forecheck replay ";
+  const std::string names = "cheater='" + kFixture + "'; rain='" + kRain + "'; ";
   for (const auto& [command, message] : std::vector<std::pair<std::string, std::string>>{
-           {replay + kFixture, "and then a file of outcomes"},
-           {replay + kRain + " " + kFixture, "this is not a saved cheater"},
-           {replay + "missing.json " + kRain, "No such file"},
-           {replay + kFixture + " " + kRain + " --lead 2", "--lead does not apply"},
-           {"printf 'g,y\\na,1\\nb,0\\n' | " + replay + kFixture + " - --by g --file-order",
+           {"forecheck replay $cheater", "and then a file of outcomes"},
+           {"forecheck replay $rain $cheater", "this is not a saved cheater"},
+           {"forecheck replay missing.json $rain", "No such file"},
+           {"forecheck replay $cheater $rain --lead 2", "--lead does not apply"},
+           {"printf 'g,y\\na,1\\nb,0\\n' | forecheck replay $cheater - --by g --file-order",
             "2 series of outcomes"},
-           {"head -c 300 " + kFixture + " > c.json; " + replay + "c.json " + kRain, "cut short"},
-           {"sed 's/n\": 1/n\": 2/' " + kFixture + " > c.json; " + replay + "c.json " + kRain,
+           {"head -c 300 $cheater > c.json; forecheck replay c.json $rain", "cut short"},
+           {"sed '/version/s/1/2/' $cheater > c.json; forecheck replay c.json $rain",
             "Use a newer forecheck"},
-           {"forecheck attack --check ks --pool public_states --days 2 --out c.json >&2; " +
-                replay + "c.json " + kRain,
+           {"forecheck attack --check ks --pool public_states --days 2 --slack 1 --out c.json >&2;"
+            "forecheck replay c.json $rain",
             "public state"}}) {
-    const ProgramRun refused = run(command);
+    const ProgramRun refused = run(names + command);
     EXPECT_EQ(refused.status, 2) << command;
     EXPECT_EQ(refused.out, "");
     EXPECT_THAT(refused.err, HasSubstr(message)) << command;
