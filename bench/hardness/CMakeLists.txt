@@ -1,0 +1,2 @@
+add_executable(hardness_costs costs.cpp)
+target_link_libraries(hardness_costs PRIVATE forecheck_hardness)
