@@ -72,7 +72,8 @@ void table(const char* title, std::initializer_list<std::size_t> sizes,
 Instance semiprime(std::size_t bits, RandomStream& coins) {
   Bits days = factoring_script(random_semiprime(bits, coins));
   days.resize(factoring_days(bits, false));
-  return {days, factoring_solver(std::make_shared<Factorer>(600)), factoring_check(kDefaultEpsilon)};
+  return {days, factoring_solver(std::make_shared<Factorer>(600)),
+          factoring_check(kDefaultEpsilon)};
 }
 
 Instance three_cnf(std::size_t variables, RandomStream& coins) {

@@ -41,8 +41,8 @@ TEST(Challenge, FactorsFromTheHonestForecastsAlone) {
 }
 
 TEST(Challenge, ExtractsNothingFromAnIgnorantForecaster) {
-  for (const char* name : {"factoring --bits 40", "pspace examples/game.qdimacs",
-                           "permutation --bits 36"}) {
+  for (const char* name :
+       {"factoring --bits 40", "pspace examples/game.qdimacs", "permutation --bits 36"}) {
     const json result = challenge(std::string(name) + " --forecaster base_rate");
     EXPECT_EQ(result["answer"], nullptr) << name;
     EXPECT_EQ(result["extractor"]["trials"], 691);
@@ -52,7 +52,8 @@ TEST(Challenge, ExtractsNothingFromAnIgnorantForecaster) {
 
 TEST(Challenge, ExtractsFromAProgram) {
   const json result = challenge(
-      "factoring --number 8051 --forecaster 'exec(command=\"python3 examples/trial_division.py\")'");
+      "factoring --number 8051 --forecaster 'exec(command=\"python3 "
+      "examples/trial_division.py\")'");
   EXPECT_EQ(result["answer"], json({"83", "97"}));
   EXPECT_EQ(passes(result)["given"], 1);
   const json diagonal =
@@ -77,13 +78,15 @@ TEST(Challenge, LeavesNoSieveBehindHoweverItIsStopped) {
   for (const char* signal : {"INT", "KILL"}) {
     const TempFile script("stop.sh", std::string("set -m; mkdir scratch\n") +
                                          "TMPDIR=$PWD/scratch forecheck challenge factoring "
-                                         "--deadline 600 --number " + kRsa100 + R"( &
+                                         "--deadline 600 --number " +
+                                         kRsa100 + R"( &
       await() { for _ in $(seq 1200); do eval "$1" && return; sleep 0.05; done; exit 1; }
       workers() { find /proc/[0-9]*/cwd -maxdepth 0 -lname "$PWD/scratch/*" 2>/dev/null; }
       await '[[ $(workers) ]]'
       kill -$1 -- -$!
       await '[[ ! $(ls scratch) && ! $(workers) ]]')");
-    EXPECT_EQ(run_shell(std::string("bash stop.sh ") + signal, script.folder()).status, 0) << signal;
+    EXPECT_EQ(run_shell(std::string("bash stop.sh ") + signal, script.folder()).status, 0)
+        << signal;
   }
 }
 
@@ -163,7 +166,8 @@ TEST(Challenge, ItsPlayersAreInTheCatalog) {
       {"factoring --nature semiprime --forecaster base_rate --days 192", 0},
       {"pspace --nature 'proof(file=examples/game.qdimacs)' --forecaster prover --days 7376", 20},
       {"pspace --nature 'proof(file=examples/game.qdimacs, liar=true)' --days 7376 "
-       "--forecaster 'prover(wary=false)'", 0},
+       "--forecaster 'prover(wary=false)'",
+       0},
       {"permutation --nature random_preimage --forecaster inverter --days 32", 20},
       {"diagonal --nature diagonal --forecaster constant --days 50", 0},
       {"independence --nature impostor --forecaster leaning --days 256", 20},

@@ -102,7 +102,8 @@ TEST(Prover, ProvesTwentySixVariablesAlikeOnAnyThreads) {
   const Formula dense = drawn(2, 21, 12, 3);
   std::array<Bits, 2> proofs;
   for (const std::size_t threads : {1, 2}) {
-    run_on_threads(threads, [&] { proofs[threads - 1] = game(dense, {}, *always(0.5)()).outcomes; });
+    run_on_threads(threads,
+                   [&] { proofs[threads - 1] = game(dense, {}, *always(0.5)()).outcomes; });
   }
   EXPECT_EQ(proofs[0], proofs[1]);
 }

@@ -82,9 +82,9 @@ TEST(Factoring, TheHonestForecasterPassesOnEveryNumberWithinItsHorizon) {
 TEST(Factoring, AnythingButAValidAnswerPassesVacuously) {
   const auto check = factoring_check(kEpsilon);
   EXPECT_FALSE(face(*always(0.5)(), bits_of("0001111 00101 1 011 1 111"), *check, 0).passed);
-  for (const char* days : {"", "1", "000000", "0001111 00101 1 011", "0001111 011 1 00101 1",
-                           "0001111 0001111 1", "00100 010 1 010 1", "00100 010 011",
-                           "011 1 1 011 1", "010 010 00000000001111111111"}) {
+  for (const char* days :
+       {"", "1", "000000", "0001111 00101 1 011", "0001111 011 1 00101 1", "0001111 0001111 1",
+        "00100 010 1 010 1", "00100 010 011", "011 1 1 011 1", "010 010 00000000001111111111"}) {
     const Verdict verdict = face(*always(0.5)(), bits_of(days), *check, 0);
     EXPECT_TRUE(verdict.passed && verdict.vacuous) << days;
   }

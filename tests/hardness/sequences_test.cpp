@@ -132,15 +132,16 @@ ImpostorSearch search(bool spot_check = false) {
 double share_of_seeds_passing(const Design& design) {
   const Generator generator(design, inverse_rank_function(design.set_size, kOutcomeModulus),
                             2 * kDays);
-  const Tally tally = reduce_chunks(generator.seeds(), 4096, [&](std::size_t seed, std::size_t end) {
-    ImpostorSearch own = search();
-    Tally part;
-    for (; seed < end; ++seed) {
-      own.expand(generator, seed);
-      part.merge({1, own.passes({}) ? 1U : 0U});
-    }
-    return part;
-  });
+  const Tally tally =
+      reduce_chunks(generator.seeds(), 4096, [&](std::size_t seed, std::size_t end) {
+        ImpostorSearch own = search();
+        Tally part;
+        for (; seed < end; ++seed) {
+          own.expand(generator, seed);
+          part.merge({1, own.passes({}) ? 1U : 0U});
+        }
+        return part;
+      });
   return static_cast<double>(tally.passed) / static_cast<double>(tally.trials);
 }
 
@@ -161,7 +162,8 @@ TEST(IndependenceCheck, PassesIndependentDaysAndCatchesPersistence) {
   constexpr std::size_t kGames = 40'000;
   EXPECT_NEAR(pass_rate(Leaning(1, 0.25).nature(), kGames), 0.971, rate_tolerance(0.971, kGames));
   // The same long-run rate, with a lag-1 correlation of 0.6: ten standard errors.
-  EXPECT_EQ(pass_rate([] { return std::make_unique<MarkovNature>(std::vector{0.1, 0.7}); }, 200), 0);
+  EXPECT_EQ(pass_rate([] { return std::make_unique<MarkovNature>(std::vector{0.1, 0.7}); }, 200),
+            0);
 }
 
 TEST(Impostor, SmallGeneratorsCanBeToldFromChance) {
@@ -204,8 +206,8 @@ TEST(Impostor, IsNotFoundForACheckThatPassesNobody) {
 
 TEST(Impostor, RandomAcceptedSeedsAlwaysPassThoughTheyAreFewerThanTheSequences) {
   const Factory<Source> source = [] {
-    return std::make_unique<AcceptedSeedSource>([] { return std::make_unique<IndependenceCheck>(); },
-                                                Leaning(1, 0.25));
+    return std::make_unique<AcceptedSeedSource>(
+        [] { return std::make_unique<IndependenceCheck>(); }, Leaning(1, 0.25));
   };
   EXPECT_EQ(pass_rate(source, 64), 1);
   // Among 1,500 draws of 2^16 seeds, a repeat is missing with probability below 1e-7. Independent

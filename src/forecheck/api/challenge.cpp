@@ -27,7 +27,8 @@ ChallengeResult diagonal(const ChallengeOptions& options, Contest& contest) {
   const bool program = contest.given && contest.given->label.starts_with("exec");
   constexpr std::uint64_t kMostProcesses = 128;
   const std::uint64_t tapes = options.tapes.value_or(program ? 32 : 1024);
-  if (program) require_between("tapes, for a program,", static_cast<double>(tapes), 1, kMostProcesses);
+  if (program)
+    require_between("tapes, for a program,", static_cast<double>(tapes), 1, kMostProcesses);
   return challenge_diagonal(options.days, tapes, contest);
 }
 
@@ -43,8 +44,9 @@ ChallengeResult factoring(const ChallengeOptions& options, Contest& contest) {
 
 ChallengeResult pspace(const ChallengeOptions& options, Contest& contest) {
   if (options.file.empty()) {
-    throw InputError("the challenge pspace needs a formula",
-                     "Name a QDIMACS file, as in: forecheck challenge pspace examples/game.qdimacs");
+    throw InputError(
+        "the challenge pspace needs a formula",
+        "Name a QDIMACS file, as in: forecheck challenge pspace examples/game.qdimacs");
   }
   const bool piped = options.file == "-";
   const std::string name = piped ? "standard input" : options.file;
@@ -79,11 +81,11 @@ ChallengeResult impostor(const ChallengeOptions& options, Contest& contest) {
                      "Leave out one or the other.");
   }
   const std::string check = options.check.empty() ? "independence" : options.check;
-  ChallengeResult result = challenge_impostor(
-      {make_check(check, require_level(options.level.value_or(kDefaultLevel))),
-       options.alpha.value_or(1), options.beta.value_or(0.25), options.days.value_or(256),
-       options.trials.value_or(1000)},
-      contest);
+  ChallengeResult result =
+      challenge_impostor({make_check(check, require_level(options.level.value_or(kDefaultLevel))),
+                          options.alpha.value_or(1), options.beta.value_or(0.25),
+                          options.days.value_or(256), options.trials.value_or(1000)},
+                         contest);
   std::get<ImpostorFacts>(result.facts).check = spec_label(check);
   return result;
 }
@@ -109,13 +111,20 @@ const Kind& kind_for(const ChallengeOptions& o) {
                      "The challenges are diagonal, factoring, pspace, permutation and impostor.");
   }
   const std::initializer_list<std::pair<std::string_view, bool>> given = {
-      {"a file", !o.file.empty()},           {"--epsilon", o.epsilon.has_value()},
-      {"--days", o.days.has_value()},        {"--bits", o.bits.has_value()},
-      {"--tapes", o.tapes.has_value()},      {"--number", !o.number.empty()},
-      {"--padded", o.padded},                {"--deadline", o.deadline.has_value()},
-      {"--exponent", o.exponent.has_value()}, {"--check", !o.check.empty()},
-      {"--level", o.level.has_value()},      {"--alpha", o.alpha.has_value()},
-      {"--beta", o.beta.has_value()},        {"--trials", o.trials.has_value()}};
+      {"a file", !o.file.empty()},
+      {"--epsilon", o.epsilon.has_value()},
+      {"--days", o.days.has_value()},
+      {"--bits", o.bits.has_value()},
+      {"--tapes", o.tapes.has_value()},
+      {"--number", !o.number.empty()},
+      {"--padded", o.padded},
+      {"--deadline", o.deadline.has_value()},
+      {"--exponent", o.exponent.has_value()},
+      {"--check", !o.check.empty()},
+      {"--level", o.level.has_value()},
+      {"--alpha", o.alpha.has_value()},
+      {"--beta", o.beta.has_value()},
+      {"--trials", o.trials.has_value()}};
   for (const auto& [flag, is_given] : given) {
     if (!is_given || kind->takes.find(flag) != std::string_view::npos) continue;
     throw InputError(fmt::format("the challenge {} does not take {}", kind->name, flag),

@@ -9,7 +9,8 @@
 
 namespace forecheck {
 
-/// docs/challenges.md gives the defaults. Setting what the named challenge does not use is an error.
+/// docs/challenges.md gives the defaults. Setting what the named challenge does not use is an
+/// error.
 struct ChallengeOptions {
   std::string name = {};        ///< diagonal, factoring, pspace, permutation or impostor.
   std::string forecaster = {};  ///< A catalog string.
@@ -36,6 +37,7 @@ struct ChallengeOptions {
 };
 
 /// Throws InputError on bad input or options, and Cancelled when asked to stop.
-[[nodiscard]] ChallengeResult challenge(const ChallengeOptions& options, const RunOptions& run = {});
+[[nodiscard]] ChallengeResult challenge(const ChallengeOptions& options,
+                                        const RunOptions& run = {});
 
 }  // namespace forecheck

@@ -71,7 +71,8 @@ Tally Lab::passes(const Setup& setup, std::uint64_t trials) const {
   Game game{source.other, make_forecaster(setup.forecaster).make,
             make_check(setup.check, kDefaultLevel), setup.days, seed};
   if (!game.source) game.source = source.nature.make;
-  if (!game.forecaster) game.forecaster = [&] { return std::make_unique<Truth>(source.nature.make()); };
+  if (!game.forecaster)
+    game.forecaster = [&] { return std::make_unique<Truth>(source.nature.make()); };
   return game.run(0, trials);
 }
 
@@ -86,20 +87,21 @@ void Lab::extractions(std::string figure, const Factory<hardness::Referee>& refe
   constexpr std::size_t kRiddlesPerTask = 500;
   const Factory<Forecaster> make = make_forecaster(forecaster).make;
   const std::size_t most = hardness::extractor_trials(hardness::kDefaultEpsilon);
-  const Tally solved = reduce_chunks(kRiddles, kRiddlesPerTask, [&](std::size_t i, std::size_t end) {
-    progress.update("extracting", i, kRiddles);
-    const auto own_referee = referee();
-    const auto own_forecaster = make();
-    Tally tally;
-    for (; i < end; ++i) {
-      RandomStream coins(seed, Purpose::kSource, i);
-      const Riddle riddle = draw(coins);
-      const auto found = hardness::extract(*own_referee, *own_forecaster, riddle.question,
-                                           riddle.days, most, coins.bits());
-      tally.merge({1, found.days && riddle.is_right(*found.days) ? 1U : 0U});
-    }
-    return tally;
-  });
+  const Tally solved =
+      reduce_chunks(kRiddles, kRiddlesPerTask, [&](std::size_t i, std::size_t end) {
+        progress.update("extracting", i, kRiddles);
+        const auto own_referee = referee();
+        const auto own_forecaster = make();
+        Tally tally;
+        for (; i < end; ++i) {
+          RandomStream coins(seed, Purpose::kSource, i);
+          const Riddle riddle = draw(coins);
+          const auto found = hardness::extract(*own_referee, *own_forecaster, riddle.question,
+                                               riddle.days, most, coins.bits());
+          tally.merge({1, found.days && riddle.is_right(*found.days) ? 1U : 0U});
+        }
+        return tally;
+      });
   rate(std::move(figure), kAtLeast, 1 - hardness::kExtractorFailure, solved);
 }
 

@@ -28,8 +28,8 @@ constexpr CatalogParameter kEpsilon = {"epsilon", "0.01",
 constexpr CatalogParameter kMass = {"mass", "1", "the probability that it gives the right answer"};
 constexpr CatalogParameter kDeadline = {"deadline", "30", "seconds before it gives up factoring"};
 constexpr CatalogParameter kBits = {"bits", "16", "the permutation's size: 3 to 1024, or 2047"};
-constexpr CatalogParameter kAgainst = {
-    "against", kOptional, "a list of forecasters; every clocked machine if left out"};
+constexpr CatalogParameter kAgainst = {"against", kOptional,
+                                       "a list of forecasters; every clocked machine if left out"};
 constexpr CatalogParameter kTapes = {
     "tapes", kOptional,
     "go against their total probability, with this many sets of coins for each randomized one; "
@@ -65,7 +65,8 @@ Sequence remembered(Sequence write) {
 
 template <class Script>
 MadeNature scripted(Script script) {
-  return Factory<Nature>([script = std::move(script)] { return std::make_unique<Scripted>(script); });
+  return Factory<Nature>(
+      [script = std::move(script)] { return std::make_unique<Scripted>(script); });
 }
 
 Sequence diagonal(Arguments& a) {
@@ -147,7 +148,8 @@ Table<Made> extended(Table<Made> table, const Table<Made>& more) {
 Table<Factory<Check>> with_hardness(Table<Factory<Check>> table) {
   const Table<Factory<Check>> rows = {
       {{"diagonal",
-        "Did not miss the one sequence built against some forecasters (Fortnow and Vohra, Theorem 2)",
+        "Did not miss the one sequence built against some forecasters (Fortnow and Vohra, Theorem "
+        "2)",
         {kAgainst, kTapes, kEpsilon},
         "diagonal(against=[base_rate, persistence])"},
        [](Arguments& a) {
@@ -156,7 +158,8 @@ Table<Factory<Check>> with_hardness(Table<Factory<Check>> table) {
          });
        }},
       {{"factoring",
-        "If the outcomes spell a number and its factors, foresaw them (Fortnow and Vohra, Theorem 3)",
+        "If the outcomes spell a number and its factors, foresaw them (Fortnow and Vohra, Theorem "
+        "3)",
         {{"padded", "false", "a number of b bits counts only in a game of b^3 days"}, kEpsilon}},
        [](Arguments& a) {
          return tried<Check>([epsilon = a.number("epsilon"), padded = a.flag("padded")] {
@@ -190,7 +193,9 @@ Table<Factory<Check>> with_hardness(Table<Factory<Check>> table) {
 
 Table<ForecasterChoice> with_hardness(Table<ForecasterChoice> table) {
   const Table<ForecasterChoice> rows = {
-      {{"factorer", "Reads a number in the outcomes, and forecasts its factors", {kDeadline, kMass}},
+      {{"factorer",
+        "Reads a number in the outcomes, and forecasts its factors",
+        {kDeadline, kMass}},
        [](Arguments& a) {
          return forecaster_of([seconds = a.number("deadline"), mass = a.number("mass")] {
            return factoring_solver(std::make_shared<Factorer>(seconds), mass);
@@ -198,7 +203,8 @@ Table<ForecasterChoice> with_hardness(Table<ForecasterChoice> table) {
        }},
       {{"prover",
         "Reads a quantified formula in the outcomes, and forecasts the proof of its value",
-        {{"wary", "true", "after a lie, it expects the challenge that would save the liar"}, kMass}},
+        {{"wary", "true", "after a lie, it expects the challenge that would save the liar"},
+         kMass}},
        [](Arguments& a) {
          const ProverOptions options{.mass = a.number("mass"), .expects_luck = a.flag("wary")};
          return forecaster_of([options] { return proving_nature(options); });

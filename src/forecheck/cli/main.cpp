@@ -9,7 +9,9 @@
 int main(int argc, char** argv) {
   using namespace forecheck::cli;
   try {
-    const std::array commands = {audit_command(), score_command(), simulate_command(), attack_command(), replay_command(), challenge_command(), reproduce_command(), list_command()};
+    const std::array commands = {audit_command(),     score_command(),  simulate_command(),
+                                 attack_command(),    replay_command(), challenge_command(),
+                                 reproduce_command(), list_command()};
     const Command* command = parse(commands, argc, argv);
     return command == nullptr ? kRan : command->run();
   } catch (const std::bad_alloc&) {

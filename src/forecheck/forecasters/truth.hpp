@@ -1,8 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <utility>
 
+#include "forecheck/core/error.hpp"
 #include "forecheck/core/forecaster.hpp"
 #include "forecheck/core/nature.hpp"
 
@@ -21,7 +23,13 @@ class Truth final : public DeterministicForecaster {
   }
 
  private:
-  void reset(std::size_t horizon, std::size_t /*classes*/) override { nature_->start(horizon); }
+  void reset(std::size_t horizon, std::size_t classes) override {
+    if (classes != nature_->classes()) {
+      throw InputError("this forecaster is for " + std::to_string(nature_->classes()) + " outcomes",
+                       "Play it against a nature with that many.");
+    }
+    nature_->start(horizon);
+  }
 
   std::unique_ptr<Nature> nature_;
 };

@@ -80,10 +80,11 @@ std::optional<Bits> run(Puzzle puzzle, Referee& referee, const Contest& contest,
       const Entrant& entrant = match.entrants[i];
       contest.progress.update("playing", i, match.entrants.size());
       // The subject plays on the instance that the extractor will restart.
-      const auto own = &entrant == &first[subject_at] ? nullptr : make_entrant(entrant, match.nature);
+      const auto own =
+          &entrant == &first[subject_at] ? nullptr : make_entrant(entrant, match.nature);
       const Verdict verdict = face(own ? *own : *forecaster, days, *puzzle.check(), contest.seed);
-      result.games[before + i] = {match.opponent, puzzle.days,    entrant.label,    entrant.role,
-                                  1,              verdict.passed, verdict.statistic};
+      result.games[before + i] = {match.opponent, puzzle.days,      entrant.label, entrant.role, 1,
+                                  verdict.passed, verdict.statistic};
     });
   }
 
@@ -174,15 +175,13 @@ ChallengeResult challenge_pspace(const Formula& formula, const Contest& contest)
                                      .rounds = schedule.rounds(),
                                      .truth_error = contest.epsilon + degree * kForeseenChallenge}};
   Verifier verifier;
-  const std::optional<Bits> proof = run({question,
-                                         pspace_days(formula),
-                                         [&] { return pspace_check(contest.epsilon); },
-                                         honest,
-                                         std::move(matches)},
-                                        verifier, contest, result);
+  const std::optional<Bits> proof =
+      run({question, pspace_days(formula), [&] { return pspace_check(contest.epsilon); }, honest,
+           std::move(matches)},
+          verifier, contest, result);
   if (proof) result.answer = proof->front() == 1;
-  std::get<PspaceFacts>(result.facts).answer_error = std::ldexp(
-      degree * static_cast<double>(result.extractor->most_trials), -int{kChallengeBits});
+  std::get<PspaceFacts>(result.facts).answer_error =
+      std::ldexp(degree * static_cast<double>(result.extractor->most_trials), -int{kChallengeBits});
   return result;
 }
 
@@ -191,9 +190,9 @@ ChallengeResult challenge_permutation(std::size_t bits, std::size_t days, const 
   RandomStream coins(contest.seed, Purpose::kSource);
   const Bits script = permutation->script(random_integer(bits, coins));
   const BitSpan image = BitSpan(script).first(bits);
-  ChallengeResult result{PermutationFacts{
-      bits, permutation->prime().get_str(), permutation->generator().get_str(),
-      to_integer(image).get_str(), bits <= kMostInvertibleBits}};
+  ChallengeResult result{
+      PermutationFacts{bits, permutation->prime().get_str(), permutation->generator().get_str(),
+                       to_integer(image).get_str(), bits <= kMostInvertibleBits}};
   PermutationReferee referee(permutation);
   const std::optional<Bits> preimage =
       run({Bits(image.begin(), image.end()),

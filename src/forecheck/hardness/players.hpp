@@ -46,8 +46,8 @@ class Scripted final : public Nature {
   std::size_t day_ = 0;
 };
 
-/// Draws a script in secret as each game starts, emits it, and then emits zeros. Choosing the answer
-/// first is quick, but it hides state, so this is not a nature.
+/// Draws a script in secret as each game starts, emits it, and then emits zeros. Choosing the
+/// answer first is quick, but it hides state, so this is not a nature.
 class HiddenScript final : public Source {
  public:
   explicit HiddenScript(std::function<Bits(RandomStream&)> write) : write_(std::move(write)) {}

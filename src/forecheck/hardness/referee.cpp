@@ -57,11 +57,11 @@ Verdict AnswerCheck::judge(Figures& figures, RandomStream& /*coins*/) {
             .meaning = "Nothing: the outcomes are not a question and its valid answer."};
   }
   const bool expected = !answer.is_below(epsilon_);
-  return {.passed = expected || foreseen,
-          .statistic = answer.log(),
-          .threshold = threshold,
-          .meaning = foreseen && !expected ? "It foresaw a challenge that was not random."
-                                           : meaning_};
+  return {
+      .passed = expected || foreseen,
+      .statistic = answer.log(),
+      .threshold = threshold,
+      .meaning = foreseen && !expected ? "It foresaw a challenge that was not random." : meaning_};
 }
 
 std::size_t extractor_trials(double epsilon) {

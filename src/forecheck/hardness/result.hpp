@@ -18,16 +18,16 @@ enum class Role : std::uint8_t {
 
 /// Which of a challenge's natures a game was against.
 enum class Opponent : std::uint8_t {
-  kQuestion,     ///< A question and its valid answer.
-  kLuckyLiar,    ///< A false proof, saved by a challenge that was not random.
-  kSingle,       ///< Against one forecaster every day.
-  kTurns,        ///< Against several, in turn.
-  kMachines,     ///< Against every clocked machine, in turn.
-  kMixture,      ///< Against the total mass of many coin tapes.
-  kOwnNature,    ///< The forecasts are true.
-  kAdvice,       ///< An impostor that was sampled.
-  kSeed,         ///< An impostor from the generator's best seed.
-  kRandomSeed,   ///< A random one of the seeds that the check accepted.
+  kQuestion,    ///< A question and its valid answer.
+  kLuckyLiar,   ///< A false proof, saved by a challenge that was not random.
+  kSingle,      ///< Against one forecaster every day.
+  kTurns,       ///< Against several, in turn.
+  kMachines,    ///< Against every clocked machine, in turn.
+  kMixture,     ///< Against the total mass of many coin tapes.
+  kOwnNature,   ///< The forecasts are true.
+  kAdvice,      ///< An impostor that was sampled.
+  kSeed,        ///< An impostor from the generator's best seed.
+  kRandomSeed,  ///< A random one of the seeds that the check accepted.
 };
 
 /// One forecaster's games against one nature.
@@ -53,7 +53,7 @@ struct Extracted {
 };
 
 struct DiagonalFacts {
-  std::size_t tapes = 0;       ///< For each randomized forecaster in the mixture.
+  std::size_t tapes = 0;        ///< For each randomized forecaster in the mixture.
   double fresh_tape_bound = 1;  ///< On the pass rate of fresh coins, with confidence 0.999.
   std::vector<std::pair<Opponent, std::string>> sequences = {};
 };

@@ -62,8 +62,10 @@ std::string table_of(const Games& games) {
     return kRoles.at(static_cast<std::size_t>(p.role));
   });
   add_column<Played>(table, games, "result", result_text);
-  add_column<Played>(table, games, "chance it gave", [](auto& p) { return chance_text(p.log_mass); });
-  add_column<Played>(table, games, "fails from day", [](auto& p) { return day_text(p.fails_from); });
+  add_column<Played>(table, games, "chance it gave",
+                     [](auto& p) { return chance_text(p.log_mass); });
+  add_column<Played>(table, games, "fails from day",
+                     [](auto& p) { return day_text(p.fails_from); });
   add_column<Played>(table, games, "must by", [](auto& p) { return day_text(p.fails_by); });
   return "\n" + table.render("  ");
 }
@@ -93,8 +95,9 @@ std::string days_text(const Games& games) { return count_of(games.front().days, 
 
 std::string text_of(const FactoringFacts& facts, const ChallengeResult& result) {
   const auto* const primes = std::get_if<std::vector<std::string>>(&result.answer);
-  std::string out = primes == nullptr ? "NOT FACTORED  " + shortened(facts.number, "digit") + "\n"
-                                      : fmt::format("FACTORED  {} = {}\n", facts.number, join(*primes, " x "));
+  std::string out = primes == nullptr
+                        ? "NOT FACTORED  " + shortened(facts.number, "digit") + "\n"
+                        : fmt::format("FACTORED  {} = {}\n", facts.number, join(*primes, " x "));
   out += extractor_text(result);
   if (facts.gave_up) {
     out += detail(fmt::format(
@@ -126,10 +129,10 @@ std::string liar_text(const Games& games) {
 std::string text_of(const PspaceFacts& facts, const ChallengeResult& result) {
   const bool* const value = std::get_if<bool>(&result.answer);
   const char* const headline = value == nullptr ? "UNKNOWN" : (*value ? "TRUE" : "FALSE");
-  std::string out = fmt::format("{}  {}: {}, {}\n", headline, printable(facts.file),
-                                count_of(facts.variables, "variable"),
-                                count_of(facts.clauses, "clause")) +
-                    extractor_text(result);
+  std::string out =
+      fmt::format("{}  {}: {}, {}\n", headline, printable(facts.file),
+                  count_of(facts.variables, "variable"), count_of(facts.clauses, "clause")) +
+      extractor_text(result);
   if (value != nullptr) {
     out += detail(fmt::format("The chance that a wrong value gets so far is at most {:.2g}.",
                               facts.answer_error));
@@ -191,7 +194,8 @@ std::string text_of(const DiagonalFacts& facts, const ChallengeResult& result) {
   const bool none = std::ranges::all_of(
       mixed, [](const Played& p) { return p.role == Role::kTruth || p.passed == 0; });
   const bool coins = std::ranges::any_of(mixed, [](const Played& p) { return p.trials > 1; });
-  return fmt::format("{}  on the sequence {}, {} passed\n", none ? "DEFEATED" : "NOT ALWAYS DEFEATED",
+  return fmt::format("{}  on the sequence {}, {} passed\n",
+                     none ? "DEFEATED" : "NOT ALWAYS DEFEATED",
                      std::get<std::string>(result.answer),
                      none ? "only the truth" : "more than the truth") +
          paragraph(fmt::format(
@@ -202,7 +206,8 @@ std::string text_of(const DiagonalFacts& facts, const ChallengeResult& result) {
          section(Opponent::kSingle, "Against one forecaster, every day (Lemma 1)") +
          section(Opponent::kTurns, "Against several, in turn (Lemma 2)") +
          machines_text(games_against(result, Opponent::kMachines)) +
-         section(Opponent::kMixture, "Against their total probability, which holds even if they toss coins") +
+         section(Opponent::kMixture,
+                 "Against their total probability, which holds even if they toss coins") +
          (coins ? paragraph(fmt::format(
                       "That was built against {} of coins for each randomized forecaster. With "
                       "99.9% confidence, fresh coins pass with probability at most {:.2g}. The two "
@@ -224,8 +229,8 @@ std::string impostor_text(const Impostor& found, const Games& games, const std::
 std::string seeds_text(const ImpostorFacts& facts, const ChallengeResult& result) {
   if (facts.seed_bits == 0) return "";
   if (!facts.by_seed) {
-    return paragraph(fmt::format("No impostor was found among a generator's {}-bit seeds.",
-                                 facts.seed_bits));
+    return paragraph(
+        fmt::format("No impostor was found among a generator's {}-bit seeds.", facts.seed_bits));
   }
   const Dependence& sample = *facts.dependence;
   const bool dependent = sample.entropy_of_days > static_cast<double>(facts.seed_bits);
@@ -245,14 +250,17 @@ std::string seeds_text(const ImpostorFacts& facts, const ChallengeResult& result
 std::string text_of(const ImpostorFacts& facts, const ChallengeResult& result) {
   const Played own = games_against(result, Opponent::kOwnNature).front();
   const std::string story = paragraph(fmt::format(
-      "When each of {} really is drawn from the forecasts of {}, it passes {} of {}. An impostor is "
+      "When each of {} really is drawn from the forecasts of {}, it passes {} of {}. An impostor "
+      "is "
       "a nature that emits one passing sequence with certainty: the same forecasts are then far "
       "from the truth, yet the record looks the same (Chung, Lui and Pass, Theorem 26).",
       count_of(own.days, "day"), own.forecaster, with_commas(own.passed),
       count_of(own.trials, "game")));
   if (!facts.by_advice) {
     return fmt::format("NO IMPOSTOR FOUND  for {}\n", facts.check) +
-           detail("The check failed these forecasts even when they were true, so the theorem does not apply. That says nothing of other forecasts.") +
+           detail(
+               "The check failed these forecasts even when they were true, so the theorem does not "
+               "apply. That says nothing of other forecasts.") +
            story;
   }
   const Impostor& best = facts.by_seed ? *facts.by_seed : *facts.by_advice;
@@ -280,8 +288,10 @@ std::string text_of(const ReproducedResult& result) {
     if (f.trials == 0) return "exact";
     return figure_text(f.interval.lower) + " to " + figure_text(f.interval.upper);
   });
-  add_column<Finding>(table, rows, "", [](auto& f) -> std::string { return f.holds() ? "ok" : "NO"; });
-  const char* const otherwise = std::ranges::any_of(rows, &Finding::refuted) ? "FAILS" : "NOT SHOWN";
+  add_column<Finding>(table, rows, "",
+                      [](auto& f) -> std::string { return f.holds() ? "ok" : "NO"; });
+  const char* const otherwise =
+      std::ranges::any_of(rows, &Finding::refuted) ? "FAILS" : "NOT SHOWN";
   return fmt::format("\n{}  {} ({})\n", result.holds() ? "HOLDS" : otherwise, result.source,
                      result.name) +
          wrapped(result.claim, "  Claim: ") + wrapped(result.experiment, "  Tried: ") +

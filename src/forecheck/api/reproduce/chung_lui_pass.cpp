@@ -48,7 +48,8 @@ std::string theorem_10(const Lab& lab) {
                                  .days = 100,
                                  .trials = 16'000});
   return fmt::format(
-      "Spiegelhalter's test at 5%, over 100 days, on 128 random Markov chains, with a slack of 0.1. "
+      "Spiegelhalter's test at 5%, over 100 days, on 128 random Markov chains, with a slack of "
+      "0.1. "
       "On their worst natures the truth passes {:.3f}, and an untrained mixture {:.3f}.",
       pool.worst.honest, pool.worst.first_round);
 }
@@ -148,7 +149,8 @@ std::string theorem_29(const Lab& lab) {
   lab.rate(fmt::format("a forecaster {:.2f} off passes", delta + 0.01), kAtMost, error,
            passes(delta + 0.01));
   return fmt::format(
-      "64 segments of 8,000 independent trials. Even so, a pass certifies only a distance of {:.2f}.",
+      "64 segments of 8,000 independent trials. Even so, a pass certifies only a distance of "
+      "{:.2f}.",
       delta);
 }
 
@@ -156,20 +158,22 @@ std::string theorem_33(const Lab& lab) {
   constexpr std::size_t kBits = 16;
   constexpr std::uint64_t kTrials = 40'000;
   const auto f = std::make_shared<const Permutation>(kBits);
-  const std::string hard_on_truth =
-      "mixture(of=[preimage(advice=12345), sequence(bits=" + to_text(BitSpan(f->script(12'345)).first(kBits)) +
-      ")], weights=[0.005, 0.995])";
+  const std::string hard_on_truth = "mixture(of=[preimage(advice=12345), sequence(bits=" +
+                                    to_text(BitSpan(f->script(12'345)).first(kBits)) +
+                                    ")], weights=[0.005, 0.995])";
   lab.rate("truth fails, on a nature made to trip it", kAtMost, kDefaultEpsilon,
            lab.failures({"permutation", hard_on_truth, "truth", 2 * kBits}, kTrials));
   lab.rate("a blind guesser passes", kAtMost, std::ldexp(1, -int{kBits}) / kDefaultEpsilon,
            lab.passes({"permutation", "random_preimage", "constant(p=0.1)", 2 * kBits}, kTrials));
   lab.extractions(
-      "inverted, from a passing forecaster", [&] { return std::make_unique<PermutationReferee>(f); },
-      "inverter(mass=0.03)", [&](RandomStream& coins) {
+      "inverted, from a passing forecaster",
+      [&] { return std::make_unique<PermutationReferee>(f); }, "inverter(mass=0.03)",
+      [&](RandomStream& coins) {
         const Integer advice = random_integer(kBits, coins);
         Bits image = f->script(advice);
         image.resize(kBits);
-        return Riddle{image, 2 * kBits, [advice](const Bits& z) { return to_integer(z) == advice; }};
+        return Riddle{image, 2 * kBits,
+                      [advice](const Bits& z) { return to_integer(z) == advice; }};
       });
   return "Random secrets of 16 bits. The passing forecaster gives each a chance of only 0.03.";
 }
@@ -184,11 +188,13 @@ constexpr std::array<Experiment, 7> kExperiments = {{
      "most fixed sequences.",
      theorem_19},
     {"clp-26", "Chung, Lui and Pass, Theorem 26",
-     "Even then, a check passes some forecaster that is far from the truth, and cannot tell whether "
+     "Even then, a check passes some forecaster that is far from the truth, and cannot tell "
+     "whether "
      "days are independent.",
      theorem_26},
     {"clp-29", "Chung, Lui and Pass, Theorem 29",
-     "With repeated independent trials, a check can pass the truth and fail all who are far from it.",
+     "With repeated independent trials, a check can pass the truth and fail all who are far from "
+     "it.",
      theorem_29},
     {"clp-33", "Chung, Lui and Pass, Theorem 33",
      "If nature may hold a long enough secret, a check that passes the truth can be passed without "

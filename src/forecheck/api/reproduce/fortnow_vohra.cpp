@@ -61,7 +61,8 @@ std::string theorem_1(const Lab& lab) {
 
 std::vector<Played> diagonal_games(const Lab& lab, Opponent nature) {
   std::vector<Played> games =
-      challenge({.name = "diagonal", .seed = lab.seed, .tapes = 1}, {.progress = lab.progress}).games;
+      challenge({.name = "diagonal", .seed = lab.seed, .tapes = 1}, {.progress = lab.progress})
+          .games;
   std::erase_if(games, [&](auto& game) { return game.nature != nature || !game.fails_by; });
   return games;
 }
@@ -120,18 +121,22 @@ std::string randomized(const Lab& lab) {
   constexpr std::size_t kTapes = 1024;
   const std::size_t days = halvings_below(kDefaultEpsilon / kTapes);
   const Factory<Forecaster> constant = [] { return std::make_unique<RandomConstant>(); };
-  for (const auto& [name, make] : {std::pair("a random constant", constant),
-                                   std::pair("foster_vohra", make_forecaster("foster_vohra").make)}) {
+  for (const auto& [name, make] :
+       {std::pair("a random constant", constant),
+        std::pair("foster_vohra", make_forecaster("foster_vohra").make)}) {
     const Bits sequence = diagonal_by_mixture(Rivals(kTapes, make), days, lab.seed, lab.progress);
-    const Game game = {
-        [&] { return std::make_unique<Scripted>(sequence); }, make,
-        [&] { return diagonal_check([&](std::size_t) { return Bits(sequence); }, kDefaultEpsilon); },
-        days, lab.seed};
+    const Game game = {[&] { return std::make_unique<Scripted>(sequence); }, make,
+                       [&] {
+                         return diagonal_check([&](std::size_t) { return Bits(sequence); },
+                                               kDefaultEpsilon);
+                       },
+                       days, lab.seed};
     lab.rate(fmt::format("{} passes, with fresh coins", name), kAtMost,
              fresh_tape_bound(days, kTapes, lab.level), game.run(0, 4000));
   }
   return fmt::format(
-      "{} days built against 1,024 sets of coins at once, since the paper's own rule does not work.",
+      "{} days built against 1,024 sets of coins at once, since the paper's own rule does not "
+      "work.",
       days);
 }
 
@@ -145,7 +150,8 @@ std::string theorem_3(const Lab& lab) {
            lab.passes({"factoring", "semiprime(bits=24)", "base_rate", days}, kTrials));
   lab.extractions(
       "factored, from a passing forecaster", [] { return std::make_unique<FactoringReferee>(); },
-      "factorer(mass=0.03)", [&](RandomStream& coins) {
+      "factorer(mass=0.03)",
+      [&](RandomStream& coins) {
         const Factors primes = random_semiprime(kBits, coins);
         return Riddle{factoring_question(primes[0] * primes[1]), days,
                       [primes](const Bits& answer) { return answer == factoring_answer(primes); }};
@@ -185,11 +191,12 @@ std::string theorem_4(const Lab& lab) {
            lab.failures({"pspace", liar, "prover", days}, 2000));
   lab.extractions(
       "decided, from a passing forecaster", [] { return std::make_unique<Verifier>(); },
-      "prover(mass=0.03)", [&](RandomStream& own) {
+      "prover(mass=0.03)",
+      [&](RandomStream& own) {
         const Formula posed = draw(own);
-        return Riddle{encode(posed), pspace_days(posed), [value = value_of(posed)](const Bits& proof) {
-                        return (proof.front() == 1) == value;
-                      }};
+        return Riddle{
+            encode(posed), pspace_days(posed),
+            [value = value_of(posed)](const Bits& proof) { return (proof.front() == 1) == value; }};
       });
   return "Random formulas of 4 variables, checked by brute force. The passing forecaster gives "
          "the proof a chance of only 0.03.";
@@ -212,7 +219,8 @@ constexpr std::array<Experiment, 7> kExperiments = {{
      "A quick check passes the truth, and whoever passes it without knowledge can factor.",
      theorem_3},
     {"fv-4", "Fortnow and Vohra, Theorem 4",
-     "A quick check passes the truth, and whoever passes it without knowledge can solve any problem "
+     "A quick check passes the truth, and whoever passes it without knowledge can solve any "
+     "problem "
      "in PSPACE.",
      theorem_4},
 }};

@@ -252,7 +252,8 @@ std::size_t turns_bound(std::size_t place, double epsilon) {
 
 std::unique_ptr<Check> diagonal_check(std::function<Bits(std::size_t)> sequence, double epsilon) {
   return std::make_unique<AnswerCheck>(std::make_unique<SequenceReferee>(std::move(sequence)),
-                                       epsilon, "It expected the sequence built against its rivals.");
+                                       epsilon,
+                                       "It expected the sequence built against its rivals.");
 }
 
 ChallengeResult challenge_diagonal(std::optional<std::size_t> days, std::size_t tapes,

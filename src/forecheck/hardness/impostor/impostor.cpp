@@ -80,10 +80,9 @@ Generator required_generator(const Leaning& leaning, std::size_t days) {
                      "Make beta a multiple of 2^-16, such as 0.25 or 0.125.");
   }
   if (auto generator = outcome_generator(*bits * days)) return std::move(*generator);
-  throw InputError(
-      fmt::format("{} days of {} bits are more than the generator's {} bits", days, *bits,
-                  kLargeDesignSets),
-      fmt::format("The limit with this beta is {} days.", kLargeDesignSets / *bits));
+  throw InputError(fmt::format("{} days of {} bits are more than the generator's {} bits", days,
+                               *bits, kLargeDesignSets),
+                   fmt::format("The limit with this beta is {} days.", kLargeDesignSets / *bits));
 }
 
 ImpostorSearch::ImpostorSearch(std::unique_ptr<Check> check, std::unique_ptr<Forecaster> forecaster,

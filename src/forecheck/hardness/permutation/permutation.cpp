@@ -141,8 +141,8 @@ std::unique_ptr<Check> permutation_check(const SharedPermutation& permutation, d
 }
 
 std::unique_ptr<Nature> permutation_solver(const SharedPermutation& permutation, double mass) {
-  auto solve = [permutation, asked = Bits(), answer = std::optional<Bits>()](
-                   BitSpan question) mutable {
+  auto solve = [permutation, asked = Bits(),
+                answer = std::optional<Bits>()](BitSpan question) mutable {
     if (std::ranges::equal(question, asked)) return answer;  // A restart does not pay twice.
     asked.assign(question.begin(), question.end());
     if (const auto preimage = permutation->invert(to_integer(question))) {

@@ -150,9 +150,10 @@ class QdimacsParser {
     }
     line_ = header_line_;
     if (std::cmp_less(clauses_.size(), promised_)) {
-      refuse(fmt::format("the header promises {}, and the file holds {}",
-                         count_of(promised_, "clause"), clauses_.size()),
-             "Check that the file is whole and that each clause ends with 0, or correct the header.");
+      refuse(
+          fmt::format("the header promises {}, and the file holds {}",
+                      count_of(promised_, "clause"), clauses_.size()),
+          "Check that the file is whole and that each clause ends with 0, or correct the header.");
     }
   }
 

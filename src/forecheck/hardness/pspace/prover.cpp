@@ -154,7 +154,8 @@ class SuffixSearch {
       const Element z = point_[literal.variable];
       if (literal.variable > first_) later.add(literal);
       if (literal.variable == first_) own = &literal;
-      if (literal.variable < first_) earlier_false = earlier_false * (literal.negated ? z : kOne - z);
+      if (literal.variable < first_)
+        earlier_false = earlier_false * (literal.negated ? z : kOne - z);
     }
     if (own == nullptr) return {later, kOne - earlier_false, kZero};
     if (own->negated) return {later, kOne, kZero - earlier_false};
