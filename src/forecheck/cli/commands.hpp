@@ -4,11 +4,11 @@
 
 namespace forecheck::cli {
 
-[[nodiscard]] Command attack_command();
-[[nodiscard]] Command replay_command();
 [[nodiscard]] Command audit_command();
 [[nodiscard]] Command score_command();
 [[nodiscard]] Command simulate_command();
+[[nodiscard]] Command attack_command();
+[[nodiscard]] Command replay_command();
 [[nodiscard]] Command list_command();
 [[nodiscard]] Command challenge_command();
 [[nodiscard]] Command reproduce_command();
