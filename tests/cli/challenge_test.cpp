@@ -120,6 +120,10 @@ TEST(Challenge, FindsAnImpostorOnlyWhereTheTruthPasses) {
   EXPECT_EQ(found["answer"].get<std::string>().size(), 256);
   EXPECT_GE(found["by_seed"]["distance"], 0.25);
   EXPECT_EQ(challenge("impostor --check knowledge --trials 10")["answer"], nullptr);
+  const json own = challenge("impostor --check calibration --forecaster base_rate --trials 10");
+  const char* farther =
+      own["by_seed"]["distance"] < own["by_advice"]["distance"] ? "by_advice" : "by_seed";
+  EXPECT_EQ(own["answer"], own[farther]["sequence"]);
   const json undyadic = challenge("impostor --beta 0.1");
   EXPECT_EQ(undyadic["by_seed"], nullptr);
   EXPECT_THAT(undyadic["warnings"][0].get<std::string>(), HasSubstr("no seed was tried"));

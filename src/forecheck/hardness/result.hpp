@@ -108,6 +108,13 @@ struct ImpostorFacts {
   std::optional<Impostor> by_advice = {};
   std::optional<Impostor> by_seed = {};
   std::optional<Dependence> dependence = {};
+
+  /// The seed's, which needs no advice, unless the sample is further from the forecasts and no
+  /// distance was promised.
+  [[nodiscard]] const std::optional<Impostor>& best() const noexcept {
+    const bool nearer = by_seed && !least_distance && by_seed->distance < by_advice->distance;
+    return by_seed && !nearer ? by_seed : by_advice;
+  }
 };
 
 struct ChallengeResult {

@@ -91,6 +91,12 @@ std::string truth_text(double error) {
                      error);
 }
 
+std::string guessing_text(const Games& games) {
+  const auto guessed = [](const Played& p) { return p.role == Role::kIgnorant && p.passed > 0; };
+  if (std::ranges::none_of(games, guessed)) return "";
+  return paragraph("This answer is easy enough to guess, so a pass says little.");
+}
+
 std::string days_text(const Games& games) { return count_of(games.front().days, "day"); }
 
 std::string text_of(const FactoringFacts& facts, const ChallengeResult& result) {
@@ -111,7 +117,7 @@ std::string text_of(const FactoringFacts& facts, const ChallengeResult& result) 
                                "one bit a day, in a game of {}. {}",
                                count_of(facts.bits, "bit"), days_text(result.games),
                                rule_text(result, "the factors"))) +
-         table_of(result.games) +
+         table_of(result.games) + guessing_text(result.games) +
          paragraph(truth_text(*result.epsilon) +
                    " But whoever passes on every number can be used to factor, so passing without "
                    "knowledge is as hard as factoring (Fortnow and Vohra, Theorem 3).");
@@ -165,14 +171,14 @@ std::string text_of(const PermutationFacts& facts, const ChallengeResult& result
              "then z, one bit a day, in a game of {}. {}",
              count_of(facts.bits, "bit"), facts.generator, shortened(facts.prime, "digit"),
              days_text(result.games), rule_text(result, "z"))) +
-         table_of(result.games) +
+         table_of(result.games) + guessing_text(result.games) +
          paragraph(truth_text(*result.epsilon) +
                    " But whoever passes without the secret can be used to undo f (Chung, Lui and "
                    "Pass, Theorem 33).");
 }
 
 std::string machines_text(const Games& games) {
-  if (games.empty()) return "";
+  if (games.size() < 2) return "";
   const Games machines(games.begin() + 1, games.end());  // The first is the truth.
   const auto in_time = std::ranges::count_if(machines, [](const Played& played) {
     return played.fails_from && played.fails_from <= played.fails_by;
@@ -232,11 +238,13 @@ std::string seeds_text(const ImpostorFacts& facts, const ChallengeResult& result
     return paragraph(
         fmt::format("No impostor was found among a generator's {}-bit seeds.", facts.seed_bits));
   }
+  std::string out = impostor_text(
+      *facts.by_seed, games_against(result, Opponent::kSeed),
+      fmt::format("Without any coins, from seed {} of a fixed generator", *facts.by_seed->seed));
+  if (!facts.dependence) return out;
   const Dependence& sample = *facts.dependence;
   const bool dependent = sample.entropy_of_days > static_cast<double>(facts.seed_bits);
-  return impostor_text(*facts.by_seed, games_against(result, Opponent::kSeed),
-                       fmt::format("Without any coins, from seed {} of a fixed generator",
-                                   *facts.by_seed->seed)) +
+  return out +
          paragraph(fmt::format(
              "The check accepted {} of {}. Taken one by one, their days hold {:.0f} bits of "
              "randomness, and a seed has {}. {}",
@@ -263,7 +271,7 @@ std::string text_of(const ImpostorFacts& facts, const ChallengeResult& result) {
                "apply. That says nothing of other forecasts.") +
            story;
   }
-  const Impostor& best = facts.by_seed ? *facts.by_seed : *facts.by_advice;
+  const Impostor& best = *facts.best();
   return fmt::format("{}  {} passes forecasts that are {} from the truth on average\n",
                      best.pass_lower > 0 ? "IMPOSTOR FOUND" : "IMPOSTOR NOT CERTIFIED", facts.check,
                      decimals(best.distance, 3)) +

@@ -43,8 +43,7 @@ class ImpostorChallenge {
       if (const std::optional<Generator> generator = make_generator()) try_seeds(*generator);
     }
     facts_.randomized = search_.randomized();
-    const std::optional<Impostor>& best = facts_.by_seed ? facts_.by_seed : facts_.by_advice;
-    if (best) result_.answer = best->sequence;
+    if (facts_.best()) result_.answer = facts_.best()->sequence;
     result_.facts = facts_;
     return result_;
   }
@@ -121,8 +120,12 @@ class ImpostorChallenge {
     const std::optional<FoundSequence> found = search_.by_seed(generator);
     if (!found) return;
     facts_.by_seed = certify(Opponent::kSeed, *found);
+    // Another forecaster's own nature may have dependent days already.
+    if (!contest_.given) sample_seeds(generator);
+  }
 
-    // The corollary. A seed is accepted on one verdict, and then played with fresh coins.
+  /// The corollary. A seed is accepted on one verdict, and then played with fresh coins.
+  void sample_seeds(const Generator& generator) {
     RandomStream coins(contest_.seed, Purpose::kShuffle);
     Played& played = add_game(Opponent::kRandomSeed, subject_);
     std::vector<double> ones(question_.days);
