@@ -39,7 +39,7 @@ std::vector<Block> nature_blocks(const PoolResult& pool, const AttackResult& res
 }
 
 Section progress_section(const AttackResult& result) {
-  constexpr std::size_t kMostPoints = 200;
+  constexpr std::size_t kMostPoints = 80;
   const std::vector<RoundResult>& history = result.history;
   const std::size_t stride = (history.size() + kMostPoints - 1) / kMostPoints;
   const Mark mark = history.size() <= 30 ? Mark::kMarkedLine : Mark::kLine;
@@ -71,13 +71,17 @@ Section progress_section(const AttackResult& result) {
 Page attack_page(const AttackResult& result) {
   const AttackWords words = words_of(result);
   Page page{
-      "Attack", result.gameable ? "This check is gameable." : "This check resisted this attack.",
+      "Attack",
+      short_name(result.check) + (result.gameable
+                                      ? " is gameable: a forecaster with no knowledge can pass it."
+                                      : " resisted this attack."),
       words.subject + (result.exact ? "." : fmt::format("; simulated, seed {}.", result.seed)),
       result.warnings};
-  page.sections.push_back({"",
-                           {Paragraph{words.verdict, result.gameable ? Tone::kBad : Tone::kPlain},
-                            table_from(lowest_rates(result.pool, result.exact)),
-                            Paragraph{words.method, Tone::kMuted}}});
+  page.sections.push_back(
+      {"",
+       {Paragraph{words.verdict, result.gameable ? Tone::kBad : Tone::kPlain},
+        table_from(lowest_rates(result.pool, result.exact)),
+        Paragraph{fmt::format("{} {}", kWhatANatureIs, words.method), Tone::kMuted}}});
   page.sections.push_back(
       {"How often did each forecaster pass?", nature_blocks(result.pool, result)});
   if (result.also_on) {

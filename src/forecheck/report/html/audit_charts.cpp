@@ -146,23 +146,21 @@ Series histogram(const std::vector<BandPoint>& cells, Interval range, double row
 
 Chart reliability_chart(const ForecasterResult& forecaster, std::size_t event, Interval range) {
   const double span = range.upper - range.lower;
-  const auto on_chart = [&](std::vector<Point> curve) {
-    // Far outside the frame there is no detail to keep.
-    for (Point& point : curve)
-      point.y = std::clamp(point.y, range.lower - span, range.upper + span);
-    return thinned(curve, span / 120);
-  };
+  const auto on_chart = [&](const std::vector<Point>& curve) { return thinned(curve, span / 120); };
+  const auto in_frame = [&](double y) { return std::clamp(y, range.lower, range.upper); };
   std::vector<Point> fit;
   for (const IsotonicBlock& block : forecaster.scores->events[event].curve) {
-    fit.push_back({block.lowest, block.frequency()});
-    if (block.highest > block.lowest) fit.push_back({block.highest, block.frequency()});
+    // Far outside the frame there is no detail to keep.
+    const double y = std::clamp(block.frequency(), range.lower - span, range.upper + span);
+    fit.push_back({block.lowest, y});
+    if (block.highest > block.lowest) fit.push_back({block.highest, y});
   }
   const std::vector<BandPoint>& cells = forecaster.findings->curves->bands[event];
   std::vector<Point> lower;
   std::vector<Point> upper;
   for (const BandPoint& cell : cells) {
-    lower.push_back({cell.forecast, cell.lower});
-    upper.push_back({cell.forecast, cell.upper});
+    lower.push_back({cell.forecast, in_frame(cell.lower)});
+    upper.push_back({cell.forecast, in_frame(cell.upper)});
   }
   if (cells.size() == 1) {  // A constant forecast's band needs a width to be seen.
     for (std::vector<Point>* edge : {&lower, &upper}) {
@@ -199,11 +197,10 @@ Section evidence_section(const Forecasters& forecasters) {
   });
   const std::string scale = " The scale is squeezed far from 1, and odds below 1 are no evidence.";
   if (!over_time) {
-    return {
-        "How strong is the evidence?",
-        {Figure{
-            "A claim is made where the dot is on or to the right of the dashed line." + scale,
-            {final_evidence(forecasters, kClaims[0]), final_evidence(forecasters, kClaims[1])}}}};
+    return {"How strong is the evidence?",
+            {Figure{"A claim is shown if its dot is on or to the right of the dashed line." + scale,
+                    {final_evidence(forecasters, kClaims[0]),
+                     final_evidence(forecasters, kClaims[1])}}}};
   }
   Section section{"How did the evidence grow?", {}};
   const std::size_t figures = (forecasters.size() + kInks - 1) / kInks;
@@ -213,7 +210,7 @@ Section evidence_section(const Forecasters& forecasters) {
         Members(forecasters).subspan(first, (i + 1) * forecasters.size() / figures - first);
     section.blocks.emplace_back(Figure{
         i > 0 ? "The same for the other forecasters."
-              : "Each line is the evidence as it stood while rows came in. A claim is made where a "
+              : "Each line is the evidence as it stood while rows came in. A claim is shown if its "
                 "line ends on or above the dashed one." +
                     scale,
         {evidence_over_time(members, kClaims[0]), evidence_over_time(members, kClaims[1])}});

@@ -137,7 +137,7 @@ Cell own_cell(const CheckResult& check) {
 
 void add_each_decoy(const Findings& findings, const std::vector<std::string>& decoys,
                     Table& table) {
-  table.rows.push_back({{"Decoys, who know nothing"}});
+  table.rows.push_back({{"Decoys, who know nothing (a dash: did not pass)"}});
   for (const std::string& decoy : decoys) {
     table.rows.push_back(check_row(decoy, findings, [&](const CheckResult& check) {
       const bool passed = std::ranges::count(check.passed_without_knowledge, decoy) > 0;

@@ -3,11 +3,16 @@
 #include <cstddef>
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "forecheck/report/html/page.hpp"
 
 namespace forecheck::html {
+
+inline constexpr std::string_view kWhatANatureIs =
+    "A nature is a rule that makes up each day's outcome, and a pool is a list of them. A game is "
+    "one record drawn from a nature, which the check then passes or fails.";
 
 /// How often some forecasters passed a check on each nature of a pool.
 struct PoolRates {

@@ -163,9 +163,16 @@ void add_provenance(Provenance provenance, Data& data) {
   const std::size_t inputs = provenance.inputs.size();
   provenance.inputs.resize(std::min(inputs, kMostInputs));
   data.set("version", std::string(kVersion));
-  data.set("command", provenance.command.empty()
-                          ? Data(false)
-                          : Data(shortened(provenance.command, kLongestCommand)));
+  std::vector<std::string> words = {""};
+  for (const char c : shortened(provenance.command, kLongestCommand)) {
+    if (c == ' ') {
+      words.emplace_back();
+    } else {
+      words.back() += c;
+    }
+  }
+  data.set("has_command", !provenance.command.empty());
+  data.set("command", list_of(words, [](const std::string& word) { return word; }));
   data.set("inputs", list_of(provenance.inputs, [](const Checksum& input) {
              return object({{"file", shortened(printable(input.file), 2 * kLongestName)},
                             {"sha256", input.sha256},

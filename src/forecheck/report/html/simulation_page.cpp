@@ -23,11 +23,12 @@ Figure rates_figure(const SimulationResult& result) {
     ranges.points.push_back({rate.interval.lower, row});
     ranges.upper.push_back({rate.interval.upper, row});
   };
-  add("all games", result.pass_rate);
+  add("forecaster, all games", result.pass_rate);
   if (result.pool && !result.forecaster_is_truth)
-    add("at its worst", result.pool->weak_soundness.rate);
-  if (result.pool) add("truth at its worst", result.pool->completeness.rate);
-  if (result.strong_soundness) add("far from truth", result.strong_soundness->passed_far.rate);
+    add("forecaster, worst nature", result.pool->weak_soundness.rate);
+  if (result.pool) add("truth, worst nature", result.pool->completeness.rate);
+  if (result.strong_soundness)
+    add("passed while far off", result.strong_soundness->passed_far.rate);
   return {
       "Each dot is a share of games that were passed, and the bar through it shows how far the "
       "long-run rate could be from that. A good check passes the truth nearly always, and a "
@@ -81,6 +82,7 @@ Page simulation_page(const SimulationResult& result) {
   cards.reserve(words.questions.size());
   for (const auto& [asked, reply] : words.questions)
     cards.push_back({asked, "", Tone::kPlain, {reply}});
+  answer.blocks.emplace_back(Paragraph{std::string(kWhatANatureIs), Tone::kMuted});
   if (!cards.empty()) answer.blocks.emplace_back(std::move(cards));
   page.sections = {std::move(answer), {"How sure are these rates?", {rates_figure(result)}}};
   if (result.pool && result.natures.size() > 1) page.sections.push_back(natures_section(result));

@@ -38,7 +38,7 @@ function styleOf({ mark, ink, points }) {
 
 function datasetsOf(series) {
   const toData = (points) => points.map(([x, y, label]) => ({ x, y, label }));
-  const dataset = { ...styleOf(series), mark: series.mark, data: toData(series.points) };
+  const dataset = { yAxisID: "y", ...styleOf(series), mark: series.mark, data: toData(series.points) };
   const upper = toData(series.upper);
   if (series.mark === "band") return [dataset, { ...dataset, data: upper, fill: "-1" }];
   if (series.mark === "ranges") {
@@ -62,10 +62,11 @@ function scaleOf(axis) {
     type: "linear",
     min: axis.min,
     max: axis.max,
-    grace: "6%",
+    bounds: "data",
+    grace: axis.min === undefined ? "6%" : 0,
     title: { display: true, text: axis.title, color: cssValue("--text") },
     grid: { color: "#eceff2", borderColor: "#b6bdc6", tickLength: 5 },
-    ticks: { maxRotation: 0, maxTicksLimit: 7, padding: 3, includeBounds: false },
+    ticks: { maxRotation: 0, maxTicksLimit: 8, padding: 3, includeBounds: false },
   };
   if (axis.percent) scale.ticks.callback = (value) => `${+(100 * value).toPrecision(6)}%`;
   if (!axis.ticks) return scale;

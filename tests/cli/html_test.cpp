@@ -1,0 +1,362 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <vector>
+
+#include "cli/browser.hpp"
+#include "support/program.hpp"
+#include "support/real_records.hpp"
+#include "support/simulated.hpp"
+#include "support/temp_file.hpp"
+
+namespace forecheck {
+namespace {
+
+using Json = nlohmann::json;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+constexpr int kDesktop = 1100;
+constexpr int kPhone = 360;
+constexpr std::size_t kMostBytes = 2'000'000;
+constexpr const char* kEvidence = "Evidence, as odds to 1";
+constexpr const char* kReliability = "How often it happened";
+constexpr const char* kDecomposition = "Discrimination (DSC)";
+
+/// A folder that holds the example as rain.csv, in which commands write report.html.
+class Folder {
+ public:
+  [[nodiscard]] ProgramRun run(const std::string& command) const {
+    return run_shell(command, example_.folder());
+  }
+  [[nodiscard]] std::string path(const std::string& name) const {
+    return example_.folder() + "/" + name;
+  }
+  void add(const std::string& name, const std::string& contents) const {
+    std::ofstream(path(name)) << contents;
+  }
+
+  /// Returns the report's source.
+  [[nodiscard]] std::string report(const std::string& command) const {
+    const ProgramRun done = run(command + " --html report.html");
+    EXPECT_EQ(done.status, 0) << done.err;
+    return file_contents(path("report.html"));
+  }
+  [[nodiscard]] std::string sha256sum(const std::string& name) const {
+    return run("sha256sum " + name).out.substr(0, 64);
+  }
+
+ private:
+  TempFile example_{"rain.csv", file_contents(FORECHECK_SOURCE_DIR "/examples/rain.csv")};
+};
+
+struct Seen {
+  std::string headline;
+  std::string text;
+  Json charts;
+
+  [[nodiscard]] std::vector<std::string> y_axes() const {
+    std::vector<std::string> titles;
+    for (const Json& chart : charts) titles.push_back(chart.at("y").at("title"));
+    return titles;
+  }
+  [[nodiscard]] Json points(std::size_t chart, std::size_t series) const {
+    return charts.at(chart).at("series").at(series).at("points");
+  }
+};
+
+Json inspect(Browser& browser) {
+  return browser.evaluate(file_contents(FORECHECK_SOURCE_DIR "/tests/cli/inspect_report.js"));
+}
+
+/// Makes a report, and opens it at two widths and prints it, expecting no fault of any kind.
+Seen see(Browser& browser, const Folder& folder, const std::string& command) {
+  SCOPED_TRACE(command);
+  EXPECT_LT(folder.report(command).size(), kMostBytes);
+  Json page;
+  for (const int width : {kPhone, kDesktop}) {
+    browser.open(folder.path("report.html"), width);
+    if (width == kDesktop) browser.print();
+    EXPECT_THAT(browser.visit().console, IsEmpty());
+    page = inspect(browser);
+    EXPECT_EQ(page.at("faults"), Json::array()) << "at width " << width;
+    EXPECT_THAT(browser.visit().requests, IsEmpty());
+  }
+  return {page.at("headline"), page.at("text"), page.at("charts")};
+}
+
+/// A long table in which every other forecaster sees each event's true chance, and the rest guess.
+std::string tournament(std::size_t forecasters, std::size_t events, std::size_t groups = 1,
+                       const std::string& stem = "f") {
+  RandomStream coins(kSeed, Purpose::kSource);
+  std::string table = "time,region,forecaster,prob,outcome\n";
+  for (std::size_t event = 0; event < events * groups; ++event) {
+    const double truth = coins.uniform();
+    const int outcome = coins.uniform() < truth ? 1 : 0;
+    for (std::size_t i = 0; i < forecasters; ++i) {
+      table += fmt::format("{0},{1}g{2},{1}{3},{4:.5f},{5}\n", event, stem, event % groups, i,
+                           i % 2 == 0 ? truth : coins.uniform(), outcome);
+    }
+  }
+  return table;
+}
+
+class InBrowser : public testing::Test {
+ protected:
+  Seen shown(const std::string& command) { return see(browser, folder, "forecheck " + command); }
+
+  Folder folder;
+  Browser browser;
+};
+
+TEST_F(InBrowser, TheInspectionCatchesABrokenPage) {
+  std::string page = folder.report("forecheck audit rain.csv");
+  folder.add("erased.html", page + "<script>Chart.instances[0].clear(); console.error(1)</script>");
+  browser.open(folder.path("erased.html"), kDesktop);
+  std::ignore = browser.evaluate("Object.values(Chart.instances).forEach((c) => c.draw = c.clear)");
+  EXPECT_THAT(inspect(browser).at("faults").dump(), HasSubstr("is not where its data is"));
+  EXPECT_THAT(browser.visit().console, Not(IsEmpty()));
+
+  folder.add("fetches.html", R"(<img src="beside.png">)");
+  browser.open(folder.path("fetches.html"), kDesktop);
+  EXPECT_THAT(browser.visit().requests, ElementsAre(HasSubstr("beside.png")));
+}
+
+TEST_F(InBrowser, AnAuditLeadsWithItsVerdictAndChartsItsFigures) {
+  const Seen seen = shown("audit rain.csv");
+  EXPECT_EQ(seen.headline, "expert knows something. Knowledge is not shown for almanac.");
+  ASSERT_THAT(seen.y_axes(),
+              ElementsAre(kEvidence, kEvidence, kReliability, kReliability, kDecomposition));
+  EXPECT_THAT(seen.text, AllOf(HasSubstr("forecheck audit rain.csv --html report.html"),
+                               HasSubstr(unwrapped(folder.run("forecheck --version").out)),
+                               HasSubstr(folder.sha256sum("rain.csv"))));
+  EXPECT_THAT(seen.text, HasSubstr("majority\t–\t–\t–"));
+  EXPECT_THAT(seen.text, HasSubstr("base_rate\t–\t–\tpass"));
+
+  const double threshold = seen.points(0, 2).back()[1];
+  EXPECT_GT(seen.points(0, 0).back()[1], threshold);
+  EXPECT_LT(seen.points(0, 1).back()[1], threshold);
+  const Json expert = folder.run("forecheck audit rain.csv --json").json().at("forecasters").at(0);
+  EXPECT_NEAR(seen.points(4, 0)[0][0], expert.at("scores").at("mcb"), 1e-5);
+  EXPECT_NEAR(seen.points(4, 0)[0][1], expert.at("scores").at("dsc"), 1e-5);
+  double corners = 0;
+  for (const Json& corner : seen.points(2, 3)) corners += corner[1].get<double>();
+  EXPECT_NEAR(corners / 2, 1, 1e-3) << "the histogram's shares";
+}
+
+TEST_F(InBrowser, AComparisonShowsItsPairsAndTheirIntervalsOverTime) {
+  folder.add("three.csv", tournament(3, 400));
+  const Seen seen = shown("compare three.csv --event time");
+  EXPECT_THAT(seen.headline, HasSubstr("No winner is shown."));
+  ASSERT_THAT(seen.y_axes(), ElementsAre("Pair", HasSubstr("Advantage"), HasSubstr("Advantage")));
+  EXPECT_THAT(seen.text, testing::ContainsRegex("f0\t\t0\\.0+\t▲ 0\\.[0-9]+\n"));
+  EXPECT_THAT(seen.text, testing::ContainsRegex("f1\t▼ -0\\.[0-9]+\t▼ -0\\.[0-9]+\t\n"));
+  const Json pair =
+      folder.run("forecheck compare three.csv --event time --json").json()["pairs"][0];
+  EXPECT_NEAR(seen.points(2, 1).back()[1], pair.at("lower"), 1e-4);
+}
+
+TEST_F(InBrowser, ASimulationShowsItsRates) {
+  const Seen one = shown("simulate --check kuiper --nature 'iid(p=0.3)' --days 50 --trials 50");
+  EXPECT_THAT(one.headline, HasSubstr("of simulated games"));
+  EXPECT_THAT(one.y_axes(), ElementsAre("Measure"));
+  const Seen pool = shown(
+      "simulate --check kuiper --pool 'random_markov(count=40)' --forecaster base_rate --days 50 "
+      "--trials 20 --distance 0.1");
+  ASSERT_THAT(pool.y_axes(), ElementsAre("Measure", "Games passed"));
+  EXPECT_EQ(pool.points(1, 0).size(), 40U);
+  EXPECT_EQ(pool.points(1, 0)[0][1], pool.points(0, 0)[1][0]) << "the worst nature comes first";
+}
+
+TEST_F(InBrowser, AnAttackShowsItsRatesByNatureAndByRound) {
+  const Seen won = shown(
+      "attack --check spiegelhalter --pool 'random_markov(count=6)' --days 60 --trials 200 "
+      "--also-on 'random_markov(count=20, seed=5)'");
+  EXPECT_THAT(won.headline, HasSubstr("is gameable"));
+  EXPECT_THAT(won.y_axes(), ElementsAre("Nature", "Games passed", "Games passed"));
+  const Seen lost = shown("attack --check 'biased(alpha=1, beta=0.5)' --pool sequences --days 8");
+  EXPECT_THAT(lost.headline, HasSubstr("resisted this attack"));
+  EXPECT_THAT(lost.text, HasSubstr("proves nothing about other attacks"));
+}
+
+TEST_F(InBrowser, NamesStayText) {
+  const std::string name = "</script><b>x";
+  const std::string other = "'><img src=a>{{kind}}&amp;<!--";
+  folder.add("<b>.csv",
+             tournament(3, 60, 2, name) + fmt::format("0,{0}g0,{1},0.5,\n", name, other));
+  for (const std::string command : {"audit", "compare"}) {
+    const Seen seen = shown(command + " '<b>.csv' --by region --event time");
+    EXPECT_THAT(seen.text, AllOf(HasSubstr(name + "0"), HasSubstr(name + "g1"), HasSubstr(other)));
+    EXPECT_THAT(seen.charts.dump(), HasSubstr(name));
+  }
+  const std::string rule = " --days 20 --trials 20 --rule 'ece < 0.3 or \"" + name + "\" == 1'";
+  EXPECT_THAT(shown("simulate --nature 'iid(p=0.3)'" + rule).headline, HasSubstr(name));
+  EXPECT_THAT(shown("attack --pool 'random_markov(count=2)'" + rule).headline, HasSubstr(name));
+}
+
+TEST_F(InBrowser, TinyAndDegenerateRecordsAreDrawn) {
+  folder.add("one.csv", "prob,outcome\n1,1\n");
+  EXPECT_EQ(shown("audit one.csv").headline, "Knowledge is not shown for prob.");
+  folder.add("three.csv", "a,b,none,outcome\n0,0.001,,1\n0,0.002,,0\n0,0.001,,0\n");
+  EXPECT_THAT(shown("audit three.csv --forecast a,b,none").text, HasSubstr("It has no row"));
+  EXPECT_THAT(shown("compare three.csv --forecast a,b,none").text, HasSubstr("n/a"));
+  EXPECT_THAT(shown("audit rain.csv --unordered").text, HasSubstr("How strong is the evidence?"));
+}
+
+TEST_F(InBrowser, EachCategoryHasItsCurve) {
+  folder.add("abc.csv", "a,b,c,outcome\n.5,.3,.2,A\n.2,.2,.6,C\n.1,.7,.2,B\n.4,.4,.2,C\n");
+  EXPECT_THAT(shown("audit abc.csv --categories A=a,B=b,C=c").y_axes(),
+              ElementsAre(kEvidence, kEvidence, kReliability, kReliability, kReliability));
+}
+
+TEST_F(InBrowser, AWithheldVerdictIsAllThatItSays) {
+  RandomStream coins(kSeed, Purpose::kSource);
+  std::vector<int> outcomes(60);
+  for (int& outcome : outcomes) outcome = coins.uniform() < 0.5 ? 1 : 0;
+  std::string table = "time,race,a,b,outcome\n";
+  for (std::size_t row = 0; row < 1800; ++row) {
+    table += fmt::format("{},r{},{:.4f},{:.4f},{}\n", row / 60, row % 60, coins.uniform(),
+                         coins.uniform(), outcomes[row % 60]);
+  }
+  folder.add("races.csv", table);
+  for (const std::string command : {"audit", "compare"}) {
+    const Seen seen = shown(command + " races.csv --forecast a,b");
+    EXPECT_EQ(seen.headline, "No verdict.");
+    EXPECT_THAT(seen.text,
+                AllOf(HasSubstr("--event"), Not(HasSubstr("shown")), Not(HasSubstr("▲"))));
+  }
+}
+
+TEST_F(InBrowser, HundredsOfForecastersSayWhatIsLeftOut) {
+  folder.add("many.csv", tournament(320, 40));
+  EXPECT_THAT(shown("audit many.csv --event time").text,
+              AllOf(HasSubstr("Of all 320, the 12 with"), HasSubstr("The other 20 are left out")));
+  EXPECT_THAT(shown("compare many.csv --event time").text,
+              AllOf(HasSubstr("first 300 of 320"), HasSubstr("first 30 of 320")));
+}
+
+class RealRecordReports : public WithRealRecords {};
+
+TEST_F(RealRecordReports, SayWhatTheRecordsShow) {
+  Browser browser;
+  const auto headline = [&](const char* command, const char* rest) {
+    return see(browser, Folder(), fmt::format("forecheck {} {}/{}", command, kRealRecords, rest))
+        .headline;
+  };
+  EXPECT_EQ(
+      headline("audit", "niamey_rain_2016.csv --forecast Logistic,EMOS,ENS,EPC --outcome obs"),
+      "Logistic knows something. Knowledge is not shown for EMOS, ENS and EPC. ENS is "
+      "miscalibrated.");
+  EXPECT_EQ(headline("compare",
+                     "mlb_2010_2019.csv --forecast fivethirtyeight,vegas --outcome y --file-order"),
+            "vegas beats fivethirtyeight.");
+}
+
+TEST(HtmlFlag, LeavesStandardOutputAndTheExitStatusAsTheyWere) {
+  const Folder folder;
+  for (const std::string command :
+       {"audit rain.csv --require knowledge", "audit rain.csv --json",
+        "audit rain.csv --json --curves", "compare rain.csv --json",
+        "simulate --check ks --nature 'iid(p=0.3)' --days 30 --trials 9",
+        "attack --check ks --pool sequences --days 4"}) {
+    const ProgramRun plain = folder.run("rm -f report.html; forecheck " + command);
+    const ProgramRun reported = folder.run("forecheck " + command + " --html report.html");
+    EXPECT_THAT(plain.out, Not(IsEmpty())) << plain.err;
+    EXPECT_EQ(reported.out, plain.out) << command;
+    EXPECT_EQ(reported.status, plain.status) << command;
+    EXPECT_THAT(
+        file_contents(folder.path("report.html")),
+        AllOf(HasSubstr("Chart.js Contributors"), HasSubstr("Released under the MIT License")));
+  }
+}
+
+TEST(HtmlFlag, RefusesABadPathBeforeReadingAnythingAndOverwritesNoInput) {
+  const Folder folder;
+  const std::string example = folder.sha256sum("rain.csv");
+  std::filesystem::create_symlink("rain.csv", folder.path("link.html"));
+  for (const std::string job :
+       {"audit absent.csv", "compare absent.csv", "simulate --check absent --nature absent",
+        "attack --check absent"}) {
+    for (const char* path : {"rain.csv", "link.html", "nowhere/report.html", ".", "-"}) {
+      const ProgramRun done = folder.run("forecheck " + job + " --html " + path);
+      EXPECT_EQ(done.status, 2);
+      EXPECT_THAT(done.err, HasSubstr("cannot write the report")) << job << " " << path;
+    }
+  }
+  EXPECT_EQ(folder.sha256sum("rain.csv"), example);
+  EXPECT_THAT(folder.run("forecheck attack --check ks --out both --html ./both").err,
+              HasSubstr("name the same file"));
+}
+
+TEST(HtmlFlag, KeepsAnEarlierReportUnlessItCanWriteAWholeNewOne) {
+  const Folder folder;
+  const std::string earlier = folder.report("forecheck audit rain.csv");
+  EXPECT_EQ(folder.run("forecheck compare absent.csv --html report.html").status, 2);
+  const ProgramRun cut_short =
+      folder.run("trap '' XFSZ; ulimit -f 100; forecheck compare rain.csv --html report.html");
+  EXPECT_EQ(cut_short.status, 2);
+  EXPECT_THAT(cut_short.err, HasSubstr("cannot write the report"));
+  EXPECT_EQ(folder.run("ls").out, "rain.csv\nreport.html\n");
+  EXPECT_TRUE(file_contents(folder.path("report.html")) == earlier);
+  EXPECT_THAT(folder.report("forecheck compare rain.csv"), HasSubstr("Comparison"));
+}
+
+TEST(HtmlFlag, RecordsTheChecksumOfEveryInput) {
+  const Folder folder;
+  folder.add("long.csv", tournament(2, 100'000));  // Longer than what is read ahead at the start.
+  EXPECT_THAT(folder.report("cat long.csv | forecheck compare - --event time"),
+              HasSubstr("standard input<br>SHA-256: <code>" + folder.sha256sum("long.csv")));
+  EXPECT_THAT(folder.report("gzip -k rain.csv && forecheck audit rain.csv.gz"),
+              HasSubstr("once unzipped: <code>" + folder.sha256sum("rain.csv")));
+
+  folder.add("a.csv", "\xef\xbb\xbfid,prob\r\n1,0.2\r\n2,0.7\r\n");
+  folder.add("b.csv", "id,prob\n1,0.4\n2,0.6");
+  folder.add("truth.csv", "id,outcome\n1,0\n2,1\n");
+  const std::string joined =
+      folder.report("forecheck audit a.csv b.csv --truth truth.csv --event id");
+  for (const std::string name : {"a.csv", "b.csv", "truth.csv"}) {
+    EXPECT_THAT(joined, HasSubstr(name + "<br>SHA-256: <code>" + folder.sha256sum(name)));
+  }
+
+  folder.add("pool.txt", "iid(p=0.2)\niid(p=0.6)\n");
+  const std::string game = " --check ks --pool pool.txt --days 30 --trials 10";
+  EXPECT_THAT(folder.report("forecheck attack --out c.json" + game),
+              HasSubstr(folder.sha256sum("pool.txt")));
+  EXPECT_THAT(
+      folder.report("forecheck simulate --forecaster 'cheater(file=c.json)'" + game),
+      AllOf(HasSubstr(folder.sha256sum("pool.txt")), HasSubstr(folder.sha256sum("c.json"))));
+}
+
+TEST(HtmlFlag, StaysSmallWithManyGroupsAndLongNamesThatSwellWhenEscaped) {
+  const Folder folder;
+  const std::string swelling(200, '\'');
+  folder.add("groups.csv", tournament(2, 3, 2'500, swelling));
+  folder.add("fields.csv", tournament(60, 3, 8, swelling));
+  folder.add("curves.csv", tournament(12, 3'000));
+  for (const std::string command : {"forecheck audit ", "forecheck compare "}) {
+    for (const char* file : {"groups.csv", "fields.csv", "curves.csv"}) {
+      EXPECT_LT(folder.report(command + file + " --by region --event time").size(), kMostBytes)
+          << command << file;
+    }
+  }
+}
+
+TEST(HtmlFlag, GivesTheSameBytesOnAnyNumberOfThreads) {
+  const Folder folder;
+  folder.add("four.csv", tournament(4, 500));
+  const auto above_the_command = [&](const char* threads) {
+    const std::string page =
+        folder.report(std::string("forecheck audit four.csv --threads ") + threads);
+    return page.substr(0, page.find("<footer>"));
+  };
+  EXPECT_TRUE(above_the_command("1") == above_the_command("2"));
+}
+
+}  // namespace
+}  // namespace forecheck
