@@ -25,7 +25,7 @@ constexpr std::size_t kColumnsWidth = 48;
 
 std::string figure_words(const CheckResult& check) {
   const Verdict& verdict = check.verdict;
-  if (!check.passed()) return "";
+  if (!check.passed() || check.name == kRule) return "";
   if (verdict.p_value) {
     return *verdict.p_value < 0.001 ? "p < 0.001" : fmt::format("p = {:.3f}", *verdict.p_value);
   }
