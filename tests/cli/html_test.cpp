@@ -130,7 +130,7 @@ TEST_F(InBrowser, TheInspectionCatchesABrokenPage) {
 
 TEST_F(InBrowser, AnAuditLeadsWithItsVerdictAndChartsItsFigures) {
   const Seen seen = shown("audit rain.csv");
-  EXPECT_EQ(seen.headline, "expert knows something. Knowledge is not shown for almanac.");
+  EXPECT_EQ(seen.headline, "expert knows something.\nKnowledge is not shown for almanac.");
   ASSERT_THAT(seen.y_axes(),
               ElementsAre(kEvidence, kEvidence, kReliability, kReliability, kDecomposition));
   EXPECT_THAT(seen.text, AllOf(HasSubstr("forecheck audit rain.csv --html report.html"),
@@ -251,7 +251,7 @@ TEST_F(RealRecordReports, SayWhatTheRecordsShow) {
   };
   EXPECT_EQ(
       headline("audit", "niamey_rain_2016.csv --forecast Logistic,EMOS,ENS,EPC --outcome obs"),
-      "Logistic knows something. Knowledge is not shown for EMOS, ENS and EPC. ENS is "
+      "Logistic knows something.\nKnowledge is not shown for EMOS, ENS and EPC.\nENS is "
       "miscalibrated.");
   EXPECT_EQ(headline("compare",
                      "mlb_2010_2019.csv --forecast fivethirtyeight,vegas --outcome y --file-order"),

@@ -22,6 +22,11 @@
     if (!chart.scales.x.options.title.text || !chart.scales.y.options.title.text) faults.push(`${name} lacks a label`);
     if (!figure.querySelector("figcaption p").textContent) faults.push(`${name} is not explained`);
     if (!figure.querySelector(".legend li")) faults.push(`${name} has no legend`);
+    for (const axis of ["x", "y"].filter((id) => !spec[id].ticks)) {
+      const read = (label) => Number(label.replace(/[,%]/g, "")) / (spec[axis].percent ? 100 : 1);
+      const isRounded = ({ value, label }) => Math.abs(read(label) - value) > 1e-9 * Math.abs(value);
+      if (chart.scales[axis].ticks.some(isRounded)) faults.push(`${name} has a tick that is not what it says`);
+    }
     for (const { label, mark, points } of spec.series.filter(({ mark }) => mark !== "band")) {
       const across = chart.scales.x;
       const up = mark === "histogram" ? chart.scales.below : chart.scales.y;

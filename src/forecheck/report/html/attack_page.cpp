@@ -72,9 +72,8 @@ Page attack_page(const AttackResult& result) {
   const AttackWords words = words_of(result);
   Page page{
       "Attack",
-      short_name(result.check) + (result.gameable
-                                      ? " is gameable: a forecaster with no knowledge can pass it."
-                                      : " resisted this attack."),
+      fmt::format("The check “{}” {}.", short_name(result.check),
+                  result.gameable ? "is gameable" : "resisted this attack"),
       words.subject + (result.exact ? "." : fmt::format("; simulated, seed {}.", result.seed)),
       result.warnings};
   page.sections.push_back(
@@ -89,7 +88,7 @@ Page attack_page(const AttackResult& result) {
     outside.blocks.insert(outside.blocks.begin(), Paragraph{words.outside});
     page.sections.push_back(std::move(outside));
   }
-  if (!result.history.empty()) page.sections.push_back(progress_section(result));
+  if (result.history.size() > 1) page.sections.push_back(progress_section(result));
   return page;
 }
 

@@ -30,6 +30,12 @@ constexpr std::array<Claim, 2> kClaims = {
 /// Like a log scale near the threshold, but with room for odds of 10^100000 too.
 double evidence_position(double log_e) { return std::asinh(log_e / std::numbers::ln10); }
 
+std::string power_of_ten(int exponent) {
+  if (std::abs(exponent) > 3) return "10" + superscript(std::to_string(exponent));
+  const double value = std::pow(10, exponent);
+  return exponent > 0 ? with_commas(std::llround(value)) : fmt::format("{:g}", value);
+}
+
 Axis evidence_axis(const Chart& chart, double Point::* along, double threshold) {
   double low = 0;
   double high = threshold;
@@ -42,14 +48,15 @@ Axis evidence_axis(const Chart& chart, double Point::* along, double threshold) 
   }
   const double margin = 0.08 * (high - low);
   Axis axis{"Evidence, as odds to 1", low - margin, high + margin, false, {{0, "1"}}};
+  std::vector<int> exponents;
   for (int power = 1; power < 100'000'000; power *= 10) {
-    for (const int digits : {power, -power, 3 * power, -3 * power}) {
-      const double at = std::asinh(digits);
-      if (at < *axis.min || at > *axis.max) continue;
-      axis.ticks.push_back({at, std::abs(digits) <= 3
-                                    ? fmt::format("{:g}", std::pow(10, digits))
-                                    : "10" + superscript(std::to_string(digits))});
-    }
+    exponents.insert(exponents.end(), {power, -power, 3 * power, -3 * power});
+  }
+  constexpr double kRoomy = 4;
+  if (high - low < kRoomy) exponents.insert(exponents.end(), {2, -2});
+  for (const int exponent : exponents) {
+    const double at = std::asinh(exponent);
+    if (*axis.min <= at && at <= *axis.max) axis.ticks.push_back({at, power_of_ten(exponent)});
   }
   std::ranges::sort(axis.ticks, {}, &Tick::at);
   return axis;
@@ -68,6 +75,7 @@ std::string odds_label(double log_e) { return "evidence: " + typeset(odds_text(l
 
 Chart evidence_over_time(Members members, const Claim& claim) {
   Chart chart{evidence_title(members, claim), {}, {}};
+  std::size_t fewest_rows = SIZE_MAX;
   std::size_t most_rows = 2;
   for (const ForecasterResult* member : members) {
     Series series{title_of(*member), Mark::kMarkedLine, static_cast<Ink>(chart.series.size())};
@@ -78,10 +86,12 @@ Chart evidence_over_time(Members members, const Claim& claim) {
                                count_of(point.rows, "row") + ", " + odds_label(log_e)});
     }
     most_rows = std::max(most_rows, member->rows);
+    fewest_rows = std::min(fewest_rows, member->findings->curves->evidence.front().rows);
     chart.series.push_back(std::move(series));
   }
   const double threshold = evidence_position(log_needed(members, claim));
-  chart.x = log_axis("Rows so far", 1, static_cast<double>(most_rows));
+  chart.x = log_axis("Rows so far", std::max(1.0, static_cast<double>(fewest_rows)),
+                     static_cast<double>(most_rows));
   chart.y = evidence_axis(chart, &Point::y, threshold);
   add_horizontal_guide(chart, "evidence needed", threshold);
   return chart;
@@ -119,8 +129,8 @@ Interval reliability_range(const Forecasters& forecasters, std::size_t event) {
   }
   Interval range{0, 1};
   for (const double width : {0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001}) {
-    if (used.upper <= width) range = {0, width};
-    if (used.lower >= 1 - width) range = {1 - width, 1};
+    if (used.upper <= 0.95 * width) range = {0, width};
+    if (used.lower >= 1 - 0.95 * width) range = {1 - width, 1};
   }
   return range;
 }

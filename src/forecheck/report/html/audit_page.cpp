@@ -57,14 +57,17 @@ Indices first_of(Indices order, std::size_t most) {
 }
 
 std::string headline(const AuditResult& result, const Indices& order, std::size_t judged) {
-  constexpr std::size_t kMostNamed = 4;
-  const auto who = [&](const Forecasters& some) {
-    if (some.size() > kMostNamed) {
-      return fmt::format("{} of the {} judged", with_commas(some.size()), with_commas(judged));
-    }
+  constexpr std::size_t kLongestList = 50;
+  const auto names_of = [](const Forecasters& some) -> std::optional<std::string> {
     std::vector<std::string> names;
     for (const ForecasterResult* one : some) names.push_back(short_name(title_of(*one)));
-    return listed(names);
+    std::string list = listed(std::move(names));
+    if (some.size() > 1 && list.size() > kLongestList) return std::nullopt;
+    return list;
+  };
+  const auto who = [&](const Forecasters& some) {
+    return names_of(some).value_or(
+        fmt::format("{} of the {} judged", with_commas(some.size()), with_commas(judged)));
   };
   const Forecasters knowing = those(result, order, knows);
   const Forecasters rest =
@@ -78,13 +81,13 @@ std::string headline(const AuditResult& result, const Indices& order, std::size_
     const std::string many =
         (knowing.empty() ? "any of the " : "the other ") + with_commas(rest.size());
     sentences.push_back(
-        fmt::format("Knowledge is not shown for {}.", rest.size() > kMostNamed ? many : who(rest)));
+        fmt::format("Knowledge is not shown for {}.", names_of(rest).value_or(many)));
   }
   if (!faulty.empty()) {
     sentences.push_back((judged == 1 ? "It" : who(faulty)) + (faulty.size() == 1 ? " is" : " are") +
                         " miscalibrated.");
   }
-  return join(sentences, " ");
+  return join(sentences, "\n");
 }
 
 Table verdict_rows(const AuditResult& result, const Indices& chosen) {

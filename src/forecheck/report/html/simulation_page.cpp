@@ -66,8 +66,9 @@ Section natures_section(const SimulationResult& result) {
 Page simulation_page(const SimulationResult& result) {
   const SimulationWords words = words_of(result);
   Page page{"Simulation",
-            fmt::format("{} passed {} in {} of simulated games.", short_name(result.forecaster),
-                        short_name(result.check), share_text(result.pass_rate.value())),
+            fmt::format("{} passed the check “{}” in {} of simulated games.",
+                        short_name(result.forecaster), short_name(result.check),
+                        share_text(result.pass_rate.value())),
             fmt::format("{} of {}, against {}; seed {}.", count_of(result.pass_rate.trials, "game"),
                         count_of(result.days, "day"),
                         result.pool

@@ -27,7 +27,7 @@ function styleOf({ mark, ink, points }) {
   return {
     line,
     markedLine: { ...line, ...dots(2.5) },
-    dots: dots(crowded ? 2 : 4),
+    dots: { ...dots(crowded ? 2 : 4), clip: 8 },
     namedDots: dots(4.5),
     guide: { ...line, borderWidth: 1.2, borderDash: [5, 4] },
     band: { ...line, borderWidth: 0, backgroundColor: colour + "30" },
@@ -62,7 +62,6 @@ function scaleOf(axis) {
     type: "linear",
     min: axis.min,
     max: axis.max,
-    bounds: "data",
     grace: axis.min === undefined ? "6%" : 0,
     title: { display: true, text: axis.title, color: cssValue("--text") },
     grid: { color: "#eceff2", borderColor: "#b6bdc6", tickLength: 5 },
@@ -84,7 +83,9 @@ function scaleOf(axis) {
 
 function scalesOf({ x, y, below }) {
   if (!below) return { x: scaleOf(x), y: scaleOf(y) };
-  const stacked = (scale, stackWeight) => ({ ...scale, position: "left", stack: "panels", stackWeight });
+  // Chart.js would share the room for tick labels among the three, as if they stood side by side.
+  const afterFit = (scale) => (scale.width = 64);
+  const stacked = (scale, stackWeight) => ({ ...scale, position: "left", stack: "panels", stackWeight, afterFit });
   const gap = { type: "linear", ticks: { display: false }, grid: { display: false, drawBorder: false } };
   // Chart.js stacks upwards, in this order.
   return { x: scaleOf(x), below: stacked(scaleOf(below), 4), gap: stacked(gap, 1), y: stacked(scaleOf(y), 17) };
@@ -120,6 +121,7 @@ const nameTheDots = {
         .find((box) => isInside(box) && !taken.some((other) => overlap(box, other)));
       if (!place) continue; // It still shows on hover.
       taken.push(place);
+      ctx.clearRect(place.x - 1, place.y - 6, width + 2, 12);
       ctx.fillText(name, place.x, place.y);
       if (place.y === dot.y) continue;
       ctx.beginPath();
