@@ -70,8 +70,14 @@ Browser::Browser() {
 }
 
 Browser::~Browser() {
+  // It clears up after itself if it is asked to go, and is made to if it has not gone in time.
+  const std::string goodbye = std::string(R"({"id": 0, "method": "Browser.close"})") + '\0';
+  send(socket_, goodbye.data(), goodbye.size(), MSG_NOSIGNAL);
+  ssize_t count = 1;
+  for (std::array<char, 4096> piece{}; count > 0;)
+    count = read(socket_, piece.data(), piece.size());
+  if (count < 0) kill(process_, SIGKILL);
   close(socket_);
-  kill(process_, SIGTERM);
   waitpid(process_, nullptr, 0);
 }
 

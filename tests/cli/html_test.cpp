@@ -116,10 +116,11 @@ class InBrowser : public testing::Test {
 };
 
 TEST_F(InBrowser, TheInspectionCatchesABrokenPage) {
-  std::string page = folder.report("forecheck audit rain.csv");
-  folder.add("erased.html", page + "<script>Chart.instances[0].clear(); console.error(1)</script>");
+  const std::string page = folder.report("forecheck audit rain.csv");
+  folder.add("erased.html", page +
+                                "<script>const c = Chart.instances[0]; c.draw = c.clear; c.draw(); "
+                                "console.error(1)</script>");
   browser.open(folder.path("erased.html"), kDesktop);
-  std::ignore = browser.evaluate("Object.values(Chart.instances).forEach((c) => c.draw = c.clear)");
   EXPECT_THAT(inspect(browser).at("faults").dump(), HasSubstr("is not where its data is"));
   EXPECT_THAT(browser.visit().console, Not(IsEmpty()));
 
@@ -195,9 +196,11 @@ TEST_F(InBrowser, NamesStayText) {
     EXPECT_THAT(seen.text, AllOf(HasSubstr(name + "0"), HasSubstr(name + "g1"), HasSubstr(other)));
     EXPECT_THAT(seen.charts.dump(), HasSubstr(name));
   }
-  const std::string rule = " --days 20 --trials 20 --rule 'ece < 0.3 or \"" + name + "\" == 1'";
-  EXPECT_THAT(shown("simulate --nature 'iid(p=0.3)'" + rule).headline, HasSubstr(name));
-  EXPECT_THAT(shown("attack --pool 'random_markov(count=2)'" + rule).headline, HasSubstr(name));
+  ASSERT_EQ(folder.run("mkdir '<' && echo 'iid(p=0.3)' > '</script><b>x'").status, 0);
+  for (const std::string command : {"simulate", "attack"}) {
+    EXPECT_THAT(shown(command + " --check ks --days 40 --trials 20 --pool './</script><b>x'").text,
+                HasSubstr("pool ./" + name));
+  }
 }
 
 TEST_F(InBrowser, TinyAndDegenerateRecordsAreDrawn) {
@@ -234,11 +237,11 @@ TEST_F(InBrowser, AWithheldVerdictIsAllThatItSays) {
 }
 
 TEST_F(InBrowser, HundredsOfForecastersSayWhatIsLeftOut) {
-  folder.add("many.csv", tournament(320, 40));
+  folder.add("many.csv", tournament(210, 40));
   EXPECT_THAT(shown("audit many.csv --event time").text,
-              AllOf(HasSubstr("Of all 320, the 12 with"), HasSubstr("The other 20 are left out")));
+              AllOf(HasSubstr("Of all 210, the 12 with"), HasSubstr("first 200 of 210")));
   EXPECT_THAT(shown("compare many.csv --event time").text,
-              AllOf(HasSubstr("first 300 of 320"), HasSubstr("first 30 of 320")));
+              AllOf(HasSubstr("first 200 of 210"), HasSubstr("30 of the 210")));
 }
 
 class RealRecordReports : public WithRealRecords {};

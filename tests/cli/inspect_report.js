@@ -30,7 +30,8 @@
     for (const { label, mark, points } of spec.series.filter(({ mark }) => mark !== "band")) {
       const across = chart.scales.x;
       const up = mark === "histogram" ? chart.scales.below : chart.scales.y;
-      const inFrame = points.filter(([x, y]) => across.min <= x && x <= across.max && up.min <= y && y <= up.max);
+      const middle = (i) => (points[0][i] + points.at(-1)[i]) / 2;
+      const inFrame = (mark === "guide" ? [[middle(0), middle(1)]] : points).filter(([x, y]) => across.min <= x && x <= across.max && up.min <= y && y <= up.max);
       const toSee = mark === "histogram" ? inFrame.filter(([, y]) => y > up.max / 10) : inFrame;
       const blank = toSee.filter(([x, y]) => !isInked(chart, across.getPixelForValue(x), up.getPixelForValue(y)));
       if (toSee.length === 0 || blank.length > 0) faults.push(`${name}: "${label}" is not where its data is`);

@@ -21,7 +21,7 @@ namespace {
 using Indices = std::vector<std::size_t>;
 
 constexpr std::size_t kMostInDetail = 12;
-constexpr std::size_t kMostListed = 300;
+constexpr std::size_t kMostListed = 200;
 
 bool knows(const ForecasterResult& forecaster) {
   return forecaster.findings && forecaster.findings->claims.knowledge.suffices();
@@ -79,7 +79,7 @@ std::string headline(const AuditResult& result, const Indices& order, std::size_
   }
   if (!rest.empty()) {
     const std::string many =
-        (knowing.empty() ? "any of the " : "the other ") + with_commas(rest.size());
+        (knowing.empty() ? "any of the " : "the other ") + with_commas(rest.size()) + " judged";
     sentences.push_back(
         fmt::format("Knowledge is not shown for {}.", names_of(rest).value_or(many)));
   }
@@ -183,33 +183,18 @@ Section checks_section(const Forecasters& judged, const Overview& overview) {
            std::move(table), Bullets{check_key(judged, overview.labels.size()), Tone::kMuted}}};
 }
 
-Section scores_section(const AuditResult& result, const Indices& order, bool with_verdicts) {
+void add_full_tables(const AuditResult& result, const Indices& order, bool with_verdicts,
+                     Page& page) {
   const Indices chosen = first_of(order, kMostListed);
-  Table table = table_from(score_columns(result), chosen);
-  if (with_verdicts) {
-    const Table verdicts = verdict_rows(result, chosen);
-    for (const char* heading : {"evidence", "miscalibration"}) {
-      const auto column =
-          std::ranges::find(verdicts.head, heading, &Cell::text) - verdicts.head.begin();
-      table.head.push_back(verdicts.head[column]);
-      for (std::size_t row = 0; row < chosen.size(); ++row) {
-        table.rows[row].push_back(verdicts.rows[row][column]);
-        if (knows(result.forecasters[chosen[row]])) table.mark(row, "evidence", Tone::kGood);
-      }
+  const auto add = [&](Section section) {
+    if (chosen.size() < order.size()) {
+      section.blocks.emplace_back(left_out(chosen.size(), order.size(), "results"));
     }
-  }
-  Section section{"Scores", {Paragraph{std::string(kScoreKey)}, std::move(table)}};
-  if (with_verdicts) {
-    section.blocks.emplace_back(
-        Paragraph{"Evidence that is enough to show knowledge is in bold.", Tone::kMuted});
-  }
-  if (chosen.size() < order.size()) {
-    section.blocks.emplace_back(
-        Paragraph{fmt::format("The other {} are left out of this table; --json has them all.",
-                              with_commas(order.size() - chosen.size())),
-                  Tone::kMuted});
-  }
-  return section;
+    page.sections.push_back(std::move(section));
+  };
+  if (with_verdicts)
+    add({"The verdicts, by evidence of knowledge", {verdict_rows(result, chosen)}});
+  add({"Scores", {Paragraph{std::string(kScoreKey)}, table_from(score_columns(result), chosen)}});
 }
 
 Page audit_page(const AuditResult& result) {
@@ -231,8 +216,7 @@ Page audit_page(const AuditResult& result) {
   const Forecasters scored =
       those(result, order, [](const auto& f) { return f.scores.has_value(); });
   if (scored.size() > 1) page.sections.push_back(decomposition_section(scored));
-  page.sections.push_back(
-      scores_section(result, order, !judged.empty() && order.size() > detailed.size()));
+  add_full_tables(result, order, !judged.empty() && order.size() > detailed.size(), page);
   page.add_list("Requirements that were not met", result.unmet);
   if (!judged.empty()) page.add_list("What the verdicts rest on", assumption_sentences(result));
   page.add_list("How the input was read", result.notes);

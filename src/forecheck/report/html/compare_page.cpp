@@ -17,7 +17,8 @@ namespace {
 
 constexpr std::size_t kMostGroupsInDetail = 6;
 constexpr std::size_t kMostGroupsListed = 200;
-constexpr std::size_t kMostRanked = 300;  ///< Over all the groups that are in detail.
+constexpr std::size_t kMostRanked = 200;  ///< Over all the groups that are in detail.
+constexpr std::size_t kMostRankedAtTheTop = 15;
 constexpr std::size_t kMostInMatrix = 30;
 constexpr std::size_t kMostWithFigures = 8;
 constexpr const char* kAdvantage = "Advantage in Brier score";
@@ -28,12 +29,6 @@ std::string name_of(const Contest& contest, std::size_t index) {
 
 std::string interval_label(double level) {
   return fmt::format("{:g}% interval", 100 * (1 - level));
-}
-
-Paragraph left_out(std::size_t shown, std::size_t all, std::string_view things) {
-  return {fmt::format("These are the first {} of {} {}; --json has them all.", with_commas(shown),
-                      with_commas(all), things),
-          Tone::kMuted};
 }
 
 /// A terminal needs capitals to make the verb after the leader's name stand out. A heading does
@@ -48,13 +43,11 @@ std::string without_shouting(std::string headline, const Contest& contest) {
   return headline;
 }
 
-void add_leaderboard(const Contest& contest, bool with_verdicts, std::size_t most,
-                     Section& section) {
-  const std::size_t all = contest.ranking.size();
-  Table table = table_from(leaderboard_columns(contest, with_verdicts), most);
+Section ranking_section(std::string heading, const Contest& contest, const CompareResult& result,
+                        std::size_t most) {
+  Table table = table_from(leaderboard_columns(contest, !result.verdicts_withheld), most);
   if (contest.winner) table.mark(0, "forecaster", Tone::kGood);
-  section.blocks.emplace_back(std::move(table));
-  if (all > most) section.blocks.emplace_back(left_out(most, all, "forecasters"));
+  return {std::move(heading), {std::move(table)}};
 }
 
 Chart history_chart(const Contest& contest, const EdgeHistory& history, double level) {
@@ -82,9 +75,8 @@ Chart history_chart(const Contest& contest, const EdgeHistory& history, double l
 void add_histories(const Contest& contest, double level, const std::string& prefix, Page& page) {
   Figure figure{
       "The band is the interval for the leader's average advantage, as it stood while rows came "
-      "in. "
-      "It is valid at all times at once, so where it lies wholly above the dashed line, the leader "
-      "had been better up to then. Early intervals run out of the frame.",
+      "in. It holds at all times at once: where it is wholly above the dashed line, this pair, "
+      "taken alone, had been told apart. Early intervals run out of the frame.",
       {}};
   for (const EdgeHistory& history : contest.histories) {
     if (history.points.size() > 1) figure.charts.push_back(history_chart(contest, history, level));
@@ -109,7 +101,9 @@ void add_pairs(const Contest& contest, double level, const std::string& prefix, 
     ranges.points.push_back({edge.interval.lower, row});
     ranges.upper.push_back({edge.interval.upper, row});
     table.mark(names.size(), "verdict", edge.is_settled() ? Tone::kGood : Tone::kMuted);
-    names.push_back(name_of(contest, pair.first) + " over " + name_of(contest, pair.second));
+    constexpr std::size_t kHalf = kLongestName / 2 - 3;
+    names.push_back(shortened(name_of(contest, pair.first), kHalf) + "\nover " +
+                    shortened(name_of(contest, pair.second), kHalf));
   }
   Chart chart{"", {kAdvantage}, names_axis("Pair", names), {shown, open, ranges}};
   add_vertical_guide(chart, "no difference", 0);
@@ -122,7 +116,8 @@ void add_pairs(const Contest& contest, double level, const std::string& prefix, 
       {prefix + "How large are the differences?",
        {Figure{
             "Further right is a larger advantage for the first of the pair. A bar that crosses the "
-            "dashed line leaves open which of the two was better.",
+            "dashed line leaves open which of the two was better. Only a filled dot is a verdict, "
+            "since it allows for how many pairs were judged.",
             {std::move(chart)}},
         std::move(table), Paragraph{key, Tone::kMuted}}});
 }
@@ -137,24 +132,25 @@ Cell matrix_cell(const PairResult& pair, bool row_is_first, int places) {
 }
 
 Section matrix_section(const Contest& contest, const std::string& prefix) {
-  const std::size_t size = std::min(contest.ranking.size(), kMostInMatrix);
+  const std::vector<std::size_t> ranks = spread_indices(contest.ranking.size(), kMostInMatrix);
+  const std::size_t size = ranks.size();
   const bool with_figures = size <= kMostWithFigures;
-  std::vector<std::size_t> rank(contest.ranking.size());
-  for (std::size_t i = 0; i < rank.size(); ++i) rank[contest.ranking[i]] = i;
+  std::vector<std::size_t> place(contest.ranking.size(), size);
   Table table{{{""}}, {}, with_figures ? Look::kTiles : Look::kSmallTiles};
-  for (std::size_t i = 0; i < size; ++i) {
-    const std::string name = name_of(contest, contest.ranking[i]);
-    table.head.push_back({with_figures ? name : std::to_string(i + 1)});
+  for (const std::size_t rank : ranks) {
+    place[contest.ranking[rank]] = table.rows.size();
+    const std::string name = name_of(contest, contest.ranking[rank]);
+    table.head.push_back({with_figures ? name : std::to_string(rank + 1)});
     table.rows.emplace_back(size + 1).front().text =
-        with_figures ? name : fmt::format("{}. {}", i + 1, name);
+        with_figures ? name : fmt::format("{}. {}", rank + 1, name);
   }
   int places = 0;
   for (const PairResult& pair : contest.pairs) {
     if (with_figures && pair.edge) places = std::max(places, places_of(*pair.edge) - 1);
   }
   for (const PairResult& pair : contest.pairs) {
-    const std::size_t first = rank[pair.first];
-    const std::size_t second = rank[pair.second];
+    const std::size_t first = place[pair.first];
+    const std::size_t second = place[pair.second];
     if (first >= size || second >= size) continue;
     table.rows[first][second + 1] = matrix_cell(pair, true, places);
     table.rows[second][first + 1] = matrix_cell(pair, false, places);
@@ -170,7 +166,13 @@ Section matrix_section(const Contest& contest, const std::string& prefix) {
                         : "Columns are the rivals, by rank.",
            any_apart ? " A pair with no event in common is n/a." : "")},
        std::move(table)}};
-  if (size < rank.size()) section.blocks.emplace_back(left_out(size, rank.size(), "forecasters"));
+  if (size < place.size()) {
+    section.blocks.emplace_back(Paragraph{
+        fmt::format(
+            "These are {} of the {}, at even steps down the ranking; --json has every pair.", size,
+            with_commas(place.size())),
+        Tone::kMuted});
+  }
   return section;
 }
 
@@ -178,21 +180,30 @@ void add_contest(const Contest& contest, const CompareResult& result, std::size_
                  Page& page) {
   const std::string group = contest.group ? short_name(*contest.group) : "";
   const std::string prefix = group.empty() ? "" : "[" + group + "] ";
-  Section section{prefix, {}};
+  const std::size_t all = contest.ranking.size();
+  Section section = ranking_section(prefix, contest, result, kMostRankedAtTheTop);
   if (!result.verdicts_withheld) {
     const std::vector<std::string> sentences = contest_sentences(contest);
     section.heading += without_shouting(sentences.front(), contest);
     for (std::size_t i = 1; i < sentences.size(); ++i) {
-      section.blocks.emplace_back(Paragraph{typeset(sentences[i])});
+      section.blocks.emplace(section.blocks.end() - 1, Paragraph{typeset(sentences[i])});
     }
     if (result.contests.size() == 1) page.verdict = std::exchange(section.heading, "");
   }
-  add_leaderboard(contest, !result.verdicts_withheld, most_ranked, section);
+  if (all > kMostRankedAtTheTop) {
+    section.blocks.emplace_back(Paragraph{"The ranking goes on below.", Tone::kMuted});
+  }
   page.sections.push_back(std::move(section));
-  if (result.verdicts_withheld) return;
-  if (contest.contestants.size() > 2) page.sections.push_back(matrix_section(contest, prefix));
-  add_pairs(contest, result.level, prefix, page);
-  add_histories(contest, result.level, prefix, page);
+  if (!result.verdicts_withheld) {
+    if (all > 2) page.sections.push_back(matrix_section(contest, prefix));
+    add_pairs(contest, result.level, prefix, page);
+    add_histories(contest, result.level, prefix, page);
+  }
+  if (all <= kMostRankedAtTheTop) return;
+  page.sections.push_back(ranking_section(prefix + "The ranking", contest, result, most_ranked));
+  if (all > most_ranked) {
+    page.sections.back().blocks.emplace_back(left_out(most_ranked, all, "forecasters"));
+  }
 }
 
 std::size_t settled_pairs(const Contest& contest) {

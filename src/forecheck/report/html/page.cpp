@@ -1,5 +1,7 @@
 #include "forecheck/report/html/page.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <numeric>
@@ -17,11 +19,12 @@ void Table::mark(std::size_t row, std::string_view heading, Tone tone) {
 Table table_from(const TextTable& text, const std::vector<std::size_t>& rows) {
   Table table{{}, std::vector<std::vector<Cell>>(rows.size())};
   for (const auto& [cells, width, align] : text.columns()) {
-    table.head.push_back({cells.front(), Tone::kPlain, align});
+    const bool is_odds = cells.front() == "evidence";
+    const Align side = is_odds ? Align::kRight : align;
+    table.head.push_back({cells.front(), Tone::kPlain, side});
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const std::string& cell = cells[rows[i] + 1];
-      const bool is_odds = table.head.back().text == "evidence";
-      table.rows[i].push_back({is_odds ? typeset(cell) : cell, Tone::kPlain, align});
+      table.rows[i].push_back({is_odds ? typeset(cell) : cell, Tone::kPlain, side});
     }
   }
   return table;
@@ -31,6 +34,12 @@ Table table_from(const TextTable& text, std::size_t most_rows) {
   std::vector<std::size_t> rows(std::min(text.columns().front().cells.size() - 1, most_rows));
   std::iota(rows.begin(), rows.end(), 0);
   return table_from(text, rows);
+}
+
+Paragraph left_out(std::size_t shown, std::size_t all, std::string_view things) {
+  return {fmt::format("These are the first {} of {} {}; --json has them all.", with_commas(shown),
+                      with_commas(all), things),
+          Tone::kMuted};
 }
 
 void Page::withhold(const std::string& why) {

@@ -45,6 +45,9 @@ struct Paragraph {
   Tone tone = Tone::kPlain;
 };
 
+/// Says that only the first of some things are shown.
+[[nodiscard]] Paragraph left_out(std::size_t shown, std::size_t all, std::string_view things);
+
 struct Bullets {
   std::vector<std::string> items;
   Tone tone = Tone::kPlain;

@@ -130,7 +130,7 @@ Data block_data(const std::vector<Card>& cards) {
 /// In pixels, unless the chart keeps its shape at any width.
 Data height_of(const Chart& chart) {
   if (chart.below) return false;
-  return std::to_string(chart.y.of_names ? 90 + 26 * chart.y.ticks.size() : 320);
+  return std::to_string(chart.y.of_names ? 80 + 32 * chart.y.ticks.size() : 320);
 }
 
 Data block_data(const Figure& figure) {

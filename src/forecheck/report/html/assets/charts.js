@@ -76,7 +76,7 @@ function scaleOf(axis) {
   if (axis.ofNames) scale.ticks.color = cssValue("--text");
   scale.ticks.callback = function (value) {
     this.ctx.font = Chart.helpers.toFont(Chart.defaults.font).string;
-    return fitted(this.ctx, labels.get(value), 0.38 * this.chart.width);
+    return labels.get(value).split("\n").map((line) => fitted(this.ctx, line, 0.38 * this.chart.width));
   };
   return scale;
 }
