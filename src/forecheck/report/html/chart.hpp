@@ -13,7 +13,7 @@ namespace forecheck::html {
 
 struct Tick {
   double at;
-  std::string label;
+  std::string label;  ///< A line break in it is used only where room is short.
 };
 
 struct Axis {

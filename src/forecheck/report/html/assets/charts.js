@@ -6,9 +6,10 @@ const cssValue = (name) => pageStyle.getPropertyValue(name).trim();
 const SHAPES = ["circle", "triangle", "rect", "rectRot", "circle", "rect", "circle", "circle"];
 const HOLLOW_INKS = [4, 5, 7];
 const MANY_DOTS = 60;
+const FONT_SIZE = { screen: 11, print: 9 };
 
 Chart.defaults.font.family = pageStyle.fontFamily;
-Chart.defaults.font.size = 11;
+Chart.defaults.font.size = FONT_SIZE.screen;
 Chart.defaults.color = cssValue("--muted");
 
 // The look of a series, in the terms of a Chart.js dataset.
@@ -76,7 +77,12 @@ function scaleOf(axis) {
   if (axis.ofNames) scale.ticks.color = cssValue("--text");
   scale.ticks.callback = function (value) {
     this.ctx.font = Chart.helpers.toFont(Chart.defaults.font).string;
-    return labels.get(value).split("\n").map((line) => fitted(this.ctx, line, 0.38 * this.chart.width));
+    const room = 0.38 * this.chart.width;
+    const inOneLine = (label) => label.replace("\n", " ");
+    if (axis.ticks.every(([, label]) => this.ctx.measureText(inOneLine(label)).width <= room)) {
+      return inOneLine(labels.get(value));
+    }
+    return labels.get(value).split("\n").map((line) => fitted(this.ctx, line, room));
   };
   return scale;
 }
@@ -84,11 +90,11 @@ function scaleOf(axis) {
 function scalesOf({ x, y, below }) {
   if (!below) return { x: scaleOf(x), y: scaleOf(y) };
   // Chart.js would share the room for tick labels among the three, as if they stood side by side.
-  const afterFit = (scale) => (scale.width = 64);
+  const afterFit = (scale) => (scale.width = 20 + 4 * Chart.defaults.font.size);
   const stacked = (scale, stackWeight) => ({ ...scale, position: "left", stack: "panels", stackWeight, afterFit });
   const gap = { type: "linear", ticks: { display: false }, grid: { display: false, drawBorder: false } };
   // Chart.js stacks upwards, in this order.
-  return { x: scaleOf(x), below: stacked(scaleOf(below), 4), gap: stacked(gap, 1), y: stacked(scaleOf(y), 17) };
+  return { x: scaleOf(x), below: stacked(scaleOf(below), 4), gap: stacked(gap, 1.5), y: stacked(scaleOf(y), 17) };
 }
 
 // Chart.js would let a curve run on into the panel below its own.
@@ -191,6 +197,10 @@ for (const figure of document.querySelectorAll("figure")) {
   figure.querySelector(".legend").append(...[...labelled.values()].map(legendItem));
 }
 
-matchMedia("print").addEventListener("change", () => {
-  for (const chart of Object.values(Chart.instances)) chart.resize();
+matchMedia("print").addEventListener("change", ({ matches }) => {
+  Chart.defaults.font.size = matches ? FONT_SIZE.print : FONT_SIZE.screen;
+  for (const chart of Object.values(Chart.instances)) {
+    chart.resize();
+    chart.update();
+  }
 });
