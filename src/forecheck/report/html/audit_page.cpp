@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 #include <numeric>
+#include <tuple>
 
 #include "forecheck/audit/battery.hpp"
 #include "forecheck/audit/decoys.hpp"
@@ -44,9 +44,9 @@ Indices in_page_order(const AuditResult& result) {
   Indices order(result.forecasters.size());
   std::iota(order.begin(), order.end(), 0);
   if (order.size() <= kMostInDetail) return order;
-  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) {
+  std::ranges::sort(order, {}, [&](std::size_t i) {
     const auto& findings = result.forecasters[i].findings;
-    return findings ? findings->claims.knowledge.log_e : -std::numeric_limits<double>::infinity();
+    return std::tuple(!findings, findings ? -findings->claims.knowledge.log_e : 0, i);
   });
   return order;
 }

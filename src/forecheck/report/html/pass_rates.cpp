@@ -74,7 +74,8 @@ Table hardest_table(const PoolRates& rates, const Order& order) {
 std::vector<Block> pass_rate_blocks(const PoolRates& rates, std::string how_to_read) {
   Order order(rates.natures);
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, rates.players.front().rate);
+  std::ranges::sort(order, {},
+                    [&](std::size_t i) { return std::pair(rates.players.front().rate(i), i); });
   if (order.size() <= kMostNamed)
     return {Figure{std::move(how_to_read), {named_chart(rates, order)}}};
   if (order.size() > kMostDrawn) {

@@ -146,7 +146,6 @@ Data block_data(const Figure& figure) {
   const std::size_t columns = are_small ? 3 : std::min<std::size_t>(count, 2);
   return {"figure", object({{"how_to_read", shortened(figure.how_to_read, kLongestSentence)},
                             {"columns", std::to_string(columns)},
-                            {"is_short", count <= 2 * columns},
                             {"charts", list_of(figure.charts, chart_data)}})};
 }
 
