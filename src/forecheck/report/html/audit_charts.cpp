@@ -30,6 +30,12 @@ constexpr std::array<Claim, 2> kClaims = {
 /// Like a log scale near the threshold, but with room for odds of 10^100000 too.
 double evidence_position(double log_e) { return std::asinh(log_e / std::numbers::ln10); }
 
+std::string power_of_ten(int exponent) {
+  if (std::abs(exponent) > 3) return "10" + superscript(std::to_string(exponent));
+  const double value = std::pow(10, exponent);
+  return exponent > 0 ? with_commas(std::llround(value)) : fmt::format("{:g}", value);
+}
+
 Axis evidence_axis(const Chart& chart, double Point::* along, double threshold) {
   double low = 0;
   double high = threshold;
@@ -42,14 +48,15 @@ Axis evidence_axis(const Chart& chart, double Point::* along, double threshold) 
   }
   const double margin = 0.08 * (high - low);
   Axis axis{"Evidence, as odds to 1", low - margin, high + margin, false, {{0, "1"}}};
+  std::vector<int> exponents;
   for (int power = 1; power < 100'000'000; power *= 10) {
-    for (const int digits : {power, -power, 3 * power, -3 * power}) {
-      const double at = std::asinh(digits);
-      if (at < *axis.min || at > *axis.max) continue;
-      axis.ticks.push_back({at, std::abs(digits) <= 3
-                                    ? fmt::format("{:g}", std::pow(10, digits))
-                                    : "10" + superscript(std::to_string(digits))});
-    }
+    exponents.insert(exponents.end(), {power, -power, 3 * power, -3 * power});
+  }
+  constexpr double kRoomy = 4;
+  if (high - low < kRoomy) exponents.insert(exponents.end(), {2, -2});
+  for (const int exponent : exponents) {
+    const double at = std::asinh(exponent);
+    if (*axis.min <= at && at <= *axis.max) axis.ticks.push_back({at, power_of_ten(exponent)});
   }
   std::ranges::sort(axis.ticks, {}, &Tick::at);
   return axis;
@@ -68,6 +75,7 @@ std::string odds_label(double log_e) { return "evidence: " + typeset(odds_text(l
 
 Chart evidence_over_time(Members members, const Claim& claim) {
   Chart chart{evidence_title(members, claim), {}, {}};
+  std::size_t fewest_rows = SIZE_MAX;
   std::size_t most_rows = 2;
   for (const ForecasterResult* member : members) {
     Series series{title_of(*member), Mark::kMarkedLine, static_cast<Ink>(chart.series.size())};
@@ -78,10 +86,12 @@ Chart evidence_over_time(Members members, const Claim& claim) {
                                count_of(point.rows, "row") + ", " + odds_label(log_e)});
     }
     most_rows = std::max(most_rows, member->rows);
+    fewest_rows = std::min(fewest_rows, member->findings->curves->evidence.front().rows);
     chart.series.push_back(std::move(series));
   }
   const double threshold = evidence_position(log_needed(members, claim));
-  chart.x = log_axis("Rows so far", 1, static_cast<double>(most_rows));
+  chart.x = log_axis("Rows so far", std::max(1.0, static_cast<double>(fewest_rows)),
+                     static_cast<double>(most_rows));
   chart.y = evidence_axis(chart, &Point::y, threshold);
   add_horizontal_guide(chart, "evidence needed", threshold);
   return chart;
@@ -119,8 +129,8 @@ Interval reliability_range(const Forecasters& forecasters, std::size_t event) {
   }
   Interval range{0, 1};
   for (const double width : {0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001}) {
-    if (used.upper <= width) range = {0, width};
-    if (used.lower >= 1 - width) range = {1 - width, 1};
+    if (used.upper <= 0.95 * width) range = {0, width};
+    if (used.lower >= 1 - 0.95 * width) range = {1 - width, 1};
   }
   return range;
 }
@@ -146,23 +156,21 @@ Series histogram(const std::vector<BandPoint>& cells, Interval range, double row
 
 Chart reliability_chart(const ForecasterResult& forecaster, std::size_t event, Interval range) {
   const double span = range.upper - range.lower;
-  const auto on_chart = [&](std::vector<Point> curve) {
-    // Far outside the frame there is no detail to keep.
-    for (Point& point : curve)
-      point.y = std::clamp(point.y, range.lower - span, range.upper + span);
-    return thinned(curve, span / 120);
-  };
+  const auto on_chart = [&](const std::vector<Point>& curve) { return thinned(curve, span / 120); };
+  const auto in_frame = [&](double y) { return std::clamp(y, range.lower, range.upper); };
   std::vector<Point> fit;
   for (const IsotonicBlock& block : forecaster.scores->events[event].curve) {
-    fit.push_back({block.lowest, block.frequency()});
-    if (block.highest > block.lowest) fit.push_back({block.highest, block.frequency()});
+    // Far outside the frame there is no detail to keep.
+    const double y = std::clamp(block.frequency(), range.lower - span, range.upper + span);
+    fit.push_back({block.lowest, y});
+    if (block.highest > block.lowest) fit.push_back({block.highest, y});
   }
   const std::vector<BandPoint>& cells = forecaster.findings->curves->bands[event];
   std::vector<Point> lower;
   std::vector<Point> upper;
   for (const BandPoint& cell : cells) {
-    lower.push_back({cell.forecast, cell.lower});
-    upper.push_back({cell.forecast, cell.upper});
+    lower.push_back({cell.forecast, in_frame(cell.lower)});
+    upper.push_back({cell.forecast, in_frame(cell.upper)});
   }
   if (cells.size() == 1) {  // A constant forecast's band needs a width to be seen.
     for (std::vector<Point>* edge : {&lower, &upper}) {
@@ -199,11 +207,10 @@ Section evidence_section(const Forecasters& forecasters) {
   });
   const std::string scale = " The scale is squeezed far from 1, and odds below 1 are no evidence.";
   if (!over_time) {
-    return {
-        "How strong is the evidence?",
-        {Figure{
-            "A claim is made where the dot is on or to the right of the dashed line." + scale,
-            {final_evidence(forecasters, kClaims[0]), final_evidence(forecasters, kClaims[1])}}}};
+    return {"How strong is the evidence?",
+            {Figure{"A claim is shown if its dot is on or to the right of the dashed line." + scale,
+                    {final_evidence(forecasters, kClaims[0]),
+                     final_evidence(forecasters, kClaims[1])}}}};
   }
   Section section{"How did the evidence grow?", {}};
   const std::size_t figures = (forecasters.size() + kInks - 1) / kInks;
@@ -213,7 +220,7 @@ Section evidence_section(const Forecasters& forecasters) {
         Members(forecasters).subspan(first, (i + 1) * forecasters.size() / figures - first);
     section.blocks.emplace_back(Figure{
         i > 0 ? "The same for the other forecasters."
-              : "Each line is the evidence as it stood while rows came in. A claim is made where a "
+              : "Each line is the evidence as it stood while rows came in. A claim is shown if its "
                 "line ends on or above the dashed one." +
                     scale,
         {evidence_over_time(members, kClaims[0]), evidence_over_time(members, kClaims[1])}});

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 #include <numeric>
+#include <tuple>
 
 #include "forecheck/audit/battery.hpp"
 #include "forecheck/audit/decoys.hpp"
@@ -21,7 +21,7 @@ namespace {
 using Indices = std::vector<std::size_t>;
 
 constexpr std::size_t kMostInDetail = 12;
-constexpr std::size_t kMostListed = 300;
+constexpr std::size_t kMostListed = 200;
 
 bool knows(const ForecasterResult& forecaster) {
   return forecaster.findings && forecaster.findings->claims.knowledge.suffices();
@@ -44,9 +44,9 @@ Indices in_page_order(const AuditResult& result) {
   Indices order(result.forecasters.size());
   std::iota(order.begin(), order.end(), 0);
   if (order.size() <= kMostInDetail) return order;
-  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) {
+  std::ranges::sort(order, {}, [&](std::size_t i) {
     const auto& findings = result.forecasters[i].findings;
-    return findings ? findings->claims.knowledge.log_e : -std::numeric_limits<double>::infinity();
+    return std::tuple(!findings, findings ? -findings->claims.knowledge.log_e : 0, i);
   });
   return order;
 }
@@ -57,14 +57,17 @@ Indices first_of(Indices order, std::size_t most) {
 }
 
 std::string headline(const AuditResult& result, const Indices& order, std::size_t judged) {
-  constexpr std::size_t kMostNamed = 4;
-  const auto who = [&](const Forecasters& some) {
-    if (some.size() > kMostNamed) {
-      return fmt::format("{} of the {} judged", with_commas(some.size()), with_commas(judged));
-    }
+  constexpr std::size_t kLongestList = 50;
+  const auto names_of = [](const Forecasters& some) -> std::optional<std::string> {
     std::vector<std::string> names;
     for (const ForecasterResult* one : some) names.push_back(short_name(title_of(*one)));
-    return listed(names);
+    std::string list = listed(std::move(names));
+    if (some.size() > 1 && list.size() > kLongestList) return std::nullopt;
+    return list;
+  };
+  const auto who = [&](const Forecasters& some) {
+    return names_of(some).value_or(
+        fmt::format("{} of the {} judged", with_commas(some.size()), with_commas(judged)));
   };
   const Forecasters knowing = those(result, order, knows);
   const Forecasters rest =
@@ -76,15 +79,15 @@ std::string headline(const AuditResult& result, const Indices& order, std::size_
   }
   if (!rest.empty()) {
     const std::string many =
-        (knowing.empty() ? "any of the " : "the other ") + with_commas(rest.size());
+        (knowing.empty() ? "any of the " : "the other ") + with_commas(rest.size()) + " judged";
     sentences.push_back(
-        fmt::format("Knowledge is not shown for {}.", rest.size() > kMostNamed ? many : who(rest)));
+        fmt::format("Knowledge is not shown for {}.", names_of(rest).value_or(many)));
   }
   if (!faulty.empty()) {
     sentences.push_back((judged == 1 ? "It" : who(faulty)) + (faulty.size() == 1 ? " is" : " are") +
                         " miscalibrated.");
   }
-  return join(sentences, " ");
+  return join(sentences, "\n");
 }
 
 Table verdict_rows(const AuditResult& result, const Indices& chosen) {
@@ -137,7 +140,7 @@ Cell own_cell(const CheckResult& check) {
 
 void add_each_decoy(const Findings& findings, const std::vector<std::string>& decoys,
                     Table& table) {
-  table.rows.push_back({{"Decoys, who know nothing"}});
+  table.rows.push_back({{"Decoys, who know nothing (a dash: did not pass)"}});
   for (const std::string& decoy : decoys) {
     table.rows.push_back(check_row(decoy, findings, [&](const CheckResult& check) {
       const bool passed = std::ranges::count(check.passed_without_knowledge, decoy) > 0;
@@ -180,33 +183,18 @@ Section checks_section(const Forecasters& judged, const Overview& overview) {
            std::move(table), Bullets{check_key(judged, overview.labels.size()), Tone::kMuted}}};
 }
 
-Section scores_section(const AuditResult& result, const Indices& order, bool with_verdicts) {
+void add_full_tables(const AuditResult& result, const Indices& order, bool with_verdicts,
+                     Page& page) {
   const Indices chosen = first_of(order, kMostListed);
-  Table table = table_from(score_columns(result), chosen);
-  if (with_verdicts) {
-    const Table verdicts = verdict_rows(result, chosen);
-    for (const char* heading : {"evidence", "miscalibration"}) {
-      const auto column =
-          std::ranges::find(verdicts.head, heading, &Cell::text) - verdicts.head.begin();
-      table.head.push_back(verdicts.head[column]);
-      for (std::size_t row = 0; row < chosen.size(); ++row) {
-        table.rows[row].push_back(verdicts.rows[row][column]);
-        if (knows(result.forecasters[chosen[row]])) table.mark(row, "evidence", Tone::kGood);
-      }
+  const auto add = [&](Section section) {
+    if (chosen.size() < order.size()) {
+      section.blocks.emplace_back(left_out(chosen.size(), order.size(), "results"));
     }
-  }
-  Section section{"Scores", {Paragraph{std::string(kScoreKey)}, std::move(table)}};
-  if (with_verdicts) {
-    section.blocks.emplace_back(
-        Paragraph{"Evidence that is enough to show knowledge is in bold.", Tone::kMuted});
-  }
-  if (chosen.size() < order.size()) {
-    section.blocks.emplace_back(
-        Paragraph{fmt::format("The other {} are left out of this table; --json has them all.",
-                              with_commas(order.size() - chosen.size())),
-                  Tone::kMuted});
-  }
-  return section;
+    page.sections.push_back(std::move(section));
+  };
+  if (with_verdicts)
+    add({"The verdicts, by evidence of knowledge", {verdict_rows(result, chosen)}});
+  add({"Scores", {Paragraph{std::string(kScoreKey)}, table_from(score_columns(result), chosen)}});
 }
 
 Page audit_page(const AuditResult& result) {
@@ -228,8 +216,7 @@ Page audit_page(const AuditResult& result) {
   const Forecasters scored =
       those(result, order, [](const auto& f) { return f.scores.has_value(); });
   if (scored.size() > 1) page.sections.push_back(decomposition_section(scored));
-  page.sections.push_back(
-      scores_section(result, order, !judged.empty() && order.size() > detailed.size()));
+  add_full_tables(result, order, !judged.empty() && order.size() > detailed.size(), page);
   page.add_list("Requirements that were not met", result.unmet);
   if (!judged.empty()) page.add_list("What the verdicts rest on", assumption_sentences(result));
   page.add_list("How the input was read", result.notes);

@@ -130,7 +130,7 @@ Data block_data(const std::vector<Card>& cards) {
 /// In pixels, unless the chart keeps its shape at any width.
 Data height_of(const Chart& chart) {
   if (chart.below) return false;
-  return std::to_string(chart.y.of_names ? 90 + 26 * chart.y.ticks.size() : 320);
+  return std::to_string(chart.y.of_names ? 80 + 32 * chart.y.ticks.size() : 320);
 }
 
 Data block_data(const Figure& figure) {
@@ -146,7 +146,6 @@ Data block_data(const Figure& figure) {
   const std::size_t columns = are_small ? 3 : std::min<std::size_t>(count, 2);
   return {"figure", object({{"how_to_read", shortened(figure.how_to_read, kLongestSentence)},
                             {"columns", std::to_string(columns)},
-                            {"is_short", count <= 2 * columns},
                             {"charts", list_of(figure.charts, chart_data)}})};
 }
 
@@ -163,9 +162,16 @@ void add_provenance(Provenance provenance, Data& data) {
   const std::size_t inputs = provenance.inputs.size();
   provenance.inputs.resize(std::min(inputs, kMostInputs));
   data.set("version", std::string(kVersion));
-  data.set("command", provenance.command.empty()
-                          ? Data(false)
-                          : Data(shortened(provenance.command, kLongestCommand)));
+  std::vector<std::string> words = {""};
+  for (const char c : shortened(provenance.command, kLongestCommand)) {
+    if (c == ' ') {
+      words.emplace_back();
+    } else {
+      words.back() += c;
+    }
+  }
+  data.set("has_command", !provenance.command.empty());
+  data.set("command", list_of(words, [](const std::string& word) { return word; }));
   data.set("inputs", list_of(provenance.inputs, [](const Checksum& input) {
              return object({{"file", shortened(printable(input.file), 2 * kLongestName)},
                             {"sha256", input.sha256},

@@ -6,9 +6,10 @@ const cssValue = (name) => pageStyle.getPropertyValue(name).trim();
 const SHAPES = ["circle", "triangle", "rect", "rectRot", "circle", "rect", "circle", "circle"];
 const HOLLOW_INKS = [4, 5, 7];
 const MANY_DOTS = 60;
+const FONT_SIZE = { screen: 11, print: 9 };
 
 Chart.defaults.font.family = pageStyle.fontFamily;
-Chart.defaults.font.size = 11;
+Chart.defaults.font.size = FONT_SIZE.screen;
 Chart.defaults.color = cssValue("--muted");
 
 // The look of a series, in the terms of a Chart.js dataset.
@@ -27,7 +28,7 @@ function styleOf({ mark, ink, points }) {
   return {
     line,
     markedLine: { ...line, ...dots(2.5) },
-    dots: dots(crowded ? 2 : 4),
+    dots: { ...dots(crowded ? 2 : 4), clip: 8 },
     namedDots: dots(4.5),
     guide: { ...line, borderWidth: 1.2, borderDash: [5, 4] },
     band: { ...line, borderWidth: 0, backgroundColor: colour + "30" },
@@ -38,7 +39,7 @@ function styleOf({ mark, ink, points }) {
 
 function datasetsOf(series) {
   const toData = (points) => points.map(([x, y, label]) => ({ x, y, label }));
-  const dataset = { ...styleOf(series), mark: series.mark, data: toData(series.points) };
+  const dataset = { yAxisID: "y", ...styleOf(series), mark: series.mark, data: toData(series.points) };
   const upper = toData(series.upper);
   if (series.mark === "band") return [dataset, { ...dataset, data: upper, fill: "-1" }];
   if (series.mark === "ranges") {
@@ -62,10 +63,10 @@ function scaleOf(axis) {
     type: "linear",
     min: axis.min,
     max: axis.max,
-    grace: "6%",
+    grace: axis.min === undefined ? "6%" : 0,
     title: { display: true, text: axis.title, color: cssValue("--text") },
     grid: { color: "#eceff2", borderColor: "#b6bdc6", tickLength: 5 },
-    ticks: { maxRotation: 0, maxTicksLimit: 7, padding: 3, includeBounds: false },
+    ticks: { maxRotation: 0, maxTicksLimit: 8, padding: 3, includeBounds: false },
   };
   if (axis.percent) scale.ticks.callback = (value) => `${+(100 * value).toPrecision(6)}%`;
   if (!axis.ticks) return scale;
@@ -76,17 +77,24 @@ function scaleOf(axis) {
   if (axis.ofNames) scale.ticks.color = cssValue("--text");
   scale.ticks.callback = function (value) {
     this.ctx.font = Chart.helpers.toFont(Chart.defaults.font).string;
-    return fitted(this.ctx, labels.get(value), 0.38 * this.chart.width);
+    const room = 0.38 * this.chart.width;
+    const inOneLine = (label) => label.replace("\n", " ");
+    if (axis.ticks.every(([, label]) => this.ctx.measureText(inOneLine(label)).width <= room)) {
+      return inOneLine(labels.get(value));
+    }
+    return labels.get(value).split("\n").map((line) => fitted(this.ctx, line, room));
   };
   return scale;
 }
 
 function scalesOf({ x, y, below }) {
   if (!below) return { x: scaleOf(x), y: scaleOf(y) };
-  const stacked = (scale, stackWeight) => ({ ...scale, position: "left", stack: "panels", stackWeight });
+  // Chart.js would share the room for tick labels among the three, as if they stood side by side.
+  const afterFit = (scale) => (scale.width = 20 + 4 * Chart.defaults.font.size);
+  const stacked = (scale, stackWeight) => ({ ...scale, position: "left", stack: "panels", stackWeight, afterFit });
   const gap = { type: "linear", ticks: { display: false }, grid: { display: false, drawBorder: false } };
   // Chart.js stacks upwards, in this order.
-  return { x: scaleOf(x), below: stacked(scaleOf(below), 4), gap: stacked(gap, 1), y: stacked(scaleOf(y), 17) };
+  return { x: scaleOf(x), below: stacked(scaleOf(below), 4), gap: stacked(gap, 1.5), y: stacked(scaleOf(y), 17) };
 }
 
 // Chart.js would let a curve run on into the panel below its own.
@@ -119,6 +127,7 @@ const nameTheDots = {
         .find((box) => isInside(box) && !taken.some((other) => overlap(box, other)));
       if (!place) continue; // It still shows on hover.
       taken.push(place);
+      ctx.clearRect(place.x - 1, place.y - 6, width + 2, 12);
       ctx.fillText(name, place.x, place.y);
       if (place.y === dot.y) continue;
       ctx.beginPath();
@@ -188,6 +197,10 @@ for (const figure of document.querySelectorAll("figure")) {
   figure.querySelector(".legend").append(...[...labelled.values()].map(legendItem));
 }
 
-matchMedia("print").addEventListener("change", () => {
-  for (const chart of Object.values(Chart.instances)) chart.resize();
+matchMedia("print").addEventListener("change", ({ matches }) => {
+  Chart.defaults.font.size = matches ? FONT_SIZE.print : FONT_SIZE.screen;
+  for (const chart of Object.values(Chart.instances)) {
+    chart.resize();
+    chart.update();
+  }
 });
