@@ -139,6 +139,12 @@ TEST(Usage, MistakesGetStatusTwoAndAMessageOnStandardError) {
   EXPECT_THAT(run_shell("forecheck audit --help").out, HasSubstr("--require"));
 }
 
+TEST(Usage, AnUnclearColumnGetsTheCandidatesAndACommandToTry) {
+  EXPECT_THAT(run_on("p,prob,outcome\n0.1,0.2,1\n", "score --json").err,
+              AllOf(HasSubstr("\"p\", \"prob\""),
+                    HasSubstr("\n    forecheck score --json record.csv --forecast p\n")));
+}
+
 TEST(Threads, ChangeNoBitOfALongAudit) {
   const TempFile file("long.csv", expert_table(300'000, 3));
   for (const std::string flags : {"", "--file-order", "--unordered", "--segment-size 10"}) {

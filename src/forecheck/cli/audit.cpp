@@ -36,9 +36,22 @@ ExitCode run(Arguments& arguments) {
 
 }  // namespace
 
+std::vector<Flag> audit_flags(AuditOptions& options) {
+  return {
+      {"--require", "CHECK", &options.require,
+       "Exit 1 unless every forecaster passes this check; may repeat"},
+      {"--rule", "'CONDITION'", &options.rule,
+       "One more check, named rule, such as 'ece < 0.05 and auc > 0.7'"},
+      {"--level", "P", &options.level, "The chance of a false alarm that you accept (0.05)"},
+      {"--seed", "N", &options.seed, "For the decoys' coins, and for shuffling unordered rows (0)"},
+      {"--curves", "", &options.curves,
+       "Add the reliability curve and evidence over time to --json"}};
+}
+
 Command audit_command() {
   const auto arguments = std::make_shared<Arguments>();
-  AuditOptions& options = arguments->audit;
+  std::vector<Flag> flags = audit_flags(arguments->audit);
+  flags.push_back(arguments->html.flag());
   return {
       "audit", "Does this forecaster know anything, and who else passes the same checks?",
       "Examples:\n"
@@ -46,18 +59,7 @@ Command audit_command() {
       "  forecheck audit models.csv --forecast new,old --outcome defaulted --unordered\n"
       "  forecheck audit daily.csv --require knowledge --require calibration --json\n\n"
       "Exit status: 0 if the audit ran, 1 if a --require was not met, 2 for bad input or usage.",
-      record_flags(*arguments, {{"--require", "CHECK", &options.require,
-                                 "Exit 1 unless every forecaster passes this check; may repeat"},
-                                {"--rule", "'CONDITION'", &options.rule,
-                                 "One more check, named rule, such as 'ece < 0.05 and auc > 0.7'"},
-                                {"--level", "P", &options.level,
-                                 "The chance of a false alarm that you accept (0.05)"},
-                                {"--seed", "N", &options.seed,
-                                 "For the decoys' coins, and for shuffling unordered rows (0)"},
-                                {"--curves", "", &options.curves,
-                                 "Add the reliability curve and evidence over time to --json"},
-                                arguments->html.flag()}),
-      [arguments] { return run(*arguments); }};
+      record_flags(*arguments, std::move(flags)), [arguments] { return run(*arguments); }};
 }
 
 }  // namespace forecheck::cli

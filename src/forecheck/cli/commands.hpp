@@ -1,8 +1,13 @@
 #pragma once
 
+#include <vector>
+
+#include "forecheck/audit/options.hpp"
 #include "forecheck/cli/flags.hpp"
 
 namespace forecheck::cli {
+
+[[nodiscard]] std::vector<Flag> audit_flags(AuditOptions& options);
 
 [[nodiscard]] Command audit_command();
 [[nodiscard]] Command score_command();

@@ -10,6 +10,8 @@
 #include "forecheck/cli/html_file.hpp"
 #include "forecheck/cli/record_flags.hpp"
 #include "forecheck/cli/terminal.hpp"
+#include "forecheck/core/text.hpp"
+#include "forecheck/table/missing_flag.hpp"
 
 namespace forecheck::cli {
 
@@ -23,6 +25,11 @@ int run_program(int argc, const char* const* argv, TableSupplier supplier) {
                                  list_command()};
     const Command* command = parse(commands, argc, argv);
     return command == nullptr ? kRan : command->run();
+  } catch (const MissingFlag& error) {
+    std::string message = error.what();
+    std::string command = "forecheck ";
+    for (int i = 1; i < argc; ++i) command += shell_word(argv[i]) + " ";
+    print_error(message.insert(message.find("--", message.rfind('\n')), command));
   } catch (const std::bad_alloc&) {
     print_error("out of memory\n  Keep fewer rows with --where, or use fewer --threads.");
   } catch (const std::exception& error) {

@@ -65,7 +65,8 @@ AuditReport audit_table(const std::string& name, const TableSupplier& supplier,
   arguments.record.files = {name};
   arguments.record.supplier = supplier;
   const AuditResult result = audit(arguments.record, options, arguments.run);
-  AuditReport report{{}, result.warnings, result.unmet, to_text(result), to_json(result)};
+  AuditReport report{
+      {}, result.warnings, result.unmet, to_text(result), to_json(result, options.curves)};
   for (const ForecasterResult& forecaster : result.forecasters) {
     report.forecasters.push_back(assessment_of(forecaster));
   }
@@ -90,10 +91,10 @@ AuditReport audit_table(const std::string& name, const TableSupplier& supplier,
   }
   const auto lend = [&](const std::string& name) -> std::optional<SuppliedTable> {
     if (name != "arrays") return std::nullopt;
-    return SuppliedTable{.stream = std::make_shared<LentColumns>(
-                             std::ssize(forecasts),
-                             std::vector<LentColumn>{{"forecast", "g", {forecasts.data()}},
-                                                     {"outcome", "C", {outcomes.data()}}})};
+    return SuppliedTable{
+        .stream = std::make_shared<LentColumns>(
+            std::ssize(forecasts), std::vector<LentColumn>{{"forecast", "g", {forecasts.data()}},
+                                                           {"outcome", "C", {outcomes.data()}}})};
   };
   return audit_table("arrays", lend, flags);
 }

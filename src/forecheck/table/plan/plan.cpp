@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "forecheck/core/text.hpp"
+#include "forecheck/table/missing_flag.hpp"
 #include "forecheck/table/plan/sources.hpp"
 #include "forecheck/table/plan/usual_names.hpp"
 
@@ -42,11 +43,11 @@ class Chooser {
     Names found = candidates(header, role);
     if (found.size() > 1) {
       const bool is_time = role == Role::kTime;
-      throw InputError(Location{header.file()},
-                       fmt::format("several columns could be the {}: {}", what, quoted_list(found)),
-                       fmt::format("Choose one, for example by adding to the command: --{} {}{}",
-                                   what, shell_word(is_time ? join(found, ",") : found.front()),
-                                   is_time ? " (or pass --file-order or --unordered)" : ""));
+      throw MissingFlag(
+          Location{header.file()},
+          fmt::format("several columns could be the {}: {}", what, quoted_list(found)),
+          is_time ? "Choose, or pass --file-order or --unordered." : "Choose one.",
+          fmt::format("--{} {}", what, shell_word(is_time ? join(found, ",") : found.front())));
     }
     if (!found.empty()) chosen_.push_back(fmt::format("{} as the {}", in_quotes(found[0]), what));
     return found;
@@ -55,9 +56,8 @@ class Chooser {
   Names exactly_one(const Header& header, Role role, const std::string& what) {
     Names found = at_most_one(header, role, what);
     if (found.empty()) {
-      throw InputError(Location{header.file()}, "no column has a usual name for the " + what,
-                       fmt::format("{} Name one, by adding to the command: --{} COLUMN",
-                                   header.listing(), what));
+      throw MissingFlag(Location{header.file()}, "no column has a usual name for the " + what,
+                        header.listing() + " Name one.", fmt::format("--{} COLUMN", what));
     }
     return found;
   }
