@@ -40,3 +40,5 @@ endforeach()
 
 # Tests of an attack name their checks and pools as a user would.
 target_link_libraries(attack_tests PRIVATE forecheck_catalog)
+target_link_libraries(game_tests PRIVATE forecheck_catalog)
+target_link_libraries(script_tests PRIVATE forecheck_game)
