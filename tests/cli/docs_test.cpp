@@ -41,9 +41,12 @@ TEST(Docs, EveryAttackRuns) {
   const TempFile scratch("empty", "");
   std::filesystem::create_directory_symlink(FORECHECK_SOURCE_DIR "/examples",
                                             scratch.folder() + "/examples");
-  const std::string prelude =
-      "set -e\nforecheck() { [ $1 != attack ] || set -- \"$@\" --rounds 3 --trials 2\n"
-      "command forecheck \"$@\"; }\n";
+  const std::string prelude = R"(set -e
+    forecheck() {
+      case "$*" in *sequences*) ;; attack*) set -- "$@" --rounds 3 --trials 2 ;; esac
+      command forecheck "$@"
+    }
+  )";
   for (const char* page : {"docs/attack.md", "docs/tutorial.md"}) {
     const std::vector<std::string> blocks = blocks_of(page, "sh");
     EXPECT_FALSE(blocks.empty()) << page;
