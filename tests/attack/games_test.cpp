@@ -16,8 +16,8 @@
 namespace forecheck::attacking {
 namespace {
 
-constexpr std::size_t kDays = 101;  // Not a whole number of blocks.
-constexpr std::uint64_t kSeed = 7;
+constexpr std::size_t kGameDays = 101;  // Not a whole number of blocks.
+constexpr std::uint64_t kGameSeed = 7;
 
 double next_of(const Nature& nature) {
   double next = 0;
@@ -97,10 +97,10 @@ constexpr Case kCases[] = {
 TEST(FastPath, MakesTheForecastsOfTheGeneralPath) {
   for (const Case& each : kCases) {
     SCOPED_TRACE(std::string(each.pool) + " against " + each.opponents);
-    const Pool pool = make_pool(each.pool, kDays);
-    const Pool opponents = make_pool(each.opponents, kDays);
-    const Arena fast(lottery(1), pool, kDays, kSeed);
-    const Arena general(lottery(1), pool, kDays, kSeed, Path::kGeneral);
+    const Pool pool = make_pool(each.pool, kGameDays);
+    const Pool opponents = make_pool(each.opponents, kGameDays);
+    const Arena fast(lottery(1), pool, kGameDays, kGameSeed);
+    const Arena general(lottery(1), pool, kGameDays, kGameSeed, Path::kGeneral);
     ASSERT_TRUE(fast.table && !general.table);
     const auto games = [&](const Arena& arena, Precision precision) {
       return games_against(opponents, arena,
@@ -119,17 +119,18 @@ TEST(FastPath, MakesTheForecastsOfTheGeneralPath) {
 
 TEST(FastPath, DrawsTheOutcomesThatPlayDoes) {
   for (const char* spec : {"standard", "random_markov(order=2, count=40, classes=4)"}) {
-    const Arena arena(lottery(1), make_pool(spec, kDays), kDays, kSeed);
+    const Arena arena(lottery(1), make_pool(spec, kGameDays), kGameDays, kGameSeed);
     constexpr std::size_t kFirst = 5;
     constexpr std::uint64_t kTrial = 3;
     Batch batch;
-    batch.reshape(Batch::kMaxGames, kDays, arena.classes);
-    arena.table->draw(kFirst, {kSeed, Purpose::kSource, kTrial}, batch);
+    batch.reshape(Batch::kMaxGames, kGameDays, arena.classes);
+    arena.table->draw(kFirst, {kGameSeed, Purpose::kSource, kTrial}, batch);
     for (std::size_t game = 0; game < batch.games(); ++game) {
       const PoolMember& nature = arena.pool[arena.nature_in(kFirst + game)];
       Truth truth(nature.make());
-      EXPECT_TRUE(std::ranges::equal(play(*nature.make(), truth, kDays, kSeed, kTrial).outcomes,
-                                     batch.record(game).outcomes))
+      EXPECT_TRUE(
+          std::ranges::equal(play(*nature.make(), truth, kGameDays, kGameSeed, kTrial).outcomes,
+                             batch.record(game).outcomes))
           << nature.label;
     }
   }
@@ -137,12 +138,13 @@ TEST(FastPath, DrawsTheOutcomesThatPlayDoes) {
 
 // The kernel is handed every outcome in advance, and a check could find a leak of even one bit.
 TEST(FastPath, NoForecastDependsOnItsOwnOutcomeOrALaterOne) {
-  const Arena arena(lottery(1), make_pool("random_markov(count=50)", kDays), kDays, kSeed);
+  const Arena arena(lottery(1), make_pool("random_markov(count=50)", kGameDays), kGameDays,
+                    kGameSeed);
   on_every_simd_target([&] {
     for (const Precision precision : {Precision::kExact, Precision::kTraining}) {
       const Prior prior = arena.prior(uneven(arena.pool.size(), 5), precision);
       Batch original = games_against(arena.pool, arena, prior);
-      for (std::size_t day = 0; day < kDays; ++day) {
+      for (std::size_t day = 0; day < kGameDays; ++day) {
         Batch changed = original;
         for (std::size_t game = 0; game < changed.games(); ++game)
           changed.outcomes(game)[day] ^= 1U;
@@ -157,9 +159,10 @@ TEST(FastPath, NoForecastDependsOnItsOwnOutcomeOrALaterOne) {
 }
 
 TEST(FastPath, ForecastsOfSeveralClassesSumToOne) {
-  const Arena arena(lottery(1), make_pool("random_markov(count=8, classes=5)", kDays), kDays, 0);
+  const Arena arena(lottery(1), make_pool("random_markov(count=8, classes=5)", kGameDays),
+                    kGameDays, 0);
   Batch batch = games_against(arena.pool, arena, arena.prior(uneven(8, 1), Precision::kExact));
-  for (std::size_t day = 0; day < kDays; ++day) {
+  for (std::size_t day = 0; day < kGameDays; ++day) {
     double sum = 0;
     for (const double p : batch.forecast(0, day)) sum += p;
     EXPECT_NEAR(sum, 1, 1e-12);

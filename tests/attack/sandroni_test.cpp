@@ -95,6 +95,13 @@ TEST(Sandroni, TheBiasedTestResistsOnAllSequences) {
   EXPECT_LE(result.obstacle->honest, 0.174);
 }
 
+TEST(Sandroni, GoesOnWhenTheCheckIsUndefinedOnRoundOne) {
+  const AttackResult result =
+      attack_sequences(make_check("spiegelhalter", kDefaultLevel), {.days = 6}).value();
+  EXPECT_EQ(result.pool.worst.first_round, 0);
+  EXPECT_TRUE(result.gameable);
+}
+
 TEST(Sandroni, DeclinesACheckThatTossesCoins) {
   EXPECT_FALSE(search_sequences(lottery(0.5), {.days = 4, .slack = 0.1}));
 }

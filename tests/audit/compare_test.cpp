@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <string>
 #include <vector>
 
-#include "forecheck/audit/compare/ranking.hpp"
 #include "support/simulated.hpp"
 #include "support/tolerance.hpp"
 
@@ -164,9 +164,7 @@ TEST(Ranking, ACopyThatAnswersOnlyEasyQuestionsNeverPassesItsOriginal) {
     EXPECT_LT(contest.contestants[4].brier, contest.contestants[0].brier);
     EXPECT_GE(contest.contestants[4].charged_brier,
               contest.contestants[original].charged_brier - 1e-12);
-    if (contest.contestants[4].beats.empty()) {
-      EXPECT_GT(rank_of(contest, 4), rank_of(contest, original)) << trial;
-    }
+    EXPECT_GT(rank_of(contest, 4), rank_of(contest, original)) << trial;
   }
 }
 
@@ -178,15 +176,50 @@ TEST(Ranking, AnExpertOnHardQuestionsOutranksADunceOnEasyOnes) {
   skip_events(columns[2], [](std::size_t event) { return event % 2 == 0; });
   const Contest contest = contest_of(dataset);
   EXPECT_LT(contest.contestants[0].brier, contest.contestants[2].brier);
-  EXPECT_EQ(contest.ranking, (std::vector<std::size_t>{2, 1, 0}));
+  EXPECT_LT(rank_of(contest, 2), rank_of(contest, 0));
   EXPECT_EQ(contest.pairs[1].rows, 0U);
   EXPECT_FALSE(contest.winner);
 }
 
-TEST(Ranking, WinsThatRunInACircleStillGiveEveryoneAPlace) {
-  const std::vector<Contestant> circle = {
-      {"a", 5, 0.3, 0.3, {1}, {2}}, {"b", 5, 0.1, 0.1, {2}, {0}}, {"c", 5, 0.2, 0.2, {0}, {1}}};
-  EXPECT_EQ(ranking_of(circle), (std::vector<std::size_t>{1, 2, 0}));
+TEST(Ranking, WinsOnAFewPickedEventsBringNoRankAndNoTitle) {
+  RandomStream coins(kSeed, Purpose::kSource);
+  Dataset dataset = tournament(coins, 20'000, {0, 0.3, 0});
+  auto& columns = dataset.panels[0].forecasters;
+  const auto is_picked = [](std::size_t event) { return event % 10 == 0; };
+  for (std::size_t event = 0; event < 20'000; ++event) {
+    if (is_picked(event)) {
+      columns[0].forecasts[event] = columns[1].forecasts[event] = 0.5;
+    } else {
+      columns[2].forecasts[event] = 0.5;
+    }
+  }
+  EXPECT_EQ(contest_of(dataset).ranking.back(), 2U);
+  skip_events(columns[2], std::not_fn(is_picked));
+  const Contest contest = contest_of(dataset);
+  EXPECT_EQ(contest.contestants[2].beats.size(), 2U);
+  EXPECT_EQ(contest.ranking.back(), 2U);
+  EXPECT_FALSE(contest.winner);
+}
+
+TEST(Compare, TheIntervalCoversADriftingAdvantageAndExcludesADistantOne) {
+  constexpr std::size_t kTrials = 1000;
+  constexpr std::size_t kEvents = 1000;
+  const auto misses = [](double shift) {
+    return mean_of(kTrials, [=](RandomStream& coins) {
+      Dataset dataset = tournament(coins, kEvents, {0, 0});
+      double advantage = 0;
+      for (std::size_t event = 0; event < kEvents; ++event) {
+        double& rival = dataset.panels[0].forecasters[1].forecasts[event];
+        const double error = (0.5 - rival) * static_cast<double>(event) / kEvents;
+        rival += error;
+        advantage += error * error / kEvents;
+      }
+      const Interval interval = contest_of(dataset).pairs[0].edge->interval;
+      return advantage + shift < interval.lower || advantage + shift > interval.upper;
+    });
+  };
+  EXPECT_LE(misses(0), kLevel + rate_tolerance(kLevel, kTrials));
+  EXPECT_GT(misses(0.04), 0.5);
 }
 
 TEST(Compare, RefusesTooManyPairsAtOnce) {

@@ -70,6 +70,29 @@ TEST(Plan, ForAComparisonAchievesItsPower) {
   EXPECT_NEAR(power(*result.rows_two_sided, std::log(40)), 0.8, rate_tolerance(0.8, kTrials));
 }
 
+TEST(Plan, ForALargeEdgeAchievesAtLeastItsPower) {
+  const double least = 0.8 - rate_tolerance(0.8, kTrials);
+  for (const KnowledgeGoal goal : {KnowledgeGoal{0.01, 0.003}, KnowledgeGoal{0.05, 0.014}}) {
+    EXPECT_GE(knowledge_power(goal, static_cast<std::size_t>(plan_study({goal}).rows)), least);
+  }
+  for (const auto& [truth, rival] : {std::pair(0.02, 0.1), {0.1, 0.5}, {0.1, 0.3}}) {
+    const double gap = rival - truth;
+    const auto rows = static_cast<std::size_t>(
+        plan_study({ComparisonGoal{gap * gap, 2 * gap * std::sqrt(truth * (1 - truth))}}).rows);
+    OwnedRecord record;
+    record.forecasts.assign(rows, truth);
+    record.baseline.assign(rows, rival);
+    const double power = mean_of(kTrials, [&record, rows](RandomStream& coins) {
+      OwnedRecord drawn = record;
+      for (std::size_t i = 0; i < rows; ++i)
+        drawn.outcomes.push_back(draw_event(coins, record.forecasts[i]));
+      const Differences x(drawn.view());
+      return MeanBets(x.values(), {}, x.totals().could).log_e_above() >= kLogNeeded;
+    });
+    EXPECT_GE(power, least) << truth << " against " << rival;
+  }
+}
+
 TEST(Plan, GrowsWithPowerLeadAndRowsThatShareAStep) {
   const KnowledgeGoal goal{0.5, 0.0005};
   EXPECT_NEAR(plan_study({goal}).rows, 8460, 5);
@@ -114,6 +137,7 @@ TEST(Plan, GivesThePapersFigureBesideOurs) {
 TEST(MoreRows, GoByTheSlowerOfTheFormulaAndTheEvidenceSoFar) {
   EXPECT_EQ(more_rows_needed(0.01, 2, kLogNeeded, 100), 846 - 100);
   EXPECT_EQ(more_rows_needed(1, -1, kLogNeeded, 100), 846 - 100);
+  EXPECT_FALSE(more_rows_needed(1, 0, kLogNeeded, 1));
   EXPECT_FALSE(more_rows_needed(1, -20, kLogNeeded, 100));
   EXPECT_FALSE(more_rows_needed(-0.01, 2, kLogNeeded, 100));
 }

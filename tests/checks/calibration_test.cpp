@@ -17,8 +17,7 @@
 namespace forecheck {
 namespace {
 
-constexpr double kLevel = 0.05;
-constexpr std::size_t kTrials = 2000;
+constexpr std::size_t kCalibrationTrials = 2000;
 constexpr std::size_t kRows = 1000;
 
 using Maker = std::function<OwnedRecord(RandomStream&)>;
@@ -28,7 +27,7 @@ Maker truth_at(double scale, double shift) {
 }
 
 double mean_figure(const Maker& make, const std::function<double(Figures&)>& figure) {
-  return mean_of(kTrials, [&](RandomStream& coins) {
+  return mean_of(kCalibrationTrials, [&](RandomStream& coins) {
     const OwnedRecord record = make(coins);
     Figures figures(record.view());
     return figure(figures);
@@ -44,7 +43,7 @@ double rejection_rate(const SomeCheck& check, const Maker& make) {
 }
 
 void expect_rate(double measured, double expected) {
-  EXPECT_NEAR(measured, expected, rate_tolerance(expected, kTrials));
+  EXPECT_NEAR(measured, expected, rate_tolerance(expected, kCalibrationTrials));
 }
 
 void expect_rates(const Maker& make, double e, double spiegelhalter, double hosmer, double kuiper) {
@@ -56,13 +55,13 @@ void expect_rates(const Maker& make, double e, double spiegelhalter, double hosm
 
 TEST(Calibration, FalseAlarmsOnTheTruth) {
   expect_rates(truth_at(1, 0), 0, 0.058, 0.054, 0.044);
-  expect_rate(rejection_rate(ClassicalCheck(Diagnostic::kKs), truth_at(1, 0)), kLevel);
+  expect_rate(rejection_rate(ClassicalCheck(Diagnostic::kKs), truth_at(1, 0)), kDefaultLevel);
 }
 
 TEST(Calibration, PowerAgainstBias) {
   expect_rates(truth_at(1, 0.3), 0.71, 0.06, 0.85, 0.98);
   EXPECT_GT(rejection_rate(ClassicalCheck(Diagnostic::kKs), truth_at(1, 0.3)),
-            0.5 + mean_tolerance(kTrials));
+            0.5 + mean_tolerance(kCalibrationTrials));
 }
 
 TEST(Calibration, PowerAgainstOverconfidence) {
@@ -83,7 +82,7 @@ TEST(Calibration, LookingAfterEveryRowBreaksSpiegelhalterButNotTheEProcess) {
   const double by_z = mean_figure(truth_at(1, 0), [](Figures& figures) {
     for (std::size_t rows = 10; rows <= kRows; ++rows) {
       const auto test = residual_tests(figures.event(0).slice(0, rows)).spiegelhalter;
-      if (test && test->p_value <= kLevel) return true;
+      if (test && test->p_value <= kDefaultLevel) return true;
     }
     return false;
   });
@@ -92,7 +91,7 @@ TEST(Calibration, LookingAfterEveryRowBreaksSpiegelhalterButNotTheEProcess) {
 
 TEST(Calibration, HosmerLemeshowWithTwoDegreesFewerWouldRejectTheTruthTooOften) {
   const auto rejects = [](Figures& figures) {
-    return chi_squared_tail(figures.rank_tests(0).hosmer_lemeshow->statistic, 8) <= kLevel;
+    return chi_squared_tail(figures.rank_tests(0).hosmer_lemeshow->statistic, 8) <= kDefaultLevel;
   };
   expect_rate(mean_figure(truth_at(1, 0), rejects), 0.12);
 }
@@ -100,7 +99,7 @@ TEST(Calibration, HosmerLemeshowWithTwoDegreesFewerWouldRejectTheTruthTooOften) 
 TEST(Calibration, TheTruthHasAnEceWellAboveZero) {
   // One row moves the ECE by at most 2 / kRows, so McDiarmid's inequality applies.
   EXPECT_NEAR(mean_figure(truth_at(1, 0), [](Figures& figures) { return *figures.ece(); }), 0.033,
-              0.0005 + mean_tolerance(kTrials * kRows, 2));
+              0.0005 + mean_tolerance(kCalibrationTrials * kRows, 2));
 }
 
 TEST(Calibration, CategoriesAreEachTestedAgainstTheRest) {
@@ -111,14 +110,14 @@ TEST(Calibration, CategoriesAreEachTestedAgainstTheRest) {
       return record;
     };
   };
-  const double most = kLevel + rate_tolerance(kLevel, kTrials);
+  const double most = kDefaultLevel + rate_tolerance(kDefaultLevel, kCalibrationTrials);
   EXPECT_LE(rejection_rate(CalibrationCheck(), make(false)), most);
   EXPECT_LE(rejection_rate(ClassicalCheck(Diagnostic::kKuiper), make(false)), most);
   const double blamed_rightly = mean_figure(make(true), [](Figures& figures) {
     return figures.calibration().evidence.log_e >= kLogNeeded &&
            figures.calibration().worst_event == 2;
   });
-  EXPECT_GT(blamed_rightly, 0.5 + mean_tolerance(kTrials));
+  EXPECT_GT(blamed_rightly, 0.5 + mean_tolerance(kCalibrationTrials));
 }
 
 /// The forecasts are the truth, but the rows are dependent. Returns the rate of false alarms that
@@ -180,7 +179,7 @@ TEST(CautiousWeighting, StillCatchesALargeBias) {
     make_steps(record, 5);
     return record;
   };
-  EXPECT_GT(rejection_rate(CalibrationCheck(), biased), 0.5 + mean_tolerance(kTrials));
+  EXPECT_GT(rejection_rate(CalibrationCheck(), biased), 0.5 + mean_tolerance(kCalibrationTrials));
 }
 
 }  // namespace

@@ -14,8 +14,6 @@
 namespace forecheck {
 namespace {
 
-constexpr double kLevel = 0.05;
-
 double log_e(const OwnedRecord& record, Rung rung = Rung::kHeadline) {
   return Figures(record.view()).knowledge_log_e(rung);
 }
@@ -109,7 +107,7 @@ TEST_P(KnowledgeOnClimate, HistoryOnlyLearnersSeldomPassHoweverOftenTheyLook) {
       });
       RecordProperty(std::to_string(static_cast<int>(learner)) + "_" + std::to_string(days),
                      std::to_string(rate));
-      EXPECT_LE(rate, kLevel + rate_tolerance(kLevel, trials))
+      EXPECT_LE(rate, kDefaultLevel + rate_tolerance(kDefaultLevel, trials))
           << "learner " << static_cast<int>(learner) << ", " << days << " days";
     }
   }
@@ -173,7 +171,7 @@ TEST(Knowledge, PersistenceGainsNothingFromItsOwnGaps) {
     const ScoredRows scored(record.view());
     return Figures(scored.record()).knowledge_log_e(Rung::kHeadline) >= kLogNeeded;
   });
-  EXPECT_GT(with_gaps_deleted, kLevel + rate_tolerance(kLevel, kTrials));
+  EXPECT_GT(with_gaps_deleted, kDefaultLevel + rate_tolerance(kDefaultLevel, kTrials));
 }
 
 TEST(Knowledge, ARicherModelOfHistoryCountsAsKnowledge) {
@@ -211,7 +209,7 @@ TEST(Knowledge, ACorrectBaselineCannotBeBeaten) {
       return passes(record);
     });
   };
-  EXPECT_LE(rate(true), kLevel + rate_tolerance(kLevel, kTrials));
+  EXPECT_LE(rate(true), kDefaultLevel + rate_tolerance(kDefaultLevel, kTrials));
   EXPECT_GT(rate(false), 0.5 + mean_tolerance(kTrials));
 }
 

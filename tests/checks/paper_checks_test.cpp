@@ -17,7 +17,7 @@
 namespace forecheck {
 namespace {
 
-constexpr std::size_t kTrials = 4000;
+constexpr std::size_t kPaperTrials = 4000;
 
 Verdict judged(Check&& check, const OwnedRecord& record) {
   Figures figures(record.view());
@@ -36,7 +36,7 @@ double biased_pass_rate(std::optional<Bias> bias, double chance, bool truthful, 
                     return std::make_unique<Majority>();
                   },
                   [=] { return std::make_unique<BiasedCheck>(bias); }, days, kSeed};
-  return static_cast<double>(game.run(0, kTrials).passed) / kTrials;
+  return static_cast<double>(game.run(0, kPaperTrials).passed) / kPaperTrials;
 }
 
 TEST(Biased, ATenthAndATenthNeedsAMillionAndAHalfDays) {
@@ -47,21 +47,22 @@ TEST(Biased, ATenthAndATenthNeedsAMillionAndAHalfDays) {
 }
 
 TEST(Biased, OverOneYearAGuesserPassesThatHalfTheTime) {
-  EXPECT_NEAR(biased_pass_rate(Bias{0.1, 0.1}, 0.5, false, 365), 0.5, mean_tolerance(kTrials));
+  EXPECT_NEAR(biased_pass_rate(Bias{0.1, 0.1}, 0.5, false, 365), 0.5, mean_tolerance(kPaperTrials));
   RandomStream coins(kSeed, Purpose::kSource);
   EXPECT_TRUE(judged(BiasedCheck(Bias{0.1, 0.1}), beta_record(coins, 365)).vacuous);
 }
 
 TEST(Biased, ByDefaultAGuesserSeldomBeatsAFairCoinButEasilyALoadedOne) {
-  EXPECT_LE(biased_pass_rate({}, 0.5, false, 365), 0.05 + rate_tolerance(0.05, kTrials));
-  EXPECT_GT(biased_pass_rate({}, 0.25, false, 365), 0.5 + mean_tolerance(kTrials));
+  EXPECT_LE(biased_pass_rate({}, 0.5, false, 365), 0.05 + rate_tolerance(0.05, kPaperTrials));
+  EXPECT_GT(biased_pass_rate({}, 0.25, false, 365), 0.5 + mean_tolerance(kPaperTrials));
 }
 
 TEST(Biased, TheTruthFailsWithinTheSharperBound) {
   constexpr Bias kBias{1, 0.2};
   const double bound = kBias.completeness_error(150);
   EXPECT_LT(bound, kBias.soundness_error(150));
-  EXPECT_LE(1 - biased_pass_rate(kBias, 0.7, true, 150), bound + rate_tolerance(bound, kTrials));
+  EXPECT_LE(1 - biased_pass_rate(kBias, 0.7, true, 150),
+            bound + rate_tolerance(bound, kPaperTrials));
 }
 
 TEST(Biased, NeedsTwentyFourRowsAndSaneParameters) {

@@ -54,6 +54,38 @@ TEST_F(Attack, SaysWhereAResistingCheckIsStillPassed) {
       HasSubstr("2 natures. Round one, which knows nothing either, reached that rate on 1."));
 }
 
+TEST_F(Attack, DoesNotBlameANatureThatTheCheaterHasBeaten) {
+  const nlohmann::json result =
+      run("forecheck attack --check spiegelhalter --pool '[iid(p=0.5), iid(p=0.2), iid(p=0.7)]' "
+          "--days 100 --trials 5 --json")
+          .json();
+  EXPECT_EQ(result["worst"]["honest"], 0);
+  EXPECT_EQ(result["why"]["reason"], "too_few_trials");
+}
+
+TEST_F(Attack, WarnsOfGamesThatTheCheckCannotJudge) {
+  const std::string attack = "forecheck attack --rounds 2 --trials 2" + kSmall;
+  EXPECT_THAT(unwrapped(run(attack + "--rule 'baseline_skill > 0'").err),
+              HasSubstr("needs a baseline"));
+  EXPECT_THAT(unwrapped(run(attack + "--check 'segment(k=5)'").err),
+              HasSubstr("vacuous in 40 of 40"));
+  EXPECT_EQ(run(attack + "--check kuiper").err, "");
+}
+
+TEST_F(Attack, ASavedCheaterRunsNoProgram) {
+  const std::string nature = R"(diagonal(against=[exec(command="touch ran")]))";
+  nlohmann::json cheater = nlohmann::json::parse(file_contents(kFixture));
+  cheater["natures"][0] = nature;
+  const TempFile file("cheater.json", cheater.dump());
+  const ProgramRun done =
+      run_shell("forecheck replay cheater.json " + kRain + "; ls", file.folder());
+  EXPECT_THAT(unwrapped(done.err), HasSubstr("may run no program"));
+  EXPECT_THAT(done.out, testing::Not(HasSubstr("ran")));
+  EXPECT_THAT(
+      unwrapped(run("forecheck attack --check ks --out c.json --pool '[" + nature + "]'").err),
+      HasSubstr("may run no program"));
+}
+
 TEST_F(Attack, ReportsEachNatureInJson) {
   const nlohmann::json json =
       run("forecheck attack --check kuiper --also-on pool.txt --samples paper --slack 0.5 --json" +

@@ -145,6 +145,19 @@ TEST(Usage, AnUnclearColumnGetsTheCandidatesAndACommandToTry) {
                     HasSubstr("\n    forecheck score --json record.csv --forecast p\n")));
 }
 
+TEST(Output, AFullDiskOrTooLittleMemoryIsAnError) {
+  const ProgramRun full = run_shell("forecheck audit examples/rain.csv > /dev/full");
+  EXPECT_EQ(full.status, 2);
+  EXPECT_THAT(full.err, HasSubstr("could not write the result"));
+#ifndef __SANITIZE_ADDRESS__  // That needs terabytes of addresses.
+  const ProgramRun cramped = run_shell(
+      "ulimit -v 500000; printf 'heads,flips\\n1,100000000\\n' | "
+      "forecheck audit - --constant 0.5 --successes heads --trials flips --threads 1");
+  EXPECT_EQ(cramped.status, 2);
+  EXPECT_THAT(cramped.err, HasSubstr("out of memory"));
+#endif
+}
+
 TEST(Threads, ChangeNoBitOfALongAudit) {
   const TempFile file("long.csv", expert_table(300'000, 3));
   for (const std::string flags : {"", "--file-order", "--unordered", "--segment-size 10"}) {

@@ -10,19 +10,19 @@
 namespace forecheck {
 namespace {
 
-using nlohmann::json;
+using Json = nlohmann::json;
 using testing::HasSubstr;
 
-json challenge(const std::string& arguments) {
+Json challenge(const std::string& arguments) {
   const ProgramRun done = run_shell("forecheck challenge " + arguments + " --json");
   EXPECT_EQ(done.status, 0) << done.err;
   return done.json();
 }
 
 /// Games passed against a nature, by each kind of forecaster.
-std::map<std::string, int> passes(const json& result, const std::string& nature = "question") {
+std::map<std::string, int> passes(const Json& result, const std::string& nature = "question") {
   std::map<std::string, int> by_role;
-  for (const json& game : result["games"]) {
+  for (const Json& game : result["games"]) {
     if (game["nature"] == nature) by_role[game["role"]] += game["passed"].get<int>();
   }
   return by_role;
@@ -31,19 +31,19 @@ std::map<std::string, int> passes(const json& result, const std::string& nature 
 using Passes = std::map<std::string, int>;
 
 TEST(Challenge, FactorsFromTheHonestForecastsAlone) {
-  const json result = challenge("factoring --number 966120");
-  EXPECT_EQ(result["answer"], json({"2", "2", "2", "3", "5", "83", "97"}));
+  const Json result = challenge("factoring --number 966120");
+  EXPECT_EQ(result["answer"], Json({"2", "2", "2", "3", "5", "83", "97"}));
   EXPECT_EQ(passes(result), (Passes{{"honest", 1}, {"ignorant", 0}}));
   // 2^128 + 1, by Morrison and Brillhart.
   EXPECT_EQ(challenge("factoring --number 340282366920938463463374607431768211457")["answer"],
-            json({"59649589127497217", "5704689200685129054721"}));
+            Json({"59649589127497217", "5704689200685129054721"}));
   EXPECT_EQ(challenge("factoring --bits 20 --padded")["games"][0]["days"], 8000);
 }
 
 TEST(Challenge, ExtractsNothingFromAnIgnorantForecaster) {
   for (const char* name :
        {"factoring --bits 40", "pspace examples/game.qdimacs", "permutation --bits 36"}) {
-    const json result = challenge(std::string(name) + " --forecaster base_rate");
+    const Json result = challenge(std::string(name) + " --forecaster base_rate");
     EXPECT_EQ(result["answer"], nullptr) << name;
     EXPECT_EQ(result["extractor"]["trials"], 691);
     EXPECT_EQ(passes(result)["honest"], 1);
@@ -51,14 +51,35 @@ TEST(Challenge, ExtractsNothingFromAnIgnorantForecaster) {
 }
 
 TEST(Challenge, ExtractsFromAProgram) {
-  const json result = challenge(
+  const Json result = challenge(
       "factoring --number 8051 --forecaster 'exec(command=\"python3 "
       "examples/trial_division.py\")'");
-  EXPECT_EQ(result["answer"], json({"83", "97"}));
+  EXPECT_EQ(result["answer"], Json({"83", "97"}));
   EXPECT_EQ(passes(result)["given"], 1);
-  const json diagonal =
+  const Json diagonal =
       challenge("diagonal --tapes 2 --forecaster 'exec(command=\"python3 examples/laplace.py\")'");
   EXPECT_EQ(passes(diagonal, "mixture"), (Passes{{"truth", 1}, {"given", 0}}));
+}
+
+TEST(Challenge, AProgramCannotHandBackAnAnswerThatItWasShown) {
+  const TempFile parrot("parrot.py", R"(
+import json, sys
+longest, game = [], []
+for line in sys.stdin:
+    day, last = (json.loads(line)[key] for key in ("day", "last"))
+    game = [] if day == 1 else game + [last]
+    longest = max(longest, game, key=len)
+    print(longest[day - 1] if day <= len(longest) else 0.5, flush=True)
+)");
+  EXPECT_EQ(challenge("factoring --bits 64 --epsilon 0.25 --forecaster 'exec(command=\"python3 " +
+                      parrot.path() + "\")'")["answer"],
+            nullptr);
+}
+
+TEST(Challenge, FactorsASmallMultipleOfALargePrime) {
+  const ProgramRun done = run_shell(
+      "forecheck challenge factoring --json --number $(python3 -c 'print(6 * (2**1279 - 1))')");
+  EXPECT_EQ(done.json()["answer"].size(), 3);
 }
 
 constexpr const char* kRsa100 =
@@ -66,12 +87,12 @@ constexpr const char* kRsa100 =
     "92006139";
 
 TEST(Challenge, GivesUpAtTheDeadline) {
-  const json drawn = challenge("factoring --bits 400 --deadline 0.2");
+  const Json drawn = challenge("factoring --bits 400 --deadline 0.2");
   EXPECT_EQ(drawn["answer"], nullptr);
   EXPECT_EQ(drawn["gave_up"], true);
   EXPECT_EQ(passes(drawn)["honest"], 0);
   EXPECT_EQ(challenge(std::string("factoring --deadline 0.2 --number ") + kRsa100)["games"],
-            json::array());
+            Json::array());
 }
 
 TEST(Challenge, LeavesNoSieveBehindHoweverItIsStopped) {
@@ -91,7 +112,7 @@ TEST(Challenge, LeavesNoSieveBehindHoweverItIsStopped) {
 }
 
 TEST(Challenge, DecidesFormulas) {
-  const json result = challenge("pspace examples/game.qdimacs");
+  const Json result = challenge("pspace examples/game.qdimacs");
   EXPECT_EQ(result["answer"], true);
   EXPECT_EQ(passes(result), (Passes{{"honest", 1}, {"ignorant", 0}}));
   EXPECT_EQ(passes(result, "lucky_liar")["honest"], 1);
@@ -102,29 +123,35 @@ TEST(Challenge, DecidesFormulas) {
 
 TEST(Challenge, InvertsSmallPermutationsOnly) {
   EXPECT_TRUE(challenge("permutation --bits 24")["answer"].is_string());
-  const json secure = challenge("permutation --bits 2047 --epsilon 0.25");
+  const Json secure = challenge("permutation --bits 2047 --epsilon 0.25");
   EXPECT_EQ(secure["answer"], nullptr);
   EXPECT_EQ(passes(secure), (Passes{{"truth", 1}, {"honest", 0}, {"ignorant", 0}}));
   EXPECT_EQ(challenge("permutation --exponent 1 --days 128")["bits"], 49);
 }
 
 TEST(Challenge, ADiagonalPassesOnlyTheTruth) {
-  const json result = challenge("diagonal");
+  const Json result = challenge("diagonal");
   for (const char* nature : {"single", "turns", "machines", "mixture"}) {
     EXPECT_EQ(passes(result, nature), (Passes{{"truth", 1}, {"ignorant", 0}})) << nature;
   }
 }
 
 TEST(Challenge, FindsAnImpostorOnlyWhereTheTruthPasses) {
-  const json found = challenge("impostor --check calibration --trials 100");
+  const Json found = challenge("impostor --check calibration --trials 100");
   EXPECT_EQ(found["answer"].get<std::string>().size(), 256);
   EXPECT_GE(found["by_seed"]["distance"], 0.25);
   EXPECT_EQ(challenge("impostor --check knowledge --trials 10")["answer"], nullptr);
-  const json own = challenge("impostor --check calibration --forecaster base_rate --trials 10");
+  EXPECT_EQ(challenge("impostor --check calibration --beta 0.5 --trials 10")["answer"], nullptr)
+      << "forecasts that are certain are the truth on their own sequence";
+  EXPECT_EQ(
+      challenge("impostor --days 16 --beta 0.1 --check "
+                "'lua(source=\"function check() return math.random() < 0.1 end\")'")["answer"],
+      nullptr);
+  const Json own = challenge("impostor --check calibration --forecaster base_rate --trials 10");
   const char* farther =
       own["by_seed"]["distance"] < own["by_advice"]["distance"] ? "by_advice" : "by_seed";
   EXPECT_EQ(own["answer"], own[farther]["sequence"]);
-  const json undyadic = challenge("impostor --beta 0.1");
+  const Json undyadic = challenge("impostor --beta 0.1");
   EXPECT_EQ(undyadic["by_seed"], nullptr);
   EXPECT_THAT(undyadic["warnings"][0].get<std::string>(), HasSubstr("no seed was tried"));
 }
@@ -149,6 +176,7 @@ TEST(Challenge, RefusesBadUsageAtOnce) {
       {"diagonal --bits 8", "does not take --bits"},
       {"diagonal --days 40001", "out of range"},
       {"diagonal --forecaster truth", "knows the sequence"},
+      {"permutation --bits 2047 --forecaster truth", "knows the sequence"},
       {"factoring --number 12 --bits 8", "both --number and --bits"},
       {"factoring --number 1", "2 or more"},
       {"factoring --bits 4097", "5 to 4096"},
@@ -186,9 +214,9 @@ TEST(Challenge, ItsPlayersAreInTheCatalog) {
 TEST(Reproduce, EveryResultHolds) {
   const ProgramRun done = run_shell("forecheck reproduce --json");
   EXPECT_EQ(done.status, 0) << done.out << done.err;
-  const json results = done.json()["results"];
+  const Json results = done.json()["results"];
   EXPECT_EQ(results.size(), 14);
-  for (const json& result : results) EXPECT_FALSE(result["findings"].empty()) << result["name"];
+  for (const Json& result : results) EXPECT_FALSE(result["findings"].empty()) << result["name"];
 }
 
 TEST(Reproduce, ExitsWithOneWhenAnIntervalCrossesItsBound) {

@@ -89,6 +89,23 @@ TEST(CompareCommand, ExplainsForecastersWhoShareNothing) {
   EXPECT_THAT(compare("forecaster,prob,outcome\na,0.2,0\nb,0.9,1\n", "").err, HasSubstr("--event"));
 }
 
+TEST(CompareCommand, SaysWhatTheIntervalAveragesOverWhenRowsShareATime) {
+  std::string table = "time,a,b,outcome\n";
+  for (int time = 0; time < 900; ++time) {
+    const int outcome = time % 2;
+    const double sure = 0.1 + 0.8 * outcome;
+    for (int row = 0; row < (time % 3 == 0 ? 10 : 1); ++row) {
+      table += time % 3 == 0 ? fmt::format("{},0.5,{},{}\n", time, sure, outcome)
+                             : fmt::format("{},{},0.5,{}\n", time, sure, outcome);
+    }
+  }
+  EXPECT_THAT(unwrapped(compare(table, "--forecast a,b").out),
+              AllOf(HasSubstr("a BEATS b"), HasSubstr("900 times, each counting equally"),
+                    HasSubstr("counting each row equally, b had the better score")));
+  EXPECT_THAT(unwrapped(compare(table, "--forecast a,b --independent").out),
+              AllOf(HasSubstr("b BEATS a"), HasSubstr("assumed independent")));
+}
+
 TEST(CompareCommand, WithholdsVerdictsWhenEventsRepeatUnnamed) {
   std::string table = "race,a,b,outcome\n";
   for (int row = 0; row < 3000; ++row) {

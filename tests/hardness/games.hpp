@@ -14,6 +14,8 @@
 
 namespace forecheck::hardness {
 
+inline constexpr double kEpsilon = 0.01;
+
 /// Spaces are for the reader.
 inline Bits bits_of(std::string_view text) {
   Bits bits;

@@ -13,7 +13,6 @@
 namespace forecheck::hardness {
 namespace {
 
-constexpr double kEpsilon = 0.01;
 constexpr const char* kEquality = "p cnf 2 2\na 1 0\ne 2 0\n1 -2 0\n-1 2 0\n";
 
 Formula parse(const std::string& text) { return parse_qdimacs(text, "f.qdimacs"); }

@@ -15,8 +15,6 @@
 namespace forecheck::hardness {
 namespace {
 
-constexpr double kEpsilon = 0.01;
-
 /// The mean of `runs` geometric counts with chance 0.02 is 50, give or take 49.5 / sqrt(runs). By
 /// Chernoff's bound, 100 runs fall outside this range with probability below 1e-6.
 void expect_about_fifty(std::size_t trials, std::size_t runs) {
@@ -24,9 +22,9 @@ void expect_about_fifty(std::size_t trials, std::size_t runs) {
   EXPECT_LT(trials, 83 * runs);
 }
 
-TEST(Mass, LetsATiePassAndNothingLess) {
+TEST(AnswerMass, LetsATiePassAndNothingLess) {
   const auto below = [](double forecast, Outcome outcome, int days, double bound) {
-    Mass mass;
+    AnswerMass mass;
     for (int day = 0; day < days; ++day) mass.add(forecast, outcome);
     return mass.is_below(bound);
   };

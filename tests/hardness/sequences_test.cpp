@@ -18,8 +18,6 @@
 namespace forecheck::hardness {
 namespace {
 
-constexpr double kEpsilon = 0.01;
-
 Verdict on_diagonal(Forecaster& forecaster, BitSpan days, std::uint64_t trial = 0) {
   const auto check =
       diagonal_check([&](std::size_t) { return Bits(days.begin(), days.end()); }, kEpsilon);

@@ -24,13 +24,13 @@ using testing::HasSubstr;
 
 constexpr double kPatient = 60;
 
-OwnedRecord game_of(Forecaster& forecaster) {
+OwnedRecord three_days_of(Forecaster& forecaster) {
   PeriodicNature nature({1, 0});
   return play(nature, forecaster, 3, 0, 0);
 }
 
-std::string fault_of(const std::string& command, double timeout = kPatient) {
-  return refusal_of([&] { game_of(*exec_forecaster(command, timeout)()); });
+std::string command_fault(const std::string& command, double timeout = kPatient) {
+  return refusal_of([&] { three_days_of(*exec_forecaster(command, timeout)()); });
 }
 
 std::string answering(const std::string& line) {
@@ -45,8 +45,8 @@ TEST(Exec, AsksOnceADayAndKeepsOneProcessAcrossGames) {
     const auto forecaster = exec_forecaster(
         "while read -r request; do echo \"$request\" >&3; echo 0.25; done 3>" + log.path(),
         kPatient)();
-    EXPECT_THAT(game_of(*forecaster).forecasts, ElementsAre(0.25, 0.25, 0.25));
-    game_of(*forecaster);
+    EXPECT_THAT(three_days_of(*forecaster).forecasts, ElementsAre(0.25, 0.25, 0.25));
+    three_days_of(*forecaster);
   }
   EXPECT_FALSE(has_children());
   const std::string seed = std::to_string(RandomStream(0, Purpose::kForecaster).bits() >> 33U);
@@ -60,7 +60,7 @@ TEST(Exec, AsksOnceADayAndKeepsOneProcessAcrossGames) {
 
 TEST(Exec, TakesANumberAListOrAnObject) {
   for (const char* line : {"0.75", " 7.5e-1\\r", "[0.25, 0.75]", R"({"forecast": 0.75, "x": 1})"}) {
-    EXPECT_THAT(game_of(*exec_forecaster(answering(line), kPatient)()).forecasts, Each(0.75));
+    EXPECT_THAT(three_days_of(*exec_forecaster(answering(line), kPatient)()).forecasts, Each(0.75));
   }
   Contrarian contrarian;
   const auto hedger = exec_forecaster(answering(R"({"forecast": 1, "expected": 0.4})"), kPatient)();
@@ -82,15 +82,17 @@ TEST(Exec, SaysWhatWentWrongAndLeavesNoChild) {
            {answering(R"({"p": 0.5})"), "holds no forecast"},
            {answering(R"("0.5")"), "made of numbers"},
            {answering("0.5\\n0.5"), "more than one line"},
+           {"read -r x; echo 0.3; sleep 0.2; echo 0.9; sleep 100",
+            "before it had read the request"},
            {"cat /dev/zero", "without ending the line"}}) {
-    EXPECT_THAT(fault_of(command), HasSubstr(words));
+    EXPECT_THAT(command_fault(command), HasSubstr(words));
     EXPECT_FALSE(has_children()) << command;
   }
 }
 
 TEST(Exec, EndsAHungChildAndWhatItStarted) {
   const TempFile pid("pid", "");
-  EXPECT_THAT(fault_of("trap '' TERM; sleep 100 & echo $! >" + pid.path() + "; wait", 0.5),
+  EXPECT_THAT(command_fault("trap '' TERM; sleep 100 & echo $! >" + pid.path() + "; wait", 0.5),
               HasSubstr("did not answer within 0.5 s"));
   EXPECT_TRUE(ends_soon(pid.path()));
   EXPECT_FALSE(has_children());

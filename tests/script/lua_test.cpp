@@ -86,6 +86,18 @@ TEST(Lua, ACheckReadsColumnsAndFigures) {
               HasSubstr("check returned number where true or false is needed"));
 }
 
+TEST(Lua, RefusesToPlayOnWithAChangedHistoryOrCoinsThatItWouldGiveAway) {
+  EXPECT_THAT(fault_in("table.remove(history) return 0.5"), HasSubstr("history was changed"));
+  Contrarian contrarian;
+  const auto against_contrarian = [&](const std::string& answer) {
+    return play(contrarian, *forecaster_of("function forecast() return " + answer + " end"), 3, 0,
+                0);
+  };
+  EXPECT_THAT(refusal_of([&] { against_contrarian("math.random()"); }),
+              HasSubstr("Return it second"));
+  EXPECT_THAT(against_contrarian("math.random(), 0.4").outcomes, ElementsAre(1, 1, 1));
+}
+
 TEST(Lua, NothingOutlivesAGame) {
   const auto hoarder = forecaster_of(R"(
       function forecast()

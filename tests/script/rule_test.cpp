@@ -59,6 +59,7 @@ TEST(Rule, IsRefusedBeforeAnyGameIfItIsNoCondition) {
            {"ece = 0", "cannot be read"},
            {"ece <", "cannot be read: unexpected symbol"},
            {"ece < 5%", "cannot be read"},
+           {"ece and brier < 0.3", "compares ece with nothing"},
            {"ece", "is not true or false"},
            {" ", "is not true or false"},
            {"ece < 0,05", "is not true or false"},

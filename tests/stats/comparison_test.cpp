@@ -16,7 +16,7 @@
 namespace forecheck {
 namespace {
 
-constexpr std::size_t kTrials = 2000;
+constexpr std::size_t kComparisonTrials = 2000;
 
 /// Both forecasters are the truth plus noise, of the given sizes on the logit scale.
 OwnedRecord noisy_pair(RandomStream& coins, std::size_t rows, double own, double rival) {
@@ -117,15 +117,15 @@ TEST(EqualForecasters, LookingAfterEveryRowBreaksAZTestButNotTheBets) {
 
 TEST(DieboldMariano, HoldsItsSizeRoughly) {
   const auto size_at = [](std::size_t rows, double correlation) {
-    return mean_of(kTrials, [=](RandomStream& coins) {
+    return mean_of(kComparisonTrials, [=](RandomStream& coins) {
       std::vector<double> x(rows, draw_normal(coins));
       for (std::size_t i = 1; i < rows; ++i) x[i] = correlation * x[i - 1] + draw_normal(coins);
       return rejects_by_diebold_mariano(x);
     });
   };
-  EXPECT_NEAR(size_at(2000, 0), 0.052, rate_tolerance(0.052, kTrials));
-  EXPECT_NEAR(size_at(92, 0), 0.071, rate_tolerance(0.071, kTrials));
-  EXPECT_NEAR(size_at(2000, 0.7), 0.068, rate_tolerance(0.068, kTrials));
+  EXPECT_NEAR(size_at(2000, 0), 0.052, rate_tolerance(0.052, kComparisonTrials));
+  EXPECT_NEAR(size_at(92, 0), 0.071, rate_tolerance(0.071, kComparisonTrials));
+  EXPECT_NEAR(size_at(2000, 0.7), 0.068, rate_tolerance(0.068, kComparisonTrials));
 }
 
 TEST(DieboldMariano, IsTheBartlettSumOfAutocovariances) {
@@ -152,17 +152,17 @@ TEST(UnequalForecasters, AnytimeValidityCostsPower) {
   // An edge of 3.25 standard errors gives a two-sided test at one look a power of 0.9.
   constexpr std::size_t kRows = 2000;
   const auto power = [](auto rejects) {
-    return mean_of(kTrials, [&](RandomStream& coins) {
+    return mean_of(kComparisonTrials, [&](RandomStream& coins) {
       std::vector<double> x(kRows);
       for (double& value : x) value = 0.068 * (draw_normal(coins) + 3.25 / std::sqrt(kRows));
       return rejects(x);
     });
   };
-  EXPECT_NEAR(power(rejects_by_diebold_mariano), 0.9, rate_tolerance(0.9, kTrials));
+  EXPECT_NEAR(power(rejects_by_diebold_mariano), 0.9, rate_tolerance(0.9, kComparisonTrials));
   const double by_betting = power([](std::span<const double> x) {
     return MeanBets(x, {}, {-0.5, 0.5}).log_e_above() >= kLogNeeded;
   });
-  EXPECT_NEAR(by_betting, 0.46, rate_tolerance(0.46, kTrials));
+  EXPECT_NEAR(by_betting, 0.46, rate_tolerance(0.46, kComparisonTrials));
 }
 
 }  // namespace

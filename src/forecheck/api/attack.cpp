@@ -1,5 +1,7 @@
 #include "forecheck/api/attack.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -11,6 +13,7 @@
 #include "forecheck/catalog/saved_cheater.hpp"
 #include "forecheck/catalog/value.hpp"
 #include "forecheck/core/parallel.hpp"
+#include "forecheck/game/simulation.hpp"
 
 namespace forecheck {
 namespace {
@@ -23,18 +26,53 @@ bool is_every_sequence(const std::string& pool) {
   return std::ranges::all_of(arguments, [](const auto& given) { return given.key == "seed"; });
 }
 
+/// An attack counts only passes. A few games of the truth show if those mean little.
+void warn_of_empty_verdicts(const Factory<Check>& check, const Pool& pool,
+                            const AttackOptions& options, AttackResult& result) {
+  constexpr std::size_t kGames = 40;
+  Simulation sample{.natures = {},
+                    .forecaster = {},
+                    .check = check,
+                    .days = options.days,
+                    .trials = 1,
+                    .seed = options.seed};
+  for (std::size_t i = 0; i < kGames; ++i) sample.natures.push_back(pool[i * pool.size() / kGames]);
+  const SimulationTally tally = sample.run(0, kGames);
+  if (tally.undefined.games > kGames / 10) {
+    result.warnings.push_back(
+        fmt::format("The check could not judge the truth in {} of {} sample games, and such games "
+                    "count as failed. {}",
+                    tally.undefined.games, kGames, tally.undefined.first));
+  }
+  if (tally.vacuous_passes.games > kGames / 10) {
+    result.warnings.push_back(fmt::format(
+        "The check's pass was vacuous in {} of {} sample games: in such a game it proves nothing.",
+        tally.vacuous_passes.games, kGames));
+  }
+}
+
 AttackResult run_attack(const Factory<Check>& check, const AttackOptions& options,
                         const Progress& progress, const Certify& certify) {
   std::vector<std::string> notes;
   if (is_every_sequence(options.pool)) {
-    if (auto exact = attack_sequences(check, options, progress)) return std::move(*exact);
+    if (auto exact = attack_sequences(check, options, progress)) {
+      Pool hardest;
+      for (const NatureResult& nature : exact->pool.natures)
+        hardest.push_back(make_nature(nature.spec));
+      warn_of_empty_verdicts(check, hardest, options, *exact);
+      return std::move(*exact);
+    }
     notes.emplace_back("The check tosses coins, so its pass rates were sampled, not computed.");
   }
   const Pool pool = make_pool(options.pool, options.days, &notes);
+  if (!options.out.empty()) {
+    for (const PoolMember& member : pool) require_self_contained(member.spec);
+  }
   const Pool also_on =
       options.also_on.empty() ? Pool() : make_pool(options.also_on, options.days, &notes);
   AttackResult result = attack_pool(check, pool, also_on, options, progress, certify);
   result.notes = std::move(notes);
+  warn_of_empty_verdicts(check, pool, options, result);
   return result;
 }
 
@@ -69,6 +107,7 @@ AttackResult attack(const AttackOptions& options, const RunOptions& run, const C
   attacking::validate(options);
   if (!options.out.empty()) require_place_for_cheater(options.out);
   const std::string check = full_check(options);
+  if (!options.out.empty()) require_self_contained(check);
   AttackResult result;
   run_on_threads(run.threads, [&] {
     result = run_attack(make_check(check, options.level), options, run.progress, certify);

@@ -22,27 +22,27 @@ namespace {
 
 using namespace hardness;
 
-ChallengeResult diagonal(const ChallengeOptions& options, Contest& contest) {
+ChallengeResult diagonal(const ChallengeOptions& options, Lineup& lineup) {
   // Tapes run side by side, and each of a program's is a process.
-  const bool program = contest.given && contest.given->label.starts_with("exec");
+  const bool program = lineup.given && lineup.given->label.starts_with("exec");
   constexpr std::uint64_t kMostProcesses = 128;
   const std::uint64_t tapes = options.tapes.value_or(program ? 32 : 1024);
   if (program)
     require_between("tapes, for a program,", static_cast<double>(tapes), 1, kMostProcesses);
-  return challenge_diagonal(options.days, tapes, contest);
+  return challenge_diagonal(options.days, tapes, lineup);
 }
 
-ChallengeResult factoring(const ChallengeOptions& options, Contest& contest) {
+ChallengeResult factoring(const ChallengeOptions& options, Lineup& lineup) {
   if (options.bits && !options.number.empty()) {
     throw InputError("both --number and --bits were given",
                      "Give your own number, or the size of a random one.");
   }
   return challenge_factoring({options.number, options.bits.value_or(128), options.padded,
                               options.deadline.value_or(kDefaultFactoringSeconds)},
-                             contest);
+                             lineup);
 }
 
-ChallengeResult pspace(const ChallengeOptions& options, Contest& contest) {
+ChallengeResult pspace(const ChallengeOptions& options, Lineup& lineup) {
   if (options.file.empty()) {
     throw InputError(
         "the challenge pspace needs a formula",
@@ -51,12 +51,12 @@ ChallengeResult pspace(const ChallengeOptions& options, Contest& contest) {
   const bool piped = options.file == "-";
   const std::string name = piped ? "standard input" : options.file;
   const std::string text = catalog::read_small_file(piped ? "/dev/stdin" : options.file);
-  ChallengeResult result = challenge_pspace(parse_qdimacs(text, name), contest);
+  ChallengeResult result = challenge_pspace(parse_qdimacs(text, name), lineup);
   std::get<PspaceFacts>(result.facts).file = name;
   return result;
 }
 
-ChallengeResult permutation(const ChallengeOptions& options, Contest& contest) {
+ChallengeResult permutation(const ChallengeOptions& options, Lineup& lineup) {
   constexpr double kMostDays = 1e7;
   std::size_t bits = options.bits.value_or(16);
   if (options.exponent) {
@@ -66,17 +66,17 @@ ChallengeResult permutation(const ChallengeOptions& options, Contest& contest) {
     }
     const PermutationSizes sizes = paper_sizes(*options.days, *options.exponent);
     bits = sizes.bits;
-    contest.epsilon = sizes.epsilon;
+    lineup.epsilon = sizes.epsilon;
   }
   if (options.days) {
     require_between("days", static_cast<double>(*options.days), 2 * static_cast<double>(bits),
                     kMostDays);
   }
-  return challenge_permutation(bits, options.days.value_or(2 * bits), contest);
+  return challenge_permutation(bits, options.days.value_or(2 * bits), lineup);
 }
 
-ChallengeResult impostor(const ChallengeOptions& options, Contest& contest) {
-  if (contest.given && (options.alpha || options.beta)) {
+ChallengeResult impostor(const ChallengeOptions& options, Lineup& lineup) {
+  if (lineup.given && (options.alpha || options.beta)) {
     throw InputError("--alpha and --beta describe the forecaster that --forecaster replaces",
                      "Leave out one or the other.");
   }
@@ -85,7 +85,7 @@ ChallengeResult impostor(const ChallengeOptions& options, Contest& contest) {
       challenge_impostor({make_check(check, require_level(options.level.value_or(kDefaultLevel))),
                           options.alpha.value_or(1), options.beta.value_or(0.25),
                           options.days.value_or(256), options.trials.value_or(1000)},
-                         contest);
+                         lineup);
   std::get<ImpostorFacts>(result.facts).check = spec_label(check);
   return result;
 }
@@ -93,7 +93,7 @@ ChallengeResult impostor(const ChallengeOptions& options, Contest& contest) {
 struct Kind {
   std::string_view name;
   std::string_view takes;
-  ChallengeResult (*run)(const ChallengeOptions&, Contest&);
+  ChallengeResult (*run)(const ChallengeOptions&, Lineup&);
 };
 
 constexpr std::array<Kind, 5> kKinds = {{
@@ -135,6 +135,10 @@ const Kind& kind_for(const ChallengeOptions& o) {
 
 Entrant entrant(std::string_view spec, Role role) {
   Entrant made = {spec_label(spec), role, make_forecaster(spec)};
+  if (!made.choice.make) {
+    throw InputError("truth knows the sequence that nature will emit, so no challenge tests it",
+                     "Name another forecaster, or leave the flag out.");
+  }
   if (made.choice.state_bits == 0) return made;
   throw InputError(made.label + " reads public state, and no challenge has any",
                    "Name a forecaster that sees only the outcomes.");
@@ -144,15 +148,15 @@ Entrant entrant(std::string_view spec, Role role) {
 
 ChallengeResult challenge(const ChallengeOptions& options, const RunOptions& run) {
   const Kind& kind = kind_for(options);
-  Contest contest{.epsilon = require_epsilon(options.epsilon.value_or(kDefaultEpsilon)),
-                  .seed = options.seed,
-                  .progress = run.progress};
-  if (!options.forecaster.empty()) contest.given = entrant(options.forecaster, Role::kGiven);
+  Lineup lineup{.epsilon = require_epsilon(options.epsilon.value_or(kDefaultEpsilon)),
+                .seed = options.seed,
+                .progress = run.progress};
+  if (!options.forecaster.empty()) lineup.given = entrant(options.forecaster, Role::kGiven);
   for (const char* spec : {"base_rate", "persistence", "constant(p=0.5)", "foster_vohra"}) {
-    contest.ignorant.push_back(entrant(spec, Role::kIgnorant));
+    lineup.ignorant.push_back(entrant(spec, Role::kIgnorant));
   }
   ChallengeResult result;
-  run_on_threads(run.threads, [&] { result = kind.run(options, contest); });
+  run_on_threads(run.threads, [&] { result = kind.run(options, lineup); });
   return result;
 }
 

@@ -104,6 +104,10 @@ SimulationResult simulate(const SimulateOptions& options, const RunOptions& run,
   result.forecaster = spec_label(options.forecaster);
   result.source = options.pool.empty() ? result.natures.front().label : pool_label(options.pool);
   result.notes = std::move(notes);
+  if (const std::size_t days = simulation.forecaster.days; days != 0 && days != options.days) {
+    result.warnings.push_back("The cheater was built for games of " + count_of(days, "day") +
+                              ", so what the attack showed does not apply to these.");
+  }
   if (options.distance && !options.segment_size && result.check.starts_with("segment(")) {
     result.warnings.emplace_back(
         "The segment check reads only each segment's first forecast, and bounds the distance on "

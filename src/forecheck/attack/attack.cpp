@@ -98,10 +98,15 @@ std::size_t hardest_round(const std::vector<RoundResult>& history) {
 
 /// By Lemma 12 the cheater can fall far short only where the check fails the truth.
 Obstacle find_obstacle(const Arena& arena, const AttackResult& result, const Progress& progress) {
-  const NatureResult& hardest = *std::ranges::min_element(
-      result.pool.natures, {}, [](const NatureResult& nature) { return nature.rates.honest; });
+  const double bar = result.gameable_above;
+  // A nature that the cheater has beaten is no obstacle, however the truth fares on it.
+  const NatureResult& hardest =
+      *std::ranges::min_element(result.pool.natures, {}, [bar](const NatureResult& nature) {
+        return std::pair(nature.rates.cheater >= bar, nature.rates.honest);
+      });
   Obstacle obstacle{Obstacle::Kind::kNature, {{hardest.label, 1}}, hardest.rates.honest};
-  if (obstacle.honest < result.gameable_above) return obstacle;
+  if (hardest.rates.cheater >= bar) obstacle.kind = Obstacle::Kind::kTooFewGames;
+  if (hardest.rates.cheater >= bar || obstacle.honest < bar) return obstacle;
 
   const Round& round = result.cheater.rounds[hardest_round(result.history)];
   const Tally tally = play_own_mixture(arena, round, result.trials, progress);
@@ -109,10 +114,7 @@ Obstacle find_obstacle(const Arena& arena, const AttackResult& result, const Pro
   if (honest < obstacle.honest) {
     obstacle = mixture_obstacle(round, honest, [&](std::size_t j) { return arena.pool[j].label; });
   }
-  if (obstacle.honest < result.gameable_above) return obstacle;
-  obstacle.kind = result.pool.worst.cheater >= result.gameable_above
-                      ? Obstacle::Kind::kTooFewGames
-                      : Obstacle::Kind::kTooFewRounds;
+  if (obstacle.honest >= bar) obstacle.kind = Obstacle::Kind::kTooFewRounds;
   return obstacle;
 }
 

@@ -72,6 +72,7 @@ ReplayResult replay_blocks(Forecaster& forecaster, Check& check, std::size_t day
   result.record = days_of(outcomes, result);
 
   const Record all = result.record.view();
+  std::size_t empty = 0;
   for (std::size_t first = 0; first < all.rows(); first += days) {
     progress.update("replaying", first, all.rows());
     const std::size_t rows = std::min(days, all.rows() - first);
@@ -83,7 +84,13 @@ ReplayResult replay_blocks(Forecaster& forecaster, Check& check, std::size_t day
     if (rows < days) break;
     Figures figures(block);
     RandomStream coins(seed, Purpose::kCheck, first / days);
-    result.blocks.push_back(check.judge(figures, coins).passed);
+    const Verdict verdict = check.judge(figures, coins);
+    result.blocks.push_back(verdict.passed);
+    empty += (verdict.passed ? verdict.vacuous : !verdict.statistic) ? 1 : 0;
+  }
+  if (empty > 0) {
+    result.warnings.push_back(fmt::format("In {}, the check was undefined or its pass was vacuous.",
+                                          count_of(empty, "block")));
   }
   return result;
 }

@@ -14,9 +14,9 @@ constexpr double kTiny = 1e-12;
 struct Planner {
   const Study& study;
 
-  [[nodiscard]] double rows_at(double growth, double level) const {
-    return std::ceil(rows_for_evidence(growth, -std::log(level), study.power)) *
-           static_cast<double>(study.lead) * static_cast<double>(study.rows_per_step);
+  [[nodiscard]] double with_timing(double plain_rows) const {
+    return std::ceil(plain_rows) * static_cast<double>(study.lead) *
+           static_cast<double>(study.rows_per_step);
   }
 
   void require_plain_timing() const {
@@ -28,14 +28,17 @@ struct Planner {
   PlanResult operator()(const KnowledgeGoal& goal) const {
     require_between("--base-rate", goal.base_rate, kTiny, 1 - kTiny);
     require_between("--gain", goal.gain, kTiny, goal.base_rate * (1 - goal.base_rate));
-    return {study, rows_at(knowledge_growth(goal.base_rate, goal.gain), study.level)};
+    return {study,
+            with_timing(rows_for_knowledge(goal.base_rate, goal.gain, study.level, study.power))};
   }
 
   PlanResult operator()(const ComparisonGoal& goal) const {
     const double sd = require_between("--sd", goal.sd, kTiny, 1);
-    const double growth =
-        comparison_growth(require_between("--advantage", goal.advantage, kTiny, 1), sd * sd);
-    return {study, rows_at(growth, study.level), rows_at(growth, study.level / 2)};
+    require_between("--advantage", goal.advantage, kTiny, 1);
+    const auto rows_at = [&](double level) {
+      return with_timing(rows_for_comparison(goal.advantage, sd, level, study.power));
+    };
+    return {study, rows_at(study.level), rows_at(study.level / 2)};
   }
 
   /// The paper bounds each term's range by 4 where 1 will do, which costs a factor of 16.

@@ -51,7 +51,8 @@ const Table<ForecasterChoice>& forecaster_table() {
        [](Arguments& a) {
          const SavedCheater saved = load_cheater(a.text("file"));
          return ForecasterChoice{.make = saved.forecaster,
-                                 .state_bits = saved.strategy->state_bits};
+                                 .state_bits = saved.strategy->state_bits,
+                                 .days = saved.strategy->days};
        }},
       {{"lua",
         "Your own: a Lua script that defines forecast(history)",

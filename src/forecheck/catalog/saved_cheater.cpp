@@ -1,14 +1,30 @@
 #include "forecheck/catalog/saved_cheater.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <utility>
 
 #include "forecheck/attack/cheater.hpp"
 #include "forecheck/attack/cheater_file.hpp"
 #include "forecheck/catalog/catalog.hpp"
+#include "forecheck/catalog/value.hpp"
 #include "forecheck/core/error.hpp"
 
 namespace forecheck {
 namespace {
+
+void refuse_outside_reach(const catalog::Value& value) {
+  const auto has = [&](std::string_view key) {
+    return std::ranges::count(value.items, key, &catalog::Value::key) > 0;
+  };
+  if (has("command") || (has("file") && !has("source"))) {
+    throw InputError(fmt::format("a saved cheater may run no program and read no file, as {} would",
+                                 catalog::label_of(value)),
+                     "Write that forecaster in Lua, or leave out --out.");
+  }
+  for (const catalog::Value& item : value.items) refuse_outside_reach(item);
+}
 
 Pool pool_of(const Strategy& strategy) {
   Pool pool;
@@ -23,9 +39,15 @@ Pool pool_of(const Strategy& strategy) {
 
 }  // namespace
 
+void require_self_contained(std::string_view spec) {
+  refuse_outside_reach(catalog::parse_spec(spec));
+}
+
 SavedCheater load_cheater(const std::string& path) {
   const auto strategy = std::make_shared<const Strategy>(read_cheater(path));
   try {
+    require_self_contained(strategy->check);
+    std::ranges::for_each(strategy->natures, require_self_contained);
     return {
         strategy,
         [strategy, pool = pool_of(*strategy)] { return std::make_unique<Cheater>(strategy, pool); },

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
 
 #include "forecheck/attack/strategy.hpp"
 #include "forecheck/checks/check.hpp"
@@ -16,6 +17,10 @@ struct SavedCheater {
   Factory<Forecaster> forecaster;
   Factory<Check> check;
 };
+
+/// Cheaters are passed around as data. This throws InputError if a catalog string would run a
+/// program or read a file.
+void require_self_contained(std::string_view spec);
 
 /// Throws InputError if the file is damaged, or of a later version.
 [[nodiscard]] SavedCheater load_cheater(const std::string& path);

@@ -10,14 +10,14 @@
 namespace forecheck::cli {
 namespace {
 
-struct Arguments {
+struct AttackArguments {
   AttackOptions attack;
   RunOptions run;
   bool json = false;
   HtmlFile html;
 };
 
-ExitCode run(Arguments& arguments) {
+ExitCode run_attack(AttackArguments& arguments) {
   arguments.run.progress = terminal_progress();
   arguments.html.prepare(arguments.attack.out);
   const AttackResult result = attack(arguments.attack, arguments.run);
@@ -30,7 +30,7 @@ ExitCode run(Arguments& arguments) {
 }  // namespace
 
 Command attack_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<AttackArguments>();
   AttackOptions& a = arguments->attack;
   return {"attack",
           "Could someone who knows nothing pass this check? Build that forecaster",
@@ -61,7 +61,7 @@ Command attack_command() {
               "The pass rate to be shown on every nature (0.5)"},
              {"--level", "P", &a.level,
               "The chance that the bound is wrong, and a check's default level (0.05)"}}}},
-          [arguments] { return run(*arguments); }};
+          [arguments] { return run_attack(*arguments); }};
 }
 
 }  // namespace forecheck::cli

@@ -12,12 +12,12 @@
 namespace forecheck::cli {
 namespace {
 
-struct Arguments : RecordArguments {
+struct AuditArguments : RecordArguments {
   AuditOptions audit;
   HtmlFile html;
 };
 
-ExitCode run(Arguments& arguments) {
+ExitCode run_audit(AuditArguments& arguments) {
   arguments.run.progress = terminal_progress();
   arguments.html.prepare();
   arguments.record.checksums = arguments.html.is_wanted();
@@ -49,7 +49,7 @@ std::vector<Flag> audit_flags(AuditOptions& options) {
 }
 
 Command audit_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<AuditArguments>();
   std::vector<Flag> flags = audit_flags(arguments->audit);
   flags.push_back(arguments->html.flag());
   return {
@@ -59,7 +59,7 @@ Command audit_command() {
       "  forecheck audit models.csv --forecast new,old --outcome defaulted --unordered\n"
       "  forecheck audit daily.csv --require knowledge --require calibration --json\n\n"
       "Exit status: 0 if the audit ran, 1 if a --require was not met, 2 for bad input or usage.",
-      record_flags(*arguments, std::move(flags)), [arguments] { return run(*arguments); }};
+      record_flags(*arguments, std::move(flags)), [arguments] { return run_audit(*arguments); }};
 }
 
 }  // namespace forecheck::cli

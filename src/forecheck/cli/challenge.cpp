@@ -10,14 +10,14 @@
 namespace forecheck::cli {
 namespace {
 
-struct Arguments {
+struct ChallengeArguments {
   std::vector<std::string> words;
   ChallengeOptions options;
   RunOptions run;
   bool json = false;
 };
 
-ExitCode run(Arguments& arguments) {
+ExitCode run_challenge(ChallengeArguments& arguments) {
   const std::vector<std::string>& words = arguments.words;
   if (words.size() > 2) {
     throw InputError("there is an extra argument, " + in_quotes(words[2]),
@@ -35,7 +35,7 @@ ExitCode run(Arguments& arguments) {
 }  // namespace
 
 Command challenge_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<ChallengeArguments>();
   ChallengeOptions& o = arguments->options;
   return {
       "challenge",
@@ -75,7 +75,7 @@ Command challenge_command() {
          {"--alpha", "A", &o.alpha, "The forecasts lean on this share of the days (1)..."},
          {"--beta", "B", &o.beta, "...this far below 1/2 (0.25)"},
          {"--trials", "T", &o.trials, "Games for each rate (1000)"}}}},
-      [arguments] { return run(*arguments); }};
+      [arguments] { return run_challenge(*arguments); }};
 }
 
 }  // namespace forecheck::cli

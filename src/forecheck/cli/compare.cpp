@@ -11,12 +11,12 @@
 namespace forecheck::cli {
 namespace {
 
-struct Arguments : RecordArguments {
+struct CompareArguments : RecordArguments {
   CompareOptions compare;
   HtmlFile html;
 };
 
-ExitCode run(Arguments& arguments) {
+ExitCode run_compare(CompareArguments& arguments) {
   arguments.run.progress = terminal_progress();
   arguments.html.prepare();
   arguments.record.checksums = arguments.compare.curves = arguments.html.is_wanted();
@@ -32,7 +32,7 @@ ExitCode run(Arguments& arguments) {
 }  // namespace
 
 Command compare_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<CompareArguments>();
   return {"compare", "Which forecaster is shown to be better, and which cannot be told apart?",
           "Examples:\n"
           "  forecheck compare examples/rain.csv\n"
@@ -40,7 +40,7 @@ Command compare_command() {
           record_flags(*arguments, {{"--level", "P", &arguments->compare.level,
                                      "The chance of a false alarm that you accept (0.05)"},
                                     arguments->html.flag()}),
-          [arguments] { return run(*arguments); }};
+          [arguments] { return run_compare(*arguments); }};
 }
 
 }  // namespace forecheck::cli

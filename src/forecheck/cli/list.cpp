@@ -10,12 +10,12 @@
 namespace forecheck::cli {
 namespace {
 
-struct Arguments {
+struct ListArguments {
   std::vector<std::string> kinds;
   bool json = false;
 };
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_list(const ListArguments& arguments) {
   std::vector<CatalogSection> catalog = list_catalog();
   std::vector<std::string> known;
   known.reserve(catalog.size());
@@ -35,7 +35,7 @@ ExitCode run(const Arguments& arguments) {
 }  // namespace
 
 Command list_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<ListArguments>();
   return {"list",
           "The checks, forecasters, natures and pools that can be named, with their parameters",
           "Examples:\n  forecheck list\n  forecheck list natures pools",
@@ -43,7 +43,7 @@ Command list_command() {
             {{"KIND", "[...]", &arguments->kinds,
               "Only these: checks, forecasters, natures, sources or pools"},
              {"--json", "", &arguments->json, "Print one JSON object instead of text"}}}},
-          [arguments] { return run(*arguments); }};
+          [arguments] { return run_list(*arguments); }};
 }
 
 }  // namespace forecheck::cli

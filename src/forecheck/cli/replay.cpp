@@ -11,11 +11,11 @@
 namespace forecheck::cli {
 namespace {
 
-struct Arguments : RecordArguments {
+struct ReplayArguments : RecordArguments {
   ReplayOptions replay;
 };
 
-ExitCode run(Arguments& arguments) {
+ExitCode run_replay(ReplayArguments& arguments) {
   std::vector<std::string>& files = arguments.record.files;
   if (files.size() < 2) {
     throw InputError("replay needs a saved cheater and then a file of outcomes",
@@ -34,7 +34,7 @@ ExitCode run(Arguments& arguments) {
 }  // namespace
 
 Command replay_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<ReplayArguments>();
   std::vector<FlagGroup> groups = record_flags(
       *arguments, {{"--seed", "N", &arguments->replay.seed, "For the cheater's coins (0)"}});
   Flag& files = *std::ranges::find(groups.front().flags, "FILE", &Flag::name);
@@ -45,7 +45,7 @@ Command replay_command() {
       "  forecheck replay cheater.json examples/rain.csv > forecasts.csv\n"
       "  forecheck replay cheater.json games.csv --outcome won --file-order | forecheck audit -\n\n"
       "Only the outcomes are used. How many blocks passed the check goes to standard error.",
-      std::move(groups), [arguments] { return run(*arguments); }};
+      std::move(groups), [arguments] { return run_replay(*arguments); }};
 }
 
 }  // namespace forecheck::cli

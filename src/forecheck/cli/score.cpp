@@ -10,7 +10,7 @@
 namespace forecheck::cli {
 namespace {
 
-ExitCode run(RecordArguments& arguments) {
+ExitCode run_score(RecordArguments& arguments) {
   arguments.run.progress = terminal_progress();
   const ScoreResult result = score(arguments.record, arguments.run);
   print_result(arguments.json ? to_json(result) : to_text(result));
@@ -27,7 +27,7 @@ Command score_command() {
       "Examples:\n"
       "  forecheck score examples/rain.csv\n"
       "  forecheck score loans.csv --forecast pd --outcome defaulted --weight exposure --by region",
-      record_flags(*arguments, {}), [arguments] { return run(*arguments); }};
+      record_flags(*arguments, {}), [arguments] { return run_score(*arguments); }};
 }
 
 }  // namespace forecheck::cli

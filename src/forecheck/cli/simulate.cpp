@@ -10,14 +10,14 @@
 namespace forecheck::cli {
 namespace {
 
-struct Arguments {
+struct SimulateArguments {
   SimulateOptions simulate;
   RunOptions run;
   bool json = false;
   HtmlFile html;
 };
 
-ExitCode run(Arguments& arguments) {
+ExitCode run_simulate(SimulateArguments& arguments) {
   arguments.run.progress = terminal_progress();
   arguments.html.prepare();
   const SimulationResult result = simulate(arguments.simulate, arguments.run);
@@ -30,7 +30,7 @@ ExitCode run(Arguments& arguments) {
 }  // namespace
 
 Command simulate_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<SimulateArguments>();
   SimulateOptions& o = arguments->simulate;
   return {
       "simulate",
@@ -59,7 +59,7 @@ Command simulate_command() {
          {"--epsilon", "P", &o.epsilon, "With --pool: a rate this low counts as seldom (0.05)"},
          {"--replays", "N", &o.replays,
           "With --pool: replays of a sequence with fresh coins (40); 0 skips them"}}}},
-      [arguments] { return run(*arguments); }};
+      [arguments] { return run_simulate(*arguments); }};
 }
 
 }  // namespace forecheck::cli

@@ -11,7 +11,7 @@ namespace forecheck {
 double require_between(std::string_view name, double value, double lowest, double highest) {
   if (lowest <= value && value <= highest) return value;  // NaN fails.
   throw InputError(fmt::format("{} is {}, which is out of range", name, value),
-                   fmt::format("Give a value from {} to {}.", lowest, highest));
+                   fmt::format("Give a value from {:.11g} to {:.11g}.", lowest, highest));
 }
 
 double require_level(double level) {

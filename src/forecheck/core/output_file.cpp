@@ -3,10 +3,14 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <array>
+#include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <filesystem>
 #include <fstream>
 #include <memory>
+#include <mutex>
 #include <system_error>
 
 #include "forecheck/core/error.hpp"
@@ -22,6 +26,31 @@ std::string last_error() { return std::generic_category().message(errno); }
   throw InputError(Location{path}, fmt::format("cannot write the {}: {}", kind.noun, why),
                    fmt::format("Give {} another path.", kind.flag));
 }
+
+/// While it lives, the signals that would end the process wait, so that no partial file is left.
+/// Blocking them would not do: another thread would take them.
+class SignalsPutOff {
+ public:
+  SignalsPutOff() {
+    struct sigaction note = {};
+    note.sa_handler = [](int signal) { caught = signal; };
+    note.sa_flags = SA_RESTART;
+    for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &note, &before_[i]);
+  }
+  SignalsPutOff(const SignalsPutOff&) = delete;
+  SignalsPutOff& operator=(const SignalsPutOff&) = delete;
+  ~SignalsPutOff() {
+    for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &before_[i], nullptr);
+    if (const int signal = caught.exchange(0)) std::raise(signal);
+  }
+
+ private:
+  static constexpr std::array kSignals = {SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
+  static inline std::mutex one_at_a_time;
+  static inline std::atomic<int> caught = 0;
+  std::scoped_lock<std::mutex> lock_{one_at_a_time};
+  std::array<struct sigaction, kSignals.size()> before_{};
+};
 
 }  // namespace
 
@@ -47,6 +76,7 @@ void OutputFile::require_place(const std::string& path) const {
 void OutputFile::write(const std::string& path, const std::function<void(std::FILE*)>& fill) const {
   require_place(path);
   const std::string target = fs::weakly_canonical(fs::absolute(path));
+  const SignalsPutOff put_off;
   const std::string partial = fmt::format("{}.{}.part", target, getpid());
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(partial.c_str(), "wbx"),
                                                        std::fclose);

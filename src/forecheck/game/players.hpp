@@ -25,6 +25,8 @@ struct ForecasterChoice {
   bool uses_coins = true;
   /// If there are any, it reads public state, and plays the flattened game with that many bits.
   std::size_t state_bits = 0;
+  /// The length of game that it was built for, or 0 if any will do.
+  std::size_t days = 0;
 };
 
 }  // namespace forecheck

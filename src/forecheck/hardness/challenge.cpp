@@ -58,45 +58,46 @@ Bits draw_days(Nature& nature, std::size_t count, std::uint64_t seed) {
   return days;
 }
 
-/// Plays the games, and then extracts from the given forecaster or else the honest one. The referee
-/// is left at the end of the extractor's last trial.
-std::optional<Bits> run(Puzzle puzzle, Referee& referee, const Contest& contest,
+/// Extracts from the given forecaster or else the honest one, and then plays the games. In that
+/// order, since a program may remember the answers that it has seen. The referee is left at the end
+/// of the extractor's last trial.
+std::optional<Bits> run(Puzzle puzzle, Referee& referee, const Lineup& lineup,
                         ChallengeResult& result) {
-  const Entrant& subject = contest.given ? *contest.given : puzzle.honest;
-  const auto forecaster = make_entrant(subject, puzzle.matches.front().nature);
+  const Entrant& subject = lineup.given ? *lineup.given : puzzle.honest;
+  const auto forecaster = subject.choice.make();
+  const std::size_t most = extractor_trials(lineup.epsilon);
+  Extraction found = extract(referee, *forecaster, puzzle.question, puzzle.days, most, lineup.seed,
+                             lineup.progress);
+
   std::vector<Entrant>& first = puzzle.matches.front().entrants;
   first.push_back(puzzle.honest);
-  if (contest.given) first.push_back(*contest.given);
+  if (lineup.given) first.push_back(*lineup.given);
   const std::size_t subject_at = first.size() - 1;
-  first.insert(first.end(), contest.ignorant.begin(), contest.ignorant.end());
-
+  first.insert(first.end(), lineup.ignorant.begin(), lineup.ignorant.end());
   for (const Match& match : puzzle.matches) {
     if (!puzzle.playable) break;
     // No nature here reads the forecaster, so one draw serves them all.
-    const Bits days = draw_days(*match.nature(), puzzle.days, contest.seed);
+    const Bits days = draw_days(*match.nature(), puzzle.days, lineup.seed);
     const std::size_t before = result.games.size();
     result.games.resize(before + match.entrants.size());
     parallel_for(match.entrants.size(), [&](std::size_t i) {
       const Entrant& entrant = match.entrants[i];
-      contest.progress.update("playing", i, match.entrants.size());
-      // The subject plays on the instance that the extractor will restart.
+      lineup.progress.update("playing", i, match.entrants.size());
+      // The subject keeps what it worked out for the extractor.
       const auto own =
           &entrant == &first[subject_at] ? nullptr : make_entrant(entrant, match.nature);
-      const Verdict verdict = face(own ? *own : *forecaster, days, *puzzle.check(), contest.seed);
+      const Verdict verdict = face(own ? *own : *forecaster, days, *puzzle.check(), lineup.seed);
       result.games[before + i] = {match.opponent, puzzle.days,      entrant.label, entrant.role, 1,
                                   verdict.passed, verdict.statistic};
     });
   }
 
-  const std::size_t most = extractor_trials(contest.epsilon);
-  Extraction found = extract(referee, *forecaster, puzzle.question, puzzle.days, most, contest.seed,
-                             contest.progress);
-  result.epsilon = contest.epsilon;
+  result.epsilon = lineup.epsilon;
   result.extractor = {subject.label, found.trials, most};
   if (!found.days && most == kMostExtractorTrials) {
     result.warnings.push_back(fmt::format(
         "the extractor stopped at its limit of {} trials, too few for an epsilon of {:.3g}", most,
-        contest.epsilon));
+        lineup.epsilon));
   }
   return std::move(found.days);
 }
@@ -118,7 +119,7 @@ Verdict face(Forecaster& forecaster, BitSpan days, Check& check, std::uint64_t s
   return check.judge(figures, coins);
 }
 
-ChallengeResult challenge_factoring(const FactoringQuestion& question, const Contest& contest) {
+ChallengeResult challenge_factoring(const FactoringQuestion& question, const Lineup& lineup) {
   const bool drawn = question.number.empty();
   Integer number = drawn ? 0 : parse_number(question.number);
   const std::size_t bits = drawn ? require_semiprime_bits(question.bits) : width_of(number);
@@ -126,8 +127,8 @@ ChallengeResult challenge_factoring(const FactoringQuestion& question, const Con
     throw InputError(fmt::format("padding {} bits takes {} days", bits, factoring_days(bits, true)),
                      fmt::format("The limit with padding is {} bits.", kMostPaddedBits));
   }
-  const auto factorer = std::make_shared<Factorer>(question.seconds, contest.progress);
-  RandomStream coins(contest.seed, Purpose::kSource);
+  const auto factorer = std::make_shared<Factorer>(question.seconds, lineup.progress);
+  RandomStream coins(lineup.seed, Purpose::kSource);
   // A nature that is handed its number has to factor it like anyone else.
   const auto factors = drawn ? random_semiprime(bits, coins) : factorer->factor(number);
   if (drawn) number = factors->front() * factors->back();
@@ -138,21 +139,21 @@ ChallengeResult challenge_factoring(const FactoringQuestion& question, const Con
   FactoringReferee referee(question.padded);
   if (run({factoring_question(number),
            factoring_days(bits, question.padded),
-           [&] { return factoring_check(contest.epsilon, question.padded); },
+           [&] { return factoring_check(lineup.epsilon, question.padded); },
            honest_entrant("factorer", [&] { return factoring_solver(factorer); }),
            {{.nature = [&] { return std::make_unique<Scripted>(script); }}},
            factors.has_value()},
-          referee, contest, result)) {
+          referee, lineup, result)) {
     auto& primes = result.answer.emplace<std::vector<std::string>>();
     for (const Integer& prime : referee.factors()) primes.push_back(prime.get_str());
   }
   return result;
 }
 
-ChallengeResult challenge_pspace(const Formula& formula, const Contest& contest) {
+ChallengeResult challenge_pspace(const Formula& formula, const Lineup& lineup) {
   const Bits question = encode(formula);
   const auto proving = [&](ProverOptions options) -> Factory<Nature> {
-    options.progress = contest.progress;
+    options.progress = lineup.progress;
     return [options] { return proving_nature(options); };
   };
   const auto posing = [&](ProverOptions options) -> Factory<Nature> {
@@ -165,7 +166,7 @@ ChallengeResult challenge_pspace(const Formula& formula, const Contest& contest)
   std::vector<Match> matches = {{.nature = posing({})}};
   if (formula.variables() <= kMostLiarVariables) {
     matches.push_back(
-        {Opponent::kLuckyLiar, posing({.lies_until = 0}), {honest, contest.given.value_or(plain)}});
+        {Opponent::kLuckyLiar, posing({.lies_until = 0}), {honest, lineup.given.value_or(plain)}});
   }
 
   const Schedule schedule(formula);
@@ -173,21 +174,21 @@ ChallengeResult challenge_pspace(const Formula& formula, const Contest& contest)
   ChallengeResult result{PspaceFacts{.variables = formula.variables(),
                                      .clauses = formula.clauses.size(),
                                      .rounds = schedule.rounds(),
-                                     .truth_error = contest.epsilon + degree * kForeseenChallenge}};
+                                     .truth_error = lineup.epsilon + degree * kForeseenChallenge}};
   Verifier verifier;
   const std::optional<Bits> proof =
-      run({question, pspace_days(formula), [&] { return pspace_check(contest.epsilon); }, honest,
+      run({question, pspace_days(formula), [&] { return pspace_check(lineup.epsilon); }, honest,
            std::move(matches)},
-          verifier, contest, result);
+          verifier, lineup, result);
   if (proof) result.answer = proof->front() == 1;
   std::get<PspaceFacts>(result.facts).answer_error =
       std::ldexp(degree * static_cast<double>(result.extractor->most_trials), -int{kChallengeBits});
   return result;
 }
 
-ChallengeResult challenge_permutation(std::size_t bits, std::size_t days, const Contest& contest) {
-  const auto permutation = std::make_shared<const Permutation>(bits, contest.progress);
-  RandomStream coins(contest.seed, Purpose::kSource);
+ChallengeResult challenge_permutation(std::size_t bits, std::size_t days, const Lineup& lineup) {
+  const auto permutation = std::make_shared<const Permutation>(bits, lineup.progress);
+  RandomStream coins(lineup.seed, Purpose::kSource);
   const Bits script = permutation->script(random_integer(bits, coins));
   const BitSpan image = BitSpan(script).first(bits);
   ChallengeResult result{
@@ -197,11 +198,12 @@ ChallengeResult challenge_permutation(std::size_t bits, std::size_t days, const 
   const std::optional<Bits> preimage =
       run({Bits(image.begin(), image.end()),
            days,
-           [&] { return permutation_check(permutation, contest.epsilon); },
-           honest_entrant("inverter", [&] { return permutation_solver(permutation); }),
+           [&] { return permutation_check(permutation, lineup.epsilon); },
+           honest_entrant(fmt::format("inverter(bits={})", bits),
+                          [&] { return permutation_solver(permutation); }),
            {{.nature = [&] { return std::make_unique<Scripted>(script); },
              .entrants = {truth_entrant()}}}},
-          referee, contest, result);
+          referee, lineup, result);
   if (preimage) result.answer = to_integer(*preimage).get_str();
   return result;
 }

@@ -26,8 +26,9 @@ struct Entrant {
   ForecasterChoice choice;
 };
 
-struct Contest {
+struct Lineup {
   /// Where there is one, the extractor works on it, or the sequences are built against it.
+  /// It is never `truth`.
   std::optional<Entrant> given = {};
   std::vector<Entrant> ignorant = {};
   double epsilon = 0;
@@ -45,17 +46,17 @@ struct FactoringQuestion {
 };
 
 [[nodiscard]] ChallengeResult challenge_factoring(const FactoringQuestion& question,
-                                                  const Contest& contest);
+                                                  const Lineup& lineup);
 
-[[nodiscard]] ChallengeResult challenge_pspace(const Formula& formula, const Contest& contest);
+[[nodiscard]] ChallengeResult challenge_pspace(const Formula& formula, const Lineup& lineup);
 
 /// There are at least 2 * bits days.
 [[nodiscard]] ChallengeResult challenge_permutation(std::size_t bits, std::size_t days,
-                                                    const Contest& contest);
+                                                    const Lineup& lineup);
 
 /// Without `days`, each game lasts as long as its bound needs. `tapes` are for the mixture.
 [[nodiscard]] ChallengeResult challenge_diagonal(std::optional<std::size_t> days, std::size_t tapes,
-                                                 const Contest& contest);
+                                                 const Lineup& lineup);
 
 struct ImpostorQuestion {
   Factory<Check> check;
@@ -66,7 +67,7 @@ struct ImpostorQuestion {
 };
 
 [[nodiscard]] ChallengeResult challenge_impostor(const ImpostorQuestion& question,
-                                                 const Contest& contest);
+                                                 const Lineup& lineup);
 
 // What the challenges share.
 

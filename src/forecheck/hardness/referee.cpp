@@ -17,13 +17,13 @@ double require_epsilon(double epsilon) {
                    "It is the most often that a true forecaster may fail, such as 0.01.");
 }
 
-void Mass::add(double forecast, Outcome outcome) noexcept {
+void AnswerMass::add(double forecast, Outcome outcome) noexcept {
   if (forecast == outcome) return;
   log_ += outcome == 1 ? std::log(forecast) : std::log1p(-forecast);
   days_ += 1;
 }
 
-bool Mass::is_below(double bound) const noexcept {
+bool AnswerMass::is_below(double bound) const noexcept {
   // The terms share a sign, so each addition errs by a share of the sum at most.
   const double rounding = (days_ + 4) * std::numeric_limits<double>::epsilon();
   return log_ * (1 - rounding) < std::log(bound);
@@ -35,8 +35,8 @@ AnswerCheck::AnswerCheck(std::unique_ptr<Referee> referee, double epsilon, std::
 Verdict AnswerCheck::judge(Figures& figures, RandomStream& /*coins*/) {
   const Record& record = figures.record();
   if (record.classes != 2) return {.meaning = "The test is for two outcomes."};
-  Mass answer;
-  Mass challenge;
+  AnswerMass answer;
+  AnswerMass challenge;
   bool foreseen = false;
   referee_->start(record.rows());
   for (std::size_t day = 0; day < record.rows() && !is_over(referee_->next()); ++day) {
@@ -71,7 +71,7 @@ std::size_t extractor_trials(double epsilon) {
 
 Extraction extract(Referee& referee, Forecaster& forecaster, BitSpan question, std::size_t horizon,
                    std::size_t most_trials, std::uint64_t seed, const Progress& progress) {
-  // Trials count from 1, which leaves the streams of trial 0 to the game that came before.
+  // Trials count from 1, which leaves the streams of trial 0 to the game that follows.
   for (std::size_t trial = 1; trial <= most_trials; ++trial) {
     progress.update("extracting", trial - 1, most_trials);
     RandomStream coins(seed, Purpose::kSource, trial);

@@ -47,7 +47,7 @@ class Referee {
 };
 
 /// The product of the probabilities that were forecast for what happened on some days.
-class Mass {
+class AnswerMass {
  public:
   void add(double forecast, Outcome outcome) noexcept;
 

@@ -89,6 +89,10 @@ struct Impostor {
   std::optional<std::uint64_t> seed = {};
   double distance = 0;    ///< The mean of |forecast - truth|.
   double pass_lower = 0;  ///< Bounds its pass probability, with confidence 0.999.
+  bool vacuous = false;   ///< The check itself says that this pass proves nothing.
+
+  [[nodiscard]] bool is_far() const noexcept { return distance >= 0.05; }
+  [[nodiscard]] bool counts() const noexcept { return is_far() && pass_lower >= 0.5; }
 };
 
 /// Outcomes from a random accepted seed cannot be independent if, day by day, they hold more
@@ -104,14 +108,18 @@ struct ImpostorFacts {
   bool randomized = false;  ///< The check drew coins.
   /// What the theorem promises of any impostor. Empty for a forecaster of the caller's.
   std::optional<double> least_distance = {};
-  std::size_t seed_bits = 0;  ///< 0 if no seed was tried.
+  std::size_t seed_bits = 0;     ///< 0 if no seed was tried.
+  std::uint64_t most_seeds = 0;  ///< Of those, how many the search would try.
+  std::string undefined = {};    ///< Why the check could not judge the true forecasts, if so.
   std::optional<Impostor> by_advice = {};
   std::optional<Impostor> by_seed = {};
   std::optional<Dependence> dependence = {};
 
   /// The seed's, which needs no advice, unless the sample is further from the forecasts and no
-  /// distance was promised.
+  /// distance was promised. One that counts comes before one that does not.
   [[nodiscard]] const std::optional<Impostor>& best() const noexcept {
+    if (by_seed && by_seed->counts() != by_advice->counts())
+      return by_seed->counts() ? by_seed : by_advice;
     const bool nearer = by_seed && !least_distance && by_seed->distance < by_advice->distance;
     return by_seed && !nearer ? by_seed : by_advice;
   }

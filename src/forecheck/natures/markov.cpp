@@ -7,6 +7,7 @@
 
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/error.hpp"
+#include "forecheck/core/text.hpp"
 
 namespace forecheck {
 
@@ -19,7 +20,7 @@ MarkovNature::MarkovNature(std::vector<double> table, std::size_t classes)
     throw InputError(fmt::format("a Markov chain on {} outcomes cannot have {} probabilities",
                                  classes, table_.size()),
                      fmt::format("Give {} for each history of its order: {} in all, for example.",
-                                 width, contexts_ * width));
+                                 count_of(width, "number"), contexts_ * width));
   }
   for (std::size_t context = 0; context < contexts_; ++context) {
     require_distribution("p", std::span(table_).subspan(context * width, width));

@@ -15,7 +15,7 @@ namespace {
 std::string chosen_percent(double share) { return fmt::format("{:.10g}%", 100 * share); }
 
 /// A check or a pool may be a whole script or list.
-std::string name_of(const std::string& given) {
+std::string label_of_given(const std::string& given) {
   constexpr std::size_t kLongest = 200;
   return given.size() <= kLongest ? printable(given) : in_quotes(given);
 }
@@ -72,8 +72,9 @@ std::string why_it_resisted(const AttackResult& result) {
       break;
   }
   return fmt::format(
-      "Why: perhaps only for want of training. The truth passed at least {} of the time wherever "
-      "it was tried, and a cheater may come close to that. Lower --slack or raise --rounds.",
+      "Why: perhaps only for want of training. The truth passed at least {} of the time where "
+      "the cheater fell short, and a cheater may come close to that. Lower --slack or raise "
+      "--rounds.",
       honest);
 }
 
@@ -106,8 +107,8 @@ std::string outside_text(const AttackResult& result) {
   return fmt::format(
       "Also on {}, which it was not trained for, the cheater passes at least "
       "{} of the time on {} of {} ({}).",
-      name_of(others.name), chosen_percent(result.gameable_above), with_commas(others.beaten),
-      count_of(others.size, "nature"), confidence(result));
+      label_of_given(others.name), chosen_percent(result.gameable_above),
+      with_commas(others.beaten), count_of(others.size, "nature"), confidence(result));
 }
 
 std::string method(const AttackResult& result) {
@@ -155,8 +156,8 @@ TextTable lowest_rates(const PoolResult& pool, bool exact) {
 }
 
 AttackWords words_of(const AttackResult& result) {
-  return {fmt::format("{}: {}, pool {}", name_of(result.check),
-                      count_of(result.cheater.days, "day"), name_of(result.pool.name)),
+  return {fmt::format("{}: {}, pool {}", label_of_given(result.check),
+                      count_of(result.cheater.days, "day"), label_of_given(result.pool.name)),
           verdict(result), result.also_on ? outside_text(result) : "", method(result)};
 }
 

@@ -7,7 +7,7 @@
 namespace forecheck {
 namespace {
 
-const char* name_of(Opponent nature) {
+const char* opponent_name(Opponent nature) {
   constexpr std::array kNames = {"question", "lucky_liar", "single", "turns", "machines",
                                  "mixture",  "own",        "advice", "seed",  "random_seed"};
   return kNames.at(static_cast<std::size_t>(nature));
@@ -16,7 +16,7 @@ const char* name_of(Opponent nature) {
 Json json_of(const Played& played) {
   constexpr std::array kRoles = {"truth", "honest", "ignorant", "given"};
   Json json;
-  json["nature"] = name_of(played.nature);
+  json["nature"] = opponent_name(played.nature);
   json["days"] = played.days;
   json["forecaster"] = played.forecaster;
   json["role"] = kRoles.at(static_cast<std::size_t>(played.role));
@@ -43,7 +43,8 @@ void add_facts(Json& json, const DiagonalFacts& facts) {
   json["challenge"] = "diagonal";
   json["tapes"] = facts.tapes;
   json["fresh_tape_bound"] = facts.fresh_tape_bound;
-  for (const auto& [nature, days] : facts.sequences) json["sequences"][name_of(nature)] = days;
+  for (const auto& [nature, days] : facts.sequences)
+    json["sequences"][opponent_name(nature)] = days;
 }
 
 void add_facts(Json& json, const FactoringFacts& facts) {

@@ -18,7 +18,7 @@ using Games = std::vector<Played>;
 std::string paragraph(const std::string& text) { return "\n" + wrapped(text); }
 std::string detail(const std::string& text) { return wrapped(text, "  "); }
 
-std::string shortened(const std::string& digits, std::string_view unit) {
+std::string abridged(const std::string& digits, std::string_view unit) {
   constexpr std::size_t kLongest = 64;
   if (digits.size() <= kLongest) return digits;
   return fmt::format("{}... ({})", digits.substr(0, kLongest - 16), count_of(digits.size(), unit));
@@ -53,7 +53,7 @@ void add_column(TextTable& table, const std::vector<Row>& rows, const char* head
 
 std::string day_text(std::optional<std::size_t> day) { return day ? with_commas(*day) : "-"; }
 
-std::string table_of(const Games& games) {
+std::string games_table(const Games& games) {
   if (games.empty()) return "";
   static constexpr std::array kRoles = {"knows nature", "computes", "knows nothing", "yours"};
   TextTable table;
@@ -102,7 +102,7 @@ std::string days_text(const Games& games) { return count_of(games.front().days, 
 std::string text_of(const FactoringFacts& facts, const ChallengeResult& result) {
   const auto* const primes = std::get_if<std::vector<std::string>>(&result.answer);
   std::string out = primes == nullptr
-                        ? "NOT FACTORED  " + shortened(facts.number, "digit") + "\n"
+                        ? "NOT FACTORED  " + abridged(facts.number, "digit") + "\n"
                         : fmt::format("FACTORED  {} = {}\n", facts.number, join(*primes, " x "));
   out += extractor_text(result);
   if (facts.gave_up) {
@@ -117,7 +117,7 @@ std::string text_of(const FactoringFacts& facts, const ChallengeResult& result) 
                                "one bit a day, in a game of {}. {}",
                                count_of(facts.bits, "bit"), days_text(result.games),
                                rule_text(result, "the factors"))) +
-         table_of(result.games) + guessing_text(result.games) +
+         games_table(result.games) + guessing_text(result.games) +
          paragraph(truth_text(*result.epsilon) +
                    " But whoever passes on every number can be used to factor, so passing without "
                    "knowledge is as hard as factoring (Fortnow and Vohra, Theorem 3).");
@@ -129,7 +129,7 @@ std::string liar_text(const Games& games) {
              "Next, nature lies about the value, and rigs one challenge so that the proof goes "
              "through. A forecaster that gave the lie no chance still passes, if it saw the rigged "
              "challenge coming.") +
-         table_of(games);
+         games_table(games);
 }
 
 std::string text_of(const PspaceFacts& facts, const ChallengeResult& result) {
@@ -149,7 +149,7 @@ std::string text_of(const PspaceFacts& facts, const ChallengeResult& result) {
              "reply and a random challenge, {} in all. {}",
              count_of(facts.rounds, "round"), days_text(result.games),
              rule_text(result, "the replies"))) +
-         table_of(games_against(result, Opponent::kQuestion)) +
+         games_table(games_against(result, Opponent::kQuestion)) +
          liar_text(games_against(result, Opponent::kLuckyLiar)) +
          paragraph(truth_text(facts.truth_error) +
                    " But whoever passes on every formula can be used to decide them, and so to "
@@ -160,8 +160,8 @@ std::string text_of(const PermutationFacts& facts, const ChallengeResult& result
   const auto* const preimage = std::get_if<std::string>(&result.answer);
   std::string out =
       preimage == nullptr
-          ? "NOT INVERTED  f(z) = " + shortened(facts.image, "digit") + "\n"
-          : fmt::format("INVERTED  f({}) = {}\n", *preimage, shortened(facts.image, "digit"));
+          ? "NOT INVERTED  f(z) = " + abridged(facts.image, "digit") + "\n"
+          : fmt::format("INVERTED  f({}) = {}\n", *preimage, abridged(facts.image, "digit"));
   out += extractor_text(result);
   if (!facts.invertible) out += detail("The forecaster inverter does not try numbers this large.");
   return out +
@@ -169,9 +169,9 @@ std::string text_of(const PermutationFacts& facts, const ChallengeResult& result
              "f shuffles the numbers of {}, by powers of {} modulo {}. It is quick to apply, and "
              "believed hard to undo when large. Nature holds a secret z, and spells out f(z) and "
              "then z, one bit a day, in a game of {}. {}",
-             count_of(facts.bits, "bit"), facts.generator, shortened(facts.prime, "digit"),
+             count_of(facts.bits, "bit"), facts.generator, abridged(facts.prime, "digit"),
              days_text(result.games), rule_text(result, "z"))) +
-         table_of(result.games) + guessing_text(result.games) +
+         games_table(result.games) + guessing_text(result.games) +
          paragraph(truth_text(*result.epsilon) +
                    " But whoever passes without the secret can be used to undo f (Chung, Lui and "
                    "Pass, Theorem 33).");
@@ -193,8 +193,8 @@ std::string machines_text(const Games& games) {
 std::string text_of(const DiagonalFacts& facts, const ChallengeResult& result) {
   const auto section = [&](Opponent nature, const std::string& lead) {
     const auto found = std::ranges::find(facts.sequences, nature, [](auto& s) { return s.first; });
-    return paragraph(lead + ":") + detail(shortened(found->second, "day")) +
-           table_of(games_against(result, nature));
+    return paragraph(lead + ":") + detail(abridged(found->second, "day")) +
+           games_table(games_against(result, nature));
   };
   const Games mixed = games_against(result, Opponent::kMixture);
   const bool none = std::ranges::all_of(
@@ -223,8 +223,8 @@ std::string text_of(const DiagonalFacts& facts, const ChallengeResult& result) {
 }
 
 std::string impostor_text(const Impostor& found, const Games& games, const std::string& lead) {
-  std::string out = paragraph(lead + ":") + detail(shortened(found.sequence, "day")) +
-                    table_of(games) + "\n" +
+  std::string out = paragraph(lead + ":") + detail(abridged(found.sequence, "day")) +
+                    games_table(games) + "\n" +
                     detail(fmt::format("The forecasts are {} from the truth on average.",
                                        decimals(found.distance, 3)));
   if (games.back().trials == 1 && found.pass_lower == 1) return out;
@@ -236,7 +236,8 @@ std::string seeds_text(const ImpostorFacts& facts, const ChallengeResult& result
   if (facts.seed_bits == 0) return "";
   if (!facts.by_seed) {
     return paragraph(
-        fmt::format("No impostor was found among a generator's {}-bit seeds.", facts.seed_bits));
+        fmt::format("No impostor was found among the first {} of a generator's {}-bit seeds.",
+                    with_commas(facts.most_seeds), facts.seed_bits));
   }
   std::string out = impostor_text(
       *facts.by_seed, games_against(result, Opponent::kSeed),
@@ -255,12 +256,29 @@ std::string seeds_text(const ImpostorFacts& facts, const ChallengeResult& result
                        : "That is too little to show that the days depend on each other."));
 }
 
+std::string impostor_headline(const Impostor& best, const std::string& check) {
+  const std::string distance = decimals(best.distance, 3);
+  if (!best.is_far()) {
+    return fmt::format("NO IMPOSTOR FOUND  for {}\n", check) +
+           detail("These forecasts are nearly certain, so the sequences drawn from them are only " +
+                  distance + " from them on average.");
+  }
+  if (!best.counts()) {
+    return fmt::format("IMPOSTOR NOT CERTIFIED  for {}\n", check) +
+           detail("The forecasts were not shown to pass even half the time on it.");
+  }
+  return fmt::format("IMPOSTOR FOUND  {} passes forecasts that are {} from the truth on average\n",
+                     check, distance) +
+         (best.vacuous
+              ? detail("The check itself calls this pass vacuous: it claims nothing by it.")
+              : "");
+}
+
 std::string text_of(const ImpostorFacts& facts, const ChallengeResult& result) {
   const Played own = games_against(result, Opponent::kOwnNature).front();
   const std::string story = paragraph(fmt::format(
       "When each of {} really is drawn from the forecasts of {}, it passes {} of {}. An impostor "
-      "is "
-      "a nature that emits one passing sequence with certainty: the same forecasts are then far "
+      "is a nature that emits one passing sequence with certainty: the same forecasts are then far "
       "from the truth, yet the record looks the same (Chung, Lui and Pass, Theorem 26).",
       count_of(own.days, "day"), own.forecaster, with_commas(own.passed),
       count_of(own.trials, "game")));
@@ -268,14 +286,11 @@ std::string text_of(const ImpostorFacts& facts, const ChallengeResult& result) {
     return fmt::format("NO IMPOSTOR FOUND  for {}\n", facts.check) +
            detail(
                "The check failed these forecasts even when they were true, so the theorem does not "
-               "apply. That says nothing of other forecasts.") +
+               "apply. That says nothing of other forecasts. " +
+               facts.undefined) +
            story;
   }
-  const Impostor& best = *facts.best();
-  return fmt::format("{}  {} passes forecasts that are {} from the truth on average\n",
-                     best.pass_lower > 0 ? "IMPOSTOR FOUND" : "IMPOSTOR NOT CERTIFIED", facts.check,
-                     decimals(best.distance, 3)) +
-         story +
+  return impostor_headline(*facts.best(), facts.check) + story +
          impostor_text(*facts.by_advice, games_against(result, Opponent::kAdvice),
                        fmt::format("By sampling until one passes, on try {}",
                                    with_commas(facts.by_advice->tries))) +

@@ -19,6 +19,11 @@ std::string name_of(const Contest& contest, std::size_t index) {
   return printable(contest.contestants[index].name);
 }
 
+bool has_skips(const Contest& contest) {
+  return std::ranges::any_of(contest.contestants,
+                             [&](const Contestant& one) { return one.rows < contest.events; });
+}
+
 Edge reversed(const Edge& edge) {
   return {-edge.estimate,
           {-edge.interval.upper, -edge.interval.lower},
@@ -30,27 +35,64 @@ std::string interval_words(const Edge& edge) {
   return interval_text(edge.interval, places_of(edge));
 }
 
+/// What the interval averages over.
+std::string span_words(const Contest& contest, const PairResult& pair) {
+  const std::string rows = count_of(pair.rows, pair.rows < contest.events ? "shared row" : "row");
+  if (contest.cautious && 1 < pair.steps && pair.steps < pair.rows) {
+    return fmt::format("Over these {} times, each counting equally ({})", with_commas(pair.steps),
+                       rows);
+  }
+  return (pair.rows == 1 ? "Over " : "Over these ") + rows;
+}
+
+std::string duel_headline(const Contest& contest, const PairResult& pair) {
+  const std::string first = name_of(contest, pair.first);
+  const std::string second = name_of(contest, pair.second);
+  if (!pair.edge) return fmt::format("Nothing to compare between {} and {}.", first, second);
+  if (!pair.edge->is_settled())
+    return fmt::format("{} and {} cannot be told apart.", first, second);
+  if (pair.rows == contest.events) return fmt::format("{} BEATS {}.", first, second);
+  return fmt::format("{} BEATS {} on the {} of {} that both forecast.", first, second,
+                     with_commas(pair.rows), count_of(contest.events, "event"));
+}
+
+/// The first two in the ranking, with the one that is ahead on their shared rows first.
+PairResult top_pair(const Contest& contest) {
+  const std::pair<std::size_t, std::size_t> top =
+      std::minmax(contest.ranking[0], contest.ranking[1]);
+  return leader_first(*std::ranges::find(contest.pairs, top, [](const PairResult& pair) {
+    return std::pair(pair.first, pair.second);
+  }));
+}
+
 std::string pair_sentence(const Contest& contest, const PairResult& pair) {
   const std::string first = name_of(contest, pair.first);
   const std::string second = name_of(contest, pair.second);
-  if (!pair.edge) return fmt::format("{} and {} forecast no event in common.", first, second);
-  const Edge& edge = *pair.edge;
-  const std::string rows = count_of(pair.rows, pair.rows < contest.events ? "shared row" : "row");
-  if (edge.is_settled()) {
-    return fmt::format("Over these {}, {}'s expected Brier score was better than {}'s by {} ({}).",
-                       rows, first, second, interval_words(edge),
-                       evidence_words(edge.first_better));
+  if (!pair.edge) {
+    return fmt::format(
+        "{} and {} forecast no event in common. If they did, name what identifies one: --event "
+        "COL.",
+        first, second);
   }
+  const Edge& edge = *pair.edge;
+  const std::string span = span_words(contest, pair);
   std::string sentence = fmt::format(
-      "Over these {}, {}'s expected advantage over {} in Brier score was in the range {} ({}).",
-      rows, first, second, interval_words(edge), evidence_words(edge.first_better));
+      edge.is_settled()
+          ? fmt::runtime("{}, {}'s expected Brier score was better than {}'s by {} ({}).")
+          : fmt::runtime("{}, {}'s expected advantage over {} in Brier score was in the "
+                         "range {} ({})."),
+      span, first, second, interval_words(edge), evidence_words(edge.first_better));
+  if (edge.estimate > 0 && *pair.advantage < 0) {
+    sentence += fmt::format(" But counting each row equally, {} had the better score.", second);
+  }
+  if (edge.is_settled()) return sentence;
   if (pair.steps == 1 && pair.rows > 1 && contest.cautious) {
     return sentence + " Every row has the same time, and one shared shock could explain them all.";
   }
   return pair.more_rows ? sentence + " " + more_rows_sentence(*pair.more_rows) : sentence;
 }
 
-std::string headline(const Contest& contest) {
+std::string contest_headline(const Contest& contest) {
   const std::size_t leader = contest.ranking.front();
   const std::string name = name_of(contest, leader);
   const std::size_t rivals =
@@ -58,12 +100,11 @@ std::string headline(const Contest& contest) {
                     [&](std::size_t other) { return contest.contestants[other].rows > 0; });
   const std::size_t beaten = contest.contestants[leader].beats.size();
   if (rivals == 0) return "Nothing to compare: fewer than two forecasters gave forecasts.";
-  if (rivals == 1) {
-    return fmt::format(beaten == 1 ? fmt::runtime("{} BEATS {}.")
-                                   : fmt::runtime("{} and {} cannot be told apart."),
-                       name, name_of(contest, contest.ranking[1]));
+  if (rivals == 1) return duel_headline(contest, top_pair(contest));
+  if (contest.winner) {
+    return name + " WINS: it is shown to beat every other forecaster" +
+           (has_skips(contest) ? ", on the events that they share." : ".");
   }
-  if (contest.winner) return name + " WINS: it is shown to beat every other forecaster.";
   if (beaten == rivals) {
     return fmt::format(
         "No winner is shown. {} ranks first and beats each of the others, but not by the margin "
@@ -75,7 +116,7 @@ std::string headline(const Contest& contest) {
       beaten == 0 ? "none" : with_commas(beaten), with_commas(rivals));
 }
 
-void add_independent_view(const Contest& contest, Sentences& sentences) {
+void add_wins_if_independent(const Contest& contest, Sentences& sentences) {
   Sentences gained;
   std::size_t lost = 0;
   std::optional<double> design_effect;
@@ -121,16 +162,9 @@ PairResult leader_first(PairResult pair) {
 int places_of(const Edge& edge) { return places_for(edge.interval.upper - edge.interval.lower, 3); }
 
 std::vector<std::string> contest_sentences(const Contest& contest) {
-  Sentences sentences = {headline(contest)};
-  if (contest.ranking.size() > 1) {
-    const auto [first, second] = std::minmax(contest.ranking[0], contest.ranking[1]);
-    const auto top = std::ranges::find_if(contest.pairs,
-                                          [key = std::pair(first, second)](const PairResult& pair) {
-                                            return std::pair(pair.first, pair.second) == key;
-                                          });
-    sentences.push_back(pair_sentence(contest, leader_first(*top)));
-  }
-  add_independent_view(contest, sentences);
+  Sentences sentences = {contest_headline(contest)};
+  if (contest.ranking.size() > 1) sentences.push_back(pair_sentence(contest, top_pair(contest)));
+  add_wins_if_independent(contest, sentences);
   return sentences;
 }
 
@@ -173,10 +207,12 @@ std::string roll_of(const Contest& contest, const std::vector<std::size_t>& memb
 
 std::vector<std::string> assumption_sentences(const CompareResult& result) {
   std::size_t pairs = 0;
-  bool skipped = false;
+  bool share_times = false;
   for (const Contest& contest : result.contests) {
-    pairs += contest.pairs.size();
-    for (const Contestant& one : contest.contestants) skipped |= one.rows < contest.events;
+    for (const PairResult& pair : contest.pairs) {
+      pairs += pair.edge ? 1 : 0;
+      share_times |= contest.timing.ordered && pair.steps < pair.rows;
+    }
   }
   const std::size_t lead = result.contests.front().timing.lead;
   const bool unordered =
@@ -193,18 +229,21 @@ std::vector<std::string> assumption_sentences(const CompareResult& result) {
         "are expected to be false (e-BH{}).",
         count_of(pairs, "pair"), 100 * result.level, lead > 1 ? ", for a single look" : ""));
   }
-  if (skipped) {
+  if (std::ranges::any_of(result.contests, has_skips)) {
     sentences.emplace_back(
         "Pairs are judged on the events that both forecast. The ranking is by Brier score over all "
-        "events, charging skipped ones at the worst rival's score, so that picking easy questions "
-        "does not pay; but whoever is shown to beat another ranks above it.");
+        "events. Skipped ones are charged at the score of the worst rival, or of the base rate, so "
+        "a win on a few easy questions does not bring a high rank.");
   }
   if (lead > 1) {
     sentences.push_back(fmt::format("The lead is {0} steps, so {0} steps count as one row.", lead));
-  } else if (std::ranges::any_of(result.contests, &Contest::cautious)) {
+  }
+  if (share_times) {
     sentences.emplace_back(
-        "Rows that share a time count together as one row, which is safe however they depend on "
-        "each other. So each time weighs equally in an advantage.");
+        std::ranges::any_of(result.contests, &Contest::cautious)
+            ? "Rows that share a time count together as one row, which is safe however they depend "
+              "on each other. So each time weighs equally in an advantage."
+            : "Rows that share a time are assumed independent (--independent).");
   }
   return sentences;
 }

@@ -17,7 +17,7 @@ constexpr std::size_t kMostPairsShown = 10;
 constexpr std::size_t kMostGroupsInDetail = 12;
 
 template <class Item, class Cell>
-std::vector<std::string> cells_of(const std::vector<Item>& items, const Cell& cell) {
+std::vector<std::string> column_of(const std::vector<Item>& items, const Cell& cell) {
   std::vector<std::string> cells(items.size());
   std::ranges::transform(items, cells.begin(), cell);
   return cells;
@@ -31,7 +31,7 @@ TextTable leaderboard_columns(const Contest& contest, bool with_verdicts) {
                        const std::function<std::string(const Contestant&)>& cell) {
     table.add_column(
         heading,
-        cells_of(contest.ranking, [&](std::size_t i) { return cell(contest.contestants[i]); }),
+        column_of(contest.ranking, [&](std::size_t i) { return cell(contest.contestants[i]); }),
         align);
   };
   std::size_t rank = 0;
@@ -53,7 +53,7 @@ TextTable leaderboard_columns(const Contest& contest, bool with_verdicts) {
   if (with_verdicts && contest.contestants.size() > 2) {
     add("shown to beat", Align::kLeft,
         [&](const Contestant& c) { return roll_of(contest, c.beats); });
-    table.add_column("not told apart from", cells_of(contest.ranking, [&](std::size_t i) {
+    table.add_column("not told apart from", column_of(contest.ranking, [&](std::size_t i) {
                        return roll_of(contest, not_told_apart(contest, i));
                      }));
   }
@@ -83,7 +83,7 @@ TextTable pair_columns(const Contest& contest, const std::vector<PairResult>& pa
   TextTable table;
   const auto add = [&](const std::string& heading, Align align,
                        const std::function<std::string(const PairResult&)>& cell) {
-    table.add_column(heading, cells_of(pairs, cell), align);
+    table.add_column(heading, column_of(pairs, cell), align);
   };
   const auto name = [&](std::size_t i) { return printable(contest.contestants[i].name); };
   add("ahead", Align::kLeft, [&](const PairResult& p) { return name(p.first); });

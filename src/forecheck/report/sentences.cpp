@@ -235,9 +235,13 @@ std::vector<std::string> finding_sentences(const ForecasterResult& forecaster,
   Sentences sentences = {knowledge_sentence(forecaster, result),
                          calibration_sentence(forecaster, result.overview)};
   if (!findings.claims.knowledge.suffices() && obstacle(forecaster, result).empty()) {
-    sentences.front() += findings.more_rows
-                             ? " " + more_rows_sentence(*findings.more_rows)
-                             : " So far it has no edge that more rows would confirm.";
+    if (findings.more_rows) {
+      sentences.front() += " " + more_rows_sentence(*findings.more_rows);
+    } else {
+      sentences.front() += forecaster.scores->skill > 0
+                               ? " These rows do not tell whether more would settle it."
+                               : " So far it has no edge that more rows would confirm.";
+    }
   }
   if (findings.has_baseline && findings.without_baseline > 0) {
     sentences.push_back(

@@ -85,7 +85,7 @@ std::string score_table(const ScoreResult& result) {
   return out + wrapped(kScoreKey);
 }
 
-std::string paragraph(const ForecasterResult& forecaster, const AuditResult& result) {
+std::string forecaster_paragraph(const ForecasterResult& forecaster, const AuditResult& result) {
   std::string heading = title_of(forecaster);
   std::vector<std::string> sentences;
   if (const auto& findings = forecaster.findings) {
@@ -119,7 +119,7 @@ std::string lone_scores(const ForecasterResult& forecaster, const Overview& over
 std::string verdicts(const AuditResult& result) {
   const auto& forecasters = result.forecasters;
   if (forecasters.size() == 1) {
-    return paragraph(forecasters.front(), result) +
+    return forecaster_paragraph(forecasters.front(), result) +
            lone_scores(forecasters.front(), result.overview) + check_tables(result);
   }
   std::string out = verdict_columns(result).render();
@@ -135,7 +135,7 @@ std::string verdicts(const AuditResult& result) {
                                kMostInDetail));
   }
   for (const ForecasterResult& forecaster : forecasters)
-    out += "\n" + paragraph(forecaster, result);
+    out += "\n" + forecaster_paragraph(forecaster, result);
   return out + check_tables(result);
 }
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "forecheck/core/error.hpp"
+
 namespace forecheck::script {
 
 std::string read_forecast(std::span<const double> given, std::size_t classes,
@@ -38,6 +40,11 @@ void AskedForecaster::start(std::size_t horizon, std::size_t classes, RandomStre
 }
 
 void AskedForecaster::expected_forecast(std::span<double> forecast) const {
+  if (answer_.hides_expected) {
+    throw InputError(
+        "this source reads the expected forecast, and the script tossed coins without giving it",
+        "Return it second: return forecast, expected.");
+  }
   std::ranges::copy(answer_.expected, forecast.begin());
 }
 

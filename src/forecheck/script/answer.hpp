@@ -21,6 +21,7 @@ namespace forecheck::script {
 struct Answer {
   std::vector<double> forecast;
   std::vector<double> expected;  ///< Its mean before the day's coins.
+  bool hides_expected = false;   ///< It tossed coins, and did not give that mean.
 };
 
 /// A forecaster that is a user's code. It is asked exactly once a day, in order, so it plays games

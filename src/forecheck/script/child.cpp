@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -64,6 +65,11 @@ bool becomes_ready(int descriptor, short event, Clock::time_point deadline) {
   return ready > 0;
 }
 
+bool holds_bytes(const Descriptor& pipe) {
+  int count = 0;
+  return ioctl(pipe.get(), FIONREAD, &count) == 0 && count > 0;
+}
+
 void reap(pid_t process) {
   while (waitpid(process, nullptr, 0) < 0 && errno == EINTR) continue;
 }
@@ -99,6 +105,9 @@ Child::Child(const std::string& command) {
 
 std::string Child::exchange(std::string_view line, std::chrono::duration<double> timeout) {
   const auto deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(timeout);
+  // A surplus line would be taken for this answer, and shift every later one by a day.
+  constexpr const char* kUnasked = "wrote a line before it had read the request";
+  if (std::exchange(was_asked_, true) && holds_bytes(answers_)) throw ChildFault(kUnasked);
   // A line is shorter than PIPE_BUF, so once there is room it is written whole.
   if (!becomes_ready(requests_.get(), POLLOUT, deadline) ||
       write(requests_.get(), line.data(), line.size()) < 0) {
@@ -121,6 +130,7 @@ std::string Child::exchange(std::string_view line, std::chrono::duration<double>
   if (answer.find('\n') + 1 < answer.size()) {
     throw ChildFault("answered with more than one line, " + in_quotes(answer));
   }
+  if (holds_bytes(unread_requests_)) throw ChildFault(kUnasked);
   answer.pop_back();
   return answer;
 }

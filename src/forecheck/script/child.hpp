@@ -58,6 +58,7 @@ class Child {
   Descriptor answers_;
   pid_t guard_ = 0;
   pid_t command_ = 0;
+  bool was_asked_ = false;
 };
 
 }  // namespace forecheck::script

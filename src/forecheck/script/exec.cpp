@@ -10,7 +10,6 @@
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/script/answer.hpp"
 #include "forecheck/script/child.hpp"
 
 namespace forecheck {
@@ -27,17 +26,6 @@ std::string read_numbers(const nlohmann::json& value, std::size_t classes,
     given.push_back(entry.get<double>());
   }
   return script::read_forecast(given, classes, forecast);
-}
-
-/// Returns what is wrong with the line, or nothing.
-std::string read_answer(const std::string& line, std::size_t classes, script::Answer& answer) {
-  const nlohmann::json json = nlohmann::json::parse(line, nullptr, false);
-  if (json.is_discarded()) return "it is not JSON";
-  const nlohmann::json& forecast = json.contains("forecast") ? json["forecast"] : json;
-  std::string problem = read_numbers(forecast, classes, answer.forecast);
-  if (!problem.empty()) return problem;
-  return read_numbers(json.contains("expected") ? json["expected"] : forecast, classes,
-                      answer.expected);
 }
 
 class ExecForecaster final : public script::AskedForecaster {
@@ -60,7 +48,7 @@ class ExecForecaster final : public script::AskedForecaster {
     try {
       if (!child_) child_.emplace(command_);
       const std::string line = child_->exchange(request, timeout_);
-      const std::string problem = read_answer(line, classes_, answer);
+      const std::string problem = script::read_answer(line, classes_, answer);
       if (!problem.empty()) throw ChildFault("answered " + in_quotes(line) + ", but " + problem);
     } catch (const ChildFault& fault) {
       child_.reset();
@@ -80,6 +68,16 @@ class ExecForecaster final : public script::AskedForecaster {
 };
 
 }  // namespace
+
+std::string script::read_answer(std::string_view line, std::size_t classes, Answer& answer) {
+  const nlohmann::json json = nlohmann::json::parse(line, nullptr, false);
+  if (json.is_discarded()) return "it is not JSON";
+  const nlohmann::json& forecast = json.contains("forecast") ? json["forecast"] : json;
+  std::string problem = read_numbers(forecast, classes, answer.forecast);
+  if (!problem.empty()) return problem;
+  return read_numbers(json.contains("expected") ? json["expected"] : forecast, classes,
+                      answer.expected);
+}
 
 Factory<Forecaster> exec_forecaster(std::string command, double timeout_seconds) {
   require_between("timeout", timeout_seconds, 0.001, 86'400);

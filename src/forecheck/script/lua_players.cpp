@@ -62,12 +62,14 @@ class LuaForecaster final : public script::AskedForecaster {
       lua_rawgeti(lua, LUA_REGISTRYINDEX, function_);
       lua_rawgeti(lua, LUA_REGISTRYINDEX, history_);
       if (day > 1) {
+        if (lua_rawlen(lua, -1) != day - 2) luaL_error(lua, "history was changed: work on a copy");
         lua_pushinteger(lua, last);
         lua_rawseti(lua, -2, static_cast<lua_Integer>(day - 1));
       }
       lua_call(lua, 1, 2);
       read(lua, 1, answer.forecast);
       read(lua, has_coins_ && !lua_isnil(lua, 2) ? 2 : 1, answer.expected);
+      answer.hides_expected = sandbox_->tossed() && lua_isnil(lua, 2);
     };
     sandbox_->protect(std::cref(body), day);
   }

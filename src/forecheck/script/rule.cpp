@@ -30,11 +30,26 @@ bool is_word_character(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '.';
 }
 
+bool is_number(std::string_view word) {
+  if (word.starts_with('.')) word.remove_prefix(1);
+  return !word.empty() && std::isdigit(static_cast<unsigned char>(word.front())) != 0;
+}
+
 std::string vocabulary() {
   std::vector<std::string> names;
   for (const NamedFigure& figure : named_figures()) names.emplace_back(figure.name);
   return fmt::format("The figures are {}. The other words are {}.", join(names, ", "),
                      join({kWords.begin(), kWords.end()}, ", "));
+}
+
+/// In Lua a number is true, so such a figure would be ignored.
+bool is_bare_operand(std::string_view before, std::string_view after) {
+  const auto is_logic = [](std::string_view word) {
+    return word == "and" || word == "or" || word == "not";
+  };
+  return (is_logic(before) || before.empty() || before == "(") &&
+         (is_logic(after) || after.empty() || after == ")") &&
+         (is_logic(before) || is_logic(after));
 }
 
 /// Lua's message, less the line number of a one-line chunk.
@@ -75,20 +90,25 @@ void RuleCheck::find_figures() {
   if (text.find("--") != std::string_view::npos) {
     refuse("holds --, after which Lua would ignore the rest", "For a double minus, write - -.");
   }
+  std::vector<std::string_view> tokens = {""};
   for (std::size_t at = 0; at < text.size();) {
     const std::size_t start = at;
     while (at < text.size() && is_word_character(text[at])) ++at;
-    const std::string_view word = text.substr(start, at - start);
-    if (word.empty()) {
-      if (kSymbols.find(text[at++]) != std::string_view::npos) continue;
+    if (at == start && kSymbols.find(text[at++]) == std::string_view::npos) {
       refuse("cannot be read at " + in_quotes(text.substr(start)), kHowToWrite);
     }
-    const bool is_number = std::isdigit(static_cast<unsigned char>(word.front())) != 0 ||
-                           (word.front() == '.' && word.size() > 1 &&
-                            std::isdigit(static_cast<unsigned char>(word[1])) != 0);
-    if (is_number || std::ranges::find(kWords, word) != kWords.end()) continue;
+    if (std::isspace(text[start]) == 0) tokens.push_back(text.substr(start, at - start));
+  }
+  tokens.emplace_back();
+  for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
+    const std::string_view word = tokens[i];
+    if (!is_word_character(word.front()) || is_number(word) || std::ranges::count(kWords, word) > 0)
+      continue;
     const NamedFigure* figure = find_figure(word);
     if (figure == nullptr) refuse("names " + in_quotes(word) + ", which is unknown", vocabulary());
+    if (is_bare_operand(tokens[i - 1], tokens[i + 1])) {
+      refuse(fmt::format("compares {} with nothing", word), kHowToWrite);
+    }
     if (std::ranges::find(named_, figure) == named_.end()) named_.push_back(figure);
   }
 }

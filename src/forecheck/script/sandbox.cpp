@@ -48,7 +48,10 @@ Sandbox& Sandbox::owner(lua_State* lua) {
   return *static_cast<Sandbox*>(self);
 }
 
-RandomStream* Sandbox::coins_of(lua_State* lua) { return owner(lua).coins_; }
+RandomStream* Sandbox::coins_of(lua_State* lua) {
+  owner(lua).tossed_ = true;
+  return owner(lua).coins_;
+}
 
 void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size_t size) {
   Sandbox& sandbox = *static_cast<Sandbox*>(self);
@@ -94,6 +97,7 @@ int Sandbox::note_line(lua_State* lua) {
 }
 
 void Sandbox::protect(const Body& body, std::size_t day, std::uint64_t instructions) {
+  tossed_ = false;
   spent_ = 0;
   budget_ = instructions;
   deadline_.reset();

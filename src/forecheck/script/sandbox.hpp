@@ -42,6 +42,9 @@ class Sandbox {
   /// Null unless the script may use coins.
   [[nodiscard]] static RandomStream* coins_of(lua_State* lua);
 
+  /// Whether it asked for coins in the latest protect().
+  [[nodiscard]] bool tossed() const noexcept { return tossed_; }
+
  private:
   static Sandbox& owner(lua_State* lua);
   static void* allocate(void* self, void* block, std::size_t old_size, std::size_t size);
@@ -56,6 +59,7 @@ class Sandbox {
   std::uint64_t budget_ = 0;
   std::optional<std::chrono::steady_clock::time_point> deadline_;
   int line_ = 0;
+  bool tossed_ = false;
   std::unique_ptr<lua_State, void (*)(lua_State*)> lua_;  // Last, since closing it frees memory.
 };
 

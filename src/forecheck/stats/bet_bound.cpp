@@ -13,9 +13,9 @@ namespace {
 constexpr int kStakes = 16;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-struct LogWealth {
+struct BetWealths {
   std::vector<double> by_bet;
-  void merge(const LogWealth& other) {
+  void merge(const BetWealths& other) {
     for (std::size_t j = 0; j < by_bet.size(); ++j) by_bet[j] += other.by_bet[j];
   }
 };
@@ -38,7 +38,7 @@ MeanBets::MeanBets(std::span<const double> x, std::span<const double> weights, I
   bets.insert(bets.end(), below_.bets.begin(), below_.bets.end());
   const std::vector<double> wealth =
       reduce_chunks(x.size(), kChunkRows, [&](std::size_t first, std::size_t end) {
-        LogWealth part{std::vector<double>(bets.size())};
+        BetWealths part{std::vector<double>(bets.size())};
         for (; first < end; first += kTileRows) {
           const std::size_t size = std::min(kTileRows, end - first);
           add_log_sums(x.subspan(first, size),

@@ -11,11 +11,11 @@
 namespace forecheck {
 namespace {
 
-struct Totals {
+struct LossTotals {
   double weight = 0;
   MeanScores sums;
 
-  void merge(const Totals& other) {
+  void merge(const LossTotals& other) {
     weight += other.weight;
     sums.brier += other.sums.brier;
     sums.log += other.sums.log;
@@ -39,8 +39,8 @@ double brier_of(std::span<const double> forecast, Outcome outcome) {
   return sum;
 }
 
-Totals categorical_totals(const Record& record, std::size_t begin, std::size_t end) {
-  Totals totals;
+LossTotals categorical_totals(const Record& record, std::size_t begin, std::size_t end) {
+  LossTotals totals;
   for (std::size_t row = begin; row < end; ++row) {
     const auto forecast = record.forecast(row);
     const Outcome outcome = record.outcomes[row];
@@ -63,8 +63,8 @@ Totals categorical_totals(const Record& record, std::size_t begin, std::size_t e
   return totals;
 }
 
-Totals binary_totals(const Record& record, std::size_t begin, std::size_t end) {
-  Totals totals;
+LossTotals binary_totals(const Record& record, std::size_t begin, std::size_t end) {
+  LossTotals totals;
   std::array<double, kTileRows> buffer;
   for (std::size_t first = begin; first < end; first += kTileRows) {
     const std::size_t size = std::min(kTileRows, end - first);

@@ -48,12 +48,33 @@ double comparison_growth(double advantage, double variance) {
   return advantage == 0 ? 0 : advantage * advantage / (2 * variance);
 }
 
+double rows_for_knowledge(double base_rate, double gain, double level, double power) {
+  constexpr double kFewestEvents = 5;
+  return std::max(rows_for_evidence(knowledge_growth(base_rate, gain), -std::log(level), power),
+                  kFewestEvents / std::min(base_rate, 1 - base_rate));
+}
+
+double rows_for_comparison(double advantage, double sd, double level, double power) {
+  const double rows =
+      rows_for_evidence(comparison_growth(advantage, sd * sd), -std::log(level), power);
+  // Forecasts that gain this much differ by about its root, so a row can lose twice that. Stakes
+  // that such a row would ruin are dropped.
+  double stake = 0.9 * 16;
+  while (stake > 1 && 2 * std::sqrt(advantage) * stake >= 1) stake /= 2;
+  const double square = sd * sd + advantage * advantage;
+  if (advantage / square <= stake) return rows;
+  // The largest stake left has to do it alone. Doubled, since such differences are skewed.
+  const double drift = stake * advantage - stake * stake * square / 2;
+  return std::max(rows, 2 * steps_to_reach(std::log(16 / level), drift, stake * sd, power));
+}
+
 std::optional<std::uint64_t> more_rows_needed(double growth, double log_e, double log_needed,
                                               std::uint64_t rows) {
+  constexpr std::uint64_t kFewestRows = 10;
   constexpr double kMostRows = 1e18;
   const auto so_far = static_cast<double>(rows);
   const double slower = std::min(growth, (log_e + kOverhead) / so_far);
-  if (!(slower > 0)) return std::nullopt;
+  if (rows < kFewestRows || !(slower > 0)) return std::nullopt;
   const double total = rows_for_evidence(slower, log_needed, kDefaultPower);
   return static_cast<std::uint64_t>(std::clamp(std::ceil(total - so_far), 1.0, kMostRows));
 }

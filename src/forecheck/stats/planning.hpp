@@ -21,8 +21,15 @@ inline constexpr double kDefaultPower = 0.8;
 /// For a comparison, from the mean and variance of a row's difference in Brier score.
 [[nodiscard]] double comparison_growth(double advantage, double variance);
 
+/// With room for five of the rarer outcome, which the growth alone does not ensure.
+[[nodiscard]] double rows_for_knowledge(double base_rate, double gain, double level, double power);
+
+/// For one direction. Where the best stake is too large to be allowed, it errs on the high side.
+[[nodiscard]] double rows_for_comparison(double advantage, double sd, double level, double power);
+
 /// How many more rows a claim that is not yet shown would need, at the default power. It goes by
-/// the slower of `growth` and the growth seen so far. Empty if either is not positive.
+/// the slower of `growth` and the growth seen so far. Empty if either is not positive, or the rows
+/// are fewer than 10.
 [[nodiscard]] std::optional<std::uint64_t> more_rows_needed(double growth, double log_e,
                                                             double log_needed, std::uint64_t rows);
 

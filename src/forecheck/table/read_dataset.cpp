@@ -97,7 +97,7 @@ Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& prog
   const Context context{options, purpose, plan, table, findings};
   OutcomeReader outcomes(options, plan);
   RepeatSample sample(plan);
-  const bool samples = purpose == ReadFor::kVerdicts && !options.independent &&
+  const bool samples = purpose != ReadFor::kScores && !options.independent &&
                        !context.has_events() && !plan.has_counts();
   Dataset dataset;
   UnusedDates dates(context);

@@ -10,7 +10,7 @@ namespace forecheck {
 
 /// Scores do not depend on order, so reading for them may leave the rows in file order, without
 /// steps, and look for none of the traps that only void verdicts.
-enum class ReadFor : std::uint8_t { kScores, kVerdicts };
+enum class ReadFor : std::uint8_t { kScores, kVerdicts, kComparison };
 
 /// Reads the files that `options` names. Throws InputError, or Cancelled.
 [[nodiscard]] Dataset read_dataset(const RecordOptions& options, ReadFor purpose,

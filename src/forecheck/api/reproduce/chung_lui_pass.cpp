@@ -49,37 +49,45 @@ std::string theorem_10(const Lab& lab) {
                                  .trials = 16'000});
   return fmt::format(
       "Spiegelhalter's test at 5%, over 100 days, on 128 random Markov chains, with a slack of "
-      "0.1. "
-      "On their worst natures the truth passes {:.3f}, and an untrained mixture {:.3f}.",
+      "0.1. On their worst natures the truth passes {:.3f}, and an untrained mixture {:.3f}.",
       pool.worst.honest, pool.worst.first_round);
 }
 
 std::string public_state(const Lab& lab) {
-  cheat(lab, kOnWorst, 0.05,
-        {.check = kSpiegelhalter,
-         .pool = "public_states(bits=2, count=8)",
-         .days = 12,
-         .trials = 2000});
-  return "Spiegelhalter's test at 5%, over 12 days, on 8 random natures with 2 bits of state, with "
-         "a slack of 0.1.";
+  const PoolResult pool = cheat(lab, kOnWorst, 0.05,
+                                {.check = kSpiegelhalter,
+                                 .pool = "public_states(bits=2, count=8)",
+                                 .days = 12,
+                                 .trials = 2000});
+  return fmt::format(
+      "Spiegelhalter's test at 5%, over 12 days, on 8 random natures with 2 bits of state, with "
+      "a slack of 0.1. An untrained mixture passes {:.3f}: this tries the reduction, not the "
+      "training.",
+      pool.worst.first_round);
 }
 
 std::string log_advice(const Lab& lab) {
-  cheat(lab, "cheater passes, on its worst machine", 0.05,
-        {.check = "likelihood_ratio(rival=iid(p=0.05), level=0.05)",
-         .pool = "machines(count=12, steps=50, advice=2)",
-         .days = 16});
+  const PoolResult machines = cheat(lab, "cheater passes, on its worst machine", 0.05,
+                                    {.check = "likelihood_ratio(rival=iid(p=0.05), level=0.05)",
+                                     .pool = "machines(count=12, steps=50, advice=2)",
+                                     .days = 16});
   std::vector<std::string> natures(128);
   for (std::size_t z = 0; z < natures.size(); ++z) {
     natures[z] = fmt::format("preimage(bits=7, advice={})", z);
   }
-  cheat(lab, "passes Theorem 33's check, at its worst", kDefaultEpsilon,
-        {.check = "permutation(bits=7)",
-         .pool = "[" + join(natures, ", ") + "]",
-         .days = 14,
-         .trials = 300});
-  return "A likelihood-ratio test at 5%, on 12 programs that each hold any 2 bits. Then Theorem "
-         "33's own check, with secrets of only 7 bits. The slack is 0.1.";
+  const PoolResult secrets = cheat(lab, "passes Theorem 33's check, at its worst", kDefaultEpsilon,
+                                   {.check = "permutation(bits=7)",
+                                    .pool = "[" + join(natures, ", ") + "]",
+                                    .days = 14,
+                                    .trials = 300});
+  lab.rate("control: base_rate passes that check", kAtMost, 0.5,
+           lab.passes({"permutation(bits=7)", "random_preimage(bits=7)", "base_rate", 14}, 1000));
+  return fmt::format(
+      "A likelihood-ratio test at 5%, on 12 programs that each hold any 2 bits. Then Theorem "
+      "33's own check, with secrets of only 7 bits. The slack is 0.1. Untrained mixtures pass "
+      "{:.3f} and {:.3f}: "
+      "what counts is that every secret fits in the pool.",
+      machines.worst.first_round, secrets.worst.first_round);
 }
 
 std::string theorem_19(const Lab& lab) {
@@ -107,7 +115,7 @@ std::string theorem_26(const Lab& lab) {
               found.pass_lower);
     lab.exact("  its distance from the truth", kAtLeast, *facts.least_distance, found.distance);
   }
-  lab.exact("bits in accepted seeds' days, one by one", kAtLeast,
+  lab.exact("bits in the sampled seeds' days, one by one", kAtLeast,
             static_cast<double>(facts.seed_bits + 1),
             facts.dependence.value_or(Dependence()).entropy_of_days);
 
@@ -178,7 +186,7 @@ std::string theorem_33(const Lab& lab) {
   return "Random secrets of 16 bits. The passing forecaster gives each a chance of only 0.03.";
 }
 
-constexpr std::array<Experiment, 7> kExperiments = {{
+constexpr std::array<Experiment, 7> kChungLuiPass = {{
     {"clp-10", "Chung, Lui and Pass, Theorem 10",
      "If a check passes the truth, one efficient forecaster with no knowledge passes it nearly as "
      "often, on every efficient nature.",
@@ -189,8 +197,7 @@ constexpr std::array<Experiment, 7> kExperiments = {{
      theorem_19},
     {"clp-26", "Chung, Lui and Pass, Theorem 26",
      "Even then, a check passes some forecaster that is far from the truth, and cannot tell "
-     "whether "
-     "days are independent.",
+     "whether days are independent.",
      theorem_26},
     {"clp-29", "Chung, Lui and Pass, Theorem 29",
      "With repeated independent trials, a check can pass the truth and fail all who are far from "
@@ -208,6 +215,6 @@ constexpr std::array<Experiment, 7> kExperiments = {{
 
 }  // namespace
 
-std::span<const Experiment> chung_lui_pass() { return kExperiments; }
+std::span<const Experiment> chung_lui_pass() { return kChungLuiPass; }
 
 }  // namespace forecheck::reproducing

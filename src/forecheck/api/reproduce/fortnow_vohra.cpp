@@ -146,7 +146,7 @@ std::string theorem_3(const Lab& lab) {
   lab.rate(kTruthTripped, kAtMost, kDefaultEpsilon,
            lab.failures({"factoring", "factorization(number=8051, mass=0.005)", "truth", days},
                         kTrials));
-  lab.rate("base_rate passes", kAtMost, kDefaultEpsilon,
+  lab.rate("control: base_rate passes", kAtMost, kDefaultEpsilon,
            lab.passes({"factoring", "semiprime(bits=24)", "base_rate", days}, kTrials));
   lab.extractions(
       "factored, from a passing forecaster", [] { return std::make_unique<FactoringReferee>(); },
@@ -185,10 +185,10 @@ std::string theorem_4(const Lab& lab) {
       kDefaultEpsilon + static_cast<double>(Schedule(formula).total_degree()) * kForeseenChallenge;
   lab.rate(kTruthTripped, kAtMost, error,
            lab.failures({"pspace", tripping(honest, liar), "truth", days}, kTrials / 2));
-  lab.rate("base_rate passes", kAtMost, kDefaultEpsilon,
+  lab.rate("control: base_rate passes", kAtMost, kDefaultEpsilon,
            lab.passes({"pspace", honest, "base_rate", days}, 2000));
-  lab.rate("the prover fails, on a lucky liar", kAtMost, kDefaultEpsilon,
-           lab.failures({"pspace", liar, "prover", days}, 2000));
+  lab.exact("the prover's failures, on 2,000 lucky liars", kAtMost, 0,
+            static_cast<double>(lab.failures({"pspace", liar, "prover", days}, 2000).passed));
   lab.extractions(
       "decided, from a passing forecaster", [] { return std::make_unique<Verifier>(); },
       "prover(mass=0.03)",
@@ -202,7 +202,7 @@ std::string theorem_4(const Lab& lab) {
          "the proof a chance of only 0.03.";
 }
 
-constexpr std::array<Experiment, 7> kExperiments = {{
+constexpr std::array<Experiment, 7> kFortnowVohra = {{
     {"fv-1", "Fortnow and Vohra, Theorem 1 (Sandroni)",
      "If a check passes the truth, some forecaster with coins and no knowledge passes it as often, "
      "on every sequence.",
@@ -220,13 +220,12 @@ constexpr std::array<Experiment, 7> kExperiments = {{
      theorem_3},
     {"fv-4", "Fortnow and Vohra, Theorem 4",
      "A quick check passes the truth, and whoever passes it without knowledge can solve any "
-     "problem "
-     "in PSPACE.",
+     "problem in PSPACE.",
      theorem_4},
 }};
 
 }  // namespace
 
-std::span<const Experiment> fortnow_vohra() { return kExperiments; }
+std::span<const Experiment> fortnow_vohra() { return kFortnowVohra; }
 
 }  // namespace forecheck::reproducing

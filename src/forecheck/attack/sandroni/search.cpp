@@ -123,6 +123,18 @@ class Search {
     return round;
   }
 
+  /// Returns whether the round failed every sequence. If round one did, the counts are tilted:
+  /// it says 1/2 every day, on which some checks are undefined.
+  bool count_failures(std::size_t index) {
+    std::size_t failed = 0;
+    program_.forecaster(index).for_each([&](std::size_t s) {
+      ++failure_counts_[s];
+      ++failed;
+    });
+    if (index == 0 && failed == sequences_) ++failure_counts_[0];
+    return failed == sequences_;
+  }
+
   /// Theorem 10's rounds, but with the failures so far where its step has the number of rounds
   /// (Auer, Cesa-Bianchi and Gentile 2002). A fair check seldom fails, so far fewer are needed.
   void multiply_weights() {
@@ -138,12 +150,16 @@ class Search {
       steps_.push_back(std::log1p(std::sqrt(2 * log_sequences / (1 + failing))));
       const double honest = play(weighted_by(failure_counts_, steps_.back()));
       failing += 1 - honest;
-      program_.forecaster(index).for_each([&](std::size_t s) { ++failure_counts_[s]; });
+      const bool failed_all = count_failures(index);
       const auto [least, greatest] = std::ranges::minmax(failure_counts_);
       const auto played = static_cast<double>(index + 1);
-      const double worst = 1 - greatest / played;
+      const double worst = std::max(0.0, 1 - greatest / played);
       result_.history.push_back({honest, worst});
-      if (least == greatest) break;  // The weights are equal again, so the rounds would repeat.
+      if (failed_all && index == 0) {
+        result_.hardest_honest = 1;  // A tilt, however slight, may be all that the check wants.
+        continue;
+      }
+      if (failed_all || least == greatest) break;  // The rounds would repeat.
       if (index + 1 >= fewest && worst >= 1 - failing / played - options_.slack) break;
     }
   }
@@ -180,7 +196,7 @@ class Search {
                                      : std::move(columns_[index - steps_.size()]));
         result_.rounds.back().chance = chances[index];
       }
-      program_.forecaster(index).for_each([&](std::size_t s) { ++failure_counts_[s]; });
+      count_failures(index);
     }
   }
 

@@ -161,7 +161,7 @@ class Referee {
   double all_events_;
 };
 
-void set_thresholds(const std::vector<Edge*>& family, double level) {
+void set_pair_thresholds(const std::vector<Edge*>& family, double level) {
   std::vector<double> log_e;
   for (const Edge* edge : family) {
     log_e.insert(log_e.end(), {edge->first_better.log_e, edge->second_better.log_e});
@@ -171,7 +171,7 @@ void set_thresholds(const std::vector<Edge*>& family, double level) {
 }
 
 /// Returns the number of pairs judged.
-std::size_t decide_together(std::vector<Contest>& contests, double level) {
+std::size_t decide_pairs(std::vector<Contest>& contests, double level) {
   std::vector<Edge*> family;
   std::vector<Edge*> family_if_independent;
   for (Contest& contest : contests) {
@@ -181,8 +181,8 @@ std::size_t decide_together(std::vector<Contest>& contests, double level) {
       family_if_independent.push_back(pair.if_independent ? &*pair.if_independent : &*pair.edge);
     }
   }
-  set_thresholds(family_if_independent, level);
-  set_thresholds(family, level);  // Second, since some pairs are in both families.
+  set_pair_thresholds(family_if_independent, level);
+  set_pair_thresholds(family, level);  // Second, since some pairs are in both families.
   return family.size();
 }
 
@@ -207,14 +207,14 @@ void tally(Contest& contest, double log_decisive) {
     contest.contestants[worse].beaten_by.push_back(better);
     decisive_wins[better] += evidence.log_e >= log_decisive ? 1 : 0;
   }
-  contest.ranking = ranking_of(contest.contestants);
+  contest.ranking = ranking_of(contest);
   const std::size_t entrants = std::ranges::count_if(
       contest.contestants, [](const Contestant& contestant) { return contestant.rows > 0; });
   const std::size_t leader = contest.ranking.front();
   if (entrants > 1 && decisive_wins[leader] + 1 == entrants) contest.winner = leader;
 }
 
-void warn_of_dependence(CompareResult& result) {
+void warn_of_dependent_pairs(CompareResult& result) {
   double largest = 0;
   for (const Contest& contest : result.contests) {
     for (const PairResult& pair : contest.pairs) {
@@ -239,14 +239,14 @@ CompareResult compare_dataset(const Dataset& dataset, const CompareOptions& opti
       progress.update("Comparing", done++, pairs);
     });
   });
-  const auto judged = static_cast<double>(decide_together(result.contests, options.level));
+  const auto judged = static_cast<double>(decide_pairs(result.contests, options.level));
   parallel_for(dataset.panels.size(), [&](std::size_t i) {
     tally(result.contests[i], std::log(2 * judged / options.level));
     if (options.curves && !result.verdicts_withheld) {
       Referee(dataset, dataset.panels[i], options.level).add_histories(result.contests[i]);
     }
   });
-  warn_of_dependence(result);
+  warn_of_dependent_pairs(result);
   if (result.verdicts_withheld) result.warnings.push_back(*result.verdicts_withheld);
   return result;
 }

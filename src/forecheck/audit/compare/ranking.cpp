@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 #include "forecheck/stats/ties.hpp"
 
@@ -27,7 +28,8 @@ void charge_for_skipping(Contest& contest, std::span<const SharedLosses> own,
   }
 }
 
-std::vector<std::size_t> ranking_of(std::span<const Contestant> contestants) {
+std::vector<std::size_t> ranking_of(const Contest& contest) {
+  const std::vector<Contestant>& contestants = contest.contestants;
   std::vector<std::size_t> ranking(contestants.size());
   std::iota(ranking.begin(), ranking.end(), 0);
   std::ranges::stable_sort(ranking, {}, [&](std::size_t i) {
@@ -36,15 +38,22 @@ std::vector<std::size_t> ranking_of(std::span<const Contestant> contestants) {
                       -static_cast<double>(contestant.rows));
   });
 
-  // From the bottom up, each place goes to the worst of those who beat nobody above it; or, should
-  // the wins run in a circle, the fewest.
   std::vector<std::size_t> wins_above(contestants.size());
-  for (std::size_t i = 0; i < contestants.size(); ++i) wins_above[i] = contestants[i].beats.size();
+  std::vector<std::vector<std::size_t>> victors(contestants.size());
+  for (const PairResult& pair : contest.pairs) {
+    if (!pair.edge || !pair.edge->is_settled()) continue;
+    const auto [better, worse] = pair.edge->first_leads() ? std::pair(pair.first, pair.second)
+                                                          : std::pair(pair.second, pair.first);
+    if (pair.rows < contestants[worse].rows) continue;
+    ++wins_above[better];
+    victors[worse].push_back(better);
+  }
+  // From the bottom up, each place goes to the worst of those who beat nobody above it.
   for (auto place = ranking.rbegin(); place != ranking.rend(); ++place) {
     const auto lowest = std::ranges::min_element(place, ranking.rend(), {},
                                                  [&](std::size_t i) { return wins_above[i]; });
     std::rotate(place, lowest, lowest + 1);
-    for (const std::size_t victor : contestants[*place].beaten_by) --wins_above[victor];
+    for (const std::size_t victor : victors[*place]) --wins_above[victor];
   }
   return ranking;
 }

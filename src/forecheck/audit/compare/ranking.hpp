@@ -17,14 +17,14 @@ struct SharedLosses {
 
 /// Sets each contestant's charged Brier score. The events that it skipped are charged at the worst
 /// total that any rival, or the base rate, had on them; where that rival skipped one too, the base
-/// rate stands in. So dropping its hard questions never lifts a forecaster above its former self.
+/// rate stands in. So skipping an event never earns more than saying the base rate would have.
 ///
 /// `own` has each contestant's losses, paired with itself, and `shared` each of the pairs'.
 void charge_for_skipping(Contest& contest, std::span<const SharedLosses> own,
                          std::span<const SharedLosses> shared, double base_rate_loss);
 
-/// By charged Brier score, except that whoever is shown to beat another is lifted above it. Among
-/// equals, more rows come first.
-[[nodiscard]] std::vector<std::size_t> ranking_of(std::span<const Contestant> contestants);
+/// By charged Brier score; among equals, more rows come first. Whoever is shown to beat another on
+/// all of that one's events is lifted above it. A win on fewer could have been picked.
+[[nodiscard]] std::vector<std::size_t> ranking_of(const Contest& contest);
 
 }  // namespace forecheck

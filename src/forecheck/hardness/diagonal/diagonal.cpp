@@ -96,8 +96,8 @@ class SequenceReferee final : public Referee {
 /// Plays one sequence's games into a result.
 class Bout {
  public:
-  Bout(Opponent nature, Bits sequence, const Contest& contest, ChallengeResult& result)
-      : nature_(nature), sequence_(std::move(sequence)), contest_(contest), result_(result) {
+  Bout(Opponent nature, Bits sequence, const Lineup& lineup, ChallengeResult& result)
+      : nature_(nature), sequence_(std::move(sequence)), lineup_(lineup), result_(result) {
     std::get<DiagonalFacts>(result.facts).sequences.emplace_back(nature, to_text(sequence_));
     play_out(truth_entrant(), {});
   }
@@ -107,13 +107,13 @@ class Bout {
                 std::uint64_t trials = 1) {
     const auto forecaster =
         make_entrant(entrant, [&] { return std::make_unique<Scripted>(sequence_); });
-    const auto check = diagonal_check([&](std::size_t) { return sequence_; }, contest_.epsilon);
+    const auto check = diagonal_check([&](std::size_t) { return sequence_; }, lineup_.epsilon);
     Played played = {nature_, sequence_.size(), entrant.label, entrant.role, trials};
     if (!entrant.choice.uses_coins) played.fails_by = bound;
     Scripted nature(sequence_);
     for (std::uint64_t trial = 0; trial < trials; ++trial) {
-      contest_.progress.update("playing", trial, trials);
-      const OwnedRecord record = play(nature, *forecaster, played.days, contest_.seed, trial);
+      lineup_.progress.update("playing", trial, trials);
+      const OwnedRecord record = play(nature, *forecaster, played.days, lineup_.seed, trial);
       Figures figures(record.view());
       RandomStream no_coins;
       const Verdict verdict = check->judge(figures, no_coins);
@@ -127,46 +127,45 @@ class Bout {
 
  private:
   [[nodiscard]] std::optional<std::size_t> first_failure(const OwnedRecord& record) const {
-    Mass mass;
+    AnswerMass mass;
     for (std::size_t day = 0; day < sequence_.size(); ++day) {
       mass.add(record.forecasts[day], sequence_[day]);
-      if (mass.is_below(contest_.epsilon)) return day + 1;
+      if (mass.is_below(lineup_.epsilon)) return day + 1;
     }
     return std::nullopt;
   }
 
   Opponent nature_;
   Bits sequence_;
-  const Contest& contest_;
+  const Lineup& lineup_;
   ChallengeResult& result_;
 };
 
 void play_turns(Opponent nature, std::span<const Entrant> entrants, std::optional<std::size_t> days,
-                const Contest& contest, ChallengeResult& result) {
+                const Lineup& lineup, ChallengeResult& result) {
   const auto bound = [&](std::size_t place) {
-    return entrants.size() == 1 ? halvings_below(contest.epsilon)
-                                : turns_bound(place, contest.epsilon);
+    return entrants.size() == 1 ? halvings_below(lineup.epsilon)
+                                : turns_bound(place, lineup.epsilon);
   };
   Rivals rivals;
   for (const Entrant& entrant : entrants) rivals.push_back(entrant.choice.make);
   const std::size_t length = days.value_or(bound(entrants.size()));
-  Bout bout(nature, diagonal_by_turns(rivals, length, contest.seed, contest.progress), contest,
+  Bout bout(nature, diagonal_by_turns(rivals, length, lineup.seed, lineup.progress), lineup,
             result);
   for (std::size_t i = 0; i < entrants.size(); ++i) bout.play_out(entrants[i], bound(i + 1));
 }
 
-void play_machines(std::optional<std::size_t> days, const Contest& contest,
-                   ChallengeResult& result) {
+void play_machines(std::optional<std::size_t> days, const Lineup& lineup, ChallengeResult& result) {
   constexpr std::size_t kUsualMachines = 64;
-  const std::size_t length = days.value_or(turns_bound(kUsualMachines, contest.epsilon));
-  Bout bout(Opponent::kMachines, diagonal_of_machines(length, contest.progress), contest, result);
-  for (std::size_t k = 1; turns_bound(k, contest.epsilon) <= length; ++k) {
+  const std::size_t length = days.value_or(turns_bound(kUsualMachines, lineup.epsilon));
+  Bout bout(Opponent::kMachines, diagonal_of_machines(length, lineup.progress), lineup, result);
+  for (std::size_t k = 1; turns_bound(k, lineup.epsilon) <= length; ++k) {
     bout.play_out({clocked_machine_label(k), Role::kIgnorant, {clocked_machine(k), false}},
-                  turns_bound(k, contest.epsilon));
+                  turns_bound(k, lineup.epsilon));
   }
 }
 
-void play_mixture(std::span<const Entrant> entrants, std::size_t tapes, const Contest& contest,
+void play_mixture(std::span<const Entrant> entrants, std::size_t tapes, const Lineup& lineup,
                   ChallengeResult& result) {
   constexpr std::uint64_t kFreshTapes = 200;
   constexpr double kDoubt = 0.001;
@@ -174,12 +173,12 @@ void play_mixture(std::span<const Entrant> entrants, std::size_t tapes, const Co
   for (const auto& [label, role, choice] : entrants) {
     rivals.insert(rivals.end(), choice.uses_coins ? tapes : 1, choice.make);
   }
-  const std::size_t days = halvings_below(contest.epsilon / static_cast<double>(rivals.size()));
+  const std::size_t days = halvings_below(lineup.epsilon / static_cast<double>(rivals.size()));
   auto& facts = std::get<DiagonalFacts>(result.facts);
   facts.tapes = tapes;
   facts.fresh_tape_bound = fresh_tape_bound(days, tapes, kDoubt);
-  Bout bout(Opponent::kMixture, diagonal_by_mixture(rivals, days, contest.seed, contest.progress),
-            contest, result);
+  Bout bout(Opponent::kMixture, diagonal_by_mixture(rivals, days, lineup.seed, lineup.progress),
+            lineup, result);
   for (const Entrant& entrant : entrants) {
     bout.play_out(entrant, days, entrant.choice.uses_coins ? kFreshTapes : 1);
   }
@@ -257,28 +256,24 @@ std::unique_ptr<Check> diagonal_check(std::function<Bits(std::size_t)> sequence,
 }
 
 ChallengeResult challenge_diagonal(std::optional<std::size_t> days, std::size_t tapes,
-                                   const Contest& contest) {
+                                   const Lineup& lineup) {
   constexpr double kLeastEpsilon = 1e-30;  // Keeps every bound within the limit on days.
-  require_between("epsilon", contest.epsilon, kLeastEpsilon, 0.5);
+  require_between("epsilon", lineup.epsilon, kLeastEpsilon, 0.5);
   require_between("days", static_cast<double>(days.value_or(1)), 1, kMostDiagonalDays);
   require_between("tapes", static_cast<double>(tapes), 1, kMostTapes);
-  if (contest.given && !contest.given->choice.make) {
-    throw InputError("no sequence can be built against truth, which knows the sequence",
-                     "Name another forecaster. Truth plays in every game anyway.");
-  }
   std::vector<Entrant> in_turn;
   std::vector<Entrant> mixed;
-  if (contest.given) in_turn = mixed = {*contest.given};
-  for (const Entrant& entrant : contest.ignorant) {
+  if (lineup.given) in_turn = mixed = {*lineup.given};
+  for (const Entrant& entrant : lineup.ignorant) {
     if (!entrant.choice.uses_coins) in_turn.push_back(entrant);
-    if (!contest.given) mixed.push_back(entrant);
+    if (!lineup.given) mixed.push_back(entrant);
   }
 
-  ChallengeResult result{DiagonalFacts{}, contest.epsilon};
-  play_turns(Opponent::kSingle, std::span(in_turn).first(1), days, contest, result);
-  play_turns(Opponent::kTurns, in_turn, days, contest, result);
-  if (!contest.given) play_machines(days, contest, result);
-  play_mixture(mixed, tapes, contest, result);
+  ChallengeResult result{DiagonalFacts{}, lineup.epsilon};
+  play_turns(Opponent::kSingle, std::span(in_turn).first(1), days, lineup, result);
+  play_turns(Opponent::kTurns, in_turn, days, lineup, result);
+  if (!lineup.given) play_machines(days, lineup, result);
+  play_mixture(mixed, tapes, lineup, result);
   result.answer = std::get<DiagonalFacts>(result.facts).sequences.back().second;
   return result;
 }

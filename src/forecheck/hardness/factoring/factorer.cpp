@@ -34,15 +34,23 @@
 namespace forecheck::hardness {
 namespace {
 
-Factors factor_here(const Integer& number) {
-  if (is_prime(number)) return {number};  // FLINT would prove it, which is slow for a large one.
+Factors factor_here(Integer number) {
+  // FLINT would prove a last factor prime, which is slow for a large one.
+  constexpr unsigned long kSmall = 1U << 16U;
+  Factors factors;
+  for (unsigned long divisor = 2; divisor < kSmall && !number.fits_ulong_p(); ++divisor) {
+    for (; number % divisor == 0; number /= divisor) factors.emplace_back(divisor);
+  }
+  if (is_prime(number)) {
+    factors.push_back(number);
+    return factors;
+  }
   fmpz_t value;
   fmpz_factor_t found;
   fmpz_init(value);
   fmpz_set_mpz(value, number.get_mpz_t());
   fmpz_factor_init(found);
   fmpz_factor(found, value);
-  Factors factors;
   for (slong i = 0; i < found->num; ++i) {
     Integer prime;
     fmpz_get_mpz(prime.get_mpz_t(), found->p + i);

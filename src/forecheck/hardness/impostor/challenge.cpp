@@ -17,6 +17,8 @@ namespace {
 
 /// For a forecaster that may say anything: its forecasts are drawn from to within 1/256.
 constexpr unsigned kBitsForAnyForecast = 8;
+/// And it may be slow.
+constexpr std::uint64_t kMostSeedsForAnyForecast = 4096;
 
 double entropy_bits(double p) {
   return p == 0 || p == 1 ? 0 : -p * std::log2(p) - (1 - p) * std::log2(1 - p);
@@ -24,26 +26,28 @@ double entropy_bits(double p) {
 
 class ImpostorChallenge {
  public:
-  ImpostorChallenge(const ImpostorQuestion& question, const Contest& contest)
+  ImpostorChallenge(const ImpostorQuestion& question, const Lineup& lineup)
       : question_(question),
-        contest_(contest),
+        lineup_(lineup),
         leaning_(question.alpha, question.beta),
-        subject_(contest.given.value_or(
+        subject_(lineup.given.value_or(
             Entrant{fmt::format("leaning(alpha={}, beta={})", question.alpha, question.beta),
                     Role::kIgnorant,
                     {leaning_.forecaster(), false}})),
-        search_(question.check(), subject_.choice.make(), question.days, contest.seed,
-                contest.progress) {}
+        search_(question.check(), subject_.choice.make(), question.days, lineup.seed,
+                lineup.progress) {}
 
   ChallengeResult run() {
-    if (!contest_.given) facts_.least_distance = leaning_.least_distance(question_.days);
+    if (!lineup_.given) facts_.least_distance = leaning_.least_distance(question_.days);
     play_own_nature();
     if (const auto sampled = search_.by_advice()) {
       facts_.by_advice = certify(Opponent::kAdvice, *sampled);
       if (const std::optional<Generator> generator = make_generator()) try_seeds(*generator);
     }
+    if (!facts_.by_advice && !search_.last_verdict().statistic)
+      facts_.undefined = search_.last_verdict().meaning;
     facts_.randomized = search_.randomized();
-    if (facts_.best()) result_.answer = facts_.best()->sequence;
+    if (facts_.best() && facts_.best()->counts()) result_.answer = facts_.best()->sequence;
     result_.facts = facts_;
     return result_;
   }
@@ -60,10 +64,10 @@ class ImpostorChallenge {
     Played& played = add_game(Opponent::kOwnNature, subject_);
     played.role = Role::kTruth;
     for (; played.trials < question_.trials; ++played.trials) {
-      contest_.progress.update("playing", played.trials, question_.trials);
+      lineup_.progress.update("playing", played.trials, question_.trials);
       const std::uint64_t trial = kFirstFreshTrial + played.trials;
       search_.sample(trial);
-      played.passed += search_.passes({contest_.seed, Purpose::kCheck, trial}) ? 1 : 0;
+      played.passed += search_.passes({lineup_.seed, Purpose::kCheck, trial}) ? 1 : 0;
     }
   }
 
@@ -72,14 +76,17 @@ class ImpostorChallenge {
     constexpr double kDoubt = 0.001;
     const auto check = question_.check();
     const Factory<Nature> impostor = [&] { return std::make_unique<Scripted>(found.days); };
+    bool vacuous = false;
     const auto play_out = [&](const Entrant& entrant, Forecaster& forecaster) {
       const bool chancy = entrant.choice.uses_coins || search_.randomized();
       const std::uint64_t trials = chancy ? question_.trials : 1;
       Played& played = add_game(nature, entrant);
       for (; played.trials < trials; ++played.trials) {
-        contest_.progress.update("certifying", played.trials, trials);
+        lineup_.progress.update("certifying", played.trials, trials);
         const std::uint64_t trial = kFirstFreshTrial + played.trials;
-        played.passed += face(forecaster, found.days, *check, contest_.seed, trial).passed ? 1 : 0;
+        const Verdict verdict = face(forecaster, found.days, *check, lineup_.seed, trial);
+        played.passed += verdict.passed ? 1 : 0;
+        vacuous = verdict.vacuous;
       }
       const auto games = static_cast<double>(trials);
       const double margin = chancy ? std::sqrt(-std::log(kDoubt) / (2 * games)) : 0;  // Hoeffding.
@@ -90,17 +97,18 @@ class ImpostorChallenge {
     const double pass_lower = play_out(subject_, *forecaster);
 
     const OwnedRecord record =
-        play(*impostor(), *forecaster, question_.days, contest_.seed, kFirstFreshTrial);
+        play(*impostor(), *forecaster, question_.days, lineup_.seed, kFirstFreshTrial);
     double distance = 0;
     for (std::size_t day = 0; day < question_.days; ++day) {
       distance += std::abs(record.forecasts[day] - record.outcomes[day]);
     }
-    return {to_text(found.days), found.tries, found.seed,
-            distance / static_cast<double>(question_.days), pass_lower};
+    return {to_text(found.days), found.tries,
+            found.seed,          distance / static_cast<double>(question_.days),
+            pass_lower,          vacuous};
   }
 
   std::optional<Generator> make_generator() {
-    const auto bits = contest_.given ? kBitsForAnyForecast : leaning_.bits_per_day();
+    const auto bits = lineup_.given ? kBitsForAnyForecast : leaning_.bits_per_day();
     if (!bits) {
       result_.warnings.emplace_back(
           "no seed was tried: that needs a beta that is a multiple of 2^-16, such as 0.125");
@@ -117,20 +125,21 @@ class ImpostorChallenge {
 
   void try_seeds(const Generator& generator) {
     facts_.seed_bits = generator.seed_bits();
-    const std::optional<FoundSequence> found = search_.by_seed(generator);
+    facts_.most_seeds = lineup_.given ? kMostSeedsForAnyForecast : kMostSeeds;
+    const std::optional<FoundSequence> found = search_.by_seed(generator, facts_.most_seeds);
     if (!found) return;
     facts_.by_seed = certify(Opponent::kSeed, *found);
     // Another forecaster's own nature may have dependent days already.
-    if (!contest_.given) sample_seeds(generator);
+    if (!lineup_.given) sample_seeds(generator);
   }
 
   /// The corollary. A seed is accepted on one verdict, and then played with fresh coins.
   void sample_seeds(const Generator& generator) {
-    RandomStream coins(contest_.seed, Purpose::kShuffle);
+    RandomStream coins(lineup_.seed, Purpose::kShuffle);
     Played& played = add_game(Opponent::kRandomSeed, subject_);
     std::vector<double> ones(question_.days);
     for (std::uint64_t trial = 0; trial < question_.trials; ++trial) {
-      contest_.progress.update("sampling seeds", trial, question_.trials);
+      lineup_.progress.update("sampling seeds", trial, question_.trials);
       search_.expand(generator, coins.below(generator.seeds()));
       if (!search_.passes({coins.bits(), Purpose::kCheck})) continue;
       ++played.trials;
@@ -145,7 +154,7 @@ class ImpostorChallenge {
   }
 
   const ImpostorQuestion& question_;
-  const Contest& contest_;
+  const Lineup& lineup_;
   Leaning leaning_;
   Entrant subject_;
   ImpostorSearch search_;
@@ -155,13 +164,9 @@ class ImpostorChallenge {
 
 }  // namespace
 
-ChallengeResult challenge_impostor(const ImpostorQuestion& question, const Contest& contest) {
+ChallengeResult challenge_impostor(const ImpostorQuestion& question, const Lineup& lineup) {
   require_between("trials", static_cast<double>(question.trials), 1, 1e6);
-  if (contest.given && !contest.given->choice.make) {
-    throw InputError("truth has no impostor: it knows whichever nature it faces",
-                     "Name another forecaster, or leave the flag out.");
-  }
-  return ImpostorChallenge(question, contest).run();
+  return ImpostorChallenge(question, lineup).run();
 }
 
 }  // namespace forecheck::hardness

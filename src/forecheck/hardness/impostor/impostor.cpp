@@ -124,10 +124,10 @@ void ImpostorSearch::expand(const Generator& generator, std::uint64_t seed) {
 bool ImpostorSearch::passes(RandomStream coins) {
   RandomStream untouched = coins;
   Figures figures(record_.view());
-  const bool passed = check_->judge(figures, coins).passed;
+  last_verdict_ = check_->judge(figures, coins);
   drew_coins_ = coins.bits() != untouched.bits();
   randomized_ |= drew_coins_;
-  return passed;
+  return last_verdict_.passed;
 }
 
 std::optional<FoundSequence> ImpostorSearch::by_advice() {
@@ -152,13 +152,15 @@ double ImpostorSearch::score(double to_beat) {
   return best_case;
 }
 
-std::optional<FoundSequence> ImpostorSearch::by_seed(const Generator& generator) {
+std::optional<FoundSequence> ImpostorSearch::by_seed(const Generator& generator,
+                                                     std::uint64_t most_seeds) {
+  const std::uint64_t seeds = std::min<std::uint64_t>(generator.seeds(), most_seeds);
   std::optional<FoundSequence> best;
   double best_score = 0;
   std::uint64_t seed = 0;
-  for (std::size_t scored = 0;
-       seed < generator.seeds() && best_score < 1 && scored < kMostScoredSeeds; ++seed) {
-    progress_.update("trying seeds", seed, generator.seeds());
+  for (std::size_t scored = 0; seed < seeds && best_score < 1 && scored < kMostScoredSeeds;
+       ++seed) {
+    progress_.update("trying seeds", seed, seeds);
     expand(generator, seed);
     const double own = score(best_score);
     if (drew_coins_) ++scored;

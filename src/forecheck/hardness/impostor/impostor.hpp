@@ -20,6 +20,7 @@ namespace forecheck::hardness {
 
 inline constexpr std::size_t kMostImpostorDays = 100'000;
 inline constexpr std::uint64_t kMostAdviceTries = 1000;
+inline constexpr std::uint64_t kMostSeeds = 65'536;
 
 /// The theorem's forecaster: 1/2 - beta on the first share alpha of the days, and then 1/2.
 class Leaning {
@@ -63,6 +64,7 @@ class ImpostorSearch {
   /// Of the sequence last drawn.
   [[nodiscard]] const Bits& days() const noexcept { return record_.outcomes; }
   [[nodiscard]] bool passes(RandomStream coins);
+  [[nodiscard]] const Verdict& last_verdict() const noexcept { return last_verdict_; }
   /// Whether any verdict so far has drawn coins.
   [[nodiscard]] bool randomized() const noexcept { return randomized_; }
 
@@ -71,7 +73,8 @@ class ImpostorSearch {
 
   /// The lowest of the seeds that pass most often. Where the check draws coins, a seed's score is
   /// its pass rate over every seed of a second generator, and only the first 64 such are scored.
-  [[nodiscard]] std::optional<FoundSequence> by_seed(const Generator& generator);
+  [[nodiscard]] std::optional<FoundSequence> by_seed(const Generator& generator,
+                                                     std::uint64_t most_seeds = kMostSeeds);
 
  private:
   template <class Fraction>
@@ -84,6 +87,7 @@ class ImpostorSearch {
   Progress progress_;
   OwnedRecord record_;
   Bits expanded_;
+  Verdict last_verdict_;
   bool randomized_ = false;
   bool drew_coins_ = false;  ///< In the last verdict.
 };

@@ -20,7 +20,7 @@ namespace {
 
 using Indices = std::vector<std::size_t>;
 
-constexpr std::size_t kMostInDetail = 12;
+constexpr std::size_t kMostCharted = 12;
 constexpr std::size_t kMostListed = 200;
 
 bool knows(const ForecasterResult& forecaster) {
@@ -43,7 +43,7 @@ Forecasters those(const AuditResult& result, const Indices& among, const auto& h
 Indices in_page_order(const AuditResult& result) {
   Indices order(result.forecasters.size());
   std::iota(order.begin(), order.end(), 0);
-  if (order.size() <= kMostInDetail) return order;
+  if (order.size() <= kMostCharted) return order;
   std::ranges::sort(order, {}, [&](std::size_t i) {
     const auto& findings = result.forecasters[i].findings;
     return std::tuple(!findings, findings ? -findings->claims.knowledge.log_e : 0, i);
@@ -56,7 +56,7 @@ Indices first_of(Indices order, std::size_t most) {
   return order;
 }
 
-std::string headline(const AuditResult& result, const Indices& order, std::size_t judged) {
+std::string audit_headline(const AuditResult& result, const Indices& order, std::size_t judged) {
   constexpr std::size_t kLongestList = 50;
   const auto names_of = [](const Forecasters& some) -> std::optional<std::string> {
     std::vector<std::string> names;
@@ -200,13 +200,13 @@ void add_full_tables(const AuditResult& result, const Indices& order, bool with_
 Page audit_page(const AuditResult& result) {
   Page page{"Audit", "No verdict.", overview_sentence(result.overview) + ".", result.warnings};
   const Indices order = in_page_order(result);
-  const Indices detailed = first_of(order, kMostInDetail);
+  const Indices detailed = first_of(order, kMostCharted);
   const auto is_judged = [](const auto& f) { return f.findings.has_value(); };
   const Forecasters judged = those(result, detailed, is_judged);
   if (judged.empty()) {
     page.withhold(result.verdicts_withheld.value_or("No forecaster has a row to judge."));
   } else {
-    page.verdict = headline(result, order, those(result, order, is_judged).size());
+    page.verdict = audit_headline(result, order, those(result, order, is_judged).size());
     page.sections = {verdict_section(result, detailed), evidence_section(judged)};
     if (judged.front()->findings->curves) {
       page.sections.push_back(reliability_section(judged, result.overview));

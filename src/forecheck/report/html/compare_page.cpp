@@ -15,7 +15,7 @@ namespace forecheck {
 namespace html {
 namespace {
 
-constexpr std::size_t kMostGroupsInDetail = 6;
+constexpr std::size_t kMostGroupsCharted = 6;
 constexpr std::size_t kMostGroupsListed = 200;
 constexpr std::size_t kMostRanked = 200;  ///< Over all the groups that are in detail.
 constexpr std::size_t kMostRankedAtTheTop = 15;
@@ -23,7 +23,7 @@ constexpr std::size_t kMostInMatrix = 30;
 constexpr std::size_t kMostWithFigures = 8;
 constexpr const char* kAdvantage = "Advantage in Brier score";
 
-std::string name_of(const Contest& contest, std::size_t index) {
+std::string short_name_of(const Contest& contest, std::size_t index) {
   return short_name(contest.contestants[index].name);
 }
 
@@ -34,11 +34,13 @@ std::string interval_label(double level) {
 /// A terminal needs capitals to make the verb after the leader's name stand out. A heading does
 /// not.
 std::string without_shouting(std::string headline, const Contest& contest) {
-  const std::string name = printable(contest.contestants[contest.ranking.front()].name);
-  for (const auto& [loud, calm] :
-       {std::pair(" BEATS ", " beats "), std::pair(" WINS: ", " wins: ")}) {
-    if (headline.starts_with(name + loud))
-      headline.replace(name.size(), std::string_view(calm).size(), calm);
+  for (const Contestant& contestant : contest.contestants) {
+    const std::string name = printable(contestant.name);
+    for (const auto& [loud, calm] :
+         {std::pair(" BEATS ", " beats "), std::pair(" WINS: ", " wins: ")}) {
+      if (headline.starts_with(name + loud))
+        headline.replace(name.size(), std::string_view(calm).size(), calm);
+    }
   }
   return headline;
 }
@@ -64,10 +66,11 @@ Chart history_chart(const Contest& contest, const EdgeHistory& history, double l
     band.points.push_back({rows, point.interval.lower});
     band.upper.push_back({rows, point.interval.upper});
   }
-  Chart chart{name_of(contest, history.leader) + " over " + name_of(contest, history.rival),
-              {"Shared rows so far", 0, std::max(6.0, static_cast<double>(last.rows))},
-              {kAdvantage, low, high},
-              {estimate, band}};
+  Chart chart{
+      short_name_of(contest, history.leader) + " over " + short_name_of(contest, history.rival),
+      {"Shared rows so far", 0, std::max(6.0, static_cast<double>(last.rows))},
+      {kAdvantage, low, high},
+      {estimate, band}};
   add_horizontal_guide(chart, "no difference", 0);
   return chart;
 }
@@ -102,8 +105,8 @@ void add_pairs(const Contest& contest, double level, const std::string& prefix, 
     ranges.upper.push_back({edge.interval.upper, row});
     table.mark(names.size(), "verdict", edge.is_settled() ? Tone::kGood : Tone::kMuted);
     constexpr std::size_t kHalf = kLongestName / 2 - 3;
-    names.push_back(shortened(name_of(contest, pair.first), kHalf) + "\nover " +
-                    shortened(name_of(contest, pair.second), kHalf));
+    names.push_back(shortened(short_name_of(contest, pair.first), kHalf) + "\nover " +
+                    shortened(short_name_of(contest, pair.second), kHalf));
   }
   Chart chart{"", {kAdvantage}, names_axis("Pair", names), {shown, open, ranges}};
   add_vertical_guide(chart, "no difference", 0);
@@ -139,7 +142,7 @@ Section matrix_section(const Contest& contest, const std::string& prefix) {
   Table table{{{""}}, {}, with_figures ? Look::kTiles : Look::kSmallTiles};
   for (const std::size_t rank : ranks) {
     place[contest.ranking[rank]] = table.rows.size();
-    const std::string name = name_of(contest, contest.ranking[rank]);
+    const std::string name = short_name_of(contest, contest.ranking[rank]);
     table.head.push_back({with_figures ? name : std::to_string(rank + 1)});
     table.rows.emplace_back(size + 1).front().text =
         with_figures ? name : fmt::format("{}. {}", rank + 1, name);
@@ -222,10 +225,13 @@ void add_groups(const std::vector<Contest>& contests, Page& page) {
     const std::size_t settled = settled_pairs(contest);
     with_difference += settled > 0 ? 1 : 0;
     if (table.rows.size() == kMostGroupsListed) continue;
+    const bool is_won = contest.contestants.size() == 2
+                            ? !contest.contestants[contest.ranking.front()].beats.empty()
+                            : contest.winner.has_value();
     table.rows.push_back(
         {{short_name(contest.group.value_or(""))},
-         {name_of(contest, contest.ranking.front())},
-         contest.winner ? Cell{"shown", Tone::kGood} : Cell{"not shown", Tone::kMuted},
+         {short_name_of(contest, contest.ranking.front())},
+         is_won ? Cell{"shown", Tone::kGood} : Cell{"not shown", Tone::kMuted},
          figure(with_commas(contest.events)),
          figure(with_commas(settled) + " of " + with_commas(contest.pairs.size()))});
   }
@@ -246,7 +252,7 @@ Page compare_page(const CompareResult& result) {
   } else if (result.contests.size() > 1) {
     add_groups(result.contests, page);
   }
-  const std::size_t detailed = std::min(result.contests.size(), kMostGroupsInDetail);
+  const std::size_t detailed = std::min(result.contests.size(), kMostGroupsCharted);
   if (detailed < result.contests.size()) {
     page.sections.back().blocks.emplace_back(Paragraph{fmt::format(
         "The first {} groups are shown in detail. To see others so, choose them with --where.",

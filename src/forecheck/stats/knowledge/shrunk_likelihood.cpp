@@ -29,8 +29,8 @@ struct Sums {
   }
 };
 
-Sums chunk_sums(const History<BaseRateExperts>& history, std::size_t chunk,
-                std::span<const double> forecasts) {
+Sums shrunk_sums(const History<BaseRateExperts>& history, std::size_t chunk,
+                 std::span<const double> forecasts) {
   const Record record = history.record();
   const bool cautious = is_cautious(record);
   Sums sums;
@@ -68,7 +68,7 @@ ShrunkLikelihood shrunk_likelihood(const History<BaseRateExperts>& history,
                                    std::span<const double> forecasts) {
   if (history.chunks() == 0) return {};
   const Sums sums = reduce_chunks(history.chunks(), 1, [&](std::size_t chunk, std::size_t /*end*/) {
-    return chunk_sums(history, chunk, forecasts);
+    return shrunk_sums(history, chunk, forecasts);
   });
   std::array<double, kShrinks.size()> terms{};
   for (std::size_t j = 0; j < terms.size(); ++j) terms[j] = std::log(kPriors[j]) + sums.ratios[j];

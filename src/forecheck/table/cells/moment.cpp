@@ -15,7 +15,6 @@ constexpr double kMinute = 60;
 constexpr double kHour = 60 * kMinute;
 constexpr double kDay = 24 * kHour;
 
-bool is_digit(char c) { return '0' <= c && c <= '9'; }
 bool is_letter(char c) { return 'a' <= c && c <= 'z'; }
 
 std::string_view take_while(std::string_view& text, bool (*belongs)(char)) {

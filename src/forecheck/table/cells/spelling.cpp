@@ -11,7 +11,6 @@
 namespace forecheck::table {
 namespace {
 
-bool is_digit(char c) { return '0' <= c && c <= '9'; }
 bool all_digits(std::string_view text) { return std::ranges::all_of(text, is_digit); }
 
 std::optional<double> parse_with_mark(std::string_view text, char decimal_mark) {

@@ -10,6 +10,8 @@ namespace forecheck::table {
 /// Joins the cells of a key that has several columns.
 inline constexpr char kKeyJoint = '\x1f';
 
+[[nodiscard]] constexpr bool is_digit(char c) noexcept { return '0' <= c && c <= '9'; }
+
 /// In lower case, with one plain space between words and none around them.
 [[nodiscard]] std::string folded(std::string_view text);
 

@@ -227,7 +227,7 @@ void reduce_to_events(const Context& context, std::span<Series> group, bool is_b
       series.sort_by(series.origins);
     }
     series.sort_by(series.keys.time);
-    if (may_have_sides && context.purpose == ReadFor::kVerdicts)
+    if (may_have_sides && context.purpose != ReadFor::kScores)
       refuse_both_sides(series, context.table, context.options.independent);
   }
 }

@@ -143,7 +143,7 @@ void note_counts(const Context& context, Names& notes) {
   note(found.repeats, "row",
        fmt::format("Kept the {} forecast of each event, which removed {{}}.",
                    options.keep.empty() ? "first" : options.keep));
-  if (found.repeats > 0 && context.purpose == ReadFor::kVerdicts && options.lead == 1 &&
+  if (found.repeats > 0 && context.purpose != ReadFor::kScores && options.lead == 1 &&
       options.keep != "last" && !options.unordered && !found.lead_was_checked) {
     notes.emplace_back(
         "The verdicts assume that each forecast was made after the outcomes of all earlier times "
@@ -162,11 +162,12 @@ void note_counts(const Context& context, Names& notes) {
 
 void state_assumptions(const Context& context, Dataset& dataset) {
   const RecordOptions& options = context.options;
-  if (context.purpose != ReadFor::kVerdicts) return;
+  if (context.purpose == ReadFor::kScores) return;
   const bool ordered =
       std::ranges::any_of(dataset.panels, [](const Panel& panel) { return panel.timing.ordered; });
   const bool grouped = context.table.groups.size() > 1 || options.one_of_groups;
-  if (ordered && (grouped || context.findings.filtered > 0)) {
+  if (context.purpose == ReadFor::kVerdicts && ordered &&
+      (grouped || context.findings.filtered > 0)) {
     dataset.notes.push_back(fmt::format(
         "Trend and persistence see only the outcomes {}, so remembering the others counts as "
         "knowledge.",

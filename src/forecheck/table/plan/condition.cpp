@@ -11,13 +11,12 @@
 namespace forecheck::table {
 namespace {
 
-constexpr std::size_t kNowhere = std::string::npos;
-
 /// Where the sign starts: after the longest start that names a column, or else at the first.
 std::size_t find_sign(std::string_view flag, const std::vector<const Header*>& headers) {
   constexpr std::string_view kSignStarts = "=!<>";
   std::size_t found = flag.find_first_of(kSignStarts);
-  for (std::size_t at = found; at != kNowhere; at = flag.find_first_of(kSignStarts, at + 1)) {
+  for (std::size_t at = found; at != std::string::npos;
+       at = flag.find_first_of(kSignStarts, at + 1)) {
     const auto names_column = [&](const Header* header) { return header->has(flag.substr(0, at)); };
     if (std::ranges::any_of(headers, names_column)) found = at;
   }
@@ -30,7 +29,8 @@ Condition::Condition(const std::string& flag, const std::vector<const Header*>& 
                      std::string date_format)
     : date_format_(std::move(date_format)) {
   const std::size_t at = find_sign(flag, headers);
-  const std::string sign = at == kNowhere ? "" : flag.substr(at, flag[at + 1] == '=' ? 2 : 1);
+  const std::string sign =
+      at == std::string::npos ? "" : flag.substr(at, flag[at + 1] == '=' ? 2 : 1);
   if (at == 0 || sign.empty() || sign == "!") {
     throw InputError(fmt::format("--where {} is not a comparison", in_quotes(flag)),
                      "Write --where 'COL=VALUE', with one of = != < <= > >=.");

@@ -98,7 +98,7 @@ void check_flags(const RecordOptions& options, ReadFor purpose) {
   check_files(options);
   check_values(options);
   check_combinations(options);
-  if (purpose == ReadFor::kVerdicts && !options.weight.empty()) {
+  if (purpose != ReadFor::kScores && !options.weight.empty()) {
     throw InputError(
         "--weight is for scores only: rows sampled by their outcome void every verdict",
         "Give the whole record without weights or, for weighted scores with no verdict, use "

@@ -10,8 +10,6 @@
 namespace forecheck::table {
 namespace {
 
-constexpr std::size_t kNowhere = std::string::npos;
-
 bool is_sum_of_columns(std::string_view text, const Header& header) {
   const auto is_column = [&](std::string_view name) { return header.has(name); };
   return !text.empty() && std::ranges::all_of(split_list(text, '+', is_column), is_column);
@@ -41,10 +39,10 @@ Source constant_source(const std::string& text, bool percent) {
 
 /// The equals sign that ends the label in LABEL=COLUMNS; a label such as <=5 may hold another.
 std::size_t end_of_label(std::string_view item, const Header& header) {
-  for (std::size_t at = item.find('='); at != kNowhere; at = item.find('=', at + 1)) {
+  for (std::size_t at = item.find('='); at != std::string::npos; at = item.find('=', at + 1)) {
     if (is_sum_of_columns(trimmed(item.substr(at + 1)), header)) return at;
   }
-  return header.has(item) ? kNowhere : item.rfind('=');
+  return header.has(item) ? std::string::npos : item.rfind('=');
 }
 
 /// B365 for B365H, B365D and B365A.
@@ -90,7 +88,7 @@ void add_categorical_source(std::string_view flag, const Header& header, Plan& p
   for (const std::string_view item : split_list(flag, ',', is_item)) {
     const std::size_t sign = end_of_label(item, header);
     labels.emplace_back(trimmed(item.substr(0, sign)));
-    sums.emplace_back(trimmed(sign == kNowhere ? item : item.substr(sign + 1)));
+    sums.emplace_back(trimmed(sign == std::string::npos ? item : item.substr(sign + 1)));
   }
   check_labels(labels, "--categories");
   if (plan.labels.empty()) plan.labels = labels;

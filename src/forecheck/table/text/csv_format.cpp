@@ -12,8 +12,6 @@
 namespace forecheck::table {
 namespace {
 
-constexpr std::size_t kNowhere = std::string_view::npos;
-
 bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
 bool separates(char c, char delimiter) {
@@ -26,7 +24,7 @@ std::size_t closing_quote(std::string_view text, std::size_t opening) {
     if (text[at + 1] != '"') return at;
     ++at;
   }
-  return kNowhere;
+  return std::string_view::npos;
 }
 
 bool cell_ends_at(std::string_view text, std::size_t at, char delimiter) {
@@ -108,7 +106,7 @@ RowEnd end_of_row(std::string_view text, std::size_t start, char delimiter) {
     if (is_line_end(c)) return {.end = end_of_line(text, at)};
     if (c == '"' && !cell_begun) {
       at = closing_quote(text, at);
-      if (at == kNowhere) return {};
+      if (at == std::string_view::npos) return {};
       // libcsv would read on to the next quote, and swallow the rows in between.
       if (!cell_ends_at(text, at + 1, delimiter)) return {.misquoted = true};
     }
@@ -126,10 +124,10 @@ std::vector<std::string> cells_of_row(std::string_view row, char delimiter) {
 }
 
 std::size_t CsvFormat::take_whole_rows(std::string_view text) {
-  if (text.find('"') == kNowhere) {
+  if (text.find('"') == std::string_view::npos) {
     if (text.ends_with('\r')) text.remove_suffix(1);  // An LF may yet follow.
     const std::size_t last = text.find_last_of("\r\n");
-    return last == kNowhere ? 0 : last + 1;
+    return last == std::string_view::npos ? 0 : last + 1;
   }
   std::size_t taken = 0;
   RowEnd row = end_of_row(text, 0, delimiter_);

@@ -109,7 +109,7 @@ Merit merit_of(const Line& line, bool is_first, std::size_t data_width,
 }
 
 /// Goes by the numbers in the first rows whose mark can only be a decimal one.
-void settle_marks(const std::vector<Line>& lines, char delimiter, Layout& layout) {
+void settle_decimal_marks(const std::vector<Line>& lines, char delimiter, Layout& layout) {
   const auto is_used = [&](char mark) {
     const auto is_decimal = [mark](const std::string& cell) {
       return cell.find(mark) != std::string::npos && !may_group_thousands(cell, mark) &&
@@ -150,7 +150,7 @@ Layout find_csv_layout(std::string_view head, const std::string& delimiter_flag,
       }
       if (!line.comment) ++titles;
     }
-    if (improved) settle_marks(lines, delimiter, layout);
+    if (improved) settle_decimal_marks(lines, delimiter, layout);
   }
   return layout;
 }

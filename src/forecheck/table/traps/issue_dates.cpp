@@ -66,7 +66,7 @@ void IssueDates::check_lead(std::span<const Series> group, const Alignment& alig
 
 void IssueDates::report() const {
   Findings& findings = context_.findings;
-  const bool for_verdicts = context_.purpose == ReadFor::kVerdicts;
+  const bool for_verdicts = context_.purpose != ReadFor::kScores;
   findings.lead_was_checked = comparable_;
   if (first_late_) {
     std::string problem = fmt::format(

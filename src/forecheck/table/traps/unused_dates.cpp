@@ -12,12 +12,12 @@ namespace forecheck::table {
 namespace {
 
 constexpr std::size_t kMostRows = 100'000;
-constexpr std::size_t kMostWatches = 200;
+constexpr std::size_t kMostDateWatches = 200;
 
 bool is_wanted(const Context& context) {
   const RecordOptions& options = context.options;
   return context.plan.time_was_chosen ||
-         (context.purpose == ReadFor::kVerdicts && context.plan.keys.time.empty() &&
+         (context.purpose != ReadFor::kScores && context.plan.keys.time.empty() &&
           !options.file_order && !options.unordered);
 }
 
@@ -30,7 +30,7 @@ void UnusedDates::watch(const std::string& name, std::size_t column, bool is_cho
   const auto found = std::ranges::find(watches_, name, &Watch::name);
   if (found != watches_.end()) {
     found->column = column;
-  } else if (watches_.size() < kMostWatches && !name.empty()) {
+  } else if (watches_.size() < kMostDateWatches && !name.empty()) {
     watches_.push_back({name, is_chosen_time, column});
   }
 }

@@ -1,0 +1,64 @@
+// The first byte picks the flags and the job. The rest is the file.
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "forecheck/audit/audit.hpp"
+#include "forecheck/audit/compare/compare.hpp"
+#include "forecheck/audit/score.hpp"
+#include "forecheck/table/read_dataset.hpp"
+#include "target.hpp"
+
+namespace forecheck::fuzz {
+namespace {
+
+RecordOptions flags_for(unsigned choice) {
+  switch (choice) {
+    case 0:
+      return {};
+    case 1:
+      return {.forecast = {"a,b"}, .baseline = "b", .lead = 2};
+    case 2:
+      return {.event = "id", .keep = "last", .issued = "made"};
+    case 3:
+      return {.categories = {"a,b,c"}, .odds = true};
+    case 4:
+      return {.category = "kind", .event = "id"};
+    case 5:
+      return {.categories = {"a,b,c"}, .thresholds = "0.2,4", .by = "id", .where = {"a<0.9"}};
+    case 6:
+      return {.truth = "the same file", .event = "id", .segment = "kind"};
+    default:
+      return {.happened = "rain", .percent = true, .encoding = "UTF-16", .date_format = "%d/%m/%Y"};
+  }
+}
+
+void require_a_record(const Panel& panel, std::size_t classes) {
+  require(std::ranges::all_of(panel.outcomes, [&](Outcome y) { return y < classes; }));
+  require(std::ranges::is_sorted(panel.step_ends));
+  require(panel.step_ends.empty() || panel.step_ends.back() == panel.outcomes.size());
+  for (const ForecastColumn& column : panel.forecasters) {
+    const std::size_t rows = column.rows.empty() ? panel.outcomes.size() : column.rows.size();
+    require(column.forecasts.empty() || column.forecasts.size() == rows * forecast_width(classes));
+    require(std::ranges::none_of(column.forecasts, [](double p) { return p < 0 || p > 1; }));
+  }
+}
+
+}  // namespace
+
+void try_input(std::string_view input) {
+  if (input.empty()) return;
+  const auto choice = static_cast<unsigned char>(input.front());
+  RecordOptions options = flags_for(choice % 8U);
+  options.files = {as_file(input.substr(1))};
+  if (!options.truth.empty()) options.truth = options.files.front();
+  const auto purpose = static_cast<ReadFor>(choice / 8U % 3U);
+  const Dataset dataset = read_dataset(options, purpose);
+  for (const Panel& panel : dataset.panels) require_a_record(panel, dataset.labels.size());
+  if (purpose == ReadFor::kScores) std::ignore = score_dataset(dataset, {});
+  if (purpose == ReadFor::kVerdicts) std::ignore = audit_dataset(dataset, {}, {});
+  if (purpose == ReadFor::kComparison) std::ignore = compare_dataset(dataset, {});
+}
+
+}  // namespace forecheck::fuzz
