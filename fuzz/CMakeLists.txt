@@ -1,4 +1,5 @@
 # With FORECHECK_FUZZ these are libFuzzer's programs. Otherwise each is a test that replays its seeds.
+add_compile_options(-Wno-missing-field-initializers) # Options are named; the rest keep their defaults.
 add_library(fuzz_entry OBJECT entry.cpp)
 target_link_libraries(fuzz_entry PUBLIC forecheck_core)
 if(FORECHECK_FUZZ)

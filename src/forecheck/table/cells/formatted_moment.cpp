@@ -1,4 +1,10 @@
+// GCC cannot see that the library reads its seconds before it uses them.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #include <date/date.h>
+#pragma GCC diagnostic pop
 
 #include <sstream>
 
