@@ -29,9 +29,7 @@ _PAGE = """<!DOCTYPE html>
 _WARNING_STYLE = "max-width: 60em; padding: 0.3em 0.8em; border-left: 4px solid #d55e00"
 
 
-@cache
-def _hints(kind: type) -> dict[str, Any]:
-    return typing.get_type_hints(kind)
+_hints: Callable[[type], dict[str, Any]] = cache(typing.get_type_hints)
 
 
 def _typed(value: Any, hint: Any) -> Any:

@@ -168,15 +168,22 @@ TEST(Ranking, ACopyThatAnswersOnlyEasyQuestionsNeverPassesItsOriginal) {
   }
 }
 
-TEST(Ranking, AnExpertOnHardQuestionsOutranksADunceOnEasyOnes) {
+TEST(Ranking, ADunceGainsNoPlaceByKeepingToEasyQuestions) {
   RandomStream coins(kSeed, Purpose::kSource);
   Dataset dataset = tournament(coins, 10'000, {1.5, 1, 0});
   auto& columns = dataset.panels[0].forecasters;
-  skip_events(columns[0], [](std::size_t event) { return event % 2 == 1; });
-  skip_events(columns[2], [](std::size_t event) { return event % 2 == 0; });
+  const auto is_hard = [](std::size_t event) { return event % 2 == 1; };
+  Dataset picked = dataset;
+  skip_events(picked.panels[0].forecasters[0], is_hard);
+  EXPECT_EQ(rank_of(contest_of(picked), 0), 2U);
+
+  // The expert, who now answers only the hard ones, has no event in common with it.
+  skip_events(columns[2], std::not_fn(is_hard));
+  const std::size_t rank_with_all = rank_of(contest_of(dataset), 0);
+  skip_events(columns[0], is_hard);
   const Contest contest = contest_of(dataset);
   EXPECT_LT(contest.contestants[0].brier, contest.contestants[2].brier);
-  EXPECT_LT(rank_of(contest, 2), rank_of(contest, 0));
+  EXPECT_GE(rank_of(contest, 0), rank_with_all);
   EXPECT_EQ(contest.pairs[1].rows, 0U);
   EXPECT_FALSE(contest.winner);
 }

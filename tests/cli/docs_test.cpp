@@ -45,7 +45,11 @@ TEST(Docs, EveryAttackRuns) {
                                             scratch.folder() + "/examples");
   const std::string prelude = R"(set -e
     forecheck() {
-      case "$*" in *sequences*) ;; attack*) set -- "$@" --rounds 3 --trials 2 ;; esac
+      case "$*" in
+        *sequences*) ;;
+        attack*--trials*) set -- "$@" --rounds 3 ;;
+        attack*) set -- "$@" --rounds 3 --trials 2 ;;
+      esac
       command forecheck "$@"
     }
   )";

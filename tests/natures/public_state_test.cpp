@@ -99,7 +99,14 @@ TEST(PublicState, SamplingTakesACallABitAndAnImpossiblePrefixGoesOnFairly) {
 TEST(PublicState, SixtyFourBitsOfStateLoseNothingWhereDoublesWouldCancel) {
   constexpr WordShape kLarge = {kMaxStateBits, kMaxPrecision};
   const auto nature = std::make_shared<RandomPublicState>(kLarge, 7);
-  const Word word = sample(*nature, {}, kLarge.certainty() / 3);
+  // Every other bit is the less likely, so that the word's mass is lost in a double's rounding.
+  Prefix rare = Prefix{}.then(true);
+  while (rare.length < kLarge.word_bits()) {
+    const BitChance chance = flatten(*nature, {}, rare);
+    rare = rare.then((2 * chance.ones < chance.total) == (rare.length % 2 == 0));
+  }
+  const Word word = rare.bits;
+  ASSERT_TRUE(mass_of(*nature, {}, word) > 0);
   ASSERT_EQ(static_cast<double>(nature->cdf({}, word)),
             static_cast<double>(nature->cdf({}, word - 1)));
 

@@ -15,8 +15,8 @@ TEST(Columns, UsualNamesAreChosenAndTheChoiceIsSaid) {
 
 TEST(Columns, NoneOrSeveralCandidatesGiveACommandToTry) {
   EXPECT_THAT(refusal("p,prob,y\n0.5,0.5,1\n"),
-              AllOf(HasSubstr(R"("p", "prob")"), HasSubstr("command: --forecast p")));
-  EXPECT_THAT(refusal("p,rained\n0.5,1\n"), HasSubstr("command: --outcome COLUMN"));
+              AllOf(HasSubstr(R"("p", "prob")"), HasSubstr("example:\n    --forecast p")));
+  EXPECT_THAT(refusal("p,rained\n0.5,1\n"), HasSubstr("example:\n    --outcome COLUMN"));
 }
 
 TEST(Columns, DaysThatMayStartAgainEachMonthAreNotTakenAsTheTime) {

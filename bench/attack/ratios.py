@@ -1,6 +1,6 @@
 """Times the cheater's training beside a plain loop, as whole processes, and then whole attacks.
 
-Usage: race.py BUILD_FOLDER
+Usage: ratios.py BUILD_FOLDER
 """
 
 import statistics
