@@ -20,7 +20,8 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "forech
 
 @cache
 def digest(path: Path) -> bytes:
-    return hashlib.sha256(path.read_bytes()).digest()
+    # The checkout's place is left out, so that a fresh clone finds the same results.
+    return hashlib.sha256(path.read_bytes().replace(bytes(ROOT), b"")).digest()
 
 
 @cache
@@ -34,7 +35,6 @@ def fingerprint(entry: dict[str, str]) -> str:
     output = words.index("-o")
     del words[output : output + 2]
     rule = subprocess.check_output([*words, "-M"], cwd=entry["directory"], text=True)
-    # The checkout's place is left out, so that a fresh clone finds the same results.
     total = hashlib.sha256(settings() + " ".join(words).replace(str(ROOT), "").encode())
     for name in shlex.split(rule.replace("\\\n", " "))[1:]:
         total.update(digest(Path(entry["directory"], name)))

@@ -1,10 +1,9 @@
 """Opens the files that the C++ reader cannot: Parquet, Arrow, xlsx, and folders of Parquet."""
 
 import csv
-import datetime
 import os
+import re
 import tempfile
-import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from forecheck._errors import InputError, import_extra
+from forecheck._workbook import workbook_rows
 
 
 class OpenTable(NamedTuple):
@@ -20,9 +20,10 @@ class OpenTable(NamedTuple):
 
     capsule: object = None
     csv_file: bytes = b""
-    columns: tuple[tuple[bytes, ...], ...] = ()
+    columns: tuple[tuple[bytes | memoryview, ...], ...] = ()
     rows: int = 0
     is_file: bool = False
+    is_in_parts: bool = False
 
 
 @contextmanager
@@ -41,6 +42,11 @@ def _arrow(module: str, name: str) -> Any:
     return import_extra(module, "arrow", f"{name}: reading it")
 
 
+def _natural_order(name: str) -> list[str | int]:
+    """Puts part.2 before part.10, as the writers that number their files mean it."""
+    return [int(run) if i % 2 else run for i, run in enumerate(re.split(r"(\d+)", name))]
+
+
 @dataclass(frozen=True)
 class ParquetFolder:
     """Parquet files under a folder. A subfolder called COLUMN=VALUE adds that column."""
@@ -51,15 +57,20 @@ class ParquetFolder:
     @classmethod
     def find(cls, path: str) -> "ParquetFolder":
         root = Path(path).absolute()
-        files = sorted(
+        files = [
             str(file)
             for file in root.rglob("*")
             if file.is_file()
             # Writers keep their own records under such names.
             and not any(part[0] in "._" for part in file.relative_to(root).parts)
-        )
+        ]
+        files.sort(key=_natural_order)
         if not files:
             raise InputError(f"{path}: the folder is empty\n  Name a file, or a Parquet dataset.")
+        if all(file.endswith((".csv", ".tsv", ".txt", ".json", ".jsonl", ".gz")) for file in files):
+            raise InputError(
+                f"{path}: a folder has to hold Parquet files\n  Name these text files one by one."
+            )
         return cls(str(root), tuple(files))
 
     def _keys(self, file: str) -> dict[str, str]:
@@ -89,6 +100,8 @@ class ParquetFolder:
             for key in self._keys(self.files[0]):
                 if key not in schema.names:
                     schema = schema.append(pa.field(key, pa.string()))
+                elif pa.types.is_dictionary(kind := schema.field(key).type):
+                    schema = schema.set(schema.names.index(key), pa.field(key, kind.value_type))
             keys = pa.schema([schema.field(key) for key in self._keys(self.files[0])])
             dataset = datasets.dataset(
                 list(self.files),
@@ -98,7 +111,7 @@ class ParquetFolder:
                 partition_base_dir=self.path,
             )
             reader = dataset.scanner(batch_readahead=2, fragment_readahead=2).to_reader()
-        return OpenTable(reader.__arrow_c_stream__())
+        return OpenTable(reader.__arrow_c_stream__(), is_in_parts=len(self.files) > 1)
 
 
 def _open_parquet(name: str, cleanup: ExitStack) -> OpenTable:
@@ -125,32 +138,10 @@ def _open_arrow_stream(name: str, cleanup: ExitStack) -> OpenTable:
     return OpenTable(reader.__arrow_c_stream__(), is_file=True)
 
 
-def _spelled(cell: object) -> str:
-    if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
-        cell = cell.date()
-    return "" if cell is None else str(cell)
-
-
-def _rows_of(sheet: Any) -> list[list[str]]:
-    sheet.reset_dimensions()  # Some writers state them wrongly, which would cut rows off.
-    return [[_spelled(cell) for cell in row] for row in sheet.iter_rows(values_only=True)]
-
-
 def _open_workbook(name: str, cleanup: ExitStack) -> OpenTable:
     """By way of CSV, so that titles, the header and row numbers are found as in any other file."""
-    openpyxl = import_extra("openpyxl", "xlsx", f"{name}: reading it")
-    with _reading(name, "an xlsx workbook"), Path(name).open("rb") as file:
-        with warnings.catch_warnings(action="ignore"):  # They are about styles.
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-            sheets = {sheet.title: _rows_of(sheet) for sheet in book.worksheets}
-        sheets = {title: rows for title, rows in sheets.items() if any(map(any, rows))}
-    if len(sheets) > 1:
-        raise InputError(
-            f"{name}: several sheets hold data: {', '.join(map(repr, sheets))}\n"
-            "  Save one as a file of its own or, in Python, pass the table that "
-            "pandas.read_excel(file, sheet) gives."
-        )
-    rows = next(iter(sheets.values()), [])
+    with _reading(name, "an xlsx workbook"):
+        rows = workbook_rows(name)
     width = max(map(len, rows), default=0)
     text = cleanup.enter_context(tempfile.TemporaryFile("w", encoding="utf-8", newline=""))  # noqa: SIM115
     csv.writer(text).writerows(row + [""] * (width - len(row)) if any(row) else [] for row in rows)

@@ -3,7 +3,7 @@
 import inspect
 import numbers
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,9 @@ from forecheck._errors import InputError
 
 Function = Callable[..., object]
 _MOST_CLASSES = 255
+_OUTCOMES = re.compile(
+    r"(y|y_?(true|test|obs)|outcome|label|ob|observed|observation|actual|target|truth)s?"
+)
 
 
 def name_of(function: Function) -> str:
@@ -21,11 +24,23 @@ def name_of(function: Function) -> str:
     return re.sub(r"\W+", "_", name, flags=re.ASCII).strip("_") or "function"
 
 
-def _takes(function: Function, parameter: str) -> bool:
+def _parameters(function: Function) -> Mapping[str, inspect.Parameter]:
     try:
-        return parameter in inspect.signature(function).parameters
+        return inspect.signature(function).parameters
     except ValueError:  # Some built-in functions have no signature.
-        return False
+        return {}
+
+
+def _takes_days(function: Function) -> bool:
+    """With a default of its own, it means something else, such as the length of a window."""
+    days = _parameters(function).get("days")
+    return days is not None and (days.default is days.empty or days.default is None)
+
+
+def _takes_outcomes_first(function: Function) -> bool:
+    """As scikit-learn's metrics do."""
+    names = [bool(_OUTCOMES.fullmatch(name.lower())) for name in _parameters(function)]
+    return names[:2] == [True, False]
 
 
 class Check:
@@ -34,15 +49,15 @@ class Check:
     def __init__(self, function: Function, name: str) -> None:
         self.function = function
         self.name = name
-        self.has_coins = _takes(function, "rng")
+        self.has_coins = "rng" in _parameters(function)
+        self.outcomes_first = _takes_outcomes_first(function)
 
     def __call__(self, forecasts: bytes, outcomes: bytes, width: int, seed: int) -> bool:
         forecast = np.frombuffer(forecasts).copy()
         outcome = np.frombuffer(outcomes, np.uint8).astype(np.int64)
         coins = {"rng": np.random.default_rng(seed)} if self.has_coins else {}
-        passed = self.function(
-            forecast.reshape(-1, width) if width > 1 else forecast, outcome, **coins
-        )
+        pair = [forecast.reshape(-1, width) if width > 1 else forecast, outcome]
+        passed = self.function(*(pair[::-1] if self.outcomes_first else pair), **coins)
         if isinstance(passed, bool | np.bool_):
             return bool(passed)
         raise InputError(
@@ -57,8 +72,8 @@ class Player:
     def __init__(self, function: Function, name: str) -> None:
         self.function = function
         self.name = name
-        self.has_coins = _takes(function, "rng")
-        self.takes_days = _takes(function, "days")
+        self.has_coins = "rng" in _parameters(function)
+        self.takes_days = _takes_days(function)
 
     def start(self, days: int, seed: int) -> Callable[[int, int], list[float]]:
         """Begins a game. The result takes the day, from 1, and the outcome of the day before."""

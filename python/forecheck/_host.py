@@ -34,10 +34,13 @@ class Reports(NamedTuple):
 
 
 def _is_one_value(value: object) -> bool:
-    return isinstance(value, str | bytes) or not isinstance(value, Iterable)
+    is_sequence = isinstance(value, Iterable) and getattr(value, "ndim", 1) > 0
+    return isinstance(value, str | bytes) or not is_sequence
 
 
 def _word(value: object) -> bytes:
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        value = int(value)  # As in days=1e3.
     return os.fsencode(value if isinstance(value, bytes | os.PathLike) else str(value))
 
 

@@ -14,7 +14,7 @@ from forecheck._errors import InputError
 from forecheck._files import ParquetFolder
 from forecheck._host import Host, Reports, result_of
 from forecheck._options import RECORD_HELP, Data, FilePath, RecordOptions
-from forecheck._tables import ArrowTable, Columns, table_of_arrays
+from forecheck._tables import COLUMN_OPTIONS, ArrowTable, Columns, table_of_arrays
 from forecheck.results import AuditResult, CompareResult, ReplayResult, ScoreResult
 
 Command = TypeVar("Command", bound=Callable[..., object])
@@ -39,14 +39,21 @@ def _is_path(value: object) -> bool:
     return isinstance(value, str | os.PathLike)
 
 
+def _expanded(path: Any) -> Any:
+    """A shell would have done this for the command line."""
+    return Path(path).expanduser() if os.fspath(path).startswith("~/") else path
+
+
 def _add_table(host: Host, table: Any, name: str) -> Any:
     """Returns what the options should call it."""
     if _is_path(table):
-        return table
+        return _expanded(table)
     if hasattr(table, "__arrow_c_stream__"):
         host.tables[name] = ArrowTable(table, name)
     elif isinstance(table, Mapping):
         host.tables[name] = Columns(table)
+    elif hasattr(table, "compute"):
+        raise TypeError(f"the {name} is a Dask one. Pass its compute(), or its Parquet folder")
     else:
         raise TypeError(
             f"the {name} is of type {type(table).__name__}. Pass a path, a pandas, Polars or Arrow "
@@ -68,7 +75,8 @@ def _refuse_unknown(command: str, record: Mapping[str, Any], own: Iterable[str])
 def _refuse_arrays(record: Mapping[str, Any]) -> None:
     for keyword, value in record.items():
         dtype = str(getattr(value, "dtype", ""))
-        if keyword in ("forecast", "outcome") and dtype.lower().startswith(("float", "bool")):
+        holds_values = dtype.lower().startswith(("float", "bool")) or hasattr(value, "iloc")
+        if keyword in ("forecast", *COLUMN_OPTIONS) and holds_values:
             raise InputError(
                 f"{keyword} is an array, but there is a table too\n"
                 "  Name one of the table's columns, or leave the table out."
@@ -85,8 +93,12 @@ def _host_for(command: str, data: Data | None, record: Mapping[str, Any], **own:
         files = "arrays"
     else:
         _refuse_arrays(record)
-        is_paths = isinstance(data, list | tuple) and all(map(_is_path, data))
-        files = data if is_paths else _add_table(host, data, "table")
+        paths = data if isinstance(data, list | tuple) else []
+        files = (
+            list(map(_expanded, paths))
+            if paths and all(map(_is_path, paths))
+            else _add_table(host, data, "table")
+        )
     if options.get("truth") is not None:
         options["truth"] = _add_table(host, options["truth"], "truth table")
     return host.set_options({"files": files, **options, **own})
@@ -118,7 +130,9 @@ def _charts_later(host: Host, run: Callable[[], Reports], first: Reports) -> Cal
 
 def _groups_of(data: object, record: Mapping[str, Any]) -> dict[str, ParquetFolder] | None:
     by = record.get("by")
-    if not isinstance(data, str | os.PathLike) or not Path(data).is_dir():
+    if isinstance(by, list | tuple) and len(by) == 1:
+        by = by[0]
+    if not isinstance(data, str | os.PathLike) or not Path(data := _expanded(data)).is_dir():
         return None
     if not isinstance(by, str) or record.get("truth") is not None:
         return None
@@ -224,7 +238,7 @@ def replay(
     cheater: FilePath,
     data: Data | None = None,
     *,
-    functions: Sequence[Callable[..., object]] = (),
+    functions: Callable[..., object] | Sequence[Callable[..., object]] = (),
     seed: int = 0,
     threads: int | None = None,
     **record: Unpack[RecordOptions],
@@ -243,6 +257,6 @@ def replay(
         For the cheater's coins.
     """
     host = _host_for("replay", data, record, cheater=cheater, seed=seed, threads=threads)
-    for function in functions:
+    for function in [functions] if callable(functions) else functions:
         host.add_function(function)
     return result_of(ReplayResult, host.run())

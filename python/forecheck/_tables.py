@@ -1,14 +1,14 @@
 """Turns tables and arrays in memory into what the C++ reader takes."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
 from forecheck._errors import InputError
 from forecheck._files import OpenTable
+from forecheck._pandas import exportable, is_dated, text_of
 
 # The options that name one column, and so can be an array in its place.
-_COLUMN_OPTIONS = (
+COLUMN_OPTIONS = (
     "outcome",
     "forecaster",
     "category",
@@ -22,14 +22,16 @@ _COLUMN_OPTIONS = (
     "by",
     "weight",
 )
-_ARROW_FORMATS = {"f4": b"f", "f8": b"g", "i8": b"l", "u8": b"L"}
+_ARROW_FORMATS = dict(
+    zip(["f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8"], "fgcsilCSIL", strict=True)
+)
 
 
 class ArrowTable:
     """Anything with the Arrow C stream interface."""
 
     def __init__(self, table: Any, name: str) -> None:
-        self.table = table
+        self.table = exportable(table) if hasattr(table, "isetitem") else table
         self.name = name
 
     def open(self) -> OpenTable:
@@ -42,40 +44,46 @@ class ArrowTable:
             ) from error
 
 
-def _text_of(value: object) -> bytes:
-    text = "" if value is None else str(value)
-    if isinstance(value, float) and math.isfinite(value):
-        text = text.removesuffix(".0")
-    return b"" if text == "NaT" else text.encode()
-
-
-def _laid_out(name: str, values: Any) -> tuple[int, tuple[bytes, ...]]:
-    """The column's length; and its name, Arrow format and buffers."""
+def _as_array(name: str, values: Any) -> Any:
     import numpy as np
 
     if np.ma.isMaskedArray(values):
         values = values.tolist()
     array = np.asarray(values)
-    if array.ndim != 1:
+    if array.dtype.kind == "U" and not hasattr(values, "dtype"):
+        array = np.asarray(values, object)  # Or a NaN among texts would become one.
+    if array.shape[1:] not in ((), (1,)) or array.ndim == 0:
         raise InputError(
             f'the column "{name}" has the shape {array.shape}\n  Give it one value for each row.'
         )
+    return array.ravel() / np.timedelta64(1, "D") if array.dtype.kind == "m" else array.ravel()
+
+
+def _laid_out(name: str, values: Any) -> tuple[int, tuple[bytes | memoryview, ...]]:
+    """The column's length; and its name, Arrow format and buffers."""
+    import numpy as np
+
+    array = _as_array(name, values)
     kind = array.dtype.kind
     if kind in "iuf":
-        layout = f"{kind}{4 if array.dtype == np.float32 else 8}"
-        return len(array), (name.encode(), _ARROW_FORMATS[layout], array.astype(layout).tobytes())
-    if kind == "b":
-        return len(array), (name.encode(), b"b", np.packbits(array, bitorder="little").tobytes())
-    if kind == "M":
-        days = array.astype("datetime64[D]")
-        array = days if (days == array)[~np.isnat(array)].all() else array
-    texts = [_text_of(value) for value in (array.astype(str) if kind == "S" else array)]
-    offsets = np.cumsum([0, *map(len, texts)], dtype=np.int64)
-    return len(array), (name.encode(), b"U", offsets.tobytes(), b"".join(texts))
+        size = 8 if kind == "f" and array.dtype != np.float32 else array.itemsize
+        layout = f"{kind}{size}"
+        form, buffers = _ARROW_FORMATS[layout], [np.ascontiguousarray(array, layout)]
+    elif kind == "b":
+        form, buffers = "b", [np.packbits(array, bitorder="little")]
+    else:
+        if kind == "M":
+            days = array.astype("datetime64[D]")
+            array = days if (days == array)[~np.isnat(array)].all() else array
+        cells = array.astype(str) if kind == "S" else array
+        texts = [(text_of(cell) or "").encode() for cell in cells]
+        offsets = np.cumsum([0, *map(len, texts)], dtype=np.int64)
+        form, buffers = "U", [offsets, np.frombuffer(b"".join(texts), np.uint8)]
+    return len(array), (name.encode(), form.encode(), *(buffer.data for buffer in buffers))
 
 
 class Columns:
-    """A copy of some arrays, by name."""
+    """Some arrays, by name. Those of numbers are not copied."""
 
     def __init__(self, columns: Mapping[Any, Any]) -> None:
         laid_out = {str(name): _laid_out(str(name), values) for name, values in columns.items()}
@@ -99,14 +107,14 @@ class Columns:
         return self._table
 
 
-def _forecast_columns(forecast: Any) -> tuple[dict[str, Any], dict[str, object]]:
+def _forecast_columns(forecast: Any, order: Any) -> tuple[dict[str, Any], dict[str, object]]:
     """The columns in `forecast=`, and the options that name them."""
     import numpy as np
 
     if isinstance(forecast, Mapping):
         columns = {str(name): values for name, values in forecast.items()}
         return columns, {"forecast": list(columns)}
-    if hasattr(forecast, "columns"):
+    if len(getattr(forecast, "columns", ())) > 1:
         raise InputError(
             "forecast is a table, whose columns could be forecasters or categories\n"
             "  Pass a dict of arrays for forecasters, or a two-dimensional array for categories."
@@ -114,8 +122,15 @@ def _forecast_columns(forecast: Any) -> tuple[dict[str, Any], dict[str, object]]
     if np.ndim(forecast) != 2 or np.shape(forecast)[1] < 2:
         return {"forecast": forecast}, {"forecast": "forecast"}
     columns = {f"forecast_{k}": column for k, column in enumerate(np.asanyarray(forecast).T)}
-    labelled = ",".join(f"{k}={name}" for k, name in enumerate(columns))
-    return columns, {"forecast": None, "categories": f"forecast:{labelled}"}
+    labels = order.split(",") if isinstance(order, str) else order
+    labels = range(len(columns)) if labels is None else labels
+    if len(labels) != len(columns):
+        raise InputError(
+            f"forecast has {len(columns)} columns, but order has {len(labels)} labels\n"
+            "  Give a label for each column, as in order=model.classes_."
+        )
+    labelled = ",".join(f"{label}={name}" for label, name in zip(labels, columns, strict=True))
+    return columns, {"forecast": None, "order": None, "categories": f"forecast:{labelled}"}
 
 
 def table_of_arrays(options: Mapping[str, Any]) -> tuple[Columns, dict[str, Any]]:
@@ -128,10 +143,12 @@ def table_of_arrays(options: Mapping[str, Any]) -> tuple[Columns, dict[str, Any]
 
     if is_array(options.get("forecast")):
         if options.get("categories") is not None:
-            raise InputError("categories names columns, but there is no table\n  Leave it out.")
-        columns, naming = _forecast_columns(options["forecast"])
+            raise InputError(
+                "categories names columns, but there is no table\n  Label the columns with order."
+            )
+        columns, naming = _forecast_columns(options["forecast"], options.get("order"))
         named |= naming
-    for option in _COLUMN_OPTIONS:
+    for option in COLUMN_OPTIONS:
         if not is_array(options.get(option)):
             continue
         if option in columns:
@@ -141,4 +158,12 @@ def table_of_arrays(options: Mapping[str, Any]) -> tuple[Columns, dict[str, Any]
         raise InputError(
             "there is no record\n  Pass a path or a table, or arrays: forecast=p, outcome=y."
         )
+    are_flags = str(getattr(columns.get("outcome"), "dtype", "")).startswith("bool")
+    if are_flags and named.get("categories") == "forecast:0=forecast_0,1=forecast_1":
+        named["categories"] = "forecast:false=forecast_0,true=forecast_1"
+    index: Any = next(
+        (values.index for values in columns.values() if hasattr(values, "iloc")), None
+    )
+    if "time" not in columns and is_dated(index):  # As in a table, it shows if rows are shuffled.
+        columns.setdefault(str(index.name or "index"), index)
     return Columns(columns), named

@@ -18,14 +18,16 @@ std::shared_ptr<ArrowStream> moved_out_of(nb::handle capsule) {
   return stream;
 }
 
-/// Columns that Python has laid out as Arrow does. Each is its name, its format and its buffers
-/// after the first, all as bytes.
+/// Columns that Python has laid out as Arrow does. Each is its name and its format, as bytes, and
+/// memoryviews of its buffers after the first.
 std::shared_ptr<ArrowStream> lent_by(std::int64_t rows, nb::handle columns) {
   std::vector<LentColumn> lent;
   for (const nb::handle parts : columns) {
     const auto part = [&](std::size_t k) { return nb::cast<nb::bytes>(parts[k]).c_str(); };
     LentColumn& column = lent.emplace_back(LentColumn{part(0), part(1), {}});
-    for (std::size_t k = 2; k < nb::len(parts); ++k) column.buffers.push_back(part(k));
+    for (std::size_t k = 2; k < nb::len(parts); ++k) {
+      column.buffers.push_back(PyMemoryView_GET_BUFFER(nb::object(parts[k]).ptr())->buf);
+    }
   }
   columns.inc_ref();
   return {new LentColumns(rows, std::move(lent)), [columns](LentColumns* stream) {
@@ -43,7 +45,8 @@ TableSupplier tables_of(nb::handle host) {
     const nb::object opened = host.attr("open_table")(to_bytes(name));
     if (opened.is_none()) return std::nullopt;
     SuppliedTable table{.csv_file = from_bytes(opened.attr("csv_file")),
-                        .is_file = nb::cast<bool>(opened.attr("is_file"))};
+                        .is_file = nb::cast<bool>(opened.attr("is_file")),
+                        .is_in_parts = nb::cast<bool>(opened.attr("is_in_parts"))};
     if (const nb::object capsule = opened.attr("capsule"); !capsule.is_none()) {
       table.stream = moved_out_of(capsule);
     } else if (table.csv_file.empty()) {

@@ -105,7 +105,7 @@ class Archive {
       visit_members(value, *this);
     } else if constexpr (Reads) {
       if (unread_.size() < sizeof value) refuse();
-      std::memcpy(&value, unread_.data(), sizeof value);
+      unread_.copy(reinterpret_cast<char*>(&value), sizeof value);
       unread_.remove_prefix(sizeof value);
     } else {
       written_.append(reinterpret_cast<const char*>(&value), sizeof value);

@@ -163,8 +163,9 @@ def test_other_results_plot():
 
 
 def test_charts_are_never_of_another_record(frame):
-    result = forecheck.audit(frame, forecast="good")
-    frame["good"] = frame["noisy"]
+    forecast = frame.good.to_numpy(copy=True)
+    result = forecheck.audit(forecast=forecast, outcome=frame.outcome)
+    forecast[:] = frame.noisy
     with pytest.raises(forecheck.InputError, match="has changed"):
         result.to_html()
 

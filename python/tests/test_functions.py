@@ -121,3 +121,20 @@ def test_a_saved_cheater_needs_its_check_only_to_be_judged(tmp_path):
     assert '"low_brier" was not given' in run(BINARY, "replay", file, RAIN).stderr
     game = ["--check", "ks", "--nature", "iid(p=0.3)", "--days", 30]
     assert json_of("simulate", "--forecaster", f'cheater(file="{file}")', *game)["trials"] == 1000
+
+
+def test_a_check_may_take_the_outcomes_first():
+    def metric(y_true, y_prob):
+        return set(y_true) <= {0, 1} and set(y_prob) == {0.3}
+
+    assert forecheck.simulate(metric, **GAME).pass_rate == 1
+
+
+def test_a_default_for_days_is_the_functions_own():
+    def window(history, days=7):
+        return days / 100
+
+    played = forecheck.simulate(
+        lambda p, y: all(p == 0.07), forecaster=window, **GAME | {"days": 3e1}
+    )
+    assert played.pass_rate == 1

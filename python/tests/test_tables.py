@@ -122,7 +122,8 @@ MOMENT = datetime.datetime(1969, 12, 31, 23, 59, 58, 250_000)
         (MOMENT, pa.timestamp("ms", "Asia/Tokyo"), "1969-12-31 23:59:58.25Z"),
         (MOMENT.time(), pa.time32("ms"), "23:59:58.25"),
         (MOMENT.time(), pa.time64("us"), "23:59:58.25"),
-        (datetime.timedelta(minutes=1), pa.duration("s"), "60"),
+        (datetime.timedelta(hours=36), pa.duration("s"), "1.5"),
+        (datetime.timedelta(days=2), pa.duration("ns"), "2"),
     ],
 )
 def test_each_arrow_type_is_spelled_as_in_a_file(value, kind, spelling):
@@ -170,10 +171,28 @@ def test_truth_may_be_a_table(frame):
     ("arguments", "message"),
     [
         ({"forecast": [0.1, 0.2], "outcome": [1]}, "differ in length"),
-        ({"forecast": [[0.1], [0.2]], "outcome": [1, 0]}, "shape"),
+        ({"forecast": [0.1, 0.2], "outcome": [[1, 0], [0, 1]]}, "shape"),
         ({"forecast": [], "outcome": []}, "no rows"),
         ({"forecast": pd.Series([0.1, 0.2], [1, 0]), "outcome": pd.Series([0, 1])}, "indexes"),
-        ({"data": pd.DataFrame({"forecast": [0.1, "x"], "outcome": [0, 1]})}, "one type"),
+        (
+            {"data": pd.DataFrame({"forecast": [0.1, "x"], "outcome": [0, 1]})},
+            'row 2, column "forecast": "x"',
+        ),
+        ({"data": pd.DataFrame([[0.1, 1, 1]], columns=["p", "y", "y"])}, "name of its own"),
+        (
+            {
+                "data": pa.Table.from_pandas(
+                    pd.DataFrame({"at": pd.period_range("2024", periods=2)})
+                )
+            },
+            "periods",
+        ),
+        (
+            {"forecast": np.array([0.1, np.inf]), "outcome": [1, 0]},
+            'row 2, column "forecast": "inf"',
+        ),
+        ({"forecast": np.eye(2), "outcome": [0, 1], "order": "a,b,c"}, "3 labels"),
+        ({"data": RAIN, "by": pd.Series([1, 2])}, "a table too"),
         ({"data": pl.Series([0.1])}, "not a table"),
         ({"data": RAIN, "forecast": np.zeros(3)}, "a table too"),
         ({"forecast": "p"}, "no record"),
@@ -206,3 +225,125 @@ def test_partitions_keep_their_names(tmp_path):
         for command in (forecheck.score, forecheck.audit):
             groups = [one.group for one in command(tmp_path / folder, by="site").forecasters]
             assert groups == ["007", "a/b"]
+
+
+@pytest.mark.filterwarnings("ignore::forecheck.ResultWarning")
+@pytest.mark.parametrize(
+    ("scale", "options"),
+    [(100, {"percent": True}), (1, {"na": 0.5}), (1, {"where": "p>0.3"}), (1, {"where": "y=1"})],
+)
+def test_doubles_obey_the_rules_of_their_text(frame, tmp_path, scale, options):
+    table = pd.DataFrame({"p": frame.noisy * scale, "y": frame.outcome}).astype({"p": "Float64"})
+    table.loc[::7, "p"] = None
+    table.to_csv(tmp_path / "a.csv", index=False)
+    from_file = forecheck.audit(tmp_path / "a.csv", **options)
+    assert forecheck.audit(table, **options).to_dict() == from_file.to_dict()
+
+
+def test_repeated_rows_are_seen_among_doubles(frame):
+    frame["date"] = frame["date"].dt.year
+    assert not forecheck.audit(frame[["date", "good", "outcome"]], forecast="good").warnings
+    with pytest.warns(forecheck.ResultWarning, match="600 of the rows repeat"):
+        forecheck.audit(
+            pd.concat([frame] * 2, ignore_index=True)[["date", "good", "outcome"]], forecast="good"
+        )
+
+
+def test_files_of_a_folder_need_an_order_and_are_numbered_naturally(frame, tmp_path):
+    frame = frame[["good", "outcome"]]
+    for part in range(12):
+        frame[50 * part : 50 * part + 50].to_parquet(tmp_path / f"part.{part}.parquet", index=False)
+    with pytest.raises(forecheck.InputError, match="several files, and have no time"):
+        forecheck.audit(tmp_path, forecast="good")
+    whole, parts = (
+        forecheck.audit(data, forecast="good", file_order=True) for data in (frame, tmp_path)
+    )
+    assert parts.forecasters == whole.forecasters
+
+
+def test_a_folder_may_be_partitioned_on_a_categorical(frame, tmp_path):
+    table = pl.from_pandas(frame).with_columns(pl.col("region").cast(pl.Categorical))
+    table.write_parquet(tmp_path, partition_by="region")
+    assert len(forecheck.audit(tmp_path, **OPTIONS).forecasters) == 6
+
+
+def test_shuffled_dates_are_noticed_in_any_index(frame):
+    dated = frame.set_index("date").rename_axis(None)[["good", "outcome"]]
+    for table in (dated, dated.to_period("D")):
+        for call in (
+            {"data": table, "forecast": "good"},
+            {"forecast": table.good, "outcome": table.outcome},
+        ):
+            with pytest.warns(forecheck.ResultWarning):
+                assert forecheck.audit(**call).forecasters[0].knowledge.shown is None
+    assert (
+        forecheck.audit(forecast=dated.good, outcome=dated.outcome, time=dated.index)
+        .forecasters[0]
+        .knowledge.shown
+    )
+
+
+@pytest.mark.parametrize(
+    ("keys", "groups"),
+    [
+        (pd.period_range("2024-01", periods=2, freq="M"), ["2024-01", "2024-02"]),
+        (pd.period_range("2024-01-01", periods=2, freq="W"), ["2024-01-07", "2024-01-14"]),
+        (pd.cut([1, 3], [0, 2, 4]), ["(0, 2]", "(2, 4]"]),
+        (pd.to_timedelta([1, 2], "D"), ["1", "2"]),
+        (pd.array(["a", 1], object), ["a", "1"]),
+        (pd.arrays.SparseArray([0, 1]), ["0", "1"]),
+        (pd.Categorical(["a", None]), ["a", "(blank)"]),
+        (pd.array(["a", None], "string"), ["a", "(blank)"]),
+        (["a", np.nan], ["a", "(blank)"]),
+    ],
+)
+def test_pandas_types_are_spelled_alike_in_tables_and_arrays(keys, groups):
+    table = pd.DataFrame({"key": keys, "forecast": 0.5, "outcome": 1})
+    for result in (
+        forecheck.score(table, by="key"),
+        forecheck.score(forecast=[0.5, 0.5], outcome=[1, 1], by=keys),
+    ):
+        assert sorted(one.group for one in result.forecasters) == sorted(groups)
+
+
+def test_a_models_output_is_taken_in_its_usual_shapes(frame):
+    p, y = frame.good.to_numpy(), frame.outcome.to_numpy()
+    brier = np.mean((p - y) ** 2)
+    both = np.c_[1 - p, p]
+    for times, call in [
+        (1, {"forecast": p[:, None], "outcome": frame[["outcome"]]}),
+        (1, {"forecast": both[:, 1], "outcome": y.astype(np.uint8)}),
+        (2, {"forecast": both, "outcome": y == 1}),
+        (
+            2,
+            {
+                "forecast": both,
+                "outcome": np.where(y, "bad", "ok"),
+                "order": np.array(["ok", "bad"]),
+            },
+        ),
+    ]:
+        assert forecheck.score(**call).forecasters[0].scores.brier == pytest.approx(times * brier)
+
+
+def test_charts_outlast_a_column_added_later(frame):
+    table = frame.rename(columns={"good": "prob"})
+    result = forecheck.audit(table)
+    table["pred"] = table.prob > 0.5
+    assert "<canvas" in result.to_html()
+
+
+def test_a_workbook_is_read_as_it_looks(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["region", "forecast", "outcome"], ["N", 0.5, 1], [None, 0.5, 0], ["S", 0.5, 1]]:
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.create_sheet("Lists").append(["N", "S"])
+    book["Lists"].sheet_state = "hidden"
+    book.save(tmp_path / "a.xlsx")
+    scored = forecheck.score(tmp_path / "a.xlsx", by="region").forecasters
+    assert [(one.group, one.rows) for one in scored] == [("N", 2), ("S", 1)]
+    book.active["B3"] = "=1/2"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(forecheck.InputError, match="cell B3: the formula has no saved value"):
+        forecheck.score(tmp_path / "a.xlsx")

@@ -101,7 +101,8 @@ bool z_ever_rejects(const OwnedRecord& record) {
   for (const double x : differences.values()) {
     sum += x;
     squares += x * x;
-    if (++rows >= 10 && sum * sum > 1.96 * 1.96 * (squares - sum * sum / rows)) return true;
+    ++rows;
+    if (rows >= 10 && sum * sum > 1.96 * 1.96 * (squares - sum * sum / rows)) return true;
   }
   return false;
 }

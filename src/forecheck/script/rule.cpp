@@ -94,9 +94,10 @@ void RuleCheck::find_figures() {
   for (std::size_t at = 0; at < text.size();) {
     const std::size_t start = at;
     while (at < text.size() && is_word_character(text[at])) ++at;
-    if (at == start && kSymbols.find(text[at++]) == std::string_view::npos) {
+    if (at == start && kSymbols.find(text[at]) == std::string_view::npos) {
       refuse("cannot be read at " + in_quotes(text.substr(start)), kHowToWrite);
     }
+    if (at == start) ++at;
     if (std::isspace(text[start]) == 0) tokens.push_back(text.substr(start, at - start));
   }
   tokens.emplace_back();

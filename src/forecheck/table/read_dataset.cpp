@@ -53,10 +53,12 @@ Plan plan_for_forecasts(Plan plan, const Header& header, const Header* truth) {
 }
 
 std::unique_ptr<RowSource> open_table(const std::string& name, const RecordOptions& options,
-                                      const IsExpectedName& is_expected) {
+                                      const IsExpectedName& is_expected,
+                                      bool* is_in_parts = nullptr) {
   const std::optional<SuppliedTable> supplied =
       options.supplier ? options.supplier(name) : std::nullopt;
   if (!supplied) return std::make_unique<TextTable>(name, options, is_expected);
+  if (is_in_parts != nullptr && supplied->is_in_parts) *is_in_parts = true;
   if (supplied->is_file) InputLog::note_file(name);
   if (supplied->stream) return open_arrow_table(name, supplied->stream);
   RecordOptions format;
@@ -69,6 +71,15 @@ void add_checksum(const RowSource& file, Dataset& dataset) {
 }
 
 Header header_of(const RowSource& file) { return {file.name(), file.layout().names}; }
+
+void require_an_order(const Context& context, const RowSource& parts) {
+  if (context.purpose == ReadFor::kScores || !context.plan.keys.time.empty() ||
+      context.options.file_order || context.options.unordered)
+    return;
+  throw InputError(Location{parts.name()}, "the rows are in several files, and have no time",
+                   "Pass --time COL or --unordered; or --file-order, if the files' names are in "
+                   "the order of their rows.");
+}
 
 void require_rows(const Context& context) {
   if (!context.table.series.empty()) return;
@@ -85,7 +96,9 @@ void require_rows(const Context& context) {
 Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& progress) {
   check_flags(options, purpose);
   const IsExpectedName is_expected = expected_names(options);
-  std::unique_ptr<RowSource> file = open_table(options.files.front(), options, is_expected);
+  bool is_in_parts = false;
+  std::unique_ptr<RowSource> file =
+      open_table(options.files.front(), options, is_expected, &is_in_parts);
   const std::unique_ptr<RowSource> truth =
       options.truth.empty() ? nullptr : open_table(options.truth, options, is_expected);
   const std::optional<Header> held_header = truth ? std::optional(header_of(*truth)) : std::nullopt;
@@ -104,7 +117,8 @@ Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& prog
   Collector collector(options, outcomes, {samples ? &sample : nullptr, &dates}, findings, table);
   const Names forecasters = forecasters_of_files(options.files, plan);
   for (std::size_t i = 0; i < options.files.size(); ++i) {
-    if (i > 0) file = open_table(options.files[i], options, is_expected);
+    if (i > 0) file = open_table(options.files[i], options, is_expected, &is_in_parts);
+    if (is_in_parts) require_an_order(context, *file);
     collector.collect(*file, plan_for_forecasts(plan, header_of(*file), truth_header),
                       forecasters[i], progress);
     add_checksum(*file, dataset);

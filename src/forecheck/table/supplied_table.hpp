@@ -14,6 +14,7 @@ struct SuppliedTable {
   std::shared_ptr<ArrowStream> stream = {};  ///< Its deleter releases it.
   std::string csv_file = {};                 ///< Or the table as UTF-8 with commas.
   bool is_file = false;                      ///< Its name is that of a file, with a checksum.
+  bool is_in_parts = false;  ///< It joins several files, whose order may be an accident.
 };
 
 /// Given a name from the options, returns the table, or nothing to have it read as a text file.

@@ -80,12 +80,12 @@ class Referee {
     contest.cautious = is_cautious(
         {.outcomes = panel_->outcomes, .step_ends = panel_->step_ends, .timing = panel_->timing});
     for (const ForecastColumn& column : panel_->forecasters) {
-      for (std::size_t first = 0; first < contest.contestants.size(); ++first) {
-        contest.pairs.push_back({first, contest.contestants.size()});
+      const std::size_t first = contest.contestants.size();
+      for (std::size_t second = first + 1; second < panel_->forecasters.size(); ++second) {
+        contest.pairs.push_back({first, second});
       }
       contest.contestants.push_back({column.name});
     }
-    std::ranges::stable_sort(contest.pairs, {}, &PairResult::first);
 
     std::vector<SharedLosses> shared(contest.pairs.size());
     parallel_for(shared.size(), [&](std::size_t i) {

@@ -32,10 +32,10 @@ std::vector<std::size_t> ranking_of(const Contest& contest) {
   const std::vector<Contestant>& contestants = contest.contestants;
   std::vector<std::size_t> ranking(contestants.size());
   std::iota(ranking.begin(), ranking.end(), 0);
-  std::ranges::stable_sort(ranking, {}, [&](std::size_t i) {
+  std::ranges::sort(ranking, {}, [&](std::size_t i) {
     const Contestant& contestant = contestants[i];
     return std::tuple(contestant.rows == 0, tie_key(std::max(0.0, contestant.charged_brier)),
-                      -static_cast<double>(contestant.rows));
+                      -static_cast<double>(contestant.rows), i);
   });
 
   std::vector<std::size_t> wins_above(contestants.size());

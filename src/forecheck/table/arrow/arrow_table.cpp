@@ -32,7 +32,9 @@ class ArrowTable final : public RowSource {
                        "Give a table that holds the forecasts and the outcomes.");
     }
     for (const ArrowSchema* column : std::span(schema.children, schema.n_children)) {
+      refuse_periods(*column);
       writers_.push_back(cell_writer(*column));
+      holds_doubles_.push_back(std::string_view(column->format) == "g");
       // Under its own name, it could be taken for an empty column.
       layout_.names.push_back(std::string(trimmed(column->name == nullptr ? "" : column->name)) +
                               (writers_.back() ? "" : " [a type that is not read]"));
@@ -78,33 +80,62 @@ class ArrowTable final : public RowSource {
                      "Check that the table is whole, and that its parts have the same columns.");
   }
 
-  void add_row(const ArrowArray& batch, std::size_t row, CellGrid& grid) const {
-    ++grid.line_count;
-    grid.add_row(grid.starts.size() - 1);
-    for (std::size_t column = 0; column < writers_.size(); ++column) {
-      if (const CellWriter& write = writers_[column]) {
-        write(*batch.children[column], batch.offset + static_cast<std::int64_t>(row), grid.storage);
+  /// Its dates are stored as counts, which would pass unseen by every guard on dates.
+  void refuse_periods(const ArrowSchema& column) const {
+    if (extension_name(column) != "pandas.period") return;
+    throw InputError({name_, 0, column.name}, "pandas periods cannot be read from Arrow or Parquet",
+                     "Store them as dates, with to_timestamp(), or pass the pandas table itself.");
+  }
+
+  void fill(const ArrowArray& batch, std::size_t from, std::size_t to, CellGrid& grid) const {
+    grid.start_copying();
+    grid.line_count = static_cast<std::uint32_t>(to - from);
+    grid.lines.resize(to - from);
+    grid.first_cells.resize(to - from);
+    grid.starts.resize(1 + (to - from) * writers_.size());
+    std::uint32_t cells = 0;
+    for (std::uint32_t row = 0; row < grid.line_count; ++row) {
+      grid.lines[row] = row + 1;
+      grid.first_cells[row] = cells;
+      const auto index = batch.offset + static_cast<std::int64_t>(from + row);
+      for (std::size_t column = 0; column < writers_.size(); ++column) {
+        if (grid.numbers[column].empty() && writers_[column]) {
+          writers_[column](*batch.children[column], index, grid.storage);
+        }
+        grid.storage.push_back('\n');
+        grid.starts[++cells] = static_cast<std::uint32_t>(grid.storage.size());
       }
-      grid.copy_cell("");
+      if (grid.storage.size() > std::numeric_limits<std::uint32_t>::max()) {
+        throw ChunkError(row + 1, "", "the rows hold too much text",
+                         "Leave out the columns of long texts.");
+      }
     }
-    if (grid.storage.size() > std::numeric_limits<std::uint32_t>::max()) {
-      throw ChunkError(grid.line_count, "", "the rows hold too much text",
-                       "Leave out the columns of long texts.");
+    grid.text = grid.storage;
+    if (const std::size_t valid = valid_utf8_bytes(grid.text); valid < grid.text.size()) {
+      const std::size_t cell = std::ranges::upper_bound(grid.starts, valid) - grid.starts.begin();
+      throw ChunkError((cell - 1) / writers_.size() + 1, "", kNotUtf8, "Correct the text.");
     }
   }
 
-  void convert(const ArrowArray& batch, std::size_t from, std::size_t to, Chunk& chunk) const {
+  /// Spelling a double costs more than all else that is done with it, so forecasts are spelled
+  /// only for a message.
+  void convert(const ArrowArray& batch, std::size_t from, std::size_t to, Chunk& chunk,
+               bool as_text = false) const {
     try {
-      CellGrid& grid = chunk.grid;
-      grid.start_copying();
-      for (std::size_t row = from; row < to; ++row) add_row(batch, row, grid);
-      if (const std::size_t valid = valid_utf8_bytes(grid.text); valid < grid.text.size()) {
-        const std::size_t cell = std::ranges::upper_bound(grid.starts, valid) - grid.starts.begin();
-        throw ChunkError((cell - 1) / writers_.size() + 1, "", kNotUtf8, "Correct the text.");
+      chunk.grid.numbers.resize(writers_.size());
+      for (std::size_t column = 0; std::vector<double>& numbers : chunk.grid.numbers) {
+        const bool lends =
+            !as_text && holds_doubles_[column] && chunk.worker->takes_numbers(column);
+        numbers.resize(lends ? to - from : 0);
+        const auto first = batch.offset + static_cast<std::int64_t>(from);
+        if (lends && !copy_doubles(*batch.children[column], first, numbers)) numbers.clear();
+        ++column;
       }
-      chunk.worker->convert(grid);
+      fill(batch, from, to, chunk.grid);
+      chunk.worker->convert(chunk.grid);
     } catch (...) {
       chunk.fault = std::current_exception();
+      if (!as_text) convert(batch, from, to, chunk, true);
     }
   }
 
@@ -122,6 +153,7 @@ class ArrowTable final : public RowSource {
   std::shared_ptr<ArrowStream> stream_;
   Layout layout_;
   std::vector<CellWriter> writers_;
+  std::vector<bool> holds_doubles_;
   std::uint64_t rows_read_ = 0;
 };
 

@@ -56,7 +56,13 @@ void append_number(T value, std::string& out) {
 
 template <class T>
 void write_number(const ArrowArray& column, Index i, std::string& out) {
-  append_number(value_at<T>(column, i), out);
+  const T value = value_at<T>(column, i);
+  // Outcomes are mostly these, and there is one in every row.
+  if (value == 0 || value == 1) {
+    out.push_back(static_cast<char>('0' + static_cast<int>(value)));
+  } else {
+    append_number(value, out);
+  }
 }
 
 void write_half(const ArrowArray& column, Index i, std::string& out) {
@@ -127,8 +133,13 @@ CellWriter time_writer(std::string_view format) {
   }
   const std::size_t unit = std::string_view("smun").find(format.at(2));
   if (format[1] == 'i' || unit == std::string_view::npos) return {};
-  if (format[1] == 'D') return write_number<std::int64_t>;
   const std::int64_t per_second = std::array{1, 1'000, 1'000'000, 1'000'000'000}.at(unit);
+  if (format[1] == 'D') {
+    return [day = static_cast<double>(kSecondsInDay * per_second)](const ArrowArray& column,
+                                                                   Index i, std::string& out) {
+      append_number(static_cast<double>(value_at<std::int64_t>(column, i)) / day, out);
+    };
+  }
   if (format[1] == 't') {
     return [=](const ArrowArray& column, Index i, std::string& out) {
       append_clock(unit < 2 ? value_at<std::int32_t>(column, i) : value_at<std::int64_t>(column, i),
@@ -225,6 +236,37 @@ CellWriter cell_writer(const ArrowSchema& type) {
     const char* const present = bytes_of(column, 0);
     if (present == nullptr || bit_at(present, i)) write(column, i, out);
   };
+}
+
+bool copy_doubles(const ArrowArray& column, std::int64_t row, std::span<double> out) {
+  const Index first = column.offset + row;
+  std::memcpy(out.data(), bytes_of(column, 1) + first * sizeof(double), out.size_bytes());
+  if (const char* const present = bytes_of(column, 0)) {
+    for (Index i = 0; i < std::ssize(out); ++i) {
+      if (!bit_at(present, first + i)) out[i] = NAN;
+    }
+  }
+  return std::ranges::none_of(out, [](double number) { return std::isinf(number); });
+}
+
+std::string_view extension_name(const ArrowSchema& type) {
+  if (type.metadata == nullptr) return {};
+  const char* next = type.metadata;
+  const auto take_count = [&] {
+    std::int32_t count = 0;
+    std::memcpy(&count, std::exchange(next, next + sizeof count), sizeof count);
+    return static_cast<std::size_t>(count);
+  };
+  const auto take_text = [&] {
+    const std::size_t size = take_count();
+    return std::string_view(std::exchange(next, next + size), size);
+  };
+  for (std::size_t pairs = take_count(); pairs > 0; --pairs) {
+    const std::string_view key = take_text();
+    const std::string_view value = take_text();
+    if (key == "ARROW:extension:name") return value;
+  }
+  return {};
 }
 
 }  // namespace forecheck::table

@@ -1,7 +1,7 @@
 #include "forecheck/table/cells/batch.hpp"
 
 #include <fast_float/fast_float.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -98,8 +98,21 @@ std::size_t TextColumn::first_row(Code code) const {
   return std::ranges::find(codes, code) - codes.begin();
 }
 
+std::string Batch::spelled(std::size_t row, std::size_t column) const {
+  return has_numbers(column) ? fmt::to_string(number_at(row, column))
+                             : std::string(cell(row, column));
+}
+
 void Batch::read_numbers(std::size_t column, Unit unit, std::vector<double>& out) const {
   out.resize(rows());
+  if (has_numbers(column)) {
+    for (std::size_t row = 0; double& number : out) {
+      number = number_at(row++, column) + 0.0;
+      if (missing_.has_number(number)) number = std::numeric_limits<double>::quiet_NaN();
+      if (unit == Unit::kPercent) number /= kHundred;
+    }
+    return;
+  }
   const RawCells cells(grid_, column);
   const bool is_plain = unit == Unit::kFraction && !missing_.includes_numbers();
   const std::size_t quick_rows = is_plain ? rows_with_room(grid_, column, 2 + kWord) : 0;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -45,8 +47,20 @@ class Batch {
   [[nodiscard]] std::string_view cell(std::size_t row, std::size_t column) const noexcept {
     return grid_.cell(row, column);
   }
-  [[nodiscard]] std::string_view whole_row(std::size_t row) const noexcept {
-    return grid_.cells(row, 0, layout_.names.size() - 1);
+
+  /// Unlike cell(), these also see a column that came as numbers. An empty cell's fingerprint is 0.
+  [[nodiscard]] std::string spelled(std::size_t row, std::size_t column) const;
+  [[nodiscard]] std::uint64_t fingerprint_of(std::size_t row, std::size_t column) const noexcept {
+    if (!has_numbers(column)) return fingerprint(cell(row, column));
+    const double number = number_at(row, column);
+    return std::isnan(number) ? 0 : ~std::bit_cast<std::uint64_t>(number);
+  }
+  [[nodiscard]] std::uint64_t fingerprint_of_row(std::size_t row) const noexcept {
+    std::uint64_t print = fingerprint(grid_.cells(row, 0, layout_.names.size() - 1));
+    for (std::size_t column = 0; column < grid_.numbers.size(); ++column) {
+      if (has_numbers(column)) print = scrambled(print) + fingerprint_of(row, column);
+    }
+    return print;
   }
 
   /// A missing value is NaN. Refuses any other cell that is not a number.
@@ -70,6 +84,12 @@ class Batch {
                                const std::string& remedy) const;
 
  private:
+  [[nodiscard]] bool has_numbers(std::size_t column) const noexcept {
+    return !grid_.numbers.empty() && !grid_.numbers[column].empty();
+  }
+  [[nodiscard]] double number_at(std::size_t row, std::size_t column) const noexcept {
+    return grid_.numbers[column][grid_.lines[row] - 1];
+  }
   [[nodiscard]] double read_number(std::size_t row, std::size_t column, Unit unit) const;
   [[nodiscard]] double read_unusual_number(std::size_t row, std::size_t column, Unit unit) const;
 

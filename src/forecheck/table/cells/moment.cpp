@@ -13,7 +13,6 @@ namespace {
 constexpr double kNoDate = std::numeric_limits<double>::quiet_NaN();
 constexpr double kMinute = 60;
 constexpr double kHour = 60 * kMinute;
-constexpr double kDay = 24 * kHour;
 
 bool is_letter(char c) { return 'a' <= c && c <= 'z'; }
 

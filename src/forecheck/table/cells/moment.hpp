@@ -8,6 +8,8 @@
 
 namespace forecheck::table {
 
+inline constexpr double kDay = 86'400;  ///< In seconds.
+
 /// The ways to read a date such as 01/02/03.
 enum DateOrder : std::uint8_t { kDayFirst, kMonthFirst, kYearFirst };
 

@@ -263,7 +263,6 @@ Timeline::Timeline(const Context& context, KeyColumn key, const Names& columns,
 }
 
 double Timeline::end(Code rank) const {
-  constexpr double kDay = 86'400;
   constexpr double kInstant = 1e-3;
   // Many programs write a bare date as its midnight.
   const bool whole_days = kind_ >= Moment::Kind::kDate && std::fmod(start(rank), kDay) == 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "forecheck/core/text.hpp"
 #include "forecheck/table/limits.hpp"
@@ -91,6 +92,7 @@ struct Collector::Binding {
       sums.emplace_back();
       for (const Names& sum : source.sums) sums.back().push_back(bind(sum));
     }
+    only_forecasts = std::exchange(used, std::vector<bool>(used.size()));
     outcome = bind(plan.outcome);
     series = bind(plan.by);
     for (const std::size_t column : bind(plan.forecaster)) series.push_back(column);
@@ -100,7 +102,9 @@ struct Collector::Binding {
       conditions.push_back(header.index(condition.column()));
     }
     for (std::size_t column = 0; column < used.size(); ++column) {
-      if (!used[column]) unused.push_back(column);
+      if (!used[column] && !only_forecasts[column]) unused.push_back(column);
+      if (used[column] || std::ranges::count(conditions, column) > 0)
+        only_forecasts[column] = false;
     }
   }
 
@@ -114,12 +118,17 @@ struct Collector::Binding {
   std::array<Columns, kAmountCount> amounts;
   Columns conditions;
   Columns unused;
+  std::vector<bool> only_forecasts;  ///< By column: whether that is its one use.
 };
 
 class Collector::Worker final : public ChunkWorker {
  public:
   Worker(Collector& collector, const Binding& binding) : collector_(collector), binding_(binding) {
     rows_.forecasts.resize(binding.sums.size());
+  }
+
+  [[nodiscard]] bool takes_numbers(std::size_t column) const override {
+    return binding_.only_forecasts[column];
   }
 
   void convert(CellGrid& grid) override {

@@ -23,6 +23,10 @@ class ChunkWorker {
  public:
   virtual ~ChunkWorker() = default;
 
+  /// Whether the column may come as CellGrid::numbers. A ChunkError from convert() then cannot
+  /// quote the cell, so the source has to convert the chunk again, as text.
+  [[nodiscard]] virtual bool takes_numbers(std::size_t column) const = 0;
+
   /// Runs beside other workers. The grid stays valid until commit() returns.
   virtual void convert(CellGrid& grid) = 0;
 

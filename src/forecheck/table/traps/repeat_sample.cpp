@@ -70,10 +70,11 @@ void RepeatSample::pick(const Batch& batch, const TextColumn& series,
     const bool whole_row = watched.subject == Subject::kWholeRow;
     bool has_blanks = false;
     for (RowIndex row = 0; row < batch.rows(); ++row) {
-      const auto text = whole_row ? batch.whole_row(row) : batch.cell(row, *watched.column);
-      const std::uint64_t hash = scrambled(fingerprint(text) + salts[series.codes[row]]);
-      has_blanks = has_blanks || text.empty();
-      if ((hash & mask) == 0 && !text.empty())
+      const std::uint64_t print =
+          whole_row ? batch.fingerprint_of_row(row) : batch.fingerprint_of(row, *watched.column);
+      const std::uint64_t hash = scrambled(print + salts[series.codes[row]]);
+      has_blanks = has_blanks || print == 0;
+      if ((hash & mask) == 0 && print != 0)
         picks[i].push_back({hash, row, static_cast<std::uint32_t>(salts[series.codes[row]])});
     }
     if (has_blanks) watched.has_blanks = true;
@@ -106,7 +107,7 @@ void RepeatSample::add_to(Watch& watch, const Batch& batch, const Pick& pick, Ou
     tally.arrival = watch.arrivals++;
   }
   if (tally.rows == 2) {  // Most values never recur, and need not be parsed.
-    const std::string_view text = batch.cell(pick.row, *watch.column);
+    const std::string text = batch.spelled(pick.row, *watch.column);
     tally.value = fingerprint(text);
     tally.number = as_measurement(text);
     tally.mixed = tally.mixed || batch.missing().has(text);
