@@ -73,12 +73,11 @@ target_link_libraries(forecheck_cli PUBLIC forecheck_api)
 target_compile_definitions(forecheck_cli PUBLIC FORECHECK_VERSION="${PROJECT_VERSION}")
 add_executable(forecheck src/forecheck/cli/main.cpp)
 target_link_libraries(forecheck PRIVATE forecheck_cli)
-# These are slow to optimise, and quick enough without.
+# These are slow to optimise, and quick enough with less. With none, the linker would hand their
+# copies of the standard library's templates to every other folder.
 foreach(layer IN ITEMS catalog report api cli)
   target_compile_options(forecheck_${layer} PRIVATE -O1)
 endforeach()
-set_source_files_properties(src/forecheck/cli/flags.cpp src/forecheck/cli/record_flags.cpp
-                            PROPERTIES COMPILE_OPTIONS -O0)
 
 enable_testing()
 if(NOT SKBUILD)

@@ -1,61 +1,81 @@
-"""Runs forecheck and its peer in turn, as whole processes, and prints their ratios.
+"""Runs forecheck and its peers in turn, checks that they agree, and prints their ratios.
 
-Usage: race.py FORECHECK FILE
+Usage: race.py BUILD_FOLDER SCRATCH_FOLDER
 """
 
 import json
 import math
-import os
 import statistics
-import subprocess
 import sys
-import time
 from pathlib import Path
-from typing import NamedTuple
 
-ROUNDS = 7
+from processes import Run, in_turn, median, script, simulated_record
 
-
-class Run(NamedTuple):
-    seconds: float
-    mebibytes: float
-    scores: dict[str, float]
+ROUNDS = 5
+EXAMPLE = Path(__file__).parents[2] / "examples" / "rain.csv"
 
 
-def run(command: list[str]) -> Run:
-    started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
-        assert child.stdout is not None
-        output = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-    seconds = time.perf_counter() - started
-    if status != 0:
-        sys.exit(f"{command} failed")
-    return Run(seconds, usage.ru_maxrss / 1024, json.loads(output)["forecasters"][0]["scores"])
+def require_same_scores(ours: Run, peer: Run, job: str) -> None:
+    our_scores, peer_scores = (
+        json.loads(each.output)["forecasters"][0]["scores"] for each in (ours, peer)
+    )
+    for score, value in peer_scores.items():
+        if not math.isclose(our_scores[score], value, abs_tol=1e-9):
+            sys.exit(f"{job} and its peer disagree on {score}")
+
+
+def race_on_file(build: str, record: str) -> None:
+    forecheck = f"{build}/forecheck"
+    peers = {
+        "tuned by hand": script("peer_tuned.py", record),
+        "libraries": script("peer_libraries.py", record),
+        "wc -l": ["wc", "-l", record],
+    }
+    jobs = {
+        "score": ("tuned by hand", [forecheck, "score", record, "--json"]),
+        "audit": ("libraries", [forecheck, "audit", record, "--json"]),
+        "audit --file-order": ("libraries", [forecheck, "audit", record, "--json", "--file-order"]),
+        "audit --unordered": ("libraries", [forecheck, "audit", record, "--json", "--unordered"]),
+        "reading alone": ("wc -l", [f"{build}/bench/audit/audit_read", record]),
+    }
+    commands = peers | {job: command for job, (_, command) in jobs.items()}
+    medians = {name: median(runs) for name, runs in in_turn(commands, ROUNDS).items()}
+    print(f"{'10^7 rows':20}seconds   MiB   {'peer':14}seconds   MiB   speed  memory (peer = 1)")
+    for job, (name, _) in jobs.items():
+        ours, peer = medians[job], medians[name]
+        if ours.output:
+            require_same_scores(ours, peer, job)
+        print(
+            f"{job:20}{ours.seconds:7.2f}{ours.mebibytes:6.0f}   {name:14}{peer.seconds:7.2f}"
+            f"{peer.mebibytes:6.0f}{peer.seconds / ours.seconds:8.2f}"
+            f"{ours.mebibytes / peer.mebibytes:8.2f}"
+        )
+
+
+def race_in_memory(case: str, noise: float) -> None:
+    tools = {
+        tool: script("compare_in_memory.py", tool, noise) for tool in ("forecheck", "comparecast")
+    }
+    ours, peer = (
+        [json.loads(each.output) for each in runs] for runs in in_turn(tools, ROUNDS).values()
+    )
+    if not math.isclose(ours[0][1], peer[0][1], abs_tol=1e-12) or ours[0][2] != peer[0][2]:
+        sys.exit(f"compare and comparecast disagree: {ours[0]} and {peer[0]}")
+    our_time, peer_time = (statistics.median(each[0] for each in side) for side in (ours, peer))
+    print(
+        f"{'compare, ' + case:20}{our_time:7.2f}{'':9}{'comparecast':14}{peer_time:7.2f}"
+        f"{peer_time / our_time:14.2f}"
+    )
 
 
 def main() -> None:
-    forecheck, record = sys.argv[1:]
-    commands = {
-        "peer": [sys.executable, str(Path(__file__).with_name("peer.py")), record],
-        "score": [forecheck, "score", record, "--json"],
-        "audit": [forecheck, "audit", record, "--json"],
-        "audit --file-order": [forecheck, "audit", record, "--json", "--file-order"],
-        "audit --unordered": [forecheck, "audit", record, "--json", "--unordered"],
-    }
-    rounds = [{name: run(command) for name, command in commands.items()} for _ in range(ROUNDS)]
-
-    def median(name: str, figure: str) -> float:
-        return float(statistics.median(getattr(each[name], figure) for each in rounds))
-
-    print(f"{'median of ' + str(ROUNDS):20}{'seconds':>9}{'MiB':>6}   speed and memory, peer = 1")
-    for name in commands:
-        for score, value in rounds[0]["peer"].scores.items():
-            if not math.isclose(rounds[0][name].scores[score], value, abs_tol=1e-9):
-                sys.exit(f"{name} and the peer disagree on {score}")
-        seconds, mebibytes = median(name, "seconds"), median(name, "mebibytes")
-        speed, memory = median("peer", "seconds") / seconds, mebibytes / median("peer", "mebibytes")
-        print(f"{name:20}{seconds:9.2f}{mebibytes:6.0f}{speed:8.2f}{memory:11.2f}")
+    build, scratch = sys.argv[1:]
+    with simulated_record(scratch, 10_000_000) as record:
+        race_on_file(build, record)
+    race_in_memory("equals", 0.05)
+    race_in_memory("one better", 0.1)
+    runs = in_turn({"example": [f"{build}/forecheck", "audit", str(EXAMPLE)]}, ROUNDS)
+    print(f"audit of the 92-row example: {1000 * median(runs['example']).seconds:.0f} ms")
 
 
 if __name__ == "__main__":

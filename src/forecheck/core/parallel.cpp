@@ -2,6 +2,7 @@
 
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <atomic>
@@ -34,6 +35,31 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
     });
   });
   if (failure) std::rethrow_exception(failure);
+}
+
+void run_pipeline(std::size_t slots, const std::function<bool(std::size_t)>& cut,
+                  const std::function<void(std::size_t)>& work,
+                  const std::function<void(std::size_t)>& take) {
+  std::size_t items = 0;
+  // Items leave in order, so a ring of slots is never overtaken.
+  const auto first = [&](tbb::flow_control& flow) {
+    const std::size_t slot = items++ % slots;
+    if (!cut(slot)) flow.stop();
+    return slot;
+  };
+  const auto second = [&](std::size_t slot) {
+    work(slot);
+    return slot;
+  };
+  using tbb::filter_mode;
+  tbb::parallel_pipeline(
+      slots, tbb::make_filter<void, std::size_t>(filter_mode::serial_in_order, first) &
+                 tbb::make_filter<std::size_t, std::size_t>(filter_mode::parallel, second) &
+                 tbb::make_filter<std::size_t, void>(filter_mode::serial_in_order, take));
+}
+
+std::size_t chunks_in_flight() {
+  return 2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
 }
 
 void run_on_threads(std::size_t threads, const std::function<void()>& job) {

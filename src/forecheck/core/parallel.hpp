@@ -11,6 +11,16 @@ namespace forecheck {
 /// exception of the lowest index is the one that comes out.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
 
+/// Passes items through three stages. `cut` readies the next in a slot, or says that there is none;
+/// `work` runs on several slots at once; and `take` frees the slots, in the order that they were
+/// cut.
+void run_pipeline(std::size_t slots, const std::function<bool(std::size_t)>& cut,
+                  const std::function<void(std::size_t)>& work,
+                  const std::function<void(std::size_t)>& take);
+
+/// Enough slots to keep every thread busy.
+[[nodiscard]] std::size_t chunks_in_flight();
+
 /// Runs a job on at most `threads` threads; 0 means all cores.
 void run_on_threads(std::size_t threads, const std::function<void()>& job);
 

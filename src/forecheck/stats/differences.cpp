@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "forecheck/core/large_vector.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/stats/distributions.hpp"
 #include "forecheck/stats/log_sums.hpp"
@@ -23,14 +24,13 @@ struct Given {
 Totals binary_tile(const Record& paired, std::size_t first, std::span<double> x, Given& given) {
   Totals totals;
   for (std::size_t i = 0; i < x.size(); ++i) {
-    const double own =
-        probability_of({&paired.forecasts[first + i], 1}, paired.outcomes[first + i]);
-    const double rival =
-        probability_of({&paired.baseline[first + i], 1}, paired.outcomes[first + i]);
+    const double miss = 1 - paired.outcomes[first + i];
+    const double own = std::abs(miss - paired.forecasts[first + i]);
+    const double rival = std::abs(miss - paired.baseline[first + i]);
     const double difference = (own - rival) * (2 - own - rival);
     const double otherwise = (rival - own) * (own + rival);
-    totals.could = {std::min({totals.could.lower, difference, otherwise}),
-                    std::max({totals.could.upper, difference, otherwise})};
+    totals.could = {std::min(totals.could.lower, std::min(difference, otherwise)),
+                    std::max(totals.could.upper, std::max(difference, otherwise))};
     totals.own_loss += (1 - own) * (1 - own);
     totals.rival_loss += (1 - rival) * (1 - rival);
     totals.squares += difference * difference;
@@ -38,7 +38,7 @@ Totals binary_tile(const Record& paired, std::size_t first, std::span<double> x,
     given.own[i] = own;
     given.rival[i] = rival;
   }
-  return totals;
+  return {totals};  // A copy, so that the sums stay in registers.
 }
 
 /// Half the Brier loss is (1 + |p|^2) / 2 - p(y).
@@ -82,6 +82,7 @@ void Totals::merge(const Totals& other) {
 
 Differences::Differences(const Record& paired)
     : size_(paired.rows()), values_(std::make_unique_for_overwrite<double[]>(size_)) {
+  prefer_huge_pages(values_.get(), size_ * sizeof(double));
   const auto tile_of = paired.classes == 2 ? binary_tile : categorical_tile;
   totals_ = reduce_chunks(size_, kChunkRows, [&](std::size_t first, std::size_t end) {
     Totals totals;

@@ -17,7 +17,6 @@ namespace forecheck::table {
 namespace {
 
 constexpr std::size_t kCellsInChunk = 16'384;
-constexpr std::size_t kChunksInWave = 32;
 
 class ArrowTable final : public RowSource {
  public:
@@ -46,32 +45,41 @@ class ArrowTable final : public RowSource {
   [[nodiscard]] std::optional<Checksum> checksum() const override { return std::nullopt; }
 
   std::uint64_t read(const MakeWorker& make_worker, const Progress& progress) override {
-    const std::size_t chunk_rows = std::max<std::size_t>(1, kCellsInChunk / writers_.size());
-    std::vector<Chunk> wave(kChunksInWave);
-    for (Chunk& chunk : wave) chunk.worker = make_worker();
+    std::vector<Chunk> ring(chunks_in_flight());
+    for (Chunk& chunk : ring) chunk.worker = make_worker();
     while (true) {
       Released<ArrowArray> batch;
       require_success(stream_->get_next(stream_.get(), &batch));
       if (batch.release == nullptr) return rows_read_;
-      const auto rows = static_cast<std::size_t>(batch.length);
-      for (std::size_t first = 0; first < rows; first += chunk_rows * wave.size()) {
-        progress.update("reading", rows_read_, 0);
-        const std::size_t count = std::min(wave.size(), (rows - first - 1) / chunk_rows + 1);
-        parallel_for(count, [&](std::size_t i) {
-          const std::size_t from = first + i * chunk_rows;
-          convert(batch, from, std::min(rows, from + chunk_rows), wave[i]);
-        });
-        for (Chunk& chunk : std::span(wave).first(count)) commit(chunk);
-      }
+      read_batch(batch, ring, progress);
     }
   }
 
  private:
   struct Chunk {
+    std::size_t from = 0;
+    std::size_t to = 0;
     CellGrid grid;
     std::unique_ptr<ChunkWorker> worker;
     std::exception_ptr fault;  ///< Held back until every earlier chunk has passed.
   };
+
+  void read_batch(const ArrowArray& batch, std::vector<Chunk>& ring, const Progress& progress) {
+    const std::size_t chunk_rows = std::max<std::size_t>(1, kCellsInChunk / writers_.size());
+    const auto rows = static_cast<std::size_t>(batch.length);
+    const auto known_rows = static_cast<double>(rows_read_ + rows);
+    std::size_t next = 0;
+    const auto cut = [&](std::size_t slot) {
+      ring[slot].from = next;
+      ring[slot].to = next = std::min(rows, next + chunk_rows);
+      return ring[slot].from < rows;
+    };
+    const auto take = [&](std::size_t slot) {
+      commit(ring[slot], known_rows);
+      progress.update("reading", rows_read_, 0);
+    };
+    run_pipeline(ring.size(), cut, [&](std::size_t slot) { convert(batch, ring[slot]); }, take);
+  }
 
   void require_success(int status) const {
     if (status == 0) return;
@@ -119,8 +127,9 @@ class ArrowTable final : public RowSource {
 
   /// Spelling a double costs more than all else that is done with it, so forecasts are spelled
   /// only for a message.
-  void convert(const ArrowArray& batch, std::size_t from, std::size_t to, Chunk& chunk,
-               bool as_text = false) const {
+  void convert(const ArrowArray& batch, Chunk& chunk, bool as_text = false) const {
+    const std::size_t from = chunk.from;
+    const std::size_t to = chunk.to;
     try {
       chunk.grid.numbers.resize(writers_.size());
       for (std::size_t column = 0; std::vector<double>& numbers : chunk.grid.numbers) {
@@ -135,14 +144,15 @@ class ArrowTable final : public RowSource {
       chunk.worker->convert(chunk.grid);
     } catch (...) {
       chunk.fault = std::current_exception();
-      if (!as_text) convert(batch, from, to, chunk, true);
+      if (!as_text) convert(batch, chunk, true);
     }
   }
 
-  void commit(Chunk& chunk) {
+  void commit(Chunk& chunk, double known_rows) {
     try {
       if (chunk.fault) std::rethrow_exception(chunk.fault);
-      chunk.worker->commit(rows_read_, 0);
+      chunk.worker->commit(rows_read_,
+                           static_cast<double>(rows_read_ + chunk.grid.line_count) / known_rows);
     } catch (const ChunkError& error) {
       throw InputError({name_, rows_read_ + error.line, error.column}, error.what(), error.remedy);
     }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "forecheck/table/rows/large_vector.hpp"
+#include "forecheck/core/large_vector.hpp"
 
 namespace forecheck::table {
 namespace {

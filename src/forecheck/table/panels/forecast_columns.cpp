@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "forecheck/core/large_vector.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/table/rows/large_vector.hpp"
 
 namespace forecheck::table {
 namespace {

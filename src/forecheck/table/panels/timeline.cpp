@@ -7,10 +7,10 @@
 #include <limits>
 #include <numeric>
 
+#include "forecheck/core/large_vector.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/table/cells/moment.hpp"
-#include "forecheck/table/rows/large_vector.hpp"
 
 namespace forecheck::table {
 namespace {

@@ -5,9 +5,9 @@
 #include <numeric>
 #include <utility>
 
+#include "forecheck/core/large_vector.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/table/limits.hpp"
-#include "forecheck/table/rows/large_vector.hpp"
 
 namespace forecheck::table {
 namespace {

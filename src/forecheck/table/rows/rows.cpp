@@ -6,9 +6,9 @@
 #include <cmath>
 #include <functional>
 
+#include "forecheck/core/large_vector.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/table/rows/large_vector.hpp"
 
 namespace forecheck::table {
 namespace {

@@ -1,12 +1,11 @@
 #include "forecheck/table/text/text_table.hpp"
 
 #include <fmt/core.h>
-#include <oneapi/tbb/parallel_pipeline.h>
-#include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
 #include <exception>
 
+#include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/table/limits.hpp"
 #include "forecheck/table/text/encoding.hpp"
@@ -117,44 +116,36 @@ void TextTable::convert(Chunk& chunk) const {
 }
 
 std::uint64_t TextTable::read(const MakeWorker& make_worker, const Progress& progress) {
-  // Chunks leave the pipeline in order, so a ring of them is never overtaken.
-  std::vector<Chunk> ring(2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()));
-  std::size_t chunks_cut = 0;
+  std::vector<Chunk> ring(chunks_in_flight());
   bool faulty = false;
-  const auto cut = [&](tbb::flow_control& flow) {
-    Chunk& chunk = ring[chunks_cut++ % ring.size()];
+  const auto cut = [&](std::size_t slot) {
+    Chunk& chunk = ring[slot];
     try {
       if (!chunk.worker) chunk.worker = make_worker();
-      if (faulty || !cut_chunk(chunk)) flow.stop();
+      return !faulty && cut_chunk(chunk);
     } catch (...) {
       chunk.fault = std::current_exception();
       faulty = true;
+      return true;
     }
-    return &chunk;
-  };
-  const auto work = [this](Chunk* chunk) {
-    convert(*chunk);
-    return chunk;
   };
   std::uint64_t lines = layout_.header_lines;
   std::uint64_t bytes = layout_.header_bytes;
   const std::uint64_t size = stream_.size();
-  const auto commit = [&](Chunk* chunk) {
-    bytes += chunk->rows.size();
+  const auto commit = [&](std::size_t slot) {
+    const Chunk& chunk = ring[slot];
+    bytes += chunk.rows.size();
     try {
-      if (chunk->fault) std::rethrow_exception(chunk->fault);
-      chunk->worker->commit(lines,
-                            size == 0 ? 0 : static_cast<double>(bytes) / static_cast<double>(size));
+      if (chunk.fault) std::rethrow_exception(chunk.fault);
+      chunk.worker->commit(lines,
+                           size == 0 ? 0 : static_cast<double>(bytes) / static_cast<double>(size));
     } catch (const ChunkError& error) {
       throw located(error, name(), lines);
     }
-    lines += chunk->grid.line_count;
+    lines += chunk.grid.line_count;
     progress.update("reading", size == 0 ? bytes : std::min(bytes, size), size);
   };
-  tbb::parallel_pipeline(
-      ring.size(), tbb::make_filter<void, Chunk*>(tbb::filter_mode::serial_in_order, cut) &
-                       tbb::make_filter<Chunk*, Chunk*>(tbb::filter_mode::parallel, work) &
-                       tbb::make_filter<Chunk*, void>(tbb::filter_mode::serial_in_order, commit));
+  run_pipeline(ring.size(), cut, [&](std::size_t slot) { convert(ring[slot]); }, commit);
   return lines;
 }
 

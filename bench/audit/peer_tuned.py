@@ -1,6 +1,6 @@
 """Brier, log, AUC and CORP of a one-forecaster record, tuned by hand in Polars, NumPy and SciPy.
 
-Usage: peer.py FILE
+Usage: peer_tuned.py FILE
 """
 
 import json
