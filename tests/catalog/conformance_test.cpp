@@ -36,6 +36,7 @@ std::vector<std::string> examples_of(std::string_view kind, std::vector<std::str
     if (section.kind != kind) continue;
     for (const CatalogEntry& entry : section.entries) {
       more.emplace_back(entry.example.empty() ? entry.name : entry.example);
+      if (entry.name == "cheater") more.back() = "cheater(file=tests/fixtures/cheater_v1.json)";
     }
   }
   EXPECT_GT(more.size(), given) << kind;

@@ -113,6 +113,9 @@ TEST(Limits, RowsAboveTheHeader) {
               ElementsAre(0.5));
   EXPECT_THAT(refusal(std::string(table::kMaxRowsAboveHeader + 1, '\n') + table),
               HasSubstr("at most 1,000 rows"));
+  const auto note = [](std::size_t /*line*/) { return std::string("# A note"); };
+  EXPECT_THAT(refusal(lines_of("# Notes", table::kMaxRowsAboveHeader, note) + table),
+              HasSubstr("at most 1,000 rows"));
 }
 
 TEST(Limits, Categories) {

@@ -62,6 +62,22 @@ TEST(BothSides, ThatAreNotComplementsAreNotMerged) {
               HasSubstr("--where team=VALUE"));
 }
 
+TEST(BothSides, AreSeenAmongFewForecastsButNotInOutcomesThatAlternate) {
+  const auto game = [](std::size_t i) {
+    const bool is_favourite = i % 2 == 0;
+    return fmt::format("{},0.{},{:d}", i / 2, is_favourite ? 7 : 3,
+                       (i / 2 % 3 > 0) == is_favourite);
+  };
+  for (const char* flags : {"", "--file-order"}) {
+    EXPECT_THAT(refusal(lines_of("day,p,y", 60, game), flags), HasSubstr("from both sides"));
+  }
+  EXPECT_EQ(panel_of(lines_of("day,p,y", 60, game), "--independent").outcomes.size(), 60U);
+  const auto turn = [](std::size_t i) {
+    return fmt::format("{},0.{},{}", i, 3 + i % 2 * 4, i % 2);
+  };
+  EXPECT_EQ(panel_of(lines_of("day,p,y", 60, turn)).outcomes.size(), 60U);
+}
+
 TEST(BothSides, AreNotSeenInABalancedRecord) {
   const auto row = [](std::size_t i) { return fmt::format("{},0.{},{}", i / 2, 1 + i % 7, i % 2); };
   EXPECT_EQ(panel_of(lines_of("day,p,y", 40, row)).outcomes.size(), 40U);

@@ -47,6 +47,7 @@ Dataset read_outcomes(RecordOptions options, const Strategy& strategy, const Pro
   }
   // The reader wants some forecaster, and a constant asks nothing of the file.
   if (!names_classes && options.forecast.empty()) options.constant = {"50%"};
+  options.baseline.clear();
 
   Dataset dataset = read_dataset(options, ReadFor::kVerdicts, progress);
   if (dataset.panels.size() > 1) {

@@ -143,8 +143,11 @@ void validate(const AuditOptions& options) {
     if (required == kRule) {
       throw InputError("--require rule has no rule to go by", "Give one: --rule 'ece < 0.05'.");
     }
-    throw InputError(fmt::format("--require names {}, which is not a check", in_quotes(required)),
-                     fmt::format("The checks are {}.", join(names, ", ")));
+    throw InputError(
+        fmt::format("--require names {}, which an audit does not run", in_quotes(required)),
+        fmt::format(
+            "Its checks are {}. For a limit on a figure, pass --rule 'ece < 0.05' --require rule.",
+            join(names, ", ")));
   }
 }
 

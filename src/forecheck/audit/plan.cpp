@@ -44,6 +44,9 @@ struct Planner {
   /// The paper bounds each term's range by 4 where 1 will do, which costs a factor of 16.
   PlanResult operator()(const Bias& bias) const {
     require_plain_timing();
+    if (study.power != kDefaultPower) {
+      throw InputError("Theorem 19's rows follow from the level alone", "Leave out --power.");
+    }
     const Bias as_in_paper{bias.alpha / 4, bias.beta};
     return {study, bias.rows_needed(study.level), {}, as_in_paper.rows_needed(study.level)};
   }

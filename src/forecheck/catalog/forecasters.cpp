@@ -47,7 +47,7 @@ const Table<ForecasterChoice>& forecaster_table() {
       {{"cheater",
         "Knows nothing, but was built by forecheck attack to pass a check",
         {{"file", kRequired, "what attack --out saved"}},
-        "cheater(file=tests/fixtures/cheater_v1.json)"},
+        "cheater(file=cheater.json)"},
        [](Arguments& a) {
          const SavedCheater saved = load_cheater(a.text("file"));
          return ForecasterChoice{.make = saved.forecaster,

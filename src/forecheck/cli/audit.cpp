@@ -39,7 +39,7 @@ ExitCode run_audit(AuditArguments& arguments) {
 std::vector<Flag> audit_flags(AuditOptions& options) {
   return {
       {"--require", "CHECK", &options.require,
-       "Exit 1 unless every forecaster passes this check; may repeat"},
+       "Exit 1 unless all pass this check, such as knowledge; may repeat"},
       {"--rule", "'CONDITION'", &options.rule,
        "One more check, named rule, such as 'ece < 0.05 and auc > 0.7'"},
       {"--level", "P", &options.level, "The chance of a false alarm that you accept (0.05)"},

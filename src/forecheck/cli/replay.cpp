@@ -44,7 +44,8 @@ Command replay_command() {
       "Examples:\n"
       "  forecheck replay cheater.json examples/rain.csv > forecasts.csv\n"
       "  forecheck replay cheater.json games.csv --outcome won --file-order | forecheck audit -\n\n"
-      "Only the outcomes are used. How many blocks passed the check goes to standard error.",
+      "It takes the flags of audit, but uses only the outcomes, of one series, a row at a time.\n"
+      "How many blocks passed the check goes to standard error.",
       std::move(groups), [arguments] { return run_replay(*arguments); }};
 }
 

@@ -112,8 +112,7 @@ std::string calibration_sentence(const ForecasterResult& forecaster, const Overv
       fault_words(calibration.evidence.largest_term));
   const std::optional<double> auc = forecaster.scores->auc;
   if (auc && !claims.knowledge.suffices() && !claims.beats_base_rate.suffices()) {
-    sentence += fmt::format(" Its AUC is {:.3f}, where 0.5 is chance{}.", *auc,
-                            *auc > 0.5 ? ", so recalibrating may suffice" : "");
+    sentence += fmt::format(" Its AUC is {:.3f}, where 0.5 is chance.", *auc);
   }
   return sentence;
 }

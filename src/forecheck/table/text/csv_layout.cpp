@@ -130,6 +130,7 @@ Layout find_csv_layout(std::string_view head, const std::string& delimiter_flag,
                        const IsExpectedName& is_expected) {
   Layout layout;
   std::optional<Merit> best;  // Among equals, the first delimiter and the first line.
+  std::size_t last_line = 0;
   for (const char delimiter : delimiters_to_try(delimiter_flag)) {
     std::vector<Line> lines = first_lines(head, delimiter);
     const std::size_t data_width = usual_width(lines);
@@ -151,7 +152,11 @@ Layout find_csv_layout(std::string_view head, const std::string& delimiter_flag,
       if (!line.comment) ++titles;
     }
     if (improved) settle_decimal_marks(lines, delimiter, layout);
+    last_line = std::max(last_line, lines.empty() ? 0 : lines.back().number);
   }
+  // So many titles or comments that the table itself was not reached.
+  const bool has_no_table = best && !best->fits_data && best->expected_names == 0;
+  if (has_no_table && last_line > kMaxRowsAboveHeader) return {};
   return layout;
 }
 

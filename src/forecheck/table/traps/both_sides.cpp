@@ -79,8 +79,38 @@ class Mirror {
   std::set<long> strengths_;
 };
 
-bool steps_pair_off(const Series& series, const std::vector<double>& forecasts) {
+/// Weighs stretches of rows that pair off exactly, where forecasts take too few values for Mirror.
+class CoarseMirror {
+ public:
+  void add(double chance_of_what_happened) {
+    if (std::isnan(chance_of_what_happened)) return;
+    ++stretches_;
+    least_ = std::min(least_, chance_of_what_happened);
+    most_ = std::max(most_, chance_of_what_happened);
+  }
+  /// Outcomes that alternate and are forecast so pair off too, but always with the same chance.
+  [[nodiscard]] bool is_convincing() const {
+    return stretches_ >= kFewestStretches && most_ - least_ > 2 * kMirrorTolerance;
+  }
+
+ private:
+  static constexpr std::size_t kFewestStretches = 20;
+  std::size_t stretches_ = 0;
+  double least_ = 1;
+  double most_ = 0;
+};
+
+enum class Pairing : std::uint8_t { kNone, kCoarse, kExact };
+
+Pairing pairing_of(const Mirror& mirror, const CoarseMirror& coarse) {
+  if (mirror.is_convincing()) return Pairing::kExact;
+  return coarse.is_convincing() ? Pairing::kCoarse : Pairing::kNone;
+}
+
+Pairing pairing_of_steps(const Series& series, const std::vector<double>& forecasts) {
+  if (series.keys.time.empty()) return Pairing::kNone;
   Mirror mirror;
+  CoarseMirror coarse;
   bool paired = true;
   for_each_run(series.keys.time, 0, series.size(), [&](std::size_t begin, std::size_t end) {
     if (!paired) return;
@@ -92,22 +122,25 @@ bool steps_pair_off(const Series& series, const std::vector<double>& forecasts) 
     std::ranges::sort(by_outcome[0], std::greater());
     paired = std::ranges::equal(by_outcome[1], by_outcome[0],
                                 [&](double one, double other) { return mirror.add(one, other); });
+    coarse.add(probability_of({&forecasts[begin], 1}, series.outcomes[begin]));
   });
-  return paired && mirror.is_convincing();
+  return paired ? pairing_of(mirror, coarse) : Pairing::kNone;
 }
 
 /// Whether rows stride * i and stride * i + offset are complements, for every i.
-bool rows_pair_off(const Series& series, const std::vector<double>& forecasts, std::size_t stride,
-                   std::size_t offset) {
+Pairing pairing_of_rows(const Series& series, const std::vector<double>& forecasts,
+                        std::size_t stride, std::size_t offset) {
   Mirror mirror;
+  CoarseMirror coarse;
   for (std::size_t i = 0; i < series.size() / 2; ++i) {
     const std::size_t row = stride * i;
     if (series.outcomes[row] == series.outcomes[row + offset] ||
         !mirror.add(forecasts[row], forecasts[row + offset])) {
-      return false;
+      return Pairing::kNone;
     }
+    coarse.add(probability_of({&forecasts[row], 1}, series.outcomes[row]));
   }
-  return mirror.is_convincing();
+  return pairing_of(mirror, coarse);
 }
 
 /// Weighs the rows that lack a complement against the number that would, were rows unrelated.
@@ -228,11 +261,13 @@ void merge_mirrored_events(Series& series, const Table& table, Findings& finding
 void refuse_both_sides(const Series& series, const Table& table, bool independent) {
   const std::size_t excess = imbalance(series.outcomes);
   if (!are_few(excess, series.size())) return;
-  const auto pairs_off = [&](const std::vector<double>& forecasts) {
-    if (!series.keys.time.empty() && steps_pair_off(series, forecasts)) return true;
-    return rows_pair_off(series, forecasts, 2, 1) ||
-           rows_pair_off(series, forecasts, 1, series.size() / 2);
-  };
+  Pairing pairing = Pairing::kNone;
+  for (const std::vector<double>& forecasts : series.forecasts) {
+    if (excess > 0) break;
+    pairing = std::max({pairing, pairing_of_steps(series, forecasts),
+                        pairing_of_rows(series, forecasts, 2, 1),
+                        pairing_of_rows(series, forecasts, 1, series.size() / 2)});
+  }
   const auto nearly_pairs_off = [&](const std::vector<double>& forecasts) {
     const auto at = [&](std::size_t offset) {
       return rows_nearly_pair_off(series, forecasts, offset);
@@ -240,18 +275,19 @@ void refuse_both_sides(const Series& series, const Table& table, bool independen
     return steps_nearly_pair_off(series, forecasts) || at(1) || at(series.size() / 2) ||
            at((series.size() + 1) / 2);
   };
-  const bool exactly = excess == 0 && std::ranges::any_of(series.forecasts, pairs_off);
-  if (!exactly && (independent || std::ranges::none_of(series.forecasts, nearly_pairs_off))) return;
+  const bool exactly = pairing != Pairing::kNone;
+  const bool is_certain = pairing == Pairing::kExact;
+  if (independent && !is_certain) return;
+  if (!exactly && std::ranges::none_of(series.forecasts, nearly_pairs_off)) return;
   throw InputError(
       Location{table.origins.locate(series.origins.front()).file},
       std::string(exactly ? "" : "nearly ") +
           "every row has a mirror image, with the opposite forecast and outcome, so each event "
-          "seems "
-          "to be listed from both sides and would count twice",
+          "seems to be listed from both sides and would count twice",
       std::string(
           "Pass --event with the columns that both sides share, such as a game's id, or keep one "
           "side with --where, chosen without regard to who won.") +
-          (exactly ? "" : " If the rows really are separate events, pass --independent."));
+          (is_certain ? "" : " If the rows really are separate events, pass --independent."));
 }
 
 }  // namespace forecheck::table
