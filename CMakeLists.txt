@@ -73,6 +73,10 @@ target_link_libraries(forecheck_cli PUBLIC forecheck_api)
 target_compile_definitions(forecheck_cli PUBLIC FORECHECK_VERSION="${PROJECT_VERSION}")
 add_executable(forecheck src/forecheck/cli/main.cpp)
 target_link_libraries(forecheck PRIVATE forecheck_cli)
+# At -O2, GCC 12 vectorises no loop of unknown length.
+foreach(layer IN ITEMS stats table)
+  target_compile_options(forecheck_${layer} PRIVATE -ftree-vectorize)
+endforeach()
 # These are slow to optimise, and quick enough with less. With none, the linker would hand their
 # copies of the standard library's templates to every other folder.
 foreach(layer IN ITEMS catalog report api cli)

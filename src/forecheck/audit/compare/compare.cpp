@@ -88,12 +88,17 @@ class Referee {
     }
 
     std::vector<SharedLosses> shared(contest.pairs.size());
-    parallel_for(shared.size(), [&](std::size_t i) {
-      on_pair();
-      shared[i] = judge(contest.pairs[i]);
-    });
     std::vector<SharedLosses> own(contest.contestants.size());
-    parallel_for(own.size(), [&](std::size_t i) { own[i] = score(i, contest.contestants[i]); });
+    // In one loop, since a lone pair cannot keep all the threads busy.
+    parallel_for(shared.size() + own.size(), [&](std::size_t i) {
+      if (i < shared.size()) {
+        on_pair();
+        shared[i] = judge(contest.pairs[i]);
+      } else {
+        const std::size_t who = i - shared.size();
+        own[who] = score(who, contest.contestants[who]);
+      }
+    });
     charge_for_skipping(contest, own, shared, all_events_);
     return contest;
   }

@@ -1,8 +1,10 @@
 #include "forecheck/table/arrow/arrow_table.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <exception>
 #include <limits>
+#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
@@ -33,7 +35,7 @@ class ArrowTable final : public RowSource {
     for (const ArrowSchema* column : std::span(schema.children, schema.n_children)) {
       refuse_periods(*column);
       writers_.push_back(cell_writer(*column));
-      holds_doubles_.push_back(std::string_view(column->format) == "g");
+      copiers_.push_back(number_copier(*column));
       // Under its own name, it could be taken for an empty column.
       layout_.names.push_back(std::string(trimmed(column->name == nullptr ? "" : column->name)) +
                               (writers_.back() ? "" : " [a type that is not read]"));
@@ -99,11 +101,14 @@ class ArrowTable final : public RowSource {
     grid.start_copying();
     grid.line_count = static_cast<std::uint32_t>(to - from);
     grid.lines.resize(to - from);
+    std::iota(grid.lines.begin(), grid.lines.end(), 1U);
     grid.first_cells.resize(to - from);
-    grid.starts.resize(1 + (to - from) * writers_.size());
+    // With no text at all, the rows can share the first one's empty cells.
+    const bool has_text = std::ranges::any_of(grid.numbers, &std::vector<double>::empty);
+    const std::uint32_t rows = has_text ? grid.line_count : 1;
+    grid.starts.resize(1 + rows * writers_.size());
     std::uint32_t cells = 0;
-    for (std::uint32_t row = 0; row < grid.line_count; ++row) {
-      grid.lines[row] = row + 1;
+    for (std::uint32_t row = 0; row < rows; ++row) {
       grid.first_cells[row] = cells;
       const auto index = batch.offset + static_cast<std::int64_t>(from + row);
       for (std::size_t column = 0; column < writers_.size(); ++column) {
@@ -125,22 +130,29 @@ class ArrowTable final : public RowSource {
     }
   }
 
-  /// Spelling a double costs more than all else that is done with it, so forecasts are spelled
-  /// only for a message.
+  /// Leaves `numbers` empty if the column has to come as text.
+  void copy(const ArrowArray& batch, std::size_t column, const Chunk& chunk, AsNumbers taken,
+            std::vector<double>& numbers) const {
+    numbers.resize(taken != AsNumbers::kNone && copiers_[column] ? chunk.to - chunk.from : 0);
+    if (numbers.empty()) return;
+    copiers_[column](*batch.children[column], batch.offset + static_cast<std::int64_t>(chunk.from),
+                     numbers);
+    const bool fits = taken == AsNumbers::kAny
+                          ? std::ranges::none_of(numbers, [](double x) { return std::isinf(x); })
+                          : std::ranges::all_of(numbers, [](double x) { return x * (x - 1) == 0; });
+    if (!fits) numbers.clear();
+  }
+
+  /// Spelling a number costs more than all else that is done with it, so forecasts and outcomes
+  /// are spelled only for a message.
   void convert(const ArrowArray& batch, Chunk& chunk, bool as_text = false) const {
-    const std::size_t from = chunk.from;
-    const std::size_t to = chunk.to;
     try {
       chunk.grid.numbers.resize(writers_.size());
-      for (std::size_t column = 0; std::vector<double>& numbers : chunk.grid.numbers) {
-        const bool lends =
-            !as_text && holds_doubles_[column] && chunk.worker->takes_numbers(column);
-        numbers.resize(lends ? to - from : 0);
-        const auto first = batch.offset + static_cast<std::int64_t>(from);
-        if (lends && !copy_doubles(*batch.children[column], first, numbers)) numbers.clear();
-        ++column;
+      for (std::size_t column = 0; column < writers_.size(); ++column) {
+        copy(batch, column, chunk, as_text ? AsNumbers::kNone : chunk.worker->takes(column),
+             chunk.grid.numbers[column]);
       }
-      fill(batch, from, to, chunk.grid);
+      fill(batch, chunk.from, chunk.to, chunk.grid);
       chunk.worker->convert(chunk.grid);
     } catch (...) {
       chunk.fault = std::current_exception();
@@ -163,7 +175,7 @@ class ArrowTable final : public RowSource {
   std::shared_ptr<ArrowStream> stream_;
   Layout layout_;
   std::vector<CellWriter> writers_;
-  std::vector<bool> holds_doubles_;
+  std::vector<NumberCopier> copiers_;
   std::uint64_t rows_read_ = 0;
 };
 

@@ -56,12 +56,16 @@ void append_number(T value, std::string& out) {
 
 template <class T>
 void write_number(const ArrowArray& column, Index i, std::string& out) {
-  const T value = value_at<T>(column, i);
-  // Outcomes are mostly these, and there is one in every row.
-  if (value == 0 || value == 1) {
-    out.push_back(static_cast<char>('0' + static_cast<int>(value)));
-  } else {
-    append_number(value, out);
+  append_number(value_at<T>(column, i), out);
+}
+
+template <class T>
+void copy_numbers(const ArrowArray& column, Index row, std::span<double> out) {
+  const char* const present = bytes_of(column, 0);
+  for (Index i = column.offset + row; double& number : out) {
+    const bool is_null = present != nullptr && !bit_at(present, i);
+    number = is_null ? NAN : static_cast<double>(value_at<T>(column, i));
+    ++i;
   }
 }
 
@@ -182,7 +186,7 @@ CellWriter decimal_writer(std::string_view format) {
 
 /// Calls `use` with a zero of the integer type that a format names.
 template <class Use>
-CellWriter with_integer(std::string_view format, const Use& use) {
+auto with_integer(std::string_view format, const Use& use) -> decltype(use(0)) {
   if (format == "c") return use(std::int8_t{});
   if (format == "C") return use(std::uint8_t{});
   if (format == "s") return use(std::int16_t{});
@@ -238,15 +242,10 @@ CellWriter cell_writer(const ArrowSchema& type) {
   };
 }
 
-bool copy_doubles(const ArrowArray& column, std::int64_t row, std::span<double> out) {
-  const Index first = column.offset + row;
-  std::memcpy(out.data(), bytes_of(column, 1) + first * sizeof(double), out.size_bytes());
-  if (const char* const present = bytes_of(column, 0)) {
-    for (Index i = 0; i < std::ssize(out); ++i) {
-      if (!bit_at(present, first + i)) out[i] = NAN;
-    }
-  }
-  return std::ranges::none_of(out, [](double number) { return std::isinf(number); });
+NumberCopier number_copier(const ArrowSchema& type) {
+  if (type.dictionary != nullptr) return {};
+  if (std::string_view(type.format) == "g") return copy_numbers<double>;
+  return with_integer(type.format, []<class T>(T) -> NumberCopier { return copy_numbers<T>; });
 }
 
 std::string_view extension_name(const ArrowSchema& type) {

@@ -18,8 +18,12 @@ using CellWriter =
 /// Empty for a type that no one cell can hold, such as a list.
 [[nodiscard]] CellWriter cell_writer(const ArrowSchema& type);
 
-/// Copies a float64 column's values from a row on, with NaN for null. False if one is infinite.
-[[nodiscard]] bool copy_doubles(const ArrowArray& column, std::int64_t row, std::span<double> out);
+/// Copies a column's values from a row on, with NaN for null.
+using NumberCopier =
+    std::function<void(const ArrowArray& column, std::int64_t row, std::span<double> out)>;
+
+/// Empty unless the type is float64 or an integer.
+[[nodiscard]] NumberCopier number_copier(const ArrowSchema& type);
 
 /// Empty unless the type extends one of Arrow's own.
 [[nodiscard]] std::string_view extension_name(const ArrowSchema& type);

@@ -164,11 +164,23 @@ bool Batch::may_be_thousands(std::string_view text) const {
          (layout_.point_may_group && may_group_thousands(text, '.'));
 }
 
+void Batch::read_zeros_and_ones(std::size_t column, TextColumn& out) const {
+  constexpr Code kUnseen = ~Code{0};
+  std::array<Code, 2> codes = {kUnseen, kUnseen};
+  for (std::size_t row = 0; row < rows(); ++row) {
+    const auto bit = static_cast<unsigned>(number_at(row, column));
+    if (codes[bit] == kUnseen) codes[bit] = out.texts.add(bit == 0 ? "0" : "1");
+    out.codes[row] = codes[bit];
+  }
+}
+
 void Batch::read_texts(std::span<const std::size_t> columns, TextColumn& out) const {
   out.texts.clear();
   out.codes.resize(rows());
   if (columns.empty()) {
     if (rows() > 0) std::ranges::fill(out.codes, out.texts.add(""));
+  } else if (has_numbers(columns.front())) {
+    read_zeros_and_ones(columns.front(), out);
   } else if (columns.size() == 1) {
     const RawCells cells(grid_, columns.front());
     const std::size_t quick_rows = rows_with_room(grid_, columns.front(), RecentCodes::kLongest);
@@ -202,7 +214,7 @@ void Batch::keep(std::span<const Code> codes, const std::vector<bool>& marked) {
 
 void Batch::refuse_cell(std::size_t row, std::size_t column, const std::string& problem,
                         const std::string& remedy) const {
-  throw ChunkError(grid_.lines[row], name(column), in_quotes(cell(row, column)) + " " + problem,
+  throw ChunkError(grid_.lines[row], name(column), in_quotes(spelled(row, column)) + " " + problem,
                    remedy);
 }
 

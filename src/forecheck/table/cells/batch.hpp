@@ -90,6 +90,7 @@ class Batch {
   [[nodiscard]] double number_at(std::size_t row, std::size_t column) const noexcept {
     return grid_.numbers[column][grid_.lines[row] - 1];
   }
+  void read_zeros_and_ones(std::size_t column, TextColumn& out) const;
   [[nodiscard]] double read_number(std::size_t row, std::size_t column, Unit unit) const;
   [[nodiscard]] double read_unusual_number(std::size_t row, std::size_t column, Unit unit) const;
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "forecheck/core/large_vector.hpp"
+#include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
 
 namespace forecheck::table {
@@ -109,10 +110,13 @@ std::vector<ForecastColumn> describe_columns(const Context& context, std::span<c
       ForecastColumn& column = columns.emplace_back();
       column.name = name_of(context, series, context.plan.sources[source], alone);
       column.without_outcome = series.without_outcome;
-      column.first_impossible = first_impossible(context, series, source);
       column.only_baseline = context.plan.sources[source].only_baseline;
     }
   }
+  const std::size_t sources = context.plan.sources.size();
+  parallel_for(columns.size(), [&](std::size_t i) {
+    columns[i].first_impossible = first_impossible(context, group[i / sources], i % sources);
+  });
   return columns;
 }
 

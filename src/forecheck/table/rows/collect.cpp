@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <utility>
 
 #include "forecheck/core/large_vector.hpp"
 #include "forecheck/core/text.hpp"
@@ -82,29 +81,30 @@ struct Collector::Binding {
   Binding(const RowSource& file, const Plan& of_plan, std::string of_forecaster)
       : plan(of_plan), layout(file.layout()), forecaster(std::move(of_forecaster)) {
     const Header header(file.name(), layout.names);
-    std::vector<bool> used(layout.names.size());
-    const auto bind = [&](const Names& names) {
+    std::vector<std::optional<AsNumbers>> uses(layout.names.size());
+    const auto bind_as = [&](AsNumbers use, const Names& names) {
       Columns columns = header.indices(names);
-      for (const std::size_t column : columns) used[column] = true;
+      for (const std::size_t column : columns)
+        uses[column] = std::min(use, uses[column].value_or(use));
       return columns;
     };
+    const auto bind = [&](const Names& names) { return bind_as(AsNumbers::kNone, names); };
     for (const Source& source : plan.sources) {
       sums.emplace_back();
-      for (const Names& sum : source.sums) sums.back().push_back(bind(sum));
+      for (const Names& sum : source.sums) sums.back().push_back(bind_as(AsNumbers::kAny, sum));
     }
-    only_forecasts = std::exchange(used, std::vector<bool>(used.size()));
-    outcome = bind(plan.outcome);
+    outcome = bind_as(AsNumbers::kZeroAndOne, plan.outcome);
     series = bind(plan.by);
     for (const std::size_t column : bind(plan.forecaster)) series.push_back(column);
     for (std::size_t key = 0; key < Keys<Code>::kCount; ++key) keys[key] = bind(plan.keys[key]);
     std::ranges::transform(plan.amounts, amounts.begin(), bind);
+    for (std::size_t column = 0; column < uses.size(); ++column) {
+      if (!uses[column]) unused.push_back(column);
+      as_numbers.push_back(uses[column].value_or(AsNumbers::kNone));
+    }
     for (const Condition& condition : plan.conditions) {
       conditions.push_back(header.index(condition.column()));
-    }
-    for (std::size_t column = 0; column < used.size(); ++column) {
-      if (!used[column] && !only_forecasts[column]) unused.push_back(column);
-      if (used[column] || std::ranges::count(conditions, column) > 0)
-        only_forecasts[column] = false;
+      as_numbers[conditions.back()] = AsNumbers::kNone;
     }
   }
 
@@ -118,7 +118,7 @@ struct Collector::Binding {
   std::array<Columns, kAmountCount> amounts;
   Columns conditions;
   Columns unused;
-  std::vector<bool> only_forecasts;  ///< By column: whether that is its one use.
+  std::vector<AsNumbers> as_numbers;  ///< By column.
 };
 
 class Collector::Worker final : public ChunkWorker {
@@ -127,8 +127,8 @@ class Collector::Worker final : public ChunkWorker {
     rows_.forecasts.resize(binding.sums.size());
   }
 
-  [[nodiscard]] bool takes_numbers(std::size_t column) const override {
-    return binding_.only_forecasts[column];
+  [[nodiscard]] AsNumbers takes(std::size_t column) const override {
+    return binding_.as_numbers[column];
   }
 
   void convert(CellGrid& grid) override {

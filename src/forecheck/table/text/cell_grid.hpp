@@ -47,7 +47,7 @@ struct CellGrid {
   std::uint32_t comment_count = 0;
   bool known_ascii = false;
   std::string storage;  ///< Holds `text` when the cells had to be copied.
-  /// By column, if the source holds doubles: a finite number or NaN for each line, in place of
+  /// By column, if the source holds numbers: a finite number or NaN for each line, in place of
   /// text.
   std::vector<std::vector<double>> numbers;
 

@@ -18,14 +18,16 @@ namespace forecheck::table {
 /// Small enough that a chunk and its columns stay in one core's cache.
 inline constexpr std::size_t kChunkBytes = std::size_t{1} << 17U;
 
+enum class AsNumbers : std::uint8_t { kNone, kZeroAndOne, kAny };
+
 /// Takes chunks of a file, one after another. Either step may throw ChunkError.
 class ChunkWorker {
  public:
   virtual ~ChunkWorker() = default;
 
-  /// Whether the column may come as CellGrid::numbers. A ChunkError from convert() then cannot
-  /// quote the cell, so the source has to convert the chunk again, as text.
-  [[nodiscard]] virtual bool takes_numbers(std::size_t column) const = 0;
+  /// Which cells of a column may come as CellGrid::numbers. A ChunkError from convert() may then
+  /// misquote a cell, so the source has to convert the chunk again, as text.
+  [[nodiscard]] virtual AsNumbers takes(std::size_t column) const = 0;
 
   /// Runs beside other workers. The grid stays valid until commit() returns.
   virtual void convert(CellGrid& grid) = 0;
