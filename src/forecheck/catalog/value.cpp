@@ -147,7 +147,7 @@ std::string write(const Value& value, Bytes bytes) {
     parts.push_back((item.key.empty() ? "" : item.key + "=") + write(item, bytes));
   }
   if (value.form == Value::Form::kList) return "[" + join(parts, ", ") + "]";
-  return parts.empty() ? value.text : value.text + "(" + join(parts, ", ") + ")";
+  return parts.empty() ? write_text(value.text, bytes) : value.text + "(" + join(parts, ", ") + ")";
 }
 
 }  // namespace
