@@ -14,8 +14,14 @@ def text_of(value: Any) -> str | None:
     return str(value).rpartition("/")[2] if hasattr(value, "asfreq") else str(value)
 
 
-def is_dated(index: Any) -> bool:
-    return str(getattr(index, "dtype", "")).startswith(("datetime", "period", "timestamp"))
+def dates_in(index: Any) -> dict[str, Any]:
+    """The levels of an index that hold dates, by name."""
+    levels = map(index.get_level_values, range(index.nlevels))
+    return {
+        str(level.name or f"index_{place}"): level
+        for place, level in enumerate(levels)
+        if level.inferred_type.startswith(("date", "period"))
+    }
 
 
 def _needs_spelling(column: Any) -> bool:

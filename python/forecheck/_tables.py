@@ -5,7 +5,7 @@ from typing import Any
 
 from forecheck._errors import InputError
 from forecheck._files import OpenTable
-from forecheck._pandas import exportable, is_dated, text_of
+from forecheck._pandas import dates_in, exportable, text_of
 
 # The options that name one column, and so can be an array in its place.
 COLUMN_OPTIONS = (
@@ -50,6 +50,8 @@ def _as_array(name: str, values: Any) -> Any:
     if np.ma.isMaskedArray(values):
         values = values.tolist()
     array = np.asarray(values)
+    if array.dtype.kind == "f" and "int" in str(getattr(values, "dtype", "")).lower():
+        array = np.array(list(values), object)  # As floats, large identifiers would merge.
     if array.dtype.kind == "U" and not hasattr(values, "dtype"):
         array = np.asarray(values, object)  # Or a NaN among texts would become one.
     if array.shape[1:] not in ((), (1,)) or array.ndim == 0:
@@ -83,9 +85,10 @@ def _laid_out(name: str, values: Any) -> tuple[int, tuple[bytes | memoryview, ..
 
 
 class Columns:
-    """Some arrays, by name. Those of numbers are not copied."""
+    """Some arrays, by name. Numbers that lie as Arrow would have them are not copied."""
 
-    def __init__(self, columns: Mapping[Any, Any]) -> None:
+    def __init__(self, columns: Mapping[Any, Any], adds_dates: bool = True) -> None:
+        indexes = [values.index for values in columns.values() if hasattr(values, "iloc")]
         laid_out = {str(name): _laid_out(str(name), values) for name, values in columns.items()}
         lengths = {length for length, _ in laid_out.values()}
         if len(lengths) > 1:
@@ -93,12 +96,14 @@ class Columns:
             raise InputError(
                 f"the columns differ in length: {listed}\n  Give each one value for each row."
             )
-        indexes = [values.index for values in columns.values() if hasattr(values, "iloc")]
         if not all(index.equals(indexes[0]) for index in indexes):
             raise InputError(
                 "the series have different indexes, so their rows may not match\n"
                 "  Put them in one DataFrame or, to match by position, pass .to_numpy()."
             )
+        if indexes and adds_dates:  # As in a table, they show if the rows are shuffled.
+            for name, dates in dates_in(indexes[0]).items():
+                laid_out.setdefault(name, _laid_out(name, dates))
         self._table = OpenTable(
             columns=tuple(column for _, column in laid_out.values()), rows=max(lengths, default=0)
         )
@@ -133,6 +138,11 @@ def _forecast_columns(forecast: Any, order: Any) -> tuple[dict[str, Any], dict[s
     return columns, {"forecast": None, "order": None, "categories": f"forecast:{labelled}"}
 
 
+def _are_flags(outcomes: Any) -> bool:
+    texts = map(text_of, _as_array("outcome", outcomes))
+    return next(filter(None, texts), None) in ("True", "False")
+
+
 def table_of_arrays(options: Mapping[str, Any]) -> tuple[Columns, dict[str, Any]]:
     """Gathers the options that are arrays into a table, and has the options name its columns."""
     columns: dict[str, Any] = {}
@@ -158,12 +168,7 @@ def table_of_arrays(options: Mapping[str, Any]) -> tuple[Columns, dict[str, Any]
         raise InputError(
             "there is no record\n  Pass a path or a table, or arrays: forecast=p, outcome=y."
         )
-    are_flags = str(getattr(columns.get("outcome"), "dtype", "")).startswith("bool")
-    if are_flags and named.get("categories") == "forecast:0=forecast_0,1=forecast_1":
+    is_pair = named.get("categories") == "forecast:0=forecast_0,1=forecast_1"
+    if is_pair and _are_flags(columns.get("outcome", [])):
         named["categories"] = "forecast:false=forecast_0,true=forecast_1"
-    index: Any = next(
-        (values.index for values in columns.values() if hasattr(values, "iloc")), None
-    )
-    if "time" not in columns and is_dated(index):  # As in a table, it shows if rows are shuffled.
-        columns.setdefault(str(index.name or "index"), index)
-    return Columns(columns), named
+    return Columns(columns, adds_dates="time" not in columns), named

@@ -1,4 +1,4 @@
-"""The cells of an xlsx workbook, as a person sees them."""
+"""The stored values of an xlsx workbook, those of hidden rows too."""
 
 import datetime
 import warnings
@@ -16,11 +16,13 @@ def _spelled(cell: object) -> str:
 
 def _rows_of(sheet: Any) -> list[list[str]]:
     rows = [[_spelled(cell) for cell in row] for row in sheet.iter_rows(values_only=True)]
-    # A cell that is merged down a column is about all of those rows.
+    # A cell that is merged down a column is about all of those rows, if they hold anything else.
     for merged in sheet.merged_cells.ranges:
-        column = merged.min_col - 1
-        for row in rows[merged.min_row : merged.max_row]:
-            row[column] = rows[merged.min_row - 1][column]
+        first, end = merged.min_col - 1, merged.max_col
+        if merged.max_row > merged.min_row:
+            value = rows[merged.min_row - 1][first]
+            for row in filter(any, rows[merged.min_row - 1 : merged.max_row]):
+                row[first:end] = [value] * (end - first)
     return rows
 
 

@@ -193,6 +193,7 @@ def test_truth_may_be_a_table(frame):
         ),
         ({"forecast": np.eye(2), "outcome": [0, 1], "order": "a,b,c"}, "3 labels"),
         ({"data": RAIN, "by": pd.Series([1, 2])}, "a table too"),
+        ({"data": pa.chunked_array([[{"p": 0.5, "y": 1}, None]])}, "whole rows are null"),
         ({"data": pl.Series([0.1])}, "not a table"),
         ({"data": RAIN, "forecast": np.zeros(3)}, "a table too"),
         ({"forecast": "p"}, "no record"),
@@ -269,8 +270,13 @@ def test_a_folder_may_be_partitioned_on_a_categorical(frame, tmp_path):
 
 def test_shuffled_dates_are_noticed_in_any_index(frame):
     dated = frame.set_index("date").rename_axis(None)[["good", "outcome"]]
-    for table in (dated, dated.to_period("D")):
+    as_days, with_key = (
+        dated.set_axis(dated.index.date),
+        dated.set_index(frame.region.to_numpy(), append=True),
+    )
+    for table in (dated, dated.to_period("D"), as_days, with_key):
         for call in (
+            {"data": dict(table.items()), "forecast": "good"},
             {"data": table, "forecast": "good"},
             {"forecast": table.good, "outcome": table.outcome},
         ):
@@ -294,6 +300,7 @@ def test_shuffled_dates_are_noticed_in_any_index(frame):
         (pd.arrays.SparseArray([0, 1]), ["0", "1"]),
         (pd.Categorical(["a", None]), ["a", "(blank)"]),
         (pd.array(["a", None], "string"), ["a", "(blank)"]),
+        (pd.Series([2**60 + 1, None], dtype="Int64"), [str(2**60 + 1), "(blank)"]),
         (["a", np.nan], ["a", "(blank)"]),
     ],
 )
@@ -314,6 +321,7 @@ def test_a_models_output_is_taken_in_its_usual_shapes(frame):
         (1, {"forecast": p[:, None], "outcome": frame[["outcome"]]}),
         (1, {"forecast": both[:, 1], "outcome": y.astype(np.uint8)}),
         (2, {"forecast": both, "outcome": y == 1}),
+        (2, {"forecast": both, "outcome": (y == 1).tolist()}),
         (
             2,
             {
@@ -347,3 +355,22 @@ def test_a_workbook_is_read_as_it_looks(tmp_path):
     book.save(tmp_path / "a.xlsx")
     with pytest.raises(forecheck.InputError, match="cell B3: the formula has no saved value"):
         forecheck.score(tmp_path / "a.xlsx")
+
+
+def test_repeats_are_seen_across_batches_with_and_without_gaps(frame):
+    whole = frame[["date", "good", "outcome"]].astype({"outcome": float})
+    whole["date"] = whole["date"].dt.year
+    gapped = whole.assign(outcome=whole.outcome.mask(whole.index == 0))
+    table = pa.concat_tables(map(pa.Table.from_pandas, (whole, gapped)))
+    with pytest.warns(forecheck.ResultWarning, match="599 of the rows repeat"):
+        forecheck.audit(table, forecast="good")
+
+
+def test_a_header_may_be_merged_down(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["forecast", "outcome"], [None, None], [0.5, 1], [0.5, 0]]:
+        book.active.append(row)
+    for cells in ("A1:A2", "B1:B2"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "a.xlsx")
+    assert forecheck.score(tmp_path / "a.xlsx").forecasters[0].rows == 2

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <filesystem>
+#include <regex>
 #include <string>
 #include <vector>
 
@@ -47,7 +48,6 @@ TEST(Docs, EveryAttackRuns) {
     forecheck() {
       case "$*" in
         *sequences*) ;;
-        attack*--trials*) set -- "$@" --rounds 3 ;;
         attack*) set -- "$@" --rounds 3 --trials 2 ;;
       esac
       command forecheck "$@"
@@ -57,7 +57,9 @@ TEST(Docs, EveryAttackRuns) {
     const std::vector<std::string> blocks = blocks_of(page, "sh");
     EXPECT_FALSE(blocks.empty()) << page;
     for (const std::string& block : blocks) {
-      const ProgramRun done = run_shell(prelude + block, scratch.folder());
+      const std::string cut =
+          std::regex_replace(block, std::regex("(attack .*) --trials \\d+"), "$1");
+      const ProgramRun done = run_shell(prelude + cut, scratch.folder());
       EXPECT_EQ(done.status, 0) << block << done.err;
     }
   }

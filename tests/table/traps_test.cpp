@@ -73,7 +73,7 @@ TEST(BothSides, AreSeenAmongFewForecastsButNotInOutcomesThatAlternate) {
   }
   EXPECT_EQ(panel_of(lines_of("day,p,y", 60, game), "--independent").outcomes.size(), 60U);
   const auto turn = [](std::size_t i) {
-    return fmt::format("{},0.{},{}", i, 3 + i % 2 * 4, i % 2);
+    return fmt::format("{},0.{},{}", i, i < 2 ? 5 : 3 + i % 2 * 4, i % 2);
   };
   EXPECT_EQ(panel_of(lines_of("day,p,y", 60, turn)).outcomes.size(), 60U);
 }

@@ -9,6 +9,7 @@
 
 #include "forecheck/catalog/arguments.hpp"
 #include "forecheck/catalog/catalog.hpp"
+#include "forecheck/catalog/small_file.hpp"
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"

@@ -80,7 +80,4 @@ class Arguments {
   std::vector<Value> values_;
 };
 
-/// A small text file, without its byte-order mark. Throws InputError if it cannot be read.
-[[nodiscard]] std::string read_small_file(const std::filesystem::path& path);
-
 }  // namespace forecheck::catalog

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "forecheck/catalog/listing.hpp"
+#include "forecheck/catalog/small_file.hpp"
 #include "forecheck/catalog/tables.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"

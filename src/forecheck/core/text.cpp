@@ -47,6 +47,13 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return fmt::to_string(fmt::join(parts, separator));
 }
 
+std::string first_few(std::vector<std::string> parts, std::size_t most) {
+  if (parts.size() <= most) return join(parts, ", ");
+  const std::size_t more = parts.size() - most;
+  parts.resize(most);
+  return join(parts, ", ") + " and " + with_commas(more) + " more";
+}
+
 std::string with_commas(std::uint64_t count) { return fmt::to_string(fmt::group_digits(count)); }
 
 std::string count_of(std::uint64_t count, std::string_view noun) {

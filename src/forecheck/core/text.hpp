@@ -7,6 +7,18 @@
 
 namespace forecheck {
 
+/// NUL counts, as the padding of fixed-width fields.
+[[nodiscard]] constexpr bool is_white_space(char c) noexcept {
+  return static_cast<unsigned char>(c) <= ' ' && (c == ' ' || c == 0 || ('\t' <= c && c <= '\r'));
+}
+
+/// Without the white space at either end.
+[[nodiscard]] inline std::string_view trimmed(std::string_view text) noexcept {
+  while (!text.empty() && is_white_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_white_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
 /// A user's text with its control characters spelled out, so that it cannot drive a terminal.
 [[nodiscard]] std::string printable(std::string_view text);
 
@@ -17,6 +29,9 @@ namespace forecheck {
 [[nodiscard]] std::string shell_word(std::string_view text);
 
 [[nodiscard]] std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+/// For example: "a, b and 7 more".
+[[nodiscard]] std::string first_few(std::vector<std::string> parts, std::size_t most = 5);
 
 /// For example: 19,831.
 [[nodiscard]] std::string with_commas(std::uint64_t count);

@@ -15,6 +15,7 @@
 #include "forecheck/table/plan/usual_names.hpp"
 #include "forecheck/table/rows/collect.hpp"
 #include "forecheck/table/text/encoding.hpp"
+#include "forecheck/table/text/text_table.hpp"
 
 namespace forecheck {
 namespace table {

@@ -53,6 +53,9 @@ class ArrowTable final : public RowSource {
       Released<ArrowArray> batch;
       require_success(stream_->get_next(stream_.get(), &batch));
       if (batch.release == nullptr) return rows_read_;
+      if (batch.null_count > 0) {
+        throw InputError(Location{name_}, "whole rows are null", "Drop those rows.");
+      }
       read_batch(batch, ring, progress);
     }
   }
@@ -166,7 +169,7 @@ class ArrowTable final : public RowSource {
       chunk.worker->commit(rows_read_,
                            static_cast<double>(rows_read_ + chunk.grid.line_count) / known_rows);
     } catch (const ChunkError& error) {
-      throw InputError({name_, rows_read_ + error.line, error.column}, error.what(), error.remedy);
+      throw error.located(name_, rows_read_);
     }
     rows_read_ += chunk.grid.line_count;
   }

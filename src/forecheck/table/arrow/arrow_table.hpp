@@ -4,7 +4,7 @@
 #include <string>
 
 #include "forecheck/table/arrow/interface.hpp"
-#include "forecheck/table/text/text_table.hpp"
+#include "forecheck/table/text/row_source.hpp"
 
 namespace forecheck::table {
 

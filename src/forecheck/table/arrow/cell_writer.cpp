@@ -12,16 +12,17 @@
 #include <string_view>
 #include <utility>
 
+#include "forecheck/table/cells/moment.hpp"
 #include "forecheck/table/cells/spelling.hpp"
 
-// Until cell_writer() wraps them, these take an index that includes the column's offset.
+// Until cell_writer() wraps them, the writers take an index that includes the column's offset.
 
 namespace forecheck::table {
 namespace {
 
 using Index = std::int64_t;
 
-constexpr std::int64_t kSecondsInDay = 86'400;
+constexpr auto kSecondsInDay = static_cast<std::int64_t>(kDay);
 
 const char* bytes_of(const ArrowArray& column, Index buffer) {
   return static_cast<const char*>(column.buffers[buffer]);

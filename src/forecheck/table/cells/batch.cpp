@@ -103,6 +103,18 @@ std::string Batch::spelled(std::size_t row, std::size_t column) const {
                              : std::string(cell(row, column));
 }
 
+// Outcomes may come as numbers in one chunk and as text in the next, and have to look the same.
+std::uint64_t Batch::fingerprint_by_cells(std::size_t row) const noexcept {
+  std::uint64_t print = 1;
+  for (std::size_t column = 0; column < grid_.numbers.size(); ++column) {
+    const double number = has_numbers(column) ? number_at(row, column) : -1;
+    const bool is_bit = number * (number - 1) == 0;
+    print = scrambled(
+        print + (is_bit ? fingerprint(number == 0 ? "0" : "1") : fingerprint_of(row, column)));
+  }
+  return print;
+}
+
 void Batch::read_numbers(std::size_t column, Unit unit, std::vector<double>& out) const {
   out.resize(rows());
   if (has_numbers(column)) {

@@ -56,11 +56,8 @@ class Batch {
     return std::isnan(number) ? 0 : ~std::bit_cast<std::uint64_t>(number);
   }
   [[nodiscard]] std::uint64_t fingerprint_of_row(std::size_t row) const noexcept {
-    std::uint64_t print = fingerprint(grid_.cells(row, 0, layout_.names.size() - 1));
-    for (std::size_t column = 0; column < grid_.numbers.size(); ++column) {
-      if (has_numbers(column)) print = scrambled(print) + fingerprint_of(row, column);
-    }
-    return print;
+    if (!grid_.numbers.empty()) return fingerprint_by_cells(row);
+    return fingerprint(grid_.cells(row, 0, layout_.names.size() - 1));
   }
 
   /// A missing value is NaN. Refuses any other cell that is not a number.
@@ -69,7 +66,8 @@ class Batch {
   /// Whether the mark in a number such as 1,200 could separate thousands in this file.
   [[nodiscard]] bool may_be_thousands(std::string_view text) const;
 
-  /// The cells of several columns are joined by kKeyJoint; those of none are empty.
+  /// The cells of several columns are joined by kKeyJoint; those of none are empty. A column
+  /// that came as numbers has to be alone, and hold only 0 and 1.
   void read_texts(std::span<const std::size_t> columns, TextColumn& out) const;
 
   /// Drops the rows whose code is not marked.
@@ -90,6 +88,7 @@ class Batch {
   [[nodiscard]] double number_at(std::size_t row, std::size_t column) const noexcept {
     return grid_.numbers[column][grid_.lines[row] - 1];
   }
+  [[nodiscard]] std::uint64_t fingerprint_by_cells(std::size_t row) const noexcept;
   void read_zeros_and_ones(std::size_t column, TextColumn& out) const;
   [[nodiscard]] double read_number(std::size_t row, std::size_t column, Unit unit) const;
   [[nodiscard]] double read_unusual_number(std::size_t row, std::size_t column, Unit unit) const;

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "forecheck/core/text.hpp"
-#include "forecheck/table/text/cell_grid.hpp"
 
 namespace forecheck::table {
 namespace {
@@ -67,10 +66,9 @@ std::string quoted_key(std::string_view key) {
 }
 
 std::string quoted_list(const std::vector<std::string>& texts, std::size_t most) {
-  std::vector<std::string> shown(std::min(most, texts.size()));
-  for (std::size_t i = 0; i < shown.size(); ++i) shown[i] = in_quotes(texts[i]);
-  const std::size_t more = texts.size() - shown.size();
-  return join(shown, ", ") + (more == 0 ? "" : " and " + with_commas(more) + " more");
+  std::vector<std::string> quoted(texts.size());
+  std::ranges::transform(texts, quoted.begin(), in_quotes);
+  return first_few(std::move(quoted), most);
 }
 
 std::string as_percent(double share) {

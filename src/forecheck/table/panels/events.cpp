@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "forecheck/core/text.hpp"
+#include "forecheck/table/panels/sides.hpp"
 #include "forecheck/table/panels/timeline.hpp"
 #include "forecheck/table/traps/both_sides.hpp"
 

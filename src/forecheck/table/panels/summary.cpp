@@ -57,13 +57,6 @@ std::vector<Coverage> coverage_of(const Dataset& dataset, bool has_history) {
   return all;
 }
 
-std::string first_few(Names cases) {
-  constexpr std::size_t kMostNamed = 5;
-  const std::size_t more = cases.size() - std::min(cases.size(), kMostNamed);
-  cases.resize(cases.size() - more);
-  return join(cases, ", ") + (more == 0 ? "" : " and " + with_commas(more) + " more");
-}
-
 /// The first few of the forecasters that miss much, with how much.
 template <class Share>
 std::string worst_cases(const std::vector<Coverage>& all, const Share& share_missing) {

@@ -210,7 +210,7 @@ class PartReader {
   }
 
   void check_century(const std::vector<double>& values, Code first) const {
-    constexpr double kLongestSpan = 80 * 365.25 * 86'400;
+    constexpr double kLongestSpan = 80 * 365.25 * kDay;
     const double earliest = std::ranges::min(values);
     const auto too_late = [&](double value) {
       return value != kMissing && value - earliest > kLongestSpan;

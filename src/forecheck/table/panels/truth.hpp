@@ -5,7 +5,7 @@
 #include "forecheck/core/progress.hpp"
 #include "forecheck/table/panels/context.hpp"
 #include "forecheck/table/rows/outcomes.hpp"
-#include "forecheck/table/text/text_table.hpp"
+#include "forecheck/table/text/row_source.hpp"
 
 namespace forecheck::table {
 

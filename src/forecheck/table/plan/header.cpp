@@ -9,7 +9,6 @@
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/table/cells/spelling.hpp"
-#include "forecheck/table/text/cell_grid.hpp"
 
 namespace forecheck::table {
 namespace {

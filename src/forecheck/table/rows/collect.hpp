@@ -7,7 +7,7 @@
 #include "forecheck/table/findings.hpp"
 #include "forecheck/table/rows/outcomes.hpp"
 #include "forecheck/table/rows/rows.hpp"
-#include "forecheck/table/text/text_table.hpp"
+#include "forecheck/table/text/row_source.hpp"
 #include "forecheck/table/traps/repeat_sample.hpp"
 #include "forecheck/table/traps/unused_dates.hpp"
 

@@ -8,19 +8,10 @@
 #include <utility>
 #include <vector>
 
+#include "forecheck/core/error.hpp"
+#include "forecheck/core/text.hpp"
+
 namespace forecheck::table {
-
-/// NUL counts, as the padding of fixed-width fields.
-[[nodiscard]] constexpr bool is_white_space(char c) noexcept {
-  return static_cast<unsigned char>(c) <= ' ' && (c == ' ' || c == 0 || ('\t' <= c && c <= '\r'));
-}
-
-/// Without the white space at either end.
-[[nodiscard]] inline std::string_view trimmed(std::string_view text) noexcept {
-  while (!text.empty() && is_white_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_white_space(text.back())) text.remove_suffix(1);
-  return text;
-}
 
 /// A fault in a chunk of a file. Chunks are parsed before the rows above them have been counted,
 /// so this becomes an InputError only when the chunk's turn comes.
@@ -31,6 +22,10 @@ struct ChunkError : std::runtime_error {
         line(in_line),
         column(std::move(in_column)),
         remedy(std::move(how_to_fix)) {}
+
+  [[nodiscard]] InputError located(const std::string& file, std::uint64_t lines_above) const {
+    return {{file, lines_above + line, column}, what(), remedy};
+  }
 
   std::size_t line;  ///< From 1, within the chunk.
   std::string column;

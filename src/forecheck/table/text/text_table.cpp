@@ -14,10 +14,6 @@
 namespace forecheck::table {
 namespace {
 
-InputError located(const ChunkError& error, const std::string& file, std::uint64_t lines_above) {
-  return {{file, lines_above + error.line, error.column}, error.what(), error.remedy};
-}
-
 void check_names(const Layout& layout, const std::string& file) {
   if (layout.names.empty()) {
     throw InputError(Location{file}, "no header was found",
@@ -65,7 +61,7 @@ TextTable::TextTable(const std::string& path, const RecordOptions& options,
     layout_ = looks_like_json(head) ? find_json_layout(head)
                                     : find_csv_layout(head, options.delimiter, is_expected);
   } catch (const ChunkError& error) {
-    throw located(error, name(), 0);
+    throw error.located(name(), 0);
   }
   check_names(layout_, name());
   stream_.skip(layout_.header_bytes);
@@ -140,7 +136,7 @@ std::uint64_t TextTable::read(const MakeWorker& make_worker, const Progress& pro
       chunk.worker->commit(lines,
                            size == 0 ? 0 : static_cast<double>(bytes) / static_cast<double>(size));
     } catch (const ChunkError& error) {
-      throw located(error, name(), lines);
+      throw error.located(name(), lines);
     }
     lines += chunk.grid.line_count;
     progress.update("reading", size == 0 ? bytes : std::min(bytes, size), size);

@@ -2,8 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 
@@ -11,47 +9,12 @@
 #include "forecheck/table/record_options.hpp"
 #include "forecheck/table/text/csv_layout.hpp"
 #include "forecheck/table/text/input_stream.hpp"
-#include "forecheck/table/text/row_format.hpp"
+#include "forecheck/table/text/row_source.hpp"
 
 namespace forecheck::table {
 
 /// Small enough that a chunk and its columns stay in one core's cache.
 inline constexpr std::size_t kChunkBytes = std::size_t{1} << 17U;
-
-enum class AsNumbers : std::uint8_t { kNone, kZeroAndOne, kAny };
-
-/// Takes chunks of a file, one after another. Either step may throw ChunkError.
-class ChunkWorker {
- public:
-  virtual ~ChunkWorker() = default;
-
-  /// Which cells of a column may come as CellGrid::numbers. A ChunkError from convert() may then
-  /// misquote a cell, so the source has to convert the chunk again, as text.
-  [[nodiscard]] virtual AsNumbers takes(std::size_t column) const = 0;
-
-  /// Runs beside other workers. The grid stays valid until commit() returns.
-  virtual void convert(CellGrid& grid) = 0;
-
-  /// Runs alone, in file order. `share_read` is 0 when the file's size is not known.
-  virtual void commit(std::uint64_t lines_above, double share_read) = 0;
-};
-
-/// A table, open at its first row of data.
-class RowSource {
- public:
-  using MakeWorker = std::function<std::unique_ptr<ChunkWorker>()>;
-
-  virtual ~RowSource() = default;
-
-  [[nodiscard]] virtual const std::string& name() const noexcept = 0;
-  [[nodiscard]] virtual const Layout& layout() const noexcept = 0;
-  /// After read(), if one was asked for and the table is a file's own bytes.
-  [[nodiscard]] virtual std::optional<Checksum> checksum() const = 0;
-
-  /// Streams the rows through a few workers, and returns the number of lines in the file. Chunks
-  /// are the same on any number of threads, and the first faulty one is the one reported.
-  virtual std::uint64_t read(const MakeWorker& make_worker, const Progress& progress) = 0;
-};
 
 /// A file of delimited text or JSON.
 class TextTable final : public RowSource {

@@ -1,18 +1,25 @@
 #pragma once
 
-#include "forecheck/table/findings.hpp"
+#include <algorithm>
+#include <cstddef>
+#include <span>
+
 #include "forecheck/table/rows/rows.hpp"
 
 namespace forecheck::table {
 
-// A contest may have a row for each side, with complementary forecasts and outcomes. The side that
-// is kept is the first by name: a file's own order may put the winner first.
+/// The rows that may lack their other side, for each that has it.
+inline constexpr double kMostOrphans = 0.1;
 
-/// For rows sorted by event, where both sides have the same key and another column names them.
-void merge_sides_of_events(Series& series, const Table& table, Findings& findings);
+/// How many more rows have one outcome than have the other.
+[[nodiscard]] inline std::size_t imbalance(std::span<const Outcome> outcomes) {
+  const auto twice = 2 * static_cast<std::size_t>(std::ranges::count(outcomes, 1));
+  return std::max(twice, outcomes.size()) - std::min(twice, outcomes.size());
+}
 
-/// For one row an event, where the key holds both names, as (A, B) and as (B, A).
-void merge_mirrored_events(Series& series, const Table& table, Findings& findings);
+[[nodiscard]] inline bool are_few(std::size_t orphans, std::size_t rows) {
+  return static_cast<double>(orphans) <= kMostOrphans * static_cast<double>(rows);
+}
 
 /// For rows sorted by time. Throws if each row still has its complement beside it, or if nearly all
 /// do and they are not declared `independent`.
