@@ -5,6 +5,7 @@
 #include <cmath>
 #include <vector>
 
+#include "forecheck/core/parallel.hpp"
 #include "forecheck/stats/bet_bound.hpp"
 #include "forecheck/stats/differences.hpp"
 #include "forecheck/stats/distributions.hpp"
@@ -147,6 +148,23 @@ TEST(DieboldMariano, IsTheBartlettSumOfAutocovariances) {
   }
   EXPECT_NEAR(student_tail(2.131450, 15), 0.025, 1e-7);
   EXPECT_FALSE(diebold_mariano(std::vector(50, 0.1), {}));
+}
+
+TEST(DieboldMariano, CarriesItsWindowAcrossChunks) {
+  RandomStream coins(kSeed, Purpose::kSource);
+  std::vector<double> x(2 * kChunkRows + 100);
+  const auto n = static_cast<double>(x.size());
+  double mean = 0;
+  for (double& value : x) mean += (value = coins.uniform() - 0.499) / n;
+  const auto window = static_cast<std::size_t>(std::ceil(std::sqrt(n)));
+  double variance = 0;
+  for (std::size_t lag = 0; lag < window; ++lag) {
+    double products = 0;
+    for (std::size_t i = lag; i < x.size(); ++i) products += (x[i] - mean) * (x[i - lag] - mean);
+    const double weight = 1 - static_cast<double>(lag) / static_cast<double>(window);
+    variance += (lag == 0 ? 1 : 2) * weight * products / n;
+  }
+  EXPECT_NEAR(diebold_mariano(x, {})->statistic, mean / std::sqrt(variance / n), 1e-9);
 }
 
 TEST(UnequalForecasters, AnytimeValidityCostsPower) {

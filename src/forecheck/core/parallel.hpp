@@ -37,6 +37,17 @@ template <class Body>
   return whole;
 }
 
+/// reduce_chunks for a body that returns a number.
+template <class Body>
+[[nodiscard]] double sum_chunks(std::size_t size, std::size_t chunk, const Body& body) {
+  struct Sum {
+    double value = 0;
+    void merge(const Sum& other) { value += other.value; }
+  };
+  const auto part = [&](std::size_t first, std::size_t end) { return Sum{body(first, end)}; };
+  return reduce_chunks(size, chunk, part).value;
+}
+
 /// Enough rows to outweigh the cost of a task, and few enough to stay in cache.
 inline constexpr std::size_t kChunkRows = std::size_t{1} << 15U;
 

@@ -69,6 +69,22 @@ Totals categorical_tile(const Record& paired, std::size_t first, std::span<doubl
   return totals;
 }
 
+/// Of the centred series, padded with zeros. Their mean is the Bartlett estimate.
+double squared_moving_sums(std::span<const double> series, double mean, std::size_t window) {
+  const auto centred = [&](std::size_t i) { return i < series.size() ? series[i] - mean : 0; };
+  const std::size_t chunk = std::max(kChunkRows, 16 * window);  // Each reads a window before it.
+  return sum_chunks(series.size() + window - 1, chunk, [&](std::size_t first, std::size_t end) {
+    double moving = 0;
+    for (std::size_t i = first - std::min(first, window); i < first; ++i) moving += centred(i);
+    double squares = 0;
+    for (std::size_t i = first; i < end; ++i) {
+      moving += centred(i) - (i >= window ? centred(i - window) : 0);
+      squares += moving * moving;
+    }
+    return squares;
+  });
+}
+
 }  // namespace
 
 void Totals::merge(const Totals& other) {
@@ -98,23 +114,22 @@ Differences::Differences(const Record& paired)
   });
 }
 
+double mean_of(std::span<const double> series) {
+  const double sum = sum_chunks(series.size(), kChunkRows, [&](std::size_t first, std::size_t end) {
+    const auto part = series.subspan(first, end - first);
+    return std::reduce(part.begin(), part.end());
+  });
+  return sum / static_cast<double>(series.size());
+}
+
 std::optional<ClassicalTest> diebold_mariano(std::span<const double> series, const Timing& timing) {
   if (series.size() < 2) return std::nullopt;
   const auto n = static_cast<double>(series.size());
   const auto root = static_cast<std::size_t>(std::ceil(std::sqrt(n)));
   const std::size_t window = timing.ordered ? std::max(2 * timing.lead - 1, root) : 1;
   if (window >= series.size()) return std::nullopt;
-  const double mean = std::reduce(series.begin(), series.end()) / n;
-
-  // The Bartlett estimate is the mean square of the zero-padded series' moving sums.
-  double moving = 0;
-  double squares = 0;
-  for (std::size_t end = 0; end + 1 < series.size() + window; ++end) {
-    const double entering = end < series.size() ? series[end] - mean : 0;
-    const double leaving = end >= window ? series[end - window] - mean : 0;
-    moving += entering - leaving;
-    squares += moving * moving;
-  }
+  const double mean = mean_of(series);
+  const double squares = squared_moving_sums(series, mean, window);
   const auto width = static_cast<double>(window);
   const double variance = squares / (timing.ordered ? width * n : n - 1);
   constexpr double kRounding = 1e-20;

@@ -37,6 +37,8 @@ class Differences {
   Totals totals_;
 };
 
+[[nodiscard]] double mean_of(std::span<const double> series);
+
 /// Diebold and Mariano (1995), two-sided: the mean of a series over its standard error, with a
 /// Bartlett window of b = max(2 lead - 1, sqrt n) and Student's t on 1.5 n / b degrees (Lazarus,
 /// Lewis, Stock and Watson 2018). It assumes stationarity and a single look. A series with no

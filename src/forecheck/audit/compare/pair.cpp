@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "forecheck/stats/bet_bound.hpp"
 #include "forecheck/stats/cautious.hpp"
@@ -12,10 +11,6 @@
 
 namespace forecheck {
 namespace {
-
-double mean_of(std::span<const double> values) {
-  return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
-}
 
 /// One value for each unit that counts equally: the rows or, if that is cautious, the steps.
 std::span<const double> units_of(const Record& paired, std::span<const double> x,
