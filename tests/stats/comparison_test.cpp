@@ -130,21 +130,27 @@ TEST(DieboldMariano, HoldsItsSizeRoughly) {
   EXPECT_NEAR(size_at(2000, 0.7), 0.068, rate_tolerance(0.068, kComparisonTrials));
 }
 
+double statistic_by_autocovariances(const std::vector<double>& x, std::size_t window) {
+  const auto n = static_cast<double>(x.size());
+  double mean = 0;
+  for (const double value : x) mean += value / n;
+  double variance = 0;
+  for (std::size_t lag = 0; lag < window; ++lag) {
+    double products = 0;
+    for (std::size_t i = lag; i < x.size(); ++i) products += (x[i] - mean) * (x[i - lag] - mean);
+    const double weight = 1 - static_cast<double>(lag) / static_cast<double>(window);
+    variance += (lag == 0 ? 1 : 2) * weight * products / n;
+  }
+  return mean / std::sqrt(variance / n);
+}
+
 TEST(DieboldMariano, IsTheBartlettSumOfAutocovariances) {
   RandomStream coins(kSeed, Purpose::kSource);
   std::vector<double> x(100);
-  double mean = 0;
-  for (double& value : x) mean += (value = coins.uniform() - 0.45) / 100;
-  for (const auto& [lead, window] : {std::pair{1U, 10}, std::pair{8U, 15}}) {
-    double variance = 0;
-    for (int i = 0; i < 100; ++i) {
-      for (int j = 0; j < 100; ++j) {
-        const double weight = std::max(0.0, 1 - std::abs(i - j) / static_cast<double>(window));
-        variance += weight * (x[i] - mean) * (x[j] - mean) / 100;
-      }
-    }
-    EXPECT_NEAR(diebold_mariano(x, {.lead = lead})->statistic, mean / std::sqrt(variance / 100),
-                1e-10);
+  for (double& value : x) value = coins.uniform() - 0.45;
+  for (const auto& [lead, window] : {std::pair{1U, 10U}, std::pair{8U, 15U}}) {
+    EXPECT_NEAR(diebold_mariano(x, {.lead = lead})->statistic,
+                statistic_by_autocovariances(x, window), 1e-10);
   }
   EXPECT_NEAR(student_tail(2.131450, 15), 0.025, 1e-7);
   EXPECT_FALSE(diebold_mariano(std::vector(50, 0.1), {}));
@@ -153,18 +159,9 @@ TEST(DieboldMariano, IsTheBartlettSumOfAutocovariances) {
 TEST(DieboldMariano, CarriesItsWindowAcrossChunks) {
   RandomStream coins(kSeed, Purpose::kSource);
   std::vector<double> x(2 * kChunkRows + 100);
-  const auto n = static_cast<double>(x.size());
-  double mean = 0;
-  for (double& value : x) mean += (value = coins.uniform() - 0.499) / n;
-  const auto window = static_cast<std::size_t>(std::ceil(std::sqrt(n)));
-  double variance = 0;
-  for (std::size_t lag = 0; lag < window; ++lag) {
-    double products = 0;
-    for (std::size_t i = lag; i < x.size(); ++i) products += (x[i] - mean) * (x[i - lag] - mean);
-    const double weight = 1 - static_cast<double>(lag) / static_cast<double>(window);
-    variance += (lag == 0 ? 1 : 2) * weight * products / n;
-  }
-  EXPECT_NEAR(diebold_mariano(x, {})->statistic, mean / std::sqrt(variance / n), 1e-9);
+  for (double& value : x) value = coins.uniform() - 0.499;
+  const auto window = static_cast<std::size_t>(std::ceil(std::sqrt(x.size())));
+  EXPECT_NEAR(diebold_mariano(x, {})->statistic, statistic_by_autocovariances(x, window), 1e-9);
 }
 
 TEST(UnequalForecasters, AnytimeValidityCostsPower) {

@@ -39,9 +39,9 @@ template <class Body>
 
 /// reduce_chunks for a body that returns a number.
 template <class Body>
-[[nodiscard]] double sum_chunks(std::size_t size, std::size_t chunk, const Body& body) {
+[[nodiscard]] auto sum_chunks(std::size_t size, std::size_t chunk, const Body& body) {
   struct Sum {
-    double value = 0;
+    decltype(body(size, size)) value = 0;
     void merge(const Sum& other) { value += other.value; }
   };
   const auto part = [&](std::size_t first, std::size_t end) { return Sum{body(first, end)}; };

@@ -13,11 +13,6 @@ bool is_scored(const Record& record, std::size_t row) {
   return record.has_forecast(row) && (record.weights.empty() || record.weights[row] > 0);
 }
 
-struct Count {
-  std::size_t rows = 0;
-  void merge(const Count& other) { rows += other.rows; }
-};
-
 template <class T>
 std::vector<T> scored_part(const Record& record, std::size_t scored, std::span<const T> column) {
   std::vector<T> kept;
@@ -35,12 +30,11 @@ std::vector<T> scored_part(const Record& record, std::size_t scored, std::span<c
 
 ScoredRows::ScoredRows(const Record& record) : view_(record) {
   const std::size_t scored =
-      reduce_chunks(record.rows(), kChunkRows, [&](std::size_t begin, std::size_t end) {
-        Count count;
-        for (std::size_t row = begin; row < end; ++row)
-          count.rows += is_scored(record, row) ? 1 : 0;
+      sum_chunks(record.rows(), kChunkRows, [&](std::size_t begin, std::size_t end) {
+        std::size_t count = 0;
+        for (std::size_t row = begin; row < end; ++row) count += is_scored(record, row) ? 1 : 0;
         return count;
-      }).rows;
+      });
   if (scored == record.rows()) return;
 
   view_.outcomes = outcomes_ = scored_part(record, scored, record.outcomes);
