@@ -36,8 +36,8 @@ RecordOptions flags_for(unsigned choice) {
 
 void require_a_record(const Panel& panel, std::size_t classes) {
   require(std::ranges::all_of(panel.outcomes, [&](Outcome y) { return y < classes; }));
-  require(std::ranges::is_sorted(panel.step_ends));
-  require(panel.step_ends.empty() || panel.step_ends.back() == panel.outcomes.size());
+  require(std::ranges::is_sorted(panel.frame.step_ends));
+  require(panel.frame.step_ends.empty() || panel.frame.step_ends.back() == panel.outcomes.size());
   for (const ForecastColumn& column : panel.forecasters) {
     const std::size_t rows = column.rows.empty() ? panel.outcomes.size() : column.rows.size();
     require(column.forecasts.empty() || column.forecasts.size() == rows * forecast_width(classes));

@@ -52,7 +52,7 @@ void plain_log_score(benchmark::State& state) {
 }
 
 void all_scores(benchmark::State& state) {
-  measure(state, [](Figures& figures) { return figures.scores()->mcb; });
+  measure(state, [](Figures& figures) { return *figures.scores()["mcb"]; });
 }
 
 void knowledge_test(benchmark::State& state) {

@@ -40,14 +40,15 @@ MEMBERS(attacking::CertificateTally, trials, natures)
 MEMBERS(Location, file, row, column)
 MEMBERS(Interval, lower, upper)
 MEMBERS(Timing, lead, independent, ordered)
-MEMBERS(MeanScores, brier, log, spherical, rps, impossible)
+MEMBERS(Kind, family, classes)
+MEMBERS(Diagnostic, severity, key, arguments, place, groups)
 MEMBERS(IsotonicBlock, lowest, highest, events, rows)
 MEMBERS(Corp, mcb, dsc, unc, auc, base_rate, mean_forecast, curve)
-MEMBERS(Scores, mean, mcb, dsc, unc, auc, skill, baseline_skill, events)
+MEMBERS(Scores, values, impossible, events)
 MEMBERS(Evidence, log_e, log_needed)
 MEMBERS(Claims, knowledge, beats_base_rate, miscalibration)
 MEMBERS(Verdict, passed, statistic, threshold, p_value, vacuous, rough, meaning)
-MEMBERS(CheckResult, name, verdict, passed_without_knowledge)
+MEMBERS(CheckResult, info, verdict, passed_without_knowledge)
 MEMBERS(CalibrationEvidence, log_e, largest_term)
 MEMBERS(Calibration, evidence, worst_event)
 MEMBERS(Distance, rms, anytime_valid)
@@ -59,14 +60,12 @@ MEMBERS(Findings, claims, if_independent, design_effect, timing, steps, cautious
         has_segments, segments, short_segments, distance, checks, decoy_rows, curves)
 MEMBERS(ForecasterResult, name, group, rows, dropped, scores, first_impossible, is_baseline,
         inversion, findings)
-MEMBERS(Overview, files, checksums, outcome_name, labels, label_counts, categorical, ordinal, rows,
-        first_time, last_time, baseline)
-MEMBERS(ScoreResult, overview, forecasters, notes, warnings)
+MEMBERS(Overview, files, checksums, outcome_name, labels, label_counts, kind, rows, first_time,
+        last_time, baseline)
+MEMBERS(ScoreResult, overview, forecasters, diagnostics)
 
 /// The rest of it is decided when the parts are merged.
-void visit_members(AuditResult& whole, auto& to) {
-  to(static_cast<ScoreResult&>(whole), whole.verdicts_withheld);
-}
+void visit_members(AuditResult& whole, auto& to) { to(static_cast<ScoreResult&>(whole)); }
 
 [[noreturn]] void refuse() {
   throw InputError("a worker runs another version of forecheck",
@@ -131,6 +130,29 @@ class Archive {
     if (!present) return;
     if constexpr (Reads) value.emplace();
     transfer(*value);
+  }
+
+  void transfer(const CheckInfo*& info) {
+    std::string name(Reads ? "" : info->name);
+    transfer(name);
+    info = find_check(name);
+  }
+
+  void transfer(std::map<std::string, Argument>& arguments) {
+    std::vector<std::pair<std::string, Argument>> list(arguments.begin(), arguments.end());
+    transfer(list);
+    arguments = {list.begin(), list.end()};
+  }
+
+  void transfer(std::pair<std::string, Argument>& argument) {
+    transfer(argument.first);
+    std::size_t index = argument.second.index();
+    transfer(index);
+    if constexpr (Reads)
+      argument.second = std::array<Argument, 5>{std::uint64_t{}, 0.0, false, std::string(),
+                                                std::vector<std::string>()}
+                            .at(index);
+    std::visit([this](auto& value) { transfer(value); }, argument.second);
   }
 
   void transfer(std::string_view& literal) {

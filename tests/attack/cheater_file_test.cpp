@@ -51,8 +51,9 @@ TEST(CheaterFile, VersionOneStillMeansTheSame) {
   const std::vector<Outcome> outcomes = {1, 1, 0};
   const std::vector<double> unused(3);
   // Seed 0 draws the second round, whose weights are as 1, 1/2 and 1/4.
-  EXPECT_THAT(stand_in(*saved.forecaster(), {2, outcomes, unused}, {0, Purpose::kForecaster}),
-              testing::ElementsAre(0.385714, 0.622222, 0.742857));
+  EXPECT_THAT(
+      stand_in(*saved.forecaster(), {Kind::binary(), outcomes, unused}, {0, Purpose::kForecaster}),
+      testing::ElementsAre(0.385714, 0.622222, 0.742857));
 }
 
 TEST(CheaterFile, StartsAfreshAfterItsHorizon) {
@@ -62,8 +63,9 @@ TEST(CheaterFile, StartsAfreshAfterItsHorizon) {
                                                   .rounds = {{1, 0, {0, 0}}}}));
   const std::vector<Outcome> outcomes = {1, 1, 0, 0, 1};
   const std::vector<double> unused(5);
-  EXPECT_THAT(stand_in(*load_cheater(file.path()).forecaster(), {2, outcomes, unused}, {}),
-              testing::ElementsAre(0.5, 0.68, 0.5, 0.32, 0.5));
+  EXPECT_THAT(
+      stand_in(*load_cheater(file.path()).forecaster(), {Kind::binary(), outcomes, unused}, {}),
+      testing::ElementsAre(0.5, 0.68, 0.5, 0.32, 0.5));
 }
 
 TEST(CheaterFile, RefusesEveryTruncation) {

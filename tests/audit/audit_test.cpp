@@ -6,6 +6,7 @@
 #include <cmath>
 #include <string>
 
+#include "audit/draft.hpp"
 #include "support/simulated.hpp"
 #include "support/tolerance.hpp"
 
@@ -13,13 +14,12 @@ namespace forecheck {
 namespace {
 
 /// A group in which the truth is on_logit_scale() of the forecasts: at scale 0 they are noise.
-void add_group(Dataset& dataset, RandomStream& coins, std::size_t rows, double scale) {
+void add_group(Draft& dataset, RandomStream& coins, std::size_t rows, double scale) {
   OwnedRecord record = beta_record(coins, rows, scale);
-  dataset.labels = {"0", "1"};
-  Panel& panel = dataset.panels.emplace_back();
+  DraftPanel& panel = dataset.panels.emplace_back();
   panel.group = std::to_string(dataset.panels.size());
   panel.outcomes = std::move(record.outcomes);
-  ForecastColumn& column = panel.forecasters.emplace_back();
+  DraftColumn& column = panel.forecasters.emplace_back();
   column.name = "model";
   column.forecasts = std::move(record.forecasts);
 }
@@ -36,7 +36,7 @@ TEST(ManyGroups, OfNoiseSeldomYieldADiscoveryThoughSomeWouldAlone) {
   constexpr std::size_t kTrials = 150;
   const auto any_group = [](auto holds) {
     return mean_of(kTrials, [&](RandomStream& coins) {
-      Dataset dataset;
+      Draft dataset;
       for (int group = 0; group < 100; ++group) add_group(dataset, coins, 30, 0);
       return std::ranges::any_of(audit_dataset(dataset, {.level = kLevel}).forecasters,
                                  [&](const auto& f) { return holds(f.findings->claims); });
@@ -50,7 +50,7 @@ TEST(ManyGroups, OfNoiseSeldomYieldADiscoveryThoughSomeWouldAlone) {
 
 TEST(ManyGroups, StillYieldTheExpertsAmongThemAndChecksAgreeWithClaims) {
   RandomStream coins(kSeed, Purpose::kSource);
-  Dataset dataset;
+  Draft dataset;
   for (int group = 0; group < 20; ++group) add_group(dataset, coins, 1000, group < 4 ? 1 : 0);
   const AuditResult result = audit_dataset(dataset, {.require = {"knowledge"}});
   EXPECT_EQ(shown(result), 4U);
@@ -66,7 +66,7 @@ TEST(ManyGroups, StillYieldTheExpertsAmongThemAndChecksAgreeWithClaims) {
 
 TEST(Audit, ASparseColumnIsJudgedAsOneWithGaps) {
   RandomStream coins(kSeed, Purpose::kSource);
-  Dataset dataset;
+  Draft dataset;
   add_group(dataset, coins, 400, 1);
   auto& columns = dataset.panels[0].forecasters;
   columns.resize(2);
@@ -85,7 +85,7 @@ TEST(Audit, ASparseColumnIsJudgedAsOneWithGaps) {
 
 TEST(Audit, StopsWhenAsked) {
   RandomStream coins(kSeed, Purpose::kSource);
-  Dataset dataset;
+  Draft dataset;
   add_group(dataset, coins, 100, 1);
   const Progress stop{.report = {}, .should_stop = [] { return true; }};
   EXPECT_THROW(static_cast<void>(audit_dataset(dataset, {}, stop)), Cancelled);

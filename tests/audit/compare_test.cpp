@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "audit/draft.hpp"
 #include "support/simulated.hpp"
 #include "support/tolerance.hpp"
 
@@ -18,10 +19,9 @@ namespace {
 constexpr double kLevel = 0.05;
 
 /// Forecasters who are the truth plus noise of the given sizes. Every other event is easy.
-Dataset tournament(RandomStream& coins, std::size_t events, const std::vector<double>& noises) {
-  Dataset dataset;
-  dataset.labels = {"0", "1"};
-  Panel& panel = dataset.panels.emplace_back();
+Draft tournament(RandomStream& coins, std::size_t events, const std::vector<double>& noises) {
+  Draft dataset;
+  DraftPanel& panel = dataset.panels.emplace_back();
   panel.forecasters.resize(noises.size());
   for (std::size_t event = 0; event < events; ++event) {
     const double p = on_logit_scale(draw_beta(coins, 2, 2), event % 2 == 0 ? 8 : 0.5, 0);
@@ -35,7 +35,7 @@ Dataset tournament(RandomStream& coins, std::size_t events, const std::vector<do
 }
 
 template <class Skips>
-void skip_events(ForecastColumn& column, const Skips& skips) {
+void skip_events(DraftColumn& column, const Skips& skips) {
   for (std::size_t event = 0; event < column.forecasts.size(); ++event) {
     if (!skips(event)) continue;
     column.forecasts[event] = kNoForecast;
@@ -43,9 +43,9 @@ void skip_events(ForecastColumn& column, const Skips& skips) {
   }
 }
 
-Contest contest_of(const Dataset& dataset) { return compare_dataset(dataset, {}).contests.at(0); }
+Contest contest_of(const Draft& dataset) { return compare_dataset(dataset, {}).contests.at(0); }
 
-bool any_win(const Dataset& dataset) {
+bool any_win(const Draft& dataset) {
   return std::ranges::any_of(contest_of(dataset).pairs,
                              [](const PairResult& pair) { return pair.edge->is_settled(); });
 }
@@ -77,18 +77,18 @@ TEST(Compare, CopiedEventsFoolOnlyThoseWhoAssumeIndependence) {
   constexpr std::size_t kTrials = 500;
   const auto rate = [](bool independent) {
     return mean_of(kTrials, [=](RandomStream& coins) {
-      const Dataset once = tournament(coins, 50, {1, 1});
-      Dataset dataset = once;
-      Panel& panel = dataset.panels[0] = {};
+      const Draft once = tournament(coins, 50, {1, 1});
+      Draft dataset = once;
+      DraftPanel& panel = dataset.panels[0] = {};
       panel.forecasters.resize(2);
-      panel.timing.independent = independent;
+      panel.frame.timing.independent = independent;
       for (std::size_t row = 0; row < 2000; ++row) {
         panel.outcomes.push_back(once.panels[0].outcomes[row / 40]);
         for (const std::size_t i : {0, 1}) {
           panel.forecasters[i].forecasts.push_back(
               once.panels[0].forecasters[i].forecasts[row / 40]);
         }
-        if (row % 40 == 39) panel.step_ends.push_back(static_cast<RowIndex>(row + 1));
+        if (row % 40 == 39) panel.frame.step_ends.push_back(static_cast<RowIndex>(row + 1));
       }
       return any_win(dataset);
     });
@@ -99,12 +99,12 @@ TEST(Compare, CopiedEventsFoolOnlyThoseWhoAssumeIndependence) {
 
 TEST(Compare, APairIsJudgedAsIfOnlyItsSharedEventsExisted) {
   RandomStream coins(kSeed, Purpose::kSource);
-  Dataset gappy = tournament(coins, 600, {0.5, 1});
-  Dataset shared = gappy;
-  Panel& all = gappy.panels[0];
-  Panel& few = shared.panels[0] = {};
+  Draft gappy = tournament(coins, 600, {0.5, 1});
+  Draft shared = gappy;
+  DraftPanel& all = gappy.panels[0];
+  DraftPanel& few = shared.panels[0] = {};
   few.forecasters.resize(2);
-  ForecastColumn sparse;
+  DraftColumn sparse;
   for (RowIndex row = 0; row < 600; ++row) {
     if (row % 3 != 0) {
       sparse.rows.push_back(row);
@@ -117,8 +117,8 @@ TEST(Compare, APairIsJudgedAsIfOnlyItsSharedEventsExisted) {
       }
     }
     if (row % 10 != 9) continue;
-    all.step_ends.push_back(row + 1);
-    few.step_ends.push_back(static_cast<RowIndex>(few.outcomes.size()));
+    all.frame.step_ends.push_back(row + 1);
+    few.frame.step_ends.push_back(static_cast<RowIndex>(few.outcomes.size()));
   }
   skip_events(all.forecasters[0], [](std::size_t row) { return row % 5 == 0; });
   all.forecasters[1] = sparse;
@@ -133,9 +133,9 @@ TEST(Compare, APairIsJudgedAsIfOnlyItsSharedEventsExisted) {
 
 TEST(Compare, ALeadWidensTheInterval) {
   RandomStream coins(kSeed, Purpose::kSource);
-  Dataset dataset = tournament(coins, 2000, {0.5, 1});
+  Draft dataset = tournament(coins, 2000, {0.5, 1});
   const Interval plain = contest_of(dataset).pairs[0].edge->interval;
-  dataset.panels[0].timing.lead = 4;
+  dataset.panels[0].frame.timing.lead = 4;
   const Interval led = contest_of(dataset).pairs[0].edge->interval;
   EXPECT_GT(led.upper - led.lower, 2 * (plain.upper - plain.lower));
 }
@@ -152,10 +152,10 @@ TEST(Compare, AHistoryEndsAtThePairsInterval) {
 TEST(Ranking, ACopyThatAnswersOnlyEasyQuestionsNeverPassesItsOriginal) {
   for (std::uint64_t trial = 0; trial < 100; ++trial) {
     RandomStream coins(kSeed, Purpose::kSource, trial);
-    Dataset dataset = tournament(coins, 20 + coins.below(2000), {0.2, 0.6, 1, 1.5});
+    Draft dataset = tournament(coins, 20 + coins.below(2000), {0.2, 0.6, 1, 1.5});
     auto& columns = dataset.panels[0].forecasters;
     const std::size_t original = coins.below(4);
-    ForecastColumn picker = columns[original];
+    DraftColumn picker = columns[original];
     skip_events(picker, [&](std::size_t event) {
       return std::abs(picker.forecasts[event] - dataset.panels[0].outcomes[event]) > 0.1;
     });
@@ -170,10 +170,10 @@ TEST(Ranking, ACopyThatAnswersOnlyEasyQuestionsNeverPassesItsOriginal) {
 
 TEST(Ranking, ADunceGainsNoPlaceByKeepingToEasyQuestions) {
   RandomStream coins(kSeed, Purpose::kSource);
-  Dataset dataset = tournament(coins, 10'000, {1.5, 1, 0});
+  Draft dataset = tournament(coins, 10'000, {1.5, 1, 0});
   auto& columns = dataset.panels[0].forecasters;
   const auto is_hard = [](std::size_t event) { return event % 2 == 1; };
-  Dataset picked = dataset;
+  Draft picked = dataset;
   skip_events(picked.panels[0].forecasters[0], is_hard);
   EXPECT_EQ(rank_of(contest_of(picked), 0), 2U);
 
@@ -190,7 +190,7 @@ TEST(Ranking, ADunceGainsNoPlaceByKeepingToEasyQuestions) {
 
 TEST(Ranking, WinsOnAFewPickedEventsBringNoRankAndNoTitle) {
   RandomStream coins(kSeed, Purpose::kSource);
-  Dataset dataset = tournament(coins, 20'000, {0, 0.3, 0});
+  Draft dataset = tournament(coins, 20'000, {0, 0.3, 0});
   auto& columns = dataset.panels[0].forecasters;
   const auto is_picked = [](std::size_t event) { return event % 10 == 0; };
   for (std::size_t event = 0; event < 20'000; ++event) {
@@ -213,7 +213,7 @@ TEST(Compare, TheIntervalCoversADriftingAdvantageAndExcludesADistantOne) {
   constexpr std::size_t kEvents = 1000;
   const auto misses = [](double shift) {
     return mean_of(kTrials, [=](RandomStream& coins) {
-      Dataset dataset = tournament(coins, kEvents, {0, 0});
+      Draft dataset = tournament(coins, kEvents, {0, 0});
       double advantage = 0;
       for (std::size_t event = 0; event < kEvents; ++event) {
         double& rival = dataset.panels[0].forecasters[1].forecasts[event];

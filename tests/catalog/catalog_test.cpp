@@ -10,6 +10,7 @@
 
 #include "forecheck/catalog/value.hpp"
 #include "forecheck/core/owned_record.hpp"
+#include "forecheck/report/diagnostics.hpp"
 #include "support/refusal.hpp"
 #include "support/temp_file.hpp"
 
@@ -161,9 +162,10 @@ TEST(Pools, HaveTheSizesAndRangesPromised) {
 }
 
 TEST(Pools, MachinesSayHowManyProgramsTheySkipped) {
-  std::vector<std::string> notes;
+  Diagnostics notes;
   EXPECT_EQ(make_pool("machines(count=3)", 10, &notes).back().spec, "machine(index=5, steps=1000)");
-  EXPECT_THAT(notes, ElementsAre(HasSubstr("keeps 3 of the first 6 programs. It skips 3")));
+  EXPECT_THAT(notes_in(notes),
+              ElementsAre(HasSubstr("keeps 3 of the first 6 programs. It skips 3")));
 }
 
 TEST(Pools, AFileMayBeSavedAnyWayAndNamesScriptsBesideItself) {

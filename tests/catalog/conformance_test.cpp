@@ -58,12 +58,12 @@ void expect_distributions(const OwnedRecord& game) {
   const Record record = game.view();
   for (std::size_t row = 0; row < record.rows(); ++row) {
     double sum = 0;
-    for (std::size_t k = 0; k < record.classes; ++k) {
+    for (std::size_t k = 0; k < record.kind.classes; ++k) {
       ASSERT_GE(probability_of(record.forecast(row), k), 0);
       sum += probability_of(record.forecast(row), k);
     }
     ASSERT_NEAR(sum, 1, 1e-9);
-    ASSERT_LT(record.outcomes[row], record.classes);
+    ASSERT_LT(record.outcomes[row], record.kind.classes);
   }
 }
 

@@ -48,19 +48,19 @@ void expect_rate(double measured, double expected) {
 
 void expect_rates(const Maker& make, double e, double spiegelhalter, double hosmer, double kuiper) {
   expect_rate(rejection_rate(CalibrationCheck(), make), e);
-  expect_rate(rejection_rate(ClassicalCheck(Diagnostic::kSpiegelhalter), make), spiegelhalter);
-  expect_rate(rejection_rate(ClassicalCheck(Diagnostic::kHosmerLemeshow), make), hosmer);
-  expect_rate(rejection_rate(ClassicalCheck(Diagnostic::kKuiper), make), kuiper);
+  expect_rate(rejection_rate(ClassicalCheck(Classical::kSpiegelhalter), make), spiegelhalter);
+  expect_rate(rejection_rate(ClassicalCheck(Classical::kHosmerLemeshow), make), hosmer);
+  expect_rate(rejection_rate(ClassicalCheck(Classical::kKuiper), make), kuiper);
 }
 
 TEST(Calibration, FalseAlarmsOnTheTruth) {
   expect_rates(truth_at(1, 0), 0, 0.058, 0.054, 0.044);
-  expect_rate(rejection_rate(ClassicalCheck(Diagnostic::kKs), truth_at(1, 0)), kDefaultLevel);
+  expect_rate(rejection_rate(ClassicalCheck(Classical::kKs), truth_at(1, 0)), kDefaultLevel);
 }
 
 TEST(Calibration, PowerAgainstBias) {
   expect_rates(truth_at(1, 0.3), 0.71, 0.06, 0.85, 0.98);
-  EXPECT_GT(rejection_rate(ClassicalCheck(Diagnostic::kKs), truth_at(1, 0.3)),
+  EXPECT_GT(rejection_rate(ClassicalCheck(Classical::kKs), truth_at(1, 0.3)),
             0.5 + mean_tolerance(kCalibrationTrials));
 }
 
@@ -112,7 +112,7 @@ TEST(Calibration, CategoriesAreEachTestedAgainstTheRest) {
   };
   const double most = kDefaultLevel + rate_tolerance(kDefaultLevel, kCalibrationTrials);
   EXPECT_LE(rejection_rate(CalibrationCheck(), make(false)), most);
-  EXPECT_LE(rejection_rate(ClassicalCheck(Diagnostic::kKuiper), make(false)), most);
+  EXPECT_LE(rejection_rate(ClassicalCheck(Classical::kKuiper), make(false)), most);
   const double blamed_rightly = mean_figure(make(true), [](Figures& figures) {
     return figures.calibration().evidence.log_e >= kLogNeeded &&
            figures.calibration().worst_event == 2;
@@ -125,7 +125,7 @@ TEST(Calibration, CategoriesAreEachTestedAgainstTheRest) {
 double expect_caution_survives(const Maker& make) {
   const Maker as_if_independent = [&](RandomStream& coins) {
     OwnedRecord record = make(coins);
-    record.timing = {.independent = true};
+    record.frame.timing = {.independent = true};
     return record;
   };
   expect_rate(rejection_rate(CalibrationCheck(), make), 0);
@@ -151,7 +151,7 @@ TEST(CautiousWeighting, SurvivesOutcomesThatOverlapForTenSteps) {
   const double plain = expect_caution_survives([](RandomStream& coins) {
     std::vector<double> shocks(kRows + 10);
     for (double& shock : shocks) shock = draw_normal(coins);
-    OwnedRecord record{.forecasts = std::vector(kRows, 0.5), .timing = {.lead = 10}};
+    OwnedRecord record{.forecasts = std::vector(kRows, 0.5), .frame = {.timing = {.lead = 10}}};
     for (std::size_t row = 0; row < kRows; ++row) {
       record.outcomes.push_back(std::accumulate(&shocks[row], &shocks[row + 10], 0.0) > 0);
     }

@@ -52,7 +52,8 @@ OwnedRecord awkward_record(RandomStream& coins) {
   }
   if (coins.below(2) == 0) blank_rows(record.forecasts, width, 0.2, coins);
   if (coins.below(2) == 0) make_steps(record, 1 + coins.below(7));
-  record.timing = {.lead = 1 + coins.below(2) * coins.below(3), .independent = coins.below(2) == 0};
+  record.frame.timing = {.lead = 1 + coins.below(2) * coins.below(3),
+                         .independent = coins.below(2) == 0};
   return record;
 }
 
@@ -78,7 +79,7 @@ TEST(Knowledge, MatchesItsDefinitionAcrossChunks) {
   RandomStream coins(kSeed, Purpose::kSource);
   OwnedRecord record = learned(Learner::kOrder3, Climate::kRegimes, 70'000, coins);
   make_steps(record, 700);
-  record.timing.lead = 2;
+  record.frame.timing.lead = 2;
   expect_the_definition(record);
 }
 

@@ -88,7 +88,7 @@ OwnedRecord certain_segments(std::size_t trials, double forecast) {
   OwnedRecord record{.outcomes = std::vector<Outcome>(100 * trials, 1),
                      .forecasts = std::vector(100 * trials, forecast)};
   for (RowIndex segment = 0; segment < 100; ++segment) {
-    record.segments.insert(record.segments.end(), trials, segment);
+    record.frame.segments.insert(record.frame.segments.end(), trials, segment);
   }
   return record;
 }

@@ -65,13 +65,13 @@ std::vector<std::size_t> scored_in(const Record& record, std::size_t step) {
 
 Row row_of(const Record& record, std::size_t row, const Memory& memory, Rung rung) {
   const Outcome y = record.outcomes[row];
-  const auto classes = double(record.classes);
+  const auto classes = double(record.kind.classes);
   const auto given = [&](std::span<const double> column) {
-    if (record.classes > 2) return column[row * record.classes + y];
+    if (record.kind.classes > 2) return column[row * record.kind.classes + y];
     return y == 1 ? column[row] : 1 - column[row];
   };
   const double base_rate = (1 / classes + memory.counts[y]) / (1 + memory.rows);
-  Numbers experts(record.classes);
+  Numbers experts(record.kind.classes);
   experts[y] = 1;
   experts.push_back(base_rate);
   if (rung == Rung::kHeadline) {
@@ -84,8 +84,8 @@ Row row_of(const Record& record, std::size_t row, const Memory& memory, Rung run
 }
 
 std::vector<Row> rows_of(const Record& record, Rung rung) {
-  const std::size_t lead = record.timing.lead;
-  Memory memory(record.classes);
+  const std::size_t lead = record.frame.timing.lead;
+  Memory memory(record.kind.classes);
   std::vector<Row> rows;
   for (std::size_t step = lead; step < record.steps(); ++step) {
     const std::size_t first = record.step_begin(step - lead);
@@ -94,7 +94,8 @@ std::vector<Row> rows_of(const Record& record, Rung rung) {
     for (const std::size_t index : scored) {
       Row& row = rows.emplace_back(row_of(record, index, memory, rung));
       row.step = step;
-      if (lead > 1 || !record.timing.independent) row.weight = 1 / double(lead * scored.size());
+      if (lead > 1 || !record.frame.timing.independent)
+        row.weight = 1 / double(lead * scored.size());
     }
   }
   return rows;
@@ -149,8 +150,9 @@ Interval best_by_em(const std::vector<Row>& rows) {
 
 double markov_guard(const Record& record, const std::vector<Row>& rows) {
   double best = -std::numeric_limits<double>::infinity();
-  const auto classes = double(record.classes);
-  for (std::size_t order = record.classes == 2 ? 2 : 1; std::pow(classes, order) <= 256; ++order) {
+  const auto classes = double(record.kind.classes);
+  for (std::size_t order = record.kind.is_one_event() ? 2 : 1; std::pow(classes, order) <= 256;
+       ++order) {
     std::map<std::vector<Outcome>, std::map<Outcome, double>> counts;
     for (const Row& row : rows) {
       std::vector<Outcome> context;
@@ -193,11 +195,11 @@ Interval plain_log_e(const Record& record, Rung rung) {
   Numerator numerator;
   for (const Row& row : rows) numerator.add(row);
   Interval rivals = best_by_em(rows);
-  if (rung == Rung::kHeadline && record.timing.lead == 1 && !record.rows_share_steps()) {
+  if (rung == Rung::kHeadline && record.frame.timing.lead == 1 && !record.rows_share_steps()) {
     const double guard = markov_guard(record, rows);
     rivals = {std::max(rivals.lower, guard), std::max(rivals.upper, guard)};
   }
-  const double log_value = numerator.log_value() - (record.timing.lead > 1 ? 1 : 0);
+  const double log_value = numerator.log_value() - (record.frame.timing.lead > 1 ? 1 : 0);
   return {log_value - rivals.upper, log_value - rivals.lower};
 }
 

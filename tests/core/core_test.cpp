@@ -77,13 +77,34 @@ TEST(Progress, StopsAJobWhenAsked) {
 TEST(Record, FirstStepsCutsEveryColumnAtAStepsEnd) {
   const OwnedRecord record{.outcomes = {0, 1, 1, 0, 1},
                            .forecasts = {0.1, 0.2, kNoForecast, 0.4, 0.5},
-                           .step_ends = {2, 3, 5},
-                           .segments = {0, 0, 1, 1, 1}};
+                           .frame = {.step_ends = {2, 3, 5}, .segments = {0, 0, 1, 1, 1}}};
   const Record cut = record.view().first_steps(2);
   EXPECT_EQ(cut.rows(), 3U);
   EXPECT_EQ(cut.steps(), 2U);
-  EXPECT_EQ(cut.segments.size(), 3U);
+  EXPECT_EQ(cut.frame.segments.size(), 3U);
   EXPECT_FALSE(cut.has_forecast(2));
+}
+
+TEST(Record, KeepsTheStepsAndDatesOfTheRowsThatAreKept) {
+  const OwnedRecord record{
+      .outcomes = {0, 1, 1, 0, 1},
+      .frame = {.step_ends = {2, 3, 5}, .days = {7, 8, 9}, .known_steps = {0, 0, 1, 1, 2}}};
+  const OwnedRecord kept = keep_rows(record.view(), std::vector<RowIndex>{1, 3, 4});
+  EXPECT_EQ(kept.outcomes, (std::vector<Outcome>{1, 0, 1}));
+  EXPECT_EQ(kept.frame.step_ends, (std::vector<RowIndex>{1, 3}));
+  EXPECT_EQ(kept.frame.days, (std::vector<double>{7, 9}));
+  EXPECT_EQ(kept.frame.known_steps, (std::vector<RowIndex>{0, 1, 1}));
+}
+
+TEST(Caller, ReadsOptionsAsItWritesThemAndAUsersTextAsItIs) {
+  const std::string marked =
+      "⟦--file-order⟧, ⟦--lead 2⟧, " + option("time", "a \"b") + " " + printable("⟦--x⟧");
+  EXPECT_EQ(spelled(marked, Caller::kCommandLine),
+            R"(--file-order, --lead 2, --time 'a "b' \u27e6--x\u27e7)");
+  EXPECT_EQ(spelled(marked, Caller::kPython),
+            R"(file_order=, lead=2, time="a \"b" \u27e6--x\u27e7)");
+  EXPECT_EQ(spelled(marked, Caller::kCpp),
+            R"(.file_order, .lead = 2, .time = "a \"b" \u27e6--x\u27e7)");
 }
 
 TEST(Text, AUsersTextCannotDriveATerminal) {

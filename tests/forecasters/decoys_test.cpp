@@ -63,7 +63,7 @@ TEST(Contrarian, GivesEveryDeterministicForecasterAnEceOfAHalfOrMore) {
 }
 
 TEST(FosterVohra, DoesNotPassHosmerLemeshow) {
-  const auto check = [] { return std::make_unique<ClassicalCheck>(Diagnostic::kHosmerLemeshow); };
+  const auto check = [] { return std::make_unique<ClassicalCheck>(Classical::kHosmerLemeshow); };
   EXPECT_LT(pass_rate<FosterVohra>(contrarian, check), 0.95 - rate_tolerance(0.95, kTrials));
 }
 

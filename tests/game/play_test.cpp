@@ -51,7 +51,7 @@ TEST(Play, AForecastersCoinsLeaveTheOutcomesAlone) {
 
 TEST(Trials, TallyTheSameHoweverTheyAreSharedOut) {
   const Game game{sticky, [] { return std::make_unique<FosterVohra>(); },
-                  [] { return std::make_unique<ClassicalCheck>(Diagnostic::kSpiegelhalter); }, 100,
+                  [] { return std::make_unique<ClassicalCheck>(Classical::kSpiegelhalter); }, 100,
                   kSeed};
   const Tally whole = game.run(0, 300);
   Tally parts;
@@ -67,7 +67,7 @@ void expect_blind_until_the_lead_has_passed(Forecaster&& forecaster) {
   RandomStream coins(kSeed, Purpose::kSource);
   OwnedRecord record = beta_record(coins, 300);
   make_steps(record, 5);
-  record.timing.lead = 3;
+  record.frame.timing.lead = 3;
   const std::vector<double> before = stand_in(forecaster, record.view(), {});
   constexpr std::ptrdiff_t kFirstChanged = 50;
   for (std::size_t row = kFirstChanged; row < 300; ++row) record.outcomes[row] ^= 1U;

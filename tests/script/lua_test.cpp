@@ -77,7 +77,8 @@ TEST(Lua, ACheckReadsColumnsAndFigures) {
       return r.rows == 2 and r.forecasts[2] == 1 and r.outcomes[2] == 1 and r.brier == 0.125
          and r.auc == nil end)",
                      binary));
-  const OwnedRecord triple{.classes = 3, .outcomes = {2}, .forecasts = {0.25, 0.25, 0.5}};
+  const OwnedRecord triple{
+      .kind = Kind::of_game(3), .outcomes = {2}, .forecasts = {0.25, 0.25, 0.5}};
   EXPECT_FALSE(
       passes("function check(r) return r.forecasts[1][r.outcomes[1] + 1] < 0.5 end", triple));
   EXPECT_THAT(refusal_of([&] { passes("function check(r)\nreturn r.eec < 1 end", binary); }),

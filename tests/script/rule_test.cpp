@@ -45,7 +45,7 @@ TEST(Rule, MayNameEveryFigureAtOnce) {
   OwnedRecord record = kRecord;
   record.baseline.assign(4, 0.5);
   std::string rule = "true";
-  for (const NamedFigure& figure : named_figures()) {
+  for (const FigureInfo& figure : figure_table()) {
     rule += " and " + std::string(figure.name) + " < 10";
   }
   EXPECT_TRUE(verdict_of(rule, record).passed);
@@ -53,7 +53,7 @@ TEST(Rule, MayNameEveryFigureAtOnce) {
 
 TEST(Rule, IsRefusedBeforeAnyGameIfItIsNoCondition) {
   for (const auto& [rule, words] : std::vector<std::pair<std::string, std::string>>{
-           {"true or ecee < 1", "\"ecee\", which is unknown\n  The figures are rows, brier"},
+           {"true or ecee < 1", "\"ecee\", which is unknown\n  The figures are brier, log"},
            {"ece < 0.1 && auc > 0.5", "cannot be read at \"&& auc > 0.5\""},
            {"ece != 0", "cannot be read at \"!= 0\""},
            {"ece = 0", "cannot be read"},

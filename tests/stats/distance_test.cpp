@@ -129,7 +129,7 @@ TEST(Distance, WidensByHowFarLaterForecastsStrayFromTheFirst) {
 TEST(Segments, AreGatheredByLabelWithSingleTrialsCounted) {
   const OwnedRecord record{.outcomes = {1, 0, 1, 1, 0},
                            .forecasts = {0.5, 0.2, 0.7, 0.9, 0.2},
-                           .segments = {2, 0, 2, 1, 0}};
+                           .frame = {.segments = {2, 0, 2, 1, 0}}};
   const Segments segments = gather_segments(record.view());
   ASSERT_EQ(segments.kept.size(), 2U);
   EXPECT_EQ(segments.too_short, 1U);

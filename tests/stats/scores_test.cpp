@@ -66,7 +66,7 @@ TEST(MeanScores, NothingIsClipped) {
 }
 
 TEST(MeanScores, OfThreeCategoriesWorkedByHand) {
-  const OwnedRecord record{.classes = 3, .outcomes = {2}, .forecasts = {0.2, 0.5, 0.3}};
+  const OwnedRecord record{.kind = Kind::of_game(3), .outcomes = {2}, .forecasts = {0.2, 0.5, 0.3}};
   const MeanScores scores = mean_scores(record.view()).value();
   EXPECT_DOUBLE_EQ(scores.brier, 0.04 + 0.25 + 0.49);
   EXPECT_DOUBLE_EQ(scores.rps, (0.04 + 0.49) / 2);
@@ -86,7 +86,7 @@ TEST(MeanScores, AWholeWeightIsThatManyCopiesOfTheRow) {
     copies.forecasts.insert(copies.forecasts.end(), count, record.forecasts[row]);
   }
   Record weighted = record.view();
-  weighted.weights = weights;
+  weighted.frame.weights = weights;
   EXPECT_NEAR(mean_scores(weighted)->log, mean_scores(copies.view())->log, 1e-13);
   EXPECT_NEAR(mean_scores(weighted)->brier, mean_scores(copies.view())->brier, 1e-13);
   const Corp by_weight = corp_of(record.forecasts, record.outcomes, weights);
@@ -123,8 +123,7 @@ TEST(Corp, PoolsTiesBeforeFittingWhateverTheirOrder) {
 TEST(Corp, ItsPartsSumToBrierAndItsAucCountsPairs) {
   RandomStream coins(kSeed, Purpose::kSource);
   for (int trial = 0; trial < 200; ++trial) {
-    const auto [classes, y, p, baseline, steps, segments, timing] =
-        tied_record(coins, 1 + coins.below(60));
+    const auto [kind, y, p, baseline, frame] = tied_record(coins, 1 + coins.below(60));
     double pairs = 0;
     double won = 0;
     double brier = 0;

@@ -51,7 +51,7 @@ OwnedRecord beta_record(RandomStream& coins, std::size_t rows, double scale, dou
 }
 
 OwnedRecord categorical_record(RandomStream& coins, std::size_t rows, std::size_t classes) {
-  OwnedRecord record{.classes = classes};
+  OwnedRecord record{.kind = Kind::of_game(classes)};
   std::vector<double> forecast(classes);
   for (std::size_t row = 0; row < rows; ++row) {
     for (double& p : forecast) p = draw_gamma(coins, 1);
@@ -67,7 +67,7 @@ OwnedRecord categorical_record(RandomStream& coins, std::size_t rows, std::size_
 void make_steps(OwnedRecord& record, std::size_t rows_a_step) {
   for (std::size_t end = 0; end < record.outcomes.size();) {
     end = std::min(end + rows_a_step, record.outcomes.size());
-    record.step_ends.push_back(static_cast<RowIndex>(end));
+    record.frame.step_ends.push_back(static_cast<RowIndex>(end));
   }
 }
 

@@ -34,7 +34,8 @@ TEST(Columns, AWrongNameIsRefused) {
 }
 
 TEST(Columns, ANameMayHoldACommaOrAPlusAndDifferOnlyInCase) {
-  const Panel panel = panel_of("\"a,b\",c+d,A,a,y\n0.1,0.2,0.3,0.4,1\n", "--forecast a,b,c+d,A");
+  const table::Panel panel =
+      panel_of("\"a,b\",c+d,A,a,y\n0.1,0.2,0.3,0.4,1\n", "--forecast a,b,c+d,A");
   EXPECT_THAT(names_in(panel), ElementsAre("a,b", "c+d", "A"));
   EXPECT_THAT(panel.forecasters.at(2).forecasts, ElementsAre(0.3));
 }
@@ -73,7 +74,7 @@ TEST(Forecasts, AnythingElseIsRefused) {
 }
 
 TEST(Forecasts, GapsAreKeptAsHistoryAndCounted) {
-  const Panel panel =
+  const table::Panel panel =
       panel_of("p,y\n,1\nNA,0\nNaN,1\n#N/A,0\nnull,1\n-1.0,0\n?,1\n0.5,0\n", "--na -1 --na ?");
   EXPECT_EQ(panel.outcomes.size(), 8U);
   EXPECT_EQ(panel.forecasters.at(0).without_forecast, 7U);
@@ -82,7 +83,7 @@ TEST(Forecasts, GapsAreKeptAsHistoryAndCounted) {
 }
 
 TEST(Forecasts, AnEmptyColumnIsReportedAndTheRestGoOn) {
-  const Dataset dataset = read_text("a,b,y\nNA,0.5,1\nNA,0.2,0\n", "--forecast a,b");
+  const table::Dataset dataset = read_text("a,b,y\nNA,0.5,1\nNA,0.2,0\n", "--forecast a,b");
   EXPECT_THAT(dataset.panels.at(0).forecasters.at(0).forecasts, IsEmpty());
   EXPECT_THAT(dataset.panels.at(0).forecasters.at(1).forecasts, ElementsAre(0.5, 0.2));
   EXPECT_THAT(dataset.warnings, ElementsAre(R"(There are no forecasts at all for "a".)"));
@@ -99,7 +100,7 @@ TEST(Forecasts, MuchMissingEarnsAWarningAndLittleDoesNot) {
 }
 
 TEST(Forecasts, TheFirstImpossibleOutcomeIsLocated) {
-  const Panel panel = panel_of("day,a,b,y\n3,0,0,0\n2,0,1,1\n1,1,0.5,0\n", "--forecast a,b");
+  const table::Panel panel = panel_of("day,a,b,y\n3,0,0,0\n2,0,1,1\n1,1,0.5,0\n", "--forecast a,b");
   EXPECT_THAT(describe(panel.forecasters.at(0).first_impossible.value()),
               HasSubstr(R"(in.csv, row 3, column "a")"));
   EXPECT_FALSE(panel.forecasters.at(1).first_impossible);
@@ -118,14 +119,14 @@ TEST(Forecasts, AConstantIsAForecaster) {
 }
 
 TEST(Forecasts, OddsOnOneSideKeepTheirMargin) {
-  const Dataset dataset = read_text("p,y\n4,1\n", "--odds");
+  const table::Dataset dataset = read_text("p,y\n4,1\n", "--odds");
   EXPECT_THAT(dataset.panels.at(0).forecasters.at(0).forecasts, ElementsAre(0.25));
   EXPECT_THAT(dataset.warnings, ElementsAre(HasSubstr("margin")));
   EXPECT_THAT(refusal("p,y\n-110,1\n", "--odds"), HasSubstr("is not decimal odds"));
 }
 
 TEST(Outcomes, TheEventIsNeverInferredFromTheValuesSeen) {
-  const Dataset dataset = read_text("p,y\n1,1\n1,1\n");
+  const table::Dataset dataset = read_text("p,y\n1,1\n1,1\n");
   EXPECT_THAT(dataset.panels.at(0).outcomes, ElementsAre(1, 1));
   EXPECT_THAT(dataset.labels, ElementsAre("0", "1"));
   EXPECT_THAT(read_text("p,y\n1,No\n").labels, ElementsAre("No", "yes"));
@@ -134,7 +135,7 @@ TEST(Outcomes, TheEventIsNeverInferredFromTheValuesSeen) {
 TEST(Outcomes, LabelsNeedHappened) {
   const std::string text = "p,y\n0.5,rain\n0.5,dry\n0.5, Rain\n0.5,NA\n0.5,snow\n";
   EXPECT_THAT(refusal(text), HasSubstr("--happened rain"));
-  const Dataset dataset = read_text(text, "--happened rain");
+  const table::Dataset dataset = read_text(text, "--happened rain");
   EXPECT_THAT(dataset.panels.at(0).outcomes, ElementsAre(1, 0, 1, 0));
   EXPECT_THAT(dataset.labels, ElementsAre("not rain", "rain"));
   EXPECT_THAT(dataset.notes, Contains(R"(The outcomes "dry", "snow" all count as not "rain".)"));
@@ -148,7 +149,7 @@ TEST(Outcomes, ADrawIsRefusedWithTheFilterThatDropsIt) {
 }
 
 TEST(Outcomes, ARowWithoutOneIsDroppedAndCounted) {
-  const Dataset dataset = read_text("p,y\n0.1,1\n0.2,\n0.3,NA\n");
+  const table::Dataset dataset = read_text("p,y\n0.1,1\n0.2,\n0.3,NA\n");
   EXPECT_THAT(dataset.panels.at(0).forecasters.at(0).forecasts, ElementsAre(0.1));
   EXPECT_EQ(dataset.panels.at(0).forecasters.at(0).without_outcome, 2U);
   EXPECT_THAT(dataset.notes, Contains("Dropped 2 rows with no outcome."));
@@ -170,7 +171,7 @@ TEST(Outcomes, AThresholdMeansAbove) {
 constexpr const char* kMatch = "--categories H=h,D=d,A=a";
 
 TEST(Categories, ColumnsBindToLabelsByName) {
-  const Dataset dataset = read_text("h,d,a,y\n0.5,0.3,0.2,A\n0.25,0.25,0.5,h\n", kMatch);
+  const table::Dataset dataset = read_text("h,d,a,y\n0.5,0.3,0.2,A\n0.25,0.25,0.5,h\n", kMatch);
   EXPECT_THAT(dataset.labels, ElementsAre("H", "D", "A"));
   EXPECT_TRUE(dataset.categorical && dataset.ordinal);
   EXPECT_THAT(dataset.panels.at(0).outcomes, ElementsAre(2, 0));
@@ -183,7 +184,8 @@ TEST(Categories, ColumnsBindToLabelsByName) {
 
 TEST(Categories, EachForecasterMayListThemInItsOwnOrder) {
   const std::string text = "a,b,c,d,y\n0.1,0.9,0.8,0.2,up\n";
-  const Panel panel = panel_of(text, "--categories one:down=a,up=b --categories two:up=c,down=d");
+  const table::Panel panel =
+      panel_of(text, "--categories one:down=a,up=b --categories two:up=c,down=d");
   EXPECT_THAT(names_in(panel), ElementsAre("one", "two"));
   EXPECT_THAT(panel.forecasters.at(0).forecasts, ElementsAre(0.9));
   EXPECT_THAT(panel.forecasters.at(1).forecasts, ElementsAre(0.8));
@@ -192,7 +194,7 @@ TEST(Categories, EachForecasterMayListThemInItsOwnOrder) {
 }
 
 TEST(Categories, SumsNearOneAreRescaledAndCounted) {
-  const Dataset dataset =
+  const table::Dataset dataset =
       read_text("h,d,a,y\n0.333,0.333,0.333,H\n0.51,0.25,0.25,D\n0.5,0.3,0.2,A\n", kMatch);
   EXPECT_DOUBLE_EQ(dataset.panels.at(0).forecasters.at(0).forecasts.at(0), 1.0 / 3);
   EXPECT_THAT(dataset.notes, Contains(HasSubstr("Rescaled 2 forecasts")));
@@ -203,7 +205,7 @@ TEST(Categories, SumsNearOneAreRescaledAndCounted) {
 }
 
 TEST(Categories, AGapInOneIsAGapInAll) {
-  const Panel panel = panel_of("h,d,a,y\n0.5,NA,0.5,H\n1,0,0,H\n", kMatch);
+  const table::Panel panel = panel_of("h,d,a,y\n0.5,NA,0.5,H\n1,0,0,H\n", kMatch);
   EXPECT_THAT(panel.forecasters.at(0).forecasts, ElementsAre(IsNan(), IsNan(), IsNan(), 1, 0, 0));
   EXPECT_EQ(panel.forecasters.at(0).without_forecast, 1U);
 }
@@ -276,7 +278,7 @@ TEST(Thousands, MayBeMarkedByWhateverTheFileDoesNotUseForDecimals) {
 }
 
 TEST(Names, LoseOnlyTheWhiteSpaceAroundThem) {
-  const Dataset dataset = read_text("day,model,p,y\n1,\t a ,0.5,1\n1,\033a,0.5,1\n\x1a");
+  const table::Dataset dataset = read_text("day,model,p,y\n1,\t a ,0.5,1\n1,\033a,0.5,1\n\x1a");
   EXPECT_THAT(names_in(dataset.panels.at(0)), ElementsAre("a", "\033a"));
   EXPECT_THAT(dataset.warnings, IsEmpty());
 }

@@ -6,14 +6,14 @@
 namespace forecheck {
 namespace {
 
-Dataset with_truth(const std::string& forecasts, const std::string& outcomes,
-                   const std::string& flags) {
+table::Dataset with_truth(const std::string& forecasts, const std::string& outcomes,
+                          const std::string& flags) {
   const TempFile truth("truth.csv", outcomes);
   return read_text(forecasts, flags + " --truth " + truth.path());
 }
 
 TEST(UnforecastEvents, AreHistoryAsTheyWouldBeInOneFile) {
-  const Dataset dataset =
+  const table::Dataset dataset =
       with_truth("day,p\n4,0.4\n1,0.1\n", "day,y\n3,1\n1,0\n2,1\n2,1\n4,0\n5,1\n", "--event day");
   EXPECT_EQ(numbers_in(dataset), numbers_in(read_text("day,p,y\n1,0.1,0\n2,,1\n3,,1\n4,0.4,0\n")));
   EXPECT_THAT(dataset.warnings, ElementsAre(HasSubstr(R"(no forecast from "p" (50%))")));
@@ -22,7 +22,7 @@ TEST(UnforecastEvents, AreHistoryAsTheyWouldBeInOneFile) {
 }
 
 TEST(UnforecastEvents, JoinTheirOwnGroupInLongFormAndWithCategories) {
-  const Dataset dataset =
+  const table::Dataset dataset =
       with_truth("id,day,site,model,bin,p\na,1,n,m,hi,1\nb,3,n,k,lo,1\nc,3,s,m,mid,1\n",
                  "id,day,site,y\nw,1,west,lo\nx,2,s,hi\na,1,n,hi\nb,3,n,lo\nc,3,s,mid\nz,2,n,mid\n",
                  "--event id --by site --category bin --order lo,mid,hi");
@@ -33,7 +33,7 @@ TEST(UnforecastEvents, JoinTheirOwnGroupInLongFormAndWithCategories) {
 }
 
 TEST(UnforecastEvents, BeforeOrAfterTheForecastsRaiseNoAlarm) {
-  const Dataset dataset =
+  const table::Dataset dataset =
       with_truth("day,p\n3,0.3\n4,0.4\n", "day,y\n1,1\n2,1\n3,0\n4,0\n5,1\n", "--event day");
   EXPECT_THAT(dataset.panels.at(0).outcomes, ElementsAre(1, 1, 0, 0));
   EXPECT_THAT(dataset.warnings, IsEmpty());
@@ -114,18 +114,18 @@ constexpr const char* kStaggered =
 
 TEST(WideUpdates, HaveAFirstAndALastInEachColumn) {
   const std::string flags = "--forecast ann,bob --event id --issued made";
-  const Panel first = panel_of(kStaggered, flags);
+  const table::Panel first = panel_of(kStaggered, flags);
   EXPECT_THAT(first.forecasters.at(0).forecasts, ElementsAre(0.1, 0));
   EXPECT_THAT(first.forecasters.at(1).forecasts, ElementsAre(0.6, 0.9));
   EXPECT_THAT(describe(first.forecasters.at(0).first_impossible.value()), HasSubstr("row 5"));
-  const Panel last = panel_of(kStaggered, flags + " --keep last");
+  const table::Panel last = panel_of(kStaggered, flags + " --keep last");
   EXPECT_THAT(last.forecasters.at(0).forecasts, ElementsAre(0.2, 0));
   EXPECT_THAT(last.forecasters.at(1).forecasts, ElementsAre(0.7, 0.9));
 }
 
 TEST(WideUpdates, PlaceAnEventAtItsLatestForecastThatCounts) {
-  const Panel panel = panel_of("id,day,ann,bob,y\na,1,0.1,,1\nb,2,0.2,0.6,0\na,3,,0.7,1\n",
-                               "--forecast ann,bob --event id");
+  const table::Panel panel = panel_of("id,day,ann,bob,y\na,1,0.1,,1\nb,2,0.2,0.6,0\na,3,,0.7,1\n",
+                                      "--forecast ann,bob --event id");
   EXPECT_THAT(panel.forecasters.at(0).forecasts, ElementsAre(0.2, 0.1));
 }
 

@@ -68,7 +68,7 @@ TEST(LargeFiles, ThreadsChangeNothing) {
                        RandomStream(2, Purpose::kSource, event).below(2));
   });
   for (const char* flags : {"--where zone!=z1", "--event id --issued made --by zone"}) {
-    std::array<Dataset, 2> read;
+    std::array<table::Dataset, 2> read;
     run_on_threads(1, [&] { read[0] = read_text(text, flags); });
     run_on_threads(2, [&] { read[1] = read_text(text, flags); });
     EXPECT_TRUE(numbers_in(read[0]) == numbers_in(read[1])) << flags;
@@ -84,7 +84,7 @@ TEST(LargeFiles, ReadingStopsWhenAsked) {
   const Progress progress{
       [&](std::string_view, std::uint64_t done, std::uint64_t) { bytes_read = done; },
       [&] { return bytes_read > 0; }};
-  EXPECT_THROW((void)read_dataset(options_of(file.path()), ReadFor::kScores, progress), Cancelled);
+  EXPECT_THROW((void)table::read(options_of(file.path()), ReadFor::kScores, progress), Cancelled);
   EXPECT_LT(bytes_read, 2 * table::kChunkBytes);
 }
 

@@ -61,11 +61,11 @@ RecordOptions options_of(const std::string& flags) {
   return o;
 }
 
-Dataset read_text(const std::string& text, const std::string& flags, ReadFor purpose) {
+table::Dataset read_text(const std::string& text, const std::string& flags, ReadFor purpose) {
   const TempFile file("in.csv", text);
   RecordOptions options = options_of(flags);
   options.files.insert(options.files.begin(), file.path());
-  return read_dataset(options, purpose);
+  return table::read(options, purpose);
 }
 
 std::string refusal(const std::string& text, const std::string& flags, ReadFor purpose) {
@@ -78,39 +78,39 @@ std::string refusal(const std::string& text, const std::string& flags, ReadFor p
   return "";
 }
 
-Panel panel_of(const std::string& text, const std::string& flags) {
-  const Dataset dataset = read_text(text, flags);
+table::Panel panel_of(const std::string& text, const std::string& flags) {
+  const table::Dataset dataset = read_text(text, flags);
   EXPECT_EQ(dataset.panels.size(), 1U);
   return dataset.panels.at(0);
 }
 
 std::vector<double> forecasts_of(const std::string& text, const std::string& flags) {
-  const Panel panel = panel_of(text, flags);
+  const table::Panel panel = panel_of(text, flags);
   EXPECT_EQ(panel.forecasters.size(), 1U);
   return panel.forecasters.at(0).forecasts;
 }
 
-std::vector<std::string> names_in(const Panel& panel) {
+std::vector<std::string> names_in(const table::Panel& panel) {
   std::vector<std::string> names;
   names.reserve(panel.forecasters.size());
-  for (const ForecastColumn& column : panel.forecasters) names.push_back(column.name);
+  for (const table::ForecastColumn& column : panel.forecasters) names.push_back(column.name);
   return names;
 }
 
-std::string numbers_in(const Dataset& dataset) {
+std::string numbers_in(const table::Dataset& dataset) {
   std::ostringstream out;
   out.precision(17);
   const auto write = [&](const auto& values) {
     for (const auto value : values) out << +value << ' ';
     out << ';';
   };
-  for (const Panel& panel : dataset.panels) {
+  for (const table::Panel& panel : dataset.panels) {
     write(panel.outcomes);
     write(panel.step_ends);
     write(panel.segments);
     write(panel.weights);
     out << panel.timing.ordered << ';';
-    for (const ForecastColumn& column : panel.forecasters) {
+    for (const table::ForecastColumn& column : panel.forecasters) {
       write(column.forecasts);
       write(column.rows);
       out << column.without_forecast << ' ' << column.without_outcome << ';';

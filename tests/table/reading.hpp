@@ -23,24 +23,24 @@ using testing::Not;
 [[nodiscard]] RecordOptions options_of(const std::string& flags);
 
 /// Reads `text` as the file in.csv.
-[[nodiscard]] Dataset read_text(const std::string& text, const std::string& flags = "",
-                                ReadFor purpose = ReadFor::kVerdicts);
+[[nodiscard]] table::Dataset read_text(const std::string& text, const std::string& flags = "",
+                                       ReadFor purpose = ReadFor::kVerdicts);
 
 /// The message with which reading fails; the test fails if there is none.
 [[nodiscard]] std::string refusal(const std::string& text, const std::string& flags = "",
                                   ReadFor purpose = ReadFor::kVerdicts);
 
 /// The one panel that reading gives.
-[[nodiscard]] Panel panel_of(const std::string& text, const std::string& flags = "");
+[[nodiscard]] table::Panel panel_of(const std::string& text, const std::string& flags = "");
 
 /// The forecasts of that panel's one forecaster.
 [[nodiscard]] std::vector<double> forecasts_of(const std::string& text,
                                                const std::string& flags = "");
 
-[[nodiscard]] std::vector<std::string> names_in(const Panel& panel);
+[[nodiscard]] std::vector<std::string> names_in(const table::Panel& panel);
 
 /// Every number that a statistic could depend on, exactly, and no name.
-[[nodiscard]] std::string numbers_in(const Dataset& dataset);
+[[nodiscard]] std::string numbers_in(const table::Dataset& dataset);
 
 /// A header, then row(0), row(1)... each on its own line.
 [[nodiscard]] std::string lines_of(const std::string& header, std::size_t count,

@@ -9,12 +9,12 @@ namespace {
 
 class PublishedFiles : public WithRealRecords {
  protected:
-  static Dataset read(const std::string& command) {
+  static table::Dataset read(const std::string& command) {
     RecordOptions options = options_of(command);
     const std::string folder = std::string(kRealRecords) + "/";
     for (std::string& file : options.files) file.insert(0, folder);
     if (!options.truth.empty()) options.truth.insert(0, folder);
-    return read_dataset(options, ReadFor::kVerdicts);
+    return table::read(options, ReadFor::kVerdicts);
   }
 };
 
@@ -50,9 +50,9 @@ TEST_F(PublishedFiles, GiveTheirKnownNumbersOfForecastsAndNoAlarm) {
        212},
       {"coin_flips_2023.txt --constant 0.51 --successes same --trials flips --unordered", 350'757}};
   for (const auto& [command, forecasts] : records) {
-    const Dataset dataset = read(command);
+    const table::Dataset dataset = read(command);
     ASSERT_EQ(dataset.panels.size(), 1U) << command;
-    const Panel& panel = dataset.panels.front();
+    const table::Panel& panel = dataset.panels.front();
     EXPECT_EQ(panel.outcomes.size() - panel.forecasters.at(0).without_forecast, forecasts)
         << command;
     EXPECT_EQ(dataset.verdicts_withheld, std::nullopt) << command;
@@ -72,7 +72,7 @@ TEST_F(PublishedFiles, RawGovernorsGetNoVerdictUntilTheAdviceIsFollowed) {
       std::string(kGovernors) +
       "--event year,state --issued forecast_date --forecaster forecast_type --where party=D";
   EXPECT_THAT(read(races).verdicts_withheld.value_or(""), HasSubstr("--time election_date"));
-  const Dataset mended = read(races + " --time election_date");
+  const table::Dataset mended = read(races + " --time election_date");
   EXPECT_FALSE(mended.verdicts_withheld);
   EXPECT_EQ(mended.panels.at(0).outcomes.size(), 109U);
 }

@@ -30,7 +30,7 @@ std::string gzipped(const std::string& text) {
 }
 
 TEST(SavedFiles, TheCleanFileIsReadInTimeOrder) {
-  const Panel panel = panel_of(kClean);
+  const table::Panel panel = panel_of(kClean);
   EXPECT_THAT(panel.outcomes, ElementsAre(0, 1, 0));
   EXPECT_THAT(panel.forecasters.at(0).forecasts, ElementsAre(0.5, 0.25, 0.125));
   EXPECT_EQ(panel.first_time, "2024-01-02");

@@ -17,7 +17,7 @@ TEST(LongForm, EqualsTheWideFormWhenMatchedByTimeOrByEvent) {
 
 TEST(LongForm, EachFileIsAForecasterWhateverItsColumnOrder) {
   const TempFile bob("bob.csv", "y;p;day\n0;0,6;3\n0;0,4;1\n");
-  const Dataset dataset = read_text("day,p,y\n1,0.1,0\n2,0.2,1\n3,0.3,0\n", bob.path());
+  const table::Dataset dataset = read_text("day,p,y\n1,0.1,0\n2,0.2,1\n3,0.3,0\n", bob.path());
   EXPECT_THAT(names_in(dataset.panels.at(0)), ElementsAre("in", "bob"));
   EXPECT_EQ(numbers_in(dataset), numbers_in(read_text(kWide, "--forecast ann,bob")));
 
@@ -28,7 +28,7 @@ TEST(LongForm, EachFileIsAForecasterWhateverItsColumnOrder) {
 TEST(LongForm, ForecastersAreKeptApartWhenNothingMatchesTheirRows) {
   for (const char* text :
        {"model,p,y\na,0.1,0\nb,0.2,1\n", "day,model,p,y\n1,a,0.1,0\n1,b,0.2,1\n"}) {
-    const Dataset dataset = read_text(text);
+    const table::Dataset dataset = read_text(text);
     EXPECT_EQ(dataset.panels.size(), 2U);
     EXPECT_THAT(dataset.notes, Contains(HasSubstr("To match them, pass --event")));
     EXPECT_THAT(refusal(text, "--baseline a"), HasSubstr("--event"));
@@ -36,7 +36,7 @@ TEST(LongForm, ForecastersAreKeptApartWhenNothingMatchesTheirRows) {
 }
 
 TEST(LongForm, SomeoneWhoAnsweredFewEventsListsThem) {
-  const Panel panel =
+  const table::Panel panel =
       panel_of("day,model,p,y\n1,a,0.1,0\n2,a,0.2,1\n3,a,0.3,0\n3,b,0.9,0\n", "--event day");
   EXPECT_THAT(panel.forecasters.at(1).rows, ElementsAre(2));
   EXPECT_THAT(panel.forecasters.at(1).forecasts, ElementsAre(0.9));
@@ -44,7 +44,7 @@ TEST(LongForm, SomeoneWhoAnsweredFewEventsListsThem) {
 }
 
 TEST(LongForm, AnEventIsPlacedAtItsLatestTimeAndHasOneOutcome) {
-  const Panel panel =
+  const table::Panel panel =
       panel_of("id,day,model,p,y\nx,1,a,0.1,\ny,2,a,0.2,0\nx,3,b,0.3,1\n", "--event id");
   EXPECT_THAT(panel.outcomes, ElementsAre(0, 1));
   EXPECT_THAT(panel.forecasters.at(0).forecasts, ElementsAre(0.2, 0.1));
@@ -66,7 +66,7 @@ TEST(Baseline, IsAForecasterOrAColumn) {
 
 TEST(Baseline, AColumnOfALongFileIsShared) {
   const std::string text = "day,model,p,market,y\n1,a,0.1,0.5,0\n2,b,0.2,0.6,1\n";
-  const Panel panel = panel_of(text, "--baseline market");
+  const table::Panel panel = panel_of(text, "--baseline market");
   EXPECT_THAT(names_in(panel), ElementsAre("a", "b", "market"));
   EXPECT_THAT(panel.forecasters.at(panel.baseline.value()).forecasts, ElementsAre(0.5, 0.6));
   EXPECT_THAT(refusal(text + "1,b,0.2,0.7,0\n", "--baseline market"), HasSubstr("differs"));
@@ -75,9 +75,9 @@ TEST(Baseline, AColumnOfALongFileIsShared) {
 TEST(Baseline, ThatOneGroupLacksIsEmptyThereAndTheRestGoOn) {
   for (const char* text : {"day,site,p,clim,y\n1,a,0.1,0.5,0\n1,c,0.2,,1\n",
                            "day,site,model,p,y\n1,a,m,0.1,0\n1,a,Clim,0.5,0\n1,c,m,0.2,1\n"}) {
-    const Dataset dataset = read_text(text, "--by site --baseline clim");
+    const table::Dataset dataset = read_text(text, "--by site --baseline clim");
     const auto baseline_in = [&](std::size_t group) {
-      const Panel& panel = dataset.panels.at(group);
+      const table::Panel& panel = dataset.panels.at(group);
       return panel.forecasters.at(panel.baseline.value()).forecasts;
     };
     EXPECT_THAT(baseline_in(0), ElementsAre(0.5));
@@ -90,7 +90,7 @@ TEST(Baseline, ThatOneGroupLacksIsEmptyThereAndTheRestGoOn) {
 }
 
 TEST(Groups, EachIsAPanelAndIdentifiersStayText) {
-  const Dataset dataset =
+  const table::Dataset dataset =
       read_text("zone,p,y\n01,0.1,0\n1,0.2,1\n01,0.3,1\n,0.4,0\nlate,0.5,\n", "--by zone");
   ASSERT_EQ(dataset.panels.size(), 3U);
   EXPECT_EQ(dataset.panels[0].group, "01");
@@ -102,7 +102,7 @@ TEST(Groups, EachIsAPanelAndIdentifiersStayText) {
 }
 
 TEST(Groups, CombineWithForecasters) {
-  const Dataset dataset =
+  const table::Dataset dataset =
       read_text("day,zone,model,p,y\n1,n,a,0.1,0\n1,s,b,0.2,1\n1,s,a,0.3,1\n", "--by zone");
   EXPECT_THAT(names_in(dataset.panels.at(0)), ElementsAre("a"));
   EXPECT_THAT(names_in(dataset.panels.at(1)), ElementsAre("a", "b"));
@@ -125,8 +125,8 @@ TEST(CategoryRows, EqualCategoryColumnsWhetherTheOutcomeMarksOrNames) {
 }
 
 TEST(CategoryRows, WithoutAnOrderAreSortedAndNotOrdinal) {
-  const Dataset dataset = read_text("id,bin,p,y\na,z,0.75,won\na,B,0.25,lost\n",
-                                    "--event id --category bin --happened won");
+  const table::Dataset dataset = read_text("id,bin,p,y\na,z,0.75,won\na,B,0.25,lost\n",
+                                           "--event id --category bin --happened won");
   EXPECT_THAT(dataset.labels, ElementsAre("B", "z"));
   EXPECT_FALSE(dataset.ordinal);
   EXPECT_THAT(dataset.panels.at(0).outcomes, ElementsAre(1));
@@ -159,7 +159,7 @@ constexpr const char* kUnresolved = "id,kind,p\na,x,0.1\nb,x,0.2\nc,x,0.3\nd,z,0
 
 TEST(Truth, IsJoinedOnTheEventAndAllThatIsLeftOutIsCounted) {
   const TempFile truth("truth.csv", "y,id,final\n0,b,no\n1,b,yes\n0,a,yes\n1,e,yes\n");
-  const Dataset dataset =
+  const table::Dataset dataset =
       read_text(kUnresolved, "--event id --where kind=x --where final=yes --truth " + truth.path());
   EXPECT_THAT(dataset.panels.at(0).outcomes, ElementsAre(0, 1));
   EXPECT_THAT(dataset.panels.at(0).forecasters.at(0).forecasts, ElementsAre(0.1, 0.2));
@@ -192,7 +192,7 @@ TEST(Truth, MarksOrNamesACategory) {
 constexpr const char* kCounts = "--successes k --trials n";
 
 TEST(Trials, BecomeThatManyUnorderedRowsInASegmentEach) {
-  const Panel panel = panel_of("p,k,n\n0.1,1,3\n0.9,0,0\n0.2,2,2\n", kCounts);
+  const table::Panel panel = panel_of("p,k,n\n0.1,1,3\n0.9,0,0\n0.2,2,2\n", kCounts);
   EXPECT_THAT(panel.outcomes, ElementsAre(1, 0, 0, 1, 1));
   EXPECT_THAT(panel.forecasters.at(0).forecasts, ElementsAre(0.1, 0.1, 0.1, 0.2, 0.2));
   EXPECT_THAT(panel.segments, ElementsAre(0, 0, 0, 1, 1));
@@ -200,7 +200,7 @@ TEST(Trials, BecomeThatManyUnorderedRowsInASegmentEach) {
 }
 
 TEST(Trials, OfOneTimeShareAStep) {
-  const Panel panel = panel_of("day,p,k,n\n2,0.1,1,3\n1,0.2,2,2\n2,0.3,0,1\n", kCounts);
+  const table::Panel panel = panel_of("day,p,k,n\n2,0.1,1,3\n1,0.2,2,2\n2,0.3,0,1\n", kCounts);
   EXPECT_TRUE(panel.timing.ordered);
   EXPECT_THAT(panel.step_ends, ElementsAre(2, 6));
   EXPECT_THAT(
@@ -234,7 +234,7 @@ TEST(Weights, AreForScoresOnly) {
 }
 
 TEST(Order, RowsOfOneMomentShareAStepHoweverItIsSpelled) {
-  const Panel panel =
+  const table::Panel panel =
       panel_of("date,p,y\n2024-01-02,0.1,1\n2024-01-01,0.2,0\n2024/1/2 00:00,0.3,0\n",
                "--lead 2 --independent");
   EXPECT_THAT(panel.step_ends, ElementsAre(1, 3));
@@ -256,14 +256,14 @@ TEST(Order, FlagsOverruleATimeColumn) {
 }
 
 TEST(Order, WithoutATimeIsTheFilesAndThatIsSaid) {
-  const Dataset dataset = read_text("p,y\n0.2,1\n0.1,0\n0.3,1\n");
+  const table::Dataset dataset = read_text("p,y\n0.2,1\n0.1,0\n0.3,1\n");
   EXPECT_TRUE(dataset.panels.at(0).timing.ordered);
   EXPECT_THAT(dataset.notes, Contains(HasSubstr("--unordered")));
 }
 
 TEST(Order, RowsSortedByOutcomeOrForecastAreUnordered) {
   for (const char* text : {"p,y\n0.2,1\n0.1,0\n0.3,0\n", "p,y\n0.1,1\n,1\n0.1,0\n0.3,1\n"}) {
-    const Dataset dataset = read_text(text);
+    const table::Dataset dataset = read_text(text);
     EXPECT_FALSE(dataset.panels.at(0).timing.ordered);
     EXPECT_THAT(dataset.notes, Contains(HasSubstr("pass --file-order")));
     EXPECT_TRUE(panel_of(text, "--file-order").timing.ordered);

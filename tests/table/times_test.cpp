@@ -7,7 +7,7 @@ namespace {
 
 constexpr const char* kDated = "--event id --time due --issued made ";
 
-Dataset one_forecast(const std::string& made, const std::string& due) {
+table::Dataset one_forecast(const std::string& made, const std::string& due) {
   return read_text(fmt::format("id,made,due,p,y\na,{},{},0.5,1\n", made, due), kDated);
 }
 
@@ -19,7 +19,7 @@ TEST(TimesOfIssue, AfterTheOutcomeWithholdVerdictsIfTheForecastCounts) {
               AllOf(HasSubstr("2 forecasts"), HasSubstr("row 2"), HasSubstr("--keep first")));
   EXPECT_THAT(read_text(text, std::string(kDated) + "--keep last", ReadFor::kScores).warnings,
               ElementsAre(HasSubstr("row 2")));
-  const Dataset first = read_text(text, kDated);
+  const table::Dataset first = read_text(text, kDated);
   EXPECT_FALSE(first.verdicts_withheld);
   EXPECT_THAT(first.warnings, IsEmpty());
   EXPECT_THAT(first.notes, Not(Contains(HasSubstr("--lead"))));
@@ -112,7 +112,7 @@ TEST(UnusedDates, ThatDenyTheFilesOrderWithholdVerdictsUntilAFlagSettlesIt) {
   for (const std::string& text : {on_days(1, 1, 2), on_days(3, 2, 1)}) {
     EXPECT_THAT(read_text(text).verdicts_withheld.value_or(""), HasSubstr("--time valid"));
     for (const char* flags : {"--time valid", "--file-order", "--unordered"}) {
-      const Dataset dataset = read_text(text, flags);
+      const table::Dataset dataset = read_text(text, flags);
       EXPECT_FALSE(dataset.verdicts_withheld);
       EXPECT_THAT(dataset.warnings, IsEmpty());
     }
@@ -125,7 +125,7 @@ TEST(UnusedDates, ThatDenyTheFilesOrderWithholdVerdictsUntilAFlagSettlesIt) {
 TEST(UnusedDates, InOrderForEachForecasterAndEventEarnOnlyAWarning) {
   const std::string twice = "valid,model,p,y\n2024-01-01,a,0.5,1\n2024-01-01,b,0.5,1\n";
   const std::string copied = "valid,p,y\n2024-01-01,0.5,1\n2024-01-01,0.5,1\n";
-  for (const Dataset& dataset :
+  for (const table::Dataset& dataset :
        {read_text(on_days(1, 2, 3)), read_text(twice), read_text(copied, "--event valid")}) {
     EXPECT_FALSE(dataset.verdicts_withheld);
     EXPECT_THAT(dataset.warnings, ElementsAre(HasSubstr("--time valid")));

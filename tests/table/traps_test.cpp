@@ -12,7 +12,7 @@ constexpr const char* kUpdates =
     "id,day,made,p,y\na,9,3,0.9,1\na,9,1,,1\na,9,2,0.6,1\nb,8,5,0.2,0\nb,8,4,0.4,0\n";
 
 TEST(Repeats, TheFirstOrLastForecastCountsWhateverTheRowOrder) {
-  const Dataset first = read_text(kUpdates, "--event id --issued made");
+  const table::Dataset first = read_text(kUpdates, "--event id --issued made");
   EXPECT_THAT(first.panels.at(0).forecasters.at(0).forecasts, ElementsAre(0.4, 0.6));
   EXPECT_THAT(first.notes,
               AllOf(Contains(HasSubstr("removed 3 rows")), Contains(HasSubstr("--lead"))));
@@ -49,7 +49,7 @@ TEST(BothSides, AreRefusedWithoutAKey) {
 
 TEST(BothSides, MergeIntoTheSideWhoseNameSortsFirstAndNotTheWinner) {
   for (const char* flags : {"--event game", "--event day,team,rival"}) {
-    const Dataset dataset = read_text(kBothSides, flags);
+    const table::Dataset dataset = read_text(kBothSides, flags);
     EXPECT_THAT(dataset.panels.at(0).outcomes, ElementsAre(1, 0, 0, 1, 0));
     EXPECT_THAT(dataset.panels.at(0).forecasters.at(0).forecasts,
                 ElementsAre(0.7, 0.4, 0.8, 0.9, 0.45));
@@ -140,7 +140,7 @@ TEST(HiddenEvent, WithholdsVerdictsUntilItsAdviceIsFollowed) {
               AllOf(HasSubstr("about 10 rows each"), HasSubstr("--event question"),
                     HasSubstr("--independent")));
   EXPECT_TRUE(read_text(text, "--file-order").verdicts_withheld);
-  const Dataset mended = read_text(text, "--event question");
+  const table::Dataset mended = read_text(text, "--event question");
   EXPECT_FALSE(mended.verdicts_withheld);
   EXPECT_EQ(mended.panels.at(0).outcomes.size(), 40U);
   EXPECT_FALSE(read_text(text, "--independent").verdicts_withheld);
@@ -182,7 +182,7 @@ TEST(HiddenEvent, IsNotSeenInIdsGroupsOrMeasurementsOfTheOutcome) {
   for (const std::size_t rows : {30, 200, 3'000}) {
     for (const double rate : {0.5, 0.1, 0.01}) {
       for (std::uint64_t trial = 0; trial < 15; ++trial) {
-        const Dataset dataset = read_text(separate_events(rows, rate, trial));
+        const table::Dataset dataset = read_text(separate_events(rows, rate, trial));
         ASSERT_EQ(dataset.verdicts_withheld, std::nullopt) << rows << " " << rate << " " << trial;
         ASSERT_THAT(dataset.warnings, IsEmpty());
       }

@@ -39,21 +39,22 @@ void warn_of_empty_verdicts(const Factory<Check>& check, const Pool& pool,
   for (std::size_t i = 0; i < kGames; ++i) sample.natures.push_back(pool[i * pool.size() / kGames]);
   const SimulationTally tally = sample.run(0, kGames);
   if (tally.undefined.games > kGames / 10) {
-    result.warnings.push_back(
-        fmt::format("The check could not judge the truth in {} of {} sample games, and such games "
-                    "count as failed. {}",
-                    tally.undefined.games, kGames, tally.undefined.first));
+    result.diagnostics.push_back({Severity::kWarning,
+                                  "empty_verdicts/undefined",
+                                  {{"games", tally.undefined.games},
+                                   {"sample", kGames},
+                                   {"why", std::string(tally.undefined.first)}}});
   }
   if (tally.vacuous_passes.games > kGames / 10) {
-    result.warnings.push_back(fmt::format(
-        "The check's pass was vacuous in {} of {} sample games: in such a game it proves nothing.",
-        tally.vacuous_passes.games, kGames));
+    result.diagnostics.push_back({Severity::kWarning,
+                                  "empty_verdicts/vacuous",
+                                  {{"games", tally.vacuous_passes.games}, {"sample", kGames}}});
   }
 }
 
 AttackResult run_attack(const Factory<Check>& check, const AttackOptions& options,
                         const Progress& progress, const Certify& certify) {
-  std::vector<std::string> notes;
+  Diagnostics notes;
   if (is_every_sequence(options.pool)) {
     if (auto exact = attack_sequences(check, options, progress)) {
       Pool hardest;
@@ -62,7 +63,7 @@ AttackResult run_attack(const Factory<Check>& check, const AttackOptions& option
       warn_of_empty_verdicts(check, hardest, options, *exact);
       return std::move(*exact);
     }
-    notes.emplace_back("The check tosses coins, so its pass rates were sampled, not computed.");
+    notes.push_back({Severity::kNote, "check_tosses_coins"});
   }
   const Pool pool = make_pool(options.pool, options.days, &notes);
   if (!options.out.empty()) {
@@ -71,7 +72,7 @@ AttackResult run_attack(const Factory<Check>& check, const AttackOptions& option
   const Pool also_on =
       options.also_on.empty() ? Pool() : make_pool(options.also_on, options.days, &notes);
   AttackResult result = attack_pool(check, pool, also_on, options, progress, certify);
-  result.notes = std::move(notes);
+  result.diagnostics.insert(result.diagnostics.end(), notes.begin(), notes.end());
   warn_of_empty_verdicts(check, pool, options, result);
   return result;
 }

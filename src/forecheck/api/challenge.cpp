@@ -91,13 +91,13 @@ ChallengeResult impostor(const ChallengeOptions& options, Lineup& lineup) {
   return result;
 }
 
-struct Kind {
+struct Construction {
   std::string_view name;
   std::string_view takes;
   ChallengeResult (*run)(const ChallengeOptions&, Lineup&);
 };
 
-constexpr std::array<Kind, 5> kKinds = {{
+constexpr std::array<Construction, 5> kKinds = {{
     {"diagonal", "--days, --tapes, --epsilon", diagonal},
     {"factoring", "--number, --bits, --padded, --deadline, --epsilon", factoring},
     {"pspace", "a file, --epsilon", pspace},
@@ -105,8 +105,8 @@ constexpr std::array<Kind, 5> kKinds = {{
     {"impostor", "--check, --level, --alpha, --beta, --days, --trials", impostor},
 }};
 
-const Kind& kind_for(const ChallengeOptions& o) {
-  const auto* const kind = std::ranges::find(kKinds, o.name, &Kind::name);
+const Construction& kind_for(const ChallengeOptions& o) {
+  const auto* const kind = std::ranges::find(kKinds, o.name, &Construction::name);
   if (kind == kKinds.end()) {
     throw InputError("there is no challenge called " + in_quotes(o.name),
                      "The challenges are diagonal, factoring, pspace, permutation and impostor.");
@@ -148,7 +148,7 @@ Entrant entrant(std::string_view spec, Role role) {
 }  // namespace
 
 ChallengeResult challenge(const ChallengeOptions& options, const RunOptions& run) {
-  const Kind& kind = kind_for(options);
+  const Construction& kind = kind_for(options);
   Lineup lineup{.epsilon = require_epsilon(options.epsilon.value_or(kDefaultEpsilon)),
                 .seed = options.seed,
                 .progress = run.progress};

@@ -50,7 +50,7 @@ std::string pool_label(const std::string& pool) {
   return pool.size() <= kLongest ? printable(pool) : in_quotes(pool);
 }
 
-Simulation set_up(const SimulateOptions& options, std::vector<std::string>& notes) {
+Simulation set_up(const SimulateOptions& options, Diagnostics& notes) {
   require_sense(options);
   Simulation simulation;
   simulation.check =
@@ -82,7 +82,7 @@ SimulationTally play_here(const Simulation& simulation, std::uint64_t first, std
 
 SimulationTally simulate_part(const SimulateOptions& options, std::uint64_t first,
                               std::uint64_t end, const RunOptions& run) {
-  std::vector<std::string> notes;
+  Diagnostics notes;
   const Simulation simulation = set_up(options, notes);
   // A pool's file may be shorter on this machine. The caller learns that from its checksum.
   end = std::min(end, simulation.games());
@@ -95,7 +95,7 @@ SimulationResult simulate(const SimulateOptions& options, const RunOptions& run)
 
 SimulationResult simulate(const SimulateOptions& options, const RunOptions& run,
                           const PlayGames& play) {
-  std::vector<std::string> notes;
+  Diagnostics notes;
   const Simulation simulation = set_up(options, notes);
   const SimulationTally tally =
       play ? play(simulation.games()) : play_here(simulation, 0, simulation.games(), run);
@@ -103,15 +103,12 @@ SimulationResult simulate(const SimulateOptions& options, const RunOptions& run,
   result.check = options.rule.empty() ? spec_label(options.check) : printable(options.rule);
   result.forecaster = spec_label(options.forecaster);
   result.source = options.pool.empty() ? result.natures.front().label : pool_label(options.pool);
-  result.notes = std::move(notes);
+  result.diagnostics = std::move(notes);
   if (const std::size_t days = simulation.forecaster.days; days != 0 && days != options.days) {
-    result.warnings.push_back("The cheater was built for games of " + count_of(days, "day") +
-                              ", so what the attack showed does not apply to these.");
+    result.diagnostics.push_back({Severity::kWarning, "cheater_horizon", {{"days", days}}});
   }
   if (options.distance && !options.segment_size && result.check.starts_with("segment(")) {
-    result.warnings.emplace_back(
-        "The segment check reads only each segment's first forecast, and bounds the distance on "
-        "those days alone. This run measured it on every day; --segment-size K measures it there.");
+    result.diagnostics.push_back({Severity::kWarning, "distance_every_day"});
   }
   return result;
 }

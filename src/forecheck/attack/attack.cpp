@@ -194,9 +194,7 @@ std::optional<AttackResult> attack_sequences(const Factory<Check>& check,
   }
 
   if (result.pool.worst.cheater < search->hardest_honest - options.slack) {
-    result.warnings.emplace_back(
-        "The search ran out of rounds before it came within --slack of the truth, so a better "
-        "cheater may exist. Raise --rounds, or leave it out.");
+    result.diagnostics.push_back({Severity::kWarning, "out_of_rounds"});
   }
   result.gameable = result.pool.beaten == result.pool.size;
   if (result.gameable) return result;

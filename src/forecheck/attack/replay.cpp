@@ -16,15 +16,15 @@ namespace {
 /// In the order that they are to be played.
 OwnedRecord days_of(const Dataset& dataset, ReplayResult& result) {
   const Panel& panel = dataset.panels.front();
-  OwnedRecord record{.classes = dataset.labels.size(), .outcomes = panel.outcomes};
-  record.forecasts.resize(panel.outcomes.size() * forecast_width(record.classes));
-  if (!panel.timing.ordered) {
-    result.notes.emplace_back("The rows have no order, so they were played in a random one.");
+  OwnedRecord record{.kind = Kind::of_game(dataset.kind.classes),
+                     .outcomes = {panel.outcomes.begin(), panel.outcomes.end()}};
+  record.forecasts.resize(panel.outcomes.size() * forecast_width(record.kind.classes));
+  if (!panel.frame.timing.ordered) {
+    result.diagnostics.push_back({Severity::kNote, "replay_unordered"});
     record.outcomes = shuffled(record.view(), result.seed).outcomes;
-  } else if (!panel.step_ends.empty() && panel.step_ends.size() < panel.outcomes.size()) {
-    result.warnings.emplace_back(
-        "Some rows share a time. Each was played as a day of its own, so the cheater saw the "
-        "outcomes of earlier rows with the same time.");
+  } else if (!panel.frame.step_ends.empty() &&
+             panel.frame.step_ends.size() < panel.outcomes.size()) {
+    result.diagnostics.push_back({Severity::kWarning, "replay_shared_times"});
   }
   return record;
 }
@@ -67,9 +67,7 @@ ReplayResult replay_blocks(Forecaster& forecaster, Check& check, std::size_t day
   result.days = days;
   result.labels = outcomes.labels;
   result.seed = seed;
-  result.notes = outcomes.notes;
-  result.warnings = outcomes.warnings;
-  if (outcomes.verdicts_withheld) result.warnings.push_back(*outcomes.verdicts_withheld);
+  result.diagnostics = outcomes.diagnostics;
   result.record = days_of(outcomes, result);
 
   const Record all = result.record.view();
@@ -79,7 +77,7 @@ ReplayResult replay_blocks(Forecaster& forecaster, Check& check, std::size_t day
     const std::size_t rows = std::min(days, all.rows() - first);
     const auto forecasts =
         std::span(result.record.forecasts).subspan(first * all.width(), rows * all.width());
-    const Record block{all.classes, all.outcomes.subspan(first, rows), forecasts};
+    const Record block{all.kind, all.outcomes.subspan(first, rows), forecasts};
     std::ranges::copy(stand_in(forecaster, block, {seed, Purpose::kForecaster, first / days}),
                       forecasts.begin());
     if (rows < days) break;
@@ -90,8 +88,8 @@ ReplayResult replay_blocks(Forecaster& forecaster, Check& check, std::size_t day
     empty += (verdict.passed ? verdict.vacuous : !verdict.statistic) ? 1 : 0;
   }
   if (empty > 0) {
-    result.warnings.push_back(fmt::format("In {}, the check was undefined or its pass was vacuous.",
-                                          count_of(empty, "block")));
+    result.diagnostics.push_back(
+        {Severity::kWarning, "empty_verdicts/blocks", {{"blocks", empty}}});
   }
   return result;
 }

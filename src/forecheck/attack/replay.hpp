@@ -7,10 +7,11 @@
 
 #include "forecheck/attack/strategy.hpp"
 #include "forecheck/checks/check.hpp"
+#include "forecheck/core/diagnostic.hpp"
 #include "forecheck/core/forecaster.hpp"
 #include "forecheck/core/owned_record.hpp"
+#include "forecheck/core/panel.hpp"
 #include "forecheck/core/progress.hpp"
-#include "forecheck/table/dataset.hpp"
 #include "forecheck/table/record_options.hpp"
 
 namespace forecheck {
@@ -23,8 +24,7 @@ struct ReplayResult {
   /// Whether each whole block passed the check. Rows after the last are forecast but not judged.
   std::vector<bool> blocks;
   std::uint64_t seed = 0;
-  std::vector<std::string> notes;
-  std::vector<std::string> warnings;
+  Diagnostics diagnostics;
 };
 
 /// Reads a file for its outcomes, which is all that a cheater needs. Throws InputError if they are

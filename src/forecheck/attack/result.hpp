@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "forecheck/attack/strategy.hpp"
+#include "forecheck/core/diagnostic.hpp"
 
 namespace forecheck {
 
@@ -79,8 +80,7 @@ struct AttackResult {
 
   Strategy cheater;
   std::string saved_to;
-  std::vector<std::string> notes;
-  std::vector<std::string> warnings;
+  Diagnostics diagnostics;
 };
 
 }  // namespace forecheck

@@ -29,7 +29,7 @@ std::vector<std::size_t> decoy_runners(const std::vector<Entry>& entries) {
     const auto& [panel, column] = entries[i];
     runners[i] = i;
     const bool answered_all = column->without_forecast == 0 && !column->forecasts.empty();
-    if (!answered_all || is_shuffled(panel->timing, panel->step_ends.size())) continue;
+    if (!answered_all || is_shuffled(panel->frame.timing, panel->frame.step_ends.size())) continue;
     if (!shared || entries[*shared].panel != panel) shared = i;
     runners[i] = *shared;
   }
@@ -56,13 +56,10 @@ void set_thresholds(const std::vector<Claims*>& family, double level) {
 
 void restate_checks(Findings& findings) {
   for (CheckResult& check : findings.checks) {
-    const auto restate = [&](const Evidence& evidence, bool passes_when_it_suffices) {
-      check.verdict.threshold = evidence.log_needed;
-      check.verdict.passed = evidence.suffices() == passes_when_it_suffices;
-    };
-    if (check.name == kKnowledge) restate(findings.claims.knowledge, true);
-    if (check.name == kBeatsBaseRate) restate(findings.claims.beats_base_rate, true);
-    if (check.name == kCalibration) restate(findings.claims.miscalibration, false);
+    if (check.info->claim == Claim::kNone) continue;
+    const Evidence& evidence = findings.claims[check.info->claim];
+    check.verdict.threshold = evidence.log_needed;
+    check.verdict.passed = evidence.suffices() == (check.info->better == Better::kHigher);
   }
 }
 
@@ -91,7 +88,7 @@ void warn_of_dependence(AuditResult& result) {
     largest = std::max(largest, *findings->design_effect);
     return true;
   });
-  if (!names.empty()) result.warnings.push_back(dependence_warning(names, largest));
+  if (!names.empty()) result.diagnostics.push_back(dependence_warning(names, largest));
 }
 
 /// The edge seen is the Brier score that it saved on the base rate.
@@ -99,19 +96,19 @@ void estimate_more_rows(ForecasterResult& forecaster) {
   Findings& findings = *forecaster.findings;
   const Scores& scores = *forecaster.scores;
   const Evidence& evidence = findings.claims.knowledge;
-  if (evidence.suffices() || !scores.skill || findings.contested_rows == 0) return;
+  if (evidence.suffices() || !scores["skill"] || findings.contested_rows == 0) return;
   const double rate = scores.events.size() == 1 ? scores.events.front().base_rate : 0.5;
   const double growth =
-      knowledge_growth(rate, *scores.skill * rate * (1 - rate)) * findings.weight_per_row;
+      knowledge_growth(rate, *scores["skill"] * rate * (1 - rate)) * findings.weight_per_row;
   const double penalty = log_lead_penalty(findings.timing);
   findings.more_rows = more_rows_needed(growth, evidence.log_e + penalty,
                                         evidence.log_needed + penalty, findings.contested_rows);
 }
 
-std::string_view shortfall(const ForecasterResult& forecaster, const std::string& required) {
+std::string_view shortfall(const ForecasterResult& forecaster, const CheckInfo* required) {
   if (!forecaster.findings) return "got no verdict on";
   const auto& checks = forecaster.findings->checks;
-  const auto check = std::ranges::find(checks, required, &CheckResult::name);
+  const auto check = std::ranges::find(checks, required, &CheckResult::info);
   if (check == checks.end() || !check->passed()) return "could not be judged by";
   if (!*check->passed()) return "did not pass";
   return check->verdict.vacuous ? "has too few trials for a pass to mean anything in" : "";
@@ -120,8 +117,10 @@ std::string_view shortfall(const ForecasterResult& forecaster, const std::string
 void list_unmet(AuditResult& result, const std::vector<std::string>& require) {
   for (const std::string& required : require) {
     for (const ForecasterResult& forecaster : result.forecasters) {
-      if (forecaster.is_baseline && required == kKnowledge) continue;  // It cannot beat itself.
-      const std::string_view how = shortfall(forecaster, required);
+      const CheckInfo* check = find_check(required);
+      if (forecaster.is_baseline && check->claim == Claim::kKnowledge)
+        continue;  // It cannot beat itself.
+      const std::string_view how = shortfall(forecaster, check);
       if (how.empty()) continue;
       result.unmet.push_back(
           fmt::format("{} {} the required check {}.", quoted_name(forecaster), how, required));
@@ -133,21 +132,21 @@ void list_unmet(AuditResult& result, const std::vector<std::string>& require) {
 
 void validate(const AuditOptions& options) {
   require_level(options.level);
-  std::vector<std::string> names = battery_names();
-  if (!options.rule.empty()) {
-    const RuleCheck checked(options.rule);
-    names.emplace_back(kRule);
+  std::vector<std::string> names;
+  for (const CheckInfo& check : check_table()) {
+    if (check.make != nullptr || !options.rule.empty()) names.emplace_back(check.name);
   }
+  if (!options.rule.empty()) const RuleCheck checked(options.rule);
   for (const std::string& required : options.require) {
     if (std::ranges::find(names, required) != names.end()) continue;
-    if (required == kRule) {
-      throw InputError("--require rule has no rule to go by", "Give one: --rule 'ece < 0.05'.");
+    if (find_check(required) != nullptr) {
+      throw InputError("⟦--require rule⟧ has no rule to go by", "Give one: ⟦--rule ece < 0.05⟧.");
     }
     throw InputError(
-        fmt::format("--require names {}, which an audit does not run", in_quotes(required)),
-        fmt::format(
-            "Its checks are {}. For a limit on a figure, pass --rule 'ece < 0.05' --require rule.",
-            join(names, ", ")));
+        fmt::format("⟦--require⟧ names {}, which an audit does not run", in_quotes(required)),
+        fmt::format("Its checks are {}. For a limit on a figure, pass ⟦--rule ece < 0.05⟧ "
+                    "⟦--require rule⟧.",
+                    join(names, ", ")));
   }
 }
 
@@ -161,12 +160,12 @@ AuditResult examine_dataset(const Dataset& dataset, const AuditOptions& options,
     forecaster.findings = std::move(examination.findings);
     decoys[entry] = std::move(examination.decoys);
   };
-  AuditResult result{
-      score_entries(dataset, progress, dataset.verdicts_withheld ? EntryJob() : judge),
-      options.level,
-      options.seed,
-      dataset.verdicts_withheld,
-      {}};
+  const bool withheld = has_any(dataset.diagnostics, Severity::kWithholds);
+  AuditResult result{score_entries(dataset, progress, withheld ? EntryJob() : judge),
+                     options.level,
+                     options.seed,
+
+                     {}};
 
   for (std::size_t entry = 0; entry < runners.size(); ++entry) {
     auto& findings = result.forecasters[entry].findings;
@@ -182,7 +181,7 @@ void conclude(AuditResult& result, const AuditOptions& options) {
     if (forecaster.findings) estimate_more_rows(forecaster);
   }
   warn_of_dependence(result);
-  if (result.verdicts_withheld) result.warnings.push_back(*result.verdicts_withheld);
+
   list_unmet(result, options.require);
 }
 

@@ -2,8 +2,8 @@
 
 #include "forecheck/audit/options.hpp"
 #include "forecheck/audit/result.hpp"
+#include "forecheck/core/panel.hpp"
 #include "forecheck/core/progress.hpp"
-#include "forecheck/table/dataset.hpp"
 
 namespace forecheck {
 

@@ -46,14 +46,14 @@ DecoyRun run_decoys(const Record& record, const AuditOptions& options) {
     run.rows += record.has_forecast(end) ? 1 : 0;
   }
   // The cut may fall inside a step, which then ends there.
-  std::vector<RowIndex> step_ends(record.step_ends.begin(),
-                                  std::ranges::lower_bound(record.step_ends, end));
-  if (!record.step_ends.empty()) step_ends.push_back(static_cast<RowIndex>(end));
+  std::vector<RowIndex> step_ends(record.frame.step_ends.begin(),
+                                  std::ranges::lower_bound(record.frame.step_ends, end));
+  if (!record.frame.step_ends.empty()) step_ends.push_back(static_cast<RowIndex>(end));
   Record cut = record;
-  cut.step_ends = step_ends;
+  cut.frame.step_ends = step_ends;
   Figures own(cut.first_steps(step_ends.empty() ? end : step_ends.size()));
 
-  for (const Decoy& decoy : decoys_for(record.classes)) {
+  for (const Decoy& decoy : decoys_for(record.kind.classes)) {
     const std::vector<double> forecasts =
         stand_in(*decoy.forecaster, own.record(), {options.seed, Purpose::kForecaster});
     Figures figures(own, forecasts);

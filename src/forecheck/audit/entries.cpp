@@ -28,13 +28,7 @@ std::vector<Entry> entries_of(const Dataset& dataset) {
   return entries;
 }
 
-EntryRecord::EntryRecord(const Entry& entry, std::size_t classes)
-    : view_{.classes = classes,
-            .outcomes = entry.panel->outcomes,
-            .step_ends = entry.panel->step_ends,
-            .segments = entry.panel->segments,
-            .weights = entry.panel->weights,
-            .timing = entry.panel->timing} {
+EntryRecord::EntryRecord(const Entry& entry, Kind kind) : view_(entry.panel->events(kind)) {
   view_.forecasts = on_every_row(*entry.column, view_.rows(), view_.width(), forecasts_);
   if (const auto baseline = entry.panel->baseline) {
     view_.baseline =

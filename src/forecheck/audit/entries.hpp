@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <vector>
 
+#include "forecheck/core/panel.hpp"
 #include "forecheck/core/record.hpp"
-#include "forecheck/table/dataset.hpp"
 
 namespace forecheck {
 
@@ -19,7 +19,7 @@ struct Entry {
 /// An entry as a record over all of its panel's rows, so that the events it skipped are history.
 class EntryRecord {
  public:
-  EntryRecord(const Entry& entry, std::size_t classes);
+  EntryRecord(const Entry& entry, Kind kind);
   EntryRecord(const EntryRecord&) = delete;
   EntryRecord& operator=(const EntryRecord&) = delete;
   ~EntryRecord() = default;

@@ -19,7 +19,7 @@ namespace {
 template <class Job>
 auto in_judging_order(Figures& figures, std::uint64_t seed, const Job& job) {
   const Record& record = figures.record();
-  if (!is_shuffled(record.timing, record.steps())) return job(figures);
+  if (!is_shuffled(record.frame.timing, record.steps())) return job(figures);
   const OwnedRecord copy = shuffled(record, seed);
   Figures shuffled_figures(copy.view());
   return job(shuffled_figures);
@@ -32,7 +32,7 @@ Claims claims_of(Figures& figures) {
 }
 
 Claims claims_if_independent(Record record, std::uint64_t seed) {
-  record.timing.independent = true;
+  record.frame.timing.independent = true;
   Figures figures(record);
   return in_judging_order(figures, seed, claims_of);
 }
@@ -48,7 +48,7 @@ Curves curves_of(Figures& figures, std::uint64_t seed) {
   for (std::size_t event = 0; event < record.width(); ++event) {
     curves.bands.push_back(consistency_band(figures.ranked(event), seed));
   }
-  for (std::size_t steps = 1; steps < record.steps() && record.timing.ordered; steps *= 2) {
+  for (std::size_t steps = 1; steps < record.steps() && record.frame.timing.ordered; steps *= 2) {
     Figures so_far(record.first_steps(steps));
     curves.evidence.push_back(checkpoint_of(so_far));
   }
@@ -61,12 +61,12 @@ Findings findings_of(Figures& figures, const AuditOptions& options) {
   Findings findings;
   findings.checks = run_battery(figures, options);
   findings.claims = claims_of(figures);
-  findings.timing = record.timing;
+  findings.timing = record.frame.timing;
   findings.steps = record.steps();
   findings.cautious = is_cautious(record);
   if (findings.cautious) {
     findings.weight_per_row = static_cast<double>(figures.scored().steps()) *
-                              cautious_weight(record.timing, figures.scored().rows());
+                              cautious_weight(record.frame.timing, figures.scored().rows());
   }
   findings.has_baseline = !record.baseline.empty();
   findings.contested_rows = figures.likelihood().rows;
@@ -77,15 +77,15 @@ Findings findings_of(Figures& figures, const AuditOptions& options) {
   findings.calibration = figures.calibration();
   findings.ece = figures.ece().value();
   if (figures.scored().rows_share_steps()) findings.design_effect = design_effect(figures.scored());
-  if (findings.cautious && record.timing.lead == 1) {
+  if (findings.cautious && record.frame.timing.lead == 1) {
     findings.if_independent = claims_if_independent(record, options.seed);
   }
-  findings.has_segments = !record.segments.empty();
-  if (findings.has_segments && record.classes == 2) {
+  findings.has_segments = !record.frame.segments.empty();
+  if (findings.has_segments && record.kind.is_one_event()) {
     const Segments& segments = figures.segments();
     findings.segments = segments.kept.size();
     findings.short_segments = segments.too_short;
-    findings.distance = distance_from_truth(segments.kept, record.timing, options.level);
+    findings.distance = distance_from_truth(segments.kept, record.frame.timing, options.level);
   }
   if (options.curves) findings.curves = curves_of(figures, options.seed);
   return findings;

@@ -12,38 +12,35 @@
 namespace forecheck {
 namespace {
 
-using Sentences = std::vector<std::string>;
-
-/// Whether it has a digit outside the quotes that hold the user's names.
-bool counts_something(const std::string& sentence) {
-  bool quoted = false;
-  return std::ranges::any_of(sentence, [&](char c) {
-    quoted = quoted != (c == '"');
-    return !quoted && '0' <= c && c <= '9';
+bool counts_something(const Diagnostic& diagnostic) {
+  return std::ranges::any_of(diagnostic.arguments, [](const auto& argument) {
+    return std::holds_alternative<std::uint64_t>(argument.second) ||
+           std::holds_alternative<double>(argument.second);
   });
 }
 
-/// Each sentence once. Unless it is just as true of the whole record, it names its groups.
-Sentences gathered(const std::vector<AuditResult>& groups, Sentences ScoreResult::* kind) {
-  Sentences sentences;
-  std::map<std::string, Sentences> places;
+/// Each diagnostic once. Unless it is just as true of the whole record, it names its groups.
+Diagnostics gathered(const std::vector<AuditResult>& groups) {
+  Diagnostics all;
+  std::vector<std::vector<std::string>> places;
   for (const AuditResult& group : groups) {
-    for (const std::string& sentence : group.*kind) {
-      if (!places.contains(sentence)) sentences.push_back(sentence);
-      places[sentence].push_back(group.overview.files.front());
+    for (const Diagnostic& diagnostic : group.diagnostics) {
+      const std::size_t index = std::ranges::find(all, diagnostic) - all.begin();
+      if (index == all.size()) {
+        all.push_back(diagnostic);
+        places.emplace_back();
+      }
+      places[index].push_back(group.overview.files.front());
     }
   }
-  for (std::string& sentence : sentences) {
-    const Sentences& where = places[sentence];
-    if (where.size() == groups.size() && !counts_something(sentence)) continue;
-    sentence.insert(0,
-                    (where.size() > 1 ? "In each of " : "In ") + table::quoted_list(where) + ": ");
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (places[i].size() < groups.size() || counts_something(all[i])) all[i].groups = places[i];
   }
-  return sentences;
+  return all;
 }
 
 void add_overview(const Overview& part, Overview& whole) {
-  if (whole.categorical && part.labels != whole.labels) {
+  if (!whole.kind.is_binary() && part.labels != whole.labels) {
     throw InputError(Location{part.files.front()},
                      "its categories are " + table::quoted_list(part.labels) +
                          ", and another group's are " + table::quoted_list(whole.labels),
@@ -65,8 +62,7 @@ AuditResult merge_audits(std::vector<AuditResult> groups, const std::string& nam
   AuditResult whole;
   whole.level = options.level;
   whole.seed = options.seed;
-  whole.notes = gathered(groups, &ScoreResult::notes);
-  whole.warnings = gathered(groups, &ScoreResult::warnings);
+  whole.diagnostics = gathered(groups);
   for (AuditResult& group : groups) {
     if (group.forecasters.empty()) continue;
     if (whole.forecasters.empty()) {
@@ -74,10 +70,7 @@ AuditResult merge_audits(std::vector<AuditResult> groups, const std::string& nam
     } else {
       add_overview(group.overview, whole.overview);
     }
-    if (group.verdicts_withheld && !whole.verdicts_withheld) {
-      whole.verdicts_withheld =
-          "In " + in_quotes(group.overview.files.front()) + ": " + *group.verdicts_withheld;
-    }
+
     std::ranges::move(group.forecasters, std::back_inserter(whole.forecasters));
   }
   if (std::ranges::count(whole.forecasters, 0U, &ForecasterResult::rows) ==
@@ -86,7 +79,7 @@ AuditResult merge_audits(std::vector<AuditResult> groups, const std::string& nam
                      "Check the columns that were named, and any --where and --na.");
   }
   whole.overview.files = {name};
-  if (whole.verdicts_withheld) {
+  if (has_any(whole.diagnostics, Severity::kWithholds)) {
     for (ForecasterResult& forecaster : whole.forecasters) forecaster.findings.reset();
   }
   conclude(whole, options);

@@ -6,9 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "forecheck/checks/check_table.hpp"
 #include "forecheck/checks/figures.hpp"
 #include "forecheck/checks/scores.hpp"
 #include "forecheck/core/checksum.hpp"
+#include "forecheck/core/diagnostic.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/record.hpp"
 #include "forecheck/core/verdict.hpp"
@@ -30,10 +32,15 @@ struct Claims {
   Evidence knowledge;
   Evidence beats_base_rate;
   Evidence miscalibration;
+
+  [[nodiscard]] const Evidence& operator[](Claim claim) const noexcept {
+    if (claim == Claim::kKnowledge) return knowledge;
+    return claim == Claim::kBeatsBaseRate ? beats_base_rate : miscalibration;
+  }
 };
 
 struct CheckResult {
-  std::string name;
+  const CheckInfo* info;
   Verdict verdict;
   std::vector<std::string> passed_without_knowledge = {};
 
@@ -106,8 +113,7 @@ struct Overview {
   std::string outcome_name;
   std::vector<std::string> labels;
   std::vector<std::size_t> label_counts;
-  bool categorical = false;
-  bool ordinal = false;
+  Kind kind;
   std::size_t rows = 0;
   std::string first_time;
   std::string last_time;
@@ -117,14 +123,13 @@ struct Overview {
 struct ScoreResult {
   Overview overview;
   std::vector<ForecasterResult> forecasters;
-  std::vector<std::string> notes;
-  std::vector<std::string> warnings;
+  Diagnostics diagnostics;
 };
 
 struct AuditResult : ScoreResult {
   double level = kDefaultLevel;
   std::uint64_t seed = 0;
-  std::optional<std::string> verdicts_withheld;
+
   std::vector<std::string> unmet;  ///< A sentence for each required check that was not passed.
 };
 

@@ -16,8 +16,8 @@ namespace {
 /// Against fair coins, `agreement` has mean 0 and variance `spread`.
 double inversion_of(Figures& figures) {
   const Record& scored = figures.scored();
-  const double brier = figures.scores()->mean.brier;
-  if (scored.classes != 2 || brier <= 0.25) return 0;
+  const double brier = figures.means().brier / scored.kind.brier_per_event();
+  if (!scored.kind.is_one_event() || brier <= 0.25) return 0;
   double agreement = 0;
   double spread = 0;
   for (std::size_t row = 0; row < scored.rows(); ++row) {
@@ -29,7 +29,7 @@ double inversion_of(Figures& figures) {
   return agreement < 0 ? agreement * agreement / spread - (halves_brier ? 2.25 : 9) : 0;
 }
 
-ForecasterResult scored_entry(const Dataset& dataset, const Entry& entry, Figures& figures) {
+ForecasterResult scored_entry(const Entry& entry, Figures& figures) {
   ForecasterResult result;
   result.name = entry.column->name;
   result.group = entry.panel->group;
@@ -38,12 +38,7 @@ ForecasterResult scored_entry(const Dataset& dataset, const Entry& entry, Figure
   result.first_impossible = entry.column->first_impossible;
   result.is_baseline =
       entry.panel->baseline && &entry.panel->forecasters[*entry.panel->baseline] == entry.column;
-  result.scores = figures.scores();
-  if (result.scores && dataset.categorical && dataset.labels.size() == 2) {
-    // Two categories are stored as one event, but their Brier score sums over both.
-    Scores& scores = *result.scores;
-    for (double* part : {&scores.mean.brier, &scores.mcb, &scores.dsc, &scores.unc}) *part *= 2;
-  }
+  if (result.rows > 0) result.scores = figures.scores();
   return result;
 }
 
@@ -55,8 +50,7 @@ Overview overview_of(const Dataset& dataset) {
   overview.outcome_name = dataset.outcome_name;
   overview.labels = dataset.labels;
   overview.label_counts.resize(dataset.labels.size());
-  overview.categorical = dataset.categorical;
-  overview.ordinal = dataset.ordinal;
+  overview.kind = dataset.kind;
   for (const Panel& panel : dataset.panels) {
     overview.rows += panel.outcomes.size();
     const std::vector<std::size_t> counts = count_classes(panel.outcomes, dataset.labels.size());
@@ -74,13 +68,13 @@ ScoreResult score_entries(const Dataset& dataset, const Progress& progress,
                           const EntryJob& further) {
   const std::vector<Entry> entries = entries_of(dataset);
   ScoreResult result{overview_of(dataset), std::vector<ForecasterResult>(entries.size()),
-                     dataset.notes, dataset.warnings};
+                     dataset.diagnostics};
   std::atomic<std::size_t> done = 0;
   parallel_for(entries.size(), [&](std::size_t i) {
     progress.update(further ? "Auditing" : "Scoring", done, entries.size());
-    const EntryRecord record(entries[i], dataset.labels.size());
+    const EntryRecord record(entries[i], dataset.kind);
     Figures figures(record.view());
-    result.forecasters[i] = scored_entry(dataset, entries[i], figures);
+    result.forecasters[i] = scored_entry(entries[i], figures);
     if (result.forecasters[i].scores) {
       result.forecasters[i].inversion = inversion_of(figures);
       if (further) further(i, figures, result.forecasters[i]);
@@ -97,11 +91,12 @@ void warn_of_inversions(ScoreResult& result) {
   const std::string names = names_where(
       result.forecasters, [&](std::size_t i) { return result.forecasters[i].inversion > bar; });
   if (!names.empty()) {
-    result.warnings.push_back(fmt::format(
-        "The forecasts of {} look inverted: 1 - p would score clearly better. They are read as the "
-        "probability that {} is {}; if they are for the other outcome, {}.",
-        names, in_quotes(overview.outcome_name), in_quotes(overview.labels.back()),
-        overview.categorical ? "swap the two categories' columns" : "name it with --happened"));
+    result.diagnostics.push_back({Severity::kWarning,
+                                  "inverted",
+                                  {{"names", names},
+                                   {"outcome", overview.outcome_name},
+                                   {"event", overview.labels.back()},
+                                   {"binary", overview.kind.is_binary()}}});
   }
 }
 
@@ -111,11 +106,10 @@ ScoreResult score_dataset(const Dataset& dataset, const Progress& progress) {
   return result;
 }
 
-std::string dependence_warning(const std::string& names, double design_effect) {
-  return fmt::format(
-      "--independent looks wrong{}: rows that share a time move together (design effect {:.2f}, "
-      "where independent rows give about 1). These verdicts may be false; run without it.",
-      names.empty() ? "" : " for " + names, design_effect);
+Diagnostic dependence_warning(const std::string& names, double design_effect) {
+  return {Severity::kDoubt,
+          "dependent_rows",
+          {{"named", !names.empty()}, {"names", names}, {"effect", design_effect}}};
 }
 
 std::string quoted_name(const ForecasterResult& forecaster) {

@@ -8,8 +8,8 @@
 #include "forecheck/audit/entries.hpp"
 #include "forecheck/audit/result.hpp"
 #include "forecheck/checks/figures.hpp"
+#include "forecheck/core/panel.hpp"
 #include "forecheck/core/progress.hpp"
-#include "forecheck/table/dataset.hpp"
 
 namespace forecheck {
 
@@ -27,7 +27,7 @@ void warn_of_inversions(ScoreResult& result);
 /// The two steps above.
 [[nodiscard]] ScoreResult score_dataset(const Dataset& dataset, const Progress& progress = {});
 
-[[nodiscard]] std::string dependence_warning(const std::string& names, double design_effect);
+[[nodiscard]] Diagnostic dependence_warning(const std::string& names, double design_effect);
 
 /// For messages: the name and, if it has one, the group.
 [[nodiscard]] std::string quoted_name(const ForecasterResult& forecaster);

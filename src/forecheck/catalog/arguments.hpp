@@ -11,6 +11,7 @@
 #include "forecheck/catalog/value.hpp"
 #include "forecheck/checks/check.hpp"
 #include "forecheck/core/catalog_entry.hpp"
+#include "forecheck/core/diagnostic.hpp"
 #include "forecheck/core/verdict.hpp"
 #include "forecheck/game/players.hpp"
 #include "forecheck/natures/pool.hpp"
@@ -20,10 +21,10 @@ namespace forecheck::catalog {
 
 /// What a string does not say for itself.
 struct Setting {
-  double level = kDefaultLevel;               ///< For checks.
-  std::size_t days = 0;                       ///< For pools.
-  std::filesystem::path folder = {};          ///< What file names are relative to.
-  std::vector<std::string>* notes = nullptr;  ///< What a pool wants its user told. May be null.
+  double level = kDefaultLevel;       ///< For checks.
+  std::size_t days = 0;               ///< For pools.
+  std::filesystem::path folder = {};  ///< What file names are relative to.
+  Diagnostics* notes = nullptr;       ///< What a pool wants its user told. May be null.
 };
 
 /// Distributions laid end to end, forecast_width(classes) numbers each.
@@ -39,6 +40,7 @@ class Arguments {
   /// Throws InputError on a parameter that is unknown, repeated or missing.
   Arguments(const CatalogEntry& entry, const Value& call, const Setting& setting);
 
+  [[nodiscard]] std::string_view name() const noexcept { return entry_.name; }
   [[nodiscard]] const Setting& setting() const noexcept { return setting_; }
   [[nodiscard]] bool has(std::string_view key) const;
 

@@ -122,7 +122,7 @@ PoolMember build_nature(const Value& call, const Setting& setting) {
 }
 
 Factory<Check> Arguments::check(std::string_view key) {
-  Built<Factory<Check>> built = build(check_table(), "check", value(key), setting_);
+  Built<Factory<Check>> built = build(check_rows(), "check", value(key), setting_);
   set(key, parse_spec(built.full_spec));
   return std::move(built.made);
 }
@@ -160,11 +160,11 @@ void require_alike(const Pool& pool) {
 using namespace catalog;
 
 Factory<Check> make_check(std::string_view spec, double level) {
-  return build(check_table(), "check", parse_spec(spec), {.level = level}).made;
+  return build(check_rows(), "check", parse_spec(spec), {.level = level}).made;
 }
 
 std::string full_check_spec(std::string_view spec, double level) {
-  return build(check_table(), "check", parse_spec(spec), {.level = level}).full_spec;
+  return build(check_rows(), "check", parse_spec(spec), {.level = level}).full_spec;
 }
 
 std::string rule_spec(std::string_view expression) {
@@ -177,7 +177,7 @@ Factory<Check> make_rule(std::string_view expression) {
 
 PoolMember make_nature(std::string_view spec) { return build_nature(parse_spec(spec), {}); }
 
-Pool make_pool(std::string_view spec, std::size_t days, std::vector<std::string>* notes) {
+Pool make_pool(std::string_view spec, std::size_t days, Diagnostics* notes) {
   if (days == 0) throw InputError("a game of 0 days has no outcomes", "Give 1 day or more.");
   Pool pool = gather_pool(spec, {.days = days, .notes = notes});
   if (pool.empty()) {
@@ -207,7 +207,7 @@ std::string spec_label(std::string_view spec) { return label_of(parse_spec(spec)
 std::vector<CatalogSection> list_catalog() {
   return {
       {"checks", "Each accepts or rejects a record of forecasts and outcomes.",
-       entries_in(check_table())},
+       entries_in(check_rows())},
       {"forecasters", "Each sees the outcomes so far, and only truth knows the nature.",
        entries_in(forecaster_table())},
       {"natures", "Each sets the next outcome's probabilities from the history.",

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "forecheck/checks/check.hpp"
+#include "forecheck/core/diagnostic.hpp"
 #include "forecheck/core/factory.hpp"
 #include "forecheck/core/forecaster.hpp"
 #include "forecheck/core/nature.hpp"
@@ -37,8 +38,7 @@ namespace forecheck {
 /// A named pool, a list of natures in square brackets, or the path of a file with a nature a line.
 /// It is never empty, and its natures agree in classes and state bits. What its user should be
 /// told, such as that duplicates were skipped, is added to `notes`.
-[[nodiscard]] Pool make_pool(std::string_view spec, std::size_t days,
-                             std::vector<std::string>* notes = nullptr);
+[[nodiscard]] Pool make_pool(std::string_view spec, std::size_t days, Diagnostics* notes = nullptr);
 
 /// A nature, or any other source.
 [[nodiscard]] SourceChoice make_source(std::string_view spec);

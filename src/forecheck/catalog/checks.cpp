@@ -6,11 +6,9 @@
 #include "forecheck/catalog/tables.hpp"
 #include "forecheck/checks/against_nature.hpp"
 #include "forecheck/checks/biased.hpp"
-#include "forecheck/checks/calibration.hpp"
-#include "forecheck/checks/classical.hpp"
+#include "forecheck/checks/check_table.hpp"
 #include "forecheck/checks/ece.hpp"
 #include "forecheck/checks/fixed_segments.hpp"
-#include "forecheck/checks/knowledge.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/script/lua_players.hpp"
 #include "forecheck/script/rule.hpp"
@@ -21,14 +19,20 @@ namespace {
 constexpr CatalogParameter kLevel = {"level", kOptional,
                                      "the chance of a false alarm; --level if left out"};
 
-template <Rung Height>
-Factory<Check> knowledge(Arguments& a) {
-  return copies_of<Check>(KnowledgeCheck(Height, a.level()));
-}
-
-template <Diagnostic Test>
-Factory<Check> classical(Arguments& a) {
-  return copies_of<Check>(ClassicalCheck(Test, a.level()));
+/// The rows of the checks that audits run, and that take nothing but a level.
+Table<Factory<Check>> with_audit_checks(const Table<Factory<Check>>& others) {
+  Table<Factory<Check>> rows;
+  for (const CheckInfo& check : check_table()) {
+    if (std::ranges::any_of(others, [&](const auto& row) { return row.entry.name == check.name; }))
+      continue;
+    rows.push_back({{check.name, check.meaning, {kLevel}}, [](Arguments& a) -> Factory<Check> {
+                      return [make = find_check(a.name())->make, level = require_level(a.level())] {
+                        return make(level);
+                      };
+                    }});
+  }
+  rows.insert(rows.end(), others.begin(), others.end());
+  return rows;
 }
 
 Factory<Check> biased(Arguments& a) {
@@ -55,37 +59,21 @@ Factory<Check> rule(Arguments& a) {
 
 }  // namespace
 
-const Table<Factory<Check>>& check_table() {
+const Table<Factory<Check>>& check_rows() {
   static const Table<Factory<Check>> table = {
-      {{"knowledge",
-        "Beats every blend of base rate, recent trend and persistence, even in hindsight",
-        {kLevel}},
-       knowledge<Rung::kHeadline>},
-      {{"beats_base_rate", "Beats the base rate, even the best constant in hindsight", {kLevel}},
-       knowledge<Rung::kBaseRate>},
-      {{"calibration", "A gambler who bets against the forecasts does not get rich", {kLevel}},
-       [](Arguments& a) { return copies_of<Check>(CalibrationCheck(a.level())); }},
-      {{"hosmer_lemeshow", "Chi-squared test of calibration in ten groups", {kLevel}},
-       classical<Diagnostic::kHosmerLemeshow>},
-      {{"spiegelhalter", "Z test that the Brier score is what the forecasts imply", {kLevel}},
-       classical<Diagnostic::kSpiegelhalter>},
-      {{"kuiper", "Range of the errors cumulated in order of forecast", {kLevel}},
-       classical<Diagnostic::kKuiper>},
-      {{"ks", "Largest magnitude of the errors cumulated in order of forecast", {kLevel}},
-       classical<Diagnostic::kKs>},
       {{"ece",
         "The expected calibration error, on ten bins, is small",
         {{"max", "0.05", "the most that passes"}}},
        [](Arguments& a) { return copies_of<Check>(EceCheck(a.number("max"))); }},
       {{"biased",
-        "Does better than anyone could against a fair coin (Chung, Lui and Pass, Theorem 19)",
+        find_check("biased")->meaning,
         {{"alpha", kOptional, "the share of days on which nature is biased"},
          {"beta", kOptional, "how far from 1/2 it is then; leave both out to go by the level"},
          kLevel},
         "biased(alpha=1, beta=0.3)"},
        biased},
       {{"segment",
-        "Each segment's first forecast is near its frequency (Chung, Lui and Pass, Theorem 29)",
+        find_check("segment")->meaning,
         {{"k", kRequired, "the days in a segment"}},
         "segment(k=10)"},
        [](Arguments& a) {
@@ -104,7 +92,7 @@ const Table<Factory<Check>>& check_table() {
         "entropy(nature=iid(p=0.3))"},
        [](Arguments& a) { return against<EntropyCheck>(a.nature("nature"), a.number("margin")); }},
       {{"rule",
-        "A condition on the record's figures; --rule is short for this",
+        find_check("rule")->meaning,
         {{"expression", kRequired, "the condition, in Lua"}},
         "rule(expression=\"ece < 0.1 and ks_p > 0.05\")"},
        rule},
@@ -114,7 +102,7 @@ const Table<Factory<Check>>& check_table() {
         "lua(file=examples/halves_check.lua)"},
        [](Arguments& a) { return lua_check(a.script()); }},
   };
-  static const auto whole = with_hardness(table);
+  static const auto whole = with_hardness(with_audit_checks(table));
   return whole;
 }
 

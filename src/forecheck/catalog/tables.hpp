@@ -34,7 +34,7 @@ struct MadeNature {
   std::size_t state_bits;
 };
 
-[[nodiscard]] const Table<Factory<Check>>& check_table();
+[[nodiscard]] const Table<Factory<Check>>& check_rows();
 [[nodiscard]] const Table<ForecasterChoice>& forecaster_table();
 [[nodiscard]] const Table<MadeNature>& nature_table();
 [[nodiscard]] const Table<Factory<Source>>& source_table();

@@ -34,9 +34,9 @@ class LogProduct {
 /// Calls visit(nature's distribution, forecast, outcome) on each row that has a forecast.
 template <class Visit>
 void follow(Nature& nature, const Record& record, const Visit& visit) {
-  if (nature.classes() != record.classes) {
+  if (nature.classes() != record.kind.classes) {
     throw InputError(fmt::format("the check's nature has {} outcomes, and the record has {}",
-                                 nature.classes(), record.classes),
+                                 nature.classes(), record.kind.classes),
                      "Give the check a nature with as many outcomes as the one it judges.");
   }
   std::vector<double> next(record.width());
@@ -79,7 +79,7 @@ Verdict EntropyCheck::judge(Figures& figures, RandomStream& /*coins*/) {
   LogProduct own;
   double entropy = 0;
   double rows = 0;
-  const std::size_t classes = figures.record().classes;
+  const std::size_t classes = figures.record().kind.classes;
   follow(*nature_, figures.record(),
          [&](std::span<const double> next, std::span<const double> forecast, Outcome outcome) {
            for (std::size_t k = 0; k < classes; ++k) {

@@ -34,7 +34,7 @@ BiasedCheck::BiasedCheck(std::optional<Bias> bias, double level)
 
 Verdict BiasedCheck::judge(Figures& figures, RandomStream& /*coins*/) {
   const Record& scored = figures.scored();
-  if (scored.classes != 2) return {.meaning = "The test is for two outcomes."};
+  if (!scored.kind.is_one_event()) return {.meaning = "The test is for two outcomes."};
   const auto rows = static_cast<double>(scored.rows());
   const Bias bias = bias_.value_or(Bias{1, std::pow(-std::log(level_) / (2 * rows), 0.25)});
   if (rows == 0 || bias.beta > 0.5) return {.meaning = "There are too few rows."};

@@ -6,19 +6,22 @@
 
 namespace forecheck {
 
-enum class Diagnostic : std::uint8_t { kHosmerLemeshow, kSpiegelhalter, kKuiper, kKs };
+enum class Classical : std::uint8_t { kHosmerLemeshow, kSpiegelhalter, kKuiper, kKs };
+
+[[nodiscard]] Verdict classical_verdict(Classical which, Figures& figures,
+                                        double level = kDefaultLevel);
 
 /// Passes when a classical calibration test's p-value is above the level. With more than two
 /// classes it tests each against the rest, and multiplies the smallest p-value by their number
 /// (Bonferroni).
 class ClassicalCheck final : public Check {
  public:
-  explicit ClassicalCheck(Diagnostic diagnostic, double level = kDefaultLevel);
+  explicit ClassicalCheck(Classical which, double level = kDefaultLevel);
 
   [[nodiscard]] Verdict judge(Figures& figures, RandomStream& coins) override;
 
  private:
-  Diagnostic diagnostic_;
+  Classical which_;
   double level_;
 };
 

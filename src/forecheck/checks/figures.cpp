@@ -18,20 +18,21 @@ const Record& Figures::scored() {
   return scored_->record();
 }
 
-const std::optional<Scores>& Figures::scores() {
-  if (scores_ || scored().rows() == 0) return scores_;
-  Scores& scores = scores_.emplace();
-  scores.mean = mean_scores(scored()).value();
-  for (std::size_t index = 0; index < events_.size(); ++index) {
-    const Corp& event = scores.events.emplace_back(corp(ranked(index)));
-    scores.mcb += event.mcb;
-    scores.dsc += event.dsc;
-    scores.unc += event.unc;
-  }
-  if (record_.classes == 2) scores.auc = scores.events.front().auc;
-  if (scores.unc > 0) scores.skill = 1 - scores.mean.brier / scores.unc;
-  scores.baseline_skill = baseline_skill(scored());
-  return scores_;
+Scores Figures::scores() {
+  Scores scores{{}, means().impossible, events()};
+  for (const FigureInfo& score : score_table()) scores.values.push_back(score.of(*this));
+  return scores;
+}
+
+const MeanScores& Figures::means() {
+  if (!means_) means_ = mean_scores(scored());
+  return means_.value();
+}
+
+const std::vector<Corp>& Figures::events() {
+  while (decompositions_.size() < events_.size())
+    decompositions_.push_back(corp(ranked(decompositions_.size())));
+  return decompositions_;
 }
 
 const std::shared_ptr<KnowledgeTest>& Figures::knowledge_test() {
@@ -57,7 +58,7 @@ const Calibration& Figures::calibration() {
     if (index == 0 || evidence.log_e > worst.evidence.log_e) worst = {evidence, index};
     log_e.push_back(evidence.log_e);
   }
-  worst.evidence.log_e = log_mean_exp(log_e) - log_lead_penalty(record_.timing);
+  worst.evidence.log_e = log_mean_exp(log_e) - log_lead_penalty(record_.frame.timing);
   return worst;
 }
 

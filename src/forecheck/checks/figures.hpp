@@ -11,6 +11,7 @@
 #include "forecheck/stats/calibration_bets.hpp"
 #include "forecheck/stats/classical.hpp"
 #include "forecheck/stats/knowledge/knowledge_test.hpp"
+#include "forecheck/stats/mean_scores.hpp"
 #include "forecheck/stats/ranked_rows.hpp"
 #include "forecheck/stats/scored_rows.hpp"
 #include "forecheck/stats/segments.hpp"
@@ -35,8 +36,11 @@ class Figures {
   /// The record without its history-only rows.
   [[nodiscard]] const Record& scored();
 
-  /// Empty when no row is scored.
-  [[nodiscard]] const std::optional<Scores>& scores();
+  // These three need a scored row.
+  [[nodiscard]] Scores scores();
+  [[nodiscard]] const MeanScores& means();
+  /// Of the record's event, or of each class against the rest.
+  [[nodiscard]] const std::vector<Corp>& events();
 
   [[nodiscard]] const ShrunkLikelihood& likelihood();
   [[nodiscard]] double knowledge_log_e(Rung rung);
@@ -66,7 +70,8 @@ class Figures {
   Record record_;
   std::optional<ScoredRows> scored_;
   std::vector<EventFigures> events_ = std::vector<EventFigures>(record_.width());
-  std::optional<Scores> scores_;
+  std::optional<MeanScores> means_;
+  std::vector<Corp> decompositions_;
   std::shared_ptr<KnowledgeTest> knowledge_test_;
   std::optional<ShrunkLikelihood> likelihood_;
   std::optional<Calibration> calibration_;

@@ -17,7 +17,7 @@ class FixedSegmentsCheck final : public Check {
     while (segments_.size() < record.rows()) {
       segments_.push_back(static_cast<RowIndex>(segments_.size() / length_));
     }
-    record.segments = std::span(segments_).first(record.rows());
+    record.frame.segments = std::span(segments_).first(record.rows());
     Figures segmented(record);
     return SegmentCheck().judge(segmented, coins);
   }

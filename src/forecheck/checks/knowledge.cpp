@@ -11,7 +11,7 @@ KnowledgeCheck::KnowledgeCheck(Rung rung, double level)
 
 Verdict KnowledgeCheck::judge(Figures& figures, RandomStream& /*coins*/) {
   const double log_e = figures.knowledge_log_e(rung_);
-  const bool beat_history = rung_ == Rung::kHeadline && figures.record().timing.ordered;
+  const bool beat_history = rung_ == Rung::kHeadline && figures.record().frame.timing.ordered;
   return {.passed = log_e >= threshold_,
           .statistic = log_e,
           .threshold = threshold_,

@@ -2,23 +2,26 @@
 
 #include <cstddef>
 #include <optional>
+#include <string_view>
 #include <vector>
 
+#include "forecheck/checks/figure_table.hpp"
 #include "forecheck/stats/corp.hpp"
-#include "forecheck/stats/mean_scores.hpp"
 
 namespace forecheck {
 
-/// A record's scores. With more than two classes, mcb, dsc and unc sum over them, as brier does.
+/// A record's scores, kept after its figures are gone.
 struct Scores {
-  MeanScores mean;
-  double mcb = 0;
-  double dsc = 0;
-  double unc = 0;
-  std::optional<double> auc;    ///< Binary only; each class has its own in `events`.
-  std::optional<double> skill;  ///< 1 - brier / unc. Empty if only one class happened.
-  std::optional<double> baseline_skill;
+  std::vector<std::optional<double>> values;  ///< One for each row of score_table().
+  std::size_t impossible = 0;                 ///< Rows whose outcome was given probability 0.
   std::vector<Corp> events;  ///< The record's event, or each class against the rest.
+
+  [[nodiscard]] std::optional<double> operator[](const FigureInfo& score) const {
+    return values[&score - score_table().data()];
+  }
+  [[nodiscard]] std::optional<double> operator[](std::string_view name) const {
+    return (*this)[*find_figure(name)];
+  }
 };
 
 }  // namespace forecheck

@@ -12,7 +12,7 @@ double segment_tolerance(std::span<const Segment> segments) {
 }
 
 Verdict SegmentCheck::judge(Figures& figures, RandomStream& /*coins*/) {
-  if (figures.record().classes != 2) return {.meaning = "The test is for two outcomes."};
+  if (!figures.record().kind.is_one_event()) return {.meaning = "The test is for two outcomes."};
   return judge_segments(figures.segments().kept);
 }
 

@@ -6,6 +6,7 @@
 #include "forecheck/cli/html_file.hpp"
 #include "forecheck/cli/terminal.hpp"
 #include "forecheck/report/attack.hpp"
+#include "forecheck/report/diagnostics.hpp"
 
 namespace forecheck::cli {
 namespace {
@@ -22,7 +23,7 @@ ExitCode run_attack(AttackArguments& arguments) {
   arguments.html.prepare(arguments.attack.out);
   const AttackResult result = attack(arguments.attack, arguments.run);
   print_result(arguments.json ? to_json(result) : to_text(result));
-  print_messages("warning: ", result.warnings);
+  print_messages("warning: ", warnings_in(result.diagnostics));
   arguments.html.write(result);
   return kRan;
 }

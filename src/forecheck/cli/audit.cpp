@@ -6,6 +6,7 @@
 #include "forecheck/cli/html_file.hpp"
 #include "forecheck/cli/record_flags.hpp"
 #include "forecheck/cli/terminal.hpp"
+#include "forecheck/report/diagnostics.hpp"
 #include "forecheck/report/json.hpp"
 #include "forecheck/report/text.hpp"
 
@@ -25,9 +26,9 @@ ExitCode run_audit(AuditArguments& arguments) {
   options.curves = options.curves || arguments.html.is_wanted();
   const AuditResult result = audit(arguments.record, options, arguments.run);
   print_result(arguments.json ? to_json(result, arguments.audit.curves) : to_text(result));
-  std::vector<std::string> warnings = result.warnings;
-  if (!arguments.json && result.verdicts_withheld)
-    std::erase(warnings, *result.verdicts_withheld);  // The text leads with it.
+  std::vector<std::string> warnings = warnings_in(result.diagnostics);
+  if (!arguments.json && withheld_in(result.diagnostics))
+    std::erase(warnings, *withheld_in(result.diagnostics));  // The text leads with it.
   print_messages("warning: ", warnings);
   print_messages("unmet: ", result.unmet);
   arguments.html.write(result);

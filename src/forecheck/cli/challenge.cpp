@@ -6,6 +6,7 @@
 #include "forecheck/cli/terminal.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/report/challenge.hpp"
+#include "forecheck/report/diagnostics.hpp"
 
 namespace forecheck::cli {
 namespace {
@@ -28,7 +29,7 @@ ExitCode run_challenge(ChallengeArguments& arguments) {
   arguments.run.progress = terminal_progress();
   const ChallengeResult result = challenge(arguments.options, arguments.run);
   print_result(arguments.json ? to_json(result) : to_text(result));
-  print_messages("warning: ", result.warnings);
+  print_messages("warning: ", warnings_in(result.diagnostics));
   return kRan;
 }
 

@@ -7,6 +7,7 @@
 #include "forecheck/cli/record_flags.hpp"
 #include "forecheck/cli/terminal.hpp"
 #include "forecheck/report/compare.hpp"
+#include "forecheck/report/diagnostics.hpp"
 
 namespace forecheck::cli {
 namespace {
@@ -22,8 +23,9 @@ ExitCode run_compare(CompareArguments& arguments) {
   arguments.record.checksums = arguments.compare.curves = arguments.html.is_wanted();
   const CompareResult result = compare(arguments.record, arguments.compare, arguments.run);
   print_result(arguments.json ? to_json(result) : to_text(result));
-  std::vector<std::string> warnings = result.warnings;
-  if (!arguments.json) std::erase(warnings, result.verdicts_withheld);  // The text leads with it.
+  std::vector<std::string> warnings = warnings_in(result.diagnostics);
+  if (!arguments.json)
+    std::erase(warnings, withheld_in(result.diagnostics));  // The text leads with it.
   print_messages("warning: ", warnings);
   arguments.html.write(result);
   return kRan;

@@ -7,6 +7,7 @@
 #include "forecheck/cli/terminal.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/report/attack.hpp"
+#include "forecheck/report/diagnostics.hpp"
 
 namespace forecheck::cli {
 namespace {
@@ -27,7 +28,7 @@ ExitCode run_replay(ReplayArguments& arguments) {
   const ReplayResult result = replay(arguments.replay, arguments.record, arguments.run);
   print_result(arguments.json ? to_json(result) : to_csv(result));
   if (!arguments.json) print_messages("", {summary_of(result)});
-  print_messages("warning: ", result.warnings);
+  print_messages("warning: ", warnings_in(result.diagnostics));
   return kRan;
 }
 

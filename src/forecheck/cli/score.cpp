@@ -4,6 +4,7 @@
 #include "forecheck/cli/commands.hpp"
 #include "forecheck/cli/record_flags.hpp"
 #include "forecheck/cli/terminal.hpp"
+#include "forecheck/report/diagnostics.hpp"
 #include "forecheck/report/json.hpp"
 #include "forecheck/report/text.hpp"
 
@@ -14,7 +15,7 @@ ExitCode run_score(RecordArguments& arguments) {
   arguments.run.progress = terminal_progress();
   const ScoreResult result = score(arguments.record, arguments.run);
   print_result(arguments.json ? to_json(result) : to_text(result));
-  print_messages("warning: ", result.warnings);
+  print_messages("warning: ", warnings_in(result.diagnostics));
   return kRan;
 }
 

@@ -5,6 +5,7 @@
 #include "forecheck/cli/commands.hpp"
 #include "forecheck/cli/html_file.hpp"
 #include "forecheck/cli/terminal.hpp"
+#include "forecheck/report/diagnostics.hpp"
 #include "forecheck/report/simulation.hpp"
 
 namespace forecheck::cli {
@@ -22,7 +23,7 @@ ExitCode run_simulate(SimulateArguments& arguments) {
   arguments.html.prepare();
   const SimulationResult result = simulate(arguments.simulate, arguments.run);
   print_result(arguments.json ? to_json(result) : to_text(result));
-  print_messages("warning: ", result.warnings);
+  print_messages("warning: ", warnings_in(result.diagnostics));
   arguments.html.write(result);
   return kRan;
 }

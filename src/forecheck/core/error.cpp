@@ -5,6 +5,13 @@
 #include <vector>
 
 namespace forecheck {
+namespace {
+
+std::string with_remedy(const std::string& problem, const std::string& remedy) {
+  return remedy.empty() ? problem : problem + "\n  " + remedy;
+}
+
+}  // namespace
 
 std::string describe(const Location& location) {
   std::vector<std::string> parts;
@@ -15,7 +22,8 @@ std::string describe(const Location& location) {
 }
 
 InputError::InputError(const std::string& problem, const std::string& remedy)
-    : std::runtime_error(remedy.empty() ? problem : problem + "\n  " + remedy) {}
+    : std::runtime_error(spelled(with_remedy(problem, remedy), Caller::kCommandLine)),
+      marked_(with_remedy(problem, remedy)) {}
 
 InputError::InputError(const Location& location, const std::string& problem,
                        const std::string& remedy)

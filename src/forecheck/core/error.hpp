@@ -4,6 +4,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "forecheck/core/caller.hpp"
+
 namespace forecheck {
 
 /// A place in a user's file. Parts that are empty or 0 are not known.
@@ -11,6 +13,8 @@ struct Location {
   std::string file = {};
   std::uint64_t row = 0;  ///< As a spreadsheet numbers it: the file's first row is 1.
   std::string column = {};
+
+  bool operator==(const Location&) const = default;
 };
 
 /// For example: rain.csv, row 412, column "prob".
@@ -21,6 +25,12 @@ class InputError : public std::runtime_error {
  public:
   InputError(const std::string& problem, const std::string& remedy);
   InputError(const Location& location, const std::string& problem, const std::string& remedy);
+
+  /// what() names options as the command line does.
+  [[nodiscard]] std::string message(Caller caller) const { return spelled(marked_.what(), caller); }
+
+ private:
+  std::runtime_error marked_;  // Not a string, whose copy could throw.
 };
 
 /// Thrown out of a job whose caller asked it to stop.

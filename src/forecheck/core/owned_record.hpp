@@ -1,26 +1,30 @@
 #pragma once
 
-#include <cstddef>
+#include <span>
 #include <vector>
 
 #include "forecheck/core/record.hpp"
 
 namespace forecheck {
 
-/// Storage for a record that is made here rather than read: a game's, or a shuffled one.
+/// Storage for a record that is made here rather than read: a game's, or part of another.
 struct OwnedRecord {
-  std::size_t classes = 2;
+  Kind kind = {};
   std::vector<Outcome> outcomes = {};
   std::vector<double> forecasts = {};
   std::vector<double> baseline = {};
-  std::vector<RowIndex> step_ends = {};
-  std::vector<RowIndex> segments = {};
-  Timing timing = {};
+  OwnedFrame frame = {};
 
   [[nodiscard]] Record view() const& {
-    return {classes, outcomes, forecasts, baseline, step_ends, segments, {}, timing};
+    return {kind, outcomes, forecasts, baseline, view_of(frame)};
   }
   [[nodiscard]] Record view() const&& = delete;
 };
+
+/// A copy of some rows, in the order given, without their steps.
+[[nodiscard]] OwnedRecord gather_rows(const Record& record, std::span<const RowIndex> rows);
+
+/// A copy of some rows, which must rise, in those of the steps that keep a row.
+[[nodiscard]] OwnedRecord keep_rows(const Record& record, std::span<const RowIndex> rows);
 
 }  // namespace forecheck

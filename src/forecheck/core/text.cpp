@@ -17,6 +17,9 @@ std::string printable(std::string_view text) {
     } else if (byte == 0xc2 && 0x80 <= next && next <= 0x9f) {  // The C1 controls, in UTF-8.
       out += fmt::format("\\u{:04x}", next);
       ++i;
+    } else if (text.substr(i).starts_with("⟦") || text.substr(i).starts_with("⟧")) {
+      out += text[i + 2] == '\xa6' ? "\\u27e6" : "\\u27e7";  // These mark options.
+      i += 2;
     } else {
       out += text[i];
     }

@@ -6,13 +6,13 @@ namespace forecheck {
 
 OwnedRecord play(Source& source, Forecaster& forecaster, std::size_t days, std::uint64_t seed,
                  std::uint64_t trial) {
-  OwnedRecord record{.classes = source.classes()};
-  const std::size_t width = forecast_width(record.classes);
+  OwnedRecord record{.kind = Kind::of_game(source.classes())};
+  const std::size_t width = forecast_width(record.kind.classes);
   record.outcomes.resize(days);
   record.forecasts.resize(days * width);
   RandomStream source_coins(seed, Purpose::kSource, trial);
   source.start(days);
-  forecaster.start(days, record.classes, {seed, Purpose::kForecaster, trial});
+  forecaster.start(days, record.kind.classes, {seed, Purpose::kForecaster, trial});
   for (std::size_t day = 0; day < days; ++day) {
     const auto forecast = std::span(record.forecasts).subspan(day * width, width);
     // Drawn first, and kept from the forecaster, so that the source cannot see today's coins.
@@ -29,11 +29,11 @@ std::vector<double> stand_in(Forecaster& forecaster, const Record& record, Rando
   const auto rows_of = [&](std::size_t first, std::size_t end) {
     return std::span(forecasts).subspan(first * width, (end - first) * width);
   };
-  forecaster.start(record.rows(), record.classes, coins);
+  forecaster.start(record.rows(), record.kind.classes, coins);
   for (std::size_t step = 0; step < record.steps(); ++step) {
-    if (step >= record.timing.lead) {
-      const std::size_t first = record.step_begin(step - record.timing.lead);
-      const std::size_t end = record.step_begin(step - record.timing.lead + 1);
+    if (step >= record.frame.timing.lead) {
+      const std::size_t first = record.step_begin(step - record.frame.timing.lead);
+      const std::size_t end = record.step_begin(step - record.frame.timing.lead + 1);
       forecaster.observe({rows_of(first, end), record.outcomes.subspan(first, end - first)});
     }
     const std::size_t end = record.step_begin(step + 1);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "forecheck/core/diagnostic.hpp"
 #include "forecheck/game/simulation.hpp"
 #include "forecheck/stats/interval.hpp"
 
@@ -72,8 +73,7 @@ struct SimulationResult {
   std::vector<SimulatedNature> natures;
   std::optional<PoolFigures> pool;  ///< When the truth played too.
   std::optional<StrongSoundness> strong_soundness;
-  std::vector<std::string> notes;  ///< What the pool has to say of itself.
-  std::vector<std::string> warnings;
+  Diagnostics diagnostics;
 };
 
 /// From the tally of all the games. The caller fills in the names.

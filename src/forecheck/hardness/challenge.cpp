@@ -95,9 +95,8 @@ std::optional<Bits> run(Puzzle puzzle, Referee& referee, const Lineup& lineup,
   result.epsilon = lineup.epsilon;
   result.extractor = {subject.label, found.trials, most};
   if (!found.days && most == kMostExtractorTrials) {
-    result.warnings.push_back(fmt::format(
-        "the extractor stopped at its limit of {} trials, too few for an epsilon of {:.3g}", most,
-        lineup.epsilon));
+    result.diagnostics.push_back(
+        {Severity::kWarning, "extractor_limit", {{"trials", most}, {"epsilon", lineup.epsilon}}});
   }
   return std::move(found.days);
 }

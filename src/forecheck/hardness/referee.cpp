@@ -34,7 +34,7 @@ AnswerCheck::AnswerCheck(std::unique_ptr<Referee> referee, double epsilon, std::
 
 Verdict AnswerCheck::judge(Figures& figures, RandomStream& /*coins*/) {
   const Record& record = figures.record();
-  if (record.classes != 2) return {.meaning = "The test is for two outcomes."};
+  if (!record.kind.is_one_event()) return {.meaning = "The test is for two outcomes."};
   AnswerMass answer;
   AnswerMass challenge;
   bool foreseen = false;

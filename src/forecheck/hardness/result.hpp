@@ -6,6 +6,7 @@
 #include <string>
 #include <variant>
 #include <vector>
+#include "forecheck/core/diagnostic.hpp"
 
 namespace forecheck {
 
@@ -132,7 +133,7 @@ struct ChallengeResult {
   std::optional<Extracted> extractor = {};
   /// Nothing was found; a formula's value; a preimage or a sequence; or prime factors, rising.
   std::variant<std::monostate, bool, std::string, std::vector<std::string>> answer = {};
-  std::vector<std::string> warnings = {};
+  Diagnostics diagnostics = {};
 };
 
 }  // namespace forecheck

@@ -10,6 +10,7 @@
 #include "forecheck/cli/commands.hpp"
 #include "forecheck/cli/record_flags.hpp"
 #include "forecheck/core/text.hpp"
+#include "forecheck/report/diagnostics.hpp"
 #include "forecheck/report/json.hpp"
 #include "forecheck/report/text.hpp"
 #include "forecheck/table/arrow/lent_columns.hpp"
@@ -46,7 +47,7 @@ Assessment assessment_of(const ForecasterResult& forecaster) {
   assessment.name = forecaster.name;
   assessment.group = forecaster.group;
   assessment.rows = forecaster.rows;
-  if (forecaster.scores) assessment.brier = forecaster.scores->mean.brier;
+  if (forecaster.scores) assessment.brier = (*forecaster.scores)["brier"];
   if (forecaster.findings) {
     const Claims& claims = forecaster.findings->claims;
     assessment.knowledge_shown = claims.knowledge.suffices();
@@ -65,8 +66,11 @@ AuditReport audit_table(const std::string& name, const TableSupplier& supplier,
   arguments.record.files = {name};
   arguments.record.supplier = supplier;
   const AuditResult result = audit(arguments.record, options, arguments.run);
-  AuditReport report{
-      {}, result.warnings, result.unmet, to_text(result), to_json(result, options.curves)};
+  AuditReport report{{},
+                     warnings_in(result.diagnostics),
+                     result.unmet,
+                     to_text(result),
+                     to_json(result, options.curves)};
   for (const ForecasterResult& forecaster : result.forecasters) {
     report.forecasters.push_back(assessment_of(forecaster));
   }

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "forecheck/report/attack.hpp"
+#include "forecheck/report/diagnostics.hpp"
 #include "forecheck/report/json_values.hpp"
 
 namespace forecheck {
@@ -44,8 +45,8 @@ Json obstacle_json(const Obstacle& obstacle) {
 }  // namespace
 
 std::string to_json(const AttackResult& result) {
-  Json json = report_json(result.warnings);
-  json["notes"] = result.notes;
+  Json json = report_json(result.diagnostics);
+  json["notes"] = notes_in(result.diagnostics);
   json["verdict"] = result.gameable ? "gameable" : "resisted";
   json["why"] = result.obstacle ? obstacle_json(*result.obstacle) : Json();
   json["check"] = result.cheater.check;
@@ -65,8 +66,8 @@ std::string to_json(const AttackResult& result) {
 
 std::string to_json(const ReplayResult& result) {
   const Record record = result.record.view();
-  Json json = report_json(result.warnings);
-  json["notes"] = result.notes;
+  Json json = report_json(result.diagnostics);
+  json["notes"] = notes_in(result.diagnostics);
   json["days"] = result.days;
   json["seed"] = result.seed;
   json["blocks"] = result.blocks.size();
@@ -77,8 +78,9 @@ std::string to_json(const ReplayResult& result) {
   Json& forecasts = json["forecasts"] = Json::array();
   for (std::size_t row = 0; row < record.rows(); ++row) {
     const std::span<const double> forecast = record.forecast(row);
-    forecasts.push_back(record.classes == 2 ? Json(forecast[0])
-                                            : Json(std::vector(forecast.begin(), forecast.end())));
+    forecasts.push_back(record.kind.is_one_event()
+                            ? Json(forecast[0])
+                            : Json(std::vector(forecast.begin(), forecast.end())));
   }
   return dump(json);
 }

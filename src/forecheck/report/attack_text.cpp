@@ -6,6 +6,7 @@
 
 #include "forecheck/core/text.hpp"
 #include "forecheck/report/attack.hpp"
+#include "forecheck/report/diagnostics.hpp"
 #include "forecheck/report/layout.hpp"
 
 namespace forecheck {
@@ -121,7 +122,7 @@ std::string method(const AttackResult& result) {
                              "Each rate is from {} that took no part in training. Nothing is "
                              "promised outside the pool.",
                              count_of(result.trials, "simulated game"));
-  for (const std::string& note : result.notes) text += "\n" + note;
+  for (const std::string& note : notes_in(result.diagnostics)) text += "\n" + note;
   if (!result.saved_to.empty()) {
     text += fmt::format("\nSaved the cheater as {}.", printable(result.saved_to));
   }
@@ -176,8 +177,8 @@ std::string to_text(const AttackResult& result) {
 
 std::string to_csv(const ReplayResult& result) {
   const Record record = result.record.view();
-  std::string csv = record.classes == 2 ? "day,forecast" : "day";
-  for (std::size_t k = 0; record.classes > 2 && k < record.classes; ++k) {
+  std::string csv = record.kind.is_one_event() ? "day,forecast" : "day";
+  for (std::size_t k = 0; record.kind.classes > 2 && k < record.kind.classes; ++k) {
     csv += fmt::format(",p{}", k);
   }
   csv += ",outcome\n";
@@ -201,11 +202,11 @@ std::string summary_of(const ReplayResult& result) {
   if (!result.blocks.empty() && rows % result.days != 0) {
     text += fmt::format(" It also forecast the {} left over.", count_of(rows % result.days, "row"));
   }
-  for (const std::string& note : result.notes) text += "\n" + note;
-  if (result.record.classes == 2) return text;
+  for (const std::string& note : notes_in(result.diagnostics)) text += "\n" + note;
+  if (result.record.kind.is_one_event()) return text;
   std::vector<std::string> meanings;
   std::vector<std::string> columns;
-  for (std::size_t k = 0; k < result.record.classes; ++k) {
+  for (std::size_t k = 0; k < result.record.kind.classes; ++k) {
     meanings.push_back(fmt::format("{} is {}", k, in_quotes(result.labels[k])));
     columns.push_back(fmt::format("{0}=p{0}", k));
   }

@@ -2,6 +2,7 @@
 #include <type_traits>
 
 #include "forecheck/report/challenge.hpp"
+#include "forecheck/report/diagnostics.hpp"
 #include "forecheck/report/json_values.hpp"
 
 namespace forecheck {
@@ -102,7 +103,7 @@ Json json_of(const Finding& finding) {
 }  // namespace
 
 std::string to_json(const ChallengeResult& result) {
-  Json json = report_json(result.warnings);
+  Json json = report_json(result.diagnostics);
   json["challenge"] = nullptr;
   json["answer"] = std::visit(
       []<class Answer>(const Answer& answer) {

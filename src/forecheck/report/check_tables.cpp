@@ -25,14 +25,13 @@ constexpr std::size_t kColumnsWidth = 48;
 
 std::string figure_words(const CheckResult& check) {
   const Verdict& verdict = check.verdict;
-  if (!check.passed() || check.name == kRule) return "";
+  if (!check.passed() || check.info->guarantee == Guarantee::kNone) return "";
   if (verdict.p_value) {
     return *verdict.p_value < 0.001 ? "p < 0.001" : fmt::format("p = {:.3f}", *verdict.p_value);
   }
-  const bool is_evidence =
-      check.name == kKnowledge || check.name == kBeatsBaseRate || check.name == kCalibration;
+  const bool is_evidence = check.info->guarantee == Guarantee::kAnytime;
   const int places = is_evidence ? 2 : places_for(verdict.threshold, 1);
-  const bool at_most = check.name == kCalibration || check.name == kSegment;
+  const bool at_most = check.info->better == Better::kLower;
   return fmt::format("{}{} ({} {})", is_evidence ? "ln E " : "",
                      decimals(verdict.statistic, places), at_most ? "limit" : "needs",
                      decimals(verdict.threshold, places));
@@ -93,11 +92,11 @@ void explain_checks(const ForecasterResult& forecaster, Cells& key) {
     if (verdict.rough) {
       explain("n/a: Too few outcomes are expected for an approximate p-value.");
     } else if (!verdict.statistic) {
-      explain(fmt::format("{} n/a: {}", check.name, verdict.meaning));
+      explain(fmt::format("{} n/a: {}", check.info->name, verdict.meaning));
     } else if (verdict.vacuous) {
-      explain(fmt::format("{} is vacuous: At this size, a pass proves nothing.", check.name));
-    } else if (check.name == kBiased || check.name == kSegment) {
-      explain(fmt::format("A pass of {} means: {}", check.name, verdict.meaning));
+      explain(fmt::format("{} is vacuous: At this size, a pass proves nothing.", check.info->name));
+    } else if (check.info->guarantee == Guarantee::kOneLook) {
+      explain(fmt::format("A pass of {} means: {}", check.info->name, verdict.meaning));
     }
   }
   if (forecaster.findings->decoy_rows < forecaster.rows) {
@@ -109,7 +108,8 @@ void explain_checks(const ForecasterResult& forecaster, Cells& key) {
 }  // namespace
 
 std::string check_heading(const CheckResult& check) {
-  return check.name + (is_classical(check.name) ? "*" : "");
+  return std::string(check.info->name) +
+         (check.info->guarantee == Guarantee::kApproximate ? "*" : "");
 }
 
 std::string result_words(const CheckResult& check) {

@@ -1,4 +1,5 @@
 #include "forecheck/report/compare.hpp"
+#include "forecheck/report/diagnostics.hpp"
 #include "forecheck/report/json_values.hpp"
 
 namespace forecheck {
@@ -62,15 +63,15 @@ Json place_json(const Contest& contest, std::size_t rank, bool withheld) {
 }  // namespace
 
 std::string to_json(const CompareResult& result) {
-  Json json = report_json(result.warnings);
-  json["notes"] = result.notes;
+  Json json = report_json(result.diagnostics);
+  json["notes"] = notes_in(result.diagnostics);
   json["level"] = result.level;
-  json["verdicts_withheld"] = or_null(result.verdicts_withheld);
+  json["verdicts_withheld"] = or_null(withheld_in(result.diagnostics));
   Json ranking = Json::array();
   Json pairs = Json::array();
   for (const Contest& contest : result.contests) {
     for (std::size_t rank = 0; rank < contest.ranking.size(); ++rank) {
-      ranking.push_back(place_json(contest, rank, result.verdicts_withheld.has_value()));
+      ranking.push_back(place_json(contest, rank, withheld_in(result.diagnostics).has_value()));
     }
     for (const PairResult& pair : contest.pairs) pairs.push_back(pair_json(contest, pair));
   }

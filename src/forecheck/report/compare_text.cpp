@@ -6,6 +6,7 @@
 #include "forecheck/core/text.hpp"
 #include "forecheck/report/compare.hpp"
 #include "forecheck/report/compare_sentences.hpp"
+#include "forecheck/report/diagnostics.hpp"
 #include "forecheck/report/layout.hpp"
 #include "forecheck/report/numbers.hpp"
 #include "forecheck/report/sentences.hpp"
@@ -118,7 +119,7 @@ std::string pair_table(const Contest& contest, double level) {
 
 std::string section(const Contest& contest, const CompareResult& result) {
   std::string out = contest.group ? "[" + printable(*contest.group) + "] " : "";
-  if (result.verdicts_withheld)
+  if (withheld_in(result.diagnostics))
     return out + "\n" + leaderboard_columns(contest, false).render("  ");
   std::vector<std::string> sentences = contest_sentences(contest);
   out = wrapped(out + sentences.front());
@@ -132,15 +133,16 @@ std::string section(const Contest& contest, const CompareResult& result) {
 
 std::string to_text(const CompareResult& result) {
   std::string out = wrapped(overview_sentence(result.overview)) + "\n";
-  if (result.verdicts_withheld) out += "NO VERDICT\n" + wrapped(*result.verdicts_withheld, "  ");
+  if (withheld_in(result.diagnostics))
+    out += "NO VERDICT\n" + wrapped(*withheld_in(result.diagnostics), "  ");
   for (const Contest& contest : result.contests) out += section(contest, result);
-  if (!result.verdicts_withheld) {
+  if (!withheld_in(result.diagnostics)) {
     out += result.contests.size() > kMostGroupsInDetail
                ? "\nFor each group's ranking and pairs, use --json or --where.\n"
                : wrapped(kDieboldMarianoKey, "  ");
     out += bullets("What the verdicts rest on", assumption_sentences(result));
   }
-  return out + bullets("How the input was read", result.notes);
+  return out + bullets("How the input was read", notes_in(result.diagnostics));
 }
 
 }  // namespace forecheck

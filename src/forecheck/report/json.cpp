@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+#include "forecheck/report/diagnostics.hpp"
 #include "forecheck/report/json_values.hpp"
 
 namespace forecheck {
@@ -22,23 +23,13 @@ void blank(Json& object) {
 }
 
 const std::string& event_label(const Overview& overview, std::size_t event) {
-  return overview.labels[overview.labels.size() == 2 ? 1 : event];
+  return overview.labels[overview.kind.is_one_event() ? 1 : event];
 }
 
-Json scores_json(const std::optional<Scores>& known, const Overview& overview) {
-  const Scores scores = known.value_or(Scores());
+Json scores_json(const std::optional<Scores>& scores) {
   Json json;
-  json["brier"] = number(scores.mean.brier);
-  json["log"] = number(scores.mean.log);
-  json["spherical"] = number(scores.mean.spherical);
-  json["rps"] = overview.labels.size() == 2 || overview.ordinal ? number(scores.mean.rps) : Json();
-  json["auc"] = number(scores.auc);
-  json["mcb"] = number(scores.mcb);
-  json["dsc"] = number(scores.dsc);
-  json["unc"] = number(scores.unc);
-  json["skill"] = number(scores.skill);
-  json["baseline_skill"] = number(scores.baseline_skill);
-  if (!known) blank(json);
+  for (const FigureInfo& score : score_table())
+    json[std::string(score.name)] = scores ? number((*scores)[score]) : Json();
   return json;
 }
 
@@ -64,10 +55,10 @@ Json forecaster_json(const ForecasterResult& forecaster, const Overview& overvie
   json["group"] = or_null(forecaster.group);
   json["rows"] = forecaster.rows;
   json["dropped"] = forecaster.dropped;
-  json["scores"] = scores_json(forecaster.scores, overview);
+  json["scores"] = scores_json(forecaster.scores);
   json["events"] = forecaster.scores ? events_json(*forecaster.scores, overview) : Json::array();
   Json& impossible = json["impossible"];
-  impossible["count"] = forecaster.scores ? forecaster.scores->mean.impossible : 0;
+  impossible["count"] = forecaster.scores ? forecaster.scores->impossible : 0;
   impossible["file"] =
       forecaster.first_impossible ? Json(forecaster.first_impossible->file) : Json();
   impossible["first_row"] =
@@ -93,7 +84,7 @@ Json claims_json(const Claims& claims) {
 
 Json check_json(const CheckResult& check) {
   Json json;
-  json["name"] = check.name;
+  json["name"] = check.info->name;
   json["passed"] = or_null(check.passed());
   json["statistic"] = number(check.verdict.statistic);
   json["threshold"] = check.verdict.statistic ? number(check.verdict.threshold) : Json();
@@ -172,8 +163,8 @@ void add_findings(const ForecasterResult& forecaster, bool with_curves, Json& js
 }
 
 Json result_json(const ScoreResult& result) {
-  Json json = report_json(result.warnings);
-  json["notes"] = result.notes;
+  Json json = report_json(result.diagnostics);
+  json["notes"] = notes_in(result.diagnostics);
   json["outcome"]["column"] = result.overview.outcome_name;
   json["outcome"]["labels"] = result.overview.labels;
   json["outcome"]["counts"] = result.overview.label_counts;
@@ -196,7 +187,7 @@ std::string to_json(const AuditResult& result, bool with_curves) {
   }
   json["level"] = result.level;
   json["seed"] = result.seed;
-  json["verdicts_withheld"] = or_null(result.verdicts_withheld);
+  json["verdicts_withheld"] = or_null(withheld_in(result.diagnostics));
   json["unmet"] = result.unmet;
   return dump(json);
 }

@@ -9,16 +9,18 @@
 
 // The conventions of every JSON report. For source files only: nlohmann is slow to compile.
 
+#include "forecheck/report/diagnostics.hpp"
+
 namespace forecheck {
 
 using Json = nlohmann::ordered_json;
 
 /// What every report starts with.
-inline Json report_json(const std::vector<std::string>& warnings) {
+inline Json report_json(const Diagnostics& diagnostics) {
   constexpr int kSchema = 1;
   Json json;
   json["schema"] = kSchema;
-  json["warnings"] = warnings;
+  json["warnings"] = warnings_in(diagnostics);
   return json;
 }
 

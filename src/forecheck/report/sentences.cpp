@@ -29,7 +29,7 @@ std::string obstacle(const ForecasterResult& forecaster, const AuditResult& resu
   if (findings.steps == 1 && forecaster.rows > 1) {
     return "Every row has the same time, and one shared shock could explain them all.";
   }
-  if (forecaster.scores->unc == 0) {
+  if ((*forecaster.scores)["unc"] == 0) {
     return "Every outcome was the same, so nothing can beat a constant forecast.";
   }
   if (findings.contested_rows == 0) {
@@ -38,7 +38,7 @@ std::string obstacle(const ForecasterResult& forecaster, const AuditResult& resu
         findings.timing.lead == 1 ? "step is" : fmt::format("{} steps are", findings.timing.lead),
         findings.has_baseline ? ", and so are rows without a baseline forecast" : "");
   }
-  if (result.overview.labels.size() == 2 && forecaster.rows < kFewestRows &&
+  if (result.overview.kind.is_one_event() && forecaster.rows < kFewestRows &&
       result.level <= kDefaultLevel) {
     return "No record of fewer than 7 rows can show knowledge.";
   }
@@ -106,11 +106,11 @@ std::string calibration_sentence(const ForecasterResult& forecaster, const Overv
   const Calibration& calibration = findings.calibration;
   std::string sentence = fmt::format(
       "Miscalibrated ({}). The largest fault{} is {}.", evidence_words(claims.miscalibration),
-      overview.labels.size() == 2
+      overview.kind.is_one_event()
           ? ""
           : ", on " + in_quotes(overview.labels[calibration.worst_event]) + ",",
       fault_words(calibration.evidence.largest_term));
-  const std::optional<double> auc = forecaster.scores->auc;
+  const std::optional<double> auc = (*forecaster.scores)["auc"];
   if (auc && !claims.knowledge.suffices() && !claims.beats_base_rate.suffices()) {
     sentence += fmt::format(" Its AUC is {:.3f}, where 0.5 is chance.", *auc);
   }
@@ -118,10 +118,10 @@ std::string calibration_sentence(const ForecasterResult& forecaster, const Overv
 }
 
 std::string brier_sentence(const Scores& scores) {
-  const int places = places_for(scores.unc, 3);
+  const int places = places_for(*scores["unc"], 3);
   return fmt::format("Brier {} = {} uncertainty - {} discrimination + {} miscalibration",
-                     decimals(scores.mean.brier, places), decimals(scores.unc, places),
-                     decimals(scores.dsc, places), decimals(scores.mcb, places));
+                     decimals(scores["brier"], places), decimals(scores["unc"], places),
+                     decimals(scores["dsc"], places), decimals(scores["mcb"], places));
 }
 
 void add_independent_view(const Findings& findings, Sentences& sentences) {
@@ -154,8 +154,8 @@ void add_distance(const Findings& findings, const Overview& overview, Sentences&
   if (!findings.distance) {
     sentences.push_back(
         fmt::format("Its distance from the true probabilities cannot be certified: {}.",
-                    overview.labels.size() == 2 ? "no segment has two trials or more"
-                                                : "the bound is for two outcomes"));
+                    overview.kind.is_one_event() ? "no segment has two trials or more"
+                                                 : "the bound is for two outcomes"));
     return;
   }
   const auto [lower, upper] = findings.distance->rms;
@@ -182,7 +182,7 @@ std::string overview_sentence(const Overview& overview) {
                     : fmt::format(", {} to {}", printable(overview.first_time),
                                   printable(overview.last_time));
   }
-  if (!overview.categorical && overview.labels.size() == 2) {
+  if (overview.kind.is_binary() && overview.kind.is_one_event()) {
     return fmt::format("{}; the event is {} = {}, in {} of them", sentence,
                        in_quotes(overview.outcome_name), printable(overview.labels[1]),
                        with_commas(overview.label_counts[1]));
@@ -237,7 +237,7 @@ std::vector<std::string> finding_sentences(const ForecasterResult& forecaster,
     if (findings.more_rows) {
       sentences.front() += " " + more_rows_sentence(*findings.more_rows);
     } else {
-      sentences.front() += forecaster.scores->skill > 0
+      sentences.front() += (*forecaster.scores)["skill"] > 0
                                ? " These rows do not tell whether more would settle it."
                                : " So far it has no edge that more rows would confirm.";
     }
@@ -257,7 +257,7 @@ std::vector<std::string> finding_sentences(const ForecasterResult& forecaster,
 std::vector<std::string> score_caveats(const ForecasterResult& forecaster) {
   if (!forecaster.scores) return {"It has no row with both a forecast and an outcome."};
   Sentences sentences;
-  if (const std::size_t count = forecaster.scores->mean.impossible; count > 0) {
+  if (const std::size_t count = forecaster.scores->impossible; count > 0) {
     const auto& first = forecaster.first_impossible;
     sentences.push_back(fmt::format(
         "It gave probability 0 to what then happened on {}{}, so its log score is infinite.",
@@ -265,7 +265,7 @@ std::vector<std::string> score_caveats(const ForecasterResult& forecaster) {
         first ? fmt::format(" (first at row {} of {})", first->row, files_words({first->file}))
               : ""));
   }
-  if (forecaster.scores->unc == 0) {
+  if ((*forecaster.scores)["unc"] == 0) {
     sentences.emplace_back("AUC and skill are undefined, since only one outcome ever happened.");
   }
   return sentences;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "forecheck/core/text.hpp"
+#include "forecheck/report/diagnostics.hpp"
 #include "forecheck/report/json_values.hpp"
 #include "forecheck/report/layout.hpp"
 
@@ -163,7 +164,7 @@ SimulationWords words_of(const SimulationResult& result) {
   }
   if (result.strong_soundness)
     out.push_back(strong_soundness_text(result, *result.strong_soundness));
-  std::vector<std::string> notes = result.notes;
+  std::vector<std::string> notes = notes_in(result.diagnostics);
   if (result.pool && result.forecaster_is_truth) {
     notes.emplace_back("To measure soundness, name a --forecaster that does not know the nature.");
   }
@@ -189,8 +190,8 @@ std::string to_text(const SimulationResult& result) {
 }
 
 std::string to_json(const SimulationResult& result) {
-  Json json = report_json(result.warnings);
-  json["notes"] = result.notes;
+  Json json = report_json(result.diagnostics);
+  json["notes"] = notes_in(result.diagnostics);
   json["check"] = result.check;
   json["forecaster"] = result.forecaster;
   json["days"] = result.days;

@@ -9,6 +9,7 @@
 #include "forecheck/core/text.hpp"
 #include "forecheck/report/assumptions.hpp"
 #include "forecheck/report/check_tables.hpp"
+#include "forecheck/report/diagnostics.hpp"
 #include "forecheck/report/layout.hpp"
 #include "forecheck/report/numbers.hpp"
 #include "forecheck/report/sentences.hpp"
@@ -59,7 +60,7 @@ class Summary {
 
   [[nodiscard]] int brier_places(int least) const {
     double scale = 0;
-    for (const auto& f : *forecasters_) scale = std::max(scale, f.scores ? f.scores->unc : 0);
+    for (const auto& f : *forecasters_) scale = std::max(scale, f.scores ? *(*f.scores)["unc"] : 0);
     return places_for(scale, least);
   }
 
@@ -70,7 +71,7 @@ class Summary {
   TextTable table_;
 };
 
-std::string score_table(const ScoreResult& result) {
+std::string score_text(const ScoreResult& result) {
   std::string out = score_columns(result).render() + "\n";
   std::size_t explained = 0;
   for (const ForecasterResult& forecaster : result.forecasters) {
@@ -101,12 +102,12 @@ std::string forecaster_paragraph(const ForecasterResult& forecaster, const Audit
 std::string lone_scores(const ForecasterResult& forecaster, const Overview& overview) {
   const Scores& scores = *forecaster.scores;
   std::vector<std::string> parts = {"log score " +
-                                    decimals(scores.mean.log, places_for(scores.unc, 3))};
-  if (overview.ordinal) parts.push_back("RPS " + decimals(scores.mean.rps, 3));
-  if (scores.skill) parts.push_back("skill " + decimals(scores.skill, 3));
-  if (scores.baseline_skill)
-    parts.push_back("skill against the baseline " + decimals(scores.baseline_skill, 3));
-  if (scores.auc) parts.push_back("AUC " + decimals(scores.auc, 3));
+                                    decimals(scores["log"], places_for(*scores["unc"], 3))};
+  if (overview.kind.is_ordinal()) parts.push_back("RPS " + decimals(scores["rps"], 3));
+  if (scores["skill"]) parts.push_back("skill " + decimals(scores["skill"], 3));
+  if (scores["baseline_skill"])
+    parts.push_back("skill against the baseline " + decimals(scores["baseline_skill"], 3));
+  if (scores["auc"]) parts.push_back("AUC " + decimals(scores["auc"], 3));
   parts.push_back("ECE " + decimals(forecaster.findings->ece, 3));
   return wrapped(
       fmt::format(
@@ -141,7 +142,7 @@ std::string verdicts(const AuditResult& result) {
 
 std::string framed(const ScoreResult& result, const std::string& body) {
   return wrapped(overview_sentence(result.overview)) + "\n" + body +
-         bullets("How the input was read", result.notes);
+         bullets("How the input was read", notes_in(result.diagnostics));
 }
 
 }  // namespace
@@ -150,17 +151,17 @@ TextTable score_columns(const ScoreResult& result) {
   Summary table(result);
   const int places = table.brier_places(4);
   table.add_rows();
-  table.add_score("Brier", places, [](const Scores& s) { return s.mean.brier; });
-  table.add_score("log", places, [](const Scores& s) { return s.mean.log; });
-  table.add_score("spherical", places, [](const Scores& s) { return s.mean.spherical; });
-  if (result.overview.ordinal)
-    table.add_score("RPS", places, [](const Scores& s) { return s.mean.rps; });
-  table.add_score("MCB", places, [](const Scores& s) { return s.mcb; });
-  table.add_score("DSC", places, [](const Scores& s) { return s.dsc; });
-  table.add_score("UNC", places, [](const Scores& s) { return s.unc; });
-  table.add_score("skill", 3, [](const Scores& s) { return s.skill; });
-  table.add_score("vs baseline", 3, [](const Scores& s) { return s.baseline_skill; });
-  table.add_score("AUC", 3, [](const Scores& s) { return s.auc; });
+  table.add_score("Brier", places, [](const Scores& s) { return s["brier"]; });
+  table.add_score("log", places, [](const Scores& s) { return s["log"]; });
+  table.add_score("spherical", places, [](const Scores& s) { return s["spherical"]; });
+  if (result.overview.kind.is_ordinal())
+    table.add_score("RPS", places, [](const Scores& s) { return s["rps"]; });
+  table.add_score("MCB", places, [](const Scores& s) { return s["mcb"]; });
+  table.add_score("DSC", places, [](const Scores& s) { return s["dsc"]; });
+  table.add_score("UNC", places, [](const Scores& s) { return s["unc"]; });
+  table.add_score("skill", 3, [](const Scores& s) { return s["skill"]; });
+  table.add_score("vs baseline", 3, [](const Scores& s) { return s["baseline_skill"]; });
+  table.add_score("AUC", 3, [](const Scores& s) { return s["auc"]; });
   return table.columns();
 }
 
@@ -187,18 +188,19 @@ TextTable verdict_columns(const AuditResult& result) {
               return std::string(c.miscalibration.suffices() ? "FOUND" : "none found");
             }));
   table.add_rows();
-  table.add_score("Brier", table.brier_places(3), [](const Scores& s) { return s.mean.brier; });
-  table.add_score("AUC", 3, [](const Scores& s) { return s.auc; });
+  table.add_score("Brier", table.brier_places(3), [](const Scores& s) { return s["brier"]; });
+  table.add_score("AUC", 3, [](const Scores& s) { return s["auc"]; });
   return table.columns();
 }
 
-std::string to_text(const ScoreResult& result) { return framed(result, score_table(result)); }
+std::string to_text(const ScoreResult& result) { return framed(result, score_text(result)); }
 
 std::string to_text(const AuditResult& result) {
   if (std::ranges::none_of(result.forecasters,
                            [](const auto& f) { return f.findings.has_value(); })) {
-    const std::string why = result.verdicts_withheld.value_or("No forecaster has a row to judge.");
-    return framed(result, "NO VERDICT\n" + wrapped(why, "  ") + "\n" + score_table(result));
+    const std::string why =
+        withheld_in(result.diagnostics).value_or("No forecaster has a row to judge.");
+    return framed(result, "NO VERDICT\n" + wrapped(why, "  ") + "\n" + score_text(result));
   }
   return framed(result, verdicts(result) +
                             bullets("What the verdicts rest on", assumption_sentences(result)));

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "forecheck/checks/named_figures.hpp"
+#include "forecheck/checks/figure_table.hpp"
 #include "forecheck/script/answer.hpp"
 #include "forecheck/script/sandbox.hpp"
 
@@ -137,7 +137,7 @@ int record_field(lua_State* lua) {
   } else if (name == "outcomes") {
     push_list(lua, record.rows(), [&](std::size_t i) { lua_pushinteger(lua, record.outcomes[i]); });
   } else {
-    const NamedFigure* figure = find_figure(name);
+    const FigureInfo* figure = find_figure(name);
     if (figure == nullptr) return luaL_error(lua, "a record has no field %s", text);
     const std::optional<double> value = figure->of(figures);
     if (!value) return 0;
@@ -168,7 +168,7 @@ class LuaCheck final : public Check {
     Sandbox sandbox(*script_, &coins);
     bool passed = false;
     const auto body = [&](lua_State* lua) {
-      load(sandbox, lua, record.rows(), record.classes, "check", "record");
+      load(sandbox, lua, record.rows(), record.kind.classes, "check", "record");
       push_record(lua, figures);
       lua_call(lua, 1, 1);
       if (!lua_isboolean(lua, -1)) {

@@ -37,7 +37,7 @@ bool is_number(std::string_view word) {
 
 std::string vocabulary() {
   std::vector<std::string> names;
-  for (const NamedFigure& figure : named_figures()) names.emplace_back(figure.name);
+  for (const FigureInfo& figure : figure_table()) names.emplace_back(figure.name);
   return fmt::format("The figures are {}. The other words are {}.", join(names, ", "),
                      join({kWords.begin(), kWords.end()}, ", "));
 }
@@ -71,7 +71,7 @@ RuleCheck::RuleCheck(std::string expression)
   }
   find_figures();
   std::string chunk = "local _";
-  for (const NamedFigure* figure : named_) chunk += fmt::format(", {}", figure->name);
+  for (const FigureInfo* figure : named_) chunk += fmt::format(", {}", figure->name);
   chunk += " = nil, ... return " + expression_;
   lua_State* lua = lua_.get();
   luaL_requiref(lua, "math", luaopen_math, 1);
@@ -105,7 +105,7 @@ void RuleCheck::find_figures() {
     const std::string_view word = tokens[i];
     if (!is_word_character(word.front()) || is_number(word) || std::ranges::count(kWords, word) > 0)
       continue;
-    const NamedFigure* figure = find_figure(word);
+    const FigureInfo* figure = find_figure(word);
     if (figure == nullptr) refuse("names " + in_quotes(word) + ", which is unknown", vocabulary());
     if (is_bare_operand(tokens[i - 1], tokens[i + 1])) {
       refuse(fmt::format("compares {} with nothing", word), kHowToWrite);
@@ -133,8 +133,14 @@ Verdict RuleCheck::judge(Figures& figures, RandomStream& /*coins*/) {
     values_[i] = *value;
   }
   const bool passed = evaluate();
-  return {
-      .passed = passed, .statistic = passed ? 1 : 0, .threshold = 1, .meaning = "Met your rule."};
+  const bool rough = std::ranges::any_of(named_, [&](const FigureInfo* figure) {
+    return figure->is_rough != nullptr && figure->is_rough(figures);
+  });
+  return {.passed = passed,
+          .statistic = passed ? 1 : 0,
+          .threshold = 1,
+          .rough = rough,
+          .meaning = "Met your rule."};
 }
 
 void RuleCheck::refuse(const std::string& problem, const std::string& remedy) const {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "forecheck/checks/check.hpp"
-#include "forecheck/checks/named_figures.hpp"
+#include "forecheck/checks/figure_table.hpp"
 
 struct lua_State;
 
@@ -30,7 +30,7 @@ class RuleCheck final : public Check {
   [[noreturn]] void refuse(const std::string& problem, const std::string& remedy) const;
 
   std::string expression_;
-  std::vector<const NamedFigure*> named_;
+  std::vector<const FigureInfo*> named_;
   std::vector<double> values_;
   std::unique_ptr<lua_State, void (*)(lua_State*)> lua_;
 };

@@ -11,7 +11,8 @@
 namespace forecheck {
 
 [[nodiscard]] inline bool is_cautious(const Record& record) noexcept {
-  return record.timing.lead > 1 || (record.rows_share_steps() && !record.timing.independent);
+  return record.frame.timing.lead > 1 ||
+         (record.rows_share_steps() && !record.frame.timing.independent);
 }
 
 [[nodiscard]] inline double cautious_weight(const Timing& timing, std::size_t together) noexcept {

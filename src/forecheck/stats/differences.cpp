@@ -99,7 +99,7 @@ void Totals::merge(const Totals& other) {
 Differences::Differences(const Record& paired)
     : size_(paired.rows()), values_(std::make_unique_for_overwrite<double[]>(size_)) {
   prefer_huge_pages(values_.get(), size_ * sizeof(double));
-  const auto tile_of = paired.classes == 2 ? binary_tile : categorical_tile;
+  const auto tile_of = paired.kind.is_one_event() ? binary_tile : categorical_tile;
   totals_ = reduce_chunks(size_, kChunkRows, [&](std::size_t first, std::size_t end) {
     Totals totals;
     Given given;

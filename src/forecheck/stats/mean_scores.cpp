@@ -26,7 +26,7 @@ struct LossTotals {
 };
 
 double weight_of(const Record& record, std::size_t row) {
-  return record.weights.empty() ? 1 : record.weights[row];
+  return record.frame.weights.empty() ? 1 : record.frame.weights[row];
 }
 
 double brier_of(std::span<const double> forecast, Outcome outcome) {
@@ -68,8 +68,8 @@ LossTotals binary_totals(const Record& record, std::size_t begin, std::size_t en
   std::array<double, kTileRows> buffer;
   for (std::size_t first = begin; first < end; first += kTileRows) {
     const std::size_t size = std::min(kTileRows, end - first);
-    const auto weights =
-        record.weights.empty() ? record.weights : record.weights.subspan(first, size);
+    const auto weights = record.frame.weights.empty() ? record.frame.weights
+                                                      : record.frame.weights.subspan(first, size);
     const auto given = std::span(buffer).first(size);
     const BinaryLosses losses = binary_losses(
         {record.forecasts.subspan(first, size), record.outcomes.subspan(first, size), weights},
@@ -87,11 +87,11 @@ std::optional<MeanScores> mean_scores(const Record& scored) {
   if (scored.rows() == 0) return std::nullopt;
   const auto [weight, sums] =
       reduce_chunks(scored.rows(), kChunkRows, [&](std::size_t begin, std::size_t end) {
-        return scored.classes == 2 ? binary_totals(scored, begin, end)
-                                   : categorical_totals(scored, begin, end);
+        return scored.kind.is_one_event() ? binary_totals(scored, begin, end)
+                                          : categorical_totals(scored, begin, end);
       });
-  return MeanScores{sums.brier / weight, sums.log / weight, sums.spherical / weight,
-                    sums.rps / weight, sums.impossible};
+  return MeanScores{scored.kind.brier_per_event() * sums.brier / weight, sums.log / weight,
+                    sums.spherical / weight, sums.rps / weight, sums.impossible};
 }
 
 std::optional<double> baseline_skill(const Record& scored) {

@@ -9,7 +9,7 @@ namespace forecheck {
 
 /// Proper scores, averaged over rows. For all of them, lower is better.
 struct MeanScores {
-  /// Brier (1950): (p - y)^2 for two classes, and summed over the classes for more.
+  /// Brier (1950): (p - y)^2 for an event, and summed over the classes for categories.
   double brier = 0;
   /// Good (1952): -ln p(y). Never clipped, so infinite if anything impossible happened.
   double log = 0;

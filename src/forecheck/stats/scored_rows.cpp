@@ -10,20 +10,8 @@ namespace forecheck {
 namespace {
 
 bool is_scored(const Record& record, std::size_t row) {
-  return record.has_forecast(row) && (record.weights.empty() || record.weights[row] > 0);
-}
-
-template <class T>
-std::vector<T> scored_part(const Record& record, std::size_t scored, std::span<const T> column) {
-  std::vector<T> kept;
-  if (column.empty()) return kept;
-  const std::size_t width = column.size() / record.rows();
-  kept.reserve(scored * width);
-  for (std::size_t row = 0; row < record.rows(); ++row) {
-    if (!is_scored(record, row)) continue;
-    for (std::size_t k = 0; k < width; ++k) kept.push_back(column[row * width + k]);
-  }
-  return kept;
+  return record.has_forecast(row) &&
+         (record.frame.weights.empty() || record.frame.weights[row] > 0);
 }
 
 }  // namespace
@@ -37,19 +25,13 @@ ScoredRows::ScoredRows(const Record& record) : view_(record) {
       });
   if (scored == record.rows()) return;
 
-  view_.outcomes = outcomes_ = scored_part(record, scored, record.outcomes);
-  view_.forecasts = forecasts_ = scored_part(record, scored, record.forecasts);
-  view_.baseline = baseline_ = scored_part(record, scored, record.baseline);
-  view_.segments = segments_ = scored_part(record, scored, record.segments);
-  view_.weights = weights_ = scored_part(record, scored, record.weights);
-  RowIndex kept = 0;
-  std::size_t row = 0;
-  for (const RowIndex end : record.step_ends) {
-    const RowIndex before = kept;
-    for (; row < end; ++row) kept += is_scored(record, row) ? 1 : 0;
-    if (kept > before) step_ends_.push_back(kept);
+  std::vector<RowIndex> rows;
+  rows.reserve(scored);
+  for (RowIndex row = 0; row < record.rows(); ++row) {
+    if (is_scored(record, row)) rows.push_back(row);
   }
-  view_.step_ends = step_ends_;
+  copy_ = keep_rows(record, rows);
+  view_ = copy_.view();
 }
 
 std::vector<double> cautious_weights(const Record& scored) {
@@ -58,14 +40,14 @@ std::vector<double> cautious_weights(const Record& scored) {
   weights.reserve(scored.rows());
   for (std::size_t step = 0; step < scored.steps(); ++step) {
     const std::size_t together = scored.step_begin(step + 1) - scored.step_begin(step);
-    weights.insert(weights.end(), together, cautious_weight(scored.timing, together));
+    weights.insert(weights.end(), together, cautious_weight(scored.frame.timing, together));
   }
   return weights;
 }
 
 Event::Event(const Record& scored, std::size_t index)
-    : rows_{scored.forecasts, scored.outcomes, scored.weights} {
-  if (scored.classes == 2) return;
+    : rows_{scored.forecasts, scored.outcomes, scored.frame.weights} {
+  if (scored.kind.is_one_event()) return;
   forecasts_.resize(scored.rows());
   outcomes_.resize(scored.rows());
   for (std::size_t row = 0; row < scored.rows(); ++row) {

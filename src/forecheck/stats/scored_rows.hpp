@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "forecheck/core/record.hpp"
+#include "forecheck/core/owned_record.hpp"
 
 namespace forecheck {
 
@@ -32,12 +32,7 @@ class ScoredRows {
   [[nodiscard]] const Record& record() const noexcept { return view_; }
 
  private:
-  std::vector<Outcome> outcomes_;
-  std::vector<double> forecasts_;
-  std::vector<double> baseline_;
-  std::vector<RowIndex> step_ends_;
-  std::vector<RowIndex> segments_;
-  std::vector<double> weights_;
+  OwnedRecord copy_;
   Record view_;
 };
 

@@ -30,14 +30,15 @@ void weigh_overlaps(std::vector<TimedSegment>& timed, const Timing& timing) {
 }  // namespace
 
 Segments gather_segments(const Record& scored) {
-  if (scored.segments.empty()) return {};
+  if (scored.frame.segments.empty()) return {};
   constexpr std::size_t kUnseen = std::numeric_limits<std::size_t>::max();
-  std::vector<std::size_t> places(std::size_t{std::ranges::max(scored.segments)} + 1, kUnseen);
+  std::vector<std::size_t> places(std::size_t{std::ranges::max(scored.frame.segments)} + 1,
+                                  kUnseen);
   std::vector<TimedSegment> timed;
   for (std::size_t step = 0, row = 0; step < scored.steps(); ++step) {
     for (; row < scored.step_begin(step + 1); ++row) {
       const double p = scored.forecasts[row];
-      std::size_t& place = places[scored.segments[row]];
+      std::size_t& place = places[scored.frame.segments[row]];
       if (place == kUnseen) {
         place = timed.size();
         timed.push_back({{.forecast = p}, step, step});
@@ -52,7 +53,7 @@ Segments gather_segments(const Record& scored) {
 
   Segments segments;
   segments.too_short = std::erase_if(timed, [](const auto& t) { return t.segment.trials < 2; });
-  if (is_cautious(scored)) weigh_overlaps(timed, scored.timing);
+  if (is_cautious(scored)) weigh_overlaps(timed, scored.frame.timing);
   segments.kept.reserve(timed.size());
   for (const TimedSegment& t : timed) segments.kept.push_back(t.segment);
   return segments;

@@ -44,17 +44,6 @@ std::vector<RowIndex> canonical_order(const Record& record) {
   return order;
 }
 
-template <class T>
-std::vector<T> in_order(std::span<const T> column, const std::vector<RowIndex>& order) {
-  std::vector<T> result(column.size());
-  const std::size_t width = column.empty() ? 0 : column.size() / order.size();
-  for (std::size_t row = 0; row < order.size(); ++row) {
-    for (std::size_t k = 0; k < width; ++k)
-      result[row * width + k] = column[order[row] * width + k];
-  }
-  return result;
-}
-
 }  // namespace
 
 OwnedRecord shuffled(const Record& record, std::uint64_t seed) {
@@ -63,12 +52,9 @@ OwnedRecord shuffled(const Record& record, std::uint64_t seed) {
   for (std::size_t left = order.size(); left > 1; --left) {
     std::swap(order[left - 1], order[coins.below(left)]);
   }
-  return {.classes = record.classes,
-          .outcomes = in_order(record.outcomes, order),
-          .forecasts = in_order(record.forecasts, order),
-          .baseline = in_order(record.baseline, order),
-          .segments = in_order(record.segments, order),
-          .timing = {.independent = true, .ordered = false}};
+  OwnedRecord copy = gather_rows(record, order);
+  copy.frame.timing = {.independent = true, .ordered = false};
+  return copy;
 }
 
 }  // namespace forecheck

@@ -9,7 +9,7 @@
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/record.hpp"
 
-namespace forecheck {
+namespace forecheck::table {
 
 /// One forecaster's forecasts for the events of a panel.
 struct ForecastColumn {
@@ -55,4 +55,4 @@ struct Dataset {
   std::optional<std::string> verdicts_withheld;
 };
 
-}  // namespace forecheck
+}  // namespace forecheck::table

@@ -94,6 +94,8 @@ void require_rows(const Context& context) {
       "Check its values against the file. A row must satisfy every --where.");
 }
 
+}  // namespace
+
 Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& progress) {
   check_flags(options, purpose);
   const IsExpectedName is_expected = expected_names(options);
@@ -159,11 +161,48 @@ Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& prog
   return dataset;
 }
 
-}  // namespace
 }  // namespace table
 
 Dataset read_dataset(const RecordOptions& options, ReadFor purpose, const Progress& progress) {
-  return table::read(options, purpose, progress);
+  table::Dataset read = table::read(options, purpose, progress);
+  const std::size_t classes = read.labels.size();
+  Dataset dataset{read.ordinal       ? Kind::ordered(classes)
+                  : read.categorical ? Kind::categories(classes)
+                                     : Kind::binary(),
+                  {},
+                  read.outcome_name,
+                  read.labels,
+                  read.checksums,
+                  {}};
+  const auto add = [&](Severity severity, const std::string& sentence) {
+    dataset.diagnostics.push_back({severity, "reading", {{"sentence", sentence}}});
+  };
+  for (const std::string& note : read.notes) add(Severity::kNote, note);
+  for (const std::string& warning : read.warnings) add(Severity::kWarning, warning);
+  if (read.verdicts_withheld) add(Severity::kWithholds, *read.verdicts_withheld);
+  for (table::Panel& p : read.panels) {
+    dataset.panels.push_back({p.group,
+                              std::move(p.outcomes),
+                              {.step_ends = std::move(p.step_ends),
+                               .segments = std::move(p.segments),
+                               .weights = std::move(p.weights),
+                               .timing = p.timing},
+                              {},
+                              p.baseline,
+                              p.first_time,
+                              p.last_time});
+    for (table::ForecastColumn& c : p.forecasters) {
+      dataset.panels.back().forecasters.push_back({c.name,
+                                                   std::move(c.forecasts),
+                                                   std::move(c.rows),
+                                                   {},
+                                                   c.without_forecast,
+                                                   c.without_outcome,
+                                                   c.first_impossible,
+                                                   c.only_baseline});
+    }
+  }
+  return dataset;
 }
 
 }  // namespace forecheck

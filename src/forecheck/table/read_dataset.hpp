@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "forecheck/core/panel.hpp"
 #include "forecheck/core/progress.hpp"
 #include "forecheck/table/dataset.hpp"
 #include "forecheck/table/record_options.hpp"
@@ -11,6 +12,11 @@ namespace forecheck {
 /// Scores do not depend on order, so reading for them may leave the rows in file order, without
 /// steps, and look for none of the traps that only void verdicts.
 enum class ReadFor : std::uint8_t { kScores, kVerdicts, kComparison };
+
+namespace table {
+[[nodiscard]] Dataset read(const RecordOptions& options, ReadFor purpose,
+                           const Progress& progress = {});
+}
 
 /// Reads the files that `options` names. Throws InputError, or Cancelled.
 [[nodiscard]] Dataset read_dataset(const RecordOptions& options, ReadFor purpose,

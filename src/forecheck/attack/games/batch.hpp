@@ -47,7 +47,7 @@ class Batch {
     return {forecasts(game) + turn * width(), width()};
   }
   [[nodiscard]] Record record(std::size_t game) {
-    return {classes_, {outcomes(game), turns_}, {forecasts(game), turns_ * width()}};
+    return {Kind::of_game(classes_), {outcomes(game), turns_}, {forecasts(game), turns_ * width()}};
   }
 
  private:

@@ -62,13 +62,13 @@ std::vector<double> base_rate_losses(std::span<const Outcome> outcomes, std::siz
 }
 
 /// Plays off the forecasters of one panel.
-class Referee {
+class Umpire {
  public:
-  Referee(const Dataset& dataset, const Panel& panel, double level)
+  Umpire(const Dataset& dataset, const Panel& panel, double level)
       : panel_(&panel),
-        field_(panel, dataset.labels.size()),
-        options_{level, dataset.categorical ? 2.0 : 1.0},
-        withheld_(dataset.verdicts_withheld.has_value()),
+        field_(panel, dataset.kind),
+        options_{level, dataset.kind.is_binary() ? 1.0 : 2.0},
+        withheld_(has_any(dataset.diagnostics, Severity::kWithholds)),
         base_rate_losses_(base_rate_losses(panel.outcomes, dataset.labels.size())),
         all_events_(base_rate_loss(panel.outcomes)) {}
 
@@ -76,9 +76,8 @@ class Referee {
     Contest contest;
     contest.group = panel_->group;
     contest.events = panel_->outcomes.size();
-    contest.timing = panel_->timing;
-    contest.cautious = is_cautious(
-        {.outcomes = panel_->outcomes, .step_ends = panel_->step_ends, .timing = panel_->timing});
+    contest.timing = panel_->frame.timing;
+    contest.cautious = is_cautious(panel_->events({}));
     for (const ForecastColumn& column : panel_->forecasters) {
       const std::size_t first = contest.contestants.size();
       for (std::size_t second = first + 1; second < panel_->forecasters.size(); ++second) {
@@ -133,7 +132,7 @@ class Referee {
     const Record own = field_.paired(index, index, storage);
     contestant.rows = own.rows();
     if (own.rows() == 0) return {};
-    contestant.brier = mean_scores(own)->brier * (own.classes == 2 ? options_.scale : 1);
+    contestant.brier = mean_scores(own)->brier;
     const double loss = *contestant.brier * static_cast<double>(own.rows());
     return {loss, loss, base_rate_loss(own)};
   }
@@ -226,7 +225,7 @@ void warn_of_dependent_pairs(CompareResult& result) {
       if (!contest.cautious) largest = std::max(largest, pair.design_effect.value_or(0));
     }
   }
-  if (largest > kLargeDesignEffect) result.warnings.push_back(dependence_warning("", largest));
+  if (largest > kLargeDesignEffect) result.diagnostics.push_back(dependence_warning("", largest));
 }
 
 }  // namespace
@@ -236,23 +235,22 @@ CompareResult compare_dataset(const Dataset& dataset, const CompareOptions& opti
   require_level(options.level);
   const std::size_t pairs = count_pairs(dataset);
   CompareResult result{overview_of(dataset), std::vector<Contest>(dataset.panels.size()),
-                       options.level,        dataset.verdicts_withheld,
-                       dataset.notes,        dataset.warnings};
+                       options.level, dataset.diagnostics};
   std::atomic<std::size_t> done = 0;
   parallel_for(dataset.panels.size(), [&](std::size_t i) {
-    result.contests[i] = Referee(dataset, dataset.panels[i], options.level).contest([&] {
+    result.contests[i] = Umpire(dataset, dataset.panels[i], options.level).contest([&] {
       progress.update("Comparing", done++, pairs);
     });
   });
   const auto judged = static_cast<double>(decide_pairs(result.contests, options.level));
   parallel_for(dataset.panels.size(), [&](std::size_t i) {
     tally(result.contests[i], std::log(2 * judged / options.level));
-    if (options.curves && !result.verdicts_withheld) {
-      Referee(dataset, dataset.panels[i], options.level).add_histories(result.contests[i]);
+    if (options.curves && !has_any(result.diagnostics, Severity::kWithholds)) {
+      Umpire(dataset, dataset.panels[i], options.level).add_histories(result.contests[i]);
     }
   });
   warn_of_dependent_pairs(result);
-  if (result.verdicts_withheld) result.warnings.push_back(*result.verdicts_withheld);
+
   return result;
 }
 

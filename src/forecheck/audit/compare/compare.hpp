@@ -4,8 +4,8 @@
 
 #include "forecheck/audit/compare/options.hpp"
 #include "forecheck/audit/compare/result.hpp"
+#include "forecheck/core/panel.hpp"
 #include "forecheck/core/progress.hpp"
-#include "forecheck/table/dataset.hpp"
 
 namespace forecheck {
 

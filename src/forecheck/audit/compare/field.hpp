@@ -5,14 +5,14 @@
 #include <vector>
 
 #include "forecheck/core/owned_record.hpp"
-#include "forecheck/table/dataset.hpp"
+#include "forecheck/core/panel.hpp"
 
 namespace forecheck {
 
 /// A panel's forecasters, laid out so that any two pair up in time linear in their own rows.
 class Field {
  public:
-  Field(const Panel& panel, std::size_t classes);
+  Field(const Panel& panel, Kind kind);
   Field(const Field&) = delete;
   Field& operator=(const Field&) = delete;
   ~Field() = default;
@@ -31,10 +31,8 @@ class Field {
 
   [[nodiscard]] Answers answers_of(const ForecastColumn& column) const;
 
-  const Panel* panel_;
-  std::size_t classes_;
+  Record events_;
   std::vector<Answers> answers_;
-  std::vector<RowIndex> step_of_row_;
 };
 
 }  // namespace forecheck

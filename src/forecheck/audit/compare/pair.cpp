@@ -26,7 +26,7 @@ std::span<const double> units_of(const Record& paired, std::span<const double> x
 /// The estimand is that of Choe and Ramdas (2024): the average expected advantage so far.
 Edge edge_of(const Record& paired, const Differences& differences, const PairOptions& options) {
   const MeanBets bets(differences.values(), cautious_weights(paired), differences.totals().could);
-  const double penalty = log_lead_penalty(paired.timing);
+  const double penalty = log_lead_penalty(paired.frame.timing);
   const Interval interval = bets.interval(options.level * std::exp(-penalty));
   std::vector<double> storage;
   return {options.scale * mean_of(units_of(paired, differences.values(), storage)),
@@ -43,24 +43,25 @@ void compare_pair(const Record& paired, const Differences& differences, const Pa
   const Edge& edge = pair.edge.emplace(edge_of(paired, differences, options));
   std::vector<double> storage;
   const std::span<const double> units = units_of(paired, differences.values(), storage);
-  pair.diebold_mariano = diebold_mariano(units, paired.timing);
+  pair.diebold_mariano = diebold_mariano(units, paired.frame.timing);
   if (paired.rows_share_steps()) pair.design_effect = design_effect(paired, differences.values());
-  if (is_cautious(paired) && paired.timing.lead == 1) {
+  if (is_cautious(paired) && paired.frame.timing.lead == 1) {
     Record independent = paired;
-    independent.timing.independent = true;
+    independent.frame.timing.independent = true;
     pair.if_independent = edge_of(independent, differences, options);
   }
 
   const auto rows = static_cast<double>(paired.rows());
   pair.growth = comparison_growth(edge.estimate, *pair.sd * *pair.sd) *
-                static_cast<double>(units.size()) / rows / static_cast<double>(paired.timing.lead);
+                static_cast<double>(units.size()) / rows /
+                static_cast<double>(paired.frame.timing.lead);
 }
 
 std::vector<EdgePoint> edge_history(const Record& paired, const PairOptions& options) {
   std::vector<EdgePoint> points;
   for (std::size_t steps = 0; steps < paired.steps();) {
-    steps =
-        paired.timing.ordered ? std::min(paired.steps(), steps + 1 + steps / 5) : paired.steps();
+    steps = paired.frame.timing.ordered ? std::min(paired.steps(), steps + 1 + steps / 5)
+                                        : paired.steps();
     const Record so_far = paired.first_steps(steps);
     const Edge edge = edge_of(so_far, Differences(so_far), options);
     points.push_back({so_far.rows(), edge.estimate, edge.interval});

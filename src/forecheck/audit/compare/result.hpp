@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "forecheck/audit/result.hpp"
+#include "forecheck/core/diagnostic.hpp"
 #include "forecheck/stats/classical.hpp"
 #include "forecheck/stats/interval.hpp"
 
@@ -93,9 +94,8 @@ struct CompareResult {
   Overview overview;
   std::vector<Contest> contests;
   double level = kDefaultLevel;
-  std::optional<std::string> verdicts_withheld;
-  std::vector<std::string> notes;
-  std::vector<std::string> warnings;
+
+  Diagnostics diagnostics;
 };
 
 }  // namespace forecheck

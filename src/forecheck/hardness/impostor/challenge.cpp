@@ -110,15 +110,13 @@ class ImpostorChallenge {
   std::optional<Generator> make_generator() {
     const auto bits = lineup_.given ? kBitsForAnyForecast : leaning_.bits_per_day();
     if (!bits) {
-      result_.warnings.emplace_back(
-          "no seed was tried: that needs a beta that is a multiple of 2^-16, such as 0.125");
+      result_.diagnostics.push_back({Severity::kWarning, "no_seed_tried/beta"});
       return std::nullopt;
     }
     std::optional<Generator> generator = outcome_generator(*bits * question_.days);
     if (!generator) {
-      result_.warnings.push_back(
-          fmt::format("no seed was tried: the generator has bits for {} days at most",
-                      kLargeDesignSets / *bits));
+      result_.diagnostics.push_back(
+          {Severity::kWarning, "no_seed_tried/days", {{"days", kLargeDesignSets / *bits}}});
     }
     return generator;
   }

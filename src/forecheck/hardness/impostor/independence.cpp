@@ -48,7 +48,7 @@ IndependenceCheck::IndependenceCheck(double each, bool spot_check)
 
 Verdict IndependenceCheck::judge(Figures& figures, RandomStream& coins) {
   const Record& record = figures.scored();
-  if (record.classes != 2) return {.meaning = "The test is for two outcomes."};
+  if (!record.kind.is_one_event()) return {.meaning = "The test is for two outcomes."};
   if (record.rows() < kBlocks) return {.meaning = "There are too few rows."};
   Total whole;
   Total lagged;

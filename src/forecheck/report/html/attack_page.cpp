@@ -6,6 +6,7 @@
 
 #include "forecheck/core/text.hpp"
 #include "forecheck/report/attack.hpp"
+#include "forecheck/report/diagnostics.hpp"
 #include "forecheck/report/html/html.hpp"
 #include "forecheck/report/html/pass_rates.hpp"
 
@@ -75,7 +76,7 @@ Page attack_page(const AttackResult& result) {
       fmt::format("The check “{}” {}.", short_name(result.check),
                   result.gameable ? "is gameable" : "resisted this attack"),
       words.subject + (result.exact ? "." : fmt::format("; simulated, seed {}.", result.seed)),
-      result.warnings};
+      warnings_in(result.diagnostics)};
   page.sections.push_back(
       {"",
        {Paragraph{words.verdict, result.gameable ? Tone::kBad : Tone::kPlain},

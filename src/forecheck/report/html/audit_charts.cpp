@@ -238,7 +238,7 @@ Section reliability_section(const Forecasters& forecasters, const Overview& over
       "which forecasts were issued.",
       {}};
   if (events > 1) figure.how_to_read += " Each category is set against all the others.";
-  if (events == 1 && overview.categorical) {
+  if (events == 1 && !overview.kind.is_binary()) {
     figure.how_to_read += fmt::format(" The event is {}.", in_quotes(overview.labels[1]));
   }
   bool zoomed = false;
@@ -279,9 +279,9 @@ Section decomposition_section(const Forecasters& forecasters) {
     const ForecasterResult& forecaster = *forecasters[i];
     const Scores& scores = *forecaster.scores;
     (forecaster.findings && forecaster.findings->claims.knowledge.suffices() ? knows : others)
-        .points.push_back({scores.mcb, scores.dsc,
+        .points.push_back({*scores["mcb"], *scores["dsc"],
                            forecasters.size() <= kMostOnHover ? title_of(forecaster) : ""});
-    corner = {std::max(corner.x, scores.mcb), std::max(corner.y, scores.dsc)};
+    corner = {std::max(corner.x, *scores["mcb"]), std::max(corner.y, *scores["dsc"])};
   }
   // The diagonal should be in sight however small one of the two is.
   const double larger = std::max({corner.x, corner.y, 1e-6});

@@ -9,6 +9,7 @@
 #include "forecheck/core/text.hpp"
 #include "forecheck/report/assumptions.hpp"
 #include "forecheck/report/check_tables.hpp"
+#include "forecheck/report/diagnostics.hpp"
 #include "forecheck/report/html/audit_charts.hpp"
 #include "forecheck/report/html/html.hpp"
 #include "forecheck/report/sentences.hpp"
@@ -198,13 +199,14 @@ void add_full_tables(const AuditResult& result, const Indices& order, bool with_
 }
 
 Page audit_page(const AuditResult& result) {
-  Page page{"Audit", "No verdict.", overview_sentence(result.overview) + ".", result.warnings};
+  Page page{"Audit", "No verdict.", overview_sentence(result.overview) + ".",
+            warnings_in(result.diagnostics)};
   const Indices order = in_page_order(result);
   const Indices detailed = first_of(order, kMostCharted);
   const auto is_judged = [](const auto& f) { return f.findings.has_value(); };
   const Forecasters judged = those(result, detailed, is_judged);
   if (judged.empty()) {
-    page.withhold(result.verdicts_withheld.value_or("No forecaster has a row to judge."));
+    page.withhold(withheld_in(result.diagnostics).value_or("No forecaster has a row to judge."));
   } else {
     page.verdict = audit_headline(result, order, those(result, order, is_judged).size());
     page.sections = {verdict_section(result, detailed), evidence_section(judged)};
@@ -219,7 +221,7 @@ Page audit_page(const AuditResult& result) {
   add_full_tables(result, order, !judged.empty() && order.size() > detailed.size(), page);
   page.add_list("Requirements that were not met", result.unmet);
   if (!judged.empty()) page.add_list("What the verdicts rest on", assumption_sentences(result));
-  page.add_list("How the input was read", result.notes);
+  page.add_list("How the input was read", notes_in(result.diagnostics));
   return page;
 }
 

@@ -6,6 +6,7 @@
 #include "forecheck/core/text.hpp"
 #include "forecheck/report/compare.hpp"
 #include "forecheck/report/compare_sentences.hpp"
+#include "forecheck/report/diagnostics.hpp"
 #include "forecheck/report/html/html.hpp"
 #include "forecheck/report/html/page.hpp"
 #include "forecheck/report/numbers.hpp"
@@ -47,7 +48,7 @@ std::string without_shouting(std::string headline, const Contest& contest) {
 
 Section ranking_section(std::string heading, const Contest& contest, const CompareResult& result,
                         std::size_t most) {
-  Table table = table_from(leaderboard_columns(contest, !result.verdicts_withheld), most);
+  Table table = table_from(leaderboard_columns(contest, !withheld_in(result.diagnostics)), most);
   if (contest.winner) table.mark(0, "forecaster", Tone::kGood);
   return {std::move(heading), {std::move(table)}};
 }
@@ -185,7 +186,7 @@ void add_contest(const Contest& contest, const CompareResult& result, std::size_
   const std::string prefix = group.empty() ? "" : "[" + group + "] ";
   const std::size_t all = contest.ranking.size();
   Section section = ranking_section(prefix, contest, result, kMostRankedAtTheTop);
-  if (!result.verdicts_withheld) {
+  if (!withheld_in(result.diagnostics)) {
     const std::vector<std::string> sentences = contest_sentences(contest);
     section.heading += without_shouting(sentences.front(), contest);
     for (std::size_t i = 1; i < sentences.size(); ++i) {
@@ -197,7 +198,7 @@ void add_contest(const Contest& contest, const CompareResult& result, std::size_
     section.blocks.emplace_back(Paragraph{"The ranking goes on below.", Tone::kMuted});
   }
   page.sections.push_back(std::move(section));
-  if (!result.verdicts_withheld) {
+  if (!withheld_in(result.diagnostics)) {
     if (all > 2) page.sections.push_back(matrix_section(contest, prefix));
     add_pairs(contest, result.level, prefix, page);
     add_histories(contest, result.level, prefix, page);
@@ -246,9 +247,10 @@ void add_groups(const std::vector<Contest>& contests, Page& page) {
 }
 
 Page compare_page(const CompareResult& result) {
-  Page page{"Comparison", "No verdict.", overview_sentence(result.overview) + ".", result.warnings};
-  if (result.verdicts_withheld) {
-    page.withhold(*result.verdicts_withheld);
+  Page page{"Comparison", "No verdict.", overview_sentence(result.overview) + ".",
+            warnings_in(result.diagnostics)};
+  if (withheld_in(result.diagnostics)) {
+    page.withhold(*withheld_in(result.diagnostics));
   } else if (result.contests.size() > 1) {
     add_groups(result.contests, page);
   }
@@ -261,9 +263,9 @@ Page compare_page(const CompareResult& result) {
   for (std::size_t i = 0; i < detailed; ++i) {
     add_contest(result.contests[i], result, kMostRanked / detailed, page);
   }
-  if (!result.verdicts_withheld)
+  if (!withheld_in(result.diagnostics))
     page.add_list("What the verdicts rest on", assumption_sentences(result));
-  page.add_list("How the input was read", result.notes);
+  page.add_list("How the input was read", notes_in(result.diagnostics));
   return page;
 }
 

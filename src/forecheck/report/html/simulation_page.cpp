@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "forecheck/core/text.hpp"
+#include "forecheck/report/diagnostics.hpp"
 #include "forecheck/report/html/html.hpp"
 #include "forecheck/report/html/pass_rates.hpp"
 #include "forecheck/report/simulation.hpp"
@@ -76,7 +77,7 @@ Page simulation_page(const SimulationResult& result) {
                                           count_of(result.natures.size(), "nature"), result.source)
                             : "the nature " + result.source,
                         result.seed),
-            result.warnings};
+            warnings_in(result.diagnostics)};
   Section answer{"", {Paragraph{words.passed + "."}}};
   for (const std::string& remark : words.remarks) answer.blocks.emplace_back(Paragraph{remark});
   std::vector<Card> cards;

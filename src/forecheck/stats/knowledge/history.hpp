@@ -24,8 +24,8 @@ template <class Experts>
 class History {
  public:
   explicit History(const Record& record) : record_(record) {
-    Experts experts(record.classes);
-    const std::size_t lead = record.timing.lead;
+    Experts experts(record.kind.classes);
+    const std::size_t lead = record.frame.timing.lead;
     std::size_t learned = 0;
     for (std::size_t step = lead; step < record.steps();) {
       for (; learned + lead < step; ++learned) experts.learn(outcomes_of(learned));
@@ -46,14 +46,14 @@ class History {
     Experts experts = starts_[chunk].experts;
     const std::size_t last = chunk + 1 < chunks() ? starts_[chunk + 1].step : record.steps();
     for (std::size_t step = starts_[chunk].step; step < last; ++step) {
-      experts.learn(outcomes_of(step - record.timing.lead));
+      experts.learn(outcomes_of(step - record.frame.timing.lead));
       const std::size_t begin = record.step_begin(step);
       const std::size_t end = record.step_begin(step + 1);
       std::size_t contested = 0;
       for (std::size_t row = begin; row < end; ++row)
         contested += is_contested(record, row) ? 1 : 0;
       if (contested == 0) continue;
-      visit(experts, begin, end, cautious ? cautious_weight(record.timing, contested) : 1.0);
+      visit(experts, begin, end, cautious ? cautious_weight(record.frame.timing, contested) : 1.0);
     }
   }
 
@@ -69,8 +69,9 @@ class History {
   }
 
   [[nodiscard]] std::size_t first_step_from_row(std::size_t row) const noexcept {
-    if (record_.step_ends.empty()) return row;
-    return 1 + (std::ranges::lower_bound(record_.step_ends, row) - record_.step_ends.begin());
+    if (record_.frame.step_ends.empty()) return row;
+    return 1 + (std::ranges::lower_bound(record_.frame.step_ends, row) -
+                record_.frame.step_ends.begin());
   }
 
   Record record_;

@@ -19,16 +19,16 @@ constexpr std::size_t kLongRecord = 100'000;
 double KnowledgeTest::log_e(const ShrunkLikelihood& likelihood, Rung rung) {
   if (likelihood.rows == 0) return 0;
   const Record& record = base_rates_.record();
-  if (!record.timing.ordered && record.baseline.empty()) rung = Rung::kBaseRate;
+  if (!record.frame.timing.ordered && record.baseline.empty()) rung = Rung::kBaseRate;
   std::optional<double>& fit = rung == Rung::kHeadline ? headline_fit_ : base_rate_fit_;
   if (!fit) fit = fit_rivals(likelihood, rung);
-  return likelihood.log_value - *fit - log_lead_penalty(record.timing);
+  return likelihood.log_value - *fit - log_lead_penalty(record.frame.timing);
 }
 
 double KnowledgeTest::fit_rivals(const ShrunkLikelihood& likelihood, Rung rung) const {
   const Record& record = base_rates_.record();
   const bool with_baseline = rung == Rung::kHeadline && !record.baseline.empty();
-  const bool with_memory = rung == Rung::kHeadline && record.timing.ordered;
+  const bool with_memory = rung == Rung::kHeadline && record.frame.timing.ordered;
   const double markov = (with_memory ? penalised_markov_fit(record) : std::nullopt)
                             .value_or(-std::numeric_limits<double>::infinity());
   const auto close_enough = [&](Interval fit) {

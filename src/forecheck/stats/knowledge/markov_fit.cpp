@@ -27,9 +27,9 @@ double maximised_log_likelihood(std::span<const std::uint32_t> counts, std::size
 }  // namespace
 
 std::optional<double> penalised_markov_fit(const Record& record) {
-  if (record.rows_share_steps() || record.timing.lead > 1) return std::nullopt;
+  if (record.rows_share_steps() || record.frame.timing.lead > 1) return std::nullopt;
   constexpr std::size_t kMostContexts = 256;
-  const std::size_t classes = record.classes;
+  const std::size_t classes = record.kind.classes;
   std::size_t contexts = classes;
   while (contexts * classes <= kMostContexts) contexts *= classes;
 

@@ -16,7 +16,7 @@ BlendSums chunk_sums(const History<Experts>& history, std::size_t chunk, bool wi
                      std::span<const double> blend) {
   const Record record = history.record();
   BlendAccumulator rows(blend);
-  std::vector<double> counts(record.classes);
+  std::vector<double> counts(record.kind.classes);
   history.replay(chunk, [&](const Experts& experts, std::size_t begin, std::size_t end,
                             double weight) {
     if (with_baseline) {
@@ -59,7 +59,8 @@ double rival_fit(const History<Experts>& history, bool with_baseline,
     };
   };
 
-  const std::size_t experts = Experts(history.record().classes).size() + (with_baseline ? 1 : 0);
+  const std::size_t experts =
+      Experts(history.record().kind.classes).size() + (with_baseline ? 1 : 0);
   std::vector<double> blend(experts, 1 / static_cast<double>(experts));
   // A long record's first, rough steps are taken on a sample of its chunks.
   for (const std::size_t stride : {std::size_t{128}, std::size_t{16}}) {

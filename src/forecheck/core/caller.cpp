@@ -1,0 +1,59 @@
+#include "forecheck/core/caller.hpp"
+
+#include <algorithm>
+
+#include "forecheck/core/text.hpp"
+
+namespace forecheck {
+namespace {
+
+constexpr std::string_view kOpenMark = "⟦--";
+constexpr std::string_view kCloseMark = "⟧";
+
+/// Python and C++ write these alike.
+std::string literal_of(std::string_view value) {
+  if (value.find_first_not_of("0123456789.") == std::string_view::npos) return std::string(value);
+  std::string literal = "\"";
+  for (const char c : value) literal.append(c == '"' || c == '\\' ? 1 : 0, '\\').push_back(c);
+  return literal + '"';
+}
+
+std::string spelled_mark(std::string_view mark, Caller caller) {
+  const std::size_t space = mark.find(' ');
+  std::string name(mark.substr(0, space));
+  const bool has_value = space != std::string_view::npos;
+  const std::string_view value = has_value ? mark.substr(space + 1) : "";
+  if (caller == Caller::kCommandLine) {
+    // A value that starts with a dash would be taken for a flag.
+    const char* const between = value.starts_with('-') ? "=" : " ";
+    return "--" + name + (has_value ? between + shell_word(value) : "");
+  }
+  std::ranges::replace(name, '-', '_');
+  if (caller == Caller::kPython) return name + "=" + literal_of(value);
+  return "." + name + (has_value ? " = " + literal_of(value) : "");
+}
+
+}  // namespace
+
+std::string option(std::string_view name, std::string_view value) {
+  return std::string(kOpenMark)
+      .append(name)
+      .append(" ")
+      .append(printable(value))
+      .append(kCloseMark);
+}
+
+std::string spelled(std::string_view marked, Caller caller) {
+  std::string text;
+  for (;;) {
+    const std::size_t open = marked.find(kOpenMark);
+    const std::size_t close = marked.find(kCloseMark, open);
+    if (close == std::string_view::npos) return text.append(marked);
+    const std::size_t name = open + kOpenMark.size();
+    text.append(marked.substr(0, open))
+        .append(spelled_mark(marked.substr(name, close - name), caller));
+    marked.remove_prefix(close + kCloseMark.size());
+  }
+}
+
+}  // namespace forecheck

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace forecheck {
+
+inline constexpr std::size_t kMaxClasses = 255;
+
+/// Numbers in one forecast: Pr[1] alone for two classes, otherwise one for each class.
+[[nodiscard]] constexpr std::size_t forecast_width(std::size_t classes) noexcept {
+  return classes == 2 ? 1 : classes;
+}
+
+/// What is forecast. Every figure and check says which kinds it accepts.
+struct Kind {
+  enum class Family : std::uint8_t { kBinary, kCategorical, kOrdinal };
+
+  Family family = Family::kBinary;
+  std::size_t classes = 2;
+
+  [[nodiscard]] static constexpr Kind binary() noexcept { return {}; }
+  [[nodiscard]] static constexpr Kind categories(std::size_t count) noexcept {
+    return {Family::kCategorical, count};
+  }
+  [[nodiscard]] static constexpr Kind ordered(std::size_t count) noexcept {
+    return {Family::kOrdinal, count};
+  }
+  /// A game's outcomes are numbers, so they have an order.
+  [[nodiscard]] static constexpr Kind of_game(std::size_t count) noexcept {
+    return count == 2 ? binary() : ordered(count);
+  }
+
+  [[nodiscard]] constexpr bool is_binary() const noexcept { return family == Family::kBinary; }
+  [[nodiscard]] constexpr bool is_ordinal() const noexcept { return family == Family::kOrdinal; }
+  /// Two categories are stored and tested as one event, the second, just as a binary record is.
+  [[nodiscard]] constexpr bool is_one_event() const noexcept { return classes == 2; }
+  [[nodiscard]] constexpr std::size_t width() const noexcept { return forecast_width(classes); }
+  /// The Brier score sums over categories, so the one event stored for two of them counts twice.
+  [[nodiscard]] constexpr double brier_per_event() const noexcept {
+    return is_one_event() && !is_binary() ? 2 : 1;
+  }
+
+  bool operator==(const Kind&) const = default;
+};
+
+}  // namespace forecheck

@@ -1,0 +1,72 @@
+#include "forecheck/core/record.hpp"
+
+#include <algorithm>
+
+#include "forecheck/core/owned_record.hpp"
+
+namespace forecheck {
+namespace {
+
+template <class T>
+std::vector<T> gathered(std::span<const T> column, std::span<const RowIndex> rows,
+                        std::size_t width = 1) {
+  std::vector<T> part(column.empty() ? 0 : rows.size() * width);
+  for (std::size_t i = 0; i * width < part.size(); ++i) {
+    for (std::size_t k = 0; k < width; ++k) part[i * width + k] = column[rows[i] * width + k];
+  }
+  return part;
+}
+
+}  // namespace
+
+std::size_t Record::step_of(std::size_t row) const noexcept {
+  if (frame.step_ends.empty()) return row;
+  return std::ranges::upper_bound(frame.step_ends, row) - frame.step_ends.begin();
+}
+
+Record Record::first_steps(std::size_t count) const noexcept {
+  const std::size_t kept = step_begin(count);
+  const auto cut = [](auto column, std::size_t size) {
+    return column.empty() ? column : column.first(size);
+  };
+  return {kind,
+          cut(outcomes, kept),
+          cut(forecasts, kept * width()),
+          cut(baseline, kept * width()),
+          {cut(frame.step_ends, count), cut(frame.days, count), cut(frame.series, kept),
+           cut(frame.known_steps, kept), cut(frame.segments, kept), cut(frame.weights, kept),
+           frame.timing}};
+}
+
+OwnedRecord gather_rows(const Record& record, std::span<const RowIndex> rows) {
+  return {record.kind,
+          gathered(record.outcomes, rows),
+          gathered(record.forecasts, rows, record.width()),
+          gathered(record.baseline, rows, record.width()),
+          {.series = gathered(record.frame.series, rows),
+           .segments = gathered(record.frame.segments, rows),
+           .weights = gathered(record.frame.weights, rows),
+           .timing = record.frame.timing}};
+}
+
+OwnedRecord keep_rows(const Record& record, std::span<const RowIndex> rows) {
+  OwnedRecord kept = gather_rows(record, rows);
+  const Frame& frame = record.frame;
+  if (frame.step_ends.empty() && frame.days.empty() && frame.known_steps.empty()) return kept;
+
+  std::vector<RowIndex> steps;
+  for (std::size_t i = 0; i < rows.size();) {
+    steps.push_back(static_cast<RowIndex>(record.step_of(rows[i])));
+    const std::size_t end = record.step_begin(steps.back() + 1);
+    while (i < rows.size() && rows[i] < end) ++i;
+    if (!frame.step_ends.empty()) kept.frame.step_ends.push_back(static_cast<RowIndex>(i));
+  }
+  kept.frame.days = gathered(frame.days, steps);
+  kept.frame.known_steps = gathered(frame.known_steps, rows);
+  for (RowIndex& known : kept.frame.known_steps) {
+    known = static_cast<RowIndex>(std::ranges::lower_bound(steps, known) - steps.begin());
+  }
+  return kept;
+}
+
+}  // namespace forecheck
