@@ -64,7 +64,7 @@ forecheck_layer(hardness forecheck_game ${FLINT_LIBRARY} ${GMP_LIBRARY})
 forecheck_layer(catalog forecheck_attack forecheck_hardness forecheck_script)
 forecheck_layer(report forecheck_attack forecheck_audit forecheck_hardness)
 forecheck_layer(api forecheck_catalog forecheck_report)
-include(src/forecheck/report/html/embed.cmake)
+include(src/forecheck/report/render/embed.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/forecheck/cli/*.cpp)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.cpp$")

@@ -7,8 +7,8 @@ version: str
 
 def run(
     host: Host, spread: Callable[[int, bytes, bool], list[bytes]] | None
-) -> tuple[bytes, bytes, bytes]:
-    """The job's text, JSON and HTML. `spread(count, cheater, also_on)` has its parts run."""
+) -> tuple[bytes, bytes, bytes, bytes]:
+    """Text, JSON, HTML and charts. `spread(count, cheater, also_on)` has its parts run."""
 
 def run_part(host: Host, first: int, end: int, cheater: bytes, also_on: bool, /) -> bytes:
     """A range of a simulation's games or of a certificate's trials, or one group of an audit."""

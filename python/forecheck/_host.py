@@ -31,6 +31,7 @@ class Reports(NamedTuple):
     text: str
     json: str
     html: str
+    charts: str
 
 
 def _is_one_value(value: object) -> bool:
@@ -173,10 +174,12 @@ def _literal(text: str) -> str:
 
 
 def result_of(
-    kind: type[ResultType], reports: Reports, make_html: Callable[[], str] | None = None
+    kind: type[ResultType],
+    reports: Reports,
+    make_html: Callable[[], tuple[str, str]] | None = None,
 ) -> ResultType:
     """Call it from the public function itself, so that warnings point at the user's line."""
-    result = kind(reports.text, reports.json, reports.html, make_html)
+    result = kind(reports.text, reports.json, reports.html, reports.charts, make_html)
     for warning in result.warnings:
         warnings.warn(warning, ResultWarning, stacklevel=3)
     return result

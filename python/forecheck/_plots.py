@@ -1,13 +1,11 @@
-"""Draws an HTML report's charts with matplotlib, from the data that the page holds for them.
+"""Draws a report's charts with matplotlib, from the data that its page draws them from.
 
-src/forecheck/report/html/chart.hpp describes that data. So the two show the same things.
+src/forecheck/report/document/chart.hpp describes that data.
 """
 
 import json
 import math
 import textwrap
-from dataclasses import dataclass, field
-from html.parser import HTMLParser
 from typing import Any
 
 from matplotlib import pyplot, rc_context
@@ -38,55 +36,16 @@ _STYLE: Any = {
 }
 
 
-@dataclass
-class _Group:
-    """Charts of one kind, which share a heading and a legend."""
-
-    heading: str
-    charts: list[Spec] = field(default_factory=list)
-
-    @property
-    def columns(self) -> int:
-        count = len(self.charts)
-        return 3 if "below" in self.charts[0] and count > 2 and count != 4 else min(count, 2)
-
-    @property
-    def rows(self) -> int:
-        return math.ceil(len(self.charts) / self.columns)
-
-    @property
-    def height(self) -> float:
-        first = self.charts[0]
-        each = 4.0 if "below" in first and self.columns < 3 else 3.1
-        if first["y"]["ofNames"]:
-            each = 0.8 + 0.26 * len(first["y"]["ticks"])
-        return 0.9 + each * self.rows
+def _rows(group: Spec) -> int:
+    return math.ceil(len(group["charts"]) / int(group["columns"]))
 
 
-class _Page(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.groups: list[_Group] = []
-        self._texts = {"h2": "", "h3": ""}
-        self._inside = ""
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._inside = tag
-        if tag == "section":
-            self._texts["h2"] = ""
-        elif tag == "figure":
-            self.groups.append(_Group(self._texts["h2"]))
-            self._texts = {"h2": "", "h3": ""}
-        elif spec := dict(attrs).get("data-chart"):
-            self.groups[-1].charts.append(json.loads(spec) | {"title": self._texts["h3"]})
-            self._texts["h3"] = ""
-
-    def handle_endtag(self, tag: str) -> None:
-        self._inside = ""
-
-    def handle_data(self, data: str) -> None:
-        if self._inside in self._texts:
-            self._texts[self._inside] = data
+def _height(group: Spec) -> float:
+    first = group["charts"][0]
+    each = 4.0 if "below" in first and group["columns"] < 3 else 3.1
+    if first["y"]["ofNames"]:
+        each = 0.8 + 0.26 * len(first["y"]["ticks"])
+    return 0.9 + each * _rows(group)
 
 
 def _draw_series(axes: Axes, series: Spec) -> Any:
@@ -156,16 +115,18 @@ def _draw_chart(
         axes.set_ylim(spec.get("min"), spec.get("max"))
 
 
-def _draw_group(figure: SubFigure, group: _Group) -> None:
-    figure.suptitle(group.heading, x=0.01, ha="left", size=11, weight="bold")
+def _draw_group(figure: SubFigure, group: Spec) -> None:
+    """Charts of one kind, which share a heading and a legend."""
+    charts, columns = group["charts"], group["columns"]
+    figure.suptitle(group["heading"], x=0.01, ha="left", size=11, weight="bold")
     # A lone reliability diagram stays square.
-    is_lone = group.columns == 1 and "below" in group.charts[0]
+    is_lone = columns == 1 and "below" in charts[0]
     grid = figure.add_gridspec(
-        group.rows, 3 if is_lone else group.columns, width_ratios=(1, 2, 1) if is_lone else None
+        _rows(group), 3 if is_lone else columns, width_ratios=(1, 2, 1) if is_lone else None
     )
     legend: dict[str, Any] = {}
-    for i, chart in enumerate(group.charts):
-        _draw_chart(figure, grid[1 if is_lone else i], chart, group.columns, legend)
+    for i, chart in enumerate(charts):
+        _draw_chart(figure, grid[1 if is_lone else i], chart, columns, legend)
     if legend:
         figure.legend(
             list(legend.values()),
@@ -176,17 +137,15 @@ def _draw_group(figure: SubFigure, group: _Group) -> None:
         )
 
 
-def draw_report(page: str, only: int | None) -> Figure:
-    parser = _Page()
-    parser.feed(page)
-    groups = parser.groups
+def draw_report(charts_json: str, only: int | None) -> Figure:
+    groups = json.loads(charts_json)
     if not groups:
         raise InputError("this result has no chart\n  Its text says all that there is.")
     if only is not None:
         if not 0 <= only < len(groups):
             raise InputError(f"there is no chart {only}\n  Give one from 0 to {len(groups) - 1}.")
         groups = [groups[only]]
-    heights = [group.height for group in groups]
+    heights = [_height(group) for group in groups]
     with rc_context(_STYLE):
         figure = pyplot.figure(figsize=(_WIDTH, sum(heights)), layout="constrained")
         grid = figure.add_gridspec(len(groups), 1, height_ratios=heights)

@@ -112,10 +112,12 @@ def _is_read_once(data: object) -> bool:
     return hasattr(data, "read_next_batch")
 
 
-def _charts_later(host: Host, run: Callable[[], Reports], first: Reports) -> Callable[[], str]:
+def _charts_later(
+    host: Host, run: Callable[[], Reports], first: Reports
+) -> Callable[[], tuple[str, str]]:
     """The charts cost more than the verdicts, so they are worked out when first asked for."""
 
-    def make_html() -> str:
+    def make_html() -> tuple[str, str]:
         host.wants_html = True
         again = run()
         if again.json != first.json:
@@ -123,7 +125,7 @@ def _charts_later(host: Host, run: Callable[[], Reports], first: Reports) -> Cal
                 "the record has changed since this result was made, and charts need it\n"
                 f"  Run {host.command.decode()}() again."
             )
-        return again.html
+        return again.html, again.charts
 
     return make_html
 

@@ -81,30 +81,43 @@ def flattened(fields: Fields, prefix: str = "") -> Iterator[tuple[str, Any]]:
                 yield prefix + name, value
 
 
+class Diagnostic(Fields):
+    """A warning or a note. Its code stays the same from one release to the next."""
+
+    code: str
+    message: str
+
+
 class Result(Fields):
     """Its attributes are the keys of the command's JSON, and it prints as the command does."""
 
     schema: int
     warnings: list[str]
+    diagnostics: list[Diagnostic]
 
     _text: str
     _json: str
     _html: str
-    _make_html: Callable[[], str] | None
+    _charts: str
+    _make_html: Callable[[], tuple[str, str]] | None
 
     def __init__(
-        self, text: str, json_text: str, page: str = "", make_html: Callable[[], str] | None = None
+        self,
+        text: str,
+        json_text: str,
+        page: str = "",
+        charts: str = "",
+        make_html: Callable[[], tuple[str, str]] | None = None,
     ) -> None:
         super().__init__(json.loads(json_text))
-        self.__dict__.update(
-            _text=text, _json=json_text, _html=page, _make_html=None if page else make_html
-        )
+        self.__dict__.update(_text=text, _json=json_text, _html=page, _charts=charts)
+        self.__dict__.update(_make_html=None if page else make_html)
 
     def __repr__(self) -> str:
         return self._text.rstrip("\n")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._text, self._json, self._html)
+        return type(self), (self._text, self._json, self._html, self._charts)
 
     def _repr_html_(self) -> str:
         """The warnings too, since a notebook's reader may have silenced them."""
@@ -152,19 +165,23 @@ class Result(Fields):
 class ChartedResult(Result):
     """A result whose report has charts."""
 
-    def _page(self) -> str:
+    def _made(self, part: str) -> str:
         if self._make_html is not None:
-            self.__dict__.update(_html=self._make_html(), _make_html=None)
-        if not self._html:
+            page, charts = self._make_html()
+            self.__dict__.update(_html=page, _charts=charts, _make_html=None)
+        if not self.__dict__[part]:
             raise InputError(
                 "this result was copied without its record, and charts need it\n"
                 "  Call to_html() before pickling it."
             )
-        return self._html
+        return str(self.__dict__[part])
+
+    def _page(self) -> str:
+        return self._made("_html")
 
     def plot(self, chart: int | None = None) -> "Figure":
         """The report's charts, as a matplotlib figure: all of them, or one kind, from 0."""
         import_extra("matplotlib", "plot", "plot()")
         from forecheck._plots import draw_report
 
-        return draw_report(self._page(), chart)
+        return draw_report(self._made("_charts"), chart)

@@ -12,14 +12,7 @@
 #include "forecheck/audit/merge.hpp"
 #include "forecheck/cli/record_flags.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/report/attack.hpp"
-#include "forecheck/report/challenge.hpp"
-#include "forecheck/report/compare.hpp"
-#include "forecheck/report/html/html.hpp"
-#include "forecheck/report/json.hpp"
-#include "forecheck/report/plan.hpp"
-#include "forecheck/report/simulation.hpp"
-#include "forecheck/report/text.hpp"
+#include "forecheck/report/report.hpp"
 #include "wire.hpp"
 
 namespace forecheck::python {
@@ -56,7 +49,7 @@ class Job {
     const AuditResult result = call_.spread
                                    ? merged_audit(options)
                                    : forecheck::audit(shared_.record, options, shared_.run);
-    return {to_text(result), to_json(result, curves_in_json), html(result)};
+    return {to_text(result), to_json(result, curves_in_json), html(result), charts(result)};
   }
 
   Reports compare() {
@@ -69,7 +62,7 @@ class Job {
     ReplayOptions options;
     read_with_record({{"--cheater", &options.cheater}, {"--seed", &options.seed}});
     const ReplayResult result = forecheck::replay(options, shared_.record, shared_.run);
-    return {wrapped(summary_of(result)), to_json(result)};
+    return {to_text(result), to_json(result)};
   }
 
   Reports plan() {
@@ -235,12 +228,16 @@ class Job {
     return call_.wants_html ? to_html(result, {call_.as_typed, inputs_.checksums()}) : "";
   }
   template <class Result>
+  [[nodiscard]] std::string charts(const Result& result) const {
+    return call_.wants_html ? to_charts_json(result) : "";
+  }
+  template <class Result>
   static Reports plain(const Result& result) {
     return {to_text(result), to_json(result)};
   }
   template <class Result>
   [[nodiscard]] Reports full(const Result& result) const {
-    return {to_text(result), to_json(result), html(result)};
+    return {to_text(result), to_json(result), html(result), charts(result)};
   }
 
   const Call& call_;

@@ -38,6 +38,7 @@ struct Reports {
   std::string text;
   std::string json;
   std::string html = {};
+  std::string charts = {};
 };
 
 [[nodiscard]] Reports run(const Call& call);

@@ -5,7 +5,7 @@
 
 #include "forecheck/cli/program.hpp"
 #include "forecheck/core/error.hpp"
-#include "forecheck/report/html/html.hpp"
+#include "forecheck/report/report.hpp"
 #include "host.hpp"
 #include "jobs.hpp"
 
@@ -50,7 +50,8 @@ nb::tuple run_whole(nb::handle host, nb::handle spread) {
     };
   }
   const Reports reports = without_gil(host, [&] { return run(call); });
-  return nb::make_tuple(to_bytes(reports.text), to_bytes(reports.json), to_bytes(reports.html));
+  return nb::make_tuple(to_bytes(reports.text), to_bytes(reports.json), to_bytes(reports.html),
+                        to_bytes(reports.charts));
 }
 
 nb::bytes run_piece(nb::handle host, std::uint64_t first, std::uint64_t end, nb::handle cheater,

@@ -162,6 +162,13 @@ def test_other_results_plot():
         pyplot.close(figure)
 
 
+def test_a_copy_keeps_its_charts(frame):
+    result = forecheck.audit(frame, forecast="good")
+    drawn = len(result.plot().axes)
+    assert len(pickle.loads(pickle.dumps(result)).plot().axes) == drawn > 0
+    pyplot.close("all")
+
+
 def test_charts_are_never_of_another_record(frame):
     forecast = frame.good.to_numpy(copy=True)
     result = forecheck.audit(forecast=forecast, outcome=frame.outcome)

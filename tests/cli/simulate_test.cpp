@@ -120,6 +120,7 @@ TEST(SimulateCommand, LeavesNoProcessBehindWhenInterruptedOrKilled) {
 TEST(ListCommand, ShowsParametersAndDefaults) {
   EXPECT_THAT(unwrapped(run_shell("forecheck list").out), HasSubstr("grid=10"));
   EXPECT_THAT(run_shell("forecheck list pools").out, Not(HasSubstr("foster_vohra")));
+  EXPECT_THAT(run_shell("forecheck list figures").out, HasSubstr("baseline_skill"));
   EXPECT_THAT(run_shell("forecheck list cats").err, HasSubstr("The lists are checks"));
   const nlohmann::json markov = run_shell("forecheck list --json").json()["natures"][1];
   EXPECT_EQ(markov["example"], "markov(p=[0.2, 0.7])");

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "forecheck/report/numbers.hpp"
+#include "forecheck/report/render/render.hpp"
 
 namespace forecheck {
 namespace {
@@ -33,10 +34,10 @@ TEST(Layout, WrapsUnderAHangingIndentButNeverBreaksACommand) {
 }
 
 TEST(Layout, LinesUpColumnsByTheirWidthOnATerminal) {
-  TextTable table;
-  table.add_column("name", {"Zoë", "東京都"});
-  table.add_column("n", {"1", "20"}, Align::kRight);
-  EXPECT_EQ(table.render(), "name     n\nZoë      1\n東京都  20\n");
+  report::Document document{"Test"};
+  document.section().add(report::Table{
+      {{"name", {{"Zoë"}, {"東京都"}}}, {"n", {{"1"}, {"20"}}, report::Align::kRight}}});
+  EXPECT_EQ(report::render_text(document, {}), "name     n\nZoë      1\n東京都  20\n");
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "forecheck/catalog/listing.hpp"
 #include "forecheck/catalog/small_file.hpp"
 #include "forecheck/catalog/tables.hpp"
+#include "forecheck/checks/figure_table.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"
 
@@ -205,6 +206,8 @@ ForecasterChoice make_forecaster(std::string_view spec) {
 std::string spec_label(std::string_view spec) { return label_of(parse_spec(spec)); }
 
 std::vector<CatalogSection> list_catalog() {
+  std::vector<CatalogEntry> figures;
+  for (const FigureInfo& figure : figure_table()) figures.push_back({figure.name, figure.meaning});
   return {
       {"checks", "Each accepts or rejects a record of forecasts and outcomes.",
        entries_in(check_rows())},
@@ -216,7 +219,9 @@ std::vector<CatalogSection> list_catalog() {
        entries_in(source_table())},
       {"pools",
        "Lists of natures. Also [nature, nature, ...], or the name of a file with a nature a line.",
-       entries_in(pool_table())}};
+       entries_in(pool_table())},
+      {"figures", "What a rule can name. The first few are the scores that reports show.",
+       figures}};
 }
 
 }  // namespace forecheck

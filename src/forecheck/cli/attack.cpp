@@ -5,8 +5,8 @@
 #include "forecheck/cli/commands.hpp"
 #include "forecheck/cli/html_file.hpp"
 #include "forecheck/cli/terminal.hpp"
-#include "forecheck/report/attack.hpp"
 #include "forecheck/report/diagnostics.hpp"
+#include "forecheck/report/report.hpp"
 
 namespace forecheck::cli {
 namespace {

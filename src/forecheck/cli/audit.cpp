@@ -7,8 +7,7 @@
 #include "forecheck/cli/record_flags.hpp"
 #include "forecheck/cli/terminal.hpp"
 #include "forecheck/report/diagnostics.hpp"
-#include "forecheck/report/json.hpp"
-#include "forecheck/report/text.hpp"
+#include "forecheck/report/report.hpp"
 
 namespace forecheck::cli {
 namespace {

@@ -6,8 +6,8 @@
 #include "forecheck/cli/html_file.hpp"
 #include "forecheck/cli/record_flags.hpp"
 #include "forecheck/cli/terminal.hpp"
-#include "forecheck/report/compare.hpp"
 #include "forecheck/report/diagnostics.hpp"
+#include "forecheck/report/report.hpp"
 
 namespace forecheck::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "forecheck/cli/flags.hpp"
-#include "forecheck/report/html/html.hpp"
+#include "forecheck/report/report.hpp"
 
 namespace forecheck::cli {
 

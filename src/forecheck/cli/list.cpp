@@ -5,7 +5,7 @@
 #include "forecheck/cli/commands.hpp"
 #include "forecheck/cli/terminal.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/report/listing.hpp"
+#include "forecheck/report/report.hpp"
 
 namespace forecheck::cli {
 namespace {
@@ -41,7 +41,7 @@ Command list_command() {
           "Examples:\n  forecheck list\n  forecheck list natures pools",
           {{"Options",
             {{"KIND", "[...]", &arguments->kinds,
-              "Only these: checks, forecasters, natures, sources or pools"},
+              "Only these: checks, forecasters, natures, sources, pools or figures"},
              {"--json", "", &arguments->json, "Print one JSON object instead of text"}}}},
           [arguments] { return run_list(*arguments); }};
 }

@@ -6,8 +6,8 @@
 #include "forecheck/cli/record_flags.hpp"
 #include "forecheck/cli/terminal.hpp"
 #include "forecheck/core/error.hpp"
-#include "forecheck/report/attack.hpp"
 #include "forecheck/report/diagnostics.hpp"
+#include "forecheck/report/report.hpp"
 
 namespace forecheck::cli {
 namespace {
@@ -27,7 +27,7 @@ ExitCode run_replay(ReplayArguments& arguments) {
   arguments.run.progress = terminal_progress();
   const ReplayResult result = replay(arguments.replay, arguments.record, arguments.run);
   print_result(arguments.json ? to_json(result) : to_csv(result));
-  if (!arguments.json) print_messages("", {summary_of(result)});
+  if (!arguments.json) print_messages("", {to_text(result)});
   print_messages("warning: ", warnings_in(result.diagnostics));
   return kRan;
 }

@@ -4,7 +4,7 @@
 
 #include "forecheck/cli/commands.hpp"
 #include "forecheck/cli/terminal.hpp"
-#include "forecheck/report/challenge.hpp"
+#include "forecheck/report/report.hpp"
 
 namespace forecheck::cli {
 

@@ -6,7 +6,7 @@
 #include "forecheck/cli/html_file.hpp"
 #include "forecheck/cli/terminal.hpp"
 #include "forecheck/report/diagnostics.hpp"
-#include "forecheck/report/simulation.hpp"
+#include "forecheck/report/report.hpp"
 
 namespace forecheck::cli {
 namespace {

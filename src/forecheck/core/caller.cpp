@@ -28,6 +28,7 @@ std::string spelled_mark(std::string_view mark, Caller caller) {
     const char* const between = value.starts_with('-') ? "=" : " ";
     return "--" + name + (has_value ? between + shell_word(value) : "");
   }
+  if (name == "json") return caller == Caller::kPython ? "to_dict()" : "to_json()";
   std::ranges::replace(name, '-', '_');
   if (caller == Caller::kPython) return name + "=" + literal_of(value);
   return "." + name + (has_value ? " = " + literal_of(value) : "");

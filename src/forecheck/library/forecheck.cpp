@@ -11,8 +11,7 @@
 #include "forecheck/cli/record_flags.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/report/diagnostics.hpp"
-#include "forecheck/report/json.hpp"
-#include "forecheck/report/text.hpp"
+#include "forecheck/report/report.hpp"
 #include "forecheck/table/arrow/lent_columns.hpp"
 
 namespace forecheck {

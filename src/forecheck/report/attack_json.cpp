@@ -1,88 +1,58 @@
-#include <algorithm>
 #include <array>
 
-#include "forecheck/report/attack.hpp"
-#include "forecheck/report/diagnostics.hpp"
+#include "forecheck/attack/result.hpp"
 #include "forecheck/report/json_values.hpp"
+#include "forecheck/report/report.hpp"
 
-namespace forecheck {
+namespace forecheck::report {
 namespace {
 
-void add_rates(const PassRates& rates, Json& json) {
-  json["honest"] = rates.honest;
-  json["first_round"] = rates.first_round;
-  json["cheater"] = rates.cheater;
-  json["cheater_lower"] = rates.cheater_lower;
+Json rates_json(const PassRates& rates) {
+  return {{"honest", rates.honest},
+          {"first_round", rates.first_round},
+          {"cheater", rates.cheater},
+          {"cheater_lower", rates.cheater_lower}};
 }
 
-void add_pool(const PoolResult& pool, Json& json) {
-  json["pool"] = pool.name;
-  json["pool_size"] = pool.size;
-  json["beaten"] = pool.beaten;
-  add_rates(pool.worst, json["worst"]);
-  Json& natures = json["natures"] = Json::array();
-  for (const NatureResult& nature : pool.natures) {
-    Json& entry = natures.emplace_back();
-    entry["name"] = nature.label;
-    entry["spec"] = nature.spec;
-    add_rates(nature.rates, entry);
-  }
+Json pool_json(const PoolResult& pool) {
+  const auto nature = [](const NatureResult& one) {
+    return Json{{"name", one.label}, {"spec", one.spec}} + rates_json(one.rates);
+  };
+  return {{"pool", pool.name},
+          {"pool_size", pool.size},
+          {"beaten", pool.beaten},
+          {"worst", rates_json(pool.worst)},
+          {"natures", each(pool.natures, nature)}};
 }
 
 Json obstacle_json(const Obstacle& obstacle) {
   constexpr std::array kReasons = {"nature", "mixture", "too_few_trials", "too_few_rounds"};
-  Json json;
-  json["reason"] = kReasons.at(static_cast<std::size_t>(obstacle.kind));
-  json["honest"] = obstacle.honest;
+  Json json = {{"reason", kReasons.at(static_cast<std::size_t>(obstacle.kind))},
+               {"honest", obstacle.honest}};
   for (const Share& share : obstacle.natures) {
-    Json& entry = json["natures"].emplace_back();
-    entry["name"] = share.label;
-    entry["weight"] = share.weight;
+    json["natures"].push_back({{"name", share.label}, {"weight", share.weight}});
   }
   return json;
 }
 
 }  // namespace
 
-std::string to_json(const AttackResult& result) {
-  Json json = report_json(result.diagnostics);
-  json["notes"] = notes_in(result.diagnostics);
-  json["verdict"] = result.gameable ? "gameable" : "resisted";
-  json["why"] = result.obstacle ? obstacle_json(*result.obstacle) : Json();
-  json["check"] = result.cheater.check;
-  json["days"] = result.cheater.days;
-  json["exact"] = result.exact;
-  json["rounds"] = result.history.size();
-  json["samples"] = result.exact ? Json() : Json(result.samples);
-  json["trials"] = result.exact ? Json() : Json(result.trials);
-  json["gameable_above"] = result.gameable_above;
-  json["level"] = result.level;
-  json["seed"] = result.seed;
-  add_pool(result.pool, json);
-  json["also_on"] = nullptr;
-  if (result.also_on) add_pool(*result.also_on, json["also_on"]);
-  return dump(json);
+std::string json_of(const AttackResult& result, Caller caller) {
+  Json json = {{"notes", notes_in(result.diagnostics, caller)},
+               {"verdict", result.gameable ? "gameable" : "resisted"},
+               {"why", result.obstacle ? obstacle_json(*result.obstacle) : Json()},
+               {"check", result.cheater.check},
+               {"days", result.cheater.days},
+               {"exact", result.exact},
+               {"rounds", result.history.size()},
+               {"samples", when(!result.exact, result.samples)},
+               {"trials", when(!result.exact, result.trials)},
+               {"gameable_above", result.gameable_above},
+               {"level", result.level},
+               {"seed", result.seed}};
+  json.update(pool_json(result.pool));
+  json["also_on"] = result.also_on ? pool_json(*result.also_on) : Json();
+  return dump(result.diagnostics, caller, std::move(json));
 }
 
-std::string to_json(const ReplayResult& result) {
-  const Record record = result.record.view();
-  Json json = report_json(result.diagnostics);
-  json["notes"] = notes_in(result.diagnostics);
-  json["days"] = result.days;
-  json["seed"] = result.seed;
-  json["blocks"] = result.blocks.size();
-  json["passed"] = std::ranges::count(result.blocks, true);
-  json["block_passed"] = result.blocks;
-  json["labels"] = result.labels;
-  json["outcomes"] = result.record.outcomes;
-  Json& forecasts = json["forecasts"] = Json::array();
-  for (std::size_t row = 0; row < record.rows(); ++row) {
-    const std::span<const double> forecast = record.forecast(row);
-    forecasts.push_back(record.kind.is_one_event()
-                            ? Json(forecast[0])
-                            : Json(std::vector(forecast.begin(), forecast.end())));
-  }
-  return dump(json);
-}
-
-}  // namespace forecheck
+}  // namespace forecheck::report

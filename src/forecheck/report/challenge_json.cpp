@@ -1,11 +1,10 @@
 #include <array>
-#include <type_traits>
 
-#include "forecheck/report/challenge.hpp"
-#include "forecheck/report/diagnostics.hpp"
+#include "forecheck/hardness/result.hpp"
 #include "forecheck/report/json_values.hpp"
+#include "forecheck/report/report.hpp"
 
-namespace forecheck {
+namespace forecheck::report {
 namespace {
 
 const char* opponent_name(Opponent nature) {
@@ -14,133 +13,95 @@ const char* opponent_name(Opponent nature) {
   return kNames.at(static_cast<std::size_t>(nature));
 }
 
-Json json_of(const Played& played) {
+Json game_json(const Played& played) {
   constexpr std::array kRoles = {"truth", "honest", "ignorant", "given"};
-  Json json;
-  json["nature"] = opponent_name(played.nature);
-  json["days"] = played.days;
-  json["forecaster"] = played.forecaster;
-  json["role"] = kRoles.at(static_cast<std::size_t>(played.role));
-  json["trials"] = played.trials;
-  json["passed"] = played.passed;
-  json["log_mass"] = number(played.log_mass);
-  json["fails_from"] = or_null(played.fails_from);
-  json["fails_by"] = or_null(played.fails_by);
-  return json;
+  return {{"nature", opponent_name(played.nature)},
+          {"days", played.days},
+          {"forecaster", played.forecaster},
+          {"role", kRoles.at(static_cast<std::size_t>(played.role))},
+          {"trials", played.trials},
+          {"passed", played.passed},
+          {"log_mass", played.log_mass},
+          {"fails_from", played.fails_from},
+          {"fails_by", played.fails_by}};
 }
 
-Json json_of(const std::optional<Impostor>& found) {
-  Json json;
-  if (!found) return json;
-  json["sequence"] = found->sequence;
-  json["tries"] = found->tries;
-  json["seed"] = or_null(found->seed);
-  json["distance"] = found->distance;
-  json["pass_lower"] = found->pass_lower;
-  return json;
+Json impostor_json(const std::optional<Impostor>& found) {
+  if (!found) return nullptr;
+  return {{"sequence", found->sequence},
+          {"tries", found->tries},
+          {"seed", found->seed},
+          {"distance", found->distance},
+          {"pass_lower", found->pass_lower}};
 }
 
-void add_facts(Json& json, const DiagonalFacts& facts) {
-  json["challenge"] = "diagonal";
-  json["tapes"] = facts.tapes;
-  json["fresh_tape_bound"] = facts.fresh_tape_bound;
+Json facts_json(const DiagonalFacts& facts) {
+  Json json = {{"challenge", "diagonal"},
+               {"tapes", facts.tapes},
+               {"fresh_tape_bound", facts.fresh_tape_bound}};
   for (const auto& [nature, days] : facts.sequences)
     json["sequences"][opponent_name(nature)] = days;
-}
-
-void add_facts(Json& json, const FactoringFacts& facts) {
-  json["challenge"] = "factoring";
-  json["number"] = facts.number;
-  json["bits"] = facts.bits;
-  json["gave_up"] = facts.gave_up;
-}
-
-void add_facts(Json& json, const PspaceFacts& facts) {
-  json["challenge"] = "pspace";
-  json["variables"] = facts.variables;
-  json["clauses"] = facts.clauses;
-  json["rounds"] = facts.rounds;
-  json["truth_error"] = facts.truth_error;
-  json["answer_error"] = facts.answer_error;
-}
-
-void add_facts(Json& json, const PermutationFacts& facts) {
-  json["challenge"] = "permutation";
-  json["bits"] = facts.bits;
-  json["prime"] = facts.prime;
-  json["generator"] = facts.generator;
-  json["image"] = facts.image;
-}
-
-void add_facts(Json& json, const ImpostorFacts& facts) {
-  json["challenge"] = "impostor";
-  json["check"] = facts.check;
-  json["randomized"] = facts.randomized;
-  json["least_distance"] = number(facts.least_distance);
-  json["seed_bits"] = facts.seed_bits == 0 ? Json() : Json(facts.seed_bits);
-  json["by_advice"] = json_of(facts.by_advice);
-  json["by_seed"] = json_of(facts.by_seed);
-  Json& dependence = json["dependence"];
-  if (!facts.dependence) return;
-  dependence["sampled_seeds"] = facts.dependence->sampled_seeds;
-  dependence["accepted_seeds"] = facts.dependence->accepted_seeds;
-  dependence["entropy_of_days"] = facts.dependence->entropy_of_days;
-}
-
-Json json_of(const Finding& finding) {
-  Json json;
-  json["figure"] = finding.figure;
-  json["side"] = finding.side == Finding::Side::kAtLeast ? "at_least" : "at_most";
-  json["bound"] = number(finding.bound);
-  json["measured"] = number(finding.measured);
-  json["lower"] = number(finding.interval.lower);
-  json["upper"] = number(finding.interval.upper);
-  json["trials"] = finding.trials == 0 ? Json() : Json(finding.trials);
-  json["holds"] = finding.holds();
   return json;
 }
+
+Json facts_json(const FactoringFacts& facts) {
+  return {{"challenge", "factoring"},
+          {"number", facts.number},
+          {"bits", facts.bits},
+          {"gave_up", facts.gave_up}};
+}
+
+Json facts_json(const PspaceFacts& facts) {
+  return {{"challenge", "pspace"},
+          {"variables", facts.variables},
+          {"clauses", facts.clauses},
+          {"rounds", facts.rounds},
+          {"truth_error", facts.truth_error},
+          {"answer_error", facts.answer_error}};
+}
+
+Json facts_json(const PermutationFacts& facts) {
+  return {{"challenge", "permutation"},
+          {"bits", facts.bits},
+          {"prime", facts.prime},
+          {"generator", facts.generator},
+          {"image", facts.image}};
+}
+
+Json facts_json(const ImpostorFacts& facts) {
+  Json dependence;
+  if (const auto& sample = facts.dependence) {
+    dependence = {{"sampled_seeds", sample->sampled_seeds},
+                  {"accepted_seeds", sample->accepted_seeds},
+                  {"entropy_of_days", sample->entropy_of_days}};
+  }
+  return {{"challenge", "impostor"},
+          {"check", facts.check},
+          {"randomized", facts.randomized},
+          {"least_distance", facts.least_distance},
+          {"seed_bits", when(facts.seed_bits > 0, facts.seed_bits)},
+          {"by_advice", impostor_json(facts.by_advice)},
+          {"by_seed", impostor_json(facts.by_seed)},
+          {"dependence", dependence}};
+}
+
+Json answer_json(std::monostate /*none*/) { return nullptr; }
+Json answer_json(const auto& answer) { return answer; }
 
 }  // namespace
 
-std::string to_json(const ChallengeResult& result) {
-  Json json = report_json(result.diagnostics);
-  json["challenge"] = nullptr;
-  json["answer"] = std::visit(
-      []<class Answer>(const Answer& answer) {
-        if constexpr (std::is_same_v<Answer, std::monostate>) {
-          return Json();
-        } else {
-          return Json(answer);
-        }
-      },
-      result.answer);
-  std::visit([&](const auto& facts) { add_facts(json, facts); }, result.facts);
-  json["epsilon"] = number(result.epsilon);
-  json["extractor"] = nullptr;
-  if (result.extractor) {
-    json["extractor"]["forecaster"] = result.extractor->forecaster;
-    json["extractor"]["trials"] = result.extractor->trials;
-    json["extractor"]["most_trials"] = result.extractor->most_trials;
+std::string json_of(const ChallengeResult& result, Caller caller) {
+  Json json = {{"challenge", nullptr},
+               {"answer", std::visit([](const auto& a) { return answer_json(a); }, result.answer)}};
+  json.update(std::visit([](const auto& facts) { return facts_json(facts); }, result.facts));
+  json.update({{"epsilon", result.epsilon}, {"extractor", nullptr}});
+  if (const auto& used = result.extractor) {
+    json["extractor"] = {{"forecaster", used->forecaster},
+                         {"trials", used->trials},
+                         {"most_trials", used->most_trials}};
   }
-  Json& games = json["games"] = Json::array();
-  for (const Played& played : result.games) games.push_back(json_of(played));
-  return dump(json);
+  json["games"] = each(result.games, game_json);
+  return dump(result.diagnostics, caller, std::move(json));
 }
 
-std::string to_json(const Reproduction& result) {
-  Json json = report_json({});
-  json["holds"] = result.holds();
-  json["level"] = result.level;
-  for (const ReproducedResult& each : result.results) {
-    Json& entry = json["results"].emplace_back();
-    entry["name"] = each.name;
-    entry["source"] = each.source;
-    entry["claim"] = each.claim;
-    entry["experiment"] = each.experiment;
-    entry["holds"] = each.holds();
-    for (const Finding& finding : each.findings) entry["findings"].push_back(json_of(finding));
-  }
-  return dump(json);
-}
-
-}  // namespace forecheck
+}  // namespace forecheck::report

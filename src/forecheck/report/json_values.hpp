@@ -2,43 +2,42 @@
 
 #include <nlohmann/json.hpp>
 
-#include <cmath>
 #include <optional>
 #include <string>
-#include <vector>
-
-// The conventions of every JSON report. For source files only: nlohmann is slow to compile.
 
 #include "forecheck/report/diagnostics.hpp"
 
-namespace forecheck {
+// The conventions of every JSON report. For source files only: nlohmann is slow to compile.
+
+/// What is undefined is null.
+template <class T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void to_json(auto& json, const std::optional<T>& value) {
+    if (value) json = *value;
+  }
+};
+
+namespace forecheck::report {
 
 using Json = nlohmann::ordered_json;
 
-/// What every report starts with.
-inline Json report_json(const Diagnostics& diagnostics) {
-  constexpr int kSchema = 1;
-  Json json;
-  json["schema"] = kSchema;
-  json["warnings"] = warnings_in(diagnostics);
-  return json;
+/// A list with `convert(item)` for each of the items.
+Json each(const auto& items, const auto& convert) {
+  Json list = Json::array();
+  for (const auto& item : items) list.push_back(convert(item));
+  return list;
 }
 
-/// Infinity is "inf", and undefined is null.
-inline Json number(std::optional<double> value) {
-  if (!value || std::isnan(*value)) return nullptr;
-  if (std::isinf(*value)) return *value > 0 ? "inf" : "-inf";
-  return *value + 0.0;  // Turns -0 into 0.
-}
+/// The value, or null.
+inline Json when(bool known, const Json& value) { return known ? value : Json(); }
 
-template <class T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
+/// An object with the keys of both, in order.
+[[nodiscard]] Json operator+(Json first, Json second);
 
-/// A file's name need not be UTF-8, and must not cost the user the result.
-inline std::string dump(const Json& json) {
-  return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
-}
+/// The object with its keys kept, at every depth, for scripts to find, but every value null.
+[[nodiscard]] Json blanked(Json object);
 
-}  // namespace forecheck
+/// A whole report: the schema, the warnings, the diagnostics, and then `body`.
+[[nodiscard]] std::string dump(const Diagnostics& diagnostics, Caller caller, Json body);
+
+}  // namespace forecheck::report

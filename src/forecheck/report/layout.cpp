@@ -10,12 +10,6 @@ namespace {
 
 constexpr std::size_t kLineWidth = 100;
 
-/// fmt knows how wide characters are on a terminal, and tells only through its padding.
-std::size_t display_width(std::string_view text) {
-  const std::size_t padded = 2 * text.size();
-  return padded - (fmt::formatted_size("{:<{}}", text, padded) - text.size());
-}
-
 std::string_view next_piece(std::string_view& text, char separator) {
   const std::string_view piece = text.substr(0, text.find(separator));
   text.remove_prefix(std::min(text.size(), piece.size() + 1));
@@ -47,31 +41,10 @@ std::string wrapped(std::string_view text, std::string_view first) {
   return out;
 }
 
-std::string bullets(std::string_view heading, const std::vector<std::string>& sentences) {
-  if (sentences.empty()) return "";
-  std::string out = fmt::format("\n{}\n", heading);
-  for (const std::string& sentence : sentences) out += wrapped(sentence, "- ");
-  return out;
-}
-
-void TextTable::add_column(std::string heading, std::vector<std::string> cells, Align align) {
-  cells.insert(cells.begin(), std::move(heading));
-  std::size_t width = 0;
-  for (const std::string& cell : cells) width = std::max(width, display_width(cell));
-  columns_.push_back({std::move(cells), width, align});
-}
-
-std::string TextTable::render(std::string_view indent) const {
-  std::string out;
-  for (std::size_t row = 0; row < columns_.front().cells.size(); ++row) {
-    std::string line(indent);
-    for (const auto& [cells, width, align] : columns_) {
-      line += align == Align::kLeft ? fmt::format("{:<{}}  ", cells[row], width)
-                                    : fmt::format("{:>{}}  ", cells[row], width);
-    }
-    out += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
-  }
-  return out;
+// fmt knows how wide characters are on a terminal, and tells only through its padding.
+std::size_t display_width(std::string_view text) {
+  const std::size_t padded = 2 * text.size();
+  return padded - (fmt::formatted_size("{:<{}}", text, padded) - text.size());
 }
 
 }  // namespace forecheck

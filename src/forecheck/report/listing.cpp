@@ -1,70 +1,63 @@
-#include "forecheck/report/listing.hpp"
+#include <fmt/format.h>
 
-#include <fmt/core.h>
-
-#include "forecheck/core/text.hpp"
 #include "forecheck/report/json_values.hpp"
-#include "forecheck/report/layout.hpp"
+#include "forecheck/report/report.hpp"
 
-namespace forecheck {
+namespace forecheck::report {
 namespace {
 
 bool has_default(const CatalogParameter& parameter) {
   return parameter.fallback != kRequired && parameter.fallback != kOptional;
 }
 
-std::string_view example_of(const CatalogEntry& entry) {
-  return entry.example.empty() ? entry.name : entry.example;
-}
-
-std::string entry_text(const CatalogEntry& entry) {
-  constexpr int kIndent = 20;
-  std::string out = wrapped(entry.help, fmt::format("  {:{}} ", entry.name, kIndent - 3));
+void add_entry(const CatalogEntry& entry, Section& section) {
+  constexpr int kNameWidth = 17;
+  const std::string inner(kNameWidth + 3, ' ');
+  const auto add = [&](std::string label, std::string text) {
+    section.add(Paragraph{.text = std::move(text), .label = std::move(label)}, Spacing::kUnder);
+  };
+  add(fmt::format("{:{}} ", entry.name, kNameWidth), std::string(entry.help));
   for (const CatalogParameter& parameter : entry.parameters) {
     const std::string written =
         fmt::format("{}={}", parameter.name, has_default(parameter) ? parameter.fallback : "");
-    out += wrapped(
-        fmt::format("{}{}", parameter.help, parameter.fallback == kRequired ? " (required)" : ""),
-        fmt::format("{:{}}{:15} ", "", kIndent + 2, written));
+    add(fmt::format("{}{:15} ", inner, written),
+        fmt::format("{}{}", parameter.help, parameter.fallback == kRequired ? " (required)" : ""));
   }
-  if (!entry.example.empty()) out += fmt::format("{:{}}e.g. {}\n", "", kIndent + 2, entry.example);
-  return out;
+  if (!entry.example.empty()) add("", fmt::format("{}e.g. {}", inner, entry.example));
 }
 
 Json entry_json(const CatalogEntry& entry) {
-  Json json;
-  json["name"] = entry.name;
-  json["help"] = entry.help;
-  json["example"] = example_of(entry);
-  Json& parameters = json["parameters"] = Json::array();
-  for (const CatalogParameter& parameter : entry.parameters) {
-    Json& one = parameters.emplace_back();
-    one["name"] = parameter.name;
-    one["required"] = parameter.fallback == kRequired;
-    one["default"] = has_default(parameter) ? Json(parameter.fallback) : Json();
-    one["help"] = parameter.help;
-  }
-  return json;
+  const auto parameter = [](const CatalogParameter& one) -> Json {
+    return {{"name", one.name},
+            {"required", one.fallback == kRequired},
+            {"default", when(has_default(one), one.fallback)},
+            {"help", one.help}};
+  };
+  return {{"name", entry.name},
+          {"help", entry.help},
+          {"example", entry.example.empty() ? entry.name : entry.example},
+          {"parameters", each(entry.parameters, parameter)}};
 }
 
 }  // namespace
 
-std::string to_text(const std::vector<CatalogSection>& catalog) {
-  std::string out = "Write name, or name(key=value, key=[a, b]). Defaults follow the = signs.\n";
-  for (const CatalogSection& section : catalog) {
-    out += "\n" + wrapped(section.help, fmt::format("{}: ", section.kind));
-    for (const CatalogEntry& entry : section.entries) out += entry_text(entry);
+Document document_of(const std::vector<CatalogSection>& catalog) {
+  Document document{"List",
+                    "Write name, or name(key=value, key=[a, b]). Defaults follow the = signs.",
+                    page_only("What is built in")};
+  for (const CatalogSection& part : catalog) {
+    Section& section = document.section().add(
+        Paragraph{.text = std::string(part.help), .label = fmt::format("{}: ", part.kind)});
+    for (const CatalogEntry& entry : part.entries) add_entry(entry, section);
   }
-  return out;
+  return document;
 }
 
-std::string to_json(const std::vector<CatalogSection>& catalog) {
-  Json json = report_json({});
-  for (const CatalogSection& section : catalog) {
-    Json& entries = json[std::string(section.kind)];
-    for (const CatalogEntry& entry : section.entries) entries.push_back(entry_json(entry));
-  }
-  return dump(json);
+std::string json_of(const std::vector<CatalogSection>& catalog, Caller caller) {
+  Json json = Json::object();
+  for (const CatalogSection& part : catalog)
+    json[std::string(part.kind)] = each(part.entries, entry_json);
+  return dump({}, caller, std::move(json));
 }
 
-}  // namespace forecheck
+}  // namespace forecheck::report

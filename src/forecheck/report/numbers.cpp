@@ -1,13 +1,15 @@
 #include "forecheck/report/numbers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <numbers>
 
 #include "forecheck/core/text.hpp"
+#include "forecheck/report/document/words.hpp"
 
 namespace forecheck {
 
@@ -37,14 +39,32 @@ std::string rough_count(std::uint64_t count) {
   return with_commas((count + unit - 1) / unit * unit);
 }
 
-std::string odds_text(double log_e) {
-  const double digits = log_e / std::numbers::ln10;
-  if (digits >= 6) return fmt::format("10^{:.0f} to 1", std::floor(digits));
+bool is_some_evidence(double log_e) { return std::exp(log_e) >= 1.1; }
+
+std::string odds_words(double log_e) {
+  if (!is_some_evidence(log_e)) return "none";
+  if (const double digits = std::floor(log_e / std::numbers::ln10); digits >= 6) {
+    const std::string plain = fmt::format("10^{:.0f}", digits);
+    return report::either(plain, std::isinf(digits) ? plain : power_of_ten(std::llround(digits))) +
+           " to 1";
+  }
   const double odds = std::exp(log_e);
-  if (odds < 1.1) return "none";
   if (odds < 100) return fmt::format("{:.1f} to 1", std::floor(10 * odds) / 10);
   return with_commas(static_cast<std::uint64_t>(odds)) + " to 1";
 }
+
+std::string odds_text(double log_e) {
+  return report::Audience{report::Medium::kText, {}}.reads(odds_words(log_e));
+}
+
+std::string power_of_ten(std::int64_t exponent) {
+  constexpr std::array kRaised = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+  std::string text = "10";
+  for (const char c : std::to_string(exponent)) text += c == '-' ? "⁻" : kRaised.at(c - '0');
+  return text;
+}
+
+std::string confidence_text(double level) { return fmt::format("{:g}%", 100 * (1 - level)); }
 
 std::string needed_text(double log_needed) {
   const double odds = std::exp(log_needed);

@@ -24,6 +24,18 @@ namespace forecheck {
 /// so that evidence just short of a threshold never reads as reaching it.
 [[nodiscard]] std::string odds_text(double log_e);
 
+/// Whether odds_text() gives odds.
+[[nodiscard]] bool is_some_evidence(double log_e);
+
+/// odds_text() for a document: on a page, an exponent is raised.
+[[nodiscard]] std::string odds_words(double log_e);
+
+/// Such as "10⁻⁶".
+[[nodiscard]] std::string power_of_ten(std::int64_t exponent);
+
+/// Such as "95%", for a level of 0.05.
+[[nodiscard]] std::string confidence_text(double level);
+
 /// The odds that a claim needs, such as "20".
 [[nodiscard]] std::string needed_text(double log_needed);
 

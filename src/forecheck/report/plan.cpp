@@ -1,14 +1,14 @@
-#include "forecheck/report/plan.hpp"
+#include "forecheck/audit/plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
 #include "forecheck/core/text.hpp"
 #include "forecheck/report/json_values.hpp"
-#include "forecheck/report/layout.hpp"
+#include "forecheck/report/report.hpp"
 
-namespace forecheck {
+namespace forecheck::report {
 namespace {
 
 /// Beyond this, a double no longer holds every whole number.
@@ -20,7 +20,7 @@ std::string count_text(double count) {
 }
 
 Json count_json(std::optional<double> count) {
-  return count && *count < kLargestExact ? Json(static_cast<std::uint64_t>(*count)) : number(count);
+  return count && *count < kLargestExact ? Json(static_cast<std::uint64_t>(*count)) : Json(count);
 }
 
 struct Teller {
@@ -35,7 +35,7 @@ struct Teller {
     const Study& study = result.study;
     if (study.lead == 1 && study.rows_per_step == 1) {
       return "This is an approximation, for one row a step or independent rows. Otherwise pass "
-             "--rows-per-step or --lead.";
+             "⟦--rows-per-step⟧ or ⟦--lead⟧.";
     }
     return fmt::format("This is an approximation. That is {} steps of {}, at a lead of {}.",
                        count_text(result.rows / static_cast<double>(study.rows_per_step)),
@@ -89,19 +89,20 @@ struct Teller {
 
 }  // namespace
 
-std::string to_text(const PlanResult& result) {
-  return wrapped(std::visit(Teller{result}, result.study.goal));
+Document document_of(const PlanResult& result) {
+  Document document{"Plan", "", page_only(count_text(result.rows) + " forecasts")};
+  document.section().add(std::visit(Teller{result}, result.study.goal));
+  return document;
 }
 
-std::string to_json(const PlanResult& result) {
-  Json json = report_json({});
-  json["rows"] = count_json(result.rows);
-  json["rows_two_sided"] = count_json(result.rows_two_sided);
-  json["paper_rows"] = count_json(result.paper_rows);
-  json["level"] = result.study.level;
-  json["power"] =
-      std::holds_alternative<Bias>(result.study.goal) ? Json() : Json(result.study.power);
-  return dump(json);
+std::string json_of(const PlanResult& result, Caller caller) {
+  const Study& study = result.study;
+  return dump({}, caller,
+              {{"rows", count_json(result.rows)},
+               {"rows_two_sided", count_json(result.rows_two_sided)},
+               {"paper_rows", count_json(result.paper_rows)},
+               {"level", study.level},
+               {"power", when(!std::holds_alternative<Bias>(study.goal), study.power)}});
 }
 
-}  // namespace forecheck
+}  // namespace forecheck::report

@@ -1,0 +1,168 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "forecheck/audit/decoys.hpp"
+#include "forecheck/core/text.hpp"
+#include "forecheck/report/audit/parts.hpp"
+#include "forecheck/report/numbers.hpp"
+
+namespace forecheck::report {
+namespace {
+
+using Names = std::vector<std::string>;
+
+const std::vector<CheckResult>& checks_of(const ForecasterResult* forecaster) {
+  return forecaster->findings->checks;
+}
+
+std::string check_heading(const CheckResult& check) {
+  return std::string(check.info->name) +
+         (check.info->guarantee == Guarantee::kApproximate ? "*" : "");
+}
+
+Cell result_cell(const CheckResult& check) {
+  const std::optional<bool> passed = check.passed();
+  if (!passed) return {"n/a", Tone::kMuted};
+  if (!*passed) return {"fail", Tone::kMuted};
+  return check.verdict.vacuous ? Cell{"vacuous", Tone::kMuted} : Cell{"pass", Tone::kGood};
+}
+
+std::string figure_words(const CheckResult& check) {
+  const Verdict& verdict = check.verdict;
+  if (!check.passed() || check.info->guarantee == Guarantee::kNone) return "";
+  if (verdict.p_value) {
+    return *verdict.p_value < 0.001 ? "p < 0.001" : fmt::format("p = {:.3f}", *verdict.p_value);
+  }
+  const bool is_evidence = check.info->guarantee == Guarantee::kAnytime;
+  const int places = is_evidence ? 2 : places_for(verdict.threshold, 1);
+  const bool at_most = check.info->better == Better::kLower;
+  return fmt::format("{}{} ({} {})", is_evidence ? "ln E " : "",
+                     decimals(verdict.statistic, places), at_most ? "limit" : "needs",
+                     decimals(verdict.threshold, places));
+}
+
+bool decoys_fared_alike(const ForecasterResult* a, const ForecasterResult* b) {
+  constexpr auto kPassers = &CheckResult::passed_without_knowledge;
+  return std::ranges::equal(checks_of(a), checks_of(b), {}, kPassers, kPassers);
+}
+
+/// On a terminal, forecasters share a table if the decoys fared alike on their rows, and their
+/// names fit.
+std::vector<Forecasters> sharing_tables(const Forecasters& forecasters) {
+  constexpr std::size_t kRoom = 48;  // Beside the checks' names and a usual list of decoys.
+  const auto width = [](const ForecasterResult* forecaster) {
+    return std::max<std::size_t>(title_of(*forecaster).size(), 4) + 2;
+  };
+  std::vector<Forecasters> tables;
+  for (const ForecasterResult* forecaster : forecasters) {
+    const auto alike = std::ranges::find_if(tables, [&](const Forecasters& table) {
+      std::size_t used = width(forecaster);
+      for (const ForecasterResult* member : table) used += width(member);
+      return used <= kRoom && decoys_fared_alike(table.front(), forecaster);
+    });
+    (alike == tables.end() ? tables.emplace_back() : *alike).push_back(forecaster);
+  }
+  return tables;
+}
+
+/// A row for each check, which suits a terminal's width.
+Table check_rows(const Forecasters& forecasters, bool alone, std::size_t decoys) {
+  const std::vector<CheckResult>& checks = checks_of(forecasters.front());
+  Table table;
+  table.add("check", checks, check_heading);
+  for (const ForecasterResult* forecaster : forecasters) {
+    table.add(alone ? "result" : title_of(*forecaster), checks_of(forecaster), result_cell);
+  }
+  if (alone) table.add("", checks, figure_words);
+  table.add("also passed with no knowledge", checks, [&](const CheckResult& check) -> std::string {
+    const Names& passers = check.passed_without_knowledge;
+    if (passers.size() == decoys) return "every decoy";
+    return passers.empty() ? "nobody" : join(passers, ", ");
+  });
+  return table;
+}
+
+/// A column for each check, and a row for each forecaster and each decoy.
+Table check_tiles(const Forecasters& forecasters, const Names& decoys) {
+  const ForecasterResult* const first = forecasters.front();
+  Table table{{{"", {}}}, Table::Look::kTiles};
+  for (const CheckResult& check : checks_of(first))
+    table.columns.push_back({check_heading(check), {}});
+  const auto add_row = [&](const std::string& name, const ForecasterResult* of, const auto& cell) {
+    auto column = table.columns.begin();
+    column->cells.emplace_back(name);
+    for (const CheckResult& check : checks_of(of)) (++column)->cells.push_back(cell(check));
+  };
+  const bool all_alike = std::ranges::all_of(
+      forecasters, [&](const ForecasterResult* other) { return decoys_fared_alike(first, other); });
+  for (const ForecasterResult* forecaster : forecasters) {
+    add_row(title_of(*forecaster), forecaster, result_cell);
+    if (all_alike) continue;
+    add_row("↳ decoys that pass", forecaster, [&](const CheckResult& check) {
+      const std::size_t passers = check.passed_without_knowledge.size();
+      return Cell{fmt::format("{}/{}", passers, decoys.size()),
+                  passers > 0 ? Tone::kBad : Tone::kMuted};
+    });
+  }
+  if (!all_alike) return table;
+  table.subheadings[table.rows()] = "Decoys, who know nothing (a dash: did not pass)";
+  for (const std::string& decoy : decoys) {
+    add_row(decoy, first, [&](const CheckResult& check) {
+      const bool passed = std::ranges::count(check.passed_without_knowledge, decoy) > 0;
+      return passed ? Cell{"pass", Tone::kBad} : Cell{"–", Tone::kMuted};
+    });
+  }
+  return table;
+}
+
+void explain_checks(const ForecasterResult& forecaster, Names& key) {
+  const auto explain = [&key](std::string line) {
+    if (std::ranges::find(key, line) == key.end()) key.push_back(std::move(line));
+  };
+  for (const CheckResult& check : forecaster.findings->checks) {
+    const Verdict& verdict = check.verdict;
+    if (verdict.rough) {
+      explain("n/a: Too few outcomes are expected for an approximate p-value.");
+    } else if (!verdict.statistic) {
+      explain(fmt::format("{} n/a: {}", check.info->name, verdict.meaning));
+    } else if (verdict.vacuous) {
+      explain(fmt::format("{} is vacuous: At this size, a pass proves nothing.", check.info->name));
+    } else if (check.info->guarantee == Guarantee::kOneLook) {
+      explain(fmt::format("A pass of {} means: {}", check.info->name, verdict.meaning));
+    }
+  }
+  if (forecaster.findings->decoy_rows < forecaster.rows) {
+    explain(fmt::format("The decoys forecast only the first {}.",
+                        count_of(forecaster.findings->decoy_rows, "row")));
+  }
+}
+
+}  // namespace
+
+void add_checks(const Forecasters& forecasters, const AuditResult& result, Section& section) {
+  const Kind kind = result.overview.kind;
+  const Names decoys = decoy_names(kind.classes);
+  const std::string question = "Could ignorance pass?";
+  section.heading = page_only(question);
+  section.add(fmt::format(
+      "{}{} decoys, who see only past outcomes, took the same checks on {}",
+      text_only(question + " "), decoys.size(),
+      either("these rows.",
+             "the same rows. Read down a column: where a decoy passes (orange), passing that check "
+             "is no sign of knowledge.")));
+  Spacing spacing = Spacing::kUnder;
+  for (const Forecasters& sharing : sharing_tables(forecasters)) {
+    section.add_brief(check_rows(sharing, result.forecasters.size() == 1, decoys.size()),
+                      std::exchange(spacing, Spacing::kInset));
+  }
+  Names key = {fmt::format(
+      "* Classical calibration tests: approximate, for a single look at independent rows.{}",
+      kind.is_one_event() ? "" : " Each category is tested against the rest (Bonferroni).")};
+  for (const ForecasterResult* forecaster : forecasters) explain_checks(*forecaster, key);
+  section.add_detail(check_tiles(forecasters, decoys)).add(List{key, true}, Spacing::kInset);
+}
+
+}  // namespace forecheck::report

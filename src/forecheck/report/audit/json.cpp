@@ -1,0 +1,145 @@
+#include <array>
+#include <cmath>
+
+#include "forecheck/audit/result.hpp"
+#include "forecheck/report/json_values.hpp"
+#include "forecheck/report/report.hpp"
+
+namespace forecheck::report {
+namespace {
+
+Json forecaster_json(const ForecasterResult& forecaster, const Overview& overview) {
+  const std::optional<Scores>& scores = forecaster.scores;
+  Json json = {{"name", forecaster.name},
+               {"group", forecaster.group},
+               {"rows", forecaster.rows},
+               {"dropped", forecaster.dropped}};
+  for (const FigureInfo& score : score_table()) {
+    json["scores"][std::string(score.name)] = scores ? (*scores)[score] : std::nullopt;
+  }
+  std::size_t label = overview.kind.is_one_event() ? 1 : 0;
+  const auto event_json = [&](const Corp& event) -> Json {
+    return {{"label", overview.labels[label++]},
+            {"frequency", event.base_rate},
+            {"mean_forecast", event.mean_forecast},
+            {"auc", event.auc},
+            {"mcb", event.mcb},
+            {"dsc", event.dsc},
+            {"unc", event.unc}};
+  };
+  json["events"] = scores ? each(scores->events, event_json) : Json::array();
+  const std::optional<Location>& first = forecaster.first_impossible;
+  json["impossible"] = {{"count", scores ? scores->impossible : 0},
+                        {"file", first ? Json(first->file) : Json()},
+                        {"first_row", first ? Json(first->row) : Json()}};
+  return json;
+}
+
+Json claims_json(const Claims& claims) {
+  const auto of = [](const Evidence& evidence, const char* decision) -> Json {
+    return {{decision, evidence.suffices()},
+            {"log_e", evidence.log_e},
+            {"log_e_needed", evidence.log_needed}};
+  };
+  Json json = {{"knowledge", of(claims.knowledge, "shown")},
+               {"calibration", of(claims.miscalibration, "rejected")}};
+  json["knowledge"]["beats_base_rate"] = of(claims.beats_base_rate, "shown");
+  return json;
+}
+
+Json check_json(const CheckResult& check) {
+  const Verdict& verdict = check.verdict;
+  return {{"name", check.info->name},
+          {"passed", check.passed()},
+          {"statistic", verdict.statistic},
+          {"threshold", when(verdict.statistic.has_value(), verdict.threshold)},
+          {"p_value", when(!verdict.rough, verdict.p_value)},
+          {"vacuous", verdict.vacuous},
+          {"passed_without_knowledge", check.passed_without_knowledge}};
+}
+
+Json findings_json(const Findings& findings) {
+  constexpr std::array kTerms = {"bias", "bias", "confidence", "confidence", "local"};
+  const auto term = static_cast<std::size_t>(findings.calibration.evidence.largest_term);
+  Json json = claims_json(findings.claims);
+  json["knowledge"].update({{"rows", findings.contested_rows},
+                            {"more_rows", findings.more_rows},
+                            {"toned_down", findings.toned_down}});
+  json["calibration"].update({{"largest_term", kTerms.at(term)}, {"ece", findings.ece}});
+  json["distance"] = nullptr;
+  if (const std::optional<Distance>& distance = findings.distance) {
+    json["distance"] = {{"lower", distance->rms.lower},
+                        {"upper", distance->rms.upper},
+                        {"segments", findings.segments},
+                        {"dropped_segments", findings.short_segments},
+                        {"anytime_valid", distance->anytime_valid && findings.timing.ordered}};
+  }
+  json["timing"] = {{"ordered", findings.timing.ordered},
+                    {"steps", findings.steps},
+                    {"lead", findings.timing.lead},
+                    {"cautious", findings.cautious},
+                    {"design_effect", findings.design_effect}};
+  json["if_independent"] = findings.if_independent ? claims_json(*findings.if_independent) : Json();
+  json["decoy_rows"] = findings.decoy_rows;
+  return json;
+}
+
+void add_curves(const Curves& curves, const Scores& scores, Json& json) {
+  for (std::size_t event = 0; event < scores.events.size(); ++event) {
+    Json& target = json["events"][event];
+    for (const IsotonicBlock& block : scores.events[event].curve) {
+      target["reliability"].push_back({{"from", block.lowest},
+                                       {"to", block.highest},
+                                       {"frequency", block.frequency()},
+                                       {"rows", std::llround(block.rows)}});
+    }
+    for (const BandPoint& point : curves.bands[event]) {
+      target["band"].push_back({{"forecast", point.forecast},
+                                {"lower", point.lower},
+                                {"upper", point.upper},
+                                {"rows", std::llround(point.rows)}});
+    }
+  }
+  for (const Checkpoint& point : curves.evidence) {
+    json["evidence"].push_back({{"rows", point.rows},
+                                {"knowledge_log_e", point.knowledge_log_e},
+                                {"calibration_log_e", point.calibration_log_e}});
+  }
+}
+
+Json result_json(const ScoreResult& result, Caller caller) {
+  const Overview& overview = result.overview;
+  const auto forecaster = [&](const auto& one) { return forecaster_json(one, overview); };
+  const Json outcome = {{"column", overview.outcome_name},
+                        {"labels", overview.labels},
+                        {"counts", overview.label_counts}};
+  return {{"notes", notes_in(result.diagnostics, caller)},
+          {"outcome", outcome},
+          {"baseline", overview.baseline},
+          {"forecasters", each(result.forecasters, forecaster)}};
+}
+
+}  // namespace
+
+std::string json_of(const ScoreResult& result, Caller caller) {
+  return dump(result.diagnostics, caller, result_json(result, caller));
+}
+
+std::string json_of(const AuditResult& result, Caller caller, bool with_curves) {
+  Json json = result_json(result, caller);
+  for (std::size_t i = 0; i < result.forecasters.size(); ++i) {
+    const std::optional<Findings>& findings = result.forecasters[i].findings;
+    Json& one = json["forecasters"][i];
+    one.update(findings ? findings_json(*findings) : blanked(findings_json({})));
+    one["checks"] = findings ? each(findings->checks, check_json) : Json::array();
+    if (with_curves && findings && findings->curves)
+      add_curves(*findings->curves, *result.forecasters[i].scores, one);
+  }
+  json["level"] = result.level;
+  json["seed"] = result.seed;
+  json["verdicts_withheld"] = withheld_in(result.diagnostics, caller);
+  json["unmet"] = each(result.unmet, [&](const std::string& s) { return spelled(s, caller); });
+  return dump(result.diagnostics, caller, std::move(json));
+}
+
+}  // namespace forecheck::report

@@ -1,0 +1,119 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "forecheck/checks/figure_table.hpp"
+#include "forecheck/core/text.hpp"
+#include "forecheck/report/audit/parts.hpp"
+#include "forecheck/report/numbers.hpp"
+
+namespace forecheck::report {
+namespace {
+
+bool anyone(const ScoreResult& result, const auto& holds) {
+  return std::ranges::any_of(result.forecasters, holds);
+}
+
+std::optional<double> score_of(const ForecasterResult& forecaster, const FigureInfo& score) {
+  return forecaster.scores ? (*forecaster.scores)[score] : std::nullopt;
+}
+
+/// Those that the record's kind has, and that are defined for somebody.
+std::vector<const FigureInfo*> scores_to_show(const ScoreResult& result, Prominence least) {
+  std::vector<const FigureInfo*> scores;
+  for (const FigureInfo& score : score_table()) {
+    if (score.prominence >= least && score.is_tabled(result.overview.kind) &&
+        anyone(result, [&](const auto& f) { return score_of(f, score).has_value(); })) {
+      scores.push_back(&score);
+    }
+  }
+  return scores;
+}
+
+/// The decimals for scores that are small when the event is rare. The others get 3.
+int rate_places(const ScoreResult& result, int least) {
+  const FigureInfo& uncertainty = *find_figure("unc");
+  double scale = 0;
+  for (const auto& f : result.forecasters)
+    scale = std::max(scale, score_of(f, uncertainty).value_or(0));
+  return places_for(scale, least);
+}
+
+Table names_table(const ScoreResult& result, const Forecasters& shown) {
+  Table table;
+  table.add("forecaster", shown, [](const auto* f) { return printable(f->name); });
+  if (anyone(result, [](const auto& f) { return f.group.has_value(); })) {
+    table.add("group", shown, [](const auto* f) { return printable(f->group.value_or("")); });
+  }
+  return table;
+}
+
+void add_figures(const ScoreResult& result, const Forecasters& shown, Prominence least,
+                 Table& table) {
+  table.add("rows", shown, [](const auto* f) { return with_commas(f->rows); }, Align::kRight);
+  if (anyone(result, [](const auto& f) { return f.dropped > 0; })) {
+    table.add(
+        "dropped", shown, [](const auto* f) { return with_commas(f->dropped); }, Align::kRight);
+  }
+  const int finest = rate_places(result, least == Prominence::kTable ? 4 : 3);
+  for (const FigureInfo* score : scores_to_show(result, least)) {
+    const int places = score->scales_with_rate ? finest : 3;
+    const auto cell = [&](const auto* f) { return decimals(score_of(*f, *score), places); };
+    table.add(std::string(score->heading), shown, cell, Align::kRight);
+  }
+}
+
+}  // namespace
+
+Table table_of_scores(const ScoreResult& result, const Forecasters& shown) {
+  Table table = names_table(result, shown);
+  add_figures(result, shown, Prominence::kTable, table);
+  return table;
+}
+
+Table table_of_verdicts(const ScoreResult& result, const Forecasters& shown) {
+  Table table = names_table(result, shown);
+  const auto claim = [](auto cell) {
+    return [cell](const ForecasterResult* f) {
+      return f->findings ? Cell(cell(f->findings->claims)) : Cell("-");
+    };
+  };
+  table.add("verdict", shown, [](const ForecasterResult* f) {
+    return Cell{f->findings ? verdict_words(f->findings->claims) : "no rows",
+                knows(*f) ? Tone::kGood : Tone::kMuted};
+  });
+  table.add("evidence", shown, claim([](const Claims& c) { return odds_words(c.knowledge.log_e); }),
+            Align::kRightOnPage);
+  if (anyone(result, [](const ForecasterResult& f) {
+        return f.findings && !knows(f) && f.findings->claims.beats_base_rate.suffices();
+      })) {
+    const auto beaten = [](const Claims& c) {
+      return c.beats_base_rate.suffices() ? "beaten" : "not shown";
+    };
+    table.add("base rate", shown, claim(beaten));
+  }
+  const auto found = [](const Claims& c) {
+    return c.miscalibration.suffices() ? Cell{"FOUND", Tone::kBad}
+                                       : Cell{"none found", Tone::kMuted};
+  };
+  table.add("miscalibration", shown, claim(found));
+  add_figures(result, shown, Prominence::kSummary, table);
+  return table;
+}
+
+std::string lone_scores(const ScoreResult& result) {
+  const ForecasterResult& forecaster = result.forecasters.front();
+  std::string figures;
+  for (const FigureInfo* score : scores_to_show(result, Prominence::kSentence)) {
+    if (score->name == "brier") continue;  // It has a sentence of its own.
+    figures += fmt::format("{} {}, ", score->phrase.empty() ? score->heading : score->phrase,
+                           decimals(score_of(forecaster, *score),
+                                    score->scales_with_rate ? rate_places(result, 3) : 3));
+  }
+  return fmt::format(
+      "On {}{}: {}ECE {}", count_of(forecaster.rows, "row"),
+      forecaster.dropped == 0 ? "" : " (" + with_commas(forecaster.dropped) + " dropped)", figures,
+      decimals(forecaster.findings->ece, 3));
+}
+
+}  // namespace forecheck::report

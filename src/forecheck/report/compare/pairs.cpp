@@ -1,0 +1,195 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "forecheck/core/text.hpp"
+#include "forecheck/report/compare/parts.hpp"
+#include "forecheck/report/numbers.hpp"
+
+namespace forecheck::report {
+namespace {
+
+using Pairs = std::vector<PairResult>;
+
+constexpr std::size_t kMostPairsShown = 10;
+constexpr std::size_t kMostInMatrix = 30;
+constexpr std::size_t kMostWithFigures = 8;
+constexpr const char* kAdvantage = "Advantage in Brier score";
+
+std::string short_name_of(const Contest& contest, std::size_t index) {
+  return short_name(contest.contestants[index].name);
+}
+
+Pairs pairs_to_show(const Contest& contest) {
+  std::vector<std::size_t> rank(contest.ranking.size());
+  for (std::size_t i = 0; i < rank.size(); ++i) rank[contest.ranking[i]] = i;
+  const bool all = contest.pairs.size() <= kMostPairsShown;
+  Pairs pairs;
+  for (const PairResult& pair : contest.pairs) {
+    if (pair.edge && (all || rank[pair.first] == 0 || rank[pair.second] == 0)) {
+      pairs.push_back(leader_first(pair));
+    }
+  }
+  std::ranges::sort(pairs, {}, [&](const PairResult& pair) {
+    return std::minmax({rank[pair.first], rank[pair.second]});
+  });
+  pairs.resize(std::min(pairs.size(), kMostPairsShown));
+  return pairs;
+}
+
+Table pair_table(const Contest& contest, const Pairs& pairs, double level) {
+  int places = 0;
+  for (const PairResult& pair : pairs) places = std::max(places, places_of(*pair.edge));
+  const auto name = [&](std::size_t i) { return printable(contest.contestants[i].name); };
+  Table table;
+  const auto figures = [&](const std::string& heading, const auto& cell) {
+    table.add(heading, pairs, cell, Align::kRight);
+  };
+  table.add("ahead", pairs, [&](const PairResult& p) { return name(p.first); });
+  table.add("behind", pairs, [&](const PairResult& p) { return name(p.second); });
+  figures("rows", [](const PairResult& p) { return with_commas(p.rows); });
+  figures("advantage", [&](const PairResult& p) { return decimals(p.edge->estimate, places); });
+  figures(confidence_text(level) + " interval",
+          [&](const PairResult& p) { return interval_text(p.edge->interval, places); });
+  figures("DM p*", [](const PairResult& p) -> std::string {
+    if (!p.diebold_mariano) return "-";
+    return p.diebold_mariano->p_value < 0.001 ? "<0.001" : decimals(p.diebold_mariano->p_value, 3);
+  });
+  table.add("verdict", pairs, [](const PairResult& p) -> Cell {
+    if (p.edge->is_settled()) return {"shown", Tone::kGood};
+    return {p.more_rows ? "needs ~" + rough_count(*p.more_rows) + " more rows" : "not shown",
+            Tone::kMuted};
+  });
+  return table;
+}
+
+Chart pair_chart(const Contest& contest, const Pairs& pairs, double level) {
+  constexpr std::size_t kHalf = kLongestName / 2 - 3;
+  Axis names{"Pair"};
+  Trace shown{"shown to be better", Mark::kDots, Ink::kBlue};
+  Trace open{"not shown", Mark::kDots, Ink::kGrey};
+  Trace ranges{confidence_text(level) + " interval", Mark::kRanges, Ink::kGrey};
+  for (const PairResult& pair : pairs) {
+    const Edge& edge = *pair.edge;
+    const double row =
+        names.add_name(shortened(short_name_of(contest, pair.first), kHalf) + "\nover " +
+                       shortened(short_name_of(contest, pair.second), kHalf));
+    (edge.is_settled() ? shown : open)
+        .points.push_back({edge.estimate, row, decimals(edge.estimate, places_of(edge))});
+    ranges.add_range({edge.interval.lower, row}, {edge.interval.upper, row});
+  }
+  Chart chart{"", {kAdvantage}, names, {shown, open, ranges}};
+  chart.add_vertical_guide("no difference", 0);
+  return chart;
+}
+
+Chart history_chart(const Contest& contest, const EdgeHistory& history, double level) {
+  // The first intervals are so wide that showing them whole would hide the last.
+  const EdgePoint& last = history.points.back();
+  const double reach = std::max(last.interval.upper - last.interval.lower, 1e-12);
+  const double low = std::min(last.interval.lower - 1.5 * reach, -reach);
+  const double high = std::max(last.interval.upper + 1.5 * reach, reach);
+  Trace estimate{"advantage so far", Mark::kLine, Ink::kBlue};
+  Trace band{confidence_text(level) + " interval", Mark::kBand, Ink::kBlue};
+  for (const EdgePoint& point : history.points) {
+    const auto rows = static_cast<double>(point.rows);
+    estimate.points.push_back({rows, point.estimate});
+    band.add_range({rows, point.interval.lower}, {rows, point.interval.upper});
+  }
+  Chart chart{
+      short_name_of(contest, history.leader) + " over " + short_name_of(contest, history.rival),
+      {"Shared rows so far", 0, std::max(6.0, static_cast<double>(last.rows))},
+      {kAdvantage, low, high},
+      {estimate, band}};
+  chart.add_horizontal_guide("no difference", 0);
+  return chart;
+}
+
+Cell matrix_cell(const PairResult& pair, bool row_is_first, int places) {
+  if (!pair.edge) return {"n/a"};
+  const double advantage = row_is_first ? pair.edge->estimate : -pair.edge->estimate;
+  const std::string figure = places > 0 ? decimals(advantage, places) : "";
+  if (!pair.edge->is_settled()) return {places > 0 ? figure : "·", Tone::kMuted};
+  const bool wins = pair.edge->first_better.suffices() == row_is_first;
+  return {(wins ? "▲" : "▼") + (places > 0 ? " " + figure : ""), wins ? Tone::kGood : Tone::kBad};
+}
+
+}  // namespace
+
+void add_matrix(const Contest& contest, const std::string& prefix, Document& document) {
+  const std::vector<std::size_t> ranks = spread_indices(contest.ranking.size(), kMostInMatrix);
+  const std::size_t size = ranks.size();
+  const bool with_figures = size <= kMostWithFigures;
+  const auto name = [&](std::size_t rank) { return short_name_of(contest, contest.ranking[rank]); };
+  Table table{.look = with_figures ? Table::Look::kTiles : Table::Look::kSmallTiles};
+  table.add("", ranks, [&](std::size_t rank) {
+    return with_figures ? name(rank) : fmt::format("{}. {}", rank + 1, name(rank));
+  });
+  std::vector<std::size_t> place(contest.ranking.size(), size);
+  for (const std::size_t rank : ranks) {
+    place[contest.ranking[rank]] = table.columns.size() - 1;
+    table.columns.push_back(
+        {with_figures ? name(rank) : std::to_string(rank + 1), std::vector<Cell>(size)});
+  }
+  int places = 0;
+  for (const PairResult& pair : contest.pairs) {
+    if (with_figures && pair.edge) places = std::max(places, places_of(*pair.edge) - 1);
+  }
+  for (const PairResult& pair : contest.pairs) {
+    const std::size_t first = place[pair.first];
+    const std::size_t second = place[pair.second];
+    if (first >= size || second >= size) continue;
+    table.columns[second + 1].cells[first] = matrix_cell(pair, true, places);
+    table.columns[first + 1].cells[second] = matrix_cell(pair, false, places);
+  }
+  const bool any_apart =
+      std::ranges::any_of(contest.pairs, [](const auto& pair) { return !pair.edge; });
+  Section& section = document.detail(prefix + "Who is shown to beat whom?");
+  section.add(fmt::format(
+      "Read along a row: ▲ marks a rival that it is shown to beat, ▼ one that is shown to beat it, "
+      "and grey a pair that cannot be told apart. {}{}",
+      with_figures ? "The figure is the row's advantage in Brier score over the column."
+                   : "Columns are the rivals, by rank.",
+      any_apart ? " A pair with no event in common is n/a." : ""));
+  section.add(std::move(table));
+  if (size == place.size()) return;
+  section.add(Paragraph{
+      fmt::format(
+          "These are {} of the {}, at even steps down the ranking; ⟦--json⟧ has every pair.", size,
+          with_commas(place.size())),
+      Tone::kMuted});
+}
+
+void add_differences(const Contest& contest, double level, const std::string& prefix, Medium medium,
+                     Document& document) {
+  const Pairs pairs = pairs_to_show(contest);
+  if (pairs.empty()) return;
+  std::string key = page_only(kDieboldMarianoKey);
+  if (pairs.size() < contest.pairs.size()) {
+    key += fmt::format("{}These are {} of the {} pairs; ⟦--json⟧ has all.", page_only(" "),
+                       pairs.size(), with_commas(contest.pairs.size()));
+  }
+  document.section(page_only(prefix + "How large are the differences?"), medium)
+      .add(Charts{"Further right is a larger advantage for the first of the pair. A bar that "
+                  "crosses the dashed line leaves open which of the two was better. Only a filled "
+                  "dot is a verdict, since it allows for how many pairs were judged.",
+                  {pair_chart(contest, pairs, level)}})
+      .add(pair_table(contest, pairs, level), Spacing::kInset)
+      .add(Paragraph{key, Tone::kMuted}, Spacing::kUnder);
+}
+
+void add_histories(const Contest& contest, double level, const std::string& prefix,
+                   Document& document) {
+  Charts charts{
+      "The band is the interval for the leader's average advantage, as it stood while rows came "
+      "in. It holds at all times at once: where it is wholly above the dashed line, this pair, "
+      "taken alone, had been told apart. Early intervals run out of the frame."};
+  for (const EdgeHistory& history : contest.histories) {
+    if (history.points.size() > 1) charts.each.push_back(history_chart(contest, history, level));
+  }
+  if (charts.each.empty()) return;
+  document.detail(prefix + "How did the lead develop?").add(std::move(charts));
+}
+
+}  // namespace forecheck::report

@@ -1,0 +1,252 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "forecheck/core/text.hpp"
+#include "forecheck/report/audit/parts.hpp"
+#include "forecheck/report/compare/parts.hpp"
+#include "forecheck/report/numbers.hpp"
+
+namespace forecheck::report {
+namespace {
+
+using Sentences = std::vector<std::string>;
+
+std::string name_of(const Contest& contest, std::size_t index) {
+  return printable(contest.contestants[index].name);
+}
+
+Edge reversed(const Edge& edge) {
+  return {-edge.estimate,
+          {-edge.interval.upper, -edge.interval.lower},
+          edge.second_better,
+          edge.first_better};
+}
+
+std::string interval_words(const Edge& edge) {
+  return interval_text(edge.interval, places_of(edge));
+}
+
+/// What the interval averages over.
+std::string span_words(const Contest& contest, const PairResult& pair) {
+  const std::string rows = count_of(pair.rows, pair.rows < contest.events ? "shared row" : "row");
+  if (contest.cautious && 1 < pair.steps && pair.steps < pair.rows) {
+    return fmt::format("Over these {} times, each counting equally ({})", with_commas(pair.steps),
+                       rows);
+  }
+  return (pair.rows == 1 ? "Over " : "Over these ") + rows;
+}
+
+std::string duel_headline(const Contest& contest, const PairResult& pair) {
+  const std::string first = name_of(contest, pair.first);
+  const std::string second = name_of(contest, pair.second);
+  if (!pair.edge) return fmt::format("Nothing to compare between {} and {}.", first, second);
+  if (!pair.edge->is_settled())
+    return fmt::format("{} and {} cannot be told apart.", first, second);
+  // A terminal needs capitals to make the verb stand out. A heading does not.
+  const std::string win = first + either(" BEATS ", " beats ") + second;
+  if (pair.rows == contest.events) return win + ".";
+  return fmt::format("{} on the {} of {} that both forecast.", win, with_commas(pair.rows),
+                     count_of(contest.events, "event"));
+}
+
+/// The first two in the ranking, with the one that is ahead on their shared rows first.
+PairResult top_pair(const Contest& contest) {
+  const std::pair<std::size_t, std::size_t> top =
+      std::minmax(contest.ranking[0], contest.ranking[1]);
+  return leader_first(*std::ranges::find(contest.pairs, top, [](const PairResult& pair) {
+    return std::pair(pair.first, pair.second);
+  }));
+}
+
+std::string pair_sentence(const Contest& contest, const PairResult& pair) {
+  const std::string first = name_of(contest, pair.first);
+  const std::string second = name_of(contest, pair.second);
+  if (!pair.edge) {
+    return fmt::format(
+        "{} and {} forecast no event in common. If they did, name what identifies one: "
+        "⟦--event COL⟧.",
+        first, second);
+  }
+  const Edge& edge = *pair.edge;
+  const std::string span = span_words(contest, pair);
+  std::string sentence = fmt::format(
+      edge.is_settled()
+          ? fmt::runtime("{}, {}'s expected Brier score was better than {}'s by {} ({}).")
+          : fmt::runtime("{}, {}'s expected advantage over {} in Brier score was in the "
+                         "range {} ({})."),
+      span, first, second, interval_words(edge), evidence_words(edge.first_better));
+  if (edge.estimate > 0 && *pair.advantage < 0) {
+    sentence += fmt::format(" But counting each row equally, {} had the better score.", second);
+  }
+  if (edge.is_settled()) return sentence;
+  if (pair.steps == 1 && pair.rows > 1 && contest.cautious) {
+    return sentence + " Every row has the same time, and one shared shock could explain them all.";
+  }
+  return pair.more_rows ? sentence + " " + more_rows_sentence(*pair.more_rows) : sentence;
+}
+
+std::string contest_headline(const Contest& contest) {
+  const std::size_t leader = contest.ranking.front();
+  const std::string name = name_of(contest, leader);
+  const std::size_t rivals =
+      std::count_if(contest.ranking.begin() + 1, contest.ranking.end(),
+                    [&](std::size_t other) { return contest.contestants[other].rows > 0; });
+  const std::size_t beaten = contest.contestants[leader].beats.size();
+  if (rivals == 0) return "Nothing to compare: fewer than two forecasters gave forecasts.";
+  if (rivals == 1) return duel_headline(contest, top_pair(contest));
+  if (contest.winner) {
+    return name + either(" WINS", " wins") + ": it is shown to beat every other forecaster" +
+           (has_skips(contest) ? ", on the events that they share." : ".");
+  }
+  if (beaten == rivals) {
+    return fmt::format(
+        "No winner is shown. {} ranks first and beats each of the others, but not by the margin "
+        "that naming one winner among {} takes.",
+        name, rivals + 1);
+  }
+  return fmt::format(
+      "No winner is shown. {} ranks first, and is shown to beat {} of the {} others.", name,
+      beaten == 0 ? "none" : with_commas(beaten), with_commas(rivals));
+}
+
+void add_wins_if_independent(const Contest& contest, Sentences& sentences) {
+  Sentences gained;
+  std::size_t lost = 0;
+  std::optional<double> design_effect;
+  for (const PairResult& pair : contest.pairs) {
+    if (!pair.if_independent) continue;
+    const Edge& plain = *pair.if_independent;
+    if (plain.first_better.suffices() == pair.edge->first_better.suffices() &&
+        plain.second_better.suffices() == pair.edge->second_better.suffices()) {
+      continue;
+    }
+    design_effect = std::max(design_effect, pair.design_effect);
+    if (!plain.is_settled()) {
+      ++lost;
+      continue;
+    }
+    const bool first = plain.first_better.suffices();
+    gained.push_back(fmt::format("{} beats {} by {}",
+                                 name_of(contest, first ? pair.first : pair.second),
+                                 name_of(contest, first ? pair.second : pair.first),
+                                 interval_words(first ? plain : reversed(plain))));
+  }
+  if (gained.size() > 3) gained = {with_commas(gained.size()) + " more pairs are told apart"};
+  if (lost > 0) gained.push_back(count_of(lost, "pair") + " can no longer be told apart");
+  if (!gained.empty()) sentences.push_back(if_independent_sentence(gained, design_effect));
+}
+
+}  // namespace
+
+bool has_skips(const Contest& contest) {
+  return std::ranges::any_of(contest.contestants,
+                             [&](const Contestant& one) { return one.rows < contest.events; });
+}
+
+PairResult leader_first(PairResult pair) {
+  const bool behind = pair.edge ? !pair.edge->first_leads() : pair.advantage.value_or(0) < 0;
+  if (!behind) return pair;
+  std::swap(pair.first, pair.second);
+  for (std::optional<double>* figure : {&pair.advantage, &pair.log_advantage}) {
+    if (*figure) **figure = -**figure;
+  }
+  for (std::optional<Edge>* edge : {&pair.edge, &pair.if_independent}) {
+    if (*edge) **edge = reversed(**edge);
+  }
+  if (pair.diebold_mariano) pair.diebold_mariano->statistic *= -1;
+  return pair;
+}
+
+int places_of(const Edge& edge) { return places_for(edge.interval.upper - edge.interval.lower, 3); }
+
+std::vector<std::string> contest_sentences(const Contest& contest) {
+  Sentences sentences = {contest_headline(contest)};
+  if (contest.ranking.size() > 1) sentences.push_back(pair_sentence(contest, top_pair(contest)));
+  add_wins_if_independent(contest, sentences);
+  return sentences;
+}
+
+std::vector<std::size_t> not_told_apart(const Contest& contest, std::size_t index) {
+  std::vector<bool> settled(contest.contestants.size());
+  settled[index] = true;
+  for (const std::size_t other : contest.contestants[index].beats) settled[other] = true;
+  for (const std::size_t other : contest.contestants[index].beaten_by) settled[other] = true;
+  std::vector<std::size_t> others = contest.ranking;
+  std::erase_if(others, [&](std::size_t other) {
+    return settled[other] || contest.contestants[other].rows == 0 ||
+           contest.contestants[index].rows == 0;
+  });
+  return others;
+}
+
+std::string roll_of(const Contest& contest, const std::vector<std::size_t>& members) {
+  constexpr std::size_t kWidest = 26;
+  if (members.empty()) return "-";
+  std::vector<bool> is_member(contest.contestants.size());
+  for (const std::size_t member : members) is_member[member] = true;
+  Sentences names;
+  Sentences runs;
+  for (std::size_t rank = 0, start = 0; rank < contest.ranking.size(); ++rank) {
+    if (!is_member[contest.ranking[rank]]) {
+      start = rank + 1;
+      continue;
+    }
+    if (names.size() <= kWidest) names.push_back(name_of(contest, contest.ranking[rank]));
+    if (start < rank) runs.pop_back();
+    runs.push_back(start == rank ? std::to_string(rank + 1)
+                                 : fmt::format("{}-{}", start + 1, rank + 1));
+  }
+  for (const std::string& roll :
+       {join(names, ", "), (members.size() == 1 ? "rank " : "ranks ") + join(runs, ", ")}) {
+    if (roll.size() <= kWidest) return roll;
+  }
+  return with_commas(members.size()) + " others";
+}
+
+std::vector<std::string> assumption_sentences(const CompareResult& result) {
+  std::size_t pairs = 0;
+  bool share_times = false;
+  for (const Contest& contest : result.contests) {
+    for (const PairResult& pair : contest.pairs) {
+      pairs += pair.edge ? 1 : 0;
+      share_times |= contest.timing.ordered && pair.steps < pair.rows;
+    }
+  }
+  const std::size_t lead = result.contests.front().timing.lead;
+  const bool unordered =
+      std::ranges::any_of(result.contests, [](const Contest& c) { return !c.timing.ordered; });
+  Sentences sentences = {fmt::format(
+      "An interval is about the average expected advantage on these rows, and says nothing of the "
+      "future. Each holds {:g}% of the time, {}. This assumes that forecasts preceded outcomes, "
+      "and that no row was selected by its outcome.",
+      100 * (1 - result.level),
+      unordered ? "if the rows are independent" : "even if you rerun as rows arrive")};
+  if (pairs > 1) {
+    sentences.push_back(fmt::format(
+        "Judging {} at once can raise the evidence needed, so that at most {:g}% of the wins shown "
+        "are expected to be false (e-BH{}).",
+        count_of(pairs, "pair"), 100 * result.level, lead > 1 ? ", for a single look" : ""));
+  }
+  if (std::ranges::any_of(result.contests, has_skips)) {
+    sentences.emplace_back(
+        "Pairs are judged on the events that both forecast. The ranking is by Brier score over all "
+        "events. Skipped ones are charged at the score of the worst rival, or of the base rate, so "
+        "a win on a few easy questions does not bring a high rank.");
+  }
+  if (lead > 1) {
+    sentences.push_back(fmt::format("The lead is {0} steps, so {0} steps count as one row.", lead));
+  }
+  if (share_times) {
+    sentences.emplace_back(
+        std::ranges::any_of(result.contests, &Contest::cautious)
+            ? "Rows that share a time count together as one row, which is safe however they depend "
+              "on each other. So each time weighs equally in an advantage."
+            : "Rows that share a time are assumed independent (⟦--independent⟧).");
+  }
+  return sentences;
+}
+
+}  // namespace forecheck::report

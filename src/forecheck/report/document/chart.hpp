@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+// A chart as plain data, which charts.js and matplotlib both draw. Every axis is linear there: one
+// of logarithms, log odds, dates or names is a linear one with ticks of its own, so a new kind of
+// axis needs nothing of either.
+
+namespace forecheck::report {
+
+struct Tick {
+  double at;
+  std::string label;  ///< A line break in it is used only where room is short.
+};
+
+struct Axis {
+  std::string title;
+  std::optional<double> min = {};  ///< Chosen to fit the data if empty.
+  std::optional<double> max = {};
+  bool percent = false;
+  std::vector<Tick> ticks = {};
+  bool of_names = false;
+
+  /// Adds a name below those that the axis has, and returns its place.
+  double add_name(std::string name);
+};
+
+struct Point {
+  double x;
+  double y;
+  std::string label = {};  ///< Shown on hover.
+};
+
+enum class Mark : std::uint8_t {
+  kLine,
+  kMarkedLine,
+  kDots,
+  kNamedDots,  ///< With their labels written beside them.
+  kGuide,      ///< A dashed line to judge the data by.
+  kBand,       ///< The area between `points` and `upper`.
+  kRanges,     ///< A stroke from each of `points` to the same one of `upper`.
+  kHistogram   ///< An outline to fill, on the chart's `below` axis.
+};
+
+/// Colours of Okabe and Ito's palette, which page.css defines. Each has its own shape of dot, so
+/// that nothing rests on colour alone.
+enum class Ink : std::uint8_t { kBlue, kVermilion, kGreen, kPurple, kOrange, kSky, kBlack, kGrey };
+
+/// How many traces one chart can tell apart.
+inline constexpr std::size_t kInks = 6;
+
+struct Trace {
+  std::string label;  ///< Left out of the legend if empty.
+  Mark mark;
+  Ink ink;
+  std::vector<Point> points = {};
+  std::vector<Point> upper = {};
+
+  /// Adds to a band or to ranges.
+  void add_range(Point from, Point to);
+};
+
+struct Chart {
+  std::string title;
+  Axis x;
+  Axis y;
+  std::vector<Trace> traces = {};  ///< The first is drawn on top.
+  std::optional<Axis> below = {};  ///< A low second panel on the same x axis.
+
+  /// Adds a guide across the whole chart, whose other axis must have both its ends set.
+  void add_horizontal_guide(std::string label, double at);
+  void add_vertical_guide(std::string label, double at);
+};
+
+/// For counts, which go at their common logarithms.
+[[nodiscard]] Axis log_axis(std::string title, double least, double most);
+
+/// From 0 to 100%, with room for a whole dot at either end.
+[[nodiscard]] Axis rate_axis(std::string title);
+
+/// Keeps both ends, and each point that is `gap` or more from the last one kept. So a rising curve
+/// keeps a bounded number of points, and moves by less than `gap`.
+[[nodiscard]] std::vector<Point> thinned(const std::vector<Point>& curve, double gap);
+
+/// At most `most` indices below `count`, evenly spread, with the first and the last among them.
+[[nodiscard]] std::vector<std::size_t> spread_indices(std::size_t count, std::size_t most);
+
+}  // namespace forecheck::report

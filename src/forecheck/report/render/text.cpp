@@ -1,0 +1,89 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "forecheck/report/layout.hpp"
+#include "forecheck/report/render/render.hpp"
+
+namespace forecheck::report {
+namespace {
+
+/// Gives each kind of block as whole lines.
+struct TextBlock {
+  Audience audience;
+  std::string indent;
+
+  std::string operator()(const Paragraph& paragraph) const {
+    return wrapped(audience.reads(paragraph.text), indent + paragraph.label);
+  }
+
+  std::string operator()(const List& list) const {
+    std::string out;
+    for (const std::string& item : list.items) {
+      out += wrapped(audience.reads(item), list.is_key ? indent : indent + "- ");
+    }
+    return out;
+  }
+
+  std::string operator()(const Table& table) const {
+    std::vector<std::string> lines(table.rows() + 1, indent);
+    for (const auto& [heading, cells, align] : table.columns) {
+      std::vector<std::string> texts = {audience.reads(heading)};
+      for (const Cell& cell : cells) texts.push_back(audience.reads(cell.text));
+      std::size_t width = 0;
+      for (const std::string& text : texts) width = std::max(width, display_width(text));
+      for (std::size_t i = 0; i < texts.size(); ++i) {
+        lines[i] += align == Align::kRight ? fmt::format("{:>{}}  ", texts[i], width)
+                                           : fmt::format("{:<{}}  ", texts[i], width);
+      }
+    }
+    for (const auto& [row, heading] : table.subheadings) {
+      lines[row + 1].insert(0, wrapped(audience.reads(heading), indent));
+    }
+    std::string out;
+    for (const std::string& line : lines) {
+      out += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+    }
+    return out;
+  }
+
+  std::string operator()(const Cards& cards) const {
+    std::string out;
+    for (const Card& card : cards) {
+      const std::string verdict = audience.reads(card.verdict);
+      out += fmt::format("{}{}{}{}{}\n", out.empty() ? "" : "\n", indent,
+                         audience.reads(card.title), verdict.empty() ? "" : "  ", verdict);
+      out += TextBlock{audience, indent + "  "}(List{card.sentences, true});
+    }
+    return out;
+  }
+
+  std::string operator()(const Charts& /*charts*/) const { return ""; }
+};
+
+}  // namespace
+
+std::string render_text(const Document& document, Caller caller) {
+  const Audience audience{Medium::kText, caller};
+  std::string out;
+  const auto append = [&out](const std::string& lines, bool apart) {
+    if (apart && !out.empty() && !lines.empty()) out += '\n';
+    out += lines;
+  };
+  append(wrapped(audience.reads(document.subject)), true);
+  const std::string headline = audience.reads(document.headline);
+  if (!headline.empty()) append(headline + '\n', true);
+  for (const Section& section : document.sections) {
+    if (!audience.sees(section.medium)) continue;
+    append(wrapped(audience.reads(section.heading)), true);
+    for (const auto& [content, spacing, medium] : section.blocks) {
+      if (!audience.sees(medium)) continue;
+      const bool indented = spacing == Spacing::kInset || spacing == Spacing::kUnder;
+      append(std::visit(TextBlock{audience, indented ? "  " : ""}, content),
+             spacing == Spacing::kApart || spacing == Spacing::kInset);
+    }
+  }
+  return out;
+}
+
+}  // namespace forecheck::report

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <concepts>
+#include <string>
+#include <vector>
+
+#include "forecheck/core/caller.hpp"
+#include "forecheck/core/catalog_entry.hpp"
+#include "forecheck/report/document/document.hpp"
+#include "forecheck/report/render/render.hpp"
+
+// Each kind of result has one document, for people, and one JSON object, for programs.
+
+namespace forecheck {
+
+struct AttackResult;
+struct AuditResult;
+struct ChallengeResult;
+struct CompareResult;
+struct PlanResult;
+struct ReplayResult;
+struct Reproduction;
+struct ScoreResult;
+struct SimulationResult;
+
+namespace report {
+
+[[nodiscard]] Document document_of(const AttackResult& result);
+[[nodiscard]] Document document_of(const AuditResult& result);
+[[nodiscard]] Document document_of(const ChallengeResult& result);
+[[nodiscard]] Document document_of(const CompareResult& result);
+[[nodiscard]] Document document_of(const PlanResult& result);
+[[nodiscard]] Document document_of(const ReplayResult& result);
+[[nodiscard]] Document document_of(const Reproduction& result);
+[[nodiscard]] Document document_of(const ScoreResult& result);
+[[nodiscard]] Document document_of(const SimulationResult& result);
+[[nodiscard]] Document document_of(const std::vector<CatalogSection>& catalog);
+
+[[nodiscard]] std::string json_of(const AttackResult& result, Caller caller);
+[[nodiscard]] std::string json_of(const AuditResult& result, Caller caller,
+                                  bool with_curves = true);
+[[nodiscard]] std::string json_of(const ChallengeResult& result, Caller caller);
+[[nodiscard]] std::string json_of(const CompareResult& result, Caller caller);
+[[nodiscard]] std::string json_of(const PlanResult& result, Caller caller);
+[[nodiscard]] std::string json_of(const ReplayResult& result, Caller caller);
+[[nodiscard]] std::string json_of(const Reproduction& result, Caller caller);
+[[nodiscard]] std::string json_of(const ScoreResult& result, Caller caller);
+[[nodiscard]] std::string json_of(const SimulationResult& result, Caller caller);
+[[nodiscard]] std::string json_of(const std::vector<CatalogSection>& catalog, Caller caller);
+
+}  // namespace report
+
+/// Exactly one of those types: nlohmann, which also calls functions named to_json, converts to any.
+template <class Result>
+concept Reportable =
+    requires { static_cast<report::Document (*)(const Result&)>(report::document_of); };
+
+/// For a terminal, with the answer first. Warnings are left out: they belong on standard error.
+[[nodiscard]] std::string to_text(const Reportable auto& result, Caller caller = {}) {
+  return report::render_text(report::document_of(result), caller);
+}
+
+/// One page of under 2 MB that needs no other file. The reliability curves and the charts over
+/// time are there if the job was asked for its `curves`.
+[[nodiscard]] std::string to_html(const Reportable auto& result, const Provenance& provenance = {},
+                                  Caller caller = {}) {
+  return report::render_html(report::document_of(result), provenance, caller);
+}
+
+/// That page's charts, for Python to draw.
+[[nodiscard]] std::string to_charts_json(const Reportable auto& result, Caller caller = {}) {
+  return report::render_charts(report::document_of(result), caller);
+}
+
+/// Infinity is "inf"; an undefined figure or a withheld verdict is null.
+[[nodiscard]] std::string to_json(const Reportable auto& result, Caller caller = {}) {
+  return report::json_of(result, caller);
+}
+
+[[nodiscard]] std::string to_json(const std::same_as<AuditResult> auto& result, bool with_curves,
+                                  Caller caller = {}) {
+  return report::json_of(result, caller, with_curves);
+}
+
+/// The cheater's forecasts and the outcomes. With two outcomes, audit reads it with no flags.
+[[nodiscard]] std::string to_csv(const ReplayResult& result);
+
+}  // namespace forecheck
