@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "forecheck/report/json_values.hpp"
 #include "forecheck/report/report.hpp"
 
@@ -10,13 +12,12 @@ bool has_default(const CatalogParameter& parameter) {
   return parameter.fallback != kRequired && parameter.fallback != kOptional;
 }
 
-void add_entry(const CatalogEntry& entry, Section& section) {
-  constexpr int kNameWidth = 17;
-  const std::string inner(kNameWidth + 3, ' ');
+void add_entry(const CatalogEntry& entry, std::size_t name_width, Section& section) {
+  const std::string inner(name_width + 3, ' ');
   const auto add = [&](std::string label, std::string text) {
     section.add(Paragraph{.text = std::move(text), .label = std::move(label)}, Spacing::kUnder);
   };
-  add(fmt::format("{:{}} ", entry.name, kNameWidth), std::string(entry.help));
+  add(fmt::format("{:{}} ", entry.name, name_width), std::string(entry.help));
   for (const CatalogParameter& parameter : entry.parameters) {
     const std::string written =
         fmt::format("{}={}", parameter.name, has_default(parameter) ? parameter.fallback : "");
@@ -48,7 +49,9 @@ Document document_of(const std::vector<CatalogSection>& catalog) {
   for (const CatalogSection& part : catalog) {
     Section& section = document.section().add(
         Paragraph{.text = std::string(part.help), .label = fmt::format("{}: ", part.kind)});
-    for (const CatalogEntry& entry : part.entries) add_entry(entry, section);
+    std::size_t width = 17;
+    for (const CatalogEntry& entry : part.entries) width = std::max(width, entry.name.size());
+    for (const CatalogEntry& entry : part.entries) add_entry(entry, width, section);
   }
   return document;
 }

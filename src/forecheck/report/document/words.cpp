@@ -1,5 +1,7 @@
 #include "forecheck/report/document/words.hpp"
 
+#include <algorithm>
+
 #include "forecheck/core/text.hpp"
 
 namespace forecheck::report {
@@ -20,6 +22,9 @@ std::string either(std::string_view in_text, std::string_view on_page) {
 }
 
 std::string Audience::reads(std::string_view words, std::size_t most_bytes) const {
+  // Most of a long table's cells are figures, which need none of the work below.
+  const auto is_plain = [](char c) { return ' ' <= c && c <= '~'; };
+  if (std::ranges::all_of(words, is_plain)) return shortened(words, most_bytes);
   std::string seen;
   int hidden = 0;  // How deep in words for the other medium.
   for (const char c : words) {
