@@ -2,8 +2,10 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 # The layers are linked in and hidden, so a user of the library needs none of their packages.
-add_library(forecheck_library SHARED ${PROJECT_SOURCE_DIR}/src/forecheck/library/forecheck.cpp)
-target_link_libraries(forecheck_library PRIVATE forecheck_cli)
+file(GLOB sources CONFIGURE_DEPENDS ../src/forecheck/library/*.cpp)
+add_library(forecheck_library SHARED ${sources})
+target_compile_options(forecheck_library PRIVATE -O1)
+target_link_libraries(forecheck_library PRIVATE forecheck_api)
 target_link_options(forecheck_library PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
 target_compile_features(forecheck_library INTERFACE cxx_std_20)
 # A later release may add members to a struct, so programs are rebuilt against each.
@@ -22,8 +24,15 @@ install(TARGETS forecheck_library EXPORT forecheck INCLUDES DESTINATION ${CMAKE_
 install(EXPORT forecheck NAMESPACE forecheck:: FILE forecheckConfig.cmake
         DESTINATION ${config_folder})
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/forecheckConfigVersion.cmake DESTINATION ${config_folder})
-install(FILES ../src/forecheck/library/forecheck.hpp
-        DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/forecheck)
+# The headers are gathered as they are installed, so that the tests can build against just those.
+set(headers ${CMAKE_CURRENT_BINARY_DIR}/include/forecheck)
+file(GLOB options CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src/forecheck
+     ../src/forecheck/options/*.hpp)
+configure_file(../src/forecheck/library/forecheck.hpp ${headers}/forecheck.hpp COPYONLY)
+foreach(header IN LISTS options)
+  configure_file(../src/forecheck/${header} ${headers}/${header} COPYONLY)
+endforeach()
+install(DIRECTORY ${headers} TYPE INCLUDE)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/forecheck.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES completion.bash RENAME forecheck
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
@@ -43,11 +52,12 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 include(CPack)
 
-# The example is built here too, against the header as it is installed, so that it cannot go stale.
+# The examples are built here too, so that they cannot go stale.
 if(FORECHECK_TESTS)
-  configure_file(../src/forecheck/library/forecheck.hpp include/forecheck/forecheck.hpp COPYONLY)
-  add_executable(audit_example ../examples/cpp/audit_example.cpp)
-  target_include_directories(audit_example PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
-  target_link_libraries(audit_example PRIVATE forecheck_library)
-  add_test(NAME Library.TheExampleShowsKnowledge COMMAND audit_example)
+  foreach(example IN ITEMS audit_example own_check_example)
+    add_executable(${example} ../examples/cpp/${example}.cpp)
+    target_include_directories(${example} PRIVATE ${headers}/..)
+    target_link_libraries(${example} PRIVATE forecheck_library)
+    add_test(NAME Library.${example} COMMAND ${example})
+  endforeach()
 endif()

@@ -5,7 +5,8 @@ _forecheck() {
   if ((COMP_CWORD == 1)); then
     choices="--help --version $("$1" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]\+\).*/\1/p')"
   elif [[ $word == -* ]]; then
-    choices=$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null | sed -n 's/^  \(-h,\)\?\(--[a-z-]\+\).*/\2/p')
+    choices=$("$1" "${COMP_WORDS[1]}" --help-all 2>/dev/null | sed -n 's/^  \(--[a-z-]\+\).*/\1/p')
+    choices+=" --help --help-all"
   fi
   mapfile -t COMPREPLY < <(compgen -W "${choices-}" -- "$word")
 }

@@ -8,21 +8,27 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
 
+# The package's functions, and the command line. They are peers, so neither is linked to the other.
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/program\\.cpp$")
 nanobind_add_module(_core NB_STATIC NB_SUPPRESS_WARNINGS ${sources})
+nanobind_add_module(_program NB_STATIC NB_SUPPRESS_WARNINGS src/program.cpp src/tables.cpp)
 target_compile_options(nanobind-static PRIVATE -w)
-target_link_libraries(_core PRIVATE forecheck_cli)
 # Our copies of fmt, CLI11 and the rest must not meet those of another module.
-target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
+set(hidden LINKER:--exclude-libs,ALL LINKER:--as-needed)
+target_link_options(_core PRIVATE ${hidden})
+target_link_options(_program PRIVATE ${hidden})
+target_link_libraries(_core PRIVATE forecheck_api)
+target_link_libraries(_program PRIVATE forecheck_cli)
 
 if(SKBUILD)
-  install(TARGETS _core LIBRARY DESTINATION forecheck COMPONENT python)
+  install(TARGETS _core _program LIBRARY DESTINATION forecheck COMPONENT python)
   return()
 endif()
 
 # With this folder on PYTHONPATH, the package runs from the checkout.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/forecheck)
-set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
+set_target_properties(_core _program PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
 file(MAKE_DIRECTORY ${package})
 file(GLOB modules CONFIGURE_DEPENDS forecheck/*.py)
 foreach(module IN LISTS modules)

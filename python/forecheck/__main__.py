@@ -5,7 +5,7 @@ import signal
 import sys
 from contextlib import ExitStack
 
-from forecheck import _core
+from forecheck import _program
 from forecheck._files import OpenTable, open_file
 
 
@@ -24,7 +24,7 @@ def main() -> int:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     with _Files() as files:
-        return _core.run_command_line([b"forecheck", *map(os.fsencode, sys.argv[1:])], files)
+        return _program.run([b"forecheck", *map(os.fsencode, sys.argv[1:])], files)
 
 
 if __name__ == "__main__":

@@ -23,16 +23,16 @@ class Client(Protocol):
 class _Sealed:
     """Dask looks inside lists and the like, and would take a user's text for its own keys."""
 
-    def __init__(self, host: Host, cheater: bytes = b"") -> None:
+    def __init__(self, host: Host, task: bytes = b"") -> None:
         self.host = host
-        self.cheater = cheater
+        self.task = task
 
 
-def forecheck_part(job: _Sealed, first: int = 0, end: int = 0, also_on: bool = False) -> bytes:
+def forecheck_part(job: _Sealed, first: int = 0, end: int = 0) -> bytes:
     host = job.host.copy()  # Tasks on one worker share the job.
     host.is_worker = True
-    host.options.setdefault(b"--threads", [b"1"])  # Dask gives each task one.
-    return host.run_part(first, end, job.cheater, also_on)
+    host.options.setdefault("threads", [b"1"])  # Dask gives each task one.
+    return host.run_part(first, end, job.task)
 
 
 def forecheck_job(job: _Sealed) -> _Sealed:
@@ -53,11 +53,11 @@ def by_trial(host: Host, client: Client | None) -> Spread | None:
         return None
     threads = sum(client.nthreads().values())
 
-    def spread(count: int, cheater: bytes, also_on: bool) -> list[bytes]:
+    def spread(count: int, task: bytes) -> list[bytes]:
         parts = min(count, max(_FEWEST_PARTS, _PARTS_PER_THREAD * threads))
-        job = client.submit(forecheck_job, _Sealed(host.copy(), cheater), pure=False)
+        job = client.submit(forecheck_job, _Sealed(host.copy(), task), pure=False)
         futures = [
-            client.submit(forecheck_part, job, first, end, also_on, pure=False)
+            client.submit(forecheck_part, job, first, end, pure=False)
             for first, end in pairwise(count * part // parts for part in range(parts + 1))
         ]
         return _gather(client, futures)
@@ -69,11 +69,11 @@ def by_group(host: Host, groups: dict[str, ParquetFolder], client: Client | None
     """Without a client the same parts run here in turn, so the results cannot differ."""
 
     def part(name: str) -> Host:
-        one = host.copy().set_options({"files": name})
+        one = host.copy().set_options({}, files=name)
         one.tables = {name: groups[name]}
         return one
 
-    def spread(_count: int, _cheater: bytes, _also_on: bool) -> list[bytes]:
+    def spread(_count: int, _task: bytes) -> list[bytes]:
         if client is None:
             return [part(name).run_part() for name in groups]
         jobs = [_Sealed(part(name)) for name in groups]

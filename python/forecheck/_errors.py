@@ -5,10 +5,7 @@ from typing import Any
 
 
 class InputError(ValueError):
-    """Bad input or options. The message says where, what and how to fix it.
-
-    It is the command line's message, so it spells ``date_format=`` as ``--date-format``.
-    """
+    """Bad input or options. The message says where, what and how to fix it."""
 
     __module__ = "forecheck"
 

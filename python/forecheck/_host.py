@@ -1,4 +1,4 @@
-"""One call of a command: its options as flags, and all that the C++ job asks of Python."""
+"""One call of a command: its options, and all that the C++ job asks of Python."""
 
 import os
 import sys
@@ -9,18 +9,16 @@ from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from forecheck import _core
-from forecheck._errors import ResultWarning
+from forecheck._errors import InputError, ResultWarning
 from forecheck._files import OpenTable, open_file
+from forecheck._keywords import Option, options_of, refuse_unknown
 from forecheck._result import Result
 
 if TYPE_CHECKING:
     from forecheck._functions import Check, Function, Player
 
-Spread = Callable[[int, bytes, bool], list[bytes]]
+Spread = Callable[[int, bytes], list[bytes]]
 ResultType = TypeVar("ResultType", bound=Result)
-
-_TAKE_FUNCTIONS = ("check", "nature", "forecaster", "pool", "also_on")
-_POOLS = ("pool", "also_on")
 
 
 class Table(Protocol):
@@ -48,12 +46,12 @@ def _word(value: object) -> bytes:
 class Host:
     """It can be pickled, and so sent to a worker, unless it holds a table in memory."""
 
-    def __init__(self, command: str) -> None:
-        self.command = command.encode()
-        self.options: dict[bytes, list[bytes]] = {}
+    def __init__(self, command: str, *, wants_html: bool = False) -> None:
+        self.command = command
+        self.options: dict[str, list[bytes]] = {}
         self.tables: dict[str, Table] = {}
         self.functions: dict[str, Function] = {}
-        self.wants_html = False
+        self.wants_html = wants_html
         self.is_worker = False
         self._cleanup = ExitStack()
         self._started = 0.0
@@ -69,40 +67,46 @@ class Host:
             name = f"{name_of(function)}_{count}"
         return f"python(name={name})"
 
-    def set_options(self, options: Mapping[str, Any]) -> "Host":
-        for keyword, value in options.items():
-            if value is None:
-                continue
-            if isinstance(value, Mapping) and keyword == "categories":
-                value = ",".join(f"{label}={column}" for label, column in value.items())
-            elif isinstance(value, Mapping):
-                raise TypeError(f"{keyword} cannot be a dict")
-            items = [value] if _is_one_value(value) else list(value)
-            if keyword in _TAKE_FUNCTIONS:
-                items = [self.add_function(item) if callable(item) else item for item in items]
-            words = [_word(item) for item in items]
-            if keyword in _POOLS and not _is_one_value(value):
-                words = [b"[" + b", ".join(words) + b"]"]
-            if words:
-                self.options[b"--" + keyword.replace("_", "-").encode()] = words
-        if self.functions:
+    def _words(self, keyword: str, option: Option, value: Any) -> list[bytes]:
+        if isinstance(value, Mapping) and "=COL" in option.placeholder:
+            value = ",".join(f"{label}={column}" for label, column in value.items())
+        elif isinstance(value, Mapping):
+            raise TypeError(f"{keyword} cannot be a dict")
+        items = [value] if _is_one_value(value) else list(value)
+        words = [_word(self.add_function(item) if callable(item) else item) for item in items]
+        if option.placeholder == "POOL" and not _is_one_value(value):
+            return [b"[" + b", ".join(words) + b"]"]
+        if option.type == "list" or not words:
+            return words
+        if option.type != "bool":
+            return [b",".join(words)]
+        if words not in ([b"True"], [b"False"]):
+            raise InputError(f"{keyword} was given {value!r:.60}\n  Give it True or False.")
+        return [b""] if words == [b"True"] else []
+
+    def set_options(self, keywords: Mapping[str, Any], **positional: Any) -> "Host":
+        refuse_unknown(self.command, keywords)
+        for keyword, value in {**positional, **keywords}.items():
+            option = options_of(self.command)[keyword]
+            if value is not None and (words := self._words(keyword, option, value)):
+                self.options[option.name] = words
+        if self.functions and "threads" in options_of(self.command):
             # They may hold state, and threads would only queue for the GIL.
-            self.options.setdefault(b"--threads", [b"1"])
+            self.options.setdefault("threads", [b"1"])
         return self
 
     @property
     def as_typed(self) -> bytes:
         """The call, for a report to record."""
         arguments = []
-        for flag, words in self.options.items():
-            if flag == b"--threads":
-                continue
-            keyword = "data" if flag == b"--files" else flag[2:].decode().replace("-", "_")
+        for keyword, option in options_of(self.command).items():
+            words = self.options.get(option.name, [])
             values = [_literal(word.decode(errors="replace")) for word in words]
-            listed = values[0] if len(values) == 1 else f"[{', '.join(values)}]"
-            if listed != "False" or keyword == "happened":
-                arguments.append(f"{keyword}={listed}")
-        return f"forecheck.{self.command.decode()}({', '.join(arguments)})".encode()
+            if values and keyword != "threads":
+                listed = values[0] if len(values) == 1 else f"[{', '.join(values)}]"
+                given = "True" if option.type == "bool" else listed
+                arguments.append(f"{'data' if keyword == 'files' else keyword}={given}")
+        return f"forecheck.{self.command}({', '.join(arguments)})".encode()
 
     @contextmanager
     def _running(self) -> Iterator[None]:
@@ -119,16 +123,14 @@ class Host:
         with self._running():
             return Reports(*(text.decode(errors="replace") for text in _core.run(self, spread)))
 
-    def run_part(
-        self, first: int = 0, end: int = 0, cheater: bytes = b"", also_on: bool = False
-    ) -> bytes:
+    def run_part(self, first: int = 0, end: int = 0, task: bytes = b"") -> bytes:
         with self._running():
-            return _core.run_part(self, first, end, cheater, also_on)
+            return _core.run_part(self, first, end, task)
 
     def copy(self) -> "Host":
-        twin = Host(self.command.decode())
+        twin = Host(self.command, wants_html=self.wants_html)
         twin.options, twin.tables = dict(self.options), dict(self.tables)
-        twin.functions, twin.wants_html = self.functions, self.wants_html
+        twin.functions = self.functions
         return twin
 
     # The C++ job calls the methods below.
@@ -151,7 +153,7 @@ class Host:
 
     def nature_days(self) -> int:
         """A horizon at which to ask a nature how many outcomes it has."""
-        days = self.options.get(b"--days", [b""])[0]
+        days = self.options.get("days", [_word(options_of(self.command)["days"].default)])[0]
         return max(1, int(days)) if days.isdigit() and len(days) < 8 else 1
 
     def show_progress(self, stage: bytes, done: int, total: int) -> None:

@@ -1,4 +1,4 @@
-"""The types of the arguments."""
+"""The types of the arguments, for type checkers. Nothing else reads the TypedDicts."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -24,9 +24,11 @@ Player: TypeAlias = str | Callable[..., object]
 Pool: TypeAlias = FilePath | Player | Sequence[Player]
 
 
-class RecordOptions(TypedDict, total=False):
-    """How to read a record. Each is the flag of the same name."""
+class RunOptions(TypedDict, total=False):
+    threads: int | None
 
+
+class ScoreOptions(RunOptions, total=False):
     forecast: "Column | Mapping[str, ArrayLike] | None"
     constant: Label | Sequence[Label] | None
     forecaster: "Column | None"
@@ -49,6 +51,7 @@ class RecordOptions(TypedDict, total=False):
     issued: "Column | None"
     lead: int | None
     independent: bool
+    allow: str | Sequence[str] | None
     segment: "Column | None"
     segment_size: int | None
     successes: "Column | None"
@@ -62,33 +65,76 @@ class RecordOptions(TypedDict, total=False):
     date_format: str | None
 
 
-RECORD_HELP = """
-    The record
-    ----------
-    data : path, list of paths, table or dict of arrays
-        A CSV, JSON Lines, Parquet, Arrow or xlsx file; a folder of Parquet files; or a pandas,
-        Polars or Arrow table. If it is left out, options that would name a column are arrays.
-    forecast : column or list of columns
-        Probabilities, each column a forecaster. With no table: an array, a dict of arrays by
-        forecaster, or an array with a column for each of the outcomes 0, 1, 2, ...
-    outcome : column
-        0/1, true/false, yes/no or a label. A column with a usual name need not be named.
-    constant, baseline
-        A fixed probability, as a forecaster. A forecaster that the others have to beat.
-    forecaster, category, order, categories
-        Long form: who forecast, and for which category. Wide form: ``{label: column}``.
-    percent, odds, sum_tolerance
-        Forecasts run from 0 to 100, or are decimal odds. How far categories may sum from 1.
-    happened, thresholds, truth
-        The label that is the event. Cuts for an amount. Another table, with the outcomes.
-    time, file_order, unordered
-        The columns that order the rows; or they are in order; or they have none.
-    event, keep, issued, lead, independent
-        What one event is, which of its forecasts counts, and what may depend on what.
-    segment, segment_size, successes, trials
-        Repeated trials of one probability.
-    by, where, weight
-        A result for each group. Rows to keep, as in ``"region=north"``. Weights, for score only.
-    na, delimiter, encoding, date_format
-        More spellings of a missing value, and what settles an ambiguous file.
-"""
+class CompareOptions(ScoreOptions, total=False):
+    level: float
+
+
+class ReplayOptions(ScoreOptions, total=False):
+    seed: int
+
+
+class AuditOptions(ScoreOptions, total=False):
+    require: str | Sequence[str] | None
+    rule: str | None
+    level: float
+    seed: int
+    curves: bool
+
+
+class PlanOptions(TypedDict, total=False):
+    base_rate: float | None
+    gain: float | None
+    skill: float | None
+    advantage: float | None
+    sd: float | None
+    check: str | None
+    distance: float | None
+    level: float
+    power: float
+    lead: int
+    rows_per_step: int
+
+
+class GameOptions(RunOptions, total=False):
+    rule: str | None
+    days: int
+    pool: Pool | None
+    trials: int | None
+    level: float
+    seed: int
+
+
+class SimulateOptions(GameOptions, total=False):
+    nature: Player | None
+    forecaster: Player
+    distance: float | None
+    segment_size: int | None
+    epsilon: float | None
+    replays: int | None
+
+
+class AttackOptions(GameOptions, total=False):
+    also_on: Pool | None
+    out: FilePath | None
+    slack: float
+    rounds: int | None
+    samples: int | Literal["paper"]
+    gameable_above: float
+
+
+class ChallengeOptions(RunOptions, total=False):
+    forecaster: Player | None
+    epsilon: float | None
+    seed: int
+    bits: int | None
+    days: int | None
+    tapes: int | None
+    exponent: float | None
+    number: int | str | None
+    padded: bool
+    deadline: float | None
+    check: Player | None
+    level: float | None
+    alpha: float | None
+    beta: float | None
+    trials: int | None

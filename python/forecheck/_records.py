@@ -2,37 +2,26 @@
 
 from __future__ import annotations
 
-import difflib
-import inspect
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar, Unpack
+from typing import Any, Unpack
 
 from forecheck._cluster import Client, by_group
 from forecheck._errors import InputError
 from forecheck._files import ParquetFolder
 from forecheck._host import Host, Reports, result_of
-from forecheck._options import RECORD_HELP, Data, FilePath, RecordOptions
+from forecheck._keywords import described, refuse_unknown
+from forecheck._options import (
+    AuditOptions,
+    CompareOptions,
+    Data,
+    FilePath,
+    ReplayOptions,
+    ScoreOptions,
+)
 from forecheck._tables import COLUMN_OPTIONS, ArrowTable, Columns, table_of_arrays
 from forecheck.results import AuditResult, CompareResult, ReplayResult, ScoreResult
-
-Command = TypeVar("Command", bound=Callable[..., object])
-
-
-def _reads_a_record(command: Command) -> Command:
-    """Shows the record's options to help() and to a notebook's completion."""
-    signature = inspect.signature(command)
-    shared = [
-        inspect.Parameter(
-            name, inspect.Parameter.KEYWORD_ONLY, default=False if kind is bool else None
-        )
-        for name, kind in RecordOptions.__annotations__.items()
-    ]
-    own = [p.replace(annotation=p.empty) for p in signature.parameters.values()][:-1]
-    command.__dict__["__signature__"] = signature.replace(parameters=own + shared)
-    command.__doc__ = f"{inspect.getdoc(command)}\n\n{inspect.cleandoc(RECORD_HELP)}"
-    return command
 
 
 def _is_path(value: object) -> bool:
@@ -62,16 +51,6 @@ def _add_table(host: Host, table: Any, name: str) -> Any:
     return name
 
 
-def _refuse_unknown(command: str, record: Mapping[str, Any], own: Iterable[str]) -> None:
-    known = RecordOptions.__annotations__
-    for keyword in record.keys() - known.keys():
-        close = difflib.get_close_matches(keyword, [*known, *own], 1)
-        raise TypeError(
-            f"{command}() got an unexpected keyword argument '{keyword}'"
-            + (f". Did you mean '{close[0]}'?" if close else "")
-        )
-
-
 def _refuse_arrays(record: Mapping[str, Any]) -> None:
     for keyword, value in record.items():
         dtype = str(getattr(value, "dtype", ""))
@@ -84,7 +63,7 @@ def _refuse_arrays(record: Mapping[str, Any]) -> None:
 
 
 def _host_for(command: str, data: Data | None, record: Mapping[str, Any], **own: Any) -> Host:
-    _refuse_unknown(command, record, own)
+    refuse_unknown(command, record)
     host = Host(command)
     options = dict(record)
     files: Any
@@ -101,7 +80,7 @@ def _host_for(command: str, data: Data | None, record: Mapping[str, Any], **own:
         )
     if options.get("truth") is not None:
         options["truth"] = _add_table(host, options["truth"], "truth table")
-    return host.set_options({"files": files, **options, **own})
+    return host.set_options(options, files=files, **own)
 
 
 def _is_read_once(data: object) -> bool:
@@ -123,7 +102,7 @@ def _charts_later(
         if again.json != first.json:
             raise InputError(
                 "the record has changed since this result was made, and charts need it\n"
-                f"  Run {host.command.decode()}() again."
+                f"  Run {host.command}() again."
             )
         return again.html, again.charts
 
@@ -141,55 +120,26 @@ def _groups_of(data: object, record: Mapping[str, Any]) -> dict[str, ParquetFold
     return ParquetFolder.find(os.fspath(data)).split(by)
 
 
-@_reads_a_record
+@described
 def audit(
-    data: Data | None = None,
-    *,
-    require: str | Sequence[str] | None = None,
-    rule: str | None = None,
-    level: float = 0.05,
-    seed: int = 0,
-    curves: bool = False,
-    threads: int | None = None,
-    client: Client | None = None,
-    **record: Unpack[RecordOptions],
+    data: Data | None = None, *, client: Client | None = None, **options: Unpack[AuditOptions]
 ) -> AuditResult:
     """Does this forecaster know anything, and who else passes the same checks?
 
     ``audit("rain.csv")``, ``audit(table, forecast=["new", "old"], outcome="won", time="date")``
     or ``audit(forecast=p, outcome=y, unordered=True)``.
 
-    Parameters
-    ----------
-    require : str or list of str
-        Checks that every forecaster has to pass. Those not met are in the result's ``unmet``.
-    rule : str
-        A condition on the record's figures, as one more check: ``"ece < 0.05"``.
-    level : float
-        The chance of a false alarm that you accept.
-    seed : int
-        For the decoys' coins, and for shuffling unordered rows.
-    curves : bool
-        Add the reliability curve and the evidence over time to the result.
-    threads : int
-        At most this many; all cores if left out. The result is the same.
-    client : dask.distributed.Client
-        Audit each group on a worker. ``data`` has to be a folder of Parquet files that is
-        partitioned on the column ``by``.
+    ``data`` is a CSV, JSON Lines, Parquet, Arrow or xlsx file, or a list of them; a folder of
+    Parquet files; a pandas, Polars or Arrow table; or a dict of arrays. If it is left out, options
+    that would name a column are arrays. ``forecast`` may then also be a dict of arrays by
+    forecaster, or an array with a column for each of the outcomes 0, 1, 2, ...
+
+    Requirements that were not met are in the result's ``unmet``. A Dask ``client`` audits each
+    group on a worker, if ``data`` is a folder of Parquet files partitioned on the column ``by``.
     """
-    host = _host_for(
-        "audit",
-        data,
-        record,
-        require=require,
-        rule=rule,
-        level=level,
-        seed=seed,
-        curves=curves,
-        threads=threads,
-    )
-    host.wants_html = curves or _is_read_once([data, record.get("truth")])
-    groups = _groups_of(data, record)
+    host = _host_for("audit", data, options)
+    host.wants_html = "curves" in host.options or _is_read_once([data, options.get("truth")])
+    groups = _groups_of(data, options)
     if client is not None and groups is None:
         raise InputError(
             "client splits an audit by group, and these groups are not stored apart\n"
@@ -201,64 +151,43 @@ def audit(
     return result_of(AuditResult, reports, _charts_later(host, lambda: host.run(spread), reports))
 
 
-@_reads_a_record
-def score(
-    data: Data | None = None, *, threads: int | None = None, **record: Unpack[RecordOptions]
-) -> ScoreResult:
-    """The audit's scores alone: Brier, log, spherical, RPS, skill, AUC and CORP.
+@described
+def score(data: Data | None = None, **options: Unpack[ScoreOptions]) -> ScoreResult:
+    """The audit's scores alone. It takes a record as ``audit`` does.
 
     ``score(forecast=p, outcome=y).forecasters[0].scores.brier``
     """
-    return result_of(ScoreResult, _host_for("score", data, record, threads=threads).run())
+    return result_of(ScoreResult, _host_for("score", data, options).run())
 
 
-@_reads_a_record
-def compare(
-    data: Data | None = None,
-    *,
-    level: float = 0.05,
-    threads: int | None = None,
-    **record: Unpack[RecordOptions],
-) -> CompareResult:
+@described
+def compare(data: Data | None = None, **options: Unpack[CompareOptions]) -> CompareResult:
     """Which forecaster is shown to be better, and which cannot be told apart?
 
-    ``compare(forecast={"new": p, "old": q}, outcome=y)``
-
-    Parameters
-    ----------
-    level : float
-        The chance of a false alarm that you accept.
+    It takes a record as ``audit`` does: ``compare(forecast={"new": p, "old": q}, outcome=y)``
     """
-    host = _host_for("compare", data, record, level=level, threads=threads)
-    host.wants_html = _is_read_once([data, record.get("truth")])
+    host = _host_for("compare", data, options)
+    host.wants_html = _is_read_once([data, options.get("truth")])
     reports = host.run()
     return result_of(CompareResult, reports, _charts_later(host, host.run, reports))
 
 
-@_reads_a_record
+@described
 def replay(
     cheater: FilePath,
     data: Data | None = None,
     *,
     functions: Callable[..., object] | Sequence[Callable[..., object]] = (),
-    seed: int = 0,
-    threads: int | None = None,
-    **record: Unpack[RecordOptions],
+    **options: Unpack[ReplayOptions],
 ) -> ReplayResult:
     """Runs a saved cheater on real outcomes. Nothing else in the record is used.
 
     ``replay("cheater.json", outcome=y)``
 
-    Parameters
-    ----------
-    cheater : path
-        The file that ``attack(out=...)`` wrote.
-    functions : list of functions
-        The Python check and natures of that attack, if any: the file holds only their names.
-    seed : int
-        For the cheater's coins.
+    ``cheater`` is the file that ``attack(out=...)`` wrote. It holds only the names of any Python
+    check and natures, so pass those again as ``functions``.
     """
-    host = _host_for("replay", data, record, cheater=cheater, seed=seed, threads=threads)
+    host = _host_for("replay", data, options, cheater=cheater)
     for function in [functions] if callable(functions) else functions:
         host.add_function(function)
     return result_of(ReplayResult, host.run())

@@ -7,7 +7,7 @@ import types
 import typing
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from forecheck import _core
 from forecheck._errors import InputError, import_extra
@@ -48,11 +48,13 @@ def _typed(value: Any, hint: Any) -> Any:
 class Fields:
     """A JSON object whose keys are read-only attributes. The key ``from`` is ``from_``."""
 
+    _undeclared: ClassVar[Any] = Any  # The type of a key that has no annotation.
+
     def __init__(self, fields: Mapping[str, Any]) -> None:
         hints = _hints(type(self))
         for key, value in fields.items():
             name = "from_" if key == "from" else key
-            self.__dict__[name] = _typed(value, hints.get(name, Any))
+            self.__dict__[name] = _typed(value, hints.get(name, self._undeclared))
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a result cannot be changed")

@@ -5,23 +5,13 @@ from typing import Any
 
 from forecheck._errors import InputError
 from forecheck._files import OpenTable
+from forecheck._keywords import options_of
 from forecheck._pandas import dates_in, exportable, text_of
 
 # The options that name one column, and so can be an array in its place.
-COLUMN_OPTIONS = (
-    "outcome",
-    "forecaster",
-    "category",
-    "baseline",
-    "time",
-    "event",
-    "issued",
-    "segment",
-    "successes",
-    "trials",
-    "by",
-    "weight",
-)
+COLUMN_OPTIONS = [
+    keyword for keyword, option in options_of("audit").items() if option.placeholder[:3] == "COL"
+]
 _ARROW_FORMATS = dict(
     zip(["f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8"], "fgcsilCSIL", strict=True)
 )

@@ -10,6 +10,9 @@ from forecheck._result import ChartedResult, Fields, Result, Row, flattened
 
 
 class Scores(Fields):
+    """A float or None for each score that the library describes, whether named here or not."""
+
+    _undeclared = float
     brier: float | None
     log: float | None
     spherical: float | None
@@ -20,6 +23,10 @@ class Scores(Fields):
     unc: float | None
     skill: float | None
     baseline_skill: float | None
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> float | None: ...
 
 
 class ReliabilityStep(Fields):

@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "forecheck/catalog/host_functions.hpp"
 #include "forecheck/core/progress.hpp"
@@ -23,6 +24,11 @@ namespace nb = nanobind;
 [[nodiscard]] inline std::string from_bytes(nb::handle object) {
   const auto bytes = nb::cast<nb::bytes>(object);
   return {bytes.c_str(), bytes.size()};
+}
+[[nodiscard]] inline std::vector<std::string> texts_of(nb::handle list) {
+  std::vector<std::string> texts;
+  for (const nb::handle text : list) texts.push_back(from_bytes(text));
+  return texts;
 }
 
 [[nodiscard]] HostFunctions functions_of(nb::handle host);

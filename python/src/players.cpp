@@ -37,12 +37,8 @@ class PythonCheck final : public Check {
     // A job tells whether a check has coins by whether it touches them.
     const std::uint64_t seed = has_coins_ ? coins.bits() : 0;
     const nb::gil_scoped_acquire gil;
-    const bool passed = nb::cast<bool>(
-        (*check_)(copy_of(record.forecasts), copy_of(record.outcomes), record.width(), seed));
-    return {.passed = passed,
-            .statistic = passed ? 1 : 0,
-            .threshold = 1,
-            .meaning = "Passed your function's check."};
+    return verdict_of_function(nb::cast<bool>(
+        (*check_)(copy_of(record.forecasts), copy_of(record.outcomes), record.width(), seed)));
   }
 
  private:

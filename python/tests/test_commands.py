@@ -20,7 +20,8 @@ from matplotlib import pyplot
 
 import forecheck
 from conftest import BINARY, RAIN, ROOT, json_of, run
-from forecheck._result import Fields
+from forecheck import _options
+from forecheck._result import Fields, flattened
 
 matplotlib.use("agg")
 
@@ -50,10 +51,15 @@ def flags_of(options):
             yield ",".join(value) if isinstance(value, list) else value
 
 
+def words_in(text):
+    """The same whether options are spelled as flags or as keywords."""
+    return re.sub(r"--|[=\s\"']", "", text.replace("_", "-"))
+
+
 def undeclared(value):
     if isinstance(value, list):
         return set().union(*map(undeclared, value))
-    if not isinstance(value, Fields):
+    if not isinstance(value, Fields) or isinstance(value, forecheck.results.Scores):
         return set()
     names = {f"{type(value).__name__}.{name}" for name in vars(value)}
     names -= {f"{type(value).__name__}.{name}" for name in typing.get_type_hints(type(value))}
@@ -66,7 +72,7 @@ def test_result_is_the_commands_report(command, arguments, options):
     result = getattr(forecheck, command)(*arguments, **options)
     words = [command, *arguments, *flags_of(options)]
     assert result.to_dict() == json_of(*words)
-    assert f"{result!r}\n" == run(BINARY, *words).stdout
+    assert words_in(repr(result)) == words_in(run(BINARY, *words).stdout)
     assert command == "challenge" or undeclared(result) == set()
     assert result.to_pandas().shape == pl.DataFrame(result.to_rows()).shape
     assert "<!doctype html>" in result.to_html().lower()
@@ -79,10 +85,25 @@ def test_result_is_the_commands_report(command, arguments, options):
     "command", ["audit", "score", "compare", "plan", "simulate", "attack", "replay", "challenge"]
 )
 def test_keywords_are_the_commands_flags(command):
-    flags = set(re.findall(r"^ +--([a-z-]+)", run(BINARY, command, "--help").stdout, re.MULTILINE))
+    flags = set(
+        re.findall(r"^ +--([a-z-]+)", run(BINARY, command, "--help-all").stdout, re.MULTILINE)
+    )
     keywords = set(inspect.signature(getattr(forecheck, command)).parameters)
     keywords -= {"data", "client", "cheater", "functions", "name", "file"}
     assert keywords == {flag.replace("-", "_") for flag in flags - {"help", "json", "html"}}
+    typed = getattr(_options, f"{command.title()}Options").__annotations__.keys()
+    assert typed | {"check"} == keywords | {"check"}
+
+
+def test_help_gives_each_default_and_meaning():
+    assert inspect.signature(forecheck.simulate).parameters["days"].default == 365
+    assert inspect.signature(forecheck.audit).parameters["level"].default == 0.05
+    assert "file_order : bool\n    The rows are in time order" in forecheck.audit.__doc__
+
+
+def test_a_score_needs_no_annotation():
+    scores = forecheck.results.Scores({"brier": 0.25, "unheard_of": "inf"})
+    assert dict(flattened(scores)) == {"brier": 0.25, "unheard_of": math.inf}
 
 
 def test_replay_gives_a_table_that_audit_reads(tmp_path):
@@ -95,18 +116,36 @@ def test_replay_gives_a_table_that_audit_reads(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "options", [{"forecast": "porb"}, {"level": 2}, {"seed": -1}, {"lead": 1.5}]
+    ("command", "options", "named"),
+    [
+        ("audit", {"data": RAIN, "forecast": "porb"}, "porb"),
+        ("audit", {"data": RAIN, "level": 2}, "level"),
+        ("audit", {"data": RAIN, "seed": -1}, "seed="),
+        ("audit", {"data": RAIN, "segment_size": 1.5}, "segment_size="),
+        ("audit", {"data": RAIN, "allow": "anything"}, "allow="),
+        ("plan", {"base_rate": 0.3}, "base_rate=0.3"),
+        ("simulate", {"check": "ks"}, 'nature="iid(p=0.3)"'),
+        ("simulate", {"check": "ks", "nature": "iid(p=0.3)", "days": 0}, "days="),
+        ("challenge", {"name": "diagonal", "bits": 8}, "bits="),
+    ],
 )
-def test_errors_are_the_commands(options):
+def test_errors_name_keywords(command, options, named):
     with pytest.raises(forecheck.InputError) as raised:
-        forecheck.audit(RAIN, **options)
+        getattr(forecheck, command)(**options)
     assert isinstance(raised.value, ValueError)
-    assert f"error: {raised.value}\n" == run(BINARY, "audit", RAIN, *flags_of(options)).stderr
+    assert named in str(raised.value)
+    assert not re.search("--[a-z]|⟦", str(raised.value))
+
+
+def test_text_names_keywords():
+    assert "rows_per_step=" in repr(forecheck.plan(base_rate=0.3, gain=0.05))
 
 
 def test_misuse_is_named():
     with pytest.raises(TypeError, match="Did you mean 'forecast'"):
         forecheck.audit(RAIN, forecasts="expert")
+    with pytest.raises(TypeError, match="Did you mean 'days'"):
+        forecheck.attack("ks", day=3)
     with pytest.raises(TypeError, match="forecast=p, outcome=y"):
         forecheck.audit([0.1, 0.9])
     with pytest.raises(forecheck.InputError, match="True or False"):

@@ -219,7 +219,7 @@ TEST_F(Replay, PlaysThreeOutcomes) {
 TEST_F(Replay, RefusesWhatItCannotPlay) {
   const std::string names = "cheater='" + kFixture + "'; rain='" + kRain + "'; ";
   for (const auto& [command, message] : std::vector<std::pair<std::string, std::string>>{
-           {"forecheck replay $cheater", "and then a file of outcomes"},
+           {"forecheck replay $cheater", "needs CHEATER and then FILE"},
            {"forecheck replay $rain $cheater", "this is not a saved cheater"},
            {"forecheck replay missing.json $rain", "No such file"},
            {"forecheck replay $cheater $rain --lead 2", "--lead does not apply"},

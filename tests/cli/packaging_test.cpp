@@ -19,6 +19,7 @@ TEST(Completion, OffersCommandsThenFlagsAndLeavesFilesToTheShell) {
   };
   EXPECT_EQ(offered("a"), "audit attack\n");
   EXPECT_EQ(offered("audit --forec"), "--forecast --forecaster\n");
+  EXPECT_EQ(offered("audit --date"), "--date-format\n");
   EXPECT_EQ(offered("audit exam"), "\n");
 }
 
@@ -26,7 +27,7 @@ TEST(ManPage, HoldsEveryCommandsFlags) {
   const TempFile page("forecheck.1.gz", "");
   const ProgramRun done =
       run_shell("packaging/make-man forecheck " + page.path() + " && gzip -dc " + page.path());
-  EXPECT_THAT(done.out, testing::AllOf(HasSubstr(".SH AUDIT"), HasSubstr("\\-\\-require"),
+  EXPECT_THAT(done.out, testing::AllOf(HasSubstr(".SH AUDIT"), HasSubstr("\\-\\-delimiter"),
                                        HasSubstr(".SH LIST")));
 }
 

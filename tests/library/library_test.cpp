@@ -1,11 +1,15 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
 
+#include <atomic>
+#include <cmath>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "forecheck/library/forecheck.hpp"
 #include "support/program.hpp"
+#include "support/temp_file.hpp"
 
 namespace forecheck {
 namespace {
@@ -37,9 +41,101 @@ TEST(Library, ArraysFollowTheRulesOfAFile) {
 
 TEST(Library, RefusesFlagsThatItWouldOtherwiseMisread) {
   for (const Flags& flags : {Flags{{"levle", "0.1"}}, Flags{{"independent", "false"}},
-                             Flags{{"lead", "1"}, {"lead", "2"}}, Flags{{"lead", "soon"}}}) {
+                             Flags{{"lead", "1"}, {"lead", "2"}}, Flags{{"lead", "soon"}},
+                             Flags{{"files", "other.csv"}}}) {
     EXPECT_THROW(static_cast<void>(audit_file(kExample, flags)), std::invalid_argument);
   }
+}
+
+TEST(Library, TypedJobsSayWhatTheCommandsSay) {
+  const auto json_of = [](const std::string& command) {
+    return run_shell("forecheck " + command + " --json").out;
+  };
+  const std::string file = kExample;
+  EXPECT_EQ(score(file, {.baseline = "almanac"}).json, json_of("score --baseline almanac " + file));
+  const AuditReport audited = audit(file, {.lead = 2}, {.level = 0.01, .rule = "brier < 2"});
+  EXPECT_EQ(audited.json, json_of("audit --lead 2 --level 0.01 --rule 'brier < 2' " + file));
+  EXPECT_TRUE(audited.forecasters.at(0).passed.at("rule"));
+  EXPECT_EQ(audited.forecasters.at(0).scores.at("brier"), audited.forecasters.at(0).brier);
+
+  const CompareReport compared = compare(std::vector{file}, {}, {.level = 0.1});
+  EXPECT_EQ(compared.json, json_of("compare --level 0.1 " + file));
+  const ComparedPair& pair = compared.pairs.at(0);
+  EXPECT_EQ(pair.advantage,
+            nlohmann::json::parse(compared.json)["pairs"][0]["advantage"].get<double>());
+  EXPECT_LT(pair.lower, pair.upper);
+
+  EXPECT_EQ(simulate({.check = "ks", .nature = "iid(p=0.3)", .days = 20}).json,
+            json_of("simulate --check ks --nature 'iid(p=0.3)' --days 20"));
+  EXPECT_EQ(attack({.check = "ks", .pool = "iid(p=0.3)", .days = 20, .trials = 20}).json,
+            json_of("attack --check ks --pool 'iid(p=0.3)' --days 20 --trials 20"));
+}
+
+TEST(Library, MessagesSpellOptionsAsTheCallerDid) {
+  const auto says = [](const char* words) {
+    return testing::ThrowsMessage<std::invalid_argument>(testing::HasSubstr(words));
+  };
+  EXPECT_THAT([] { return audit(kExample, {.allow = {"all"}}); }, says(".allow was given"));
+  EXPECT_THAT([] { return audit_file(kExample, {{"allow", "all"}}); }, says("--allow was given"));
+}
+
+TEST(Library, ArraysOfEveryTypeAreReadAsAFileIs) {
+  const std::vector<float> chance = {0.25F, 0.5F, 0.0F, 0.75F};
+  const std::vector<std::int32_t> won = {0, 1, 1, 1};
+  const std::vector<std::int64_t> day = {4, 3, 2, 1};
+  const std::vector<std::string> region = {"north", "süd", "süd", "north"};
+  const TempFile file("same.csv",
+                      "p,won,day,region\n0.25,0,4,north\n0.5,1,3,süd\n0,1,2,süd\n0.75,1,1,north\n");
+  const RecordOptions columns = {
+      .forecast = {"p"}, .outcome = "won", .time = "day", .by = "region"};
+  const Arrays arrays = {{"p", chance}, {"won", won}, {"day", day}, {"region", region}};
+  const std::vector<Assessment> ours = score(arrays, columns).forecasters;
+  const std::vector<Assessment> files = score(file.path(), columns).forecasters;
+  ASSERT_EQ(ours.size(), 2U);
+  for (std::size_t k = 0; k < ours.size(); ++k) {
+    EXPECT_EQ(ours[k].group, files.at(k).group);
+    EXPECT_EQ(ours[k].scores, files.at(k).scores);
+    EXPECT_EQ(std::isinf(ours[k].scores.at("log")), ours[k].group == "süd");
+  }
+}
+
+TEST(Library, AFunctionIsTheCheckThatItSpellsOut) {
+  const auto close = [](const GameRecord& game) {
+    double loss = 0;
+    for (std::size_t day = 0; day < game.outcomes.size(); ++day) {
+      loss += std::pow(game.forecasts[day] - game.outcomes[day], 2);
+    }
+    return loss / static_cast<double>(game.outcomes.size()) < 0.2137;
+  };
+  SimulateOptions game = {.nature = "iid(p=0.3)", .days = 30};
+  const SimulateReport by_function = simulate(game, close);
+  game.rule = "brier < 0.2137";
+  EXPECT_EQ(by_function.pass_rate, simulate(game).pass_rate);
+  EXPECT_THAT(by_function.pass_rate, testing::AllOf(testing::Gt(0), testing::Lt(1)));
+  EXPECT_THROW(static_cast<void>(simulate(game, close)), std::invalid_argument);
+
+  AttackOptions target = {.pool = "[iid(p=0.1), iid(p=0.9)]", .days = 30, .trials = 50};
+  const AttackReport attacked = attack(target, close);
+  target.rule = game.rule;
+  EXPECT_EQ(attacked.cheater, attack(target).cheater);
+}
+
+TEST(Library, AFunctionsCoinsFollowTheSeedOnAnyThreads) {
+  const auto toss = [](const GameRecord& game) { return game.coin() < 0.5; };
+  const SimulateOptions game = {.nature = "iid(p=0.3)", .days = 5};
+  const SimulateReport alone = simulate(game, toss, {.threads = 1});
+  EXPECT_EQ(alone.json, simulate(game, toss, {.threads = 2}).json);
+  EXPECT_THAT(alone.pass_rate, testing::AllOf(testing::Gt(0), testing::Lt(1)));
+}
+
+TEST(Library, AJobStopsWhenAskedOrWhenItsCheckThrows) {
+  const SimulateOptions game = {.nature = "iid(p=0.3)", .trials = 100'000'000};
+  const auto faulty = [](const GameRecord&) -> bool { throw std::domain_error("mine"); };
+  EXPECT_THROW(static_cast<void>(simulate(game, faulty)), std::domain_error);
+  std::atomic<bool> has_played = false;
+  const auto play = [&](const GameRecord&) { return has_played = true; };
+  const Execution until_played = {.should_stop = [&] { return has_played.load(); }};
+  EXPECT_THROW(static_cast<void>(simulate(game, play, until_played)), std::runtime_error);
 }
 
 }  // namespace

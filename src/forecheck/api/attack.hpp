@@ -1,9 +1,9 @@
 #pragma once
 
 #include "forecheck/api/audit.hpp"
-#include "forecheck/attack/options.hpp"
 #include "forecheck/attack/replay.hpp"
 #include "forecheck/attack/result.hpp"
+#include "forecheck/options/games.hpp"
 
 // Both throw InputError on bad input or options, and Cancelled when asked to stop.
 

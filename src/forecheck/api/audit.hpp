@@ -2,10 +2,11 @@
 
 #include <cstddef>
 
-#include "forecheck/audit/options.hpp"
+#include "forecheck/audit/compare/result.hpp"
 #include "forecheck/audit/result.hpp"
 #include "forecheck/core/progress.hpp"
-#include "forecheck/table/record_options.hpp"
+#include "forecheck/options/audit.hpp"
+#include "forecheck/options/record.hpp"
 
 namespace forecheck {
 
@@ -15,11 +16,17 @@ struct RunOptions {
   Progress progress = {};
 };
 
-// Both throw InputError on bad input or options, and Cancelled when asked to stop.
+/// Throws InputError if `allow` has an unknown code. The jobs below begin with this.
+void validate(const RecordOptions& record);
+
+// Each throws InputError on bad input or options, and Cancelled when asked to stop.
 
 [[nodiscard]] ScoreResult score(const RecordOptions& record, const RunOptions& run = {});
 
 [[nodiscard]] AuditResult audit(const RecordOptions& record, const AuditOptions& options = {},
                                 const RunOptions& run = {});
+
+[[nodiscard]] CompareResult compare(const RecordOptions& record, const CompareOptions& options = {},
+                                    const RunOptions& run = {});
 
 }  // namespace forecheck

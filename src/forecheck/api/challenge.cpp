@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "forecheck/api/descriptions.hpp"
 #include "forecheck/catalog/arguments.hpp"
 #include "forecheck/catalog/catalog.hpp"
 #include "forecheck/catalog/small_file.hpp"
@@ -35,7 +36,7 @@ ChallengeResult diagonal(const ChallengeOptions& options, Lineup& lineup) {
 
 ChallengeResult factoring(const ChallengeOptions& options, Lineup& lineup) {
   if (options.bits && !options.number.empty()) {
-    throw InputError("both --number and --bits were given",
+    throw InputError("both ⟦--number⟧ and ⟦--bits⟧ were given",
                      "Give your own number, or the size of a random one.");
   }
   return challenge_factoring({options.number, options.bits.value_or(128), options.padded,
@@ -45,9 +46,8 @@ ChallengeResult factoring(const ChallengeOptions& options, Lineup& lineup) {
 
 ChallengeResult pspace(const ChallengeOptions& options, Lineup& lineup) {
   if (options.file.empty()) {
-    throw InputError(
-        "the challenge pspace needs a formula",
-        "Name a QDIMACS file, as in: forecheck challenge pspace examples/game.qdimacs");
+    throw InputError("the challenge pspace needs a formula",
+                     "Name a QDIMACS file after it, such as examples/game.qdimacs.");
   }
   const bool piped = options.file == "-";
   const std::string name = piped ? "standard input" : options.file;
@@ -62,8 +62,8 @@ ChallengeResult permutation(const ChallengeOptions& options, Lineup& lineup) {
   std::size_t bits = options.bits.value_or(16);
   if (options.exponent) {
     if (!options.days || options.bits || options.epsilon) {
-      throw InputError("--exponent sets the bits and epsilon from the days",
-                       "Give it --days, and neither --bits nor --epsilon.");
+      throw InputError("⟦--exponent⟧ sets the bits and epsilon from the days",
+                       "Give it ⟦--days⟧, and neither ⟦--bits⟧ nor ⟦--epsilon⟧.");
     }
     const PermutationSizes sizes = paper_sizes(*options.days, *options.exponent);
     bits = sizes.bits;
@@ -78,7 +78,7 @@ ChallengeResult permutation(const ChallengeOptions& options, Lineup& lineup) {
 
 ChallengeResult impostor(const ChallengeOptions& options, Lineup& lineup) {
   if (lineup.given && (options.alpha || options.beta)) {
-    throw InputError("--alpha and --beta describe the forecaster that --forecaster replaces",
+    throw InputError("⟦--alpha⟧ and ⟦--beta⟧ describe the forecaster that ⟦--forecaster⟧ replaces",
                      "Leave out one or the other.");
   }
   const std::string check = options.check.empty() ? "independence" : options.check;
@@ -91,54 +91,50 @@ ChallengeResult impostor(const ChallengeOptions& options, Lineup& lineup) {
   return result;
 }
 
-struct Construction {
+struct Challenge {
   std::string_view name;
-  std::string_view takes;
+  std::vector<std::string_view> takes;  ///< Beside the forecaster and the seed.
   ChallengeResult (*run)(const ChallengeOptions&, Lineup&);
 };
 
-constexpr std::array<Construction, 5> kKinds = {{
-    {"diagonal", "--days, --tapes, --epsilon", diagonal},
-    {"factoring", "--number, --bits, --padded, --deadline, --epsilon", factoring},
-    {"pspace", "a file, --epsilon", pspace},
-    {"permutation", "--bits, --days, --exponent, --epsilon", permutation},
-    {"impostor", "--check, --level, --alpha, --beta, --days, --trials", impostor},
-}};
+std::string option_or_file(std::string_view name) {
+  return name == "file" ? "a file" : fmt::format("⟦--{}⟧", name);
+}
 
-const Construction& kind_for(const ChallengeOptions& o) {
-  const auto* const kind = std::ranges::find(kKinds, o.name, &Construction::name);
-  if (kind == kKinds.end()) {
-    throw InputError("there is no challenge called " + in_quotes(o.name),
+void require_taken(const Option& option, const Challenge& challenge) {
+  if (option.name == "name" || option.name == "forecaster" || option.name == "seed") return;
+  if (option.value().empty() || std::ranges::count(challenge.takes, option.name) > 0) return;
+  std::string takes;
+  for (const std::string_view name : challenge.takes) takes += option_or_file(name) + ", ";
+  throw InputError(
+      fmt::format("the challenge {} does not take {}", challenge.name, option_or_file(option.name)),
+      "It takes " + takes + "⟦--forecaster⟧ and ⟦--seed⟧.");
+}
+
+Challenge challenge_for(ChallengeOptions options) {
+  const std::array<Challenge, 5> all = {{
+      {"diagonal", {"days", "tapes", "epsilon"}, diagonal},
+      {"factoring", {"number", "bits", "padded", "deadline", "epsilon"}, factoring},
+      {"pspace", {"file", "epsilon"}, pspace},
+      {"permutation", {"bits", "days", "exponent", "epsilon"}, permutation},
+      {"impostor", {"check", "level", "alpha", "beta", "days", "trials"}, impostor},
+  }};
+  const auto* const named = std::ranges::find(all, options.name, &Challenge::name);
+  if (named == all.end()) {
+    throw InputError("there is no challenge called " + in_quotes(options.name),
                      "The challenges are diagonal, factoring, pspace, permutation and impostor.");
   }
-  const std::initializer_list<std::pair<std::string_view, bool>> given = {
-      {"a file", !o.file.empty()},
-      {"--epsilon", o.epsilon.has_value()},
-      {"--days", o.days.has_value()},
-      {"--bits", o.bits.has_value()},
-      {"--tapes", o.tapes.has_value()},
-      {"--number", !o.number.empty()},
-      {"--padded", o.padded},
-      {"--deadline", o.deadline.has_value()},
-      {"--exponent", o.exponent.has_value()},
-      {"--check", !o.check.empty()},
-      {"--level", o.level.has_value()},
-      {"--alpha", o.alpha.has_value()},
-      {"--beta", o.beta.has_value()},
-      {"--trials", o.trials.has_value()}};
-  for (const auto& [flag, is_given] : given) {
-    if (!is_given || kind->takes.find(flag) != std::string_view::npos) continue;
-    throw InputError(fmt::format("the challenge {} does not take {}", kind->name, flag),
-                     fmt::format("It takes {}, --forecaster and --seed.", kind->takes));
+  for (const OptionGroup& group : describe(options)) {
+    for (const Option& option : group.options) require_taken(option, *named);
   }
-  return *kind;
+  return *named;
 }
 
 Entrant entrant(std::string_view spec, Role role) {
   Entrant made = {spec_label(spec), role, make_forecaster(spec)};
   if (!made.choice.make) {
     throw InputError("truth knows the sequence that nature will emit, so no challenge tests it",
-                     "Name another forecaster, or leave the flag out.");
+                     "Name another forecaster, or leave it out.");
   }
   if (made.choice.state_bits == 0) return made;
   throw InputError(made.label + " reads public state, and no challenge has any",
@@ -148,7 +144,7 @@ Entrant entrant(std::string_view spec, Role role) {
 }  // namespace
 
 ChallengeResult challenge(const ChallengeOptions& options, const RunOptions& run) {
-  const Construction& kind = kind_for(options);
+  const Challenge named = challenge_for(options);
   Lineup lineup{.epsilon = require_epsilon(options.epsilon.value_or(kDefaultEpsilon)),
                 .seed = options.seed,
                 .progress = run.progress};
@@ -157,7 +153,7 @@ ChallengeResult challenge(const ChallengeOptions& options, const RunOptions& run
     lineup.ignorant.push_back(entrant(spec, Role::kIgnorant));
   }
   ChallengeResult result;
-  run_on_threads(run.threads, [&] { result = kind.run(options, lineup); });
+  run_on_threads(run.threads, [&] { result = named.run(options, lineup); });
   return result;
 }
 

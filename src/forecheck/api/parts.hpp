@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <vector>
 
 #include "forecheck/attack/certificate.hpp"
 #include "forecheck/attack/strategy.hpp"
@@ -36,5 +37,12 @@ using PlayGames = std::function<SimulationTally(std::uint64_t games)>;
 /// Reads and examines one group of a record, and decides nothing: merge_audits() does that.
 [[nodiscard]] AuditResult audit_part(RecordOptions record, const AuditOptions& options,
                                      const RunOptions& run);
+
+/// Where a job's parts are run. What is empty is run here.
+struct Workers {
+  PlayGames play = {};
+  Certify certify = {};
+  std::function<std::vector<AuditResult>()> audit_groups = {};
+};
 
 }  // namespace forecheck

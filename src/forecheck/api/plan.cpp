@@ -13,10 +13,10 @@ namespace {
 [[noreturn]] void refuse(const std::string& problem) {
   throw InputError(problem,
                    "Describe one of these, with your own figures:\n"
-                   "    forecheck plan --base-rate 0.3 --gain 0.05\n"
-                   "    forecheck plan --advantage 0.005 --sd 0.07\n"
-                   "    forecheck plan --check 'biased(alpha=0.1, beta=0.1)'\n"
-                   "    forecheck plan --check 'segment(k=10)' --distance 0.1");
+                   "    ⟦--base-rate 0.3⟧ ⟦--gain 0.05⟧\n"
+                   "    ⟦--advantage 0.005⟧ ⟦--sd 0.07⟧\n"
+                   "    ⟦--check biased(alpha=0.1, beta=0.1)⟧\n"
+                   "    ⟦--check segment(k=10)⟧ ⟦--distance 0.1⟧");
 }
 
 double parameter(const catalog::Value& check, const std::string& key) {
@@ -27,11 +27,11 @@ double parameter(const catalog::Value& check, const std::string& key) {
 
 KnowledgeGoal knowledge_goal(const PlanOptions& options) {
   if (!options.base_rate || options.gain.has_value() == options.skill.has_value()) {
-    refuse("a plan for knowledge needs --base-rate, and either --gain or --skill");
+    refuse("a plan for knowledge needs ⟦--base-rate⟧, and either ⟦--gain⟧ or ⟦--skill⟧");
   }
   const double rate = *options.base_rate;
   if (options.gain) return {rate, *options.gain};
-  return {rate, require_between("--skill", *options.skill, 1e-6, 1) * rate * (1 - rate)};
+  return {rate, require_between("⟦--skill⟧", *options.skill, 1e-6, 1) * rate * (1 - rate)};
 }
 
 }  // namespace
@@ -49,20 +49,20 @@ PlanResult plan(const PlanOptions& options) {
     refuse("there is no plan for the check " + check.text);
   }
   const int goals = int{knowledge} + int{comparison} + int{biased} + int{distance};
-  if (goals != 1) refuse(goals == 0 ? "no study was described" : "these flags mix two studies");
+  if (goals != 1) refuse(goals == 0 ? "no study was described" : "these options mix two studies");
 
   Study study{{}, options.level, options.power, options.lead, options.rows_per_step};
   if (check.text == "knowledge" || biased) study.level = parameter(check, "level");
   if (knowledge) {
     study.goal = knowledge_goal(options);
   } else if (comparison) {
-    if (!options.advantage || !options.sd) refuse("a comparison needs --advantage and --sd");
+    if (!options.advantage || !options.sd) refuse("a comparison needs ⟦--advantage⟧ and ⟦--sd⟧");
     study.goal = ComparisonGoal{*options.advantage, *options.sd};
   } else if (biased) {
     study.goal = Bias{parameter(check, "alpha"), parameter(check, "beta")};
   } else {
     if (check.text.empty() || !options.distance) {
-      refuse("a plan for a distance needs --check 'segment(k=K)' and --distance");
+      refuse("a plan for a distance needs ⟦--check segment(k=K)⟧ and ⟦--distance⟧");
     }
     study.goal = DistanceGoal{*options.distance, static_cast<std::uint64_t>(parameter(check, "k"))};
   }

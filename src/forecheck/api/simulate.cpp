@@ -16,21 +16,21 @@ void require_sense(const SimulateOptions& options) {
   require_level(options.level);
   if (options.check.empty() == options.rule.empty()) {
     throw InputError(
-        "simulate needs exactly one of --check and --rule",
-        "For example --check calibration, or --rule 'ece < 0.05'. See forecheck list.");
+        "simulate needs exactly one of ⟦--check⟧ and ⟦--rule⟧",
+        "For example ⟦--check calibration⟧, or ⟦--rule ece < 0.05⟧. See forecheck list.");
   }
   if (options.nature.empty() == options.pool.empty()) {
     throw InputError(
-        "simulate needs exactly one of --nature and --pool",
-        "For example --nature 'iid(p=0.3)', or --pool random_markov. See forecheck list.");
+        "simulate needs exactly one of ⟦--nature⟧ and ⟦--pool⟧",
+        "For example ⟦--nature iid(p=0.3)⟧, or ⟦--pool random_markov⟧. See forecheck list.");
   }
   if (options.pool.empty() && (options.epsilon || options.replays)) {
-    throw InputError("--epsilon and --replays are for the figures of a --pool",
-                     "A pool may be one nature: write --pool in place of --nature.");
+    throw InputError("⟦--epsilon⟧ and ⟦--replays⟧ are for the figures of a ⟦--pool⟧",
+                     "A pool may be one nature: write ⟦--pool⟧ in place of ⟦--nature⟧.");
   }
   if (options.segment_size && !options.distance) {
-    throw InputError("--segment-size only says where --distance is measured",
-                     "Give a --distance too. The check has its own size, as in segment(k=10).");
+    throw InputError("⟦--segment-size⟧ only says where ⟦--distance⟧ is measured",
+                     "Give a ⟦--distance⟧ too. The check has its own size, as in segment(k=10).");
   }
 }
 

@@ -4,12 +4,12 @@
 #include <optional>
 
 #include "forecheck/attack/certificate.hpp"
-#include "forecheck/attack/options.hpp"
 #include "forecheck/attack/result.hpp"
 #include "forecheck/checks/check.hpp"
 #include "forecheck/core/factory.hpp"
 #include "forecheck/core/progress.hpp"
 #include "forecheck/natures/pool.hpp"
+#include "forecheck/options/games.hpp"
 
 // Both read only the numbers in the options, and the pools' names. They throw InputError on an
 // impossible size, and Cancelled when asked to stop.

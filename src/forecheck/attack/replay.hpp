@@ -12,7 +12,7 @@
 #include "forecheck/core/owned_record.hpp"
 #include "forecheck/core/panel.hpp"
 #include "forecheck/core/progress.hpp"
-#include "forecheck/table/record_options.hpp"
+#include "forecheck/options/record.hpp"
 
 namespace forecheck {
 

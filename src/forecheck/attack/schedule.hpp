@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "forecheck/attack/options.hpp"
+#include "forecheck/options/games.hpp"
 
 // How much work an attack's options ask for. Each function throws InputError on a value that is out
 // of range, or on a size beyond the limits, which it refuses with its cost.

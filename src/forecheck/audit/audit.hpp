@@ -1,9 +1,9 @@
 #pragma once
 
-#include "forecheck/audit/options.hpp"
 #include "forecheck/audit/result.hpp"
 #include "forecheck/core/panel.hpp"
 #include "forecheck/core/progress.hpp"
+#include "forecheck/options/audit.hpp"
 
 namespace forecheck {
 

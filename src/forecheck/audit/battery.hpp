@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "forecheck/audit/options.hpp"
 #include "forecheck/audit/result.hpp"
+#include "forecheck/options/audit.hpp"
 
 namespace forecheck {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "forecheck/audit/options.hpp"
 #include "forecheck/core/record.hpp"
+#include "forecheck/options/audit.hpp"
 
 namespace forecheck {
 

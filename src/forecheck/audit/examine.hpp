@@ -3,9 +3,9 @@
 #include <optional>
 
 #include "forecheck/audit/decoys.hpp"
-#include "forecheck/audit/options.hpp"
 #include "forecheck/audit/result.hpp"
 #include "forecheck/checks/figures.hpp"
+#include "forecheck/options/audit.hpp"
 
 namespace forecheck {
 

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <iterator>
-#include <map>
 #include <utility>
 
 #include "forecheck/audit/audit.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/table/cells/spelling.hpp"
 
 namespace forecheck {
 namespace {
@@ -39,12 +37,17 @@ Diagnostics gathered(const std::vector<AuditResult>& groups) {
   return all;
 }
 
+std::string quoted_labels(std::vector<std::string> labels) {
+  for (std::string& label : labels) label = in_quotes(label);
+  return first_few(std::move(labels));
+}
+
 void add_overview(const Overview& part, Overview& whole) {
   if (!whole.kind.is_binary() && part.labels != whole.labels) {
     throw InputError(Location{part.files.front()},
-                     "its categories are " + table::quoted_list(part.labels) +
-                         ", and another group's are " + table::quoted_list(whole.labels),
-                     "Name them all with --order.");
+                     "its categories are " + quoted_labels(part.labels) +
+                         ", and another group's are " + quoted_labels(whole.labels),
+                     "Name them all with ⟦--order⟧.");
   }
   whole.rows += part.rows;
   whole.first_time = whole.last_time = "";
@@ -76,7 +79,7 @@ AuditResult merge_audits(std::vector<AuditResult> groups, const std::string& nam
   if (std::ranges::count(whole.forecasters, 0U, &ForecasterResult::rows) ==
       std::ssize(whole.forecasters)) {
     throw InputError(Location{name}, "no row has both a forecast and an outcome",
-                     "Check the columns that were named, and any --where and --na.");
+                     "Check the columns that were named, and any ⟦--where⟧ and ⟦--na⟧.");
   }
   whole.overview.files = {name};
   if (has_any(whole.diagnostics, Severity::kWithholds)) {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "forecheck/audit/options.hpp"
 #include "forecheck/audit/result.hpp"
+#include "forecheck/options/audit.hpp"
 
 namespace forecheck {
 

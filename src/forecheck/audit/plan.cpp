@@ -22,19 +22,19 @@ struct Planner {
   void require_plain_timing() const {
     if (study.lead == 1 && study.rows_per_step == 1) return;
     throw InputError("the theorems' checks have no lead, and one row a step",
-                     "Leave out --lead and --rows-per-step.");
+                     "Leave out ⟦--lead⟧ and ⟦--rows-per-step⟧.");
   }
 
   PlanResult operator()(const KnowledgeGoal& goal) const {
-    require_between("--base-rate", goal.base_rate, kTiny, 1 - kTiny);
-    require_between("--gain", goal.gain, kTiny, goal.base_rate * (1 - goal.base_rate));
+    require_between("⟦--base-rate⟧", goal.base_rate, kTiny, 1 - kTiny);
+    require_between("⟦--gain⟧", goal.gain, kTiny, goal.base_rate * (1 - goal.base_rate));
     return {study,
             with_timing(rows_for_knowledge(goal.base_rate, goal.gain, study.level, study.power))};
   }
 
   PlanResult operator()(const ComparisonGoal& goal) const {
-    const double sd = require_between("--sd", goal.sd, kTiny, 1);
-    require_between("--advantage", goal.advantage, kTiny, 1);
+    const double sd = require_between("⟦--sd⟧", goal.sd, kTiny, 1);
+    require_between("⟦--advantage⟧", goal.advantage, kTiny, 1);
     const auto rows_at = [&](double level) {
       return with_timing(rows_for_comparison(goal.advantage, sd, level, study.power));
     };
@@ -45,7 +45,7 @@ struct Planner {
   PlanResult operator()(const Bias& bias) const {
     require_plain_timing();
     if (study.power != kDefaultPower) {
-      throw InputError("Theorem 19's rows follow from the level alone", "Leave out --power.");
+      throw InputError("Theorem 19's rows follow from the level alone", "Leave out ⟦--power⟧.");
     }
     const Bias as_in_paper{bias.alpha / 4, bias.beta};
     return {study, bias.rows_needed(study.level), {}, as_in_paper.rows_needed(study.level)};
@@ -53,7 +53,7 @@ struct Planner {
 
   PlanResult operator()(const DistanceGoal& goal) const {
     require_plain_timing();
-    require_between("--distance", goal.distance, 1e-6, 1);
+    require_between("⟦--distance⟧", goal.distance, 1e-6, 1);
     const auto trials = static_cast<double>(goal.trials);
     return {study,
             trials * segments_for_distance(goal.distance, trials, study.level, study.power),
@@ -67,9 +67,9 @@ struct Planner {
 
 PlanResult plan_study(const Study& study) {
   require_level(study.level);
-  require_between("--power", study.power, 0.5, 0.9999);
-  require_between("--lead", static_cast<double>(study.lead), 1, 1e9);
-  require_between("--rows-per-step", static_cast<double>(study.rows_per_step), 1, 1e9);
+  require_between("⟦--power⟧", study.power, 0.5, 0.9999);
+  require_between("⟦--lead⟧", static_cast<double>(study.lead), 1, 1e9);
+  require_between("⟦--rows-per-step⟧", static_cast<double>(study.rows_per_step), 1, 1e9);
   return std::visit(Planner{study}, study.goal);
 }
 

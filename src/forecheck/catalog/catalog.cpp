@@ -20,8 +20,10 @@ namespace {
 
 template <class Made>
 const Row<Made>* find_row(const Table<Made>& table, std::string_view name) {
-  if constexpr (requires { host_row(table); }) {
-    if (name == kHostRow) return host_row(table);
+  if constexpr (requires { host_rows(table); }) {
+    for (const Row<Made>& row : host_rows(table)) {
+      if (row.entry.name == name) return &row;
+    }
   }
   const auto row = std::ranges::find(table, name, [](const Row<Made>& r) { return r.entry.name; });
   return row == table.end() ? nullptr : &*row;
@@ -115,7 +117,7 @@ PoolMember build_nature(const Value& call, const Setting& setting) {
   if (find_row(source_table(), call.text) != nullptr) {
     throw InputError(
         fmt::format("{} is not a nature: its outcomes depend on more than the history", call.text),
-        "Only simulate --nature takes it.");
+        "Only simulate takes it, in place of its one nature.");
   }
   Built<MadeNature> built = build(nature_table(), "nature", call, setting);
   return {std::move(built.full_spec), label_of(call), std::move(built.made.make),

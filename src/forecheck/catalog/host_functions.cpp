@@ -11,22 +11,31 @@ namespace {
 
 thread_local const HostFunctions* current = nullptr;
 
-/// An unknown name fails only when it is used, so that a cheater built against a Python check can
+/// An unknown name fails only when it is used, so that a cheater built against such a check can
 /// be played without that check.
 template <class Thing>
 Factory<Thing> find(std::function<Factory<Thing>(const std::string&)> HostFunctions::* kind,
                     const catalog::Arguments& arguments) {
   const std::string& name = arguments.text("name");
-  if (current != nullptr) {
+  if (current != nullptr && current->*kind) {
     if (Factory<Thing> found = (current->*kind)(name)) return found;
   }
   return [name]() -> std::unique_ptr<Thing> {
-    throw InputError("the Python function " + in_quotes(name) + " was not given",
-                     "In Python, pass the function itself; to replay, as functions=[...].");
+    throw InputError(
+        "the function " + in_quotes(name) + " was not given",
+        "Pass the function itself. To replay, pass it from Python, as functions=[...].");
   };
 }
 
-CatalogEntry entry() { return {catalog::kHostRow, "", {{"name", kRequired, "a function's name"}}}; }
+template <class Made, auto Member>
+const catalog::Table<Made>& rows_for() {
+  const auto row = [](std::string_view name) -> catalog::Row<Made> {
+    return {{name, "", {{"name", kRequired, "a function's name"}}},
+            [](catalog::Arguments& a) { return Made{find(Member, a)}; }};
+  };
+  static const catalog::Table<Made> rows = {row("python"), row("function")};
+  return rows;
+}
 
 }  // namespace
 
@@ -36,22 +45,16 @@ HostScope::~HostScope() { current = outer_; }
 
 namespace catalog {
 
-const Row<Factory<Check>>* host_row(const Table<Factory<Check>>& /*table*/) {
-  static const Row<Factory<Check>> row = {
-      entry(), [](Arguments& a) { return find(&HostFunctions::check, a); }};
-  return &row;
+const Table<Factory<Check>>& host_rows(const Table<Factory<Check>>& /*table*/) {
+  return rows_for<Factory<Check>, &HostFunctions::check>();
 }
 
-const Row<ForecasterChoice>* host_row(const Table<ForecasterChoice>& /*table*/) {
-  static const Row<ForecasterChoice> row = {
-      entry(), [](Arguments& a) { return ForecasterChoice{find(&HostFunctions::forecaster, a)}; }};
-  return &row;
+const Table<ForecasterChoice>& host_rows(const Table<ForecasterChoice>& /*table*/) {
+  return rows_for<ForecasterChoice, &HostFunctions::forecaster>();
 }
 
-const Row<MadeNature>* host_row(const Table<MadeNature>& /*table*/) {
-  static const Row<MadeNature> row = {
-      entry(), [](Arguments& a) { return MadeNature(find(&HostFunctions::nature, a)); }};
-  return &row;
+const Table<MadeNature>& host_rows(const Table<MadeNature>& /*table*/) {
+  return rows_for<MadeNature, &HostFunctions::nature>();
 }
 
 }  // namespace catalog

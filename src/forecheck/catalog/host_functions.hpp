@@ -10,13 +10,21 @@
 
 namespace forecheck {
 
-/// The functions that `python(name=NAME)` can name in a catalog string. Each member gives an empty
-/// factory for a name that it does not know.
+/// The functions that `function(name=NAME)` or `python(name=NAME)` can name in a catalog string.
+/// Each member may be empty, and gives an empty factory for a name that it does not know.
 struct HostFunctions {
-  std::function<Factory<Check>(const std::string& name)> check;
-  std::function<Factory<Forecaster>(const std::string& name)> forecaster;
-  std::function<Factory<Nature>(const std::string& name)> nature;
+  std::function<Factory<Check>(const std::string& name)> check = {};
+  std::function<Factory<Forecaster>(const std::string& name)> forecaster = {};
+  std::function<Factory<Nature>(const std::string& name)> nature = {};
 };
+
+/// What a caller's function says of a record.
+[[nodiscard]] inline Verdict verdict_of_function(bool passed) {
+  return {.passed = passed,
+          .statistic = passed ? 1 : 0,
+          .threshold = 1,
+          .meaning = "Passed your function's check."};
+}
 
 /// While it lives, catalog strings that are read on this thread can name the functions.
 class HostScope {

@@ -21,7 +21,7 @@ void refuse_outside_reach(const catalog::Value& value) {
   if (has("command") || (has("file") && !has("source"))) {
     throw InputError(fmt::format("a saved cheater may run no program and read no file, as {} would",
                                  catalog::label_of(value)),
-                     "Write that forecaster in Lua, or leave out --out.");
+                     "Write that forecaster in Lua, or leave out ⟦--out⟧.");
   }
   for (const catalog::Value& item : value.items) refuse_outside_reach(item);
 }

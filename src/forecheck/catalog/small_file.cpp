@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "forecheck/catalog/value.hpp"
+#include "forecheck/core/checksum.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"
 

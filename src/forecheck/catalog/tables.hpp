@@ -46,11 +46,11 @@ struct MadeNature {
 [[nodiscard]] Table<MadeNature> with_hardness(Table<MadeNature> table);
 [[nodiscard]] Table<Factory<Source>> with_hardness(Table<Factory<Source>> table);
 
-/// The row for a caller's own functions. No list shows it, as the command line has none.
-inline constexpr std::string_view kHostRow = "python";
-[[nodiscard]] const Row<Factory<Check>>* host_row(const Table<Factory<Check>>& table);
-[[nodiscard]] const Row<ForecasterChoice>* host_row(const Table<ForecasterChoice>& table);
-[[nodiscard]] const Row<MadeNature>* host_row(const Table<MadeNature>& table);
+/// The rows for a caller's own functions, python and function. No list shows them, as the command
+/// line has none.
+[[nodiscard]] const Table<Factory<Check>>& host_rows(const Table<Factory<Check>>& table);
+[[nodiscard]] const Table<ForecasterChoice>& host_rows(const Table<ForecasterChoice>& table);
+[[nodiscard]] const Table<MadeNature>& host_rows(const Table<MadeNature>& table);
 
 /// Builds one instance now, which checks its arguments, and hands out copies of it.
 template <class Base, class Thing>

@@ -1,110 +1,83 @@
 #include "forecheck/cli/flags.hpp"
 
+#include <fmt/core.h>
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
 #include <algorithm>
-#include <charconv>
-#include <memory>
-#include <type_traits>
+#include <string>
+#include <utility>
+#include <vector>
 
-#include "forecheck/cli/terminal.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"
 
 namespace forecheck::cli {
 namespace {
 
-/// CLI11 would read -1 as 2^64 - 1, and 010 as 8.
-template <class Number>
-Number to_number(const std::string& flag, const std::string& text) {
-  Number value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error == std::errc() && end == text.data() + text.size()) return value;
-  throw InputError(flag + " was given " + in_quotes(text),
-                   std::is_integral_v<Number> ? "Give it a whole number, 0 or more."
-                                              : "Give it a number, such as 0.05.");
-}
-
-struct Assign {
-  const std::string& flag;
-  const std::vector<std::string>& texts;
-
-  void operator()(bool* target) const { *target = true; }
-  void operator()(std::string* target) const { *target = texts.front(); }
-  void operator()(std::vector<std::string>* target) const { *target = texts; }
-  void operator()(double* target) const { *target = to_number<double>(flag, texts.front()); }
-  void operator()(std::optional<double>* target) const { (*this)(&target->emplace()); }
-  void operator()(auto* target) const { *target = to_number<std::uint64_t>(flag, texts.front()); }
-};
-
-void declare(CLI::App& app, const Flag& flag, const std::string& heading) {
-  const auto store = [&flag](const CLI::results_t& texts) {
-    assign(flag, texts);
-    return true;
-  };
-  CLI::Option* option = app.add_option(flag.name, store, flag.help)->group(heading);
-  if (std::holds_alternative<bool*>(flag.target)) {
-    option->expected(0)->disable_flag_override()->multi_option_policy(
-        CLI::MultiOptionPolicy::TakeLast);
-  } else if (!flag.name.starts_with('-')) {
-    option->expected(1, CLI::detail::expected_max_vector_size)
-        ->allow_extra_args()
-        ->required(!flag.placeholder.starts_with('['))
-        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-  } else if (std::holds_alternative<std::vector<std::string>*>(flag.target)) {
-    option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+/// Each takes one word in turn, and one that repeats takes the rest.
+void deal(std::vector<std::string> words, const std::vector<Option>& positionals, const Job& job) {
+  const std::string example =
+      fmt::format("For example: forecheck {} {}", job.name, job.examples[0]);
+  std::vector<std::string> needed;
+  for (const Option& option : positionals) {
+    if (!option.placeholder.starts_with('[')) needed.emplace_back(option.placeholder);
   }
-  option->option_text(flag.placeholder.empty() ? " " : flag.placeholder);
+  if (words.size() < needed.size()) {
+    throw InputError(fmt::format("{} needs {}", job.name, join(needed, " and then ")), example);
+  }
+  for (const Option& option : positionals) {
+    if (words.empty()) return;
+    const auto end = option.repeats() ? words.end() : words.begin() + 1;
+    if (std::find(words.begin(), end, "") != end) throw InputError("an argument is empty", example);
+    option.assign({words.begin(), end});
+    words.erase(words.begin(), end);
+  }
+  if (!words.empty())
+    throw InputError("there is an extra argument, " + in_quotes(words[0]), example);
 }
 
 }  // namespace
 
-void assign(const Flag& flag, const std::vector<std::string>& texts) {
-  if (std::ranges::find(texts, "") != texts.end() && flag.name != "--na") {
-    throw InputError(flag.name + " was given an empty value", "Give it one, or leave it out.");
-  }
-  std::visit(Assign{flag.name, texts}, flag.target);
-}
-
-const Command* parse(std::span<const Command> commands, int argc, const char* const* argv) {
-  CLI::App app("Tells whether a probabilistic forecaster knows anything.", "forecheck");
-  app.set_version_flag("--version", "forecheck " FORECHECK_VERSION);
-  app.get_formatter()->column_width(28);
-  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
-  app.require_subcommand(0, 1);
-  std::vector<std::string> names;
-  for (const Command& command : commands) {
-    names.push_back(command.name);
-    CLI::App* sub = app.add_subcommand(command.name, command.summary)
-                        ->footer(command.examples)
-                        ->group("Commands");
-    for (const FlagGroup& group : command.groups) {
-      for (const Flag& flag : group.flags) declare(*sub, flag, group.heading);
+Asked parse(const Job& job, const OptionGroups& groups, int argc, const char* const* argv) {
+  // CLI11 only gathers the texts: it would read -1 as 2^64 - 1, and 010 as 8.
+  CLI::App app;
+  app.set_help_all_flag("--help-all");
+  std::vector<std::pair<const Option*, const CLI::Option*>> flags;
+  std::vector<Option> positionals;
+  for (const OptionGroup& group : groups) {
+    for (const Option& option : group.options) {
+      if (option.use == Use::kPositional) {
+        positionals.push_back(option);
+        continue;
+      }
+      const std::string name = fmt::format("--{}", option.name);
+      CLI::Option* flag =
+          option.is_switch() ? app.add_flag(name)->disable_flag_override() : app.add_option(name);
+      flags.emplace_back(&option, flag->multi_option_policy(CLI::MultiOptionPolicy::TakeAll));
     }
   }
-
-  const auto chosen = [&] {
-    return std::ranges::find_if(commands,
-                                [&](const Command& c) { return app.got_subcommand(c.name); });
-  };
-  const std::string list = "The commands are " + join(names, ", ") + ". See forecheck --help.";
+  const CLI::Option* words = app.add_option("words")
+                                 ->expected(1, CLI::detail::expected_max_vector_size)
+                                 ->allow_extra_args()
+                                 ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   try {
     app.parse(argc, argv);
-  } catch (const CLI::CallForVersion& version) {
-    print_result(std::string(version.what()) + "\n");
-    return nullptr;
-  } catch (const CLI::Success&) {
-    print_result(app.help());
-    return nullptr;
+  } catch (const CLI::CallForAllHelp&) {
+    return Asked::kFullHelp;
+  } catch (const CLI::CallForHelp&) {
+    return Asked::kHelp;
   } catch (const CLI::ParseError& error) {
-    throw InputError(printable(error.what()), chosen() == commands.end()
-                                                  ? list
-                                                  : "See forecheck " + chosen()->name + " --help.");
+    throw InputError(printable(error.what()),
+                     fmt::format("See forecheck {} --help-all.", job.name));
   }
-  if (chosen() == commands.end()) throw InputError("no command was given", list);
-  return &*chosen();
+  for (const auto& [option, flag] : flags) {
+    if (flag->count() == 0) continue;
+    option->assign(option->is_switch() ? std::vector<std::string>(1) : flag->results());
+  }
+  deal(words->results(), positionals, job);
+  return Asked::kRun;
 }
 
 }  // namespace forecheck::cli

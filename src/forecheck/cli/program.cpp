@@ -1,35 +1,101 @@
 #include "forecheck/cli/program.hpp"
 
-#include <array>
 #include <exception>
+#include <filesystem>
 #include <new>
+#include <optional>
 #include <utility>
 
-#include "forecheck/cli/commands.hpp"
 #include "forecheck/cli/flags.hpp"
-#include "forecheck/cli/html_file.hpp"
-#include "forecheck/cli/record_flags.hpp"
+#include "forecheck/cli/help.hpp"
 #include "forecheck/cli/terminal.hpp"
 #include "forecheck/core/text.hpp"
+#include "forecheck/report/render/render.hpp"
 #include "forecheck/table/missing_flag.hpp"
 
 namespace forecheck::cli {
+namespace {
+
+enum ExitCode : std::uint8_t { kRan = 0, kRequirementUnmet = 1, kBadInput = 2 };
+
+std::string as_typed(int argc, const char* const* argv) {
+  std::string line = "forecheck";
+  for (int i = 1; i < argc; ++i) line += " " + shell_word(argv[i]);
+  return line;
+}
+
+/// Asked before the job runs, so that its work is not lost.
+void require_own_place(const std::string& html, const std::string& cheater) {
+  require_place_for_html(html);
+  const auto place = [](const std::string& path) {
+    std::error_code ignored;
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored);
+  };
+  if (cheater.empty() || place(cheater) != place(html)) return;
+  throw InputError(Location{html}, "--html and --out name the same file", "Give each its own.");
+}
+
+void print(Reports reports, bool json) {
+  if (json) {
+    print_result(reports.json());
+  } else if (reports.csv) {
+    print_result(reports.csv());
+    print_aside(reports.text());
+  } else {
+    print_result(reports.text());
+    std::erase(reports.warnings, reports.warning_in_text);
+  }
+  print_messages("warning: ", reports.warnings);
+  print_messages("unmet: ", reports.unmet);
+}
+
+ExitCode run_job(const Job& job, int argc, const char* const* argv, TableSupplier supplier) {
+  Request request{.record = {.supplier = std::move(supplier)}};
+  bool json = false;
+  std::string html;
+  OptionGroups groups = job.options(request);
+  std::vector<Option>& output = groups.back().options;
+  output.push_back({"json", "", &json, "Print one JSON object instead of text", Use::kCommon});
+  if (job.has_charts) {
+    output.push_back({"html", "FILE", &html,
+                      "Also write a report with charts, as one file that opens offline",
+                      Use::kCommon});
+  }
+  if (const Asked asked = parse(job, groups, argc - 1, argv + 1); asked != Asked::kRun) {
+    print_result(job_help(job, groups, asked == Asked::kFullHelp));
+    return kRan;
+  }
+
+  request.run.progress = terminal_progress();
+  request.wants_charts = !html.empty();
+  std::optional<InputLog> inputs;
+  if (request.wants_charts) {
+    require_own_place(html, request.attack.out);
+    inputs.emplace();
+  }
+  const Reports reports = job.run(request);
+  print(reports, json);
+  if (inputs) write_html(reports.html({as_typed(argc, argv), inputs->checksums()}), html);
+  return reports.holds ? kRan : kRequirementUnmet;
+}
+
+}  // namespace
 
 int run_program(int argc, const char* const* argv, TableSupplier supplier) {
   try {
-    set_table_supplier(std::move(supplier));
-    remember_command_line(argc, argv);
-    const std::array commands = {audit_command(),  score_command(),     compare_command(),
-                                 plan_command(),   simulate_command(),  attack_command(),
-                                 replay_command(), challenge_command(), reproduce_command(),
-                                 list_command()};
-    const Command* command = parse(commands, argc, argv);
-    return command == nullptr ? kRan : command->run();
+    const std::string_view first = argc > 1 ? argv[1] : "";
+    if (first == "--version") {
+      print_result("forecheck " FORECHECK_VERSION "\n");
+    } else if (first == "--help" || first == "--help-all" || first == "-h") {
+      print_result(program_help());
+    } else {
+      return run_job(job_named(first), argc, argv, std::move(supplier));
+    }
+    return kRan;
   } catch (const MissingFlag& error) {
     std::string message = error.what();
-    std::string command = "forecheck ";
-    for (int i = 1; i < argc; ++i) command += shell_word(argv[i]) + " ";
-    print_error(message.insert(message.find("--", message.rfind('\n')), command));
+    print_error(
+        message.insert(message.find("--", message.rfind('\n')), as_typed(argc, argv) + " "));
   } catch (const std::bad_alloc&) {
     print_error("out of memory\n  Keep fewer rows with --where, or use fewer --threads.");
   } catch (const std::exception& error) {

@@ -67,13 +67,14 @@ void print_result(std::string_view text) {
 }
 
 void print_messages(std::string_view label, const std::vector<std::string>& messages) {
-  erase_line();
-  for (const std::string& message : messages) to_stderr(wrapped(message, label));
+  for (const std::string& message : messages) print_aside(wrapped(message, label));
 }
 
-void print_error(std::string_view message) {
+void print_aside(std::string_view text) {
   erase_line();
-  to_stderr(fmt::format("error: {}\n", message));
+  to_stderr(text);
 }
+
+void print_error(std::string_view message) { print_aside(fmt::format("error: {}\n", message)); }
 
 }  // namespace forecheck::cli

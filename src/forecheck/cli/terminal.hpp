@@ -18,6 +18,9 @@ void print_result(std::string_view text);
 /// To standard error, each after the label.
 void print_messages(std::string_view label, const std::vector<std::string>& messages);
 
+/// To standard error, as it is.
+void print_aside(std::string_view text);
+
 void print_error(std::string_view message);
 
 }  // namespace forecheck::cli

@@ -17,7 +17,7 @@ double require_between(std::string_view name, double value, double lowest, doubl
 double require_level(double level) {
   if (0 < level && level < 1) return level;
   throw InputError(fmt::format("the level is {}, which is not strictly between 0 and 1", level),
-                   "It is the chance of a false alarm that you accept, such as --level 0.05.");
+                   "It is the chance of a false alarm that you accept, such as 0.05.");
 }
 
 void require_distribution(std::string_view name, std::span<const double> distribution) {

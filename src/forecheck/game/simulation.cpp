@@ -178,20 +178,20 @@ void Simulation::validate() const {
   const std::size_t classes = first.make ? first.make()->classes() : other_source()->classes();
   const std::size_t numbers_per_day = (1 + first.state_bits) * forecast_width(classes);
   constexpr std::uint64_t kMostNumbersInGame = 20'000'000;
-  require_count("--days", days, 1, kMostNumbersInGame / numbers_per_day);
-  require_count("--trials", trials, 1, kMaxGames);
+  require_count("⟦--days⟧", days, 1, kMostNumbersInGame / numbers_per_day);
+  require_count("⟦--trials⟧", trials, 1, kMaxGames);
   require_count("natures x trials", games(), 1, kMaxGames);
   constexpr std::uint64_t kMostDays = 100'000'000'000;
   require_count("natures x trials x days", games() * days, 1, kMostDays);
-  require_count("--replays", measures.replays, 0, kMaxReplays);
-  require_count("--segment-size", measures.segment_size, 1, days);
-  require_between("--epsilon", measures.epsilon, 0, 1);
-  if (measures.distance) require_between("--distance", *measures.distance, 0, 1);
+  require_count("⟦--replays⟧", measures.replays, 0, kMaxReplays);
+  require_count("⟦--segment-size⟧", measures.segment_size, 1, days);
+  require_between("⟦--epsilon⟧", measures.epsilon, 0, 1);
+  if (measures.distance) require_between("⟦--distance⟧", *measures.distance, 0, 1);
 
   if (!first.make && (!forecaster.make || measures.truth || measures.distance)) {
     throw InputError(
         fmt::format("{} is not a nature, so it has no true forecast", first.label),
-        forecaster.make ? "Leave out --distance." : "Name a --forecaster other than truth.");
+        forecaster.make ? "Leave out ⟦--distance⟧." : "Name a ⟦--forecaster⟧ other than truth.");
   }
   if (forecaster.state_bits != 0 && forecaster.state_bits != first.state_bits) {
     throw InputError(

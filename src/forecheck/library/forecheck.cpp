@@ -1,105 +1,185 @@
 #include "forecheck/library/forecheck.hpp"
 
-#include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
-#include <map>
 #include <memory>
 #include <stdexcept>
 
-#include "forecheck/api/audit.hpp"
-#include "forecheck/cli/commands.hpp"
-#include "forecheck/cli/record_flags.hpp"
+#include "forecheck/api/jobs.hpp"
+#include "forecheck/catalog/host_functions.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/report/diagnostics.hpp"
-#include "forecheck/report/report.hpp"
-#include "forecheck/table/arrow/lent_columns.hpp"
+#include "forecheck/library/arrays.hpp"
+
+// Reports are filled from the job's JSON, whose keys are promised as this header is. So the two
+// cannot disagree, and the results behind them are free to change.
 
 namespace forecheck {
 namespace {
 
-void assign_all(const std::vector<cli::FlagGroup>& groups, const Flags& flags) {
-  std::map<std::string, std::vector<std::string>> given;
-  for (const auto& [name, value] : flags) given["--" + name].push_back(value);
-  for (const cli::FlagGroup& group : groups) {
-    for (const cli::Flag& flag : group.flags) {
-      const auto found = given.extract(flag.name);
-      if (!found) continue;
-      const std::vector<std::string>& values = found.mapped();
-      if (values.size() > 1 && !std::holds_alternative<std::vector<std::string>*>(flag.target)) {
-        throw InputError(flag.name + " was given more than once", "Give it one value.");
-      }
-      const bool is_switch = std::holds_alternative<bool*>(flag.target);
-      if (is_switch && !values.front().empty()) {
-        throw InputError(flag.name + " takes no value", "Give it \"\", or leave it out.");
-      }
-      cli::assign(flag, is_switch ? std::vector<std::string>() : values);
+using Fields = nlohmann::json;
+
+template <class T>
+std::optional<T> value_at(const Fields& fields, const std::string& path) {
+  const Fields::json_pointer pointer("/" + path);
+  if (!fields.contains(pointer) || fields[pointer].is_null()) return std::nullopt;
+  const Fields& value = fields[pointer];
+  if constexpr (std::is_same_v<T, double>) {
+    if (value.is_string()) return std::stod(value.get<std::string>());  // Infinity.
+  }
+  return value.get<T>();
+}
+
+std::vector<Assessment> assessments_in(const Fields& fields) {
+  std::vector<Assessment> all;
+  for (const Fields& one : fields.at("forecasters")) {
+    Assessment& assessment = all.emplace_back(Assessment{
+        one.at("name"), value_at<std::string>(one, "group"), one.at("rows"),
+        value_at<double>(one, "scores/brier"), value_at<bool>(one, "knowledge/shown"),
+        value_at<double>(one, "knowledge/log_e"), value_at<bool>(one, "calibration/rejected"),
+        value_at<double>(one, "calibration/log_e")});
+    for (const auto& item : one.at("scores").items()) {
+      const auto figure = value_at<double>(one, "scores/" + item.key());
+      if (figure) assessment.scores[item.key()] = *figure;
+    }
+    for (const Fields& check : one.value("checks", Fields::array())) {
+      const auto passed = value_at<bool>(check, "passed");
+      if (passed) assessment.passed[check.at("name")] = *passed;
     }
   }
-  if (!given.empty()) {
-    throw InputError("there is no flag " + in_quotes(given.begin()->first.substr(2)),
-                     "See forecheck audit --help, and leave out the dashes.");
+  return all;
+}
+
+class FunctionCheck final : public Check {
+ public:
+  explicit FunctionCheck(CheckFunction passes) : passes_(std::move(passes)) {}
+
+  [[nodiscard]] Verdict judge(Figures& figures, RandomStream& coins) override {
+    const Record& record = figures.scored();
+    return verdict_of_function(passes_(
+        {record.forecasts, record.outcomes, record.width(), [&coins] { return coins.uniform(); }}));
+  }
+
+ private:
+  CheckFunction passes_;
+};
+
+/// `prepare` fills in the request, and may throw InputError as the job does.
+JobReport run(std::string_view name, const Execution& execution,
+              const std::function<void(Request&)>& prepare, const CheckFunction& check = {}) {
+  Request request{.run = {execution.threads, {{}, execution.should_stop}}, .caller = Caller::kCpp};
+  const HostFunctions functions{.check = [&](const std::string& /*name*/) -> Factory<Check> {
+    if (!check) return {};
+    return [&check] { return std::make_unique<FunctionCheck>(check); };
+  }};
+  const HostScope scope(functions);
+  try {
+    prepare(request);
+    const Reports reports = job_named(name).run(request);
+    return {reports.warnings, reports.text(), reports.json()};
+  } catch (const InputError& error) {
+    throw std::invalid_argument(error.message(request.caller));
   }
 }
 
-Assessment assessment_of(const ForecasterResult& forecaster) {
-  Assessment assessment;
-  assessment.name = forecaster.name;
-  assessment.group = forecaster.group;
-  assessment.rows = forecaster.rows;
-  if (forecaster.scores) assessment.brier = (*forecaster.scores)["brier"];
-  if (forecaster.findings) {
-    const Claims& claims = forecaster.findings->claims;
-    assessment.knowledge_shown = claims.knowledge.suffices();
-    assessment.knowledge_log_e = claims.knowledge.log_e;
-    assessment.calibration_rejected = claims.miscalibration.suffices();
-    assessment.calibration_log_e = claims.miscalibration.log_e;
+template <class Options>
+Options judged_by(const CheckFunction& check, Options options) {
+  if (!check) return options;
+  if (!options.check.empty() || !options.rule.empty()) {
+    throw InputError("a function was given, and also a check or a rule", "Give only one of them.");
   }
-  return assessment;
+  options.check = "function(name=check)";
+  return options;
 }
 
-AuditReport audit_table(const std::string& name, const TableSupplier& supplier,
-                        const Flags& flags) try {
-  cli::RecordArguments arguments;
-  AuditOptions options;
-  assign_all(cli::record_flags(arguments, cli::audit_flags(options)), flags);
-  arguments.record.files = {name};
-  arguments.record.supplier = supplier;
-  const AuditResult result = audit(arguments.record, options, arguments.run);
-  AuditReport report{{},
-                     warnings_in(result.diagnostics),
-                     result.unmet,
-                     to_text(result),
-                     to_json(result, options.curves)};
-  for (const ForecasterResult& forecaster : result.forecasters) {
-    report.forecasters.push_back(assessment_of(forecaster));
-  }
-  return report;
-} catch (const InputError& error) {
-  throw std::invalid_argument(error.what());
+AuditReport audit_report(const JobReport& report) {
+  const Fields fields = Fields::parse(report.json);
+  return {assessments_in(fields), report.warnings, fields.at("unmet"), report.text, report.json};
+}
+
+AuditReport audit_by_flags(const Data& data, const Flags& flags) {
+  std::map<std::string, std::vector<std::string>> given;
+  for (const auto& [name, value] : flags) given[name].push_back(value);
+  given.erase("json");  // The report has it anyway.
+  return audit_report(run("audit", {}, [&](Request& request) {
+    request.caller = Caller::kCommandLine;
+    const OptionGroups groups = job_named("audit").options(request);
+    for (const auto& [name, texts] : given) {
+      const Option* option = find_option(groups, name);
+      if (option == nullptr || option->use == Use::kPositional) {
+        throw InputError("there is no flag " + in_quotes(name),
+                         "See forecheck audit --help-all, and leave out the dashes.");
+      }
+      option->assign(texts);
+    }
+    point_at(data, request.record);
+  }));
 }
 
 }  // namespace
 
+[[gnu::visibility("default")]] ScoreReport score(const Data& data, const RecordOptions& record,
+                                                 const Execution& execution) {
+  const JobReport report =
+      run("score", execution, [&](Request& r) { point_at(data, r.record = record); });
+  return {report, assessments_in(Fields::parse(report.json))};
+}
+
+[[gnu::visibility("default")]] AuditReport audit(const Data& data, const RecordOptions& record,
+                                                 const AuditOptions& options,
+                                                 const Execution& execution) {
+  return audit_report(run("audit", execution, [&](Request& r) {
+    point_at(data, r.record = record);
+    r.audit = options;
+  }));
+}
+
+[[gnu::visibility("default")]] CompareReport compare(const Data& data, const RecordOptions& record,
+                                                     const CompareOptions& options,
+                                                     const Execution& execution) {
+  const auto prepare = [&](Request& r) {
+    point_at(data, r.record = record);
+    r.compare = options;
+  };
+  CompareReport report{run("compare", execution, prepare), {}};
+  const Fields fields = Fields::parse(report.json);
+  for (const Fields& pair : fields.at("pairs")) {
+    report.pairs.push_back(
+        {pair.at("first"), pair.at("second"), value_at<std::string>(pair, "group"), pair.at("rows"),
+         value_at<double>(pair, "advantage"), value_at<double>(pair, "lower"),
+         value_at<double>(pair, "upper"), value_at<std::string>(pair, "better")});
+  }
+  return report;
+}
+
+[[gnu::visibility("default")]] SimulateReport simulate(const SimulateOptions& options,
+                                                       const CheckFunction& check,
+                                                       const Execution& execution) {
+  const JobReport report = run(
+      "simulate", execution, [&](Request& r) { r.simulate = judged_by(check, options); }, check);
+  const Fields fields = Fields::parse(report.json);
+  return {report, fields.at("trials"), fields.at("pass_rate"), fields.at("lower"),
+          fields.at("upper")};
+}
+
+[[gnu::visibility("default")]] AttackReport attack(const AttackOptions& options,
+                                                   const CheckFunction& check,
+                                                   const Execution& execution) {
+  const JobReport report =
+      run("attack", execution, [&](Request& r) { r.attack = judged_by(check, options); }, check);
+  const Fields fields = Fields::parse(report.json);
+  const Fields& worst = fields.at("worst");
+  return {report, fields.at("verdict"), worst.at("honest"), worst.at("cheater"),
+          worst.at("cheater_lower")};
+}
+
 [[gnu::visibility("default")]] AuditReport audit_file(const std::string& path, const Flags& flags) {
-  return audit_table(path, {}, flags);
+  return audit_by_flags(path, flags);
 }
 
 [[gnu::visibility("default")]] AuditReport audit_arrays(std::span<const double> forecasts,
                                                         std::span<const std::uint8_t> outcomes,
                                                         const Flags& flags) {
-  if (forecasts.size() != outcomes.size()) {
-    throw std::invalid_argument(
-        fmt::format("there are {} but {}\n  Give one of each for every event.",
-                    count_of(forecasts.size(), "forecast"), count_of(outcomes.size(), "outcome")));
-  }
-  const auto lend = [&](const std::string& name) -> std::optional<SuppliedTable> {
-    if (name != "arrays") return std::nullopt;
-    return SuppliedTable{
-        .stream = std::make_shared<LentColumns>(
-            std::ssize(forecasts), std::vector<LentColumn>{{"forecast", "g", {forecasts.data()}},
-                                                           {"outcome", "C", {outcomes.data()}}})};
-  };
-  return audit_table("arrays", lend, flags);
+  return audit_by_flags(Arrays{{"forecast", forecasts}, {"outcome", outcomes}}, flags);
 }
 
 }  // namespace forecheck

@@ -2,21 +2,59 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <utility>
+#include <variant>
 #include <vector>
 
+#include "forecheck/options/audit.hpp"
+#include "forecheck/options/games.hpp"
+#include "forecheck/options/record.hpp"
+
 // The installed header, <forecheck/forecheck.hpp>. Later releases only add to it.
+//
+// Each function throws std::invalid_argument on bad input, with a message that says how to fix it.
+// They print nothing, and may be called from several threads at once.
 
 namespace forecheck {
 
-/// Flags of `forecheck audit`, without their dashes: {{"forecast", "A,B"}, {"lead", "2"}}. A flag
-/// that takes no value is given "", and one that may repeat is given again.
-using Flags = std::vector<std::pair<std::string, std::string>>;
+/// A column in the caller's memory, which has to last for the call. NaN and "" are missing values.
+struct NamedArray {
+  std::string name;
+  std::variant<std::span<const double>, std::span<const float>, std::span<const std::uint8_t>,
+               std::span<const std::int32_t>, std::span<const std::int64_t>,
+               std::span<const std::string>>
+      values;
+};
+using Arrays = std::vector<NamedArray>;
 
-/// One forecaster in one group. What is undefined or withheld is empty.
+/// A file's path, several, or arrays. Arrays are read by the same rules as a file.
+using Data = std::variant<std::string, std::vector<std::string>, Arrays>;
+
+/// Nothing here changes a result.
+struct Execution {
+  std::size_t threads = 0;  ///< 0 means all cores.
+  /// Asked now and then, from any thread. If it is true, the job throws std::runtime_error.
+  std::function<bool()> should_stop = {};
+};
+
+/// One simulated game, for a check to judge.
+struct GameRecord {
+  std::span<const double> forecasts;  ///< `width` numbers a day.
+  std::span<const std::uint8_t> outcomes;
+  std::size_t width;             ///< 1, the event's probability, unless there are over 2 outcomes.
+  std::function<double()> coin;  ///< Uniform on [0, 1), from the seed. Use no other randomness.
+};
+
+/// True if the record passes. Each thread calls a copy of its own. What it throws stops the job,
+/// and comes out unchanged.
+using CheckFunction = std::function<bool(const GameRecord&)>;
+
+/// One forecaster in one group. What is undefined or withheld is empty, or not in its map.
 struct Assessment {
   std::string name;
   std::optional<std::string> group;
@@ -26,6 +64,8 @@ struct Assessment {
   std::optional<double> knowledge_log_e;
   std::optional<bool> calibration_rejected;
   std::optional<double> calibration_log_e;
+  std::map<std::string, double> scores = {};  ///< By their names in the JSON, such as "log".
+  std::map<std::string, bool> passed = {};    ///< By check, such as "spiegelhalter".
 };
 
 struct AuditReport {
@@ -36,9 +76,67 @@ struct AuditReport {
   std::string json;                ///< What it prints with --json: every figure.
 };
 
-// Both throw std::invalid_argument on bad input, with the command line's message. They print
-// nothing, and may be called from several threads at once.
+/// What the other reports share with that one. Their own members are the JSON's keys.
+struct JobReport {
+  std::vector<std::string> warnings;
+  std::string text;
+  std::string json;
+};
 
+struct ScoreReport : JobReport {
+  std::vector<Assessment> forecasters;  ///< Without verdicts.
+};
+
+struct ComparedPair {
+  std::string first;
+  std::string second;
+  std::optional<std::string> group;
+  std::size_t rows = 0;
+  std::optional<double> advantage;  ///< In Brier score, of the first.
+  std::optional<double> lower;
+  std::optional<double> upper;
+  std::optional<std::string> better;  ///< Empty if neither is shown to be.
+};
+
+struct CompareReport : JobReport {
+  std::vector<ComparedPair> pairs;
+};
+
+struct SimulateReport : JobReport {
+  std::uint64_t trials = 0;
+  double pass_rate = 0;
+  double lower = 0;
+  double upper = 0;
+};
+
+/// Each rate is the lowest over the pool.
+struct AttackReport : JobReport {
+  std::string verdict;  ///< Such as "gameable".
+  double honest = 0;
+  double cheater = 0;
+  double cheater_lower = 0;
+};
+
+[[nodiscard]] ScoreReport score(const Data& data, const RecordOptions& record = {},
+                                const Execution& execution = {});
+[[nodiscard]] AuditReport audit(const Data& data, const RecordOptions& record = {},
+                                const AuditOptions& options = {}, const Execution& execution = {});
+[[nodiscard]] CompareReport compare(const Data& data, const RecordOptions& record = {},
+                                    const CompareOptions& options = {},
+                                    const Execution& execution = {});
+
+// A function takes the place of `options.check` and `options.rule`.
+[[nodiscard]] SimulateReport simulate(const SimulateOptions& options,
+                                      const CheckFunction& check = {},
+                                      const Execution& execution = {});
+[[nodiscard]] AttackReport attack(const AttackOptions& options, const CheckFunction& check = {},
+                                  const Execution& execution = {});
+
+/// Flags of `forecheck audit`, without their dashes: {{"forecast", "A,B"}, {"lead", "2"}}. A flag
+/// that takes no value is given "", and one that may repeat is given again.
+using Flags = std::vector<std::pair<std::string, std::string>>;
+
+/// As audit(), but with flags, which its messages name too.
 [[nodiscard]] AuditReport audit_file(const std::string& path, const Flags& flags = {});
 
 /// Probabilities of an event, and whether it happened (0 or 1), in time order. NaN is no forecast.

@@ -66,7 +66,7 @@ RuleCheck::RuleCheck(std::string expression)
   if (!lua_) throw std::bad_alloc();
   if (expression_.size() > kMaxRuleBytes) {
     refuse("is too long", fmt::format("The limit is {} bytes. Put a longer check in a script: "
-                                      "--check 'lua(file=...)'.",
+                                      "⟦--check lua(file=...)⟧.",
                                       with_commas(kMaxRuleBytes)));
   }
   find_figures();

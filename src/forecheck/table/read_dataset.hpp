@@ -4,8 +4,9 @@
 
 #include "forecheck/core/panel.hpp"
 #include "forecheck/core/progress.hpp"
+#include "forecheck/options/record.hpp"
 #include "forecheck/table/dataset.hpp"
-#include "forecheck/table/record_options.hpp"
+#include "forecheck/table/supplied_table.hpp"
 
 namespace forecheck {
 

@@ -2,10 +2,10 @@
 
 #include <cstddef>
 
-#include "forecheck/audit/compare/options.hpp"
 #include "forecheck/audit/compare/result.hpp"
 #include "forecheck/core/panel.hpp"
 #include "forecheck/core/progress.hpp"
+#include "forecheck/options/audit.hpp"
 
 namespace forecheck {
 

@@ -12,6 +12,7 @@
 // Last, since they define macros with everyday names.
 #include <flint/nmod_poly.h>
 #include <flint/nmod_poly_factor.h>
+#include <flint/ulong_extras.h>
 
 namespace forecheck::hardness {
 namespace {

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "forecheck/options/record.hpp"
 #include "forecheck/table/plan/header.hpp"
-#include "forecheck/table/record_options.hpp"
 #include "forecheck/table/text/csv_layout.hpp"
 
 namespace forecheck::table {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "forecheck/options/record.hpp"
 #include "forecheck/table/cells/batch.hpp"
-#include "forecheck/table/record_options.hpp"
 
 namespace forecheck::table {
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "forecheck/core/progress.hpp"
-#include "forecheck/table/record_options.hpp"
+#include "forecheck/options/record.hpp"
 #include "forecheck/table/text/csv_layout.hpp"
 #include "forecheck/table/text/input_stream.hpp"
 #include "forecheck/table/text/row_source.hpp"

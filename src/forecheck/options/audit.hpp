@@ -4,16 +4,21 @@
 #include <string>
 #include <vector>
 
-#include "forecheck/core/verdict.hpp"
+// Installed. Later releases add members, and keep the order of those that are here.
 
 namespace forecheck {
 
 struct AuditOptions {
-  double level = kDefaultLevel;
+  double level = 0.05;  ///< The chance of a false alarm that you accept.
   std::uint64_t seed = 0;
   std::vector<std::string> require = {};  ///< Checks that every forecaster has to pass.
   bool curves = false;                    ///< Also work out what the charts need.
   std::string rule = {};                  ///< A condition on the figures, as one more check.
+};
+
+struct CompareOptions {
+  double level = 0.05;
+  bool curves = false;  ///< Also work out what the charts need.
 };
 
 }  // namespace forecheck

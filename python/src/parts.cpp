@@ -1,0 +1,72 @@
+#include "parts.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "wire.hpp"
+
+namespace forecheck::python {
+namespace {
+
+template <class Result>
+struct Part {
+  Result result;
+  std::vector<Checksum> inputs;
+};
+
+struct CertificateTask {
+  Strategy cheater;
+  bool also_on = false;
+};
+
+template <class Result>
+std::string packed(Result result, const InputLog& inputs) {
+  return wire::pack(Part<Result>{std::move(result), inputs.checksums()});
+}
+
+template <class Tally>
+Tally merged(const std::vector<std::string>& parts, const InputLog& inputs) {
+  Tally tally;
+  for (const std::string& bytes : parts) {
+    const auto part = wire::unpack<Part<Tally>>(bytes);
+    for (const Checksum& input : part.inputs) {
+      if (std::ranges::count(inputs.checksums(), input) > 0) continue;
+      throw InputError(Location{input.file}, "a worker's copy differs from this machine's",
+                       "Name a file that all the machines share.");
+    }
+    tally.merge(part.result);
+  }
+  return tally;
+}
+
+}  // namespace
+
+Workers workers_for(const Request& request, const Spread& spread, const InputLog& inputs) {
+  const auto play = [&](std::uint64_t games) {
+    return merged<SimulationTally>(spread({0, games}), inputs);
+  };
+  const auto certify = [&](const Strategy& cheater, bool also_on) {
+    const Piece whole{0, request.attack.trials, wire::pack(CertificateTask{cheater, also_on})};
+    return merged<attacking::CertificateTally>(spread(whole), inputs);
+  };
+  const auto audit_groups = [&] {
+    std::vector<AuditResult> groups;
+    for (const std::string& bytes : spread({})) groups.push_back(wire::unpack<AuditResult>(bytes));
+    return groups;
+  };
+  return {play, certify, audit_groups};
+}
+
+std::string run_part(std::string_view job, const Request& request, const Piece& piece,
+                     const InputLog& inputs) {
+  if (job == "audit") return wire::pack(audit_part(request));
+  if (job == "simulate") {
+    return packed(simulate_part(request.simulate, piece.first, piece.end, request.run), inputs);
+  }
+  const auto task = wire::unpack<CertificateTask>(piece.task);
+  return packed(
+      attack_part(request.attack, task.cheater, task.also_on, piece.first, piece.end, request.run),
+      inputs);
+}
+
+}  // namespace forecheck::python

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "forecheck/api/challenge.hpp"
+#include "forecheck/api/option.hpp"
+#include "forecheck/api/plan.hpp"
+#include "forecheck/api/reproduce.hpp"
+#include "forecheck/options/audit.hpp"
+#include "forecheck/options/games.hpp"
+#include "forecheck/options/record.hpp"
+
+// A row for each member of an options struct, grouped by task. The rows point into the struct.
+
+namespace forecheck {
+
+[[nodiscard]] OptionGroups describe(RecordOptions& o);
+[[nodiscard]] OptionGroups describe(AuditOptions& o);
+[[nodiscard]] OptionGroups describe(CompareOptions& o);
+[[nodiscard]] OptionGroups describe(PlanOptions& o);
+[[nodiscard]] OptionGroups describe(SimulateOptions& o);
+[[nodiscard]] OptionGroups describe(AttackOptions& o);
+[[nodiscard]] OptionGroups describe(ReplayOptions& o);
+[[nodiscard]] OptionGroups describe(ChallengeOptions& o);
+[[nodiscard]] OptionGroups describe(ReproduceOptions& o);
+
+}  // namespace forecheck

@@ -1,0 +1,212 @@
+#include "forecheck/api/jobs.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "forecheck/audit/audit.hpp"
+#include "forecheck/audit/merge.hpp"
+#include "forecheck/catalog/listing.hpp"
+#include "forecheck/core/text.hpp"
+#include "forecheck/report/diagnostics.hpp"
+#include "forecheck/report/report.hpp"
+
+namespace forecheck {
+namespace {
+
+template <class Result>
+Reports reports_of(Result whole, const Request& request) {
+  const auto result = std::make_shared<const Result>(std::move(whole));
+  const Caller caller = request.caller;
+  Reports reports{.text = [=] { return to_text(*result, caller); },
+                  .json = [=] { return to_json(*result, caller); },
+                  .html = [=](const Provenance& from) { return to_html(*result, from, caller); },
+                  .charts = [=] { return to_charts_json(*result, caller); }};
+  if constexpr (requires { to_csv(*result); }) reports.csv = [=] { return to_csv(*result); };
+  if constexpr (requires { result->diagnostics; }) {
+    reports.warnings = warnings_in(result->diagnostics, caller);
+    reports.warning_in_text = withheld_in(result->diagnostics, caller).value_or("");
+  }
+  if constexpr (requires { result->holds(); }) reports.holds = result->holds();
+  if constexpr (std::is_same_v<Result, AuditResult>) {
+    reports.json = [=, curves = request.audit.curves] { return to_json(*result, curves, caller); };
+    for (const std::string& unmet : result->unmet) {
+      reports.unmet.push_back(spelled(unmet, caller));
+    }
+    reports.holds = result->unmet.empty();
+  }
+  return reports;
+}
+
+/// Charts need curves, and their page names the files by checksum.
+Request with_charts(Request request) {
+  request.record.checksums = request.compare.curves = request.wants_charts;
+  request.audit.curves = request.audit.curves || request.wants_charts;
+  return request;
+}
+
+Reports run_audit(const Request& asked) {
+  const Request r = with_charts(asked);
+  if (!r.workers.audit_groups) return reports_of(audit(r.record, r.audit, r.run), asked);
+  validate(r.audit);
+  return reports_of(merge_audits(r.workers.audit_groups(), r.record.files.at(0), r.audit), asked);
+}
+
+Reports run_compare(const Request& asked) {
+  const Request r = with_charts(asked);
+  return reports_of(compare(r.record, r.compare, r.run), asked);
+}
+
+Reports run_replay(const Request& r) {
+  validate(r.record);
+  return reports_of(replay(r.replay, r.record, r.run), r);
+}
+
+Reports run_list(const Request& request) {
+  std::vector<CatalogSection> catalog = list_catalog();
+  std::vector<std::string> known;
+  known.reserve(catalog.size());
+  for (const CatalogSection& section : catalog) known.emplace_back(section.kind);
+  for (const std::string& kind : request.lists) {
+    if (std::ranges::count(known, kind) > 0) continue;
+    throw InputError("there is no list of " + in_quotes(kind),
+                     "The lists are " + join(known, ", ") + ".");
+  }
+  std::erase_if(catalog, [&](const CatalogSection& section) {
+    return !request.lists.empty() && std::ranges::count(request.lists, section.kind) == 0;
+  });
+  return reports_of(std::move(catalog), request);
+}
+
+OptionGroups describe(RunOptions& o) {
+  return {
+      {"Running and output",
+       {{"threads", "N", &o.threads, "At most N threads, or 0 for all; results are the same"}}}};
+}
+
+/// The groups of these members in turn. Those with one heading become one.
+template <auto... Members>
+OptionGroups options_in(Request& request) {
+  OptionGroups all;
+  for (const OptionGroups& groups : {describe(request.*Members)...}) {
+    for (const OptionGroup& group : groups) {
+      auto same = std::ranges::find(all, group.heading, &OptionGroup::heading);
+      if (same == all.end()) same = all.insert(same, {group.heading, {}});
+      same->options.insert(same->options.end(), group.options.begin(), group.options.end());
+    }
+  }
+  if (all.back().heading != "Running and output") all.push_back({"Output", {}});
+  return all;
+}
+
+OptionGroups list_options(Request& request) {
+  return {
+      {"Arguments",
+       {{"lists", "[KIND...]", &request.lists,
+         "Only these: checks, forecasters, natures, sources, pools or figures", Use::kPositional}}},
+      {"Output", {}}};
+}
+
+}  // namespace
+
+AuditResult audit_part(const Request& request) {
+  const Request r = with_charts(request);
+  return audit_part(r.record, r.audit, r.run);
+}
+
+std::span<const Job> jobs() {
+  using R = Request;
+  static const std::vector<Job> table = {
+      {"audit",
+       "Does this forecaster know anything, and who else passes the same checks?",
+       {"examples/rain.csv", "models.csv --forecast new,old --outcome defaulted --unordered",
+        "daily.csv --require knowledge --require calibration --json"},
+       "Exit status: 0 if the audit ran, 1 if a --require was not met, 2 for bad input or usage.",
+       options_in<&R::record, &R::audit, &R::run>,
+       run_audit,
+       true},
+      {"score",
+       "The audit's scores alone: Brier, log, spherical, RPS, skill, AUC and CORP",
+       {"examples/rain.csv",
+        "loans.csv --forecast pd --outcome defaulted --weight exposure --by region"},
+       "",
+       options_in<&R::record, &R::run>,
+       [](const R& r) { return reports_of(score(r.record, r.run), r); }},
+      {"compare",
+       "Which forecaster is shown to be better, and which cannot be told apart?",
+       {"examples/rain.csv", "answers.csv --forecaster user --event question --time resolved"},
+       "",
+       options_in<&R::record, &R::compare, &R::run>,
+       run_compare,
+       true},
+      {"plan",
+       "How many forecasts does a study need?",
+       {"--base-rate 0.3 --gain 0.05", "--advantage 0.005 --sd 0.07",
+        "--check 'biased(alpha=0.1, beta=0.1)'", "--check 'segment(k=10)' --distance 0.1"},
+       "",
+       options_in<&R::plan>,
+       [](const R& r) { return reports_of(plan(r.plan), r); }},
+      {"simulate",
+       "How often does a forecaster pass a check, on outcomes that we make up?",
+       {"--rule 'ece < 0.05' --nature 'seasonal(mean=0.4)'",
+        "--check kuiper --pool random_markov --forecaster base_rate"},
+       "",
+       options_in<&R::simulate, &R::run>,
+       [](const R& r) { return reports_of(simulate(r.simulate, r.run, r.workers.play), r); },
+       true},
+      {"attack",
+       "Could someone who knows nothing pass this check? Build that forecaster",
+       {"--check spiegelhalter", "--rule 'ece < 0.1 and spiegelhalter_p > 0.05' --out cheater.json",
+        "--check kuiper --pool sequences --days 12"},
+       "The exit status is 0 whatever the verdict.",
+       options_in<&R::attack, &R::run>,
+       [](const R& r) { return reports_of(attack(r.attack, r.run, r.workers.certify), r); },
+       true},
+      {"replay",
+       "Run a saved cheater on real outcomes, and write its forecasts as CSV",
+       {"cheater.json examples/rain.csv > forecasts.csv",
+        "cheater.json games.csv --outcome won --file-order | forecheck audit -"},
+       "It takes the flags of audit, but uses only the outcomes, of one series, a row at a time.\n"
+       "How many blocks passed the check goes to standard error.",
+       options_in<&R::replay, &R::record, &R::run>,
+       run_replay},
+      {"challenge",
+       "Play a check that can be passed without knowledge only by solving a hard problem",
+       {"factoring --number 8051", "pspace examples/game.qdimacs",
+        "diagonal --forecaster defensive", "impostor --check calibration"},
+       "Challenges:\n"
+       "  diagonal     the check runs the forecaster, and builds the sequence it least expects\n"
+       "  factoring    passing means factoring a number\n"
+       "  pspace       passing means deciding a quantified Boolean formula\n"
+       "  permutation  passing means inverting a one-way permutation\n"
+       "  impostor     a fixed sequence on which a check passes forecasts far from the truth",
+       options_in<&R::challenge, &R::run>,
+       [](const R& r) { return reports_of(challenge(r.challenge, r.run), r); }},
+      {"reproduce",
+       "Run an experiment for each result of the two papers behind forecheck",
+       {"clp-10 fv-1"},
+       "Chung, Lui and Pass: clp-10, clp-19, clp-26, clp-29, clp-33, clp-f1, clp-advice\n"
+       "Fortnow and Vohra:   fv-1, fv-lemma-1, fv-lemma-2, fv-2, fv-randomized, fv-3, fv-4\n\n"
+       "Exit status: 0 if every result held, 1 if one did not, 2 for bad usage.",
+       options_in<&R::reproduce, &R::run>,
+       [](const R& r) { return reports_of(reproduce(r.reproduce, r.run), r); }},
+      {"list",
+       "The checks, forecasters, natures and pools that can be named, with their parameters",
+       {"natures pools"},
+       "",
+       list_options,
+       run_list}};
+  return table;
+}
+
+const Job& job_named(std::string_view name) {
+  std::vector<std::string> names;
+  for (const Job& job : jobs()) {
+    if (job.name == name) return job;
+    names.emplace_back(job.name);
+  }
+  throw InputError(name.empty() ? "no command was given" : "there is no command " + in_quotes(name),
+                   "The commands are " + join(names, ", ") + ". See forecheck --help.");
+}
+
+}  // namespace forecheck

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "forecheck/api/descriptions.hpp"
+#include "forecheck/api/parts.hpp"
+#include "forecheck/core/caller.hpp"
+#include "forecheck/report/render/render.hpp"
+
+// The jobs as a table, so that the command line, Python and the installed library each need to be
+// written only once, for all of them.
+
+namespace forecheck {
+
+/// All that a caller can ask for. Each job reads its own members.
+struct Request {
+  RecordOptions record = {};
+  AuditOptions audit = {};
+  CompareOptions compare = {};
+  PlanOptions plan = {};
+  SimulateOptions simulate = {};
+  AttackOptions attack = {};
+  ReplayOptions replay = {};
+  ChallengeOptions challenge = {};
+  ReproduceOptions reproduce = {};
+  std::vector<std::string> lists = {};
+
+  RunOptions run = {};
+  Caller caller = Caller::kCommandLine;  ///< How its reports should spell options.
+  bool wants_charts = false;             ///< They take extra work.
+  Workers workers = {};
+};
+
+/// A job's result, ready to be shown. A form is made only when asked for.
+struct Reports {
+  std::function<std::string()> text;
+  std::function<std::string()> json;
+  std::function<std::string(const Provenance&)> html;
+  std::function<std::string()> charts;
+  std::function<std::string()> csv = {};  ///< Empty unless the result is a table.
+  std::vector<std::string> warnings = {};
+  std::string warning_in_text = {};  ///< The one of those that the text leads with, if any.
+  std::vector<std::string> unmet = {};
+  bool holds = true;  ///< False if a requirement was not met, or a result did not reproduce.
+};
+
+struct Job {
+  std::string_view name;
+  std::string_view summary;
+  std::vector<std::string_view> examples;  ///< What follows its name on a command line.
+  std::string_view remarks;                ///< These end its help.
+  /// The last group is how it runs, to which a caller may add options of its own.
+  OptionGroups (*options)(Request& request);
+  /// Throws InputError on bad input or options, and Cancelled when asked to stop.
+  Reports (*run)(const Request& request);
+  bool has_charts = false;
+};
+
+[[nodiscard]] std::span<const Job> jobs();
+
+/// Throws InputError if there is none.
+[[nodiscard]] const Job& job_named(std::string_view name);
+
+/// One group of an audit, for Workers::audit_groups.
+[[nodiscard]] AuditResult audit_part(const Request& request);
+
+}  // namespace forecheck

@@ -1,0 +1,97 @@
+#include "forecheck/api/descriptions.hpp"
+
+namespace forecheck {
+namespace {
+
+constexpr std::string_view kLevelHelp = "The chance of a false alarm that you accept";
+
+}  // namespace
+
+// Rows are easier to scan, and to merge, when they are not packed.
+// clang-format off
+OptionGroups describe(RecordOptions& o) {
+  using enum Use;
+  return {
+    {"Arguments", {
+      {"files", "FILE...", &o.files, "CSV or JSON Lines, plain or gzipped; - is standard input", kPositional}}},
+    {"Forecasts (a column with a usual name, such as prob, need not be named)", {
+      {"forecast", "A,B", &o.forecast, "Probability columns, each a forecaster; A+B adds two", kCommon},
+      {"constant", "P", &o.constant, "A theory's fixed probability, as a forecaster"},
+      {"forecaster", "COL", &o.forecaster, "Long form: who made each forecast", kCommon},
+      {"categories", "L=COL,...", &o.categories, "A column for each label, in order; may repeat, and start NAME:"},
+      {"category", "COL", &o.category, "Long form: a row for each category of an event"},
+      {"order", "A,B,C", &o.order, "The order of those categories, if they have one"},
+      {"baseline", "COL|NAME", &o.baseline, "A column or forecaster that the others have to beat", kCommon},
+      {"percent", "", &o.percent, "Forecasts run from 0 to 100"},
+      {"odds", "", &o.odds, "Forecasts are decimal odds; categories lose their margin"},
+      {"sum-tolerance", "X", &o.sum_tolerance, "How far from 1 a row's categories may sum"}}},
+    {"Outcomes", {
+      {"outcome", "COL", &o.outcome, "0/1, true/false, yes/no or a label; several columns are one-hot", kCommon},
+      {"happened", "TEXT", &o.happened, "The label that is the event"},
+      {"thresholds", "X,Y", &o.thresholds, "Cut an amount into outcomes 0, 1, 2; each cut means \"above\""},
+      {"truth", "FILE", &o.truth, "Take outcomes from this table, joined on the event's columns"}}},
+    {"Order and dependence", {
+      {"time", "COL[,COL]", &o.time, "Order the rows by these columns", kCommon},
+      {"file-order", "", &o.file_order, "The rows are in time order, one a step"},
+      {"unordered", "", &o.unordered, "The rows have no order, and are independent", kCommon},
+      {"event", "COL[,COL]", &o.event, "The columns that say what one event is", kCommon},
+      {"keep", "first|last", &o.keep, "Which of an event's forecasts counts (first)"},
+      {"issued", "COL", &o.issued, "When an event was forecast; a late forecast withholds verdicts"},
+      {"lead", "H", &o.lead, "Forecasts were made H steps ahead"},
+      {"independent", "", &o.independent, "Rows that share a time are independent"},
+      {"allow", "CODE", &o.allow, "Overrule the trap with this code, and nothing else; may repeat"}}},
+    {"Repeated trials", {
+      {"segment", "COL", &o.segment, "Rows with one value here are trials of one probability"},
+      {"segment-size", "K", &o.segment_size, "Each K rows in turn are trials of one probability"},
+      {"successes", "COL", &o.successes, "Each row counts successes in this column"},
+      {"trials", "COL", &o.trials, "How many trials those successes came from"}}},
+    {"Rows", {
+      {"by", "COL", &o.by, "Give a result for each group", kCommon},
+      {"where", "'COL=VALUE'", &o.where, "Keep these rows; also != < <= > >=; may repeat"},
+      {"weight", "COL", &o.weight, "Weigh the rows (score only)"}}},
+    {"File format", {
+      {"na", "TEXT", &o.na, "One more spelling of a missing value; may repeat"},
+      {"delimiter", "CHAR", &o.delimiter, "What separates cells, if that is ambiguous"},
+      {"encoding", "NAME", &o.encoding, "The text's encoding (UTF-8), such as windows-1252"},
+      {"date-format", "FORMAT", &o.date_format, "How to read dates, such as %d/%m/%Y"}}}};
+}
+
+OptionGroups describe(AuditOptions& o) {
+  using enum Use;
+  return {
+    {"Verdicts", {
+      {"require", "CHECK", &o.require, "A check that all have to pass, such as knowledge; may repeat", kCommon},
+      {"rule", "'CONDITION'", &o.rule, "One more check, named rule, such as 'ece < 0.05 and auc > 0.7'"},
+      {"level", "P", &o.level, kLevelHelp},
+      {"seed", "N", &o.seed, "For the decoys' coins, and for shuffling unordered rows"},
+      {"curves", "", &o.curves, "Add the reliability curve and evidence over time to the JSON"}}}};
+}
+
+OptionGroups describe(CompareOptions& o) {
+  return {
+    {"Verdicts", {
+      {"level", "P", &o.level, kLevelHelp, Use::kCommon}}}};
+}
+
+OptionGroups describe(PlanOptions& o) {
+  using enum Use;
+  return {
+    {"To show knowledge", {
+      {"base-rate", "P", &o.base_rate, "How often the event happens", kCommon},
+      {"gain", "X", &o.gain, "The Brier score that the forecasts save on the base rate's", kCommon},
+      {"skill", "X", &o.skill, "The gain, as a share of the base rate's score", kCommon}}},
+    {"To show that one forecaster beats another", {
+      {"advantage", "X", &o.advantage, "The difference in their Brier scores", kCommon},
+      {"sd", "X", &o.sd, "The standard deviation of that difference on one row", kCommon}}},
+    {"For a theorem's check", {
+      {"check", "CHECK", &o.check, "biased(alpha=A, beta=B), or segment(k=K)"},
+      {"distance", "X", &o.distance, "For segment: the distance from the truth to certify"}}},
+    {"The study", {
+      {"level", "P", &o.level, kLevelHelp, kCommon},
+      {"power", "P", &o.power, "The chance of success that you want", kCommon},
+      {"lead", "H", &o.lead, "Forecasts will be made H steps ahead", kCommon},
+      {"rows-per-step", "N", &o.rows_per_step, "N rows will share each time, and may depend on each other", kCommon}}}};
+}
+// clang-format on
+
+}  // namespace forecheck

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "forecheck/library/forecheck.hpp"
+
+namespace forecheck {
+
+/// Sets the files to read. Arrays stay the caller's, and have to outlive the job.
+void point_at(const Data& data, RecordOptions& record);
+
+}  // namespace forecheck

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+// Installed. Later releases add members, and keep the order of those that are here.
+
+namespace forecheck {
+
+struct SuppliedTable;
+
+/// How to find forecasts and outcomes in a table. Each member is the flag of the same name, which
+/// `forecheck audit --help-all` explains. A list such as "A,B" is split only once the header is
+/// known, since a column's own name may hold a comma or a plus sign. Empty means not given.
+struct RecordOptions {
+  std::vector<std::string> files = {};  ///< Set from a job's `Data`. "-" is standard input.
+
+  std::vector<std::string> forecast = {};
+  std::vector<std::string> constant = {};
+  std::string forecaster = {};
+  std::vector<std::string> categories = {};
+  std::string category = {};
+  std::string order = {};
+  std::string baseline = {};
+
+  std::string outcome = {};
+  std::string happened = {};
+  std::string thresholds = {};
+  std::string truth = {};
+
+  std::string time = {};
+  bool file_order = false;
+  bool unordered = false;
+  std::string event = {};
+  std::string keep = {};
+  std::string issued = {};
+  std::size_t lead = 1;
+  bool independent = false;
+
+  std::string segment = {};
+  std::optional<std::size_t> segment_size = {};
+  std::string successes = {};
+  std::string trials = {};
+
+  std::string by = {};
+  std::vector<std::string> where = {};
+  std::string weight = {};
+  std::vector<std::string> allow = {};  ///< The codes of the traps to overrule.
+
+  bool percent = false;
+  bool odds = false;
+  double sum_tolerance = 0.02;  ///< How far from 1 a row's categories may sum.
+  std::vector<std::string> na = {};
+  std::string delimiter = {};
+  std::string encoding = {};
+  std::string date_format = {};
+
+  // The rest are not options, and no promise: forecheck sets them itself.
+  bool checksums = false;      ///< Take each file's SHA-256 as it is read, for a report.
+  bool one_of_groups = false;  ///< Other groups are read apart, so this one may have no rows.
+  /// Asked first for each of `files`, and for `truth`.
+  std::function<std::optional<SuppliedTable>(const std::string& name)> supplier = {};
+};
+
+}  // namespace forecheck
