@@ -51,14 +51,15 @@ endfunction()
 forecheck_layer(core fmt::fmt TBB::tbb ${MD_LIBRARY})
 forecheck_layer(stats forecheck_core hwy::hwy hwy::hwy_contrib)
 forecheck_layer(natures forecheck_core)
-forecheck_layer(table forecheck_core hwy::hwy hwy::hwy_contrib nlohmann_json::nlohmann_json
-                ZLIB::ZLIB ${CSV_LIBRARY})
+forecheck_layer(io forecheck_core hwy::hwy nlohmann_json::nlohmann_json ZLIB::ZLIB ${CSV_LIBRARY})
+forecheck_layer(shape forecheck_io hwy::hwy_contrib)
+forecheck_layer(screen forecheck_shape)
 forecheck_layer(forecasters forecheck_stats forecheck_natures)
 forecheck_layer(checks forecheck_stats)
 forecheck_layer(game forecheck_forecasters forecheck_checks)
 forecheck_layer(script forecheck_checks forecheck_natures nlohmann_json::nlohmann_json PkgConfig::LUA)
-forecheck_layer(audit forecheck_game forecheck_script forecheck_table)
-forecheck_layer(attack forecheck_game forecheck_table hwy::hwy nlohmann_json::nlohmann_json
+forecheck_layer(audit forecheck_game forecheck_script)
+forecheck_layer(attack forecheck_game forecheck_screen hwy::hwy nlohmann_json::nlohmann_json
                 PkgConfig::CLP)
 forecheck_layer(hardness forecheck_game ${FLINT_LIBRARY} ${GMP_LIBRARY})
 forecheck_layer(catalog forecheck_attack forecheck_hardness forecheck_script)
@@ -74,7 +75,7 @@ target_link_libraries(forecheck_cli PUBLIC forecheck_api)
 add_executable(forecheck src/forecheck/cli/main.cpp)
 target_link_libraries(forecheck PRIVATE forecheck_cli)
 # At -O2, GCC 12 vectorises no loop of unknown length.
-foreach(layer IN ITEMS stats table)
+foreach(layer IN ITEMS stats io shape screen)
   target_compile_options(forecheck_${layer} PRIVATE -ftree-vectorize)
 endforeach()
 # These are slow to optimise, and quick enough with less. With none, the linker would hand their

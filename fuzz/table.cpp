@@ -7,7 +7,7 @@
 #include "forecheck/audit/audit.hpp"
 #include "forecheck/audit/compare/compare.hpp"
 #include "forecheck/audit/score.hpp"
-#include "forecheck/table/read_dataset.hpp"
+#include "forecheck/screen/read_dataset.hpp"
 #include "target.hpp"
 
 namespace forecheck::fuzz {

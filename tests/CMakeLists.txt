@@ -44,3 +44,10 @@ target_link_libraries(catalog_tests PRIVATE forecheck_report)
 target_link_libraries(cli_tests PRIVATE forecheck_checks)
 target_link_libraries(game_tests PRIVATE forecheck_catalog)
 target_link_libraries(script_tests PRIVATE forecheck_game)
+
+# Tests of reading go from a file to the sentences that a user sees.
+add_library(test_reading STATIC support/reading/reading.cpp)
+target_link_libraries(test_reading PUBLIC test_support forecheck_screen forecheck_report)
+foreach(folder IN ITEMS io shape screen)
+  target_link_libraries(${folder}_tests PRIVATE test_reading)
+endforeach()

@@ -1,7 +1,7 @@
 add_executable(audit_kernels kernels.cpp pairs.cpp)
 target_link_libraries(audit_kernels PRIVATE forecheck_audit benchmark::benchmark_main)
 add_executable(audit_read read.cpp)
-target_link_libraries(audit_read PRIVATE forecheck_table)
+target_link_libraries(audit_read PRIVATE forecheck_screen)
 
 add_custom_target(audit_bench)
 add_dependencies(audit_bench audit_kernels audit_read forecheck)

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <exception>
 
-#include "forecheck/table/read_dataset.hpp"
+#include "forecheck/screen/read_dataset.hpp"
 
 int main(int count, char** arguments) try {
   forecheck::RecordOptions options;

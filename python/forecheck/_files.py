@@ -20,7 +20,7 @@ class OpenTable(NamedTuple):
 
     capsule: object = None
     csv_file: bytes = b""
-    columns: tuple[tuple[bytes | memoryview, ...], ...] = ()
+    columns: tuple[tuple[bytes | memoryview | None, ...], ...] = ()
     rows: int = 0
     is_file: bool = False
     is_in_parts: bool = False
@@ -40,6 +40,31 @@ def _reading(name: str, kind: str) -> Iterator[None]:
 
 def _arrow(module: str, name: str) -> Any:
     return import_extra(module, "arrow", f"{name}: reading it")
+
+
+def plain_stream(table: Any, name: str) -> object:
+    """A capsule of the table's stream, with the types that the C++ reader lacks cast to others."""
+    pa = _arrow("pyarrow", name)
+    reader = pa.RecordBatchReader.from_stream(table)
+
+    def plain(kind: Any) -> Any:
+        if pa.types.is_dictionary(kind):
+            return pa.dictionary(kind.index_type, plain(kind.value_type), kind.ordered)
+        if getattr(kind, "storage_type", None) == pa.binary(16) or type(kind) is type(pa.binary(1)):
+            return pa.binary()
+        return pa.float64() if pa.types.is_float16(kind) else kind
+
+    for field in reader.schema:
+        extension = (field.metadata or {}).get(b"ARROW:extension:name", b"").decode()
+        # Its dates are stored as counts, which would pass unseen by every guard on dates.
+        if getattr(field.type, "extension_name", extension) == "pandas.period":
+            raise InputError(
+                f'{name}, column "{field.name}": pandas periods cannot be read from Arrow or '
+                "Parquet\n  Store them as dates, with to_timestamp(), or pass the pandas table "
+                "itself."
+            )
+    schema = pa.schema(field.with_type(plain(field.type)) for field in reader.schema)
+    return (reader if schema == reader.schema else reader.cast(schema)).__arrow_c_stream__()
 
 
 def _natural_order(name: str) -> list[str | int]:
@@ -111,7 +136,7 @@ class ParquetFolder:
                 partition_base_dir=self.path,
             )
             reader = dataset.scanner(batch_readahead=2, fragment_readahead=2).to_reader()
-        return OpenTable(reader.__arrow_c_stream__(), is_in_parts=len(self.files) > 1)
+        return OpenTable(plain_stream(reader, self.path), is_in_parts=len(self.files) > 1)
 
 
 def _open_parquet(name: str, cleanup: ExitStack) -> OpenTable:
@@ -119,7 +144,7 @@ def _open_parquet(name: str, cleanup: ExitStack) -> OpenTable:
     with _reading(name, "Parquet"):
         file = cleanup.enter_context(parquet.ParquetFile(pa.OSFile(name)))
         reader = pa.RecordBatchReader.from_batches(file.schema_arrow, file.iter_batches())
-    return OpenTable(reader.__arrow_c_stream__(), is_file=True)
+    return OpenTable(plain_stream(reader, name), is_file=True)
 
 
 def _open_arrow_file(name: str, cleanup: ExitStack) -> OpenTable:
@@ -128,14 +153,14 @@ def _open_arrow_file(name: str, cleanup: ExitStack) -> OpenTable:
         file = pa.ipc.open_file(cleanup.enter_context(pa.OSFile(name)))
     batches = map(file.get_batch, range(file.num_record_batches))
     reader = pa.RecordBatchReader.from_batches(file.schema, batches)
-    return OpenTable(reader.__arrow_c_stream__(), is_file=True)
+    return OpenTable(plain_stream(reader, name), is_file=True)
 
 
 def _open_arrow_stream(name: str, cleanup: ExitStack) -> OpenTable:
     pa = _arrow("pyarrow", name)
     with _reading(name, "Arrow"):
         reader = pa.ipc.open_stream(cleanup.enter_context(pa.OSFile(name)))
-    return OpenTable(reader.__arrow_c_stream__(), is_file=True)
+    return OpenTable(plain_stream(reader, name), is_file=True)
 
 
 def _open_workbook(name: str, cleanup: ExitStack) -> OpenTable:

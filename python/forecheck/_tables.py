@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from forecheck._errors import InputError
-from forecheck._files import OpenTable
+from forecheck._files import OpenTable, plain_stream
 from forecheck._keywords import options_of
 from forecheck._pandas import dates_in, exportable, text_of
 
@@ -26,6 +26,10 @@ class ArrowTable:
 
     def open(self) -> OpenTable:
         try:
+            # Other libraries make none of the rare types, and may come without pyarrow.
+            schema = type(getattr(self.table, "schema", None))
+            if schema.__module__.startswith("pyarrow") or hasattr(self.table, "isetitem"):
+                return OpenTable(plain_stream(self.table, self.name))
             return OpenTable(self.table.__arrow_c_stream__())
         except (ValueError, TypeError, NotImplementedError) as error:
             raise InputError(
@@ -51,31 +55,36 @@ def _as_array(name: str, values: Any) -> Any:
     return array.ravel() / np.timedelta64(1, "D") if array.dtype.kind == "m" else array.ravel()
 
 
-def _laid_out(name: str, values: Any) -> tuple[int, tuple[bytes | memoryview, ...]]:
+def _laid_out(name: str, values: Any) -> tuple[int, tuple[bytes | memoryview | None, ...]]:
     """The column's length; and its name, Arrow format and buffers."""
     import numpy as np
 
     array = _as_array(name, values)
     kind = array.dtype.kind
+    present = None
     if kind in "iuf":
         size = 8 if kind == "f" and array.dtype != np.float32 else array.itemsize
         layout = f"{kind}{size}"
         form, buffers = _ARROW_FORMATS[layout], [np.ascontiguousarray(array, layout)]
     elif kind == "b":
         form, buffers = "b", [np.packbits(array, bitorder="little")]
+    elif kind == "M" and (unit := np.datetime_data(array.dtype)[0]) not in ("Y", "M"):
+        unit = unit if unit in ("ms", "us", "ns") else "s"
+        form, buffers = f"ts{unit[0]}:", [np.ascontiguousarray(array, f"M8[{unit}]").view(np.int64)]
+        present = (
+            np.packbits(~np.isnat(array), bitorder="little") if np.isnat(array).any() else None
+        )
     else:
-        if kind == "M":
-            days = array.astype("datetime64[D]")
-            array = days if (days == array)[~np.isnat(array)].all() else array
         cells = array.astype(str) if kind == "S" else array
         texts = [(text_of(cell) or "").encode() for cell in cells]
         offsets = np.cumsum([0, *map(len, texts)], dtype=np.int64)
         form, buffers = "U", [offsets, np.frombuffer(b"".join(texts), np.uint8)]
-    return len(array), (name.encode(), form.encode(), *(buffer.data for buffer in buffers))
+    views = (None if buffer is None else buffer.data for buffer in [present, *buffers])
+    return len(array), (name.encode(), form.encode(), *views)
 
 
 class Columns:
-    """Some arrays, by name. Numbers that lie as Arrow would have them are not copied."""
+    """Some arrays, by name. Numbers and dates that lie as Arrow would have them are not copied."""
 
     def __init__(self, columns: Mapping[Any, Any], adds_dates: bool = True) -> None:
         indexes = [values.index for values in columns.values() if hasattr(values, "iloc")]

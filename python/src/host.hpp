@@ -8,7 +8,7 @@
 
 #include "forecheck/catalog/host_functions.hpp"
 #include "forecheck/core/progress.hpp"
-#include "forecheck/table/supplied_table.hpp"
+#include "forecheck/io/supplied_table.hpp"
 
 // What a job asks of Python. `host` is a forecheck._host.Host, and must outlive what is made from
 // it. Jobs run without the GIL, so each callback takes it.

@@ -2,7 +2,7 @@
 #include <utility>
 #include <vector>
 
-#include "forecheck/table/arrow/lent_columns.hpp"
+#include "forecheck/io/arrow.hpp"
 #include "host.hpp"
 
 namespace forecheck::python {
@@ -19,14 +19,17 @@ std::shared_ptr<ArrowStream> moved_out_of(nb::handle capsule) {
 }
 
 /// Columns that Python has laid out as Arrow does. Each is its name and its format, as bytes, and
-/// memoryviews of its buffers after the first.
+/// memoryviews of its buffers, of which the bitmap of nulls may be None.
 std::shared_ptr<ArrowStream> lent_by(std::int64_t rows, nb::handle columns) {
   std::vector<LentColumn> lent;
   for (const nb::handle parts : columns) {
     const auto part = [&](std::size_t k) { return nb::cast<nb::bytes>(parts[k]).c_str(); };
     LentColumn& column = lent.emplace_back(LentColumn{part(0), part(1), {}});
     for (std::size_t k = 2; k < nb::len(parts); ++k) {
-      column.buffers.push_back(PyMemoryView_GET_BUFFER(nb::object(parts[k]).ptr())->buf);
+      const nb::object view = parts[k];
+      const void* const buffer =
+          view.is_none() ? nullptr : PyMemoryView_GET_BUFFER(view.ptr())->buf;
+      (k == 2 ? column.present : column.buffers.emplace_back()) = buffer;
     }
   }
   columns.inc_ref();

@@ -9,8 +9,7 @@
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/report/diagnostics.hpp"
-#include "forecheck/table/read_dataset.hpp"
+#include "forecheck/screen/read_dataset.hpp"
 
 namespace forecheck {
 namespace {
@@ -28,7 +27,7 @@ auto run_on_record(const RecordOptions& record, ReadFor purpose, const RunOption
 }  // namespace
 
 void validate(const RecordOptions& record) {
-  const std::vector<std::string> codes = diagnostic_codes();
+  const std::vector<std::string> codes = trap_codes();
   for (const std::string& code : record.allow) {
     if (std::ranges::count(codes, code) > 0) continue;
     throw InputError("⟦--allow⟧ was given " + in_quotes(code) + ", which is no trap's code",

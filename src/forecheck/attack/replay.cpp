@@ -7,8 +7,8 @@
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/game/play.hpp"
+#include "forecheck/screen/read_dataset.hpp"
 #include "forecheck/stats/shuffle.hpp"
-#include "forecheck/table/read_dataset.hpp"
 
 namespace forecheck {
 namespace {

@@ -13,7 +13,9 @@ namespace {
 bool counts_something(const Diagnostic& diagnostic) {
   return std::ranges::any_of(diagnostic.arguments, [](const auto& argument) {
     return std::holds_alternative<std::uint64_t>(argument.second) ||
-           std::holds_alternative<double>(argument.second);
+           std::holds_alternative<double>(argument.second) ||
+           std::holds_alternative<std::vector<std::uint64_t>>(argument.second) ||
+           std::holds_alternative<std::vector<double>>(argument.second);
   });
 }
 
@@ -37,16 +39,11 @@ Diagnostics gathered(const std::vector<AuditResult>& groups) {
   return all;
 }
 
-std::string quoted_labels(std::vector<std::string> labels) {
-  for (std::string& label : labels) label = in_quotes(label);
-  return first_few(std::move(labels));
-}
-
 void add_overview(const Overview& part, Overview& whole) {
   if (!whole.kind.is_binary() && part.labels != whole.labels) {
     throw InputError(Location{part.files.front()},
-                     "its categories are " + quoted_labels(part.labels) +
-                         ", and another group's are " + quoted_labels(whole.labels),
+                     "its categories are " + quoted_list(part.labels) +
+                         ", and another group's are " + quoted_list(whole.labels),
                      "Name them all with ⟦--order⟧.");
   }
   whole.rows += part.rows;

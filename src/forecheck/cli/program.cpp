@@ -11,7 +11,7 @@
 #include "forecheck/cli/terminal.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/report/render/render.hpp"
-#include "forecheck/table/missing_flag.hpp"
+#include "forecheck/shape/missing_option.hpp"
 
 namespace forecheck::cli {
 namespace {
@@ -92,10 +92,10 @@ int run_program(int argc, const char* const* argv, TableSupplier supplier) {
       return run_job(job_named(first), argc, argv, std::move(supplier));
     }
     return kRan;
-  } catch (const MissingFlag& error) {
+  } catch (const MissingOption& error) {
     std::string message = error.what();
-    print_error(
-        message.insert(message.find("--", message.rfind('\n')), as_typed(argc, argv) + " "));
+    print_error(message.insert(message.size() - error.suggestion(Caller::kCommandLine).size(),
+                               as_typed(argc, argv) + " "));
   } catch (const std::bad_alloc&) {
     print_error("out of memory\n  Keep fewer rows with --where, or use fewer --threads.");
   } catch (const std::exception& error) {

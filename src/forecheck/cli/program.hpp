@@ -1,6 +1,6 @@
 #pragma once
 
-#include "forecheck/table/supplied_table.hpp"
+#include "forecheck/io/supplied_table.hpp"
 
 namespace forecheck::cli {
 

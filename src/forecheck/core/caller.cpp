@@ -24,8 +24,8 @@ std::string spelled_mark(std::string_view mark, Caller caller) {
   const bool has_value = space != std::string_view::npos;
   const std::string_view value = has_value ? mark.substr(space + 1) : "";
   if (caller == Caller::kCommandLine) {
-    // A value that starts with a dash would be taken for a flag.
-    const char* const between = value.starts_with('-') ? "=" : " ";
+    // A value that starts with a dash would be taken for a flag, as those of --na often do.
+    const char* const between = value.starts_with('-') || name == "na" ? "=" : " ";
     return "--" + name + (has_value ? between + shell_word(value) : "");
   }
   if (name == "json") return caller == Caller::kPython ? "to_dict()" : "to_json()";

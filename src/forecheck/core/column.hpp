@@ -12,7 +12,8 @@ namespace forecheck {
 template <class T>
 class Column {
  public:
-  using value_type = T;  // NOLINT(readability-identifier-naming): the standard's name.
+  using value_type = T;             // NOLINT(readability-identifier-naming): the standard's name.
+  using const_iterator = const T*;  // NOLINT(readability-identifier-naming): likewise.
 
   Column() = default;
   Column(std::vector<T> values) {

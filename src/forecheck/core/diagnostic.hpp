@@ -18,8 +18,10 @@ enum class Severity : std::uint8_t {
   kWithholds,  ///< Why no verdict would be valid.
 };
 
-/// A count, a figure, a choice between two wordings, a user's text, or a list of such texts.
-using Argument = std::variant<std::uint64_t, double, bool, std::string, std::vector<std::string>>;
+/// A count, a figure, a choice between two wordings, a user's text, or a list of texts, counts or
+/// figures.
+using Argument = std::variant<std::uint64_t, double, bool, std::string, std::vector<std::string>,
+                              std::vector<std::uint64_t>, std::vector<double>>;
 
 /// Something that the user must be told, as data. report/diagnostics.hpp words it.
 struct Diagnostic {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,6 +36,8 @@ struct Panel {
   std::optional<std::size_t> baseline;  ///< Index into `forecasters`.
   std::string first_time;               ///< For display; empty without a time column.
   std::string last_time;
+  /// Set where steps have a time, but `frame.days` has no date to print for them.
+  std::function<std::string(std::size_t step)> time_of_step;
 
   /// The events alone, as a record without forecasts.
   [[nodiscard]] Record events(Kind kind) const {

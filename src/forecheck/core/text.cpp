@@ -1,6 +1,7 @@
 #include "forecheck/core/text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
@@ -55,6 +56,11 @@ std::string first_few(std::vector<std::string> parts, std::size_t most) {
   const std::size_t more = parts.size() - most;
   parts.resize(most);
   return join(parts, ", ") + " and " + with_commas(more) + " more";
+}
+
+std::string quoted_list(std::vector<std::string> texts, std::size_t most) {
+  std::ranges::transform(texts, texts.begin(), in_quotes);
+  return first_few(std::move(texts), most);
 }
 
 std::string with_commas(std::uint64_t count) { return fmt::to_string(fmt::group_digits(count)); }

@@ -33,6 +33,9 @@ namespace forecheck {
 /// For example: "a, b and 7 more".
 [[nodiscard]] std::string first_few(std::vector<std::string> parts, std::size_t most = 5);
 
+/// The same, with each text in quotes.
+[[nodiscard]] std::string quoted_list(std::vector<std::string> texts, std::size_t most = 8);
+
 /// For example: 19,831.
 [[nodiscard]] std::string with_commas(std::uint64_t count);
 

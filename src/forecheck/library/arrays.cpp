@@ -9,8 +9,8 @@
 
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/table/arrow/lent_columns.hpp"
-#include "forecheck/table/supplied_table.hpp"
+#include "forecheck/io/arrow.hpp"
+#include "forecheck/io/supplied_table.hpp"
 
 namespace forecheck {
 namespace {

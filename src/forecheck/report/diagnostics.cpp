@@ -32,18 +32,66 @@ struct ArgumentWriter {
   std::string operator()(const std::string& text) const {
     return style.empty() ? in_quotes(text) : printable(text);
   }
-  std::string operator()(std::vector<std::string> texts) const {
-    for (std::string& text : texts) text = (*this)(text);
+  template <class Item>
+  std::string operator()(const std::vector<Item>& items) const {
+    const bool has_limit = style.find_first_of("123456789") == 0;
+    std::vector<std::string> texts(items.size());
+    std::ranges::transform(items, texts.begin(), has_limit ? ArgumentWriter{} : *this);
+    if (has_limit) return first_few(std::move(texts), std::stoul(std::string(style)));
     return style.empty() ? first_few(std::move(texts)) : join(texts, ",");
   }
 };
 
-std::string_view wording_of(const std::string& key) {
+std::string_view wording_of(std::string_view key) {
   for (const std::span<const Wording> table : {reading_wordings(), job_wordings()}) {
     const auto found = std::ranges::find(table, key, &Wording::key);
     if (found != table.end()) return found->text;
   }
-  throw std::logic_error("the diagnostic " + key + " has no wording");
+  throw std::logic_error("the diagnostic " + std::string(key) + " has no wording");
+}
+
+std::string worded(std::string_view key, const Diagnostic& diagnostic,
+                   std::optional<std::size_t> item);
+
+/// What stands between a pair of braces. With an `item`, a list stands for that item of it.
+std::string worded_field(std::string_view field, const Diagnostic& diagnostic,
+                         std::optional<std::size_t> item) {
+  const std::string name(field.substr(0, field.find_first_of(":?")));
+  const std::string_view style = field.substr(std::min(field.size(), name.size() + 1));
+  if (name == "place") return describe(diagnostic.place);
+  if (name.empty()) return worded(style, diagnostic, item);
+  const Argument& argument = diagnostic.arguments.at(name);
+  if (field.substr(name.size()).starts_with('?')) {
+    const bool is_absent =
+        argument == Argument(false) || argument == Argument(std::vector<std::string>());
+    return is_absent ? "" : worded(style, diagnostic, item);
+  }
+  if (constexpr std::string_view kEach = "each "; style.starts_with(kEach)) {
+    std::vector<std::string> items(std::get<std::vector<std::string>>(argument).size());
+    for (std::size_t i = 0; i < items.size(); ++i)
+      items[i] = worded(style.substr(kEach.size()), diagnostic, i);
+    return first_few(std::move(items));
+  }
+  const auto write = [&]<class Value>(const Value& value) {
+    if constexpr (requires { value.at(0); } && !std::is_same_v<Value, std::string>) {
+      if (item) return ArgumentWriter{style}(value.at(*item));
+    }
+    return ArgumentWriter{style}(value);
+  };
+  return std::visit(write, argument);
+}
+
+std::string worded(std::string_view key, const Diagnostic& diagnostic,
+                   std::optional<std::size_t> item) {
+  std::string sentence;
+  std::string_view text = wording_of(key);
+  for (std::size_t open = text.find('{'); open != std::string_view::npos; open = text.find('{')) {
+    const std::size_t close = text.find('}', open);
+    sentence += text.substr(0, open);
+    sentence += worded_field(text.substr(open + 1, close - open - 1), diagnostic, item);
+    text.remove_prefix(close + 1);
+  }
+  return sentence.append(text);
 }
 
 }  // namespace
@@ -63,18 +111,7 @@ std::string marked_sentence(const Diagnostic& diagnostic) {
     sentence = fmt::format("In {}{}: ", diagnostic.groups.size() > 1 ? "each of " : "",
                            ArgumentWriter{}(diagnostic.groups));
   }
-  std::string_view text = wording_of(diagnostic.key);
-  for (std::size_t open = text.find('{'); open != std::string_view::npos; open = text.find('{')) {
-    const std::size_t close = text.find('}', open);
-    const std::string_view field = text.substr(open + 1, close - open - 1);
-    const std::string name(field.substr(0, field.find(':')));
-    const ArgumentWriter writer{field.substr(std::min(field.size(), name.size() + 1))};
-    sentence += text.substr(0, open);
-    sentence += name == "place" ? describe(diagnostic.place)
-                                : std::visit(writer, diagnostic.arguments.at(name));
-    text.remove_prefix(close + 1);
-  }
-  return sentence.append(text);
+  return sentence + worded(diagnostic.key, diagnostic, std::nullopt);
 }
 
 std::vector<std::string> notes_in(const Diagnostics& diagnostics, Caller caller) {

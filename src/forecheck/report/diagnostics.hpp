@@ -17,7 +17,9 @@ namespace forecheck {
 ///   figure   {ratio:.2f}, as fmt does     {share:%} 12%
 ///   choice   {zipped:text if true|text if false}
 ///   text     {column} "in quotes"     {column:raw} without them
-///   list     {names} "a", "b" and 7 more     {names:raw} a,b
+///   list     {names} "a", "b" and 7 more     {names:raw} a,b     {names:8} shows up to 8
+///            {names:each KEY} the first few, each as KEY words it, with its item of every list
+///   part     {?KEY} the wording of KEY     {names?KEY} only if the argument is true, or not empty
 ///
 /// {place} is the diagnostic's place. Options are marked as core/caller.hpp says.
 struct Wording {

@@ -6,7 +6,129 @@ namespace forecheck {
 
 std::span<const Wording> reading_wordings() {
   static constexpr auto kWordings = std::to_array<Wording>({
-      {"reading", "{sentence:raw}"},
+      {"columns_chosen", "Going by the column names, took {columns:each columns_chosen/item}."},
+      {"columns_chosen/item", "{columns} as the {roles:raw}"},
+      {"no_rows", "No row was kept."},
+      {"skipped/titles", "Skipped {count:row} above the header."},
+      {"skipped/comments", "Skipped {count:comment} among the rows."},
+      {"filtered", "⟦--where⟧ removed {count:row}."},
+      {"filtered/truth", "⟦--where⟧ removed {count:row} of the ⟦--truth⟧ file."},
+      {"dropped/rows", "Dropped {count:row} with no outcome."},
+      {"dropped/forecasts", "Dropped {count:forecast} with no outcome."},
+      {"rescaled/odds", "Turned {count:forecast} from odds into probabilities that sum to 1."},
+      {"rescaled/sums", "Rescaled {count:forecast} whose categories did not sum to exactly 1."},
+      {"sides_merged",
+       "Events are listed from both sides. Kept the side whose name sorts first, which removed "
+       "{count:row}."},
+      {"updates_merged/first", "Kept the first forecast of each event, which removed {count:row}."},
+      {"updates_merged/last", "Kept the last forecast of each event, which removed {count:row}."},
+      {"retimed", "Where forecasters give one event different times, it is placed at the latest."},
+      {"kept_apart",
+       "Each forecaster is taken on its own rows, as nothing tells which rows are the same event. "
+       "To match them, pass ⟦--event⟧."},
+      {"other_outcomes", "The outcomes {others:8} all count as not {event}."},
+      {"event_never_happens", "No outcome is {event}; all are {others:8}. Check ⟦--happened⟧."},
+      {"twin_names",
+       "{first} and {second} differ only in case or spaces, but count as two "
+       "{groups:groups|forecasters}."},
+      {"needless_percent",
+       "No forecast is above 1%. If the file holds probabilities from 0 to 1, leave out "
+       "⟦--percent⟧."},
+      {"odds_margin",
+       "Odds on one side alone still hold the bookmaker's margin, so the probabilities are too "
+       "high. To remove it, give every side's odds with ⟦--categories⟧."},
+      {"allowed", "A trap was found, and ⟦--allow {code:raw}⟧ overrules it."},
+
+      {"unforecast_events/history",
+       "Kept as history {count:event} of the ⟦--truth⟧ file that nobody forecast."},
+      {"unforecast_events/left_out",
+       "Left out {count:event} of the ⟦--truth⟧ file that nobody forecast."},
+      {"unplaced_events",
+       "Nobody forecast {count:event} of the ⟦--truth⟧ file ({share:%}). {?missing_forecasts/why} "
+       "So can remembering outcomes that the record lacks. To keep them as history, give that file "
+       "the columns of ⟦--time⟧, ⟦--by⟧ and ⟦--where⟧."},
+      {"no_outcomes", "Left out, as no row has an outcome: {names:8}."},
+      {"no_forecasts", "There are no forecasts at all for {names:8}."},
+      {"missing_baseline",
+       "The baseline {baseline} has no forecasts for {groups:8}, so no row there can be tested "
+       "against it."},
+      {"missing_forecasts",
+       "Many events{grouped:, in at least one group,|} have no forecast from {names:each "
+       "missing_forecasts/item}. {?missing_forecasts/why}"},
+      {"missing_forecasts/item", "{names} ({shares:%})"},
+      {"missing_forecasts/why",
+       "The results are only about the events that were forecast, and leaving out hard cases or "
+       "misses can make anyone look skilled."},
+      {"missing_outcomes",
+       "Many rows of {names:each missing_forecasts/item} have no outcome. If that depends on what "
+       "happened, the results are biased."},
+      {"short_records",
+       "Going by the other forecasters' rows, many events have no forecast from {names:each "
+       "short_records/item}. {?missing_forecasts/why}"},
+      {"short_records/item", "{names}{grouped?short_records/group} ({rows:row} against {events})"},
+      {"short_records/group", " in {groups}"},
+
+      {"no_time",
+       "No column is taken as the time, so the rows are taken to be in time order. Name one with "
+       "⟦--time⟧, or pass ⟦--unordered⟧ if their order means nothing."},
+      {"no_time/trials", "No column is taken as the time, so the trials are taken as unordered."},
+      {"sorted_rows",
+       "No column is taken as the time and the rows{some: of some forecasters or groups|} are "
+       "sorted by outcome or by forecast, so they are taken as unordered. If that is their true "
+       "order, pass ⟦--file-order⟧."},
+      {"unused_dates",
+       "The column {column} holds dates, but is not taken as the time. {?unused_dates/advice}"},
+      {"unused_dates/denied",
+       "No column is taken as the time, and the dates in {column} {in_order:repeat|are not in the "
+       "file's order}, so verdicts that took each row as the next step could be false. "
+       "{?unused_dates/advice}"},
+      {"unused_dates/advice",
+       "If they say when the outcomes became known, pass ⟦--time "
+       "{column:raw}⟧{others?unused_dates/others}. Otherwise pass ⟦--file-order⟧ or "
+       "⟦--unordered⟧."},
+      {"unused_dates/others", " (there are also dates in {others:8})"},
+      {"hidden_history",
+       "Trend and persistence see only the outcomes {grouped:in each group|that ⟦--where⟧ kept}, "
+       "so remembering the others counts as knowledge."},
+      {"late_forecasts",
+       "The outcome may already have been known for {count:forecast}, issued after the event's "
+       "time. The first is in {place}: issued {issued}, for an event at {resolved}. Remove such "
+       "rows{keeps_last:, or pass ⟦--keep first⟧|}. If the outcomes came later than {time} says, "
+       "name that column with ⟦--time⟧."},
+      {"issue_times_unchecked",
+       "The times of ⟦--issued⟧ cannot be compared with the events' times, so it was not checked "
+       "that each forecast came before its outcome."},
+      {"lead_assumed",
+       "The verdicts assume that each forecast was made after the outcomes of all earlier times "
+       "were known. If the first forecasts were made further ahead, pass ⟦--lead⟧."},
+      {"lead_too_short",
+       "The verdicts assume a lead of {assumed}, but the times of ⟦--issued⟧ put {count:forecast} "
+       "further ahead, by up to {longest:.0f} steps. Forecasts made before earlier outcomes were "
+       "known can share their errors, so the verdicts may be false. Pass ⟦--lead {longest:.0f}⟧."},
+      {"needless_independence",
+       "With a ⟦--lead⟧ above 1 the rows are always weighted cautiously, so ⟦--independent⟧ adds "
+       "no evidence."},
+
+      {"both_sides",
+       "The rows mirror each other as two sides of a contest would, but ⟦--allow both_sides⟧ "
+       "counts each as an event."},
+      {"repeated_rows",
+       "{count} of the rows repeat an earlier row exactly. {?repeated_rows/advice}"},
+      {"repeated_rows/sample",
+       "Of a sample of the rows, {share:%} repeat an earlier row exactly. {?repeated_rows/advice}"},
+      {"repeated_rows/forecasts",
+       "Many rows repeat another row's forecast and outcome exactly. {?repeated_rows/advice}"},
+      {"repeated_rows/advice", "If they are copies of one event, remove them or pass ⟦--event⟧."},
+      {"hidden_event",
+       "The same events seem to fill many rows: values of the column {column} recur, in about "
+       "{rows:.0f} rows each, with an outcome that does not change. Counting those rows as "
+       "separate events would overstate the evidence. Name the columns that identify one event "
+       "with {is_key:⟦--event⟧|⟦--event COL,COL⟧}{is_key?hidden_event/key}. Then say how an "
+       "event's rows differ: in when the forecast was made (⟦--issued COL⟧), {anonymous:in who "
+       "made it (⟦--forecaster COL⟧), |}or in which rival they are about (keep one with ⟦--where "
+       "COL=VALUE⟧). The columns not yet used are {unused:20}. If the rows really are separate "
+       "events, pass ⟦--allow hidden_event⟧, or ⟦--independent⟧ if they are that too."},
+      {"hidden_event/key", " (perhaps ⟦--event {column:raw}⟧)"},
   });
   return kWordings;
 }

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <optional>
+
+#include "forecheck/io/decoder.hpp"
+
+namespace forecheck::reading {
+
+/// How a file's text divides into rows and cells. Faults are thrown as ChunkError.
+class TextFormat {
+ public:
+  virtual ~TextFormat() = default;
+
+  /// How many bytes at the start of `text` are whole, well-formed rows. Throws if the very first
+  /// row is malformed. Sees the file once, in order.
+  [[nodiscard]] virtual std::size_t take_whole_rows(std::string_view text) = 0;
+
+  /// Throws unless the file may end with `rest` left over.
+  virtual void check_end(std::string_view rest) const = 0;
+
+  /// Called from several threads at once. The grid may point into `rows`.
+  virtual void split(std::string_view rows, CellGrid& grid) const = 0;
+};
+
+/// What the start of a file says about the rest.
+struct TextLayout {
+  Layout columns;
+  std::unique_ptr<TextFormat> format;
+  std::size_t header_bytes = 0;  ///< Up to the first row of data.
+};
+
+[[nodiscard]] bool looks_like_json(std::string_view head);
+
+/// For JSON Lines or an array of objects. Each object is a row, and the columns are the keys that
+/// occur in `head`.
+[[nodiscard]] TextLayout find_json_layout(std::string_view head);
+
+/// Finds the header, and the delimiter unless the options give it. No names if there is no header.
+[[nodiscard]] TextLayout find_csv_layout(std::string_view head, const TextOptions& options);
+
+/// As a delimiter, any run of spaces and tabs.
+inline constexpr char kAlignedSpaces = ' ';
+
+/// Where a row ends, past its line end; no end if it is misquoted or the text stops short.
+struct RowEnd {
+  std::optional<std::size_t> end = {};
+  bool misquoted = false;
+};
+[[nodiscard]] RowEnd end_of_row(std::string_view text, std::size_t start, char delimiter);
+
+/// The same, with no regard to quotes.
+[[nodiscard]] std::optional<std::size_t> end_of_line(std::string_view text, std::size_t start);
+
+[[nodiscard]] Names cells_of_row(std::string_view row, char delimiter);
+
+/// Rows of delimited text, under a header of `width` cells and `unnamed` empty ones after them.
+class CsvFormat final : public TextFormat {
+ public:
+  CsvFormat(char delimiter, std::size_t width, std::size_t unnamed)
+      : delimiter_(delimiter), width_(width), unnamed_(unnamed) {}
+
+  [[nodiscard]] std::size_t take_whole_rows(std::string_view text) override;
+  void check_end(std::string_view rest) const override;
+  void split(std::string_view rows, CellGrid& grid) const override;
+
+  /// The general path, which the fast one must equal.
+  void split_with_libcsv(std::string_view rows, CellGrid& grid) const;
+
+ private:
+  char delimiter_;
+  std::size_t width_;
+  std::size_t unnamed_;
+};
+
+/// The fast path: splits rows in place if they have no quotes, end in LF or CRLF, are none of
+/// them blank and all have `width` cells. Otherwise returns false, and libcsv must do it.
+[[nodiscard]] bool split_plain_csv(std::string_view rows, char delimiter, std::size_t width,
+                                   CellGrid& grid);
+
+}  // namespace forecheck::reading

@@ -1,0 +1,84 @@
+#include "forecheck/screen/traps.hpp"
+
+namespace forecheck::reading {
+
+Diagnostics chosen_columns(const Recipe& recipe) {
+  if (recipe.chosen_columns.empty()) return {};
+  return {
+      note("columns_chosen", {{"columns", recipe.chosen_columns}, {"roles", recipe.chosen_roles}})};
+}
+
+void require_the_event(const Table& table, const Recipe& recipe) {
+  if (recipe.options.happened.empty() || table.event_seen || table.outcomes_seen.size() < 2) return;
+  throw InputError("⟦--happened⟧ is " + in_quotes(recipe.options.happened) + ", but no outcome is",
+                   "The outcomes are " + quoted_list(table.outcomes_seen) + ". Name one of them.");
+}
+
+Diagnostics other_outcomes(const Shaped& shaped, const Recipe& recipe) {
+  const Names& others = shaped.table.outcomes_seen;
+  if (recipe.options.happened.empty() || others.size() < (shaped.table.event_seen ? 2U : 1U))
+    return {};
+  const std::map<std::string, Argument> about = {{"event", recipe.options.happened},
+                                                 {"others", others}};
+  return {shaped.table.event_seen ? note("other_outcomes", about)
+                                  : warning("event_never_happens", about)};
+}
+
+Diagnostics kept_apart(const Shaped& shaped, const Recipe& recipe) {
+  if (!recipe.for_verdicts() || shaped.table.submissions.empty()) return {};
+  return {note("kept_apart")};
+}
+
+Diagnostics row_counts(const Shaped& shaped, const Recipe& recipe) {
+  const Ledger& ledger = shaped.table.ledger;
+  const RecordOptions& options = recipe.options;
+  Diagnostics found;
+  const auto count = [&](std::uint64_t things, const char* key) {
+    if (things > 0) found.push_back(note(key, {{"count", things}}));
+  };
+  const bool keeps_last = options.keep == "last";
+  count(ledger.titles, "skipped/titles");
+  count(ledger.comments, "skipped/comments");
+  count(ledger.filtered, "filtered");
+  count(ledger.history_events, "unforecast_events/history");
+  count(ledger.left_out_events, "unforecast_events/left_out");
+  count(ledger.second_sides, "sides_merged");
+  count(ledger.repeats, keeps_last ? "updates_merged/last" : "updates_merged/first");
+  if (ledger.repeats > 0 && recipe.for_verdicts() && options.lead == 1 && !keeps_last &&
+      !options.unordered && !shaped.table.timelines.are_comparable) {
+    found.push_back(note("lead_assumed"));
+  }
+  count(ledger.without_outcome, recipe.has(kCategory) ? "dropped/forecasts" : "dropped/rows");
+  count(ledger.renormalised, options.odds ? "rescaled/odds" : "rescaled/sums");
+  if (ledger.retimed > 0) found.push_back(note("retimed"));
+  return found;
+}
+
+Diagnostics twin_names(const Shaped& shaped, const Recipe& /*recipe*/) {
+  Diagnostics found;
+  for (const Dictionary* names : {&shaped.table.forecasters, &shaped.table.groups}) {
+    Dictionary plain;  // Its codes are those of `names`, up to the first twin.
+    for (Code code = 0; code < names->size() && plain.size() == code; ++code) {
+      const Code twin = plain.add(folded((*names)[code]));
+      if (twin == code) continue;
+      found.push_back(warning("twin_names", {{"first", std::string((*names)[twin])},
+                                             {"second", std::string((*names)[code])},
+                                             {"groups", names == &shaped.table.groups}}));
+    }
+  }
+  return found;
+}
+
+Diagnostics wrong_scale(const Shaped& shaped, const Recipe& recipe) {
+  const auto is_tiny = [](const Panel& panel) {
+    return std::ranges::all_of(panel.forecasters, [](const ForecastColumn& column) {
+      return std::ranges::none_of(column.forecasts, [](double p) { return p > 0.01; });
+    });
+  };
+  if (recipe.options.percent && std::ranges::all_of(shaped.dataset.panels, is_tiny))
+    return {warning("needless_percent")};
+  if (recipe.options.odds && recipe.is_binary()) return {warning("odds_margin")};
+  return {};
+}
+
+}  // namespace forecheck::reading

@@ -1,0 +1,97 @@
+#include "forecheck/screen/read_dataset.hpp"
+
+#include "forecheck/screen/lookouts.hpp"
+#include "forecheck/screen/traps.hpp"
+
+namespace forecheck {
+namespace reading {
+namespace {
+
+/// Leaves each forecaster with one row an event, in time order.
+Table one_row_an_event(Table table, const Recipe& recipe, std::optional<Input> truth,
+                       const Progress& progress) {
+  table = label_categories(std::move(table), recipe);
+  table = truth ? join_truth(std::move(table), recipe, std::move(*truth), progress)
+                : settle_category_outcomes(std::move(table), recipe);
+  require_the_event(table, recipe);
+  for (const auto stage : {rank_times, gather_categories, sort_by_event, merge_named_sides,
+                           merge_updates, merge_mirrored_sides, sort_by_time, trim_history}) {
+    table = stage(std::move(table), recipe);
+  }
+  return table;
+}
+
+/// Each trap that is overruled leaves a note in place of its alarms.
+Diagnostics less_allowed(const Diagnostics& found, const Recipe& recipe) {
+  Diagnostics kept;
+  for (const Diagnostic& one : found) {
+    const Diagnostic allowed = note("allowed", {{"code", one.code()}});
+    if (one.severity == Severity::kNote || !allows(recipe, one.code())) {
+      kept.push_back(one);
+    } else if (std::ranges::count(kept, allowed) == 0) {
+      kept.push_back(allowed);
+    }
+  }
+  return kept;
+}
+
+Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& progress) {
+  check_options(options, purpose);
+  Input first = open_input(options.files.front(), options);
+  std::optional<Input> truth;
+  if (!options.truth.empty()) truth = open_input(options.truth, options);
+  const Header* const truth_header = truth ? &truth->header : nullptr;
+  const Recipe recipe = make_recipe(options, purpose, first.header, truth_header);
+
+  RepeatSample repeats(recipe);
+  UnusedDates dates(recipe);
+  Table table = collect_forecasts(recipe, std::move(first), truth_header,
+                                  std::array<Lookout*, 2>{&repeats, &dates}, progress);
+  Diagnostics found = chosen_columns(recipe);
+  const auto add = [&](const Diagnostics& more) {
+    found.insert(found.end(), more.begin(), more.end());
+  };
+  if (table.submissions.empty()) {  // Then it is one of several groups.
+    add({note("no_rows")});
+    Dataset none;
+    none.checksums = table.checksums;
+    none.diagnostics = found;
+    return none;
+  }
+  dates.refuse_doubtful_time(table.files.front());
+
+  table = one_row_an_event(std::move(table), recipe, std::move(truth), progress);
+  add(both_sides(table, recipe));
+  Shaped shaped = make_panels(std::move(table), recipe, progress);
+  shaped.dataset = with_sorted_rows_unordered(std::move(shaped.dataset), recipe);
+  const auto screen = [&](std::initializer_list<Trap> traps) {
+    for (const Trap trap : traps) add(trap(shaped, recipe));
+  };
+  // In the order in which they are shown.
+  screen({truth_left_out, other_outcomes, no_outcomes, short_records, missing_baseline, kept_apart,
+          row_order});
+  add(repeats.report());
+  screen({late_forecasts, lead_too_short});
+  add(dates.report(shaped.dataset));
+  screen({row_counts, gaps, hidden_history, needless_independence, twin_names, wrong_scale});
+  shaped.dataset.diagnostics = less_allowed(found, recipe);
+  return std::move(shaped.dataset);
+}
+
+}  // namespace
+}  // namespace reading
+
+Dataset read_dataset(const RecordOptions& options, ReadFor purpose, const Progress& progress) {
+  return reading::read(options, purpose, progress);
+}
+
+std::vector<std::string> trap_codes() {
+  return {"both_sides",        "event_never_happens", "hidden_event",
+          "late_forecasts",    "lead_too_short",      "missing_baseline",
+          "missing_forecasts", "missing_outcomes",    "needless_independence",
+          "needless_percent",  "no_forecasts",        "no_outcomes",
+          "odds_margin",       "repeated_rows",       "short_records",
+          "twin_names",        "unplaced_events",     "unused_dates"};
+}
+
+}  // namespace forecheck

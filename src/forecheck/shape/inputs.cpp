@@ -1,0 +1,116 @@
+#include <set>
+
+#include "forecheck/io/input_stream.hpp"
+#include "forecheck/io/supplied_table.hpp"
+#include "forecheck/shape/stages.hpp"
+
+namespace forecheck::reading {
+namespace {
+
+std::string stem_of(std::string_view path) {
+  path.remove_prefix(path.rfind('/') + 1);
+  if (path.ends_with(".gz")) path.remove_suffix(3);
+  const std::size_t dot = path.rfind('.');
+  return std::string(dot == 0 ? path : path.substr(0, dot));
+}
+
+/// The forecaster that each file stands for, if files do; by its whole path where stems clash.
+Names forecasters_of_files(const Recipe& recipe) {
+  const Names& files = recipe.options.files;
+  Names names(files.size());
+  if (files.size() == 1 || !recipe.forecaster.empty()) return names;
+  std::ranges::transform(files, names.begin(), stem_of);
+  if (std::set(names.begin(), names.end()).size() < names.size()) names = files;
+  if (!std::ranges::all_of(names, is_utf8)) {
+    throw InputError("a file's name, which names its forecaster, is not valid UTF-8",
+                     "Rename the file.");
+  }
+  return names;
+}
+
+/// The part of the recipe that a file of forecasts must answer.
+Recipe recipe_for_forecasts(Recipe recipe, const Header& header, const Header* truth) {
+  if (truth == nullptr) return recipe;
+  recipe.outcome.clear();
+  std::erase_if(recipe.conditions, [&](const Condition& condition) {
+    return !header.has(condition.column()) && truth->has(condition.column());
+  });
+  return recipe;
+}
+
+void require_rows(const Table& table, const RecordOptions& options) {
+  if (!table.submissions.empty() || options.one_of_groups) return;
+  const Location files{join(options.files, ", ")};
+  if (table.ledger.filtered == 0) {
+    throw InputError(files, "there are no rows under the header",
+                     "Name a file that has forecasts.");
+  }
+  throw InputError(files,
+                   "⟦--where⟧ removed every row, " + with_commas(table.ledger.filtered) + " in all",
+                   "Check its values against the file. A row must satisfy every ⟦--where⟧.");
+}
+
+}  // namespace
+
+Input open_input(const std::string& name, const RecordOptions& options) {
+  const std::optional<SuppliedTable> supplied =
+      options.supplier ? options.supplier(name) : std::nullopt;
+  if (supplied && supplied->is_file) InputLog::note_file(name);
+  std::unique_ptr<Decoder> decoder;
+  if (!supplied) {
+    decoder = open_text(
+        name, {expected_names(options), options.delimiter, options.encoding, options.checksums});
+  } else if (supplied->stream) {
+    decoder = open_arrow(name, supplied->stream);
+  } else {
+    decoder = open_text(supplied->csv_file,
+                        {.is_expected = expected_names(options), .delimiter = ",", .alias = name});
+  }
+  Header header(decoder->name(), decoder->layout().names);
+  return {std::move(decoder), std::move(header), supplied && supplied->is_in_parts};
+}
+
+Binding::Binding(const Header& of_header, const Recipe& recipe, std::string of_forecaster)
+    : header(of_header), forecaster(std::move(of_forecaster)) {
+  std::vector<bool> is_used(header.names().size());
+  const auto bind = [&](const Names& names) {
+    Columns columns;
+    for (const std::string& name : names) is_used[columns.emplace_back(header.index(name))] = true;
+    return columns;
+  };
+  for (const Formula& formula : recipe.formulas) {
+    std::ranges::transform(formula.sums, std::back_inserter(sums.emplace_back()), bind);
+  }
+  outcome = bind(recipe.outcome);
+  submitter = bind(recipe.by);
+  for (const std::size_t column : bind(recipe.forecaster)) submitter.push_back(column);
+  std::ranges::transform(recipe.keys, keys.begin(), bind);
+  std::ranges::transform(recipe.amounts, amounts.begin(), bind);
+  for (std::size_t column = 0; column < is_used.size(); ++column) {
+    if (!is_used[column]) unused.push_back(column);
+  }
+  for (const Condition& where : recipe.conditions)
+    conditions.push_back(header.index(where.column()));
+}
+
+Table collect_forecasts(const Recipe& recipe, Input first, const Header* truth,
+                        std::span<Lookout* const> lookouts, const Progress& progress) {
+  auto file = recipe.options.files.begin();
+  const auto next = [&] {
+    Input input = first.decoder ? std::move(first) : open_input(*++file, recipe.options);
+    if (input.is_in_parts && recipe.lacks_order()) {
+      throw InputError(Location{*file}, "the rows are in several files, and have no time",
+                       "Pass ⟦--time COL⟧ or ⟦--unordered⟧; or ⟦--file-order⟧, if the files' names "
+                       "are in the order of their rows.");
+    }
+    Recipe own = recipe_for_forecasts(recipe, input.header, truth);
+    return std::pair(std::move(input), std::move(own));
+  };
+  Table table = collect({}, forecasters_of_files(recipe), next, lookouts, progress);
+  table.labels = recipe.labels;
+  require_rows(table, recipe.options);
+  require_keys(table, recipe);
+  return table;
+}
+
+}  // namespace forecheck::reading

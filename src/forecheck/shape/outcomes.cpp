@@ -1,0 +1,168 @@
+#include <fmt/format.h>
+
+#include "forecheck/shape/collect.hpp"
+
+namespace forecheck::reading {
+namespace {
+
+void cut_amounts(const Chunk& chunk, std::size_t column, const std::vector<double>& thresholds,
+                 std::vector<Outcome>& outcomes) {
+  std::vector<double> amounts;
+  chunk.read_numbers(column, Unit::kAmount, amounts);
+  std::ranges::transform(amounts, outcomes.begin(), [&](double amount) {
+    const auto above = std::ranges::lower_bound(thresholds, amount) - thresholds.begin();
+    return std::isnan(amount) ? kNoOutcome : static_cast<Outcome>(above);
+  });
+}
+
+void read_one_hot(const Chunk& chunk, const Columns& columns, CodedColumn& scratch,
+                  std::vector<Outcome>& outcomes) {
+  std::vector<std::size_t> zeros(chunk.rows());
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    chunk.read_texts({&columns[k], 1}, scratch);
+    std::vector<std::optional<bool>> marks(scratch.cells.size());
+    for (Code code = 0; code < marks.size(); ++code) {
+      if (chunk.missing().has(scratch.cells[code])) continue;
+      marks[code] = parse_yes_no(scratch.cells[code]);
+      if (!marks[code]) {
+        chunk.refuse_cell(scratch.first_row(code), columns[k], "is not 0 or 1",
+                          "Of several ⟦--outcome⟧ columns, one must be 1 and the others 0.");
+      }
+    }
+    for (std::size_t row = 0; row < chunk.rows(); ++row) {
+      const std::optional<bool> mark = marks[scratch.codes[row]];
+      zeros[row] += mark == false ? 1 : 0;
+      if (zeros[row] == columns.size() || (mark == true && outcomes[row] != kNoOutcome)) {
+        chunk.refuse_row(row, "the ⟦--outcome⟧ columns do not mark exactly one category",
+                         "Correct the row, or leave its outcome cells empty.");
+      }
+      if (mark == true) outcomes[row] = static_cast<Outcome>(k);
+    }
+  }
+}
+
+/// Under kNameOrMark, 0 stands in for any cell that is not missing.
+Outcome class_of(const Chunk& chunk, std::size_t column, const CodedColumn& coded, Code code,
+                 const Recipe& recipe) {
+  const std::string cell(coded.cells[code]);
+  const OutcomeRule rule = recipe.outcome_rule;
+  // A label of the user's comes before a spelling of missing: NA may be North America.
+  const std::optional<std::size_t> label = find_label(recipe.labels, cell);
+  if (rule == OutcomeRule::kLabel && label) return static_cast<Outcome>(*label);
+  if (rule == OutcomeRule::kHappened && same_label(cell, recipe.options.happened)) return 1;
+  if (!label && chunk.missing().has(cell)) return kNoOutcome;
+  if (rule == OutcomeRule::kHappened || rule == OutcomeRule::kNameOrMark) return 0;
+  const std::optional<bool> happened = parse_yes_no(cell);
+  if (rule == OutcomeRule::kYesNo && happened) return *happened ? 1 : 0;
+  const std::string drop =
+      "drop such rows with " + option("where", chunk.name(column) + "!=" + cell);
+  if (rule == OutcomeRule::kLabel) {
+    chunk.refuse_cell(coded.first_row(code), column,
+                      "is none of the categories " + quoted_list(recipe.labels),
+                      "Add it to ⟦--categories⟧, or " + drop +
+                          ". If the column holds amounts, pass ⟦--thresholds⟧.");
+  }
+  chunk.refuse_cell(
+      coded.first_row(code), column, "is not an outcome (0 or 1, true or false, yes or no)",
+      parse_number(cell)
+          ? fmt::format("If it is a draw or void, {}. If the column holds amounts, pass "
+                        "⟦--thresholds X⟧; if labels, ⟦--happened LABEL⟧.",
+                        drop)
+          : fmt::format(
+                "Say which label is the event, for example {}. If this one means that there "
+                "is no outcome, pass {}.",
+                option("happened", cell), option("na", cell)));
+}
+
+void read_weights(const Chunk& chunk, std::size_t column, std::vector<double>& weights) {
+  chunk.read_numbers(column, Unit::kAmount, weights);
+  if (const auto bad = find_rare(weights, [](double weight) { return !(weight >= 0); })) {
+    chunk.refuse_cell(*bad, column, "is not a weight of 0 or more",
+                      "Correct the cell, or drop such rows with ⟦--where⟧.");
+  }
+}
+
+/// A row that has both counts gets the outcome 0, which stands in until the counts are expanded.
+void read_counts(const Chunk& chunk, const Binding& columns, Rows& rows) {
+  for (const Amount amount : {kSuccesses, kTrials}) {
+    const std::size_t column = columns.amounts[amount].front();
+    chunk.read_numbers(column, Unit::kCount, rows.amounts[amount]);
+    if (const auto bad =
+            find_rare(rows.amounts[amount], [](double n) { return n < 0 || n > std::floor(n); })) {
+      chunk.refuse_cell(*bad, column, "is not a count", "Give a whole number, 0 or more.");
+    }
+  }
+  for (std::size_t row = 0; row < chunk.rows(); ++row) {
+    const double trials = rows.amounts[kTrials][row];
+    const double failures = trials - rows.amounts[kSuccesses][row];
+    if (failures < 0) {
+      chunk.refuse_cell(row, columns.amounts[kSuccesses].front(),
+                        "is more successes than there are trials",
+                        "Check that ⟦--successes⟧ and ⟦--trials⟧ are not swapped.");
+    }
+    if (failures >= 0 && trials > 0) rows.outcomes[row] = 0;
+  }
+}
+
+}  // namespace
+
+void OutcomeReader::convert(const Chunk& chunk, const Binding& columns, const Recipe& recipe,
+                            Rows& rows) {
+  rows.outcomes.assign(chunk.rows(), kNoOutcome);
+  classes_.clear();
+  if (columns.outcome.size() > 1) {
+    read_one_hot(chunk, columns.outcome, column_, rows.outcomes);
+  } else if (!columns.outcome.empty() && recipe.outcome_rule == OutcomeRule::kThresholds) {
+    cut_amounts(chunk, columns.outcome.front(), recipe.thresholds, rows.outcomes);
+  } else if (!columns.outcome.empty()) {
+    chunk.read_texts(columns.outcome, column_);
+    for (Code code = 0; code < column_.cells.size(); ++code) {
+      classes_.push_back(class_of(chunk, columns.outcome.front(), column_, code, recipe));
+    }
+    column_.translate(classes_, rows.outcomes);
+  }
+  for (const std::size_t column : columns.amounts[kWeight])
+    read_weights(chunk, column, rows.amounts[kWeight]);
+  if (recipe.has_counts()) read_counts(chunk, columns, rows);
+}
+
+void OutcomeReader::commit(const Chunk& chunk, const Binding& columns, OutcomeRule rule, Rows& rows,
+                           Table& table) {
+  Names& seen = table.outcomes_seen;
+  for (Code code = 0; code < classes_.size(); ++code) {
+    const bool is_event = rule == OutcomeRule::kHappened && classes_[code] == 1;
+    table.event_seen = table.event_seen || is_event;
+    if (is_event || classes_[code] == kNoOutcome) continue;
+    const std::size_t index = std::ranges::find(seen, column_.cells[code]) - seen.begin();
+    if (index == seen.size() && index < kMaxClasses) seen.emplace_back(column_.cells[code]);
+    classes_[code] = static_cast<Outcome>(index);
+    if (rule == OutcomeRule::kNameOrMark && index == kMaxClasses) {
+      chunk.refuse_cell(
+          column_.first_row(code), columns.outcome.front(),
+          fmt::format("is one of over {} different outcomes", kMaxClasses),
+          "Keep only the rows about categories with ⟦--where⟧, or pass ⟦--thresholds⟧.");
+    }
+  }
+  if (rule == OutcomeRule::kNameOrMark && !classes_.empty())
+    column_.translate(classes_, rows.outcomes);
+}
+
+Names binary_labels(const Table& table, const Recipe& recipe) {
+  const std::string& event = recipe.options.happened;
+  if (!event.empty()) return {"not " + event, event};
+  if (!recipe.thresholds.empty()) {
+    return {fmt::format("<= {}", recipe.thresholds[0]), fmt::format("> {}", recipe.thresholds[0])};
+  }
+  if (recipe.has_counts()) return {"failure", "success"};
+  const Names& seen = table.outcomes_seen;
+  if (seen.empty() || parse_number(seen.front())) return {"0", "1"};
+  const char initial = folded(seen.front()).front();
+  Names labels = initial == 'y' || initial == 'n' ? Names{"no", "yes"} : Names{"false", "true"};
+  for (const bool happened : {false, true}) {
+    const auto spelling = std::ranges::find(seen, std::optional(happened), parse_yes_no);
+    if (spelling != seen.end()) labels[happened ? 1 : 0] = *spelling;
+  }
+  return labels;
+}
+
+}  // namespace forecheck::reading

@@ -1,0 +1,201 @@
+#include <fmt/format.h>
+
+#include "forecheck/core/large_vector.hpp"
+#include "forecheck/shape/placement.hpp"
+#include "forecheck/shape/stages.hpp"
+
+namespace forecheck::reading {
+namespace {
+
+Names names_in(const Panel& panel) {
+  Names names(panel.forecasters.size());
+  std::ranges::transform(panel.forecasters, names.begin(), &ForecastColumn::name);
+  return names;
+}
+
+/// Takes the time of each event. Gives the panel its steps, and returns the time of each of those.
+std::vector<Code> set_steps(std::vector<Code> times, const Timeline& timeline, Panel& panel) {
+  if (times.empty()) return times;
+  if (std::ranges::adjacent_find(times) != times.end()) {
+    for_each_run(times,
+                 [&](RowIndex /*begin*/, RowIndex end) { panel.frame.step_ends.push_back(end); });
+    times.erase(std::ranges::unique(times).begin(), times.end());
+  }
+  panel.first_time = timeline.spelling(times.front());
+  panel.last_time = timeline.spelling(times.back());
+  if (timeline.is_dated) {
+    panel.frame.days = gathered(timeline.values, 1, times);
+  } else if (!timeline.values.empty()) {
+    panel.time_of_step = [numbers = Column(gathered(timeline.values, 1, times))](std::size_t step) {
+      return fmt::to_string(numbers[step]);
+    };
+  } else {
+    Names labels(times.size());
+    std::ranges::transform(times, labels.begin(),
+                           [&](Code time) { return timeline.spelling(time); });
+    panel.time_of_step = [all = Column(std::move(labels))](std::size_t step) { return all[step]; };
+  }
+  return times;
+}
+
+class PanelMaker {
+ public:
+  PanelMaker(Shaped& shaped, const Recipe& recipe) : shaped_(shaped), recipe_(recipe) {}
+
+  /// Any history is the last submission.
+  void add_group(std::span<Submission> all) {
+    const std::span<Submission> group = all.first(all.size() - (all.back().is_history ? 1 : 0));
+    const bool are_several = all.size() > 1;
+    if (auto alignment =
+            are_several ? align(shaped_.table, recipe_, all, scratch_) : std::nullopt) {
+      add_panel(group, alignment->events, alignment->places, false);
+      return;
+    }
+    if (are_several && !recipe_.options.baseline.empty() && !recipe_.baseline) {
+      throw InputError(
+          "nothing tells which of the baseline's rows and the others' are about the same event",
+          "Name the columns that identify one event: ⟦--event COL,COL⟧.");
+    }
+    for (Submission& own : group) {
+      if (are_several) {
+        Submission& kept = shaped_.table.submissions.emplace_back();
+        kept.size = own.size;
+        kept.keys[kTime] = own.keys[kTime];
+        kept.group = own.group;
+        kept.forecaster = own.forecaster;
+      }
+      add_panel({&own, 1}, own, std::vector<RowList>(1), are_several);
+    }
+  }
+
+ private:
+  void add_panel(std::span<Submission> group, Rows& events, const std::vector<RowList>& places,
+                 bool is_apart) {
+    const Table& table = shaped_.table;
+    const RecordOptions& options = recipe_.options;
+    const std::string group_name = display_name(table.groups[group.front().group]);
+    if (events.size == 0) {
+      shaped_.unresolved.push_back(
+          column_name(table, recipe_, group.front(), recipe_.formulas.front(), is_apart) +
+          (recipe_.by.empty() ? "" : " in " + group_name));
+      return;
+    }
+    Panel panel = place_forecasts(table, recipe_, group, places, events.size, is_apart);
+    if (!recipe_.by.empty()) panel.group = group_name;
+    if (!options.baseline.empty() && !panel.baseline)
+      panel.baseline = find_label(names_in(panel), options.baseline);
+    panel.outcomes = std::move(events.outcomes);
+    panel.frame.weights = std::move(events.amounts[kWeight]);
+    panel.frame.segments = segments_of(events);
+    // Counts of trials have no order, unless something gives them one.
+    const bool ordered = !options.unordered && !(recipe_.has_counts() && recipe_.lacks_order());
+    panel.frame.timing = {options.lead, options.independent, ordered};
+    const std::vector<Code> steps =
+        set_steps(std::move(events.keys[kTime]), table.timelines.resolved, panel);
+    for (std::size_t i = 0; i < group.size() && table.timelines.are_comparable; ++i) {
+      count_leads(group[i].keys[kIssued], places[i], panel.frame.step_ends, steps);
+    }
+    if (recipe_.has_counts()) panel = expand_trials(std::move(panel), events);
+    shaped_.dataset.panels.push_back(std::move(panel));
+    std::ranges::for_each(group, [](Submission& own) { own = Submission(); });
+  }
+
+  RowList segments_of(const Rows& events) {
+    RowList segments;
+    scratch_.restart();
+    for (const Code code : events.keys[kSegment]) segments.push_back(scratch_(code));
+    if (recipe_.has(kSegment) || (!recipe_.options.segment_size && !recipe_.has_counts()))
+      return segments;
+    // With counts these are rows of the file: the order of the trials within one is not known.
+    const std::size_t size = recipe_.options.segment_size.value_or(1);
+    for (std::size_t row = 0; row < events.size; ++row)
+      segments.push_back(static_cast<RowIndex>(row / size));
+    return segments;
+  }
+
+  void count_leads(const std::vector<Code>& issued, const RowList& places, const RowList& step_ends,
+                   std::span<const Code> steps) {
+    for (std::size_t row = 0; row < issued.size(); ++row) {
+      if (issued[row] == kNoTime) continue;
+      std::size_t step = places.empty() ? row : places[row];
+      if (!step_ends.empty()) step = std::ranges::upper_bound(step_ends, step) - step_ends.begin();
+      ++shaped_
+            .leads[1 + step - shaped_.table.timelines.count_known(issued[row], steps.first(step))];
+    }
+  }
+
+  Shaped& shaped_;
+  const Recipe& recipe_;
+  Renumbering scratch_;
+};
+
+/// A group that lacks the baseline gets an empty one, and so is not held to a lower bar.
+Shaped with_baseline_in_each(Shaped shaped, const std::string& wanted) {
+  std::vector<Panel>& panels = shaped.dataset.panels;
+  if (wanted.empty() || panels.empty()) return shaped;
+  const auto has_baseline = [](const Panel& panel) {
+    return panel.baseline && !panel.forecasters[*panel.baseline].forecasts.empty();
+  };
+  const auto model = std::ranges::find_if(panels, has_baseline);
+  if (model == panels.end()) {
+    throw InputError("⟦--baseline⟧ " + in_quotes(wanted) + " has no forecasts",
+                     panels.front().baseline
+                         ? "Check its column, and any ⟦--where⟧ and ⟦--na⟧."
+                         : "Name a column of probabilities or one of the forecasters: " +
+                               quoted_list(names_in(panels.front())) + ".");
+  }
+  const std::string name = shaped.baseline = model->forecasters[*model->baseline].name;
+  for (Panel& panel : panels) {
+    if (has_baseline(panel)) continue;
+    shaped.without_baseline.push_back(panel.group.value_or(panel.forecasters.front().name));
+    if (panel.baseline) continue;
+    panel.baseline = panel.forecasters.size();
+    panel.forecasters.push_back(
+        {.name = name, .without_forecast = panel.outcomes.size(), .only_baseline = true});
+  }
+  return shaped;
+}
+
+void require_usable_rows(const std::vector<Panel>& panels, const RecordOptions& options) {
+  const auto has_forecasts = [](const Panel& panel) {
+    return !std::ranges::all_of(panel.forecasters, &Column<double>::empty,
+                                &ForecastColumn::forecasts);
+  };
+  if (!options.one_of_groups && std::ranges::none_of(panels, has_forecasts)) {
+    throw InputError(
+        panels.empty() ? "no row has an outcome" : "no row has both a forecast and an outcome",
+        "Check that the right columns were named, that none is empty, and any ⟦--na⟧.");
+  }
+  for (const Panel& panel : panels) {
+    if (panel.frame.weights.empty() || std::ranges::max(panel.frame.weights) > 0) continue;
+    throw InputError(
+        "every weight is 0" + (panel.group ? " in the group " + in_quotes(*panel.group) : ""),
+        "Check the column that ⟦--weight⟧ names.");
+  }
+}
+
+}  // namespace
+
+Shaped make_panels(Table table, const Recipe& recipe, const Progress& progress) {
+  check_trial_total(table);
+  Dataset dataset;
+  if (!recipe.is_binary()) {
+    dataset.kind = (recipe.labels.empty() ? Kind::categories : Kind::ordered)(table.labels.size());
+  }
+  dataset.labels = recipe.is_binary() ? binary_labels(table, recipe) : table.labels;
+  dataset.outcome_name =
+      join(recipe.has_counts() ? recipe.amounts[kSuccesses] : recipe.outcome, ",");
+  dataset.checksums = table.checksums;
+  std::vector<Submission> submissions = std::exchange(table.submissions, {});
+  Shaped shaped{std::move(dataset), std::move(table)};
+  PanelMaker maker(shaped, recipe);
+  for_each_group(submissions, [&](std::span<Submission> group) {
+    progress.update("ordering", group.front().group, shaped.table.groups.size());
+    maker.add_group(group);
+  });
+  shaped = with_baseline_in_each(std::move(shaped), recipe.options.baseline);
+  require_usable_rows(shaped.dataset.panels, recipe.options);
+  return shaped;
+}
+
+}  // namespace forecheck::reading

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "forecheck/shape/table.hpp"
+
+// The parts of make_panels().
+
+namespace forecheck::reading {
+
+/// The events that some submissions are about, in time order.
+struct Alignment {
+  Rows events;  ///< Without forecasts.
+  /// For each submission, the event of each of its rows. Empty when that is the row's own index.
+  std::vector<RowList> places;
+};
+
+/// Matches rows by their events or else by time. Empty if nothing tells which rows are one event.
+[[nodiscard]] std::optional<Alignment> align(Table& table, const Recipe& recipe,
+                                             std::span<const Submission> group,
+                                             Renumbering& scratch);
+
+/// A group's or forecaster's name, which the file may have left empty.
+[[nodiscard]] inline std::string display_name(std::string_view cell) {
+  return std::string(cell.empty() ? "(blank)" : cell);
+}
+
+/// The name of one formula of a submission. `is_apart` if it is one of a group's several panels.
+[[nodiscard]] std::string column_name(const Table& table, const Recipe& recipe,
+                                      const Submission& own, const Formula& formula, bool is_apart);
+
+/// A panel of the forecasters alone, and any baseline that is a formula. Uses their forecasts up.
+[[nodiscard]] Panel place_forecasts(const Table& table, const Recipe& recipe,
+                                    std::span<Submission> group, const std::vector<RowList>& places,
+                                    std::size_t events, bool is_apart);
+
+/// Throws if expanding the table's counts would pass the limit.
+void check_trial_total(const Table& table);
+
+/// Replaces each row of a panel by one for each of its trials, in the same step and segment.
+[[nodiscard]] Panel expand_trials(Panel panel, const Rows& counts);
+
+}  // namespace forecheck::reading

@@ -1,0 +1,170 @@
+#include "forecheck/shape/recipe.hpp"
+
+#include <fmt/format.h>
+
+#include <unordered_set>
+
+#include "forecheck/shape/missing_option.hpp"
+
+namespace forecheck::reading {
+namespace {
+
+/// A use for a column, and the names that are usual for it. docs/input.md lists them too.
+struct Role {
+  std::string_view name;
+  std::string_view usual_names;
+};
+constexpr Role kForecastRole{
+    "forecast", "prob probability proba forecast p pred prediction predicted y_prob y_pred p_hat"};
+constexpr Role kOutcomeRole{
+    "outcome", "outcome obs observed observation y y_true actual result label resolution happened"};
+constexpr Role kTimeRole{"time", "date time timestamp datetime day"};
+constexpr Role kForecasterRole{"forecaster", "forecaster model"};
+/// A year or month, without which a column of days gives no order.
+constexpr Role kPeriodRole{"period", "year yyyy season month mm week"};
+/// Whom a row is about, when both sides of a contest have one.
+constexpr Role kSideRole{"side",
+                         "side team team1 player candidate party club competitor contestant "
+                         "selection name team_name player_name"};
+
+Names usual_columns(const Header& header, const Role& role) {
+  const std::vector<std::string_view> usual = split_at(role.usual_names, ' ');
+  Names found;
+  for (const std::string& name : header.names()) {
+    if (std::ranges::count(usual, loose_name(name)) > 0) found.push_back(name);
+  }
+  return found;
+}
+
+/// The usual columns for a role that no option has given another meaning.
+Names candidates(const Recipe& recipe, const Header& header, const Role& role) {
+  Names found = usual_columns(header, role);
+  const auto exclude = [&](const Names& taken) {
+    for (const std::string& name : taken) std::erase(found, name);
+  };
+  for (const Formula& formula : recipe.formulas) std::ranges::for_each(formula.sums, exclude);
+  std::ranges::for_each(recipe.amounts, exclude);
+  std::ranges::for_each(std::array{recipe.outcome, recipe.forecaster, recipe.keys[kCategory]},
+                        exclude);
+  if (role.name != kTimeRole.name) {
+    std::ranges::for_each(std::array{recipe.by, recipe.keys[kEvent], recipe.keys[kTime]}, exclude);
+  }
+  return found;
+}
+
+/// Throws if there are several candidates, or none for a role that has to be filled.
+Names choose(Recipe& recipe, const Header& header, const Role& role, bool is_needed) {
+  const Names found = candidates(recipe, header, role);
+  const std::string what(role.name);
+  if (found.size() > 1) {
+    const bool is_time = role.name == kTimeRole.name;
+    throw MissingOption(
+        Location{header.file()},
+        fmt::format("several columns could be the {}: {}", what, quoted_list(found)),
+        is_time ? "Choose, or pass ⟦--file-order⟧ or ⟦--unordered⟧." : "Choose one.", what,
+        is_time ? join(found, ",") : found.front());
+  }
+  if (found.empty() && is_needed) {
+    throw MissingOption(Location{header.file()}, "no column has a usual name for the " + what,
+                        header.listing() + " Name one.", what, "COLUMN");
+  }
+  for (const std::string& name : found) {
+    recipe.chosen_columns.push_back(name);
+    recipe.chosen_roles.push_back(what);
+  }
+  return found;
+}
+
+Recipe with_named_columns(Recipe recipe, const Header& header, const Header* truth) {
+  const RecordOptions& options = recipe.options;
+  const auto one = [&](const std::string& name) {
+    return name.empty() ? Names() : Names{header.names()[header.index(name)]};
+  };
+  recipe.forecaster = one(options.forecaster);
+  recipe.by = one(options.by);
+  recipe.keys = {header.columns(options.time), header.columns(options.issued),
+                 header.columns(options.event), one(options.category),
+                 header.columns(options.segment)};
+  recipe.amounts = {one(options.weight), one(options.successes), one(options.trials)};
+  const Header& of_outcomes = truth != nullptr ? *truth : header;
+  recipe.outcome = of_outcomes.columns(options.outcome);
+  const auto is_column = [&](std::string_view name) {
+    return header.has(name) || of_outcomes.has(name);
+  };
+  for (const std::string& where : options.where) {
+    recipe.conditions.emplace_back(where, is_column, options.date_format);
+  }
+  return recipe;
+}
+
+Recipe with_time(Recipe recipe, const Header& header) {
+  const RecordOptions& options = recipe.options;
+  Names& time = recipe.keys[kTime];
+  if (!recipe.for_verdicts() && !recipe.has(kEvent) && options.baseline.empty()) {
+    time.clear();
+  } else if (time.empty() && !options.file_order && !options.unordered) {
+    time = choose(recipe, header, kTimeRole, false);
+    recipe.time_was_chosen = !time.empty();
+    if (!time.empty() && loose_name(time.front()) == "day") {
+      recipe.long_periods = usual_columns(header, kPeriodRole);
+    }
+  }
+  return recipe;
+}
+
+void refuse_outcome_as_forecast(const Recipe& recipe) {
+  for (const Formula& formula : recipe.formulas) {
+    for (const Names& sum : formula.sums) {
+      if (std::ranges::find_first_of(sum, recipe.outcome) == sum.end()) continue;
+      throw InputError(fmt::format("the forecast {} is also the outcome", in_quotes(formula.name)),
+                       "Name different columns for the two.");
+    }
+  }
+}
+
+Recipe with_usual_forecast(Recipe recipe, const Header& header) {
+  if (!recipe.formulas.empty()) return recipe;
+  const Names column = choose(recipe, header, kForecastRole, true);
+  recipe.formulas.push_back({column.front(), {column}});
+  return recipe;
+}
+
+}  // namespace
+
+std::function<bool(std::string_view)> expected_names(const RecordOptions& options) {
+  std::unordered_set<std::string> expected;
+  for (const Role& role : {kForecastRole, kOutcomeRole, kTimeRole, kForecasterRole}) {
+    for (const std::string_view name : split_at(role.usual_names, ' ')) expected.emplace(name);
+  }
+  for (const std::string& list :
+       {join(options.forecast, ","), join(options.categories, ","), options.forecaster,
+        options.category, options.outcome, options.time, options.event, options.issued,
+        options.segment, options.successes, options.trials, options.by, options.weight}) {
+    expected.insert(loose_name(list));
+    for (const std::string_view item : split_at(list, ',')) {
+      const std::string_view sum = split_at(item, '=').back();
+      expected.insert(loose_name(sum));
+      for (const std::string_view name : split_at(sum, '+')) expected.insert(loose_name(name));
+    }
+  }
+  expected.erase("");
+  return [expected](std::string_view name) { return expected.contains(loose_name(name)); };
+}
+
+Recipe make_recipe(const RecordOptions& options, ReadFor purpose, const Header& header,
+                   const Header* truth) {
+  Recipe named = with_named_columns(with_formulas({options, purpose}, header), header, truth);
+  Recipe chosen = with_baseline(with_usual_forecast(std::move(named), header), header);
+  if (chosen.outcome.empty() && !chosen.has_counts()) {
+    chosen.outcome = choose(chosen, truth != nullptr ? *truth : header, kOutcomeRole, true);
+  }
+  if (chosen.forecaster.empty()) chosen.forecaster = choose(chosen, header, kForecasterRole, false);
+  Recipe recipe = with_classes(with_time(std::move(chosen), header));
+  if (recipe.has(kEvent) && recipe.is_binary() && !recipe.has_counts()) {
+    recipe.keys[kSide] = candidates(recipe, header, kSideRole);
+  }
+  if (truth == nullptr) refuse_outcome_as_forecast(recipe);
+  return recipe;
+}
+
+}  // namespace forecheck::reading

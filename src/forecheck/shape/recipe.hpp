@@ -1,0 +1,88 @@
+#pragma once
+
+#include "forecheck/options/record.hpp"
+#include "forecheck/shape/condition.hpp"
+#include "forecheck/shape/read_for.hpp"
+
+namespace forecheck::reading {
+
+/// What a row's cells may identify.
+enum Key : std::uint8_t { kTime, kIssued, kEvent, kCategory, kSegment, kSide, kKeyCount };
+/// The numbers that a row may have beside its forecasts.
+enum Amount : std::uint8_t { kWeight, kSuccesses, kTrials, kAmountCount };
+
+/// How one forecast is made of each row.
+struct Formula {
+  std::string name;
+  std::vector<Names> sums = {};  ///< For each probability given, the columns that add up to it.
+  std::optional<double> constant = {};
+  bool only_baseline = false;
+
+  /// In a long file, such a forecast belongs to no one forecaster.
+  [[nodiscard]] bool is_shared() const noexcept { return constant || only_baseline; }
+};
+
+/// kNameOrMark is for a row a category, whose outcome may name the category that happened or mark
+/// its row. Until all is read and that can be told, an outcome is an index into the cells seen.
+enum class OutcomeRule : std::uint8_t {
+  kYesNo,
+  kHappened,
+  kLabel,
+  kThresholds,
+  kOneHot,
+  kNameOrMark
+};
+
+/// The options, resolved against the first file's header. A list of no names means not read.
+struct Recipe {
+  const RecordOptions& options;
+  ReadFor purpose;
+  std::vector<Formula> formulas = {};
+  std::optional<std::size_t> baseline = {};  ///< The formula; empty if it must be a forecaster.
+  Names labels = {};                         ///< Of the categories, where the options give them.
+  Names outcome = {};
+  OutcomeRule outcome_rule = OutcomeRule::kYesNo;
+  std::vector<double> thresholds = {};
+  std::array<Names, kKeyCount> keys = {};
+  std::array<Names, kAmountCount> amounts = {};
+  Names by = {};
+  Names forecaster = {};
+  std::vector<Condition> conditions = {};
+  Names chosen_columns = {};  ///< By their usual names, each for the role beside it.
+  Names chosen_roles = {};
+  bool time_was_chosen = false;
+  Names long_periods = {};  ///< Such as a month, within which a chosen column of days may count.
+
+  [[nodiscard]] bool has(Key key) const noexcept { return !keys[key].empty(); }
+  [[nodiscard]] bool has_counts() const noexcept { return !amounts[kTrials].empty(); }
+  [[nodiscard]] bool is_binary() const noexcept { return labels.empty() && !has(kCategory); }
+  [[nodiscard]] bool is_long() const { return !forecaster.empty() || options.files.size() > 1; }
+  [[nodiscard]] bool for_verdicts() const noexcept { return purpose != ReadFor::kScores; }
+  /// Whether verdicts need an order, and nothing has said what it is.
+  [[nodiscard]] bool lacks_order() const noexcept {
+    return for_verdicts() && !has(kTime) && !options.file_order && !options.unordered;
+  }
+  /// The key that tells which of an event's forecasts came first.
+  [[nodiscard]] Key issue_key() const noexcept { return has(kIssued) ? kIssued : kTime; }
+};
+
+/// Throws InputError if the options contradict each other, whatever the files hold.
+void check_options(const RecordOptions& options, ReadFor purpose);
+
+/// Recognises the usual names of columns, and those that the options give.
+[[nodiscard]] std::function<bool(std::string_view)> expected_names(const RecordOptions& options);
+
+/// `truth` is the header of the file of outcomes, or null.
+[[nodiscard]] Recipe make_recipe(const RecordOptions& options, ReadFor purpose,
+                                 const Header& header, const Header* truth);
+
+// Three parts of make_recipe().
+
+/// With the formulas and labels that the options give.
+[[nodiscard]] Recipe with_formulas(Recipe recipe, const Header& header);
+/// With the baseline found among the formulas, or added to them if it is a column.
+[[nodiscard]] Recipe with_baseline(Recipe recipe, const Header& header);
+/// With the thresholds and the rule for outcomes, which have to suit the categories.
+[[nodiscard]] Recipe with_classes(Recipe recipe);
+
+}  // namespace forecheck::reading

@@ -1,0 +1,92 @@
+#include "forecheck/shape/stages.hpp"
+
+namespace forecheck::reading {
+namespace {
+
+/// Sides of a known contest may leave a little to a tie or to rounding.
+constexpr double kSidesTolerance = 0.02 + 1e-9;
+
+/// A gap in either forecast passes.
+bool are_opposite(const Rows& rows, std::size_t first, std::size_t second) {
+  return rows.outcomes[first] + rows.outcomes[second] == 1 &&
+         std::ranges::none_of(rows.forecasts, [&](const Column<double>& forecasts) {
+           return std::abs(forecasts[first] + forecasts[second] - 1) > kSidesTolerance;
+         });
+}
+
+/// The rows of each event's first side. Empty if some event's rows are not one side or two.
+RowList first_named_sides(const Rows& rows, const Table& table) {
+  const std::vector<Code>& side = rows.keys[kSide];
+  const auto opposite = [&](RowIndex one, RowIndex other) {
+    return are_opposite(rows, one, other);
+  };
+  RowList kept;
+  bool fits = !side.empty();
+  for_each_run(rows.keys[kEvent], [&](RowIndex begin, RowIndex end) {
+    const bool unresolved = rows.outcomes[begin] == kNoOutcome;
+    std::array<RowList, 2> sides;
+    for (RowIndex row = begin; row < end && fits; ++row) {
+      RowList& same = sides[unresolved || side[row] == side[begin] ? 0 : 1];
+      same.push_back(row);
+      fits = unresolved || side[row] == side[same.front()];
+    }
+    if (fits && !sides[1].empty()) {
+      fits = std::ranges::equal(sides[0], sides[1], opposite);
+      const Dictionary& names = table.keys[kSide];
+      if (names[side[sides[1].front()]] < names[side[begin]]) std::swap(sides[0], sides[1]);
+    }
+    kept.insert(kept.end(), sides[0].begin(), sides[0].end());
+  });
+  return fits ? kept : RowList();
+}
+
+/// The row of each contest whose key sorts first. Empty unless nearly all contests have two.
+RowList first_mirrored_sides(const Rows& rows, const Table& table) {
+  const auto key = [&](std::size_t row) { return table.keys[kEvent][rows.keys[kEvent][row]]; };
+  const auto size = static_cast<double>(rows.size);
+  if (!are_few_orphans(imbalance(rows), size)) return {};
+  Dictionary contests;
+  std::vector<Code> contest(rows.size);
+  for (std::size_t row = 0; row < rows.size; ++row) {
+    const std::vector<std::string_view> parts = split_at(key(row), kKeyJoint);
+    Names sorted(parts.begin(), parts.end());
+    std::ranges::sort(sorted);
+    contest[row] = contests.add(join(sorted, {&kKeyJoint, 1}));
+  }
+  if (!are_few_orphans(2 * static_cast<double>(contests.size()) - size, size)) return {};
+  const RowList order = stable_order(contest);
+  RowList kept;
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    const RowIndex one = order[i];
+    const bool is_alone = i + 1 == order.size() || contest[order[i + 1]] != contest[one];
+    const RowIndex other = is_alone ? one : order[++i];
+    if (!is_alone && !are_opposite(rows, one, other)) return {};
+    kept.push_back(key(one) < key(other) ? one : other);
+  }
+  return kept.size() == contests.size() ? kept : RowList();
+}
+
+Table keep_sides(Table table, RowList (*first_sides)(const Rows&, const Table&)) {
+  for (Submission& own : table.submissions) {
+    const RowList kept = own.is_history ? RowList() : first_sides(own, table);
+    own.keys[kSide] = std::vector<Code>();
+    if (kept.empty() || kept.size() == own.size) continue;
+    table.ledger.second_sides += own.size - kept.size();
+    own.take(kept);
+  }
+  return table;
+}
+
+}  // namespace
+
+Table merge_named_sides(Table table, const Recipe& recipe) {
+  if (!recipe.has(kSide)) return table;
+  return keep_sides(std::move(table), first_named_sides);
+}
+
+Table merge_mirrored_sides(Table table, const Recipe& recipe) {
+  if (recipe.keys[kEvent].size() < 2 || !recipe.is_binary() || recipe.has_counts()) return table;
+  return keep_sides(std::move(table), first_mirrored_sides);
+}
+
+}  // namespace forecheck::reading

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "forecheck/shape/collect.hpp"
+
+// The stages from inputs to panels, in their order. Each takes a table and returns the next. One
+// that is for a shape of table which the recipe does not have returns what it was given.
+
+namespace forecheck::reading {
+
+/// The rows of every file of forecasts. `truth` is the header of the file of outcomes, or null.
+[[nodiscard]] Table collect_forecasts(const Recipe& recipe, Input first, const Header* truth,
+                                      std::span<Lookout* const> lookouts, const Progress& progress);
+
+/// Throws if a row leaves empty the cells that name its event or its segment.
+void require_keys(const Table& table, const Recipe& recipe);
+
+/// For a row a category: finds the labels, sorted so that the order of rows cannot matter.
+[[nodiscard]] Table label_categories(Table table, const Recipe& recipe);
+
+/// For a row a category: gives each row the class of its event, whether the outcomes named it or
+/// marked its row. The table is the one that has the outcomes.
+[[nodiscard]] Table settle_category_outcomes(Table table, const Recipe& recipe);
+
+/// Gives each row the outcome that the truth file has for its event. Events that nobody forecast
+/// become a submission of history in their group, where the file can place them.
+[[nodiscard]] Table join_truth(Table table, const Recipe& recipe, Input input,
+                               const Progress& progress);
+
+/// Replaces the codes of times by their ranks. Throws if the order is in doubt.
+[[nodiscard]] Table rank_times(Table table, const Recipe& recipe);
+
+/// For a row a category: makes one row of an event's rows, for each time that it was forecast.
+[[nodiscard]] Table gather_categories(Table table, const Recipe& recipe);
+
+/// Sorts the submissions by group and then by forecaster, with any history last, and the rows of
+/// each by event and then by issue, if they have events.
+[[nodiscard]] Table sort_by_event(Table table, const Recipe& recipe);
+
+/// For a row for each side of a contest, where both have one key and another column names them.
+/// Keeps the side that is first by name: a file's own order may put the winner first.
+[[nodiscard]] Table merge_named_sides(Table table, const Recipe& recipe);
+
+/// Leaves each submission with one row an event, each with its outcome. A row's time of issue is
+/// then that of its earliest forecast, or kNoTime if it has none.
+[[nodiscard]] Table merge_updates(Table table, const Recipe& recipe);
+
+/// For a row for each side, where the key holds both names, as (A, B) and as (B, A).
+[[nodiscard]] Table merge_mirrored_sides(Table table, const Recipe& recipe);
+
+/// Puts each submission's rows in time order.
+[[nodiscard]] Table sort_by_time(Table table, const Recipe& recipe);
+
+/// Drops the history that comes after all of its group's events.
+[[nodiscard]] Table trim_history(Table table, const Recipe& recipe);
+
+/// A table's panels, and what making them showed.
+struct Shaped {
+  Dataset dataset;
+  /// Of the submissions, it keeps only those whose rows could not be matched with their group's,
+  /// and of these only the sizes and the times.
+  Table table;
+  Names unresolved = {};  ///< Forecasters with no outcome at all, each with its group.
+  std::string baseline = {};
+  Names without_baseline = {};                    ///< Groups, or else forecasters.
+  std::map<std::size_t, std::size_t> leads = {};  ///< Forecasts, by how many steps ahead they were.
+};
+[[nodiscard]] Shaped make_panels(Table table, const Recipe& recipe, const Progress& progress);
+
+/// Calls visit() with the submissions of each group, once they are sorted so.
+template <class Submissions, class Visit>
+void for_each_group(Submissions& submissions, const Visit& visit) {
+  std::vector<Code> groups(submissions.size());
+  std::ranges::transform(submissions, groups.begin(), &Submission::group);
+  for_each_run(groups, [&](RowIndex begin, RowIndex end) {
+    visit(std::span(submissions).subspan(begin, end - begin));
+  });
+}
+
+/// Whether so few rows lack their other side that the rest may each have it.
+[[nodiscard]] inline bool are_few_orphans(double orphans, double rows) {
+  return orphans <= 0.1 * rows;
+}
+
+/// How many more rows have one outcome than have the other.
+[[nodiscard]] inline double imbalance(const Rows& rows) {
+  return static_cast<double>(
+      std::abs(2 * std::ranges::count(rows.outcomes, 1) - std::ssize(rows.outcomes)));
+}
+
+}  // namespace forecheck::reading

@@ -1,0 +1,239 @@
+#include "forecheck/shape/stages.hpp"
+
+namespace forecheck::reading {
+namespace {
+
+/// Whether the file tells when an event was, and whether it belongs with those that were forecast.
+bool can_place_events(const Table& table, const Recipe& recipe, const Header& header) {
+  const auto has = [&](const std::string& name) { return header.has(name); };
+  const auto is_time = [&](const std::string& name) {
+    return std::ranges::count(recipe.keys[kTime], name) > 0;
+  };
+  const bool filtered_alike = table.ledger.filtered == 0 ||
+                              std::ranges::all_of(recipe.keys[kEvent], is_time) ||
+                              std::ranges::all_of(recipe.conditions, has, &Condition::column);
+  return recipe.has(kTime) && std::ranges::all_of(recipe.keys[kTime], has) &&
+         std::ranges::all_of(recipe.by, has) && filtered_alike && !recipe.has(kSegment) &&
+         !recipe.options.segment_size && recipe.amounts[kWeight].empty();
+}
+
+/// Codes its events and groups as the table does.
+Table collect_truth(const Table& table, const Recipe& whole, Input input,
+                    const Progress& progress) {
+  const Header& header = input.header;
+  Recipe recipe{.options = whole.options,
+                .purpose = whole.purpose,
+                .labels = whole.labels,
+                .outcome = whole.outcome,
+                .outcome_rule = whole.outcome_rule,
+                .thresholds = whole.thresholds};
+  recipe.keys[kEvent] = whole.keys[kEvent];
+  if (can_place_events(table, whole, header)) {
+    recipe.keys[kTime] = whole.keys[kTime];
+    recipe.by = whole.by;
+  }
+  // An outcome that is said to be the event marks a row, so it cannot do without the category.
+  if (whole.has(kCategory) &&
+      (header.has(whole.keys[kCategory][0]) || !whole.options.happened.empty())) {
+    recipe.keys[kCategory] = whole.keys[kCategory];
+  }
+  std::ranges::copy_if(whole.conditions, std::back_inserter(recipe.conditions),
+                       [&](const Condition& condition) { return header.has(condition.column()); });
+  Table truth;
+  truth.keys[kEvent] = table.keys[kEvent];
+  truth.labels = table.labels;
+  if (!recipe.by.empty()) truth.groups = table.groups;
+  return collect(
+      std::move(truth), Names(1), [&] { return std::pair(std::move(input), recipe); }, {},
+      progress);
+}
+
+/// Tells the events that could have been forecast from those of other series, whose outcomes would
+/// only blur the history. A column of the key whose values last from one time to another, such as
+/// a place, names a series. One whose values each go with one time, such as the horizon in a single
+/// round of forecasts, is about another round at any other time.
+class Scope {
+ public:
+  Scope(const Table& table, const Recipe& recipe) : columns_(recipe.keys[kEvent].size()) {
+    const Names& names = recipe.keys[kEvent];
+    if (recipe.keys[kTime].size() == 1)
+      time_column_ = std::ranges::find(names, recipe.keys[kTime][0]) - names.begin();
+    std::vector<bool> seen(table.keys[kEvent].size());
+    for (const Submission& own : table.submissions) {
+      for (std::size_t row = 0; row < own.keys[kTime].size() && names.size() > 1; ++row) {
+        const Code event = own.keys[kEvent][row];
+        if (!seen[event]) add(table.keys[kEvent][event], table.keys[kTime][own.keys[kTime][row]]);
+        seen[event] = true;
+      }
+    }
+  }
+
+  [[nodiscard]] bool has(std::string_view event) const {
+    const std::vector<std::string_view> parts = split_at(event, kKeyJoint);
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      const KeyPart& column = columns_[i];
+      const auto found = column.first_times.find(parts[i]);
+      const bool is_known = found != column.first_times.end();
+      const bool at_another_time = is_known && time_column_ < columns_.size() &&
+                                   text_of(found->second) != parts[time_column_];
+      if (column.lasts ? !is_known : at_another_time) return false;
+    }
+    return true;
+  }
+
+ private:
+  struct KeyPart {
+    std::unordered_map<std::string_view, std::string_view> first_times;
+    bool lasts = false;
+  };
+
+  void add(std::string_view event, std::string_view time) {
+    const std::vector<std::string_view> parts = split_at(event, kKeyJoint);
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      if (columns_[i].first_times.try_emplace(parts[i], time).first->second != time)
+        columns_[i].lasts = true;
+    }
+  }
+
+  std::vector<KeyPart> columns_;
+  std::size_t time_column_ = columns_.size();  ///< Within the key, if it is there.
+};
+
+/// How each part of a time is written, which all times must share. Empty if it is none.
+std::vector<int> style_of(std::string_view time, const RecordOptions& options) {
+  std::vector<int> style;
+  for (const std::string_view part : split_at(time, kKeyJoint)) {
+    const std::optional<Moment> moment = parse_moment(part, options.date_format);
+    if (!moment) return {};
+    style.push_back(2 * static_cast<int>(moment->kind) + (moment->order_in_doubt ? 1 : 0));
+  }
+  return style;
+}
+
+/// Which of the truth's times can be ordered among the forecasts'.
+std::vector<bool> usable_times(const Dictionary& known, const Dictionary& times,
+                               const RecordOptions& options) {
+  std::vector<int> style;
+  for (Code code = 0; code < known.size() && style.empty(); ++code)
+    style = style_of(known[code], options);
+  std::vector<bool> usable(times.size());
+  for (Code code = 0; code < usable.size() && !style.empty(); ++code) {
+    usable[code] = style_of(times[code], options) == style;
+  }
+  return usable;
+}
+
+/// Drops the rows about events that nobody forecast, but for those that can be history.
+Table drop_unwanted_rows(Table truth, const Table& table, const Recipe& recipe) {
+  const std::size_t forecast = table.keys[kEvent].size();
+  if (truth.keys[kEvent].size() == forecast) return truth;
+  const Scope scope(table, recipe);
+  const std::vector<bool> usable =
+      usable_times(table.keys[kTime], truth.keys[kTime], recipe.options);
+  std::vector<bool> unplaced(truth.keys[kEvent].size());
+  for (Submission& own : truth.submissions) {
+    own.keep_if([&](RowIndex row) {
+      const Code event = own.keys[kEvent][row];
+      if (event < forecast) return true;
+      if (own.group >= table.groups.size() || !scope.has(truth.keys[kEvent][event])) return false;
+      const bool has_place = !usable.empty() && usable[own.keys[kTime][row]];
+      if (!has_place && own.outcomes[row] != kNoOutcome) unplaced[event] = true;
+      return has_place;
+    });
+  }
+  truth.ledger.unplaced_events = std::ranges::count(unplaced, true);
+  return truth;
+}
+
+std::vector<Outcome> outcomes_by_event(const Table& truth) {
+  std::vector<Outcome> outcomes(truth.keys[kEvent].size(), kNoOutcome);
+  for (const Submission& own : truth.submissions) {
+    for (std::size_t row = 0; row < own.size; ++row) {
+      const Outcome outcome = own.outcomes[row];
+      if (outcome == kNoOutcome) continue;
+      const Outcome earlier = std::exchange(outcomes[own.keys[kEvent][row]], outcome);
+      if (earlier == kNoOutcome || earlier == outcome) continue;
+      truth.refuse_event(
+          own, row, "has two outcomes",
+          "Add the column that tells the two apart to ⟦--event⟧, or keep one with ⟦--where⟧.");
+    }
+  }
+  return outcomes;
+}
+
+/// Adds one row for each event that nobody forecast and that has an outcome.
+Table with_history(Table table, Table truth) {
+  const std::size_t forecast = table.keys[kEvent].size();
+  std::vector<bool> placed(truth.keys[kEvent].size());
+  for (Submission& own : truth.submissions) {
+    own.sort_by(own.keys[kEvent]);
+    own.keys[kCategory].clear();
+    Code last = 0;
+    own.keep_if([&](RowIndex row) {
+      const Code event = own.keys[kEvent][row];
+      if (event < forecast || own.outcomes[row] == kNoOutcome) return false;
+      placed[event] = true;
+      return std::exchange(last, event) != event;
+    });
+    if (own.size == 0) continue;
+    own.list_origins();
+    for (RowIndex& origin : own.origins) origin += static_cast<RowIndex>(table.file_ends.back());
+    for (Code& time : own.keys[kTime]) time = table.keys[kTime].add(truth.keys[kTime][time]);
+    own.is_history = true;
+    own.forecaster = static_cast<Code>(table.forecasters.size());  // After all the real ones.
+    table.submissions.push_back(std::move(own));
+  }
+  table.ledger.left_out_events = std::ranges::count(placed, false) - forecast;
+  table.keys[kEvent] = std::move(truth.keys[kEvent]);
+  table.files.push_back(truth.files.front());
+  table.file_ends.push_back(table.file_ends.back() + truth.file_ends.back());
+  return table;
+}
+
+}  // namespace
+
+Table join_truth(Table table, const Recipe& recipe, Input input, const Progress& progress) {
+  const Dictionary& events = table.keys[kEvent];
+  Table truth =
+      drop_unwanted_rows(collect_truth(table, recipe, std::move(input), progress), table, recipe);
+  const auto has_forecast_event = [&](const Submission& own) {
+    return own.size > 0 && std::ranges::min(own.keys[kEvent]) < events.size();
+  };
+  if (std::ranges::none_of(truth.submissions, has_forecast_event)) {
+    throw InputError(
+        Location{truth.files.front()},
+        "no row is about an event that was forecast, such as " + quoted_key(events[0]),
+        "Check ⟦--where⟧, and that both files spell the ⟦--event⟧ columns' values alike.");
+  }
+  truth = settle_category_outcomes(std::move(truth), recipe);
+  const std::vector<Outcome> outcomes = outcomes_by_event(truth);
+  for (Submission& own : table.submissions) {
+    std::ranges::transform(own.keys[kEvent], own.outcomes.begin(),
+                           [&](Code event) { return outcomes[event]; });
+  }
+  table.outcomes_seen = truth.outcomes_seen;
+  table.event_seen = truth.event_seen;
+  std::ranges::copy(truth.checksums, std::back_inserter(table.checksums));
+  table.ledger.truth_filtered = truth.ledger.filtered;
+  table.ledger.unplaced_events = truth.ledger.unplaced_events;
+  table.ledger.forecast_events = events.size();
+  table.ledger.forecast_times = table.keys[kTime].size();
+  return with_history(std::move(table), std::move(truth));
+}
+
+Table trim_history(Table table, const Recipe& /*recipe*/) {
+  for_each_group(table.submissions, [&](std::span<Submission> group) {
+    Submission& history = group.back();
+    if (!history.is_history) return;
+    std::optional<Code> last;
+    for (const Submission& own : group.first(group.size() - 1)) {
+      if (own.size > 0) last = std::max(last.value_or(0), own.keys[kTime].back());
+    }
+    table.ledger.left_out_events +=
+        history.keep_if([&](RowIndex row) { return history.keys[kTime][row] <= last; });
+    table.ledger.history_events += history.size;
+  });
+  return table;
+}
+
+}  // namespace forecheck::reading
