@@ -14,6 +14,7 @@ struct Timing {
   std::size_t lead = 1;      ///< Forecasts at step t knew the outcomes up to step t - lead.
   bool independent = false;  ///< Rows in one step are independent, given the past.
   bool ordered = true;       ///< False when the order of the rows means nothing.
+  bool cohorts = false;      ///< Rows in one step share a shock, and are otherwise exchangeable.
 };
 
 /// What is known of a record's rows, whatever is forecast. Any column may be empty.
@@ -25,7 +26,9 @@ struct FrameOf {
   /// For each row, how many steps had resolved when it was forecast. Empty: `timing.lead` tells.
   Of<RowIndex> known_steps = {};
   Of<RowIndex> segments = {};  ///< Each row's segment, from 0.
-  Of<double> weights = {};     ///< For scores alone.
+  /// Where events have runners of their own: how many of the classes, from 0, each row has.
+  Of<RowIndex> runners = {};
+  Of<double> weights = {};  ///< For scores alone.
   Timing timing = {};
 };
 
@@ -38,8 +41,8 @@ using Frame = FrameOf<Viewed>;
 using OwnedFrame = FrameOf<Owned>;
 
 [[nodiscard]] inline Frame view_of(const OwnedFrame& frame) noexcept {
-  return {frame.step_ends, frame.days,    frame.series, frame.known_steps,
-          frame.segments,  frame.weights, frame.timing};
+  return {frame.step_ends, frame.days,    frame.series,  frame.known_steps,
+          frame.segments,  frame.runners, frame.weights, frame.timing};
 }
 
 }  // namespace forecheck

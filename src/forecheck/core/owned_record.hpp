@@ -24,7 +24,9 @@ struct OwnedRecord {
 /// A copy of some rows, in the order given, without their steps.
 [[nodiscard]] OwnedRecord gather_rows(const Record& record, std::span<const RowIndex> rows);
 
-/// A copy of some rows, which must rise, in those of the steps that keep a row.
-[[nodiscard]] OwnedRecord keep_rows(const Record& record, std::span<const RowIndex> rows);
+/// A copy of some rows, whose steps must not fall, in those of the steps that keep a row. Any
+/// `known_steps` are for those rows, in the record's steps, and replace its own.
+[[nodiscard]] OwnedRecord keep_rows(const Record& record, std::span<const RowIndex> rows,
+                                    std::span<const RowIndex> known_steps = {});
 
 }  // namespace forecheck

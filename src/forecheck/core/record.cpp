@@ -34,8 +34,8 @@ Record Record::first_steps(std::size_t count) const noexcept {
           cut(forecasts, kept * width()),
           cut(baseline, kept * width()),
           {cut(frame.step_ends, count), cut(frame.days, count), cut(frame.series, kept),
-           cut(frame.known_steps, kept), cut(frame.segments, kept), cut(frame.weights, kept),
-           frame.timing}};
+           cut(frame.known_steps, kept), cut(frame.segments, kept), cut(frame.runners, kept),
+           cut(frame.weights, kept), frame.timing}};
 }
 
 OwnedRecord gather_rows(const Record& record, std::span<const RowIndex> rows) {
@@ -45,14 +45,18 @@ OwnedRecord gather_rows(const Record& record, std::span<const RowIndex> rows) {
           gathered(record.baseline, rows, record.width()),
           {.series = gathered(record.frame.series, rows),
            .segments = gathered(record.frame.segments, rows),
+           .runners = gathered(record.frame.runners, rows),
            .weights = gathered(record.frame.weights, rows),
            .timing = record.frame.timing}};
 }
 
-OwnedRecord keep_rows(const Record& record, std::span<const RowIndex> rows) {
+OwnedRecord keep_rows(const Record& record, std::span<const RowIndex> rows,
+                      std::span<const RowIndex> known_steps) {
   OwnedRecord kept = gather_rows(record, rows);
   const Frame& frame = record.frame;
-  if (frame.step_ends.empty() && frame.days.empty() && frame.known_steps.empty()) return kept;
+  if (frame.step_ends.empty() && frame.days.empty() && frame.known_steps.empty() &&
+      known_steps.empty())
+    return kept;
 
   std::vector<RowIndex> steps;
   for (std::size_t i = 0; i < rows.size();) {
@@ -62,7 +66,9 @@ OwnedRecord keep_rows(const Record& record, std::span<const RowIndex> rows) {
     if (!frame.step_ends.empty()) kept.frame.step_ends.push_back(static_cast<RowIndex>(i));
   }
   kept.frame.days = gathered(frame.days, steps);
-  kept.frame.known_steps = gathered(frame.known_steps, rows);
+  kept.frame.known_steps = known_steps.empty()
+                               ? gathered(frame.known_steps, rows)
+                               : std::vector(known_steps.begin(), known_steps.end());
   for (RowIndex& known : kept.frame.known_steps) {
     known = static_cast<RowIndex>(std::ranges::lower_bound(steps, known) - steps.begin());
   }
