@@ -39,7 +39,7 @@ struct ArrowType {
 
 template <class Stored, class Convert = std::identity>
 ArrowType scalars(Scalar model, Convert convert = {}) {
-  const auto load = [convert](const char* values, Index i, std::span<std::uint64_t> out) {
+  const auto load = [=](const char* values, Index i, std::span<std::uint64_t> out) {
     for (std::uint64_t& bits : out) {
       if constexpr (std::is_same_v<Stored, bool>) {
         bits = bit_at(values, i++) ? 1 : 0;

@@ -15,6 +15,7 @@ namespace {
 
 constexpr double kHundred = 100;
 constexpr double kNoNumber = std::numeric_limits<double>::quiet_NaN();
+constexpr std::uint64_t kOddMixer = 0x9e3779b97f4a7c15;
 constexpr std::size_t kWord = sizeof(std::uint64_t);
 
 /// One column's cells, untrimmed. A loop can keep this in registers, as it cannot the grid.
@@ -67,7 +68,7 @@ class RecentCodes {
  public:
   template <class Add>
   Code find_or(std::uint64_t low, std::uint64_t high, const Add& add) {
-    Entry& entry = entries_[((low + 31 * high) * 0x9e3779b97f4a7c15U) >> 56U];
+    Entry& entry = entries_[((low + 31 * high) * kOddMixer) >> 56U];
     if (entry.low != low || entry.high != high) entry = {low, high, add()};
     return entry.code;
   }
@@ -164,17 +165,26 @@ void Chunk::read_fingerprints(std::optional<std::size_t> column,
   const std::size_t last = column.value_or(layout_.names.size() - 1);
   // Rows that share their cells have no text.
   const bool has_text = column ? typed(first) == nullptr : rows() < 2 || grid_.first_cells[1] > 0;
-  out.assign(rows(), 0);
+  out.resize(rows());
   for (std::size_t row = 0; has_text && row < out.size(); ++row)
     out[row] = fingerprint(grid_.cells(row, first, last));
+  bool is_begun = has_text;
   for (std::size_t i = first; i <= last && !grid_.typed.empty(); ++i) {
     if (typed(i) == nullptr) continue;
     const bool is_real = typed(i)->model.type == Scalar::Type::kReal;
-    for_each_cell(*typed(i), grid_, [is_real, to = out.data()](auto row, auto bits, bool null) {
+    const auto print = [is_real](std::uint64_t bits, bool null) {
       constexpr std::uint64_t kUnlikely = 0x7ff9'e377'9b97'f4a7;
-      const bool is_empty = null || (is_real && std::isnan(std::bit_cast<double>(bits)));
-      to[row] = (to[row] ^ to[row] >> 32U) * kUnlikely + (is_empty ? 0 : bits ^ kUnlikely);
-    });
+      return null || (is_real && std::isnan(std::bit_cast<double>(bits))) ? 0 : bits ^ kUnlikely;
+    };
+    std::uint64_t* const to = out.data();
+    if (std::exchange(is_begun, true)) {
+      for_each_cell(*typed(i), grid_, [=](auto row, auto bits, bool null) {
+        to[row] = (to[row] ^ to[row] >> 32U) * kOddMixer + print(bits, null);
+      });
+    } else {
+      for_each_cell(*typed(i), grid_,
+                    [=](auto row, auto bits, bool null) { to[row] = print(bits, null); });
+    }
   }
 }
 

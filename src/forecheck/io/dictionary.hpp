@@ -55,12 +55,17 @@ class Dictionary {
     return add_new(text, print);
   }
 
-  [[nodiscard]] std::size_t size() const noexcept { return fingerprints_.size(); }
+  [[nodiscard]] std::size_t size() const noexcept { return starts_.size() - 1; }
   [[nodiscard]] std::string_view operator[](std::size_t code) const noexcept {
     return {texts_.data() + starts_[code], starts_[code + 1] - starts_[code]};
   }
 
   void clear();
+  /// Frees what only add() needs, which may not be called again.
+  void seal() {
+    fingerprints_ = std::vector<std::uint64_t>();
+    slots_ = std::vector<Code>();
+  }
 
  private:
   static constexpr Code kFree = ~Code{0};

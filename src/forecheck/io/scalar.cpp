@@ -47,20 +47,32 @@ void append_time(const Scalar& time, std::string& out) {
   if (time.type == Scalar::Type::kZonedDate) out += 'Z';
 }
 
-/// By a float's exponent, the least power of ten that makes its last bit worth 1 or more.
-constexpr std::array<double, 256> kFloatScales = [] {
-  std::array<double, 256> scales = {};
+/// For the floats of one exponent.
+struct FloatScales {
+  /// The least power of ten that makes the last bit worth 1 or more, and a tenth of that.
+  std::array<double, 2> powers = {};
+  double reach = 0;  ///< Half of the last bit, times that tenth.
+};
+constexpr std::array<FloatScales, 256> kFloatScales = [] {
+  std::array<FloatScales, 256> scales = {};
   constexpr std::size_t kWholeNumbers = 150;  // The exponent at which the last bit is worth 1.
   constexpr double kLargestExact = 1e12;      // Times 24 bits, it still fits a double.
-  double scale = 10;
+  double power = 10;
   double last_bit = 0.5;
-  for (std::size_t exponent = kWholeNumbers - 1; scale <= kLargestExact; --exponent) {
-    scales[exponent] = scale;
+  for (std::size_t exponent = kWholeNumbers - 1; power <= kLargestExact; --exponent) {
+    scales[exponent] = {{power, power / 10}, last_bit / 2 * (power / 10)};
     last_bit /= 2;
-    if (last_bit * scale < 1) scale *= 10;
+    if (last_bit * power < 1) power *= 10;
   }
   return scales;
 }();
+
+[[gnu::noinline]] double by_spelling(float number) {
+  if (number == 0 || !std::isfinite(number)) return number;
+  std::string text;
+  append_real(number, text);
+  return parse_number(text).value_or(number);
+}
 
 }  // namespace
 
@@ -109,19 +121,15 @@ std::string text_of(std::string_view cell) {
   return text;
 }
 
-// The numbers that round to a float hold at most one multiple of 10 / scale, which is then the
-// shortest, and at least one of 1 / scale (Giulietti 2020, The Schubfach way to render doubles).
+// Of the decimals that round to a float, at most one has the fewer digits, and is then the
+// shortest; and at least one has the more (Giulietti 2020, The Schubfach way to render doubles).
 double as_written(float number) {
   constexpr double kRounder = 0x1.8p52;  // Adding it leaves no bits for a fraction.
-  const double scale = kFloatScales[std::bit_cast<std::uint32_t>(number) >> 23U & 0xffU];
-  const auto rounded = [number](double by) { return (number * by + kRounder - kRounder) / by; };
-  const std::array<double, 2> candidates = {rounded(scale), rounded(scale / 10)};
-  const double nearest = candidates[static_cast<float>(candidates[1]) == number ? 1 : 0];
-  if (static_cast<float>(nearest) == number) return nearest;
-  if (number == 0 || !std::isfinite(number)) return number;
-  std::string text;
-  append_real(number, text);
-  return parse_number(text).value_or(number);
+  const auto& [powers, reach] = kFloatScales[std::bit_cast<std::uint32_t>(number) >> 23U & 0xffU];
+  const double coarse = number * powers[1];
+  const double power = powers[std::abs(coarse + kRounder - kRounder - coarse) < reach ? 1 : 0];
+  const double nearest = (number * power + kRounder - kRounder) / power;
+  return static_cast<float>(nearest) == number ? nearest : by_spelling(number);
 }
 
 }  // namespace forecheck::reading

@@ -83,23 +83,25 @@ std::vector<RepeatSample::Pick> RepeatSample::Watch::pick(const Chunk& chunk,
                                                           std::span<const Code> submitters) {
   std::vector<Pick> picks;
   if (!column || cleared) return picks;
-  std::vector<std::uint64_t> prints;
-  chunk.read_fingerprints(subject == Subject::kWholeRow ? std::nullopt : column, prints);
-  const std::uint64_t unwanted = mask;
-  const std::uint64_t* const print = prints.data();
-  const auto salt = [&](std::size_t row) { return salts[salts.size() == 1 ? 0 : submitters[row]]; };
-  const auto passes = [&](std::size_t row) {
-    return print[row] != 0 && (scrambled(print[row] + salt(row)) & unwanted) != 0;
-  };
-  for (RowIndex row = 0; row < prints.size(); ++row) {
-    while (row < prints.size() && passes(row)) ++row;  // As nearly all do, in a long record.
-    if (row == prints.size()) break;
-    if (print[row] == 0) {
-      has_blanks.store(true, std::memory_order_relaxed);
-    } else {
-      picks.push_back(
-          {scrambled(print[row] + salt(row)), row, static_cast<std::uint32_t>(salt(row))});
+  thread_local std::vector<std::uint64_t> buffer;
+  chunk.read_fingerprints(subject == Subject::kWholeRow ? std::nullopt : column, buffer);
+  const auto pick_with = [&, unwanted = mask.load(), prints = std::span(buffer)](auto salt_of) {
+    const auto is_passed = [=](const std::uint64_t& print) {
+      return print != 0 && (scrambled(print + salt_of(&print - prints.data())) & unwanted) != 0;
+    };
+    for (auto at = prints.begin();
+         (at = std::find_if_not(at, prints.end(), is_passed)) != prints.end(); ++at) {
+      const auto row = static_cast<RowIndex>(at - prints.begin());
+      if (*at != 0)
+        picks.push_back(
+            {scrambled(*at + salt_of(row)), row, static_cast<std::uint32_t>(salt_of(row))});
+      if (*at == 0 && !has_blanks) has_blanks = true;
     }
+  };
+  if (salts.size() == 1) {
+    pick_with([salt = salts.front()](std::size_t /*row*/) { return salt; });
+  } else {
+    pick_with([=](std::size_t row) { return salts[submitters[row]]; });
   }
   return picks;
 }

@@ -266,7 +266,7 @@ Timeline make_timeline(Table& table, const Recipe& recipe, Key key) {
     parts.push_back(reader.read());
     models.push_back(reader.model());
   }
-  line.cells = std::move(table.keys[key]);
+  line.cells = std::exchange(table.keys[key], {});
   std::vector<Code> ranks = rank(parts);
   for (Code code = 0; code < ranks.size(); ++code) {
     if (std::ranges::any_of(parts, [code](const auto& part) { return part[code] == kMissing; }))
@@ -323,6 +323,7 @@ double slack_of(const Timelines& lines) {
 }  // namespace
 
 Table rank_times(Table table, const Recipe& recipe) {
+  std::ranges::for_each(table.keys, &Dictionary::seal);  // Every file has been read.
   Timelines lines{make_timeline(table, recipe, kTime), make_timeline(table, recipe, kIssued)};
   lines.are_comparable =
       recipe.keys[kIssued] != recipe.keys[kTime] && can_compare(lines.resolved, lines.issued);
