@@ -46,7 +46,9 @@ struct Written {
 
 }  // namespace
 
-std::string Option::value() const { return std::visit(Written(), target); }
+std::string Option::value() const {
+  return column != nullptr && !column->empty() ? *column : std::visit(Written(), target);
+}
 
 void Option::assign(const std::vector<std::string>& texts) const {
   const std::string named = fmt::format("⟦--{}⟧", name);
@@ -59,6 +61,10 @@ void Option::assign(const std::vector<std::string>& texts) const {
   }
   if (is_empty && !is_switch() && name != "na") {
     throw InputError(named + " was given an empty value", "Give it one, or leave it out.");
+  }
+  if (column != nullptr && texts.front().find_first_not_of("+-.0123456789") != std::string::npos) {
+    *column = texts.front();
+    return;
   }
   std::visit(ReadInto{named, texts}, target);
 }

@@ -27,6 +27,7 @@ struct Option {
       target;
   std::string_view help;
   Use use = Use::kRare;
+  std::string* column = nullptr;  ///< If set, takes a value that is a name in place of a number.
 
   [[nodiscard]] bool is_switch() const noexcept { return std::holds_alternative<bool*>(target); }
   [[nodiscard]] bool repeats() const noexcept {

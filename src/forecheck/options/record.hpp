@@ -29,6 +29,7 @@ struct RecordOptions {
   std::string outcome = {};
   std::string happened = {};
   std::string thresholds = {};
+  std::string always = {};
   std::string truth = {};
 
   std::string time = {};
@@ -37,8 +38,12 @@ struct RecordOptions {
   std::string event = {};
   std::string keep = {};
   std::string issued = {};
+  bool drop_late = false;
   std::size_t lead = 1;
+  std::string lead_column = {};  ///< The flag `--lead`, when it names a column.
   bool independent = false;
+  std::string series = {};
+  std::string cohort = {};
 
   std::string segment = {};
   std::optional<std::size_t> segment_size = {};
@@ -52,8 +57,10 @@ struct RecordOptions {
 
   bool percent = false;
   bool odds = false;
+  std::string odds_format = {};
   double sum_tolerance = 0.02;  ///< How far from 1 a row's categories may sum.
   std::vector<std::string> na = {};
+  std::string sheet = {};
   std::string delimiter = {};
   std::string encoding = {};
   std::string date_format = {};
