@@ -38,10 +38,12 @@ class ScoreOptions(RunOptions, total=False):
     baseline: "Column | None"
     percent: bool
     odds: bool
+    odds_format: Literal["decimal", "american"] | None
     sum_tolerance: float | None
     outcome: "Column | None"
     happened: Label | None
-    thresholds: Label | Sequence[float] | None
+    thresholds: Label | Sequence[Label] | None
+    always: Label | None
     truth: "OneTable | None"
     time: "Column | None"
     file_order: bool
@@ -49,7 +51,10 @@ class ScoreOptions(RunOptions, total=False):
     event: "Column | None"
     keep: Literal["first", "last"] | None
     issued: "Column | None"
-    lead: int | None
+    drop_late: bool
+    lead: int | str | None
+    series: "Column | None"
+    cohort: "Column | None"
     independent: bool
     allow: str | Sequence[str] | None
     segment: "Column | None"
@@ -60,6 +65,7 @@ class ScoreOptions(RunOptions, total=False):
     where: str | Sequence[str] | None
     weight: "Column | None"
     na: Label | Sequence[Label] | None
+    sheet: str | None
     delimiter: str | None
     encoding: str | None
     date_format: str | None

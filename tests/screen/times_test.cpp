@@ -49,14 +49,60 @@ std::string issued_ahead(int steps) {
   });
 }
 
-TEST(TimesOfIssue, BeforeEarlierOutcomesEarnAWarningWithTheirLead) {
-  for (const char* flags : {"", "--lead 4", "--where model=m1"}) {
-    EXPECT_THAT(read_text(issued_ahead(5), std::string(kDated) + flags).warnings,
-                ElementsAre(HasSubstr("Pass --lead 5.")));
+TEST(TimesOfIssue, TellEachForecasterWhichStepsItKnew) {
+  for (const char* flags : {kDated, "--time due --issued made"}) {
+    const Worded dataset = read_text(issued_ahead(5), flags);
+    EXPECT_THAT(dataset.warnings, IsEmpty());
+    const auto& forecasters = dataset.panels.at(0).forecasters;
+    EXPECT_THAT(forecasters.at(0).known_steps, IsEmpty());
+    ASSERT_EQ(forecasters.at(1).known_steps.size(), 30U);
+    for (RowIndex step = 0; step < 30; ++step)
+      EXPECT_EQ(forecasters[1].known_steps[step], std::max(step, 4U) - 4);
+    EXPECT_TRUE(read_text(issued_ahead(-1), flags).verdicts_withheld);
   }
-  EXPECT_THAT(read_text(issued_ahead(5), std::string(kDated) + "--lead 5").warnings, IsEmpty());
-  EXPECT_THAT(read_text(issued_ahead(1), kDated).warnings, IsEmpty());
-  EXPECT_TRUE(read_text(issued_ahead(-1), kDated).verdicts_withheld);
+  EXPECT_THAT(
+      panel_of(issued_ahead(5), std::string(kDated) + "--lead 5").forecasters[1].known_steps,
+      IsEmpty());
+}
+
+TEST(TimesOfIssue, BelongToEachColumnsOwnForecast) {
+  const Panel panel = panel_of("id,made,due,a,b,y\nx,1,2,0.5,0.5,1\nz,1,4,0.6,,0\nz,3,4,,0.7,0\n",
+                               std::string(kDated) + "--forecast a,b");
+  EXPECT_THAT(panel.forecasters[0].known_steps, ElementsAre(0, 0));
+  EXPECT_THAT(panel.forecasters[1].known_steps, IsEmpty());
+}
+
+TEST(TimesOfIssue, FollowTheRowsOfSomeoneWhoSeldomAnswered) {
+  const std::string text = lines_of("id,model,made,due,p,y", 10, [](std::size_t i) {
+    return fmt::format("{0},all,{0},{0},0.5,1", i);
+  });
+  const Panel panel = panel_of(text + "9,few,2,9,0.5,1\n5,few,3,5,0.5,1\n", kDated);
+  EXPECT_THAT(panel.forecasters.at(1).rows, ElementsAre(5, 9));
+  EXPECT_THAT(panel.forecasters.at(1).known_steps, ElementsAre(4, 3));
+}
+
+TEST(LateForecasts, AreDroppedAndCountedBeforeTheLastIsChosen) {
+  const std::string text = "id,made,due,p,y\na,1,2,0.4,1\na,3,2,1,1\nb,5,4,0,0\nc,5,6,0.3,0\n";
+  const std::string flags = std::string(kDated) + "--keep last --drop-late";
+  EXPECT_THAT(forecasts_of(text, flags), ElementsAre(0.4, IsNan(), 0.3));
+  EXPECT_FALSE(read_text(text, flags).verdicts_withheld);
+  EXPECT_THAT(read_text(text, flags).notes, Contains(HasSubstr("Dropped 2 forecasts")));
+  EXPECT_THAT(refusal(text, "--drop-late"), HasSubstr("needs --issued"));
+}
+
+TEST(Lead, MayBeAColumnThatStartsAt0Or1) {
+  const auto known = [](const std::string& rows) {
+    return panel_of("day,h,p,y\n" + rows, "--lead h").forecasters.at(0).known_steps;
+  };
+  EXPECT_THAT(known("1,1,.5,1\n2,3,.5,0\n3,2,.5,1\n4,1,.5,1\n"), ElementsAre(0, 0, 1, 3));
+  EXPECT_THAT(known("1,0,.5,1\n2,2,.5,0\n3,1,.5,1\n4,0,.5,1\n"), ElementsAre(0, 0, 1, 3));
+  EXPECT_THAT(known("1,1,.5,1\n2,1,.5,0\n"), IsEmpty());
+  EXPECT_THAT(forecasts_of("day,h,p,y\n1,1,.9,1\n1,2,.6,1\n", "--lead h --event day"),
+              ElementsAre(0.6));
+  EXPECT_THAT(refusal("day,h,p,y\n1,-1,.5,1\n", "--lead h"), HasSubstr("--where 'h>=0'"));
+  EXPECT_THAT(refusal("day,h,p,y\n1,,.5,1\n", "--lead h"), HasSubstr("lead is missing"));
+  EXPECT_TRUE(has_any(read_text("day,h,p,y\n1,24,.5,1\n2,48,.5,0\n", "--lead h").diagnostics,
+                      Severity::kDoubt));
 }
 
 TEST(Lead, AboveOneIsSaidToOverruleIndependence) {

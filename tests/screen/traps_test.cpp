@@ -59,7 +59,7 @@ TEST(BothSides, MergeIntoTheSideWhoseNameSortsFirstAndNotTheWinner) {
 }
 
 TEST(BothSides, ThatAreNotComplementsAreNotMerged) {
-  EXPECT_THAT(refusal("game,team,p,y\ng,A,0.5,1\ng,B,0.3,0\ng,C,0.2,0\n", "--event game"),
+  EXPECT_THAT(refusal("game,team,p,y\ng,A,0.5,1\ng,B,0.3,0\n", "--event game"),
               HasSubstr("--where team=VALUE"));
 }
 

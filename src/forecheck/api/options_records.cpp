@@ -17,18 +17,20 @@ OptionGroups describe(RecordOptions& o) {
     {"Forecasts (a column with a usual name, such as prob, need not be named)", {
       {"forecast", "A,B", &o.forecast, "Probability columns, each a forecaster; A+B adds two", kCommon},
       {"constant", "P", &o.constant, "A theory's fixed probability, as a forecaster"},
-      {"forecaster", "COL", &o.forecaster, "Long form: who made each forecast", kCommon},
+      {"forecaster", "COL", &o.forecaster, "Long form: who made each forecast; for files, @folder or @none", kCommon},
       {"categories", "L=COL,...", &o.categories, "A column for each label, in order; may repeat, and start NAME:"},
       {"category", "COL", &o.category, "Long form: a row for each category of an event"},
       {"order", "A,B,C", &o.order, "The order of those categories, if they have one"},
       {"baseline", "COL|NAME", &o.baseline, "A column or forecaster that the others have to beat", kCommon},
       {"percent", "", &o.percent, "Forecasts run from 0 to 100"},
-      {"odds", "", &o.odds, "Forecasts are decimal odds; categories lose their margin"},
+      {"odds", "", &o.odds, "Forecasts are odds (2.5, +150 or 3/2); categories lose their margin"},
+      {"odds-format", "decimal|american", &o.odds_format, "What odds such as 150 are, if nothing else tells"},
       {"sum-tolerance", "X", &o.sum_tolerance, "How far from 1 a row's categories may sum"}}},
     {"Outcomes", {
       {"outcome", "COL", &o.outcome, "0/1, true/false, yes/no or a label; several columns are one-hot", kCommon},
       {"happened", "TEXT", &o.happened, "The label that is the event"},
-      {"thresholds", "X,Y", &o.thresholds, "Cut an amount into outcomes 0, 1, 2; each cut means \"above\""},
+      {"thresholds", "X,Y", &o.thresholds, "Cut an amount into outcomes 0, 1, 2; each cut means \"above\", unless as in '<=0'"},
+      {"always", "LABEL", &o.always, "This category happened in every row, as when winners come first"},
       {"truth", "FILE", &o.truth, "Take outcomes from this table, joined on the event's columns"}}},
     {"Order and dependence", {
       {"time", "COL[,COL]", &o.time, "Order the rows by these columns", kCommon},
@@ -36,8 +38,11 @@ OptionGroups describe(RecordOptions& o) {
       {"unordered", "", &o.unordered, "The rows have no order, and are independent", kCommon},
       {"event", "COL[,COL]", &o.event, "The columns that say what one event is", kCommon},
       {"keep", "first|last", &o.keep, "Which of an event's forecasts counts (first)"},
-      {"issued", "COL", &o.issued, "When an event was forecast; a late forecast withholds verdicts"},
-      {"lead", "H", &o.lead, "Forecasts were made H steps ahead"},
+      {"issued", "COL", &o.issued, "When each forecast was made, which tells what it could know"},
+      {"drop-late", "", &o.drop_late, "Drop the forecasts that were made after their outcome"},
+      {"lead", "H|COL", &o.lead, "Forecasts were made H steps ahead, or as many as COL says", kRare, &o.lead_column},
+      {"series", "COL[,COL]", &o.series, "What recurs over time, such as a station or a player"},
+      {"cohort", "COL", &o.cohort, "The time, where its rows share one shock: test who is riskier"},
       {"independent", "", &o.independent, "Rows that share a time are independent"},
       {"allow", "CODE", &o.allow, "Overrule the trap with this code, and nothing else; may repeat"}}},
     {"Repeated trials", {
@@ -46,11 +51,12 @@ OptionGroups describe(RecordOptions& o) {
       {"successes", "COL", &o.successes, "Each row counts successes in this column"},
       {"trials", "COL", &o.trials, "How many trials those successes came from"}}},
     {"Rows", {
-      {"by", "COL", &o.by, "Give a result for each group", kCommon},
+      {"by", "COL[,COL]", &o.by, "Give a result for each group", kCommon},
       {"where", "'COL=VALUE'", &o.where, "Keep these rows; also != < <= > >=; may repeat"},
       {"weight", "COL", &o.weight, "Weigh the rows (score only)"}}},
     {"File format", {
       {"na", "TEXT", &o.na, "One more spelling of a missing value; may repeat"},
+      {"sheet", "NAME", &o.sheet, "Which sheet of a workbook to read"},
       {"delimiter", "CHAR", &o.delimiter, "What separates cells, if that is ambiguous"},
       {"encoding", "NAME", &o.encoding, "The text's encoding (UTF-8), such as windows-1252"},
       {"date-format", "FORMAT", &o.date_format, "How to read dates, such as %d/%m/%Y"}}}};

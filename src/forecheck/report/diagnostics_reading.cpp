@@ -8,6 +8,9 @@ std::span<const Wording> reading_wordings() {
   static constexpr auto kWordings = std::to_array<Wording>({
       {"columns_chosen", "Going by the column names, took {columns:each columns_chosen/item}."},
       {"columns_chosen/item", "{columns} as the {roles:raw}"},
+      {"series_chosen",
+       "Took {columns} as the series, since those values recur. To choose, pass ⟦--series⟧."},
+      {"own_runners", "Each event has its own runners, which are numbered in order of name."},
       {"no_rows", "No row was kept."},
       {"skipped/titles", "Skipped {count:row} above the header."},
       {"skipped/comments", "Skipped {count:comment} among the rows."},
@@ -15,6 +18,7 @@ std::span<const Wording> reading_wordings() {
       {"filtered/truth", "⟦--where⟧ removed {count:row} of the ⟦--truth⟧ file."},
       {"dropped/rows", "Dropped {count:row} with no outcome."},
       {"dropped/forecasts", "Dropped {count:forecast} with no outcome."},
+      {"dropped/late", "Dropped {count:forecast} made after the outcome."},
       {"rescaled/odds", "Turned {count:forecast} from odds into probabilities that sum to 1."},
       {"rescaled/sums", "Rescaled {count:forecast} whose categories did not sum to exactly 1."},
       {"sides_merged",
@@ -92,8 +96,9 @@ std::span<const Wording> reading_wordings() {
        "so remembering the others counts as knowledge."},
       {"late_forecasts",
        "The outcome may already have been known for {count:forecast}, issued after the event's "
-       "time. The first is in {place}: issued {issued}, for an event at {resolved}. Remove such "
-       "rows{keeps_last:, or pass ⟦--keep first⟧|}. If the outcomes came later than {time} says, "
+       "time. The first is in {place}: issued {issued}, for an event at {resolved}. Pass "
+       "⟦--drop-late⟧{keeps_last: or ⟦--keep first⟧|}. If the outcomes came later than {time} "
+       "says, "
        "name that column with ⟦--time⟧."},
       {"issue_times_unchecked",
        "The times of ⟦--issued⟧ cannot be compared with the events' times, so it was not checked "
@@ -101,10 +106,12 @@ std::span<const Wording> reading_wordings() {
       {"lead_assumed",
        "The verdicts assume that each forecast was made after the outcomes of all earlier times "
        "were known. If the first forecasts were made further ahead, pass ⟦--lead⟧."},
-      {"lead_too_short",
-       "The verdicts assume a lead of {assumed}, but the times of ⟦--issued⟧ put {count:forecast} "
-       "further ahead, by up to {longest:.0f} steps. Forecasts made before earlier outcomes were "
-       "known can share their errors, so the verdicts may be false. Pass ⟦--lead {longest:.0f}⟧."},
+      {"lead_units",
+       "Every lead in {column} is a multiple of {unit}. If they count hours or days rather than "
+       "steps, the verdicts may be false: name the times of issue with ⟦--issued⟧ instead. If they "
+       "are steps, pass ⟦--allow lead_units⟧."},
+      {"leads_from_0",
+       "The leads in {column} start at 0, so 0 is taken as one step ahead, 1 as two."},
       {"needless_independence",
        "With a ⟦--lead⟧ above 1 the rows are always weighted cautiously, so ⟦--independent⟧ adds "
        "no evidence."},

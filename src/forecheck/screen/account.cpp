@@ -29,6 +29,14 @@ Diagnostics kept_apart(const Shaped& shaped, const Recipe& recipe) {
   return {note("kept_apart")};
 }
 
+Diagnostics inferred_structure(const Shaped& shaped, const Recipe& recipe) {
+  Diagnostics found;
+  if (!shaped.table.runners.empty()) found.push_back(note("own_runners"));
+  if (recipe.infers_series() && !shaped.table.ledger.series.empty())
+    found.push_back(note("series_chosen", {{"columns", shaped.table.ledger.series}}));
+  return found;
+}
+
 Diagnostics row_counts(const Shaped& shaped, const Recipe& recipe) {
   const Ledger& ledger = shaped.table.ledger;
   const RecordOptions& options = recipe.options;
@@ -42,10 +50,11 @@ Diagnostics row_counts(const Shaped& shaped, const Recipe& recipe) {
   count(ledger.filtered, "filtered");
   count(ledger.history_events, "unforecast_events/history");
   count(ledger.left_out_events, "unforecast_events/left_out");
+  count(ledger.dropped_late, "dropped/late");
   count(ledger.second_sides, "sides_merged");
   count(ledger.repeats, keeps_last ? "updates_merged/last" : "updates_merged/first");
   if (ledger.repeats > 0 && recipe.for_verdicts() && options.lead == 1 && !keeps_last &&
-      !options.unordered && !shaped.table.timelines.are_comparable) {
+      !options.unordered && !recipe.has_leads() && !shaped.table.timelines.are_comparable) {
     found.push_back(note("lead_assumed"));
   }
   count(ledger.without_outcome, recipe.has(kCategory) ? "dropped/forecasts" : "dropped/rows");

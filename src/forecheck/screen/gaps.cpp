@@ -1,4 +1,5 @@
 #include "forecheck/screen/traps.hpp"
+#include "forecheck/shape/placement.hpp"
 
 namespace forecheck::reading {
 namespace {
@@ -109,7 +110,7 @@ Diagnostics short_records(const Shaped& shaped, const Recipe& recipe) {
       }
       if (own.size == 0 || share_of(events - own.size, events) < kMuchMissing) continue;
       names.emplace_back(table.forecasters[own.forecaster]);
-      groups.emplace_back(table.groups[own.group]);
+      groups.push_back(display_name(table.groups[own.group]));
       rows.push_back(own.size);
       expected.push_back(events);
     }

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "forecheck/screen/traps.hpp"
 
 namespace forecheck::reading {
@@ -50,12 +52,13 @@ std::size_t count_ordered(const Dataset& dataset) {
 Dataset with_sorted_rows_unordered(Dataset dataset, const Recipe& recipe) {
   if (!recipe.lacks_order()) return dataset;
   const RecordOptions& options = recipe.options;
+  const bool has_lead = options.lead > 1 || recipe.has_leads();
   for (Panel& panel : dataset.panels) {
     const bool by_outcome = !recipe.has_counts() && Course(panel.outcomes, 1).is_sorted();
     bool& ordered = panel.frame.timing.ordered;
     ordered = ordered && !by_outcome && !has_sorted_forecasts(panel, dataset.kind.width());
-    if ((!ordered && options.lead > 1) || (by_outcome && options.segment_size)) {
-      throw InputError(std::string(options.lead > 1 ? "⟦--lead⟧" : "⟦--segment-size⟧") +
+    if ((!ordered && has_lead) || (by_outcome && options.segment_size)) {
+      throw InputError(std::string(has_lead ? "⟦--lead⟧" : "⟦--segment-size⟧") +
                            " needs rows in time order, and these do not seem to be",
                        "Name the time's column with ⟦--time⟧, or pass ⟦--file-order⟧.");
     }
@@ -87,21 +90,23 @@ Diagnostics late_forecasts(const Shaped& shaped, const Recipe& recipe) {
               {"time", recipe.keys[kTime]}},
              table.locate(first.origin)}};
   }
-  const bool has_both =
-      recipe.has(kIssued) && recipe.has(kTime) && recipe.keys[kIssued] != recipe.keys[kTime];
+  const bool has_both = !recipe.options.issued.empty() && recipe.has(kTime) &&
+                        recipe.keys[kIssued] != recipe.keys[kTime];
   if (!recipe.for_verdicts() || !has_both || table.timelines.are_comparable) return {};
   return {note("issue_times_unchecked")};
 }
 
-Diagnostics lead_too_short(const Shaped& shaped, const Recipe& recipe) {
-  std::uint64_t early = 0;
-  for (const auto& [lead, count] : shaped.leads) early += lead > recipe.options.lead ? count : 0;
-  if (early == 0 || !recipe.for_verdicts()) return {};
-  return {{Severity::kDoubt,
-           "lead_too_short",
-           {{"assumed", recipe.options.lead},
-            {"count", early},
-            {"longest", static_cast<double>(shaped.leads.rbegin()->first)}}}};
+Diagnostics lead_units(const Shaped& shaped, const Recipe& recipe) {
+  constexpr Code kLeastOtherUnit = 6;  // Hours between runs, or days in a week.
+  const Timelines& lines = shaped.table.timelines;
+  if (!recipe.for_verdicts() || lines.leads.empty()) return {};
+  const std::string& column = recipe.keys[kIssued].front();
+  std::uint64_t unit = 0;
+  for (const Code lead : lines.leads) unit = std::gcd(unit, lead);
+  if (unit >= kLeastOtherUnit)
+    return {{Severity::kDoubt, "lead_units", {{"column", column}, {"unit", unit}}}};
+  if (lines.leads_start_at_0) return {note("leads_from_0", {{"column", column}})};
+  return {};
 }
 
 Diagnostics hidden_history(const Shaped& shaped, const Recipe& recipe) {

@@ -11,11 +11,15 @@ namespace {
 Table one_row_an_event(Table table, const Recipe& recipe, std::optional<Input> truth,
                        const Progress& progress) {
   table = label_categories(std::move(table), recipe);
-  table = truth ? join_truth(std::move(table), recipe, std::move(*truth), progress)
-                : settle_category_outcomes(std::move(table), recipe);
+  if (truth) {
+    table = join_truth(std::move(table), recipe, std::move(*truth), progress);
+  } else {
+    settle_category_outcomes(table, table, recipe);
+  }
   require_the_event(table, recipe);
   for (const auto stage : {rank_times, gather_categories, sort_by_event, merge_named_sides,
-                           merge_updates, merge_mirrored_sides, sort_by_time, trim_history}) {
+                           drop_late_forecasts, merge_updates, merge_mirrored_sides,
+                           count_late_forecasts, sort_by_time, trim_history, number_series}) {
     table = stage(std::move(table), recipe);
   }
   return table;
@@ -41,12 +45,13 @@ Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& prog
   std::optional<Input> truth;
   if (!options.truth.empty()) truth = open_input(options.truth, options);
   const Header* const truth_header = truth ? &truth->header : nullptr;
-  const Recipe recipe = make_recipe(options, purpose, first.header, truth_header);
+  Recipe recipe = make_recipe(options, purpose, first.header, truth_header);
 
   RepeatSample repeats(recipe);
   UnusedDates dates(recipe);
   Table table = collect_forecasts(recipe, std::move(first), truth_header,
                                   std::array<Lookout*, 2>{&repeats, &dates}, progress);
+  take_sides_as_runners(table, recipe);
   Diagnostics found = chosen_columns(recipe);
   const auto add = [&](const Diagnostics& more) {
     found.insert(found.end(), more.begin(), more.end());
@@ -69,9 +74,9 @@ Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& prog
   };
   // In the order in which they are shown.
   screen({truth_left_out, other_outcomes, no_outcomes, short_records, missing_baseline, kept_apart,
-          row_order});
+          inferred_structure, row_order});
   add(repeats.report());
-  screen({late_forecasts, lead_too_short});
+  screen({late_forecasts, lead_units});
   add(dates.report(shaped.dataset));
   screen({row_counts, gaps, hidden_history, needless_independence, twin_names, wrong_scale});
   shaped.dataset.diagnostics = less_allowed(found, recipe);
@@ -87,7 +92,7 @@ Dataset read_dataset(const RecordOptions& options, ReadFor purpose, const Progre
 
 std::vector<std::string> trap_codes() {
   return {"both_sides",        "event_never_happens", "hidden_event",
-          "late_forecasts",    "lead_too_short",      "missing_baseline",
+          "late_forecasts",    "lead_units",          "missing_baseline",
           "missing_forecasts", "missing_outcomes",    "needless_independence",
           "needless_percent",  "no_forecasts",        "no_outcomes",
           "odds_margin",       "repeated_rows",       "short_records",

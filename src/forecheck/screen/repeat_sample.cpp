@@ -51,7 +51,8 @@ void RepeatSample::start_file(const Binding& columns) {
   };
   // Without a time, equal rows are no surprise unless one forecast always has one outcome.
   if (recipe_.has(kTime)) {
-    watch(Subject::kWholeRow, 0);
+    // A cohort's members of one grade are alike.
+    if (recipe_.options.cohort.empty()) watch(Subject::kWholeRow, 0);
   } else if (!columns.sums.front().empty()) {
     watch(Subject::kForecast, columns.sums.front().front().front());
   }

@@ -27,6 +27,7 @@ using Trap = Diagnostics (*)(const Shaped& shaped, const Recipe& recipe);
 void require_the_event(const Table& table, const Recipe& recipe);
 Diagnostics other_outcomes(const Shaped& shaped, const Recipe& recipe);
 Diagnostics kept_apart(const Shaped& shaped, const Recipe& recipe);
+Diagnostics inferred_structure(const Shaped& shaped, const Recipe& recipe);
 Diagnostics row_counts(const Shaped& shaped, const Recipe& recipe);
 Diagnostics twin_names(const Shaped& shaped, const Recipe& recipe);
 Diagnostics wrong_scale(const Shaped& shaped, const Recipe& recipe);
@@ -44,7 +45,7 @@ Diagnostics gaps(const Shaped& shaped, const Recipe& recipe);
 [[nodiscard]] std::size_t count_ordered(const Dataset& dataset);
 Diagnostics row_order(const Shaped& shaped, const Recipe& recipe);
 Diagnostics late_forecasts(const Shaped& shaped, const Recipe& recipe);
-Diagnostics lead_too_short(const Shaped& shaped, const Recipe& recipe);
+Diagnostics lead_units(const Shaped& shaped, const Recipe& recipe);
 Diagnostics hidden_history(const Shaped& shaped, const Recipe& recipe);
 Diagnostics needless_independence(const Shaped& shaped, const Recipe& recipe);
 

@@ -5,61 +5,84 @@
 namespace forecheck::reading {
 namespace {
 
-/// The class of each of some cells; kNoOutcome for one that is not a label.
-template <class Cells>
-std::vector<Outcome> classes_of(const Cells& cells, const Names& labels) {
-  std::vector<Outcome> classes(cells.size());
-  for (std::size_t i = 0; i < classes.size(); ++i) {
-    classes[i] = static_cast<Outcome>(find_label(labels, cells[i]).value_or(kNoOutcome));
+/// Tells the class that a row's cell names.
+class Classes {
+ public:
+  /// `table` has the labels or the runners, and `of_rows` is the table that has the rows.
+  Classes(const Table& table, const Table& of_rows, Key key)
+      : table_(table), of_rows_(of_rows), key_(key), cells_(of_rows.keys[key]) {
+    if (!table.runners.empty()) meanings_ = table.runners.names_of(cells_);
+    for (Code code = 0; table.runners.empty() && code < cells_.size(); ++code) {
+      meanings_.push_back(
+          static_cast<Code>(find_label(table.labels, cells_[code]).value_or(Runners::kNone)));
+    }
   }
-  return classes;
-}
 
-/// Throws if the cell that a row has is none of the classes.
-template <class Cells>
-Outcome class_at(const Table& table, const Rows& rows, std::size_t row, const Cells& cells,
-                 const std::vector<Outcome>& classes, std::size_t cell) {
-  if (classes[cell] != kNoOutcome) return classes[cell];
-  throw InputError(
-      table.locate(rows.origin(row)),
-      in_quotes(cells[cell]) + " is none of the categories " + quoted_list(table.labels),
-      "List every category with ⟦--order⟧, or drop such rows with ⟦--where⟧.");
-}
+  [[nodiscard]] bool is_label(Code cell) const { return meanings_[cell] != Runners::kNone; }
+
+  /// Throws if it is none.
+  [[nodiscard]] Outcome at(const Submission& own, std::size_t row) const {
+    const Code cell = own.keys[key_][row];
+    if (table_.runners.empty()) {
+      if (is_label(cell)) return static_cast<Outcome>(meanings_[cell]);
+      throw InputError(
+          of_rows_.locate(own.origin(row)),
+          in_quotes(cells_[cell]) + " is none of the categories " + quoted_list(table_.labels),
+          "List every category with ⟦--order⟧, or drop such rows with ⟦--where⟧.");
+    }
+    const Code place = table_.runners.place(own.group, own.keys[kEvent][row], meanings_[cell]);
+    if (place != Runners::kNone) return static_cast<Outcome>(place);
+    of_rows_.refuse_event(own, row, "has no forecast for a runner " + in_quotes(cells_[cell]),
+                          "Correct the name, or give it a row among the forecasts.");
+  }
+
+ private:
+  const Table& table_;
+  const Table& of_rows_;
+  Key key_;
+  const Dictionary& cells_;
+  std::vector<Code> meanings_;
+};
 
 /// Whether the outcomes mark rows with 0 and 1, rather than naming a category.
-bool outcomes_are_marks(const Table& table) {
+bool outcomes_are_marks(const Table& table, const Classes& named) {
   const auto is_mark = [](const std::string& cell) { return parse_yes_no(cell).has_value(); };
   if (table.keys[kCategory].size() == 0 || !std::ranges::all_of(table.outcomes_seen, is_mark))
     return false;
-  if (std::ranges::count(classes_of(table.outcomes_seen, table.labels), kNoOutcome) > 0)
-    return true;
-  // The categories are themselves 0 and 1, or yes and no. A name is the same in all of an
+  // The categories may themselves be 0 and 1, or yes and no. A name is the same in all of an
   // event's rows, and a mark is not.
-  return std::ranges::any_of(table.submissions, [](const Submission& own) {
-    for (std::size_t row = 1; row < own.size; ++row) {
-      const auto [low, high] = std::minmax(own.outcomes[row], own.outcomes[row - 1]);
-      if (own.keys[kEvent][row] == own.keys[kEvent][row - 1] && low != high && high != kNoOutcome)
+  return std::ranges::any_of(table.submissions, [&](const Submission& own) {
+    const std::vector<Code>& cells = own.keys[kNamed];
+    for (std::size_t row = 0; row < own.size; ++row) {
+      if (own.outcomes[row] == kNoOutcome) continue;
+      if (!named.is_label(cells[row])) return true;
+      if (row > 0 && own.keys[kEvent][row] == own.keys[kEvent][row - 1] &&
+          own.outcomes[row - 1] != kNoOutcome && cells[row] != cells[row - 1]) {
         return true;
+      }
     }
     return false;
   });
 }
 
-/// Replaces indices into the cells seen by what they mean: a mark, or a class.
-void translate_outcomes(Table& table, bool as_marks) {
-  const Names& seen = table.outcomes_seen;
-  std::vector<Outcome> meanings = classes_of(seen, table.labels);
-  for (std::size_t i = 0; as_marks && i < seen.size(); ++i)
-    meanings[i] = parse_yes_no(seen[i]) == true ? 1 : 0;
+/// Gives each row what its outcome's cell means, and says whether that is a mark or a class.
+bool translate_outcomes(Table& table, const Table& forecasts) {
+  const Classes named(forecasts, table, kNamed);
+  const bool as_marks = outcomes_are_marks(table, named);
+  std::vector<Outcome> marks(as_marks ? table.keys[kNamed].size() : 0);
+  for (Code code = 0; code < marks.size(); ++code)
+    marks[code] = parse_yes_no(table.keys[kNamed][code]) == true ? 1 : 0;
   for (Submission& own : table.submissions) {
-    for (std::size_t row = 0; Outcome& outcome : own.outcomes) {
-      if (outcome != kNoOutcome) outcome = class_at(table, own, row, seen, meanings, outcome);
-      ++row;
+    for (std::size_t row = 0; row < own.size; ++row) {
+      if (own.outcomes[row] == kNoOutcome) continue;
+      own.outcomes[row] = as_marks ? marks[own.keys[kNamed][row]] : named.at(own, row);
     }
+    own.keys[kNamed] = std::vector<Code>();
   }
+  return as_marks;
 }
 
-void settle_marks(const Table& table, Submission& own, const std::vector<Outcome>& classes) {
+void settle_marks(const Table& table, Submission& own, const Classes& classes) {
   for_each_run(own.keys[kEvent], [&](RowIndex begin, RowIndex end) {
     const std::span<Outcome> marks = std::span(own.outcomes).subspan(begin, end - begin);
     if (std::ranges::max(marks) == 0) {
@@ -69,8 +92,7 @@ void settle_marks(const Table& table, Submission& own, const std::vector<Outcome
     Outcome happened = kNoOutcome;
     for (std::size_t row = begin; row < end; ++row) {
       if (own.outcomes[row] != 1) continue;
-      const Outcome k =
-          class_at(table, own, row, table.keys[kCategory], classes, own.keys[kCategory][row]);
+      const Outcome k = classes.at(own, row);
       if (happened != kNoOutcome && happened != k) {
         table.refuse_event(own, row, "has two categories marked as having happened",
                            "Add the column that tells the two events apart to ⟦--event⟧.");
@@ -87,22 +109,22 @@ void settle_facts(const Table& table, Rows& rows, RowIndex begin, RowIndex end) 
   std::ranges::replace(outcomes, kNoOutcome, Outcome{std::ranges::min(outcomes)});
   for (std::size_t row = begin + 1; row < end; ++row) {
     if (same_facts(rows, begin, rows, row)) continue;
-    table.refuse_event(rows, row, "has rows that differ in outcome, segment or weight",
+    table.refuse_event(rows, row, "has rows that differ in outcome, series, segment or weight",
                        "Add the column that tells them apart to ⟦--event⟧, or correct the rows.");
   }
 }
 
 /// The row of each category among these, where it has one.
-std::vector<std::optional<RowIndex>> rows_by_class(Table& table, const Rows& rows, RowIndex begin,
-                                                   RowIndex end,
-                                                   const std::vector<Outcome>& classes) {
+std::vector<std::optional<RowIndex>> rows_by_class(Table& table, const Submission& rows,
+                                                   RowIndex begin, RowIndex end,
+                                                   const Classes& classes) {
   std::vector<std::optional<RowIndex>> row_of(table.labels.size());
   for (RowIndex row = begin; row < end; ++row) {
-    const Outcome k =
-        class_at(table, rows, row, table.keys[kCategory], classes, rows.keys[kCategory][row]);
+    const Outcome k = classes.at(rows, row);
     const std::optional<RowIndex> earlier = std::exchange(row_of[k], row);
     if (earlier && !same_forecasts(rows, *earlier, row)) {
-      table.refuse_event(rows, row, "has two forecasts for " + in_quotes(table.labels[k]),
+      const std::string name = quoted_key(table.keys[kCategory][rows.keys[kCategory][row]]);
+      table.refuse_event(rows, row, "has two forecasts for " + name,
                          "Add the column that tells them apart to ⟦--event⟧, or name it as "
                          "⟦--forecaster⟧ or ⟦--issued⟧.");
     }
@@ -111,15 +133,38 @@ std::vector<std::optional<RowIndex>> rows_by_class(Table& table, const Rows& row
   return row_of;
 }
 
-void gather_rows(Table& table, const Recipe& recipe, Rows& rows,
-                 const std::vector<Outcome>& classes) {
+/// Calls visit(begin, end) for the rows of each event that were issued together.
+template <class Visit>
+void for_each_forecast(const Rows& rows, const Recipe& recipe, const Visit& visit) {
   const std::vector<Code>& issued = rows.keys[recipe.issue_key()];
   const std::vector<Code>& events = rows.keys[kEvent];
-  rows.sort_by(issued);
+  for_each_run(events, [&](RowIndex begin, RowIndex end) {
+    for_each_run(std::span(issued.empty() ? events : issued).subspan(begin, end - begin),
+                 [&](RowIndex from, RowIndex to) { visit(begin + from, begin + to); });
+  });
+}
+
+/// A category with no row has probability 0, which the sum then checks. Odds have no exact sum, so
+/// there it is a gap, unless it is usual for an event to have only some of the categories.
+double absent_forecast(const Table& table, const Recipe& recipe, const Rows& rows) {
+  constexpr std::size_t kForecastsPerSlip = 10;
+  if (!recipe.options.odds || !table.runners.empty()) return 0;
+  std::size_t all = 0;
+  std::size_t partial = 0;
+  for_each_forecast(rows, recipe, [&](RowIndex begin, RowIndex end) {
+    ++all;
+    partial += end - begin < table.labels.size() ? 1 : 0;
+  });
+  return recipe.labels.empty() && partial > 1 + all / kForecastsPerSlip ? 0 : kNoForecast;
+}
+
+void gather_rows(Table& table, const Recipe& recipe, Submission& rows, const Classes& classes) {
+  const std::vector<Code>& events = rows.keys[kEvent];
+  rows.sort_by(rows.keys[recipe.issue_key()]);
   rows.sort_by(events);
   const std::size_t width = Kind::categories(table.labels.size()).width();
-  // A category with no row has probability 0, which the sum then checks. Odds have no such sum.
-  const double absent = recipe.options.odds ? kNoForecast : 0.0;
+  const double absent = absent_forecast(table, recipe, rows);
+  std::vector<Code> listed;
   RowList firsts;
   std::vector<std::vector<double>> forecasts(rows.forecasts.size());
   std::vector<double> forecast(table.labels.size());
@@ -128,27 +173,41 @@ void gather_rows(Table& table, const Recipe& recipe, Rows& rows,
     throw InputError(table.locate(rows.origin(firsts.back())),
                      fmt::format("the {} of the event {} {}", noun, event, fault), remedy);
   };
-  const auto add = [&](RowIndex begin, RowIndex end) {
+  for_each_forecast(rows, recipe, [&](RowIndex begin, RowIndex end) {
     firsts.push_back(begin);
     settle_facts(table, rows, begin, end);
     const auto row_of = rows_by_class(table, rows, begin, end, classes);
+    listed.push_back(static_cast<Code>(
+        std::ranges::count_if(row_of, [](const auto& row) { return row.has_value(); })));
     for (std::size_t i = 0; i < forecasts.size(); ++i) {
       std::ranges::transform(row_of, forecast.begin(),
                              [&](auto row) { return row ? rows.forecasts[i][*row] : absent; });
       table.ledger.renormalised += normalise(forecast, recipe.options, std::cref(refuse)) ? 1 : 0;
       std::ranges::copy(std::span(forecast).last(width), std::back_inserter(forecasts[i]));
     }
-  };
-  for_each_run(events, [&](RowIndex begin, RowIndex end) {
-    for_each_run(std::span(issued.empty() ? events : issued).subspan(begin, end - begin),
-                 [&](RowIndex from, RowIndex to) { add(begin + from, begin + to); });
   });
   rows.forecasts.clear();
   rows.keys[kCategory].clear();
   rows.take(firsts);
+  rows.keys[kRunners] = std::move(listed);
   rows.width = width;
   rows.all_uncertain = false;
   for (std::vector<double>& numbers : forecasts) rows.forecasts.emplace_back(std::move(numbers));
+}
+
+/// Names are each event's own if they are too many to be classes, or if an event has few of them.
+void find_runners(Table& table, const Recipe& recipe) {
+  constexpr std::size_t kFewestNames = 9;
+  constexpr double kMostShare = 0.25;
+  if (table.labels.size() < kFewestNames) return;
+  Runners runners(table, table.groups.size() > 1 && recipe.options.truth.empty());
+  const std::size_t most = runners.most_in_a_contest();
+  const bool are_shared =
+      table.labels.size() <= kMaxClasses && runners.share_in_a_contest() >= kMostShare;
+  if (are_shared || most < 2 || most > kMaxClasses) return;
+  table.runners = std::move(runners);
+  table.labels.clear();
+  for (std::size_t k = 1; k <= most; ++k) table.labels.push_back(fmt::format("runner {}", k));
 }
 
 }  // namespace
@@ -160,35 +219,40 @@ Table label_categories(Table table, const Recipe& recipe) {
     const std::string_view cell = table.keys[kCategory][code];
     if (!cell.empty() && !find_label(labels, cell)) labels.emplace_back(cell);
   }
+  std::ranges::sort(labels, {}, folded);
+  find_runners(table, recipe);
   if (labels.size() < 2 || labels.size() > kMaxClasses) {
     throw InputError(
-        fmt::format("⟦--category⟧ must give from 2 to {} categories, but gives {}", kMaxClasses,
-                    labels.empty() ? "none" : quoted_list(labels)),
+        fmt::format("⟦--category⟧ must give an event from 2 to {} categories, but gives {}",
+                    kMaxClasses, labels.empty() ? "none" : quoted_list(labels)),
         "Name the column of categories, and keep only rows about them with ⟦--where⟧.");
   }
-  std::ranges::sort(labels, {}, folded);
   return table;
 }
 
-Table settle_category_outcomes(Table table, const Recipe& recipe) {
-  if (!recipe.has(kCategory)) return table;
+void settle_category_outcomes(Table& table, const Table& forecasts, const Recipe& recipe) {
+  if (!recipe.has(kCategory)) return;
   for (Submission& own : table.submissions) own.sort_by(own.keys[kEvent]);
-  const bool is_open = recipe.outcome_rule == OutcomeRule::kNameOrMark;
-  const bool as_marks =
-      is_open ? outcomes_are_marks(table) : recipe.outcome_rule == OutcomeRule::kHappened;
-  if (is_open) translate_outcomes(table, as_marks);
-  if (!as_marks) return table;
-  const std::vector<Outcome> classes = classes_of(table.keys[kCategory], table.labels);
+  const bool as_marks = recipe.outcome_rule == OutcomeRule::kNameOrMark
+                            ? translate_outcomes(table, forecasts)
+                            : recipe.outcome_rule == OutcomeRule::kHappened;
+  if (!as_marks) return;
+  const Classes classes(forecasts, table, kCategory);
   for (Submission& own : table.submissions) settle_marks(table, own, classes);
-  return table;
 }
 
 Table gather_categories(Table table, const Recipe& recipe) {
   if (!recipe.has(kCategory)) return table;
-  const std::vector<Outcome> classes = classes_of(table.keys[kCategory], table.labels);
+  const Classes classes(table, table, kCategory);
   for (Submission& own : table.submissions) {
-    if (!own.is_history) gather_rows(table, recipe, own, classes);
+    if (own.is_history) {
+      own.keys[kRunners].assign(own.size, static_cast<Code>(table.labels.size()));
+    } else {
+      gather_rows(table, recipe, own, classes);
+    }
   }
+  // Joined only now, as several columns may name a runner.
+  for (std::string& label : table.labels) std::ranges::replace(label, kKeyJoint, ' ');
   return table;
 }
 

@@ -125,7 +125,7 @@ class Collector final : public ChunkWorker {
     table.ledger.filtered += unfiltered_rows_ - chunk.rows();
     table.ledger.renormalised += renormalised_;
     if (chunk.rows() == 0) return;
-    outcomes_.commit(chunk, columns_, recipe_.outcome_rule, rows_, table);
+    outcomes_.commit(recipe_.outcome_rule, table);
     number_lines(chunk, table.file_ends.back() + lines_above);
     for (std::size_t key = 0; key < kKeyCount; ++key) {
       const auto add = [&](std::string_view cell) { return table.keys[key].add(cell); };
@@ -180,8 +180,9 @@ class Collector final : public ChunkWorker {
     Table& table = all_.table;
     const std::size_t index = all_.first_named + all_.submitters.add(cells);
     if (index == table.submissions.size()) {
-      const std::size_t joint =
-          columns_.submitter.size() == 2 ? cells.find(kKeyJoint) : std::string::npos;
+      const std::size_t joint = recipe_.by.empty() || recipe_.forecaster.empty()
+                                    ? std::string::npos
+                                    : cells.rfind(kKeyJoint);
       Submission& own = table.submissions.emplace_back();
       own.group = table.groups.add(recipe_.by.empty() ? "" : cells.substr(0, joint));
       own.forecaster = table.forecasters.add(recipe_.forecaster.empty() ? columns_.forecaster

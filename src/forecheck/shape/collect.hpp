@@ -21,7 +21,7 @@ struct Binding {
   std::string forecaster;  ///< Whose rows these are, if no column says.
   std::vector<std::vector<Columns>> sums;
   Columns outcome;
-  Columns submitter;  ///< The group's column, then the forecaster's, where there are such.
+  Columns submitter;  ///< The group's columns, then the forecaster's, where there are such.
   std::array<Columns, kKeyCount> keys;
   std::array<Columns, kAmountCount> amounts;
   Columns unused;  ///< Or used only to filter.
@@ -73,8 +73,7 @@ class OutcomeReader {
   /// May run beside other chunks.
   void convert(const Chunk& chunk, const Binding& columns, const Recipe& recipe, Rows& rows);
   /// Sees the chunks in order, and adds to the cells that the table has seen.
-  void commit(const Chunk& chunk, const Binding& columns, OutcomeRule rule, Rows& rows,
-              Table& table);
+  void commit(OutcomeRule rule, Table& table) const;
 
  private:
   CodedColumn column_;

@@ -10,10 +10,7 @@ void refuse_rows_with(const Table& table, const Recipe& recipe, Key key, Code ba
   for (const Submission& own : table.submissions) {
     const auto found = std::ranges::find(own.keys[key], bad);
     if (found == own.keys[key].end()) continue;
-    throw InputError(table.locate(own.origin(found - own.keys[key].begin()), recipe.keys[key]),
-                     std::string("the ") + what + " is missing",
-                     "Fill it in, or drop such rows with " +
-                         option("where", recipe.keys[key].front() + "!=") + ".");
+    refuse_missing(table, recipe.keys[key], own.origin(found - own.keys[key].begin()), what);
   }
 }
 
@@ -88,7 +85,6 @@ class UpdateMerger {
     for (std::size_t i = 0; i < chosen_.size(); ++i) {
       const RowIndex row = chosen_[i].emplace_back(row_that_counts(i, begin, end));
       if (row == end || recipe_.formulas[i].is_shared()) continue;
-      note_if_late(row);
       earliest = std::min(earliest, row);
       latest = std::max(latest, row);
     }
@@ -101,14 +97,14 @@ class UpdateMerger {
       // A baseline is taken from beside the forecast, where it is given there.
       if (row == end || (recipe_.formulas[i].is_shared() && has_forecast(i, kept))) row = kept;
       if (is_forecast && end - begin > 1) require_no_rival(i, row, begin, end);
+      if (!agree(kIssued, row, kept))
+        own_.moved_issues[{i, own_.origin(kept)}] = own_.keys[kIssued][row];
       const auto is_certain = [](double p) { return p == 0 || p == 1; };
       if (row != kept && std::ranges::any_of(own_.forecast(i, row), is_certain)) {
         own_.moved_certainties[{i, own_.origin(kept)}] = own_.origin(row);
       }
     }
     table_.ledger.retimed += is_forecast && !agree(kTime, earliest, kept) ? 1 : 0;
-    std::vector<Code>& issued = own_.keys[kIssued];
-    if (!issued.empty()) issued[kept] = is_forecast ? issued[earliest] : kNoTime;
   }
 
   [[nodiscard]] bool has_forecast(std::size_t formula, RowIndex row) const {
@@ -125,14 +121,6 @@ class UpdateMerger {
       if (has_forecast(formula, row)) return row;
     }
     return end;
-  }
-
-  void note_if_late(RowIndex row) {
-    if (!table_.timelines.are_comparable) return;
-    const Ledger::Late forecast{own_.origin(row), own_.keys[kIssued][row], own_.keys[kTime][row]};
-    if (!table_.timelines.is_late(forecast.issued, forecast.resolved)) return;
-    ++table_.ledger.late;
-    if (forecast.origin < table_.ledger.first_late.origin) table_.ledger.first_late = forecast;
   }
 
   /// Throws if another forecast of the formula has as good a claim to count.
@@ -163,8 +151,16 @@ class UpdateMerger {
 
 }  // namespace
 
+void refuse_missing(const Table& table, const Names& columns, RowIndex origin, const char* what) {
+  throw InputError(
+      table.locate(origin, columns), std::string("the ") + what + " is missing",
+      "Fill it in, or drop such rows with " + option("where", columns.front() + "!=") + ".");
+}
+
 void require_keys(const Table& table, const Recipe& recipe) {
-  for (const auto& [key, what] : {std::pair(kEvent, "event"), std::pair(kSegment, "segment")}) {
+  for (const auto& [key, what] :
+       {std::pair(kEvent, "event"), std::pair(kSegment, "segment"), std::pair(kSeries, "series")}) {
+    if (key == kSeries && recipe.infers_series()) continue;
     for (Code code = 0; code < table.keys[key].size(); ++code) {
       const bool is_blank = table.keys[key][code].find_first_not_of(kKeyJoint) == std::string::npos;
       if (is_blank) refuse_rows_with(table, recipe, key, code, what);
@@ -192,7 +188,8 @@ Table merge_updates(Table table, const Recipe& recipe) {
     for_each_group(table.submissions, [&](std::span<Submission> group) {
       share_outcomes(table, recipe, group, scratch);
     });
-    refuse_rows_with(table, recipe, recipe.issue_key(), kNoTime, "time");
+    refuse_rows_with(table, recipe, recipe.issue_key(), kNoTime,
+                     recipe.has_leads() ? "lead" : "time");
     for (Submission& own : table.submissions) {
       if (!own.is_history) UpdateMerger(table, recipe, own).merge();
     }

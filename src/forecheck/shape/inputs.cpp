@@ -85,6 +85,7 @@ Binding::Binding(const Header& of_header, const Recipe& recipe, std::string of_f
   submitter = bind(recipe.by);
   for (const std::size_t column : bind(recipe.forecaster)) submitter.push_back(column);
   std::ranges::transform(recipe.keys, keys.begin(), bind);
+  if (recipe.outcome_rule == OutcomeRule::kNameOrMark) keys[kNamed] = outcome;
   std::ranges::transform(recipe.amounts, amounts.begin(), bind);
   for (std::size_t column = 0; column < is_used.size(); ++column) {
     if (!is_used[column]) unused.push_back(column);

@@ -39,6 +39,8 @@ void check_combinations(const RecordOptions& options) {
   const Option file_order{"file-order", options.file_order};
   const Option unordered{"unordered", options.unordered};
   const Option event{"event", !options.event.empty()};
+  const Option issued{"issued", !options.issued.empty()};
+  const Option leads{"lead", !options.lead_column.empty()};
   const Option successes{"successes", !options.successes.empty()};
   const Option trials{"trials", !options.trials.empty()};
 
@@ -46,7 +48,15 @@ void check_combinations(const RecordOptions& options) {
   refuse_together(category, {constant});
   refuse_together(happened, {thresholds});
   refuse_together({"time", !options.time.empty()}, {file_order, unordered});
-  refuse_together(unordered, {file_order, {"lead", options.lead > 1}});
+  refuse_together(unordered, {file_order, {"lead", options.lead > 1}, leads});
+  refuse_together(leads, {issued});
+  refuse_together({"cohort", !options.cohort.empty()},
+                  {{"baseline", !options.baseline.empty()},
+                   {"series", !options.series.empty()},
+                   {"independent", options.independent},
+                   {"time", !options.time.empty() && options.time != options.cohort},
+                   unordered,
+                   file_order});
   refuse_together({"percent", options.percent}, {{"odds", options.odds}});
   refuse_together({"segment", !options.segment.empty()},
                   {{"segment-size", options.segment_size.has_value()}});
@@ -54,12 +64,13 @@ void check_combinations(const RecordOptions& options) {
       successes,
       {{"outcome", !options.outcome.empty()}, happened, thresholds, truth, categories, category});
 
-  for (const Option& one : {category, truth, Option{"keep", !options.keep.empty()},
-                            Option{"issued", !options.issued.empty()}}) {
+  for (const Option& one : {category, truth, Option{"keep", !options.keep.empty()}}) {
     require(one, event, "Name the columns that identify one event: ⟦--event COL,COL⟧.");
   }
   require({"order", !options.order.empty()}, category,
           "With ⟦--categories⟧, list the categories themselves in order.");
+  require({"drop-late", options.drop_late}, issued,
+          "Name the column that tells when each forecast was made.");
   require(successes, trials, "Name the column that counts the trials.");
   require(trials, successes, "Name the column that counts the successes.");
 }

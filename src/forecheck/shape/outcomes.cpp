@@ -126,25 +126,14 @@ void OutcomeReader::convert(const Chunk& chunk, const Binding& columns, const Re
   if (recipe.has_counts()) read_counts(chunk, columns, rows);
 }
 
-void OutcomeReader::commit(const Chunk& chunk, const Binding& columns, OutcomeRule rule, Rows& rows,
-                           Table& table) {
+void OutcomeReader::commit(OutcomeRule rule, Table& table) const {
   Names& seen = table.outcomes_seen;
   for (Code code = 0; code < classes_.size(); ++code) {
     const bool is_event = rule == OutcomeRule::kHappened && classes_[code] == 1;
     table.event_seen = table.event_seen || is_event;
-    if (is_event || classes_[code] == kNoOutcome) continue;
-    const std::size_t index = std::ranges::find(seen, column_.cells[code]) - seen.begin();
-    if (index == seen.size() && index < kMaxClasses) seen.emplace_back(column_.cells[code]);
-    classes_[code] = static_cast<Outcome>(index);
-    if (rule == OutcomeRule::kNameOrMark && index == kMaxClasses) {
-      chunk.refuse_cell(
-          column_.first_row(code), columns.outcome.front(),
-          fmt::format("is one of over {} different outcomes", kMaxClasses),
-          "Keep only the rows about categories with ⟦--where⟧, or pass ⟦--thresholds⟧.");
-    }
+    if (is_event || classes_[code] == kNoOutcome || seen.size() == kMaxClasses) continue;
+    if (std::ranges::count(seen, column_.cells[code]) == 0) seen.emplace_back(column_.cells[code]);
   }
-  if (rule == OutcomeRule::kNameOrMark && !classes_.empty())
-    column_.translate(classes_, rows.outcomes);
 }
 
 Names binary_labels(const Table& table, const Recipe& recipe) {

@@ -13,14 +13,20 @@ Names names_in(const Panel& panel) {
   return names;
 }
 
-/// Takes the time of each event. Gives the panel its steps, and returns the time of each of those.
-std::vector<Code> set_steps(std::vector<Code> times, const Timeline& timeline, Panel& panel) {
-  if (times.empty()) return times;
+/// Takes the time of each event.
+Steps steps_at(std::vector<Code> times) {
+  RowList ends;
   if (std::ranges::adjacent_find(times) != times.end()) {
-    for_each_run(times,
-                 [&](RowIndex /*begin*/, RowIndex end) { panel.frame.step_ends.push_back(end); });
+    for_each_run(times, [&](RowIndex /*begin*/, RowIndex end) { ends.push_back(end); });
     times.erase(std::ranges::unique(times).begin(), times.end());
   }
+  return {std::move(ends), std::move(times)};
+}
+
+void set_steps(Steps steps, const Timeline& timeline, Panel& panel) {
+  const std::vector<Code>& times = steps.times;
+  if (times.empty()) return;
+  panel.frame.step_ends = std::move(steps.ends);
   panel.first_time = timeline.spelling(times.front());
   panel.last_time = timeline.spelling(times.back());
   if (timeline.is_dated) {
@@ -35,7 +41,16 @@ std::vector<Code> set_steps(std::vector<Code> times, const Timeline& timeline, P
                            [&](Code time) { return timeline.spelling(time); });
     panel.time_of_step = [all = Column(std::move(labels))](std::size_t step) { return all[step]; };
   }
-  return times;
+}
+
+/// From 0, in the same order. Empty if there is only one.
+RowList dense_series(const std::vector<Code>& series) {
+  if (std::ranges::adjacent_find(series, std::not_equal_to()) == series.end()) return {};
+  const RowList order = stable_order(series);
+  RowList dense(series.size());
+  for (std::size_t i = 1; i < order.size(); ++i)
+    dense[order[i]] = dense[order[i - 1]] + (series[order[i]] == series[order[i - 1]] ? 0 : 1);
+  return dense;
 }
 
 class PanelMaker {
@@ -80,21 +95,20 @@ class PanelMaker {
           (recipe_.by.empty() ? "" : " in " + group_name));
       return;
     }
-    Panel panel = place_forecasts(table, recipe_, group, places, events.size, is_apart);
+    Steps steps = steps_at(std::move(events.keys[kTime]));
+    Panel panel = place_forecasts(table, recipe_, group, places, events.size, steps, is_apart);
     if (!recipe_.by.empty()) panel.group = group_name;
     if (!options.baseline.empty() && !panel.baseline)
       panel.baseline = find_label(names_in(panel), options.baseline);
     panel.outcomes = std::move(events.outcomes);
     panel.frame.weights = std::move(events.amounts[kWeight]);
     panel.frame.segments = segments_of(events);
+    panel.frame.series = dense_series(events.keys[kSeries]);
+    if (has_runners(events)) panel.frame.runners = std::move(events.keys[kRunners]);
     // Counts of trials have no order, unless something gives them one.
     const bool ordered = !options.unordered && !(recipe_.has_counts() && recipe_.lacks_order());
-    panel.frame.timing = {options.lead, options.independent, ordered};
-    const std::vector<Code> steps =
-        set_steps(std::move(events.keys[kTime]), table.timelines.resolved, panel);
-    for (std::size_t i = 0; i < group.size() && table.timelines.are_comparable; ++i) {
-      count_leads(group[i].keys[kIssued], places[i], panel.frame.step_ends, steps);
-    }
+    panel.frame.timing = {options.lead, options.independent, ordered, !options.cohort.empty()};
+    set_steps(std::move(steps), table.timelines.resolved, panel);
     if (recipe_.has_counts()) panel = expand_trials(std::move(panel), events);
     shaped_.dataset.panels.push_back(std::move(panel));
     std::ranges::for_each(group, [](Submission& own) { own = Submission(); });
@@ -113,15 +127,13 @@ class PanelMaker {
     return segments;
   }
 
-  void count_leads(const std::vector<Code>& issued, const RowList& places, const RowList& step_ends,
-                   std::span<const Code> steps) {
-    for (std::size_t row = 0; row < issued.size(); ++row) {
-      if (issued[row] == kNoTime) continue;
-      std::size_t step = places.empty() ? row : places[row];
-      if (!step_ends.empty()) step = std::ranges::upper_bound(step_ends, step) - step_ends.begin();
-      ++shaped_
-            .leads[1 + step - shaped_.table.timelines.count_known(issued[row], steps.first(step))];
-    }
+  /// Merely listing some of the categories tells much, unless the options say that all could
+  /// happen.
+  [[nodiscard]] bool has_runners(const Rows& events) const {
+    const Table& table = shaped_.table;
+    const std::vector<Code>& listed = events.keys[kRunners];
+    return recipe_.labels.empty() && !listed.empty() &&
+           (!table.runners.empty() || std::ranges::min(listed) < table.labels.size());
   }
 
   Shaped& shaped_;

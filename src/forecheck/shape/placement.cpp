@@ -13,7 +13,7 @@ void add_event(Rows& events, const Rows& from, std::size_t row) {
     if (!column.empty()) to.push_back(column[row]);
   };
   copy(events.outcomes, from.outcomes);
-  for (const Key key : {kTime, kSegment}) copy(events.keys[key], from.keys[key]);
+  for (const Key key : {kTime, kSegment, kSeries, kRunners}) copy(events.keys[key], from.keys[key]);
   for (std::size_t i = 0; i < kAmountCount; ++i) copy(events.amounts[i], from.amounts[i]);
   events.origins.push_back(from.origin(row));
   ++events.size;
@@ -22,6 +22,8 @@ void add_event(Rows& events, const Rows& from, std::size_t row) {
 /// Takes in another forecaster's row about an event, and says whether their times differ.
 bool merge_event(Rows& events, std::size_t event, const Rows& from, std::size_t row) {
   events.origins[event] = std::min(events.origins[event], from.origin(row));
+  if (std::vector<Code>& runners = events.keys[kRunners]; !runners.empty())
+    runners[event] = std::max(runners[event], from.keys[kRunners][row]);
   if (from.keys[kTime].empty()) return false;
   // The latest: placed earlier, a forecaster could know outcomes that the history lacks.
   Code& time = events.keys[kTime][event];
@@ -80,20 +82,26 @@ void survey(const Table& table, const Recipe& recipe, const Submission& own, std
 void place(Submission& own, std::size_t formula, const RowList& places, std::size_t events,
            ForecastColumn& column) {
   const Column<double> forecasts = std::exchange(own.forecasts[formula], {});
+  RowList known = std::exchange(column.known_steps, {});
   column.without_forecast += events - own.size;
   if (column.without_forecast == events) return;
   if (places.empty() || (places.size() == events && std::ranges::is_sorted(places))) {
     column.forecasts = forecasts;
+    column.known_steps = std::move(known);
   } else if (2 * places.size() < events) {
     const RowList order = stable_order(places);
     for (const RowIndex row : order) column.rows.push_back(places[row]);
     column.forecasts = gathered(forecasts, own.width, order);
+    for (std::size_t i = 0; i < known.size(); ++i) column.known_steps.push_back(known[order[i]]);
   } else {
     std::vector<double> all = large_vector(events * own.width, kNoForecast);
     for (std::size_t row = 0; row < places.size(); ++row) {
       std::copy_n(&forecasts[row * own.width], own.width, &all[places[row] * own.width]);
     }
     column.forecasts = std::move(all);
+    column.known_steps.resize(known.empty() ? 0 : events);
+    for (std::size_t row = 0; row < known.size(); ++row)
+      column.known_steps[places[row]] = known[row];
   }
 }
 
@@ -103,6 +111,7 @@ void place_shared(const Table& table, std::span<const Submission> group, std::si
   const std::size_t width = group.front().width;
   std::vector<double> all(events * width, kNoForecast);
   column.without_forecast = events;
+  column.known_steps.clear();
   for (std::size_t i = 0; i < group.size(); ++i) {
     for (std::size_t row = 0; row < group[i].size; ++row) {
       const std::span<const double> forecast = group[i].forecast(formula, row);
@@ -146,13 +155,20 @@ std::optional<Alignment> align(Table& table, const Recipe& recipe,
       } else {
         table.refuse_event(
             own, row,
-            "has other counts, or another segment or weight, in " +
+            "has other counts, or another series, segment or weight, in " +
                 describe(table.locate(events.origin(event))),
             "Add the column that tells the two apart to ⟦--event⟧, or correct the rows.");
       }
     }
   }
   return in_time_order(std::move(alignment));
+}
+
+std::string display_name(std::string_view cells) {
+  Names parts;
+  for (const std::string_view cell : split_at(cells, kKeyJoint))
+    parts.emplace_back(cell.empty() ? "(blank)" : cell);
+  return join(parts, ", ");
 }
 
 std::string column_name(const Table& table, const Recipe& recipe, const Submission& own,
@@ -165,7 +181,8 @@ std::string column_name(const Table& table, const Recipe& recipe, const Submissi
 }
 
 Panel place_forecasts(const Table& table, const Recipe& recipe, std::span<Submission> group,
-                      const std::vector<RowList>& places, std::size_t events, bool is_apart) {
+                      const std::vector<RowList>& places, std::size_t events, const Steps& steps,
+                      bool is_apart) {
   const std::size_t count = recipe.formulas.size();
   std::vector<ForecastColumn> columns(group.size() * count);
   parallel_for(columns.size(), [&](std::size_t i) {
@@ -174,6 +191,8 @@ Panel place_forecasts(const Table& table, const Recipe& recipe, std::span<Submis
                   .without_outcome = group[i / count].without_outcome,
                   .only_baseline = formula.only_baseline};
     survey(table, recipe, group[i / count], i % count, columns[i]);
+    columns[i].known_steps =
+        known_steps(table, recipe, group[i / count], i % count, places[i / count], steps);
   });
   const auto is_shared = [&](std::size_t i) {
     return group.size() > 1 && recipe.formulas[i].is_shared();

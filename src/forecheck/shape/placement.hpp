@@ -1,6 +1,6 @@
 #pragma once
 
-#include "forecheck/shape/table.hpp"
+#include "forecheck/shape/issues.hpp"
 
 // The parts of make_panels().
 
@@ -19,9 +19,7 @@ struct Alignment {
                                              Renumbering& scratch);
 
 /// A group's or forecaster's name, which the file may have left empty.
-[[nodiscard]] inline std::string display_name(std::string_view cell) {
-  return std::string(cell.empty() ? "(blank)" : cell);
-}
+[[nodiscard]] std::string display_name(std::string_view cells);
 
 /// The name of one formula of a submission. `is_apart` if it is one of a group's several panels.
 [[nodiscard]] std::string column_name(const Table& table, const Recipe& recipe,
@@ -30,7 +28,7 @@ struct Alignment {
 /// A panel of the forecasters alone, and any baseline that is a formula. Uses their forecasts up.
 [[nodiscard]] Panel place_forecasts(const Table& table, const Recipe& recipe,
                                     std::span<Submission> group, const std::vector<RowList>& places,
-                                    std::size_t events, bool is_apart);
+                                    std::size_t events, const Steps& steps, bool is_apart);
 
 /// Throws if expanding the table's counts would pass the limit.
 void check_trial_total(const Table& table);

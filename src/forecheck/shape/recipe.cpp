@@ -81,10 +81,13 @@ Recipe with_named_columns(Recipe recipe, const Header& header, const Header* tru
     return name.empty() ? Names() : Names{header.names()[header.index(name)]};
   };
   recipe.forecaster = one(options.forecaster);
-  recipe.by = one(options.by);
+  recipe.by = header.columns(options.by);
   recipe.keys = {header.columns(options.time), header.columns(options.issued),
                  header.columns(options.event), one(options.category),
                  header.columns(options.segment)};
+  if (!options.cohort.empty()) recipe.keys[kTime] = header.columns(options.cohort);
+  if (recipe.has_leads()) recipe.keys[kIssued] = one(options.lead_column);
+  recipe.keys[kSeries] = header.columns(options.series);
   recipe.amounts = {one(options.weight), one(options.successes), one(options.trials)};
   const Header& of_outcomes = truth != nullptr ? *truth : header;
   recipe.outcome = of_outcomes.columns(options.outcome);
@@ -100,7 +103,8 @@ Recipe with_named_columns(Recipe recipe, const Header& header, const Header* tru
 Recipe with_time(Recipe recipe, const Header& header) {
   const RecordOptions& options = recipe.options;
   Names& time = recipe.keys[kTime];
-  if (!recipe.for_verdicts() && !recipe.has(kEvent) && options.baseline.empty()) {
+  if (!recipe.for_verdicts() && !recipe.has(kEvent) && options.baseline.empty() &&
+      options.issued.empty()) {
     time.clear();
   } else if (time.empty() && !options.file_order && !options.unordered) {
     time = choose(recipe, header, kTimeRole, false);
@@ -108,6 +112,28 @@ Recipe with_time(Recipe recipe, const Header& header) {
     if (!time.empty() && loose_name(time.front()) == "day") {
       recipe.long_periods = usual_columns(header, kPeriodRole);
     }
+  }
+  if (time.empty() && !options.issued.empty() && (!recipe.has(kEvent) || options.drop_late)) {
+    throw InputError("⟦--issued⟧ needs ⟦--time⟧",
+                     "Name the column that tells when each outcome became known: ⟦--time COL⟧.");
+  }
+  return recipe;
+}
+
+/// The columns that an event has beside its time may be series. The rows will tell.
+Recipe with_possible_series(Recipe recipe, const Header* truth) {
+  const Names& time = recipe.keys[kTime];
+  const Names& event = recipe.keys[kEvent];
+  const auto is_in_event = [&](const std::string& name) {
+    return std::ranges::count(event, name) > 0;
+  };
+  if (recipe.purpose != ReadFor::kVerdicts || recipe.has(kSeries) || time.empty() ||
+      !recipe.options.cohort.empty() || !std::ranges::all_of(time, is_in_event)) {
+    return recipe;
+  }
+  for (const std::string& name : event) {
+    const bool is_taken = std::ranges::count(time, name) + std::ranges::count(recipe.by, name) > 0;
+    if (!is_taken && (truth == nullptr || truth->has(name))) recipe.keys[kSeries].push_back(name);
   }
   return recipe;
 }
@@ -139,7 +165,8 @@ std::function<bool(std::string_view)> expected_names(const RecordOptions& option
   for (const std::string& list :
        {join(options.forecast, ","), join(options.categories, ","), options.forecaster,
         options.category, options.outcome, options.time, options.event, options.issued,
-        options.segment, options.successes, options.trials, options.by, options.weight}) {
+        options.segment, options.successes, options.trials, options.by, options.weight,
+        options.series, options.cohort, options.lead_column}) {
     expected.insert(loose_name(list));
     for (const std::string_view item : split_at(list, ',')) {
       const std::string_view sum = split_at(item, '=').back();
@@ -159,7 +186,7 @@ Recipe make_recipe(const RecordOptions& options, ReadFor purpose, const Header& 
     chosen.outcome = choose(chosen, truth != nullptr ? *truth : header, kOutcomeRole, true);
   }
   if (chosen.forecaster.empty()) chosen.forecaster = choose(chosen, header, kForecasterRole, false);
-  Recipe recipe = with_classes(with_time(std::move(chosen), header));
+  Recipe recipe = with_classes(with_possible_series(with_time(std::move(chosen), header), truth));
   if (recipe.has(kEvent) && recipe.is_binary() && !recipe.has_counts()) {
     recipe.keys[kSide] = candidates(recipe, header, kSideRole);
   }

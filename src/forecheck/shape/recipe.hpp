@@ -7,7 +7,18 @@
 namespace forecheck::reading {
 
 /// What a row's cells may identify.
-enum Key : std::uint8_t { kTime, kIssued, kEvent, kCategory, kSegment, kSide, kKeyCount };
+enum Key : std::uint8_t {
+  kTime,
+  kIssued,  ///< Or the lead, whose longest ranks first.
+  kEvent,
+  kCategory,
+  kSegment,
+  kSide,
+  kSeries,
+  kNamed,    ///< The outcome's own cell, under kNameOrMark.
+  kRunners,  ///< No cell, but how many categories a forecast listed.
+  kKeyCount
+};
 /// The numbers that a row may have beside its forecasts.
 enum Amount : std::uint8_t { kWeight, kSuccesses, kTrials, kAmountCount };
 
@@ -23,7 +34,7 @@ struct Formula {
 };
 
 /// kNameOrMark is for a row a category, whose outcome may name the category that happened or mark
-/// its row. Until all is read and that can be told, an outcome is an index into the cells seen.
+/// its row. Until all is read and that can be told, an outcome is 0.
 enum class OutcomeRule : std::uint8_t {
   kYesNo,
   kHappened,
@@ -54,6 +65,10 @@ struct Recipe {
   Names long_periods = {};  ///< Such as a month, within which a chosen column of days may count.
 
   [[nodiscard]] bool has(Key key) const noexcept { return !keys[key].empty(); }
+  [[nodiscard]] bool has_leads() const noexcept { return !options.lead_column.empty(); }
+  [[nodiscard]] bool infers_series() const noexcept {
+    return has(kSeries) && options.series.empty();
+  }
   [[nodiscard]] bool has_counts() const noexcept { return !amounts[kTrials].empty(); }
   [[nodiscard]] bool is_binary() const noexcept { return labels.empty() && !has(kCategory); }
   [[nodiscard]] bool is_long() const { return !forecaster.empty() || options.files.size() > 1; }

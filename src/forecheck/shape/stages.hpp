@@ -11,15 +11,23 @@ namespace forecheck::reading {
 [[nodiscard]] Table collect_forecasts(const Recipe& recipe, Input first, const Header* truth,
                                       std::span<Lookout* const> lookouts, const Progress& progress);
 
-/// Throws if a row leaves empty the cells that name its event or its segment.
+/// Throws: the row has no `what` in these columns.
+[[noreturn]] void refuse_missing(const Table& table, const Names& columns, RowIndex origin,
+                                 const char* what);
+
+/// Throws if a row leaves empty the cells that name its event, its segment or its series.
 void require_keys(const Table& table, const Recipe& recipe);
 
-/// For a row a category: finds the labels, sorted so that the order of rows cannot matter.
+/// If the sides of the events turn out to be the runners of contests, makes them the categories.
+void take_sides_as_runners(Table& table, Recipe& recipe);
+
+/// For a row a category: finds the labels, sorted so that the order of rows cannot matter, or else
+/// each event's own runners.
 [[nodiscard]] Table label_categories(Table table, const Recipe& recipe);
 
 /// For a row a category: gives each row the class of its event, whether the outcomes named it or
-/// marked its row. The table is the one that has the outcomes.
-[[nodiscard]] Table settle_category_outcomes(Table table, const Recipe& recipe);
+/// marked its row. `table` has the outcomes, and may be `forecasts` itself.
+void settle_category_outcomes(Table& table, const Table& forecasts, const Recipe& recipe);
 
 /// Gives each row the outcome that the truth file has for its event. Events that nobody forecast
 /// become a submission of history in their group, where the file can place them.
@@ -40,12 +48,20 @@ void require_keys(const Table& table, const Recipe& recipe);
 /// Keeps the side that is first by name: a file's own order may put the winner first.
 [[nodiscard]] Table merge_named_sides(Table table, const Recipe& recipe);
 
-/// Leaves each submission with one row an event, each with its outcome. A row's time of issue is
-/// then that of its earliest forecast, or kNoTime if it has none.
+/// If that is asked for, makes a gap of each forecast that came after its outcome.
+[[nodiscard]] Table drop_late_forecasts(Table table, const Recipe& recipe);
+
+/// Leaves each submission with one row an event, each with its outcome.
 [[nodiscard]] Table merge_updates(Table table, const Recipe& recipe);
 
 /// For a row for each side, where the key holds both names, as (A, B) and as (B, A).
 [[nodiscard]] Table merge_mirrored_sides(Table table, const Recipe& recipe);
+
+/// Counts the forecasts that came after their outcome. Throws if one has no time of issue.
+[[nodiscard]] Table count_late_forecasts(Table table, const Recipe& recipe);
+
+/// Numbers the series by name. If they are inferred, keeps only the columns whose values recur.
+[[nodiscard]] Table number_series(Table table, const Recipe& recipe);
 
 /// Puts each submission's rows in time order.
 [[nodiscard]] Table sort_by_time(Table table, const Recipe& recipe);
@@ -61,8 +77,7 @@ struct Shaped {
   Table table;
   Names unresolved = {};  ///< Forecasters with no outcome at all, each with its group.
   std::string baseline = {};
-  Names without_baseline = {};                    ///< Groups, or else forecasters.
-  std::map<std::size_t, std::size_t> leads = {};  ///< Forecasts, by how many steps ahead they were.
+  Names without_baseline = {};  ///< Groups, or else forecasters.
 };
 [[nodiscard]] Shaped make_panels(Table table, const Recipe& recipe, const Progress& progress);
 

@@ -62,6 +62,7 @@ bool same_facts(const Rows& first, std::size_t first_row, const Rows& second,
   };
   return first.outcomes[first_row] == second.outcomes[second_row] &&
          agree(first.keys[kSegment], second.keys[kSegment]) &&
+         agree(first.keys[kSeries], second.keys[kSeries]) &&
          std::ranges::equal(first.amounts, second.amounts, agree);
 }
 
@@ -85,6 +86,16 @@ RowList stable_order(std::span<const Code> keys) {
 Location Table::locate(RowIndex origin, const Names& columns) const {
   const std::size_t file = std::ranges::lower_bound(file_ends, origin) - file_ends.begin() - 1;
   return {files[file], origin - file_ends[file], join(columns, ",")};
+}
+
+RowIndex Table::first_origin_of(Key key, Code code) const {
+  RowIndex origin = ~RowIndex{0};
+  for (const Submission& own : submissions) {
+    for (std::size_t row = 0; row < own.keys[key].size(); ++row) {
+      if (own.keys[key][row] == code) origin = std::min(origin, own.origin(row));
+    }
+  }
+  return origin;
 }
 
 void Table::refuse_event(const Rows& rows, std::size_t row, const std::string& problem,

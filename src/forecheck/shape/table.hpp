@@ -4,6 +4,7 @@
 
 #include "forecheck/core/panel.hpp"
 #include "forecheck/shape/recipe.hpp"
+#include "forecheck/shape/runners.hpp"
 #include "forecheck/shape/timeline.hpp"
 
 namespace forecheck::reading {
@@ -81,6 +82,8 @@ struct Submission : Rows {
   bool is_history = false;  ///< Events of the truth file, with no forecaster and no forecasts.
   /// Where a forecast with a 0 or a 1 was read, if in another row: by formula and its row's origin.
   std::map<std::pair<std::size_t, RowIndex>, RowIndex> moved_certainties;
+  /// Likewise, when a forecast was issued, if not when its row says.
+  std::map<std::pair<std::size_t, RowIndex>, Code> moved_issues;
 };
 
 /// What became of the rows that were read, so that none is lost without a word.
@@ -102,6 +105,8 @@ struct Ledger {
   std::size_t forecast_events = 0;  ///< The others, and the times that they are at.
   std::size_t forecast_times = 0;
 
+  Names series;  ///< The columns that were taken to name them.
+  std::size_t dropped_late = 0;
   std::size_t late = 0;  ///< Forecasts that count, and were issued after their event's time.
   struct Late {
     RowIndex origin = ~RowIndex{0};
@@ -118,6 +123,7 @@ struct Table {
   std::array<Dictionary, kKeyCount> keys;
   Timelines timelines;  ///< Once the codes of times are ranks.
   Names labels;         ///< Of the categories. Empty in a binary record.
+  Runners runners;      ///< Empty unless the classes are places among each event's own.
   Names outcomes_seen;  ///< The first few cells, less any that is said to be the event.
   bool event_seen = false;
   Names files;
@@ -126,6 +132,8 @@ struct Table {
   Ledger ledger;
 
   [[nodiscard]] Location locate(RowIndex origin, const Names& columns = {}) const;
+  /// Of the first row in the files whose key has this code.
+  [[nodiscard]] RowIndex first_origin_of(Key key, Code code) const;
   /// Throws: "the event", its name, and then `problem`.
   [[noreturn]] void refuse_event(const Rows& rows, std::size_t row, const std::string& problem,
                                  const std::string& remedy) const;

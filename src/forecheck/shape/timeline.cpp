@@ -5,6 +5,7 @@
 
 #include "forecheck/core/large_vector.hpp"
 #include "forecheck/core/parallel.hpp"
+#include "forecheck/shape/issues.hpp"
 #include "forecheck/shape/stages.hpp"
 
 namespace forecheck::reading {
@@ -87,13 +88,7 @@ class PartReader {
   }
 
   [[noreturn]] void refuse(Code code, const std::string& problem, const std::string& remedy) const {
-    RowIndex origin = ~RowIndex{0};
-    for (const Submission& own : table_.submissions) {
-      const std::vector<Code>& codes = own.keys[key_];
-      const auto found = std::ranges::find(codes, code);
-      if (found != codes.end()) origin = std::min(origin, own.origin(found - codes.begin()));
-    }
-    throw InputError(table_.locate(origin, {columns_[part_]}),
+    throw InputError(table_.locate(table_.first_origin_of(key_, code), {columns_[part_]}),
                      in_quotes(text_of(text(code))) + " " + problem, remedy);
   }
 
@@ -324,7 +319,12 @@ double slack_of(const Timelines& lines) {
 
 Table rank_times(Table table, const Recipe& recipe) {
   std::ranges::for_each(table.keys, &Dictionary::seal);  // Every file has been read.
-  Timelines lines{make_timeline(table, recipe, kTime), make_timeline(table, recipe, kIssued)};
+  Timelines lines{make_timeline(table, recipe, kTime), {}};
+  if (recipe.has_leads()) {
+    rank_leads(table, recipe, lines);
+  } else {
+    lines.issued = make_timeline(table, recipe, kIssued);
+  }
   lines.are_comparable =
       recipe.keys[kIssued] != recipe.keys[kTime] && can_compare(lines.resolved, lines.issued);
   table.timelines = std::move(lines);

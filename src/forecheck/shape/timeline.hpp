@@ -35,6 +35,8 @@ struct Timelines {
   Timeline resolved;
   Timeline issued;
   bool are_comparable = false;
+  std::vector<Code> leads = {};  ///< In steps, by rank of issue, where a column gives them.
+  bool leads_start_at_0 = false;
 
   /// Whether a forecast was issued after its event's time.
   [[nodiscard]] bool is_late(Code issue, Code time) const;

@@ -33,9 +33,11 @@ Panel expand_trials(Panel panel, const Rows& counts) {
   };
   OwnedFrame& frame = panel.frame;
   frame.segments = expanded(frame.segments, {});
+  frame.series = expanded(frame.series, {});
   frame.weights = expanded(frame.weights, {});
   for (ForecastColumn& column : panel.forecasters) {
     column.forecasts = expanded(column.forecasts, column.rows);
+    column.known_steps = expanded(column.known_steps, column.rows);
     column.without_forecast = starts.back() - std::ranges::count_if(column.forecasts, [](double p) {
                                 return !std::isnan(p);
                               });

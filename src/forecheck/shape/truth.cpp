@@ -14,7 +14,8 @@ bool can_place_events(const Table& table, const Recipe& recipe, const Header& he
                               std::ranges::all_of(recipe.conditions, has, &Condition::column);
   return recipe.has(kTime) && std::ranges::all_of(recipe.keys[kTime], has) &&
          std::ranges::all_of(recipe.by, has) && filtered_alike && !recipe.has(kSegment) &&
-         !recipe.options.segment_size && recipe.amounts[kWeight].empty();
+         !recipe.options.segment_size && recipe.amounts[kWeight].empty() &&
+         std::ranges::all_of(recipe.keys[kSeries], has) && table.runners.empty();
 }
 
 /// Codes its events and groups as the table does.
@@ -30,6 +31,7 @@ Table collect_truth(const Table& table, const Recipe& whole, Input input,
   recipe.keys[kEvent] = whole.keys[kEvent];
   if (can_place_events(table, whole, header)) {
     recipe.keys[kTime] = whole.keys[kTime];
+    recipe.keys[kSeries] = whole.keys[kSeries];
     recipe.by = whole.by;
   }
   // An outcome that is said to be the event marks a row, so it cannot do without the category.
@@ -178,7 +180,9 @@ Table with_history(Table table, Table truth) {
     if (own.size == 0) continue;
     own.list_origins();
     for (RowIndex& origin : own.origins) origin += static_cast<RowIndex>(table.file_ends.back());
-    for (Code& time : own.keys[kTime]) time = table.keys[kTime].add(truth.keys[kTime][time]);
+    for (const Key key : {kTime, kSeries}) {
+      for (Code& code : own.keys[key]) code = table.keys[key].add(truth.keys[key][code]);
+    }
     own.is_history = true;
     own.forecaster = static_cast<Code>(table.forecasters.size());  // After all the real ones.
     table.submissions.push_back(std::move(own));
@@ -205,7 +209,7 @@ Table join_truth(Table table, const Recipe& recipe, Input input, const Progress&
         "no row is about an event that was forecast, such as " + quoted_key(events[0]),
         "Check ⟦--where⟧, and that both files spell the ⟦--event⟧ columns' values alike.");
   }
-  truth = settle_category_outcomes(std::move(truth), recipe);
+  settle_category_outcomes(truth, table, recipe);
   const std::vector<Outcome> outcomes = outcomes_by_event(truth);
   for (Submission& own : table.submissions) {
     std::ranges::transform(own.keys[kEvent], own.outcomes.begin(),

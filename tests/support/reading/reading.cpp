@@ -3,6 +3,7 @@
 #include <iomanip>
 #include <map>
 #include <sstream>
+#include <utility>
 
 #include "forecheck/report/diagnostics.hpp"
 #include "support/temp_file.hpp"
@@ -39,6 +40,10 @@ RecordOptions options_of(const std::string& flags) {
                                                      {"--successes", &o.successes},
                                                      {"--trials", &o.trials},
                                                      {"--by", &o.by},
+                                                     {"--series", &o.series},
+                                                     {"--cohort", &o.cohort},
+                                                     {"--always", &o.always},
+                                                     {"--odds-format", &o.odds_format},
                                                      {"--weight", &o.weight},
                                                      {"--delimiter", &o.delimiter},
                                                      {"--encoding", &o.encoding},
@@ -46,11 +51,10 @@ RecordOptions options_of(const std::string& flags) {
   const std::map<std::string, std::vector<std::string>*> lists = {
       {"--forecast", &o.forecast}, {"--constant", &o.constant}, {"--categories", &o.categories},
       {"--where", &o.where},       {"--allow", &o.allow},       {"--na", &o.na}};
-  const std::map<std::string, bool*> switches = {{"--file-order", &o.file_order},
-                                                 {"--unordered", &o.unordered},
-                                                 {"--independent", &o.independent},
-                                                 {"--percent", &o.percent},
-                                                 {"--odds", &o.odds}};
+  const std::map<std::string, bool*> switches = {
+      {"--file-order", &o.file_order},   {"--unordered", &o.unordered},
+      {"--independent", &o.independent}, {"--percent", &o.percent},
+      {"--drop-late", &o.drop_late},     {"--odds", &o.odds}};
   std::istringstream words(flags);
   for (std::string word; words >> word;) {
     if (texts.contains(word)) {
@@ -60,7 +64,9 @@ RecordOptions options_of(const std::string& flags) {
     } else if (switches.contains(word)) {
       *switches.at(word) = true;
     } else if (word == "--lead") {
-      words >> o.lead;
+      words >> o.lead_column;
+      if (std::isdigit(o.lead_column[0]) != 0)
+        o.lead = std::stoul(std::exchange(o.lead_column, ""));
     } else if (word == "--segment-size") {
       words >> o.segment_size.emplace();
     } else if (word == "--sum-tolerance") {

@@ -1,0 +1,127 @@
+#include "forecheck/shape/issues.hpp"
+
+#include "forecheck/io/limits.hpp"
+#include "forecheck/io/scalar.hpp"
+#include "forecheck/shape/stages.hpp"
+
+namespace forecheck::reading {
+namespace {
+
+/// A constant or a baseline counts only where there is nothing else.
+bool is_forecast(const Recipe& recipe, const Rows& rows, std::size_t row) {
+  const bool all_shared = std::ranges::all_of(recipe.formulas, &Formula::is_shared);
+  for (std::size_t i = 0; i < rows.forecasts.size(); ++i) {
+    if ((all_shared || !recipe.formulas[i].is_shared()) && !std::isnan(rows.forecast(i, row)[0]))
+      return true;
+  }
+  return false;
+}
+
+bool is_late(const Table& table, const Rows& rows, std::size_t row) {
+  const Code issue = rows.keys[kIssued][row];
+  return table.timelines.are_comparable && issue != kNoTime &&
+         table.timelines.is_late(issue, rows.keys[kTime][row]);
+}
+
+Code lead_in(const Table& table, const Recipe& recipe, Code code) {
+  const std::string cell = text_of(table.keys[kIssued][code]);
+  const double lead = parse_number(cell).value_or(0.5);
+  if (lead >= 0 && lead == std::floor(lead) && lead < kMaxRows) return static_cast<Code>(lead);
+  const Names& column = recipe.keys[kIssued];
+  throw InputError(
+      table.locate(table.first_origin_of(kIssued, code), column),
+      in_quotes(cell) + " is not a lead, which is a whole number of steps",
+      lead < 0 ? "Drop such rows with " + option("where", column.front() + ">=0") + "."
+               : "If the column tells when each forecast was made, name it with ⟦--issued⟧.");
+}
+
+}  // namespace
+
+void rank_leads(Table& table, const Recipe& recipe, Timelines& lines) {
+  const MissingValues missing(recipe.options.na);
+  std::vector<Code> leads(table.keys[kIssued].size(), kNoTime);
+  for (Code code = 0; code < leads.size(); ++code) {
+    if (missing.has(table.keys[kIssued][code])) continue;
+    lines.leads.push_back(leads[code] = lead_in(table, recipe, code));
+  }
+  std::vector<Code>& ranked = lines.leads;
+  std::ranges::sort(ranked, std::greater());
+  ranked.erase(std::ranges::unique(ranked).begin(), ranked.end());
+  for (Code& lead : leads) {
+    if (lead == kNoTime) continue;
+    lead =
+        static_cast<Code>(std::ranges::lower_bound(ranked, lead, std::greater()) - ranked.begin());
+  }
+  for (Submission& own : table.submissions) {
+    for (Code& code : own.keys[kIssued]) code = leads[code];
+  }
+  lines.leads_start_at_0 = !ranked.empty() && ranked.back() == 0;
+}
+
+Table drop_late_forecasts(Table table, const Recipe& recipe) {
+  if (!recipe.options.drop_late) return table;
+  if (!table.timelines.are_comparable) {
+    throw InputError("⟦--drop-late⟧ cannot compare the times of ⟦--issued⟧ with the events' times",
+                     "Name two columns of dates, or two of numbers that count the same thing.");
+  }
+  for (Submission& own : table.submissions) {
+    RowList late;
+    for (RowIndex row = 0; row < own.keys[kIssued].size(); ++row) {
+      if (is_late(table, own, row) && is_forecast(recipe, own, row)) late.push_back(row);
+    }
+    if (late.empty()) continue;
+    table.ledger.dropped_late += late.size();
+    own.all_uncertain = false;
+    // The outcome stays, as part of the history that later forecasts are measured against.
+    for (Column<double>& column : own.forecasts) {
+      std::vector<double> kept(column.begin(), column.end());
+      for (const RowIndex row : late) std::fill_n(&kept[row * own.width], own.width, kNoForecast);
+      column = std::move(kept);
+    }
+  }
+  return table;
+}
+
+Table count_late_forecasts(Table table, const Recipe& recipe) {
+  Ledger& ledger = table.ledger;
+  for (const Submission& own : table.submissions) {
+    const std::vector<Code>& issued = own.keys[kIssued];
+    for (std::size_t row = 0; row < issued.size(); ++row) {
+      if (issued[row] == kNoTime && is_forecast(recipe, own, row)) {
+        refuse_missing(table, recipe.keys[kIssued], own.origin(row),
+                       recipe.has_leads() ? "lead" : "time");
+      }
+      if (!is_late(table, own, row) || !is_forecast(recipe, own, row)) continue;
+      ++ledger.late;
+      if (own.origin(row) < ledger.first_late.origin)
+        ledger.first_late = {own.origin(row), issued[row], own.keys[kTime][row]};
+    }
+  }
+  return table;
+}
+
+RowList known_steps(const Table& table, const Recipe& recipe, const Submission& own,
+                    std::size_t formula, const RowList& places, const Steps& steps) {
+  const Timelines& lines = table.timelines;
+  if (!recipe.for_verdicts() || (!lines.are_comparable && !recipe.has_leads())) return {};
+  RowList known(own.size);
+  bool any_knew_less = false;
+  for (std::size_t row = 0; row < own.size; ++row) {
+    std::size_t step = places.empty() ? row : places[row];
+    if (!steps.ends.empty()) step = std::ranges::upper_bound(steps.ends, step) - steps.ends.begin();
+    std::size_t count = step;
+    if (!std::isnan(own.forecast(formula, row)[0]) && own.keys[kIssued][row] != kNoTime) {
+      const auto moved = own.moved_issues.find({formula, own.origin(row)});
+      const Code issue = moved == own.moved_issues.end() ? own.keys[kIssued][row] : moved->second;
+      count = recipe.has_leads()
+                  ? step - std::min<std::size_t>(
+                               step, lines.leads[issue] - (lines.leads_start_at_0 ? 0 : 1))
+                  : lines.count_known(issue, std::span(steps.times).first(step));
+    }
+    known[row] = static_cast<RowIndex>(count);
+    any_knew_less = any_knew_less || step - count >= recipe.options.lead;
+  }
+  return any_knew_less ? known : RowList();
+}
+
+}  // namespace forecheck::reading
