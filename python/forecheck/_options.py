@@ -73,6 +73,7 @@ class ScoreOptions(RunOptions, total=False):
 
 class CompareOptions(ScoreOptions, total=False):
     level: float
+    final: bool
 
 
 class ReplayOptions(ScoreOptions, total=False):
@@ -85,6 +86,7 @@ class AuditOptions(ScoreOptions, total=False):
     level: float
     seed: int
     curves: bool
+    final: bool
 
 
 class PlanOptions(TypedDict, total=False):

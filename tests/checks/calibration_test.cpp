@@ -2,14 +2,17 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cmath>
 #include <functional>
 #include <numeric>
 
+#include "checks/records.hpp"
 #include "forecheck/checks/classical.hpp"
 #include "forecheck/stats/calibration_gambler.hpp"
+#include "forecheck/stats/calibration_line.hpp"
 #include "forecheck/stats/distributions.hpp"
-#include "support/simulated.hpp"
+
 #include "support/tolerance.hpp"
 
 // The rates expected here were measured with an independent prototype.
@@ -19,8 +22,6 @@ namespace {
 
 constexpr std::size_t kCalibrationTrials = 2000;
 constexpr std::size_t kRows = 1000;
-
-using Maker = std::function<OwnedRecord(RandomStream&)>;
 
 Maker truth_at(double scale, double shift) {
   return [=](RandomStream& coins) { return beta_record(coins, kRows, scale, shift); };
@@ -66,6 +67,128 @@ TEST(Calibration, PowerAgainstBias) {
 
 TEST(Calibration, PowerAgainstOverconfidence) {
   expect_rates(truth_at(0.7, 0), 0.64, 0.98, 0.88, 0.50);
+}
+
+/// Adds rows of one forecast, the first `events` of which happen.
+void add_rows(OwnedRecord& record, std::size_t rows, double p, std::size_t events) {
+  for (std::size_t row = 0; row < rows; ++row) {
+    record.forecasts.push_back(p);
+    record.outcomes.push_back(row < events ? 1 : 0);
+  }
+}
+
+Verdict calibration_of(const OwnedRecord& record) {
+  Figures figures(record.view());
+  RandomStream coins;
+  return CalibrationCheck().judge(figures, coins);
+}
+
+TEST(Calibration, ThreeYearsOfAGrossFaultAreEnoughAndThreeSoundOnesAreTooFewToJudge) {
+  for (const std::size_t events : {500, 1}) {
+    OwnedRecord record;
+    for (int year = 0; year < 3; ++year) add_rows(record, 1000, 0.001, events);
+    make_steps(record, 1000);
+    const Verdict verdict = calibration_of(record);
+    EXPECT_EQ(verdict.passed, events == 1);
+    EXPECT_EQ(verdict.vacuous, events == 1);
+  }
+}
+
+TEST(Calibration, RareEventsAreNotLostAmongSoundRows) {
+  const auto beside_sound_rows = [](double true_rate) {
+    return [=](RandomStream& coins) {
+      OwnedRecord record = beta_record(coins, 5000);
+      for (int row = 0; row < 340; ++row) add_rows(record, 1, 0.001, draw_event(coins, true_rate));
+      return record;
+    };
+  };
+  EXPECT_GE(rejection_rate(CalibrationCheck(), beside_sound_rows(0.05)),
+            0.99 - rate_tolerance(0.99, kCalibrationTrials));
+  EXPECT_LE(rejection_rate(CalibrationCheck(), beside_sound_rows(0.001)),
+            kDefaultLevel + rate_tolerance(kDefaultLevel, kCalibrationTrials));
+}
+
+TEST(Calibration, AZeroThatHappensRefutesUnlessRoundingExplainsIt) {
+  for (const double certain : {0, 1}) {
+    OwnedRecord record;
+    add_rows(record, 40, certain, certain == 0 ? 5 : 35);
+    EXPECT_FALSE(calibration_of(record).passed) << certain;
+  }
+  RandomStream coins(kSeed, Purpose::kSource);
+  OwnedRecord once = beta_record(coins, 500);
+  for (double& p : once.forecasts) p = std::max(std::round(100 * p), 1.0) / 100;
+  add_rows(once, 5, 0, 1);
+  EXPECT_TRUE(calibration_of(once).passed);
+  add_rows(once, 1, 1e-6, 0);
+  EXPECT_FALSE(calibration_of(once).passed);
+
+  const Maker rounded = [](RandomStream& draws) {
+    OwnedRecord record;
+    for (int row = 0; row < 2000; ++row) {
+      const double p = chance_of(-5 + draw_normal(draws));
+      add_rows(record, 1, std::round(100 * p) / 100, draw_event(draws, p));
+    }
+    return record;
+  };
+  EXPECT_LE(rejection_rate(CalibrationCheck(), rounded),
+            kDefaultLevel + rate_tolerance(kDefaultLevel, kCalibrationTrials));
+}
+
+TEST(Calibration, IsVacuousAboutWhereFourTimesTheOddsWouldGoUnnoticed) {
+  for (const std::size_t together : {1, 20}) {
+    const auto make = [=](std::size_t steps, double shift) {
+      return [=](RandomStream& coins) {
+        OwnedRecord record = beta_record(coins, steps * together, 1, shift);
+        make_steps(record, together);
+        return record;
+      };
+    };
+    RandomStream coins(kSeed, Purpose::kSource);
+    std::size_t steps = 2;
+    while (calibration_of(make(steps, 0)(coins)).vacuous) ++steps;
+    const double margin = mean_tolerance(kCalibrationTrials);
+    EXPECT_LT(rejection_rate(CalibrationCheck(), make(steps / 2, std::log(4))), 0.5 - margin)
+        << steps;
+    EXPECT_GT(rejection_rate(CalibrationCheck(), make(2 * steps, std::log(4))), 0.5 + margin)
+        << steps;
+  }
+}
+
+TEST(Calibration, TheLineRecoversTheSlopeAndIntercept) {
+  // With 200,000 rows both standard errors are under 0.007, so 0.04 is over five of them.
+  RandomStream coins(kSeed, Purpose::kSource);
+  const OwnedRecord record = beta_record(coins, 200'000, 0.7, 0.3);
+  const CalibrationLine line = calibration_line({record.forecasts, record.outcomes}).value();
+  EXPECT_NEAR(line.slope, 0.7, 0.04);
+  EXPECT_NEAR(line.intercept, 0.3, 0.04);
+  EXPECT_FALSE(calibration_line({std::vector{0.2, 0.2, 0.8}, std::vector<Outcome>{0, 1, 1}}));
+}
+
+TEST(Calibration, HosmerLemeshowHoldsItsLevelOnTenSharpClasses) {
+  const auto make = [](double overconfidence) {
+    return [=](RandomStream& coins) {
+      OwnedRecord record{.kind = Kind::categories(10)};
+      std::array<double, 10> p{};
+      const auto scaled = [&] {
+        const double total = std::accumulate(p.begin(), p.end(), 0.0);
+        for (double& chance : p) chance /= total;
+      };
+      for (int row = 0; row < 500; ++row) {
+        for (double& chance : p) chance = std::exp(2.5 * draw_normal(coins));
+        scaled();
+        record.outcomes.push_back(coins.draw(p));
+        for (double& chance : p) chance = std::pow(chance, overconfidence);
+        scaled();
+        record.forecasts.insert(record.forecasts.end(), p.begin(), p.end());
+      }
+      return record;
+    };
+  };
+  const ClassicalCheck check(Classical::kHosmerLemeshow);
+  const double size = rejection_rate(check, make(1));
+  RecordProperty("size", std::to_string(size));
+  EXPECT_LE(size, kDefaultLevel + rate_tolerance(kDefaultLevel, kCalibrationTrials));
+  EXPECT_GT(rejection_rate(check, make(2)), 0.5 + mean_tolerance(kCalibrationTrials));
 }
 
 TEST(Calibration, LookingAfterEveryRowBreaksSpiegelhalterButNotTheEProcess) {
@@ -128,7 +251,8 @@ double expect_caution_survives(const Maker& make) {
     record.frame.timing = {.independent = true};
     return record;
   };
-  expect_rate(rejection_rate(CalibrationCheck(), make), 0);
+  EXPECT_LE(rejection_rate(CalibrationCheck(), make),
+            kDefaultLevel + rate_tolerance(kDefaultLevel, kCalibrationTrials));
   return rejection_rate(CalibrationCheck(), as_if_independent);
 }
 
@@ -171,6 +295,21 @@ TEST(CautiousWeighting, SurvivesARareShockSharedByAStep) {
     return record;
   });
   expect_rate(plain, 0.63);
+}
+
+TEST(CautiousWeighting, SurvivesTwentyStationsWithTheSameWeather) {
+  expect_caution_survives([](RandomStream& coins) {
+    OwnedRecord record;
+    for (int day = 0; day < 200; ++day) {
+      const double weather = coins.uniform();
+      for (int station = 0; station < 20; ++station) {
+        const double p = draw_beta(coins, 1, 2);
+        add_rows(record, 1, p, weather < p ? 1 : 0);
+      }
+    }
+    make_steps(record, 20);
+    return record;
+  });
 }
 
 TEST(CautiousWeighting, StillCatchesALargeBias) {

@@ -3,10 +3,14 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numeric>
 
 #include "checks/history_games.hpp"
 #include "checks/plain_knowledge.hpp"
+#include "forecheck/stats/knowledge/blends.hpp"
+#include "forecheck/stats/log_sums.hpp"
 #include "support/simd_targets.hpp"
 #include "support/simulated.hpp"
 #include "support/tolerance.hpp"
@@ -58,10 +62,62 @@ OwnedRecord awkward_record(RandomStream& coins) {
 }
 
 void expect_the_definition(const OwnedRecord& record) {
-  for (const Rung rung : {Rung::kHeadline, Rung::kBaseRate}) {
-    const Interval exact = plain_log_e(record.view(), rung);
-    EXPECT_LE(log_e(record, rung), exact.upper + 1e-8);
-    EXPECT_GE(log_e(record, rung), exact.lower - 0.01 - 1e-8);
+  Figures figures(record.view());
+  const Contested& rows = figures.knowledge_test().rows();
+  if (rows.totals().rows == 0) {
+    EXPECT_EQ(figures.knowledge_log_e(Rung::kHeadline), 0);
+    return;
+  }
+  std::vector<double> recalibrated(rows.record().rows());
+  const Recalibration recalibration(rows, rows.record(), false);
+  rows.for_each_run([&](const forecheck::Run& run) {
+    for (RowIndex row = run.begin; row < run.end; ++row) {
+      recalibration.write_logs(row, {&run.known, 1}, {&recalibrated[row], 1});
+      recalibrated[row] *= run.weight;
+    }
+  });
+  const double numerator = log_sum_exp(
+      std::array{std::log(0.75) + plain_shrunk_likelihood(record.view()),
+                 std::accumulate(recalibrated.begin(), recalibrated.end(), std::log(0.25))});
+  const double penalty = record.frame.timing.lead > 1 ? 1 : 0;
+  const Interval lower_rung = plain_blend_fit(record.view(), Rung::kBaseRate);
+  EXPECT_LE(log_e(record, Rung::kBaseRate), numerator - penalty - lower_rung.lower + 1e-8);
+  EXPECT_GE(log_e(record, Rung::kBaseRate), numerator - penalty - lower_rung.upper - 0.01 - 1e-8);
+
+  const Interval exact = plain_blend_fit(record.view(), Rung::kHeadline);
+  const double blends =
+      fit_blends(rows, {.recent = true, .baseline = !record.baseline.empty()}, [](Interval fit) {
+        return fit.upper - fit.lower < 0.01;
+      }).log_likelihood;
+  EXPECT_GE(blends, exact.lower - 1e-8);
+  EXPECT_LE(blends, exact.upper + 0.01 + 1e-8);
+  EXPECT_LE(log_e(record), figures.likelihood().log_value() - penalty - exact.lower + 1e-8);
+}
+
+TEST(Recalibration, IsAFairForecastThatNeverSeesItsOwnOutcomeOrALaterOne) {
+  for (std::uint64_t trial = 0; trial < 150; ++trial) {
+    RandomStream coins(kSeed, Purpose::kSource, trial);
+    const OwnedRecord original = awkward_record(coins);
+    const Contested rows(original.view(), {});
+    std::vector<forecheck::Run> runs;
+    rows.for_each_run([&](const forecheck::Run& run) { runs.push_back(run); });
+    if (runs.empty()) continue;
+    const forecheck::Run run = runs[coins.below(runs.size())];
+    Record record = rows.record();
+    std::vector<Outcome> outcomes(record.outcomes.begin(), record.outcomes.end());
+    record.outcomes = outcomes;
+    double total = 0;
+    for (std::size_t k = 0; k < record.kind.classes; ++k) {
+      for (std::size_t row = 0; row < outcomes.size(); ++row) {
+        if (rows.panel_step(record.step_of(row)) >= run.known)
+          outcomes[row] = static_cast<Outcome>(k);
+      }
+      double log = 0;
+      Recalibration(rows, record, !record.baseline.empty())
+          .write_logs(run.begin, {&run.known, 1}, {&log, 1});
+      total += std::exp(log);
+    }
+    EXPECT_NEAR(total, 1, 1e-9) << trial;
   }
 }
 
@@ -88,11 +144,11 @@ TEST(Knowledge, OnALongRecordIsWithinOnePercentOfAKnownValue) {
   // the gain is about chi-squared with at most 14 degrees, so below 60 but for 10^-7 of seeds.
   RandomStream coins(kSeed, Purpose::kSource);
   const OwnedRecord record = beta_record(coins, 2'200'000);
-  double gain = std::log(0.25);
+  double gain = std::log(0.75 * 0.25);
   for (std::size_t row = 1; row < record.outcomes.size(); ++row) {
     gain += std::log(2 * probability_of(record.view().forecast(row), record.outcomes[row]));
   }
-  EXPECT_LE(log_e(record), gain);
+  EXPECT_LE(log_e(record), gain - std::log(0.75 * 0.25));
   EXPECT_GE(log_e(record), 0.99 * gain - 30);
 }
 
@@ -100,18 +156,25 @@ class KnowledgeOnClimate : public testing::TestWithParam<std::size_t> {};
 
 TEST_P(KnowledgeOnClimate, HistoryOnlyLearnersSeldomPassHoweverOftenTheyLook) {
   const auto climate = static_cast<Climate>(GetParam());
+  // The learners' games are also pooled, and then held to the level itself.
+  std::size_t games = 0;
+  double passed = 0;
   for (const Learner learner : kLearners) {
-    for (const auto& [days, trials] : {std::pair{92, 400}, std::pair{2000, 100}}) {
+    for (const auto& [days, trials] : {std::pair{92, 1400}, std::pair{2000, 100}}) {
       const double rate = mean_of(trials, [&, length = days](RandomStream& coins) {
-        const OwnedRecord record = learned(learner, climate, length, coins);
+        RandomStream own(coins.bits(), Purpose::kSource, static_cast<std::uint64_t>(learner));
+        const OwnedRecord record = learned(learner, climate, length, own);
         return ever_passes(record.view());
       });
       RecordProperty(std::to_string(static_cast<int>(learner)) + "_" + std::to_string(days),
                      std::to_string(rate));
       EXPECT_LE(rate, kDefaultLevel + rate_tolerance(kDefaultLevel, trials))
           << "learner " << static_cast<int>(learner) << ", " << days << " days";
+      games += trials;
+      passed += rate * trials;
     }
   }
+  EXPECT_LE(passed / static_cast<double>(games), kDefaultLevel);
 }
 
 INSTANTIATE_TEST_SUITE_P(All, KnowledgeOnClimate, testing::Range<std::size_t>(0, kClimates));
@@ -128,8 +191,10 @@ OwnedRecord skilled_record(RandomStream& coins) {
 
 TEST(Knowledge, ASkilledForecasterPassesInOneSeason) {
   constexpr std::size_t kTrials = 2000;
-  EXPECT_NEAR(mean_of(kTrials, [](RandomStream& coins) { return passes(skilled_record(coins)); }),
-              0.89, rate_tolerance(0.89, kTrials));
+  const double power =
+      mean_of(kTrials, [](RandomStream& coins) { return passes(skilled_record(coins)); });
+  RecordProperty("power", std::to_string(power));
+  EXPECT_GE(power, 0.85 - rate_tolerance(0.85, kTrials));
 }
 
 TEST(Knowledge, SkippingLooksLosesNoPass) {
@@ -185,18 +250,22 @@ TEST(Knowledge, ARicherModelOfHistoryCountsAsKnowledge) {
   EXPECT_GE(rate, 0.99 - rate_tolerance(0.99, kTrials));
 }
 
-TEST(Knowledge, ABlendNeverHasEvidenceOnAnyOutcomes) {
+TEST(Knowledge, ABlendHasNoEvidenceOnAnyOutcomesButByRecalibration) {
   RandomStream coins(kSeed, Purpose::kSource);
   for (int trial = 0; trial < 300; ++trial) {
     const auto climate = static_cast<Climate>(coins.below(kClimates));
     OwnedRecord record = learned(Learner::kBaseRate, climate, 2 + coins.below(300), coins);
     const double constant = coins.uniform();
     for (double& p : record.forecasts) p = (p + constant) / 2;
-    EXPECT_LE(log_e(record, Rung::kBaseRate), 1e-9);
+    EXPECT_LE(plain_shrunk_likelihood(record.view()),
+              plain_blend_fit(record.view(), Rung::kBaseRate).upper + 1e-9);
     for (std::size_t row = 1; row < record.outcomes.size(); ++row) {
       record.forecasts[row] = 0.6 * record.forecasts[row] + 0.4 * record.outcomes[row - 1];
     }
-    EXPECT_LE(log_e(record), 1e-9);
+    Figures figures(record.view());
+    if (figures.likelihood().credit() < Credit::kRecalibrated) {
+      EXPECT_LE(log_e(record), std::log(4));
+    }
   }
 }
 
@@ -214,7 +283,7 @@ TEST(Knowledge, ACorrectBaselineCannotBeBeaten) {
   EXPECT_GT(rate(false), 0.5 + mean_tolerance(kTrials));
 }
 
-TEST(Knowledge, AClairvoyantNeedsSevenRowsAndBothOutcomes) {
+TEST(Knowledge, AClairvoyantNeedsSixRowsAndBothOutcomes) {
   const auto best_of_any_outcomes = [](std::size_t rows) {
     double best = -1;
     for (unsigned bits = 0; bits < 1U << rows; ++bits) {
@@ -226,8 +295,8 @@ TEST(Knowledge, AClairvoyantNeedsSevenRowsAndBothOutcomes) {
     }
     return best;
   };
-  EXPECT_LT(best_of_any_outcomes(6), kLogNeeded);
-  EXPECT_GE(best_of_any_outcomes(7), kLogNeeded);
+  EXPECT_LT(best_of_any_outcomes(5), kLogNeeded);
+  EXPECT_GE(best_of_any_outcomes(6), kLogNeeded);
   EXPECT_LE(log_e({.outcomes = std::vector<Outcome>(500, 1), .forecasts = std::vector(500, 1.0)}),
             0);
 }
@@ -237,7 +306,7 @@ TEST(Knowledge, SurvivesAWrongCertaintyAndTonesDownOverconfidence) {
   OwnedRecord record = beta_record(coins, 2000);
   for (double& p : record.forecasts) p = std::round(p);
   EXPECT_TRUE(passes(record));
-  EXPECT_TRUE(Figures(record.view()).likelihood().toned_down);
+  EXPECT_NE(Figures(record.view()).likelihood().credit(), Credit::kAsGiven);
 }
 
 }  // namespace

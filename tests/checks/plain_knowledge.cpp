@@ -11,7 +11,7 @@
 
 #include "forecheck/checks/figures.hpp"
 #include "forecheck/stats/knowledge/best_blend.hpp"
-#include "forecheck/stats/knowledge/markov_fit.hpp"
+
 #include "support/simulated.hpp"
 
 namespace forecheck {
@@ -148,29 +148,26 @@ Interval best_by_em(const std::vector<Row>& rows) {
   }
 }
 
-double markov_guard(const Record& record, const std::vector<Row>& rows) {
-  double best = -std::numeric_limits<double>::infinity();
-  const auto classes = double(record.kind.classes);
-  for (std::size_t order = record.kind.is_one_event() ? 2 : 1; std::pow(classes, order) <= 256;
-       ++order) {
-    std::map<std::vector<Outcome>, std::map<Outcome, double>> counts;
-    for (const Row& row : rows) {
-      std::vector<Outcome> context;
-      for (std::size_t back = 1; back <= order; ++back) {
-        context.push_back(back <= row.step ? record.outcomes[row.step - back] : 0);
-      }
-      counts[context][record.outcomes[row.step]] += 1;
-    }
-    double fit = -(classes - 1) * std::pow(classes, order);
-    for (const auto& [context, after] : counts) {
-      double total = 0;
-      for (const auto& [outcome, count] : after) total += count;
-      for (const auto& [outcome, count] : after) fit += count * std::log(count / total);
-    }
-    best = std::max(best, fit);
+/// One of the library's rivals, at the most that it could be made to pay.
+class OrderThree {
+ public:
+  void add(Outcome last, Outcome next) {
+    context_ = (2 * context_ + last) % counts_.size();
+    counts_[context_][next] += 1;
   }
-  return best;
-}
+  [[nodiscard]] double penalised_fit() const {
+    double fit = -double(counts_.size());
+    for (const auto& after : counts_) {
+      for (const double count : after)
+        fit += count > 0 ? count * std::log(count / (after[0] + after[1])) : 0;
+    }
+    return fit;
+  }
+
+ private:
+  std::array<std::array<double, 2>, 8> counts_{};
+  std::size_t context_ = 0;
+};
 
 /// Any blend would do for skipping looks; a good one skips more.
 BlendFit good_blend(std::span<const Row> rows, const Numbers& start) {
@@ -179,7 +176,7 @@ BlendFit good_blend(std::span<const Row> rows, const Numbers& start) {
     for (const Row& row : rows) {
       double* const x = sums.add_row(1);
       for (std::size_t j = 0; j < blend.size(); ++j) {
-        x[j * BlendAccumulator::kStride] = row.experts[j];
+        x[j * Tile::kStride] = row.experts[j];
       }
     }
     return std::move(sums).finish();
@@ -189,18 +186,16 @@ BlendFit good_blend(std::span<const Row> rows, const Numbers& start) {
 
 }  // namespace
 
-Interval plain_log_e(const Record& record, Rung rung) {
+double plain_shrunk_likelihood(const Record& record) {
+  Numerator numerator;
+  for (const Row& row : rows_of(record, Rung::kBaseRate)) numerator.add(row);
+  return numerator.log_value();
+}
+
+Interval plain_blend_fit(const Record& record, Rung rung) {
   const std::vector<Row> rows = rows_of(record, rung);
   if (rows.empty()) return {0, 0};
-  Numerator numerator;
-  for (const Row& row : rows) numerator.add(row);
-  Interval rivals = best_by_em(rows);
-  if (rung == Rung::kHeadline && record.frame.timing.lead == 1 && !record.rows_share_steps()) {
-    const double guard = markov_guard(record, rows);
-    rivals = {std::max(rivals.lower, guard), std::max(rivals.upper, guard)};
-  }
-  const double log_value = numerator.log_value() - (record.frame.timing.lead > 1 ? 1 : 0);
-  return {log_value - rivals.upper, log_value - rivals.lower};
+  return best_by_em(rows);
 }
 
 bool ever_passes(const Record& record) {
@@ -209,19 +204,28 @@ bool ever_passes(const Record& record) {
   Numbers rival = uniform;
   double rival_fit = 0;
   Numerator numerator;
+  const Contested contested(record, {});
+  std::vector<double> recalibrated(record.rows());
+  const Recalibration recalibration(contested, record, false);
+  for (RowIndex row = 1; row < record.rows(); ++row)
+    recalibration.write_logs(row, {&row, 1}, {&recalibrated[row], 1});
+  std::partial_sum(recalibrated.begin(), recalibrated.end(), recalibrated.begin());
+  OrderThree chain;
   for (std::size_t seen = 1; seen <= rows.size(); ++seen) {
+    chain.add(record.outcomes[seen - 1], record.outcomes[seen]);
     const Row& row = rows[seen - 1];
     numerator.add(row);
     rival_fit += std::log(blended(row, rival));
-    const double enough = numerator.log_value() - kLogNeeded;
+    const double enough = std::max(numerator.log_value(), recalibrated[row.step]) - kLogNeeded;
     if (rival_fit > enough) continue;
+    if (chain.penalised_fit() > enough) continue;
     const Record so_far = record.first_steps(row.step + 1);
-    if (penalised_markov_fit(so_far) > enough) continue;
+
     const BlendFit fit = good_blend(std::span(rows).first(seen), uniform);
     rival = fit.blend;
     rival_fit = fit.log_likelihood.lower;
     if (rival_fit > enough) continue;
-    if (Figures(so_far).knowledge_log_e(Rung::kHeadline) >= kLogNeeded) return true;
+    if (Figures(so_far).knowledge_log_e(Rung::kHeadline, kLogNeeded) >= kLogNeeded) return true;
   }
   return false;
 }

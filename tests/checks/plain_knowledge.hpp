@@ -6,9 +6,13 @@
 
 namespace forecheck {
 
-/// Bounds on the knowledge test's exact ln E, computed straight from its definition with stored
-/// rows and the EM algorithm. It shares no code with the library.
-[[nodiscard]] Interval plain_log_e(const Record& record, Rung rung);
+// The parts of the knowledge test, computed straight from their definitions with stored rows and
+// the EM algorithm. They share no code with the library.
+
+/// The numerator, were it all given to the forecasts as they are and shrunk.
+[[nodiscard]] double plain_shrunk_likelihood(const Record& record);
+/// Bounds on the log-likelihood of the best blend.
+[[nodiscard]] Interval plain_blend_fit(const Record& record, Rung rung);
 
 /// Whether the library's headline passes a binary record, of one row a step, after any of its
 /// rows. It skips the looks at which some known rival already keeps ln E short of the threshold.

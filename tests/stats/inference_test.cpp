@@ -14,6 +14,7 @@
 #include "forecheck/stats/distributions.hpp"
 #include "forecheck/stats/multiplicity.hpp"
 #include "forecheck/stats/shuffle.hpp"
+#include "support/simd_targets.hpp"
 #include "support/simulated.hpp"
 #include "support/tolerance.hpp"
 
@@ -58,24 +59,29 @@ TEST(Classical, AreUndefinedWhenADenominatorIsZero) {
   EXPECT_FALSE(rank_tests(RankedRows(rows)).hosmer_lemeshow);
 }
 
+CalibrationEvidence evidence_in(const OwnedRecord& record) {
+  return calibration_evidence({record.forecasts, record.outcomes}, Bundles(record.view()));
+}
+
 TEST(CalibrationGambler, StakesWhatItAnnouncesAndEndsAtTheBatchValue) {
   RandomStream coins(kSeed, Purpose::kSource);
   const OwnedRecord record = beta_record(coins, 40'000, 0.9, 0.05);
   CalibrationGambler gambler;
-  double from_stakes = 0;
+  double from_stakes = 1;
   for (std::size_t row = 0; row < record.outcomes.size(); ++row) {
     const double p = record.forecasts[row];
-    from_stakes += std::log(1 + gambler.stake(p) * (record.outcomes[row] - p));
+    from_stakes += gambler.stake(p) * (record.outcomes[row] - p);
     gambler.observe(p, record.outcomes[row]);
   }
-  const double batch = calibration_evidence({record.forecasts, record.outcomes}).log_e;
+  const double batch = evidence_in(record).log_e;
   EXPECT_GT(batch, kLogNeeded);
   EXPECT_NEAR(gambler.log_e(), batch, 1e-8);
-  EXPECT_NEAR(from_stakes, batch, 1e-8);
+  EXPECT_NEAR(std::log((15 * from_stakes + 1) / 16), batch, 1e-8);
+  on_every_simd_target([&] { EXPECT_NEAR(evidence_in(record).log_e, batch, 1e-8); });
 }
 
 TEST(CalibrationEvidence, HasMeanExactlyOneOverEveryOutcomeOfAShortRecord) {
-  const std::vector<double> p = {0.05, 0.3, 0.31, 0.5, 0.77, 0.9, 0.99, 1};
+  const std::vector<double> p = {0.05, 0.3, 0.31, 0.5, 0.77, 0.9, 0.99, 0.9995};
   double mean = 0;
   for (unsigned bits = 0; bits < 1U << p.size(); ++bits) {
     std::vector<Outcome> y;
@@ -83,7 +89,23 @@ TEST(CalibrationEvidence, HasMeanExactlyOneOverEveryOutcomeOfAShortRecord) {
     for (std::size_t i = 0; i < p.size(); ++i) {
       chance *= y.emplace_back(bits >> i & 1U) == 1 ? p[i] : 1 - p[i];
     }
-    mean += chance * std::exp(calibration_evidence({p, y}).log_e);
+    mean += chance * std::exp(evidence_in({.outcomes = y, .forecasts = p}).log_e);
+  }
+  EXPECT_NEAR(mean, 1, 1e-12);
+}
+
+TEST(CalibrationEvidence, HasMeanOneWhenAStepsRowsAllFollowOneShock) {
+  // Each step's outcomes are set by one uniform shock, and the forecasts are multiples of 1/20.
+  OwnedRecord record{.outcomes = std::vector<Outcome>(6),
+                     .forecasts = {0.05, 0.3, 0.9, 0.15, 0.15, 0.6},
+                     .frame = {.step_ends = {3, 6}}};
+  double mean = 0;
+  for (int shocks = 0; shocks < 400; ++shocks) {
+    for (std::size_t row = 0; row < 6; ++row) {
+      const int shock = row < 3 ? shocks % 20 : shocks / 20;
+      record.outcomes[row] = (shock + 0.5) / 20 < record.forecasts[row] ? 1 : 0;
+    }
+    mean += std::exp(evidence_in(record).log_e) / 400;
   }
   EXPECT_NEAR(mean, 1, 1e-12);
 }
@@ -92,7 +114,7 @@ TEST(CalibrationEvidence, NamesTheFault) {
   const auto fault = [](double scale, double shift) {
     RandomStream coins(kSeed, Purpose::kSource);
     const OwnedRecord record = beta_record(coins, 3000, scale, shift);
-    return calibration_evidence({record.forecasts, record.outcomes}).largest_term;
+    return evidence_in(record).largest_term;
   };
   EXPECT_EQ(fault(1, 0.5), Miscalibration::kTooLow);
   EXPECT_EQ(fault(1, -0.5), Miscalibration::kTooHigh);
@@ -179,8 +201,7 @@ TEST(Shuffle, DependsOnTheSeedAndNotOnTheOrderThatRowsCameIn) {
   EXPECT_NE(first.outcomes, other_seed.outcomes);
   EXPECT_EQ(first.outcomes, again.outcomes);
   EXPECT_EQ(first.baseline, again.baseline);
-  EXPECT_NEAR(calibration_evidence({first.forecasts, first.outcomes}).log_e,
-              calibration_evidence({record.forecasts, record.outcomes}).log_e, 1e-9);
+  EXPECT_NEAR(evidence_in(first).log_e, evidence_in(record).log_e, 1e-9);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@ namespace forecheck {
 namespace {
 
 constexpr std::string_view kLevelHelp = "The chance of a false alarm that you accept";
+constexpr std::string_view kFinalHelp = "The record is complete: decide by one approximate look";
 
 }  // namespace
 
@@ -69,6 +70,7 @@ OptionGroups describe(AuditOptions& o) {
       {"require", "CHECK", &o.require, "A check that all have to pass, such as knowledge; may repeat", kCommon},
       {"rule", "'CONDITION'", &o.rule, "One more check, named rule, such as 'ece < 0.05 and auc > 0.7'"},
       {"level", "P", &o.level, kLevelHelp},
+      {"final", "", &o.final, kFinalHelp},
       {"seed", "N", &o.seed, "For the decoys' coins, and for shuffling unordered rows"},
       {"curves", "", &o.curves, "Add the reliability curve and evidence over time to the JSON"}}}};
 }
@@ -76,7 +78,8 @@ OptionGroups describe(AuditOptions& o) {
 OptionGroups describe(CompareOptions& o) {
   return {
     {"Verdicts", {
-      {"level", "P", &o.level, kLevelHelp, Use::kCommon}}}};
+      {"level", "P", &o.level, kLevelHelp, Use::kCommon},
+      {"final", "", &o.final, kFinalHelp}}}};
 }
 
 OptionGroups describe(PlanOptions& o) {

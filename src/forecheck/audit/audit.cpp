@@ -12,9 +12,9 @@
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/script/rule.hpp"
-#include "forecheck/stats/cautious.hpp"
+
 #include "forecheck/stats/design_effect.hpp"
-#include "forecheck/stats/multiplicity.hpp"
+#include "forecheck/stats/one_look.hpp"
 #include "forecheck/stats/planning.hpp"
 
 namespace forecheck {
@@ -28,7 +28,8 @@ std::vector<std::size_t> decoy_runners(const std::vector<Entry>& entries) {
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const auto& [panel, column] = entries[i];
     runners[i] = i;
-    const bool answered_all = column->without_forecast == 0 && !column->forecasts.empty();
+    const bool answered_all =
+        column->without_forecast == 0 && !column->forecasts.empty() && column->known_steps.empty();
     if (!answered_all || is_shuffled(panel->frame.timing, panel->frame.step_ends.size())) continue;
     if (!shared || entries[*shared].panel != panel) shared = i;
     runners[i] = *shared;
@@ -37,28 +38,34 @@ std::vector<std::size_t> decoy_runners(const std::vector<Entry>& entries) {
 }
 
 void attach(const DecoyRun& decoys, Findings& findings) {
+  findings.decoys = decoys.names;
   findings.decoy_rows = decoys.rows;
   for (std::size_t i = 0; i < findings.checks.size(); ++i) {
     findings.checks[i].passed_without_knowledge = decoys.passers[i];
   }
 }
 
-/// e-BH decides each kind of claim separately.
-void set_thresholds(const std::vector<Claims*>& family, double level) {
+/// Each kind of claim is decided separately.
+void set_claim_thresholds(const std::vector<Claims*>& family, double level) {
   for (const auto kind : {&Claims::knowledge, &Claims::beats_base_rate, &Claims::miscalibration}) {
-    std::vector<double> log_e;
-    log_e.reserve(family.size());
-    for (const Claims* claims : family) log_e.push_back((claims->*kind).log_e);
-    const double needed = e_bh_threshold(log_e, level);
-    for (Claims* claims : family) (claims->*kind).log_needed = needed;
+    std::vector<Evidence*> alike;
+    alike.reserve(family.size());
+    for (Claims* claims : family) alike.push_back(&(claims->*kind));
+    set_thresholds(alike, level);
   }
 }
 
 void restate_checks(Findings& findings) {
+  const Evidence& fault = findings.claims.miscalibration;
+  findings.calibration_is_vacuous =
+      !fault.suffices() && findings.calibration_reach < fault.log_needed;
   for (CheckResult& check : findings.checks) {
     if (check.info->claim == Claim::kNone) continue;
     const Evidence& evidence = findings.claims[check.info->claim];
-    check.verdict.threshold = evidence.log_needed;
+    check.verdict.statistic = evidence.log_e;
+    check.verdict.threshold = evidence.p_value ? evidence.p_needed : evidence.log_needed;
+    check.verdict.vacuous =
+        check.info->claim == Claim::kMiscalibration && findings.calibration_is_vacuous;
     check.verdict.passed = evidence.suffices() == (check.info->better == Better::kHigher);
   }
 }
@@ -74,9 +81,17 @@ void decide_together(std::vector<ForecasterResult>& forecasters, double level) {
     family_if_independent.push_back(findings.if_independent ? &*findings.if_independent
                                                             : &findings.claims);
   }
-  set_thresholds(family_if_independent, level);
-  set_thresholds(family, level);  // Second, since some claims are in both families.
-  for (Findings* findings : judged) restate_checks(*findings);
+  set_claim_thresholds(family_if_independent, level);
+  set_claim_thresholds(family, level);  // Second, since some claims are in both families.
+  for (Findings* findings : judged) {
+    restate_checks(*findings);
+    // The most that could be asked, so that advice to try another choice is never empty.
+    for (std::optional<Evidence>* other : {&findings->if_final, &findings->if_cohorts}) {
+      if (!*other) continue;
+      (*other)->p_needed = level / static_cast<double>(judged.size());
+      (*other)->log_needed = -std::log((*other)->p_needed);
+    }
+  }
 }
 
 void warn_of_dependence(AuditResult& result) {
@@ -91,27 +106,50 @@ void warn_of_dependence(AuditResult& result) {
   if (!names.empty()) result.diagnostics.push_back(dependence_warning(names, largest));
 }
 
-/// The edge seen is the Brier score that it saved on the base rate.
-void estimate_more_rows(ForecasterResult& forecaster) {
+/// The edge seen is the Brier score that it saved on the base rate, or would once recalibrated.
+void estimate_shortfall(ForecasterResult& forecaster) {
   Findings& findings = *forecaster.findings;
   const Scores& scores = *forecaster.scores;
   const Evidence& evidence = findings.claims.knowledge;
-  if (evidence.suffices() || !scores["skill"] || findings.contested_rows == 0) return;
+  if (evidence.suffices() || evidence.p_value || !scores["skill"] || findings.contested_rows == 0)
+    return;
   const double rate = scores.events.size() == 1 ? scores.events.front().base_rate : 0.5;
-  const double growth =
-      knowledge_growth(rate, *scores["skill"] * rate * (1 - rate)) * findings.weight_per_row;
-  const double penalty = log_lead_penalty(findings.timing);
-  findings.more_rows = more_rows_needed(growth, evidence.log_e + penalty,
-                                        evidence.log_needed + penalty, findings.contested_rows);
+  const bool goes_by_ranks = findings.discriminates &&
+                             (findings.timing.cohorts || findings.credit >= Credit::kRecalibrated);
+  const double skill = goes_by_ranks ? *scores["dsc"] / *scores["unc"] : *scores["skill"];
+  const double growth = knowledge_growth(rate, skill * rate * (1 - rate)).lower *
+                        (findings.timing.cohorts ? 1 : findings.weight_per_row);
+  const double penalty = findings.cautious && findings.longest_lead > 1 ? 1 : 0;
+  const auto rows = more_rows_needed(growth, evidence.log_e + penalty,
+                                     evidence.log_needed + penalty, findings.contested_rows);
+  if (!rows) return;
+  const bool steps_count = findings.cautious && !findings.timing.cohorts;
+  findings.shortfall = shortfall_of(
+      *rows, forecaster.rows, steps_count ? findings.steps : forecaster.rows, findings.spacing);
 }
 
-std::string_view shortfall(const ForecasterResult& forecaster, const CheckInfo* required) {
+std::string_view how_unmet(const ForecasterResult& forecaster, const CheckInfo* required,
+                           bool doubted) {
   if (!forecaster.findings) return "got no verdict on";
   const auto& checks = forecaster.findings->checks;
   const auto check = std::ranges::find(checks, required, &CheckResult::info);
   if (check == checks.end() || !check->passed()) return "could not be judged by";
   if (!*check->passed()) return "did not pass";
-  return check->verdict.vacuous ? "has too few trials for a pass to mean anything in" : "";
+  if (check->verdict.vacuous) return "has too little data for a pass to mean anything in";
+  return doubted ? "has only a doubted pass (see the warning) of" : "";
+}
+
+void require_steps_for_one_look(const AuditResult& result) {
+  const Findings* longest = nullptr;
+  for (const ForecasterResult& forecaster : result.forecasters) {
+    const std::optional<Findings>& findings = forecaster.findings;
+    if (!findings) continue;
+    if (findings->timing.cohorts)
+      throw InputError("⟦--final⟧ and ⟦--cohort⟧ are two different tests", "Choose one.");
+    if (findings->steps >= fewest_steps_for_one_look(findings->longest_lead)) return;
+    if (longest == nullptr || findings->steps > longest->steps) longest = &*findings;
+  }
+  if (longest != nullptr) refuse_one_look(longest->steps, longest->longest_lead);
 }
 
 void list_unmet(AuditResult& result, const std::vector<std::string>& require) {
@@ -120,7 +158,8 @@ void list_unmet(AuditResult& result, const std::vector<std::string>& require) {
       const CheckInfo* check = find_check(required);
       if (forecaster.is_baseline && check->claim == Claim::kKnowledge)
         continue;  // It cannot beat itself.
-      const std::string_view how = shortfall(forecaster, check);
+      const std::string_view how =
+          how_unmet(forecaster, check, has_any(result.diagnostics, Severity::kDoubt));
       if (how.empty()) continue;
       result.unmet.push_back(
           fmt::format("{} {} the required check {}.", quoted_name(forecaster), how, required));
@@ -175,10 +214,11 @@ AuditResult examine_dataset(const Dataset& dataset, const AuditOptions& options,
 }
 
 void conclude(AuditResult& result, const AuditOptions& options) {
+  if (options.final) require_steps_for_one_look(result);
   warn_of_inversions(result);
   decide_together(result.forecasters, options.level);
   for (ForecasterResult& forecaster : result.forecasters) {
-    if (forecaster.findings) estimate_more_rows(forecaster);
+    if (forecaster.findings) estimate_shortfall(forecaster);
   }
   warn_of_dependence(result);
 

@@ -1,5 +1,6 @@
 #include "forecheck/audit/battery.hpp"
 
+#include "forecheck/checks/knowledge.hpp"
 #include "forecheck/script/rule.hpp"
 
 namespace forecheck {
@@ -8,7 +9,12 @@ std::vector<CheckResult> run_battery(Figures& figures, const AuditOptions& optio
   std::vector<CheckResult> results;
   RandomStream coins(options.seed, Purpose::kCheck);
   for (const CheckInfo& check : check_table()) {
-    if (check.make != nullptr && check.suits(figures.record())) {
+    if (options.final &&
+        (check.claim == Claim::kKnowledge || check.claim == Claim::kBeatsBaseRate)) {
+      const Rung rung = check.claim == Claim::kKnowledge ? Rung::kHeadline : Rung::kBaseRate;
+      const double p = knowledge_p_value(figures, rung);
+      results.push_back({&check, {p <= options.level, p, options.level, p}});
+    } else if (check.make != nullptr && check.suits(figures.record())) {
       results.push_back({&check, check.make(options.level)->judge(figures, coins)});
     } else if (check.make == nullptr && !options.rule.empty()) {
       results.push_back({&check, RuleCheck(options.rule).judge(figures, coins)});

@@ -6,6 +6,7 @@
 
 #include "forecheck/audit/battery.hpp"
 #include "forecheck/forecasters/base_rate.hpp"
+#include "forecheck/forecasters/climatology.hpp"
 #include "forecheck/forecasters/defensive.hpp"
 #include "forecheck/forecasters/foster_vohra.hpp"
 #include "forecheck/forecasters/majority.hpp"
@@ -17,45 +18,72 @@ namespace {
 
 struct Decoy {
   std::string_view name;
-  std::shared_ptr<Forecaster> forecaster;
+  std::unique_ptr<Forecaster> (*make)(const Record&);
+  bool by_series = false;  ///< Each series gets one of its own.
 };
 
-std::vector<Decoy> decoys_for(std::size_t classes) {
-  std::vector<Decoy> decoys = {{"majority", std::make_shared<Majority>()},
-                               {"base_rate", std::make_shared<BaseRate>()},
-                               {"persistence", std::make_shared<Persistence>()}};
-  if (classes == 2) {
-    decoys.push_back({"foster_vohra", std::make_shared<FosterVohra>()});
-    decoys.push_back({"defensive", std::make_shared<Defensive>()});
+template <class Made>
+std::unique_ptr<Forecaster> fresh(const Record& /*record*/) {
+  return std::make_unique<Made>();
+}
+
+std::vector<Decoy> decoys_for(const Record& record) {
+  std::vector<Decoy> decoys = {{"majority", fresh<Majority>},
+                               {"base_rate", fresh<BaseRate>},
+                               {"persistence", fresh<Persistence>}};
+  if (record.kind.is_one_event()) {
+    decoys.push_back({"foster_vohra", fresh<FosterVohra>});
+    decoys.push_back({"defensive", fresh<Defensive>});
+  }
+  const bool has_series = !record.frame.series.empty();
+  constexpr double kMostOfAYear = 299;
+  if (const auto days = record.frame.days;
+      !days.empty() && days.back() - days.front() >= kMostOfAYear) {
+    const auto make = [](const Record& dated) -> std::unique_ptr<Forecaster> {
+      return std::make_unique<Climatology>(dated.frame.days);
+    };
+    decoys.push_back({"climatology", make, has_series});
+  }
+  if (has_series) {
+    decoys.push_back({"series_rate", fresh<BaseRate>, true});
+    decoys.push_back({"series_persistence", fresh<Persistence>, true});
   }
   return decoys;
 }
 
-}  // namespace
-
-std::vector<std::string> decoy_names(std::size_t classes) {
-  std::vector<std::string> names;
-  for (const Decoy& decoy : decoys_for(classes)) names.emplace_back(decoy.name);
-  return names;
+std::vector<double> forecasts_of(const Decoy& decoy, const Record& record, RandomStream coins) {
+  if (!decoy.by_series) return stand_in(*decoy.make(record), record, coins);
+  std::vector<double> forecasts(record.forecasts.size());
+  const auto series = record.frame.series;
+  const std::vector<RowIndex> order = order_by(series);
+  for (std::size_t begin = 0, end = 0; begin < order.size(); begin = end) {
+    while (end < order.size() && series[order[end]] == series[order[begin]]) ++end;
+    const OwnedRecord own = keep_rows(record, std::span(order).subspan(begin, end - begin));
+    const std::vector<double> part = stand_in(*decoy.make(own.view()), own.view(), coins);
+    for (std::size_t i = begin; i < end; ++i) {
+      std::copy_n(&part[(i - begin) * record.width()], record.width(),
+                  &forecasts[order[i] * record.width()]);
+    }
+  }
+  return forecasts;
 }
 
-DecoyRun run_decoys(const Record& record, const AuditOptions& options) {
+}  // namespace
+
+DecoyRun run_decoys(const Record& record, const Placement& placement, const AuditOptions& options) {
   DecoyRun run;
-  std::size_t end = 0;
-  for (; end < record.rows() && run.rows < kDecoyRows; ++end) {
-    run.rows += record.has_forecast(end) ? 1 : 0;
-  }
+  const std::size_t end = run.rows = std::min(record.rows(), kDecoyRows);
   // The cut may fall inside a step, which then ends there.
   std::vector<RowIndex> step_ends(record.frame.step_ends.begin(),
                                   std::ranges::lower_bound(record.frame.step_ends, end));
   if (!record.frame.step_ends.empty()) step_ends.push_back(static_cast<RowIndex>(end));
   Record cut = record;
   cut.frame.step_ends = step_ends;
-  Figures own(cut.first_steps(step_ends.empty() ? end : step_ends.size()));
-
-  for (const Decoy& decoy : decoys_for(record.kind.classes)) {
+  Figures own(cut.first_steps(step_ends.empty() ? end : step_ends.size()), placement);
+  for (const Decoy& decoy : decoys_for(own.record())) {
+    run.names.emplace_back(decoy.name);
     const std::vector<double> forecasts =
-        stand_in(*decoy.forecaster, own.record(), {options.seed, Purpose::kForecaster});
+        forecasts_of(decoy, own.record(), {options.seed, Purpose::kForecaster});
     Figures figures(own, forecasts);
     const std::vector<CheckResult> results = run_battery(figures, options);
     run.passers.resize(results.size());

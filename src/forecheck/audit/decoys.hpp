@@ -6,6 +6,7 @@
 
 #include "forecheck/core/record.hpp"
 #include "forecheck/options/audit.hpp"
+#include "forecheck/stats/knowledge/contested.hpp"
 
 namespace forecheck {
 
@@ -14,13 +15,14 @@ inline constexpr std::size_t kDecoyRows = 100'000;
 
 struct DecoyRun {
   std::size_t rows = 0;
+  std::vector<std::string> names;
   /// For each check that run_battery() runs on the record, the decoys that passed it.
   std::vector<std::vector<std::string>> passers;
 };
 
-[[nodiscard]] std::vector<std::string> decoy_names(std::size_t classes);
-
-/// Lets forecasters that know nothing stand in for the record's own, and judges them alike.
-[[nodiscard]] DecoyRun run_decoys(const Record& record, const AuditOptions& options);
+/// Lets forecasters that know nothing stand in for the record's own, and judges them alike. The
+/// record has no gaps.
+[[nodiscard]] DecoyRun run_decoys(const Record& record, const Placement& placement,
+                                  const AuditOptions& options);
 
 }  // namespace forecheck

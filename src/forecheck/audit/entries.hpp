@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
+#include <utility>
 #include <vector>
 
 #include "forecheck/core/panel.hpp"
 #include "forecheck/core/record.hpp"
+#include "forecheck/stats/knowledge/contested.hpp"
 
 namespace forecheck {
 
@@ -16,7 +19,23 @@ struct Entry {
 
 [[nodiscard]] std::vector<Entry> entries_of(const Dataset& dataset);
 
-/// An entry as a record over all of its panel's rows, so that the events it skipped are history.
+/// Some of a panel's events, and what was said of them.
+struct Answers {
+  std::vector<RowIndex> rows;  ///< Rising.
+  std::vector<RowIndex> known_steps;
+  std::vector<double> forecasts;
+  std::vector<double> baseline = {};
+
+  /// A column without its gaps.
+  [[nodiscard]] static Answers in(const ForecastColumn& column, std::size_t width);
+
+  /// Takes the forecasts. Within a step, rows are first put in order of issue, here too.
+  [[nodiscard]] OwnedRecord to_record(const Record& events);
+};
+
+[[nodiscard]] bool answers_every_event(const ForecastColumn& column, const Record& events);
+
+/// An entry as a record of the rows that it answered. It copies nothing if those are all.
 class EntryRecord {
  public:
   EntryRecord(const Entry& entry, Kind kind);
@@ -25,10 +44,13 @@ class EntryRecord {
   ~EntryRecord() = default;
 
   [[nodiscard]] const Record& view() const noexcept { return view_; }
+  [[nodiscard]] Placement placed_in(std::shared_ptr<const Past> past) const {
+    return {std::move(past), answers_.rows, answers_.known_steps};
+  }
 
  private:
-  std::vector<double> forecasts_;
-  std::vector<double> baseline_;
+  Answers answers_;
+  OwnedRecord copy_;
   Record view_;
 };
 

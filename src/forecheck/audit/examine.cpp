@@ -7,13 +7,17 @@
 #include <functional>
 
 #include "forecheck/audit/battery.hpp"
+#include "forecheck/checks/knowledge.hpp"
 #include "forecheck/core/parallel.hpp"
-#include "forecheck/stats/cautious.hpp"
 #include "forecheck/stats/design_effect.hpp"
+#include "forecheck/stats/knowledge/cohorts.hpp"
 #include "forecheck/stats/shuffle.hpp"
 
 namespace forecheck {
 namespace {
+
+/// More than e-BH is likely to ask, however many are judged at once.
+constexpr double kAmpleLogE = 15;
 
 /// Runs a job on the figures or, if the rows have no order, on those of a shuffled copy.
 template <class Job>
@@ -31,10 +35,70 @@ Claims claims_of(Figures& figures) {
           {figures.calibration().evidence.log_e}};
 }
 
-Claims claims_if_independent(Record record, std::uint64_t seed) {
+Claims claims_if_independent(const Figures& cautious, std::uint64_t seed) {
+  Record record = cautious.record();
   record.frame.timing.independent = true;
-  Figures figures(record);
+  Figures figures(record, cautious.placement());
   return in_judging_order(figures, seed, claims_of);
+}
+
+/// By Mann and Whitney's test, at about 5% over all the events.
+bool discriminates(Figures& figures) {
+  const auto rows = static_cast<double>(figures.scored().rows());
+  const double bar = 4 + 2 * std::log(static_cast<double>(figures.events().size()));
+  return std::ranges::any_of(figures.events(), [&](const Corp& event) {
+    return event.auc && std::pow(*event.auc - 0.5, 2) * 12 * rows * event.unc > bar;
+  });
+}
+
+void describe_timing(Figures& figures, Findings& findings) {
+  const Record& record = figures.record();
+  const Bundles& bundles = figures.bundles();
+  const std::shared_ptr<const Past>& past = figures.placement().past;
+  findings.timing = record.frame.timing;
+  findings.steps = record.steps();
+  findings.longest_lead = bundles.lead();
+  findings.cautious = bundles.cautious();
+  if (past) findings.spacing = past->spacing();
+  if (findings.cautious) {
+    double weight = 0;
+    for (std::size_t i = 0; i < bundles.size(); ++i) weight += bundles[i].total_weight();
+    findings.weight_per_row = weight / static_cast<double>(record.rows());
+  }
+  // A few repeated dates are no panel.
+  findings.pools_unknown_series =
+      2 * record.rows() >= 3 * record.steps() && record.frame.series.empty();
+  if (record.rows_share_steps()) findings.design_effect = design_effect(record);
+}
+
+void describe_knowledge(Figures& figures, double level, Findings& findings) {
+  const Record& record = figures.record();
+  findings.discriminates = discriminates(figures);
+  findings.has_baseline = !record.baseline.empty();
+  findings.without_baseline =
+      std::ranges::count_if(record.baseline, [](double p) { return std::isnan(p); }) /
+      record.width();
+  findings.contested_rows = record.rows();
+  if (record.frame.timing.cohorts) return;
+  KnowledgeTest& test = figures.knowledge_test();
+  findings.contested_rows = test.rows().totals().rows;
+  if (findings.contested_rows == 0) return;
+  findings.rivals = test.tried(figures.likelihood());
+  findings.strongest_rival = test.hardest(figures.likelihood(), -std::log(level));
+  findings.credit = figures.likelihood().credit();
+}
+
+void try_other_choices(Figures& figures, const AuditOptions& options, Findings& findings) {
+  const Record& record = figures.record();
+  if (!findings.cautious || record.frame.timing.cohorts || options.final) return;
+  if (record.frame.timing.lead == 1)
+    findings.if_independent = claims_if_independent(figures, options.seed);
+  if (findings.claims.knowledge.log_e >= kAmpleLogE) return;
+  findings.if_final = Evidence{.p_value = knowledge_p_value(figures, Rung::kHeadline)};
+  if (findings.pools_unknown_series && findings.discriminates && !findings.has_baseline &&
+      record.frame.runners.empty()) {
+    findings.if_cohorts = Evidence{cohort_log_e(record)};
+  }
 }
 
 Checkpoint checkpoint_of(Figures& figures) {
@@ -49,7 +113,7 @@ Curves curves_of(Figures& figures, std::uint64_t seed) {
     curves.bands.push_back(consistency_band(figures.ranked(event), seed));
   }
   for (std::size_t steps = 1; steps < record.steps() && record.frame.timing.ordered; steps *= 2) {
-    Figures so_far(record.first_steps(steps));
+    Figures so_far(record.first_steps(steps), figures.placement());
     curves.evidence.push_back(checkpoint_of(so_far));
   }
   curves.evidence.push_back(checkpoint_of(figures));
@@ -61,31 +125,28 @@ Findings findings_of(Figures& figures, const AuditOptions& options) {
   Findings findings;
   findings.checks = run_battery(figures, options);
   findings.claims = claims_of(figures);
-  findings.timing = record.frame.timing;
-  findings.steps = record.steps();
-  findings.cautious = is_cautious(record);
-  if (findings.cautious) {
-    findings.weight_per_row = static_cast<double>(figures.scored().steps()) *
-                              cautious_weight(record.frame.timing, figures.scored().rows());
+  for (const CheckResult& check : findings.checks) {
+    if (check.info->claim == Claim::kKnowledge)
+      findings.claims.knowledge.p_value = check.verdict.p_value;
+    if (check.info->claim == Claim::kBeatsBaseRate)
+      findings.claims.beats_base_rate.p_value = check.verdict.p_value;
   }
-  findings.has_baseline = !record.baseline.empty();
-  findings.contested_rows = figures.likelihood().rows;
-  findings.without_baseline =
-      std::ranges::count_if(figures.scored().baseline, [](double p) { return std::isnan(p); }) /
-      record.width();
-  findings.toned_down = figures.likelihood().toned_down;
+  describe_timing(figures, findings);
+  describe_knowledge(figures, options.level, findings);
+  try_other_choices(figures, options, findings);
   findings.calibration = figures.calibration();
+  findings.calibration_line = calibration_line(figures.event(findings.calibration.worst_event));
+  findings.calibration_reach = figures.calibration_reach(kAmpleLogE - std::log(options.level));
   findings.ece = figures.ece().value();
-  if (figures.scored().rows_share_steps()) findings.design_effect = design_effect(figures.scored());
-  if (findings.cautious && record.frame.timing.lead == 1) {
-    findings.if_independent = claims_if_independent(record, options.seed);
-  }
   findings.has_segments = !record.frame.segments.empty();
   if (findings.has_segments && record.kind.is_one_event()) {
     const Segments& segments = figures.segments();
     findings.segments = segments.kept.size();
     findings.short_segments = segments.too_short;
-    findings.distance = distance_from_truth(segments.kept, record.frame.timing, options.level);
+    findings.distance = distance_from_truth(segments.kept,
+                                            {findings.cautious ? findings.longest_lead : 1,
+                                             findings.timing.independent, findings.timing.ordered},
+                                            options.level);
   }
   if (options.curves) findings.curves = curves_of(figures, options.seed);
   return findings;
@@ -104,7 +165,7 @@ Examination examine(Figures& figures, const AuditOptions& options, bool with_dec
       if (task == 0) {
         examination.findings = findings_of(judged, options);
       } else {
-        examination.decoys = run_decoys(judged.record(), options);
+        examination.decoys = run_decoys(judged.record(), judged.placement(), options);
       }
     });
     return examination;

@@ -14,7 +14,7 @@ struct Examination {
   std::optional<DecoyRun> decoys;
 };
 
-/// Judges one forecaster as if it were alone; e-BH comes later. It must have a scored row.
+/// Judges one forecaster as if it were alone; e-BH comes later. The record has rows, and no gaps.
 [[nodiscard]] Examination examine(Figures& figures, const AuditOptions& options, bool with_decoys);
 
 /// Whether examine() judges the rows in a random order: they have none, or form one independent

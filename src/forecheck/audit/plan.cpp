@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/error.hpp"
@@ -19,6 +20,11 @@ struct Planner {
            static_cast<double>(study.rows_per_step);
   }
 
+  /// A lead costs a factor e of evidence.
+  [[nodiscard]] double level_after_lead(double level) const {
+    return study.lead > 1 ? level / std::numbers::e : level;
+  }
+
   void require_plain_timing() const {
     if (study.lead == 1 && study.rows_per_step == 1) return;
     throw InputError("the theorems' checks have no lead, and one row a step",
@@ -28,15 +34,18 @@ struct Planner {
   PlanResult operator()(const KnowledgeGoal& goal) const {
     require_between("⟦--base-rate⟧", goal.base_rate, kTiny, 1 - kTiny);
     require_between("⟦--gain⟧", goal.gain, kTiny, goal.base_rate * (1 - goal.base_rate));
-    return {study,
-            with_timing(rows_for_knowledge(goal.base_rate, goal.gain, study.level, study.power))};
+    const Interval rows =
+        rows_for_knowledge(goal.base_rate, goal.gain, level_after_lead(study.level), study.power);
+    return {
+        .study = study, .rows = with_timing(rows.upper), .rows_hopeful = with_timing(rows.lower)};
   }
 
   PlanResult operator()(const ComparisonGoal& goal) const {
     const double sd = require_between("⟦--sd⟧", goal.sd, kTiny, 1);
     require_between("⟦--advantage⟧", goal.advantage, kTiny, 1);
     const auto rows_at = [&](double level) {
-      return with_timing(rows_for_comparison(goal.advantage, sd, level, study.power));
+      return with_timing(
+          rows_for_comparison(goal.advantage, sd, level_after_lead(level), study.power));
     };
     return {study, rows_at(study.level), rows_at(study.level / 2)};
   }

@@ -45,6 +45,8 @@ struct PlanResult {
   std::optional<double> rows_two_sided = {};
   /// What the paper's own bound asks for. Infinite if no number is enough.
   std::optional<double> paper_rows = {};
+  /// For knowledge: enough if the forecasts stay near the base rate, where `rows` is enough anyhow.
+  std::optional<double> rows_hopeful = {};
 };
 
 /// Throws InputError on a value that is out of range.

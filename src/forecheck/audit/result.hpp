@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "forecheck/audit/evidence.hpp"
 #include "forecheck/checks/check_table.hpp"
 #include "forecheck/checks/figures.hpp"
 #include "forecheck/checks/scores.hpp"
@@ -14,18 +15,12 @@
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/record.hpp"
 #include "forecheck/core/verdict.hpp"
+#include "forecheck/stats/calibration_line.hpp"
 #include "forecheck/stats/consistency_band.hpp"
 #include "forecheck/stats/distance.hpp"
+#include "forecheck/stats/spacing.hpp"
 
 namespace forecheck {
-
-/// An e-value and what it needs, which e-BH sets when several claims are judged at once.
-struct Evidence {
-  double log_e = 0;
-  double log_needed = 0;
-
-  [[nodiscard]] bool suffices() const noexcept { return log_e >= log_needed; }
-};
 
 /// The three anytime-valid claims.
 struct Claims {
@@ -66,21 +61,34 @@ struct Curves {
 /// What the audit found of one forecaster.
 struct Findings {
   Claims claims;
-  /// What the claims would be if rows sharing a time were independent, where that was not assumed.
+  /// What the claims would be if open rows were independent, where that was not assumed.
   std::optional<Claims> if_independent;
+  // Knowledge under the other choices for dependent rows, where the default falls short.
+  std::optional<Evidence> if_final;
+  std::optional<Evidence> if_cohorts;
   std::optional<double> design_effect;
 
   Timing timing;
   std::size_t steps = 0;
+  std::size_t longest_lead = 1;
+  DateSpacing spacing;
   bool cautious = false;
-  double weight_per_row = 1;  ///< The mean cautious weight.
+  double weight_per_row = 1;          ///< The mean cautious weight.
+  bool pools_unknown_series = false;  ///< Rows share times, and nothing says what recurs.
+
   bool has_baseline = false;
   std::size_t contested_rows = 0;  ///< Those that the knowledge test scored.
   std::size_t without_baseline = 0;
-  bool toned_down = false;
-  /// If knowledge is not shown: about how many more rows would show it, were the edge seen real.
-  std::optional<std::uint64_t> more_rows;
+  std::vector<Rival> rivals;  ///< Those that were tried. Cohorts have none.
+  std::optional<Rival> strongest_rival;
+  Credit credit = Credit::kAsGiven;
+  bool discriminates = false;  ///< Its AUC is clearly not that of chance.
+  std::optional<Shortfall> shortfall;
+
   Calibration calibration;
+  std::optional<CalibrationLine> calibration_line;  ///< For the worst event.
+  double calibration_reach = 0;
+  bool calibration_is_vacuous = false;
   double ece = 0;
 
   bool has_segments = false;
@@ -89,6 +97,7 @@ struct Findings {
   std::optional<Distance> distance;
 
   std::vector<CheckResult> checks;
+  std::vector<std::string> decoys;
   std::size_t decoy_rows = 0;
   std::optional<Curves> curves;
 };

@@ -4,6 +4,8 @@
 
 #include <atomic>
 #include <cmath>
+#include <memory>
+#include <mutex>
 
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
@@ -29,12 +31,25 @@ double inversion_of(Figures& figures) {
   return agreement < 0 ? agreement * agreement / spread - (halves_brier ? 2.25 : 9) : 0;
 }
 
+/// A panel's past, which is kept only until the last of its forecasters has it.
+struct SharedPast {
+  std::mutex guard;
+  std::size_t waiting = 0;
+  std::shared_ptr<const Past> past;
+
+  std::shared_ptr<const Past> take(const Panel& panel, Kind kind) {
+    const std::scoped_lock lock(guard);
+    if (!past) past = std::make_shared<Past>(panel.events(kind), Undated::kNothing);
+    return --waiting == 0 ? std::move(past) : past;
+  }
+};
+
 ForecasterResult scored_entry(const Entry& entry, Figures& figures) {
   ForecasterResult result;
   result.name = entry.column->name;
   result.group = entry.panel->group;
   result.rows = figures.scored().rows();
-  result.dropped = figures.record().rows() - result.rows + entry.column->without_outcome;
+  result.dropped = entry.panel->outcomes.size() - result.rows + entry.column->without_outcome;
   result.first_impossible = entry.column->first_impossible;
   result.is_baseline =
       entry.panel->baseline && &entry.panel->forecasters[*entry.panel->baseline] == entry.column;
@@ -69,11 +84,16 @@ ScoreResult score_entries(const Dataset& dataset, const Progress& progress,
   const std::vector<Entry> entries = entries_of(dataset);
   ScoreResult result{overview_of(dataset), std::vector<ForecasterResult>(entries.size()),
                      dataset.diagnostics};
+  std::vector<SharedPast> pasts(dataset.panels.size());
+  for (const Entry& entry : entries) ++pasts[entry.panel - dataset.panels.data()].waiting;
   std::atomic<std::size_t> done = 0;
   parallel_for(entries.size(), [&](std::size_t i) {
     progress.update(further ? "Auditing" : "Scoring", done, entries.size());
     const EntryRecord record(entries[i], dataset.kind);
-    Figures figures(record.view());
+    SharedPast& past = pasts[entries[i].panel - dataset.panels.data()];
+    Figures figures(
+        record.view(),
+        further ? record.placed_in(past.take(*entries[i].panel, dataset.kind)) : Placement());
     result.forecasters[i] = scored_entry(entries[i], figures);
     if (result.forecasters[i].scores) {
       result.forecasters[i].inversion = inversion_of(figures);

@@ -3,6 +3,7 @@
 #include "forecheck/catalog/saved_cheater.hpp"
 #include "forecheck/catalog/tables.hpp"
 #include "forecheck/forecasters/base_rate.hpp"
+#include "forecheck/forecasters/climatology.hpp"
 #include "forecheck/forecasters/constant.hpp"
 #include "forecheck/forecasters/defensive.hpp"
 #include "forecheck/forecasters/foster_vohra.hpp"
@@ -38,6 +39,9 @@ const Table<ForecasterChoice>& forecaster_table() {
         "Says how often each outcome has followed the last few",
         {{"order", "1", "how many outcomes it looks back"}}},
        [](Arguments& a) { return choice_of(Persistence(a.integer("order", 0, 16))); }},
+      {{"climatology",
+        "Says how often each outcome has happened within 15 days of this time of year"},
+       [](Arguments&) { return choice_of(Climatology()); }},
       {{"foster_vohra",
         "Randomises so that its calibration error vanishes on any outcomes; two outcomes only",
         {{"grid", "10", "it says multiples of 1/grid"}}},

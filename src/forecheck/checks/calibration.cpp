@@ -13,6 +13,7 @@ Verdict CalibrationCheck::judge(Figures& figures, RandomStream& /*coins*/) {
   return {.passed = log_e < threshold_,
           .statistic = log_e,
           .threshold = threshold_,
+          .vacuous = log_e < threshold_ && figures.calibration_reach(threshold_) < threshold_,
           .meaning = "No miscalibration found; a forecaster with no knowledge can achieve this."};
 }
 

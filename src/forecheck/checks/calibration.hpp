@@ -4,7 +4,8 @@
 
 namespace forecheck {
 
-/// Passes unless the calibration e-process reaches 1 / level. The statistic is ln E.
+/// Passes unless the calibration e-process reaches 1 / level. The statistic is ln E. A pass is
+/// vacuous if odds that were 4 times too high, or too low, would be expected to pass too.
 class CalibrationCheck final : public Check {
  public:
   explicit CalibrationCheck(double level = kDefaultLevel);

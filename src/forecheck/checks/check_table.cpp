@@ -29,7 +29,7 @@ constexpr CheckInfo classical_check(std::string_view name, std::string_view mean
 
 constexpr auto kChecks = std::to_array<CheckInfo>({
     {.name = "knowledge",
-     .meaning = "Beats every blend of base rate, recent trend and persistence, even in hindsight",
+     .meaning = "Beats every rival who knows only the past and the calendar, even in hindsight",
      .source = "Wasserman, Ramdas and Balakrishnan 2020",
      .guarantee = Guarantee::kAnytime,
      .claim = Claim::kKnowledge,

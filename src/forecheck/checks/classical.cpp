@@ -16,7 +16,7 @@ std::optional<ClassicalTest> test_of(Figures& figures, std::size_t event, Classi
 
 std::string_view why_undefined(Classical which) {
   if (which == Classical::kSpiegelhalter) return "Every forecast is 0, 1/2 or 1.";
-  if (which == Classical::kHosmerLemeshow) return "One group holds only forecasts of 0 or 1.";
+  if (which == Classical::kHosmerLemeshow) return "Too few outcomes are expected to fill a group.";
   return "Every forecast is 0 or 1.";
 }
 
@@ -43,7 +43,6 @@ Verdict classical_verdict(Classical which, Figures& figures, double level) {
   }
   if (!worst) return {.threshold = level, .meaning = why_undefined(which)};
 
-  constexpr double kLeastVariance = 5;
   const double p_value = std::min(1.0, tested * worst->p_value);
   return {.passed = p_value > level,
           .statistic = worst->statistic,

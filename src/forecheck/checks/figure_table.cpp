@@ -140,7 +140,7 @@ constexpr auto kFigures = std::to_array<FigureInfo>({
      .compute = [](Figures& f) { return f.ece(); }},
     p_value<Classical::kHosmerLemeshow>(
         "hosmer_lemeshow_p",
-        "hosmer_lemeshow_p is undefined when a group holds only forecasts of 0 or 1."),
+        "hosmer_lemeshow_p is undefined when too few outcomes are expected to fill a group."),
     p_value<Classical::kSpiegelhalter>(
         "spiegelhalter_p", "spiegelhalter_p is undefined when every forecast is 0, 1/2 or 1."),
     p_value<Classical::kKuiper>("kuiper_p", "kuiper_p is undefined when every forecast is 0 or 1."),

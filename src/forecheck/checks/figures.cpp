@@ -3,13 +3,16 @@
 #include <algorithm>
 #include <limits>
 
-#include "forecheck/stats/cautious.hpp"
+#include "forecheck/stats/calibration_reach.hpp"
+#include "forecheck/stats/knowledge/cohorts.hpp"
 #include "forecheck/stats/log_sums.hpp"
 
 namespace forecheck {
 
 Figures::Figures(Figures& sibling, std::span<const double> forecasts)
-    : record_(sibling.record_), knowledge_test_(sibling.knowledge_test()) {
+    : record_(sibling.record_), placement_(sibling.placement_) {
+  static_cast<void>(sibling.knowledge_test());
+  knowledge_test_ = sibling.knowledge_test_;
   record_.forecasts = forecasts;
 }
 
@@ -35,31 +38,51 @@ const std::vector<Corp>& Figures::events() {
   return decompositions_;
 }
 
-const std::shared_ptr<KnowledgeTest>& Figures::knowledge_test() {
-  if (!knowledge_test_) knowledge_test_ = std::make_shared<KnowledgeTest>(record_);
-  return knowledge_test_;
+const Bundles& Figures::bundles() {
+  if (!bundles_) bundles_.emplace(scored());
+  return *bundles_;
 }
 
-const ShrunkLikelihood& Figures::likelihood() {
-  if (!likelihood_) likelihood_ = knowledge_test()->likelihood(record_.forecasts);
-  return *likelihood_;
+KnowledgeTest& Figures::knowledge_test() {
+  if (!knowledge_test_) knowledge_test_ = std::make_shared<KnowledgeTest>(record_, placement_);
+  return *knowledge_test_;
 }
 
-double Figures::knowledge_log_e(Rung rung) { return knowledge_test()->log_e(likelihood(), rung); }
+const Likelihood& Figures::likelihood(Rung rung) {
+  const bool beside_baseline = rung == Rung::kHeadline && !record_.baseline.empty();
+  std::optional<Likelihood>& likelihood = likelihoods_[beside_baseline ? 1 : 0];
+  if (!likelihood) likelihood.emplace(knowledge_test().rows(), record_.forecasts, beside_baseline);
+  return *likelihood;
+}
+
+double Figures::knowledge_log_e(Rung rung, double floor) {
+  if (!record_.frame.timing.cohorts) return knowledge_test().log_e(likelihood(rung), rung, floor);
+  if (!cohort_log_e_) cohort_log_e_ = cohort_log_e(scored());
+  return *cohort_log_e_;
+}
 
 const Calibration& Figures::calibration() {
   if (calibration_) return *calibration_;
-  const std::vector<double> weights = cautious_weights(scored());
+
   Calibration& worst = calibration_.emplace();
   std::vector<double> log_e;
   for (std::size_t index = 0; index < events_.size(); ++index) {
-    const CalibrationEvidence evidence =
-        calibration_evidence({event(index).forecasts, event(index).outcomes, weights});
+    const CalibrationEvidence evidence = calibration_evidence(event(index), bundles());
     if (index == 0 || evidence.log_e > worst.evidence.log_e) worst = {evidence, index};
     log_e.push_back(evidence.log_e);
   }
-  worst.evidence.log_e = log_mean_exp(log_e) - log_lead_penalty(record_.frame.timing);
+  worst.evidence.log_e = log_mean_exp(log_e) - bundles().log_penalty();
   return worst;
+}
+
+double Figures::calibration_reach(double enough) {
+  const double cost = bundles().log_penalty() + std::log(static_cast<double>(events_.size()));
+  double reach = -std::numeric_limits<double>::infinity();
+  for (std::size_t index = 0; index < events_.size() && reach < enough; ++index) {
+    reach = std::max(reach,
+                     forecheck::calibration_reach(event(index), bundles(), enough + cost) - cost);
+  }
+  return reach;
 }
 
 std::optional<double> Figures::ece() {

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "forecheck/checks/scores.hpp"
@@ -27,12 +30,14 @@ struct Calibration {
 /// record's storage must outlive it, and an unordered record must have been shuffled.
 class Figures {
  public:
-  explicit Figures(const Record& record) : record_(record) {}
+  explicit Figures(const Record& record, Placement placement = {})
+      : record_(record), placement_(std::move(placement)) {}
 
   /// The figures of other forecasts with the same gaps, on the outcomes of `sibling`.
   Figures(Figures& sibling, std::span<const double> forecasts);
 
   [[nodiscard]] const Record& record() const noexcept { return record_; }
+  [[nodiscard]] const Placement& placement() const noexcept { return placement_; }
   /// The record without its history-only rows.
   [[nodiscard]] const Record& scored();
 
@@ -42,11 +47,18 @@ class Figures {
   /// Of the record's event, or of each class against the rest.
   [[nodiscard]] const std::vector<Corp>& events();
 
-  [[nodiscard]] const ShrunkLikelihood& likelihood();
-  [[nodiscard]] double knowledge_log_e(Rung rung);
+  /// Of scored().
+  [[nodiscard]] const Bundles& bundles();
+  [[nodiscard]] KnowledgeTest& knowledge_test();
+  [[nodiscard]] const Likelihood& likelihood(Rung rung = Rung::kHeadline);
+  /// As KnowledgeTest::log_e(). Cohorts have a test of their own, with one rung.
+  [[nodiscard]] double knowledge_log_e(Rung rung,
+                                       double floor = -std::numeric_limits<double>::infinity());
   /// With more than two classes, E is the mean over each class against the rest.
   [[nodiscard]] const Calibration& calibration();
 
+  /// The ln E that a gross bias would be expected to bring. It may stop at anything above `enough`.
+  [[nodiscard]] double calibration_reach(double enough);
   /// The mean over events. Empty when no row is scored.
   [[nodiscard]] std::optional<double> ece();
   [[nodiscard]] const Segments& segments();
@@ -65,15 +77,16 @@ class Figures {
     std::optional<RankTests> rank_tests;
   };
 
-  [[nodiscard]] const std::shared_ptr<KnowledgeTest>& knowledge_test();
-
   Record record_;
+  Placement placement_;
   std::optional<ScoredRows> scored_;
   std::vector<EventFigures> events_ = std::vector<EventFigures>(record_.width());
   std::optional<MeanScores> means_;
   std::vector<Corp> decompositions_;
   std::shared_ptr<KnowledgeTest> knowledge_test_;
-  std::optional<ShrunkLikelihood> likelihood_;
+  std::optional<Bundles> bundles_;
+  std::array<std::optional<Likelihood>, 2> likelihoods_;  ///< Alone, and beside the baseline.
+  std::optional<double> cohort_log_e_;
   std::optional<Calibration> calibration_;
   std::optional<Segments> segments_;
 };

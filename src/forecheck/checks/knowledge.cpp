@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "forecheck/core/arguments.hpp"
+#include "forecheck/stats/differences.hpp"
+#include "forecheck/stats/one_look.hpp"
 
 namespace forecheck {
 
@@ -10,14 +12,23 @@ KnowledgeCheck::KnowledgeCheck(Rung rung, double level)
     : rung_(rung), threshold_(-std::log(require_level(level))) {}
 
 Verdict KnowledgeCheck::judge(Figures& figures, RandomStream& /*coins*/) {
-  const double log_e = figures.knowledge_log_e(rung_);
+  const double log_e = figures.knowledge_log_e(rung_, threshold_);
   const bool beat_history = rung_ == Rung::kHeadline && figures.record().frame.timing.ordered;
   return {.passed = log_e >= threshold_,
           .statistic = log_e,
           .threshold = threshold_,
-          .meaning = beat_history ? "Beat every blend of base rate, recent trend and persistence, "
-                                    "even the best in hindsight."
+          .meaning = beat_history ? "Beat the best rival who knew only the past and the calendar."
                                   : "Beat the base rate, even the best constant in hindsight."};
+}
+
+double knowledge_p_value(Figures& figures, Rung rung) {
+  KnowledgeTest& test = figures.knowledge_test();
+  if (test.rows().totals().rows == 0) return 1;
+  Timing timing = figures.record().frame.timing;
+  timing.lead = test.rows().bundles().lead();
+  const auto gain = diebold_mariano(test.gains(figures.likelihood(rung), rung), timing);
+  if (gain && gain->statistic < 0) return 1;
+  return one_look_p_value(gain, test.rows().record().steps(), timing.lead);
 }
 
 }  // namespace forecheck

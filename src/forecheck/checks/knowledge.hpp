@@ -4,7 +4,8 @@
 
 namespace forecheck {
 
-/// Passes when the knowledge test's E reaches 1 / level. The statistic is ln E.
+/// Passes when the knowledge test's E reaches 1 / level. The statistic is ln E or, on a failure,
+/// any bound on it that is short of the threshold.
 class KnowledgeCheck final : public Check {
  public:
   explicit KnowledgeCheck(Rung rung = Rung::kHeadline, double level = kDefaultLevel);
@@ -15,5 +16,8 @@ class KnowledgeCheck final : public Check {
   Rung rung_;
   double threshold_;
 };
+
+/// For one look: the p-value of the gain in log score on the strongest rival, or 1 if it lost.
+[[nodiscard]] double knowledge_p_value(Figures& figures, Rung rung);
 
 }  // namespace forecheck

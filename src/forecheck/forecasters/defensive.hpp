@@ -10,11 +10,18 @@ namespace forecheck {
 /// expect to gain whatever happens.
 class Defensive final : public Hedger {
  private:
-  void forget() override { gambler_ = {}; }
-  void learn(double forecast, Outcome outcome) override { gambler_.observe(forecast, outcome); }
+  void forget() override {
+    gambler_ = {};
+    odds_ = 1;
+  }
+  void learn(double forecast, Outcome outcome) override {
+    gambler_.observe(forecast, outcome);
+    odds_ = forecast / (1 - forecast);
+  }
   [[nodiscard]] Hedge choose() const override;
 
   CalibrationGambler gambler_;
+  double odds_ = 1;  ///< Of the last forecast, near which the next is sought.
 };
 
 }  // namespace forecheck

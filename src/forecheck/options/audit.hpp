@@ -14,11 +14,13 @@ struct AuditOptions {
   std::vector<std::string> require = {};  ///< Checks that every forecaster has to pass.
   bool curves = false;                    ///< Also work out what the charts need.
   std::string rule = {};                  ///< A condition on the figures, as one more check.
+  bool final = false;                     ///< Decide knowledge by one approximate look.
 };
 
 struct CompareOptions {
   double level = 0.05;
   bool curves = false;  ///< Also work out what the charts need.
+  bool final = false;   ///< Decide by one approximate look.
 };
 
 }  // namespace forecheck

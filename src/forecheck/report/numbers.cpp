@@ -66,6 +66,10 @@ std::string power_of_ten(std::int64_t exponent) {
 
 std::string confidence_text(double level) { return fmt::format("{:g}%", 100 * (1 - level)); }
 
+std::string p_value_words(double p) {
+  return p < 0.001 ? "p < 0.001" : fmt::format("p = {:.3f}", p);
+}
+
 std::string needed_text(double log_needed) {
   const double odds = std::exp(log_needed);
   if (odds < 100 || odds >= 1e15) return fmt::format("{:.3g}", odds);

@@ -36,6 +36,9 @@ namespace forecheck {
 /// Such as "95%", for a level of 0.05.
 [[nodiscard]] std::string confidence_text(double level);
 
+/// For example: "p = 0.012".
+[[nodiscard]] std::string p_value_words(double p);
+
 /// The odds that a claim needs, such as "20".
 [[nodiscard]] std::string needed_text(double log_needed);
 

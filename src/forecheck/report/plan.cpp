@@ -31,34 +31,53 @@ struct Teller {
                        result.study.level);
   }
 
+  /// For example: "60 to 80 forecasts", or "60 to 80 steps of 50 rows".
+  [[nodiscard]] std::string amount() const {
+    const std::uint64_t together = result.study.rows_per_step;
+    const auto steps = [&](double rows) {
+      return count_text(rows / static_cast<double>(together));
+    };
+    const double least = result.rows_hopeful.value_or(result.rows);
+    return fmt::format("{}{} {}", least < result.rows ? steps(least) + " to " : "",
+                       steps(result.rows),
+                       together == 1 ? "forecasts" : "steps of " + count_of(together, "forecast"));
+  }
+
   [[nodiscard]] std::string timing() const {
     const Study& study = result.study;
-    if (study.lead == 1 && study.rows_per_step == 1) {
+    if (study.rows_per_step == 1 && study.lead > 1)
+      return fmt::format("This is an approximation, at a lead of {}.", study.lead);
+    if (study.rows_per_step == 1) {
       return "This is an approximation, for one row a step or independent rows. Otherwise pass "
              "⟦--rows-per-step⟧ or ⟦--lead⟧.";
     }
-    return fmt::format("This is an approximation. That is {} steps of {}, at a lead of {}.",
-                       count_text(result.rows / static_cast<double>(study.rows_per_step)),
-                       count_of(study.rows_per_step, "row"), study.lead);
+    return fmt::format(
+        "This is an approximation. It is steps that count, at a lead of {}: more rows in each "
+        "would add little. If those are independent, leave out ⟦--rows-per-step⟧.",
+        study.lead);
   }
 
   std::string operator()(const KnowledgeGoal& goal) const {
     return fmt::format(
-        "About {} forecasts, if they are calibrated and the edge holds.\n"
+        "About {}, if they are calibrated and the edge holds.\n"
         "At a base rate of {:g}, forecasts that save {:.4g} on its Brier score (a skill of {:.3g}) "
-        "then show knowledge {}.\n{}",
-        count_text(result.rows), goal.base_rate, goal.gain,
-        goal.gain / (goal.base_rate * (1 - goal.base_rate)), odds(), timing());
+        "then show knowledge {}.{}\n{}",
+        amount(), goal.base_rate, goal.gain, goal.gain / (goal.base_rate * (1 - goal.base_rate)),
+        odds(),
+        result.rows_hopeful < result.rows
+            ? " Plan for the larger number: the smaller is enough only if the forecasts stay near "
+              "the base rate, rather than raise occasional alerts."
+            : "",
+        timing());
   }
 
   std::string operator()(const ComparisonGoal& goal) const {
     return fmt::format(
-        "About {} forecasts by each, if the edge holds.\n"
+        "About {} by each, if the edge holds.\n"
         "An advantage of {:g} in Brier score, with a standard deviation of {:g} a row, is then "
         "shown {}, if you named the better one beforehand. The compare command tests both "
-        "directions, and needs about {}.\n{}",
-        count_text(result.rows), goal.advantage, goal.sd, odds(),
-        count_text(*result.rows_two_sided), timing());
+        "directions, and needs about {} forecasts.\n{}",
+        amount(), goal.advantage, goal.sd, odds(), count_text(*result.rows_two_sided), timing());
   }
 
   std::string operator()(const Bias& bias) const {
@@ -99,6 +118,8 @@ std::string json_of(const PlanResult& result, Caller caller) {
   const Study& study = result.study;
   return dump({}, caller,
               {{"rows", count_json(result.rows)},
+               {"rows_hopeful", count_json(result.rows_hopeful)},
+               {"steps", count_json(result.rows / static_cast<double>(study.rows_per_step))},
                {"rows_two_sided", count_json(result.rows_two_sided)},
                {"paper_rows", count_json(result.paper_rows)},
                {"level", study.level},

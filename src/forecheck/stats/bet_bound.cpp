@@ -24,7 +24,7 @@ struct BetWealths {
 
 MeanBets::Side::Side(double sign, double worst) {
   for (int j = 0; j < kStakes; ++j) {
-    const double stake = std::ldexp(0.9, 4 - j);
+    const double stake = std::ldexp(kLargestStake, -j);
     if (1 + stake * worst > 0) bets.push_back({1, sign * stake});
   }
 }

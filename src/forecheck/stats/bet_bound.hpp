@@ -8,12 +8,14 @@
 
 namespace forecheck {
 
+inline constexpr double kLargestStake = 0.9 * 16;
+
 /// Bets on the average conditional mean of x (Waudby-Smith and Ramdas 2024). For each of 16 stakes
 /// lambda, prod(1 + lambda x) exp(-lambda sum of means) is a supermartingale.
 class MeanBets {
  public:
   /// `could` must hold every value that any row could have taken, whatever its outcome: stakes
-  /// that might have been ruined are dropped. The weights, if any, are cautious weights.
+  /// that might have been ruined are dropped. The weights, if any, are those of Bundles.
   MeanBets(std::span<const double> x, std::span<const double> weights, Interval could);
 
   /// Evidence against "the sum of the means is never above 0".

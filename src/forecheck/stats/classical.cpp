@@ -39,16 +39,25 @@ struct Group {
 
 constexpr std::size_t kGroups = 10;
 
-std::optional<ClassicalTest> hosmer_lemeshow(const std::array<Group, kGroups>& groups) {
-  double statistic = 0;
-  std::size_t degrees = 0;
-  for (const Group& group : groups) {
-    if (group.rows == 0) continue;
-    if (group.variance == 0) return std::nullopt;
-    statistic += group.residual * group.residual / group.variance;
-    ++degrees;
+std::optional<ClassicalTest> hosmer_lemeshow(const std::array<Group, kGroups>& tenths) {
+  std::array<Group, kGroups> groups = tenths;
+  std::size_t count = kGroups;
+  // The group with least variance joins its smaller neighbour, so the mirror image merges alike.
+  for (;; --count) {
+    const auto least =
+        std::ranges::min_element(groups.begin(), groups.begin() + count, {}, &Group::variance);
+    if (least->variance >= kLeastVariance) break;
+    if (count == 1) return std::nullopt;
+    const bool joins_next = least == groups.begin() || (least + 1 < groups.begin() + count &&
+                                                        least[1].variance < least[-1].variance);
+    least[joins_next ? 1 : -1].residual += least->residual;
+    least[joins_next ? 1 : -1].variance += least->variance;
+    std::shift_left(least, groups.end(), 1);
   }
-  return ClassicalTest{statistic, chi_squared_tail(statistic, degrees)};
+  double statistic = 0;
+  for (const Group& group : std::span(groups).first(count))
+    statistic += group.residual * group.residual / group.variance;
+  return ClassicalTest{statistic, chi_squared_tail(statistic, count)};
 }
 
 }  // namespace

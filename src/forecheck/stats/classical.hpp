@@ -10,6 +10,9 @@
 
 namespace forecheck {
 
+/// The sum of v below which a normal approximation is not trusted.
+inline constexpr double kLeastVariance = 5;
+
 struct ClassicalTest {
   double statistic;
   double p_value;
@@ -29,8 +32,9 @@ struct ResidualTests {
 [[nodiscard]] ResidualTests residual_tests(const BinaryRows& rows);
 
 struct RankTests {
-  /// Hosmer and Lemeshow (1980), on up to ten equal-count groups with ties together. With G
-  /// groups it has G degrees of freedom, not G - 2: nothing was fitted to these outcomes.
+  /// Hosmer and Lemeshow (1980), on up to ten equal-count groups with ties together, merged until
+  /// each has kLeastVariance. With G groups it has G degrees of freedom, not G - 2: nothing was
+  /// fitted to these outcomes.
   std::optional<ClassicalTest> hosmer_lemeshow;
   /// The range, and the largest magnitude, of the residuals cumulated in order of forecast
   /// (Arrieta-Ibarra et al. 2022).

@@ -69,6 +69,24 @@ Totals categorical_tile(const Record& paired, std::size_t first, std::span<doubl
   return totals;
 }
 
+/// The least and the most that a row's difference could have been.
+Interval possible_differences(const Record& paired, std::size_t row) {
+  const auto own = paired.forecast(row);
+  const auto rival = paired.baseline.subspan(row * own.size(), own.size());
+  if (own.size() == 1) {
+    const double if_not = (rival[0] - own[0]) * (rival[0] + own[0]);
+    const double if_so = if_not - 2 * (rival[0] - own[0]);
+    return {std::min(if_not, if_so), std::max(if_not, if_so)};
+  }
+  double shared = 0;
+  Interval lead;
+  for (std::size_t y = 0; y < own.size(); ++y) {
+    shared += (rival[y] - own[y]) * (rival[y] + own[y]) / 2;
+    lead = {std::min(lead.lower, own[y] - rival[y]), std::max(lead.upper, own[y] - rival[y])};
+  }
+  return {shared + lead.lower, shared + lead.upper};
+}
+
 /// Of the centred series, padded with zeros. Their mean is the Bartlett estimate.
 double squared_moving_sums(std::span<const double> series, double mean, std::size_t window) {
   const auto centred = [&](std::size_t i) { return i < series.size() ? series[i] - mean : 0; };
@@ -112,6 +130,26 @@ Differences::Differences(const Record& paired)
     }
     return totals;
   });
+}
+
+BundleMeans::BundleMeans(const Record& paired, std::span<const double> differences,
+                         const Bundles& bundles)
+    : means(bundles.size()), weights(bundles.size()), by_step(paired.steps()) {
+  for (std::size_t i = 0; i < bundles.size(); ++i) {
+    const Bundle bundle = bundles[i];
+    Interval sums;
+    double sum = 0;
+    for (std::size_t row = bundle.begin; row < bundle.end; ++row) {
+      const Interval possible = possible_differences(paired, row);
+      sums = {sums.lower + possible.lower, sums.upper + possible.upper};
+      sum += differences[row];
+    }
+    means[i] = sum / bundle.rows();
+    weights[i] = bundle.total_weight();
+    by_step[bundle.step] += bundle.weight * sum;
+    could = {std::min(could.lower, sums.lower / bundle.rows()),
+             std::max(could.upper, sums.upper / bundle.rows())};
+  }
 }
 
 double mean_of(std::span<const double> series) {

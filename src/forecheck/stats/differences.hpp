@@ -4,8 +4,10 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "forecheck/core/record.hpp"
+#include "forecheck/stats/bundles.hpp"
 #include "forecheck/stats/classical.hpp"
 #include "forecheck/stats/interval.hpp"
 
@@ -35,6 +37,16 @@ class Differences {
   std::size_t size_;
   std::unique_ptr<double[]> values_;  // Not a vector, which would zero it on one thread.
   Totals totals_;
+};
+
+/// The differences' mean in each bundle, which is one bet under cautious weighting.
+struct BundleMeans {
+  BundleMeans(const Record& paired, std::span<const double> differences, const Bundles& bundles);
+
+  std::vector<double> means;
+  std::vector<double> weights;
+  std::vector<double> by_step;  ///< The weighted sums.
+  Interval could;               ///< Holds each mean under any outcomes.
 };
 
 [[nodiscard]] double mean_of(std::span<const double> series);

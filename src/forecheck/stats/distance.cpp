@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <vector>
 
 #include "forecheck/stats/bet_bound.hpp"
-#include "forecheck/stats/cautious.hpp"
 
 namespace forecheck {
 namespace {
@@ -69,7 +69,8 @@ std::optional<Distance> distance_from_truth(std::span<const Segment> segments, c
   const double harmonic_mean = static_cast<double>(segments.size()) / reciprocals;
   if (harmonic_mean > total_weight * (1 + 1e-9))
     return Distance{single_look(segments, level), false};
-  return Distance{by_betting(segments, total_weight, level * std::exp(-log_lead_penalty(timing)))};
+  return Distance{
+      by_betting(segments, total_weight, timing.lead > 1 ? level / std::numbers::e : level)};
 }
 
 }  // namespace forecheck

@@ -20,4 +20,14 @@ double e_bh_threshold(std::span<const double> log_e, double level) {
   return needed(1);
 }
 
+double holm_threshold(std::vector<double> p_values, double level) {
+  std::ranges::sort(p_values);
+  std::size_t left = p_values.size();
+  for (const double p : p_values) {
+    if (left == 1 || p > level / static_cast<double>(left)) break;
+    --left;
+  }
+  return level / static_cast<double>(std::max<std::size_t>(left, 1));
+}
+
 }  // namespace forecheck

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 namespace forecheck {
 
@@ -8,5 +9,9 @@ namespace forecheck {
 /// the i largest, for the greatest i whose E is at least J / (level i). If it takes none, this is
 /// what the largest would have needed. It bounds the false discovery rate under any dependence.
 [[nodiscard]] double e_bh_threshold(std::span<const double> log_e, double level);
+
+/// The same for p-values, by Holm's (1979) method: accepting those at or below this makes any false
+/// claim with probability at most the level.
+[[nodiscard]] double holm_threshold(std::vector<double> p_values, double level);
 
 }  // namespace forecheck

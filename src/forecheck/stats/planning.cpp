@@ -5,6 +5,7 @@
 #include <limits>
 #include <numbers>
 
+#include "forecheck/stats/bet_bound.hpp"
 #include "forecheck/stats/distributions.hpp"
 
 namespace forecheck {
@@ -39,19 +40,26 @@ double rows_for_evidence(double growth, double log_needed, double power) {
   return steps_to_reach(log_needed + kOverhead, 1, std::numbers::sqrt2, power) / growth;
 }
 
-double knowledge_growth(double base_rate, double gain) {
-  const double growth = gain / (2 * base_rate * (1 - base_rate));
-  return std::min(base_rate, 1 - base_rate) < 0.05 ? growth / 2 : growth;
+Interval knowledge_growth(double base_rate, double gain) {
+  const double near = gain / (2 * base_rate * (1 - base_rate));
+  const double lean = 1 - 2 * base_rate;
+  return {std::abs(lean) < 1e-4 ? near : gain * std::log((1 - base_rate) / base_rate) / lean, near};
 }
 
 double comparison_growth(double advantage, double variance) {
   return advantage == 0 ? 0 : advantage * advantage / (2 * variance);
 }
 
-double rows_for_knowledge(double base_rate, double gain, double level, double power) {
+Interval rows_for_knowledge(double base_rate, double gain, double level, double power) {
   constexpr double kFewestEvents = 5;
-  return std::max(rows_for_evidence(knowledge_growth(base_rate, gain), -std::log(level), power),
-                  kFewestEvents / std::min(base_rate, 1 - base_rate));
+  // What the wider rivals, and the share that is kept for recalibration, cost on average.
+  constexpr double kRivalsCost = 1;
+  const auto rows_at = [&](double growth) {
+    return std::max(rows_for_evidence(growth, kRivalsCost - std::log(level), power),
+                    kFewestEvents / std::min(base_rate, 1 - base_rate));
+  };
+  const Interval growth = knowledge_growth(base_rate, gain);
+  return {rows_at(growth.upper), rows_at(growth.lower)};
 }
 
 double rows_for_comparison(double advantage, double sd, double level, double power) {
@@ -59,7 +67,7 @@ double rows_for_comparison(double advantage, double sd, double level, double pow
       rows_for_evidence(comparison_growth(advantage, sd * sd), -std::log(level), power);
   // Forecasts that gain this much differ by about its root, so a row can lose twice that. Stakes
   // that such a row would ruin are dropped.
-  double stake = 0.9 * 16;
+  double stake = kLargestStake;
   while (stake > 1 && 2 * std::sqrt(advantage) * stake >= 1) stake /= 2;
   const double square = sd * sd + advantage * advantage;
   if (advantage / square <= stake) return rows;

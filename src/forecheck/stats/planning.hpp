@@ -5,6 +5,8 @@
 
 // How many rows a test needs. These are normal approximations, not bounds.
 
+#include "forecheck/stats/interval.hpp"
+
 namespace forecheck {
 
 inline constexpr double kDefaultPower = 0.8;
@@ -15,14 +17,16 @@ inline constexpr double kDefaultPower = 0.8;
 [[nodiscard]] double rows_for_evidence(double growth, double log_needed, double power);
 
 /// For the knowledge test, from the Brier score that calibrated forecasts save on the base rate.
-/// It is halved for an event rarer than 1 in 20, where the approximation is hopeful.
-[[nodiscard]] double knowledge_growth(double base_rate, double gain);
+/// The lower end holds however the forecasts are spread, as occasional alerts for instance
+/// (Ordentlich and Weinberger 2005). The upper is for forecasts that stay near the base rate.
+[[nodiscard]] Interval knowledge_growth(double base_rate, double gain);
 
 /// For a comparison, from the mean and variance of a row's difference in Brier score.
 [[nodiscard]] double comparison_growth(double advantage, double variance);
 
 /// With room for five of the rarer outcome, which the growth alone does not ensure.
-[[nodiscard]] double rows_for_knowledge(double base_rate, double gain, double level, double power);
+[[nodiscard]] Interval rows_for_knowledge(double base_rate, double gain, double level,
+                                          double power);
 
 /// For one direction. Where the best stake is too large to be allowed, it errs on the high side.
 [[nodiscard]] double rows_for_comparison(double advantage, double sd, double level, double power);

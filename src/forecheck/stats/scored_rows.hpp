@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "forecheck/core/owned_record.hpp"
+#include "forecheck/core/parallel.hpp"
 
 namespace forecheck {
 
@@ -21,6 +23,25 @@ struct BinaryRows {
   }
 };
 
+/// The rows that are to be kept, or nothing if all of them are.
+template <class Keeps>
+[[nodiscard]] std::optional<std::vector<RowIndex>> rows_where(const Record& record,
+                                                              const Keeps& keeps) {
+  const std::size_t kept =
+      sum_chunks(record.rows(), kChunkRows, [&](std::size_t begin, std::size_t end) {
+        std::size_t count = 0;
+        for (std::size_t row = begin; row < end; ++row) count += keeps(row) ? 1 : 0;
+        return count;
+      });
+  if (kept == record.rows()) return std::nullopt;
+  std::vector<RowIndex> rows;
+  rows.reserve(kept);
+  for (RowIndex row = 0; row < record.rows(); ++row) {
+    if (keeps(row)) rows.push_back(row);
+  }
+  return rows;
+}
+
 /// A record without its history-only and zero-weight rows. It copies only if there are any.
 class ScoredRows {
  public:
@@ -35,9 +56,6 @@ class ScoredRows {
   OwnedRecord copy_;
   Record view_;
 };
-
-/// Each row's cautious weight in a record without gaps; empty when every weight is 1.
-[[nodiscard]] std::vector<double> cautious_weights(const Record& scored);
 
 /// The binary events that a record without gaps is judged on: its own event or, with more than
 /// two classes, each class against the rest.

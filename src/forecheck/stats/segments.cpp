@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "forecheck/stats/cautious.hpp"
+#include "forecheck/stats/bundles.hpp"
 
 namespace forecheck {
 namespace {
@@ -15,14 +15,14 @@ struct TimedSegment {
 };
 
 /// The segments are in order of their first step.
-void weigh_overlaps(std::vector<TimedSegment>& timed, const Timing& timing) {
+void weigh_overlaps(std::vector<TimedSegment>& timed, std::size_t lead) {
   for (std::size_t begin = 0, end = 0; begin < timed.size(); begin = end) {
     std::size_t reach = timed[begin].last_step;
     for (; end < timed.size() && timed[end].first_step <= reach; ++end) {
       reach = std::max(reach, timed[end].last_step);
     }
     for (std::size_t i = begin; i < end; ++i) {
-      timed[i].segment.weight = cautious_weight(timing, end - begin);
+      timed[i].segment.weight = 1 / static_cast<double>(lead * (end - begin));
     }
   }
 }
@@ -53,7 +53,7 @@ Segments gather_segments(const Record& scored) {
 
   Segments segments;
   segments.too_short = std::erase_if(timed, [](const auto& t) { return t.segment.trials < 2; });
-  if (is_cautious(scored)) weigh_overlaps(timed, scored.frame.timing);
+  if (const Bundles bundles(scored); bundles.cautious()) weigh_overlaps(timed, bundles.lead());
   segments.kept.reserve(timed.size());
   for (const TimedSegment& t : timed) segments.kept.push_back(t.segment);
   return segments;

@@ -14,10 +14,10 @@
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/stats/cautious.hpp"
 #include "forecheck/stats/class_totals.hpp"
 #include "forecheck/stats/design_effect.hpp"
-#include "forecheck/stats/multiplicity.hpp"
+#include "forecheck/stats/one_look.hpp"
+
 #include "forecheck/stats/planning.hpp"
 
 namespace forecheck {
@@ -64,10 +64,10 @@ std::vector<double> base_rate_losses(std::span<const Outcome> outcomes, std::siz
 /// Plays off the forecasters of one panel.
 class Umpire {
  public:
-  Umpire(const Dataset& dataset, const Panel& panel, double level)
+  Umpire(const Dataset& dataset, const Panel& panel, const CompareOptions& options)
       : panel_(&panel),
         field_(panel, dataset.kind),
-        options_{level, dataset.kind.is_binary() ? 1.0 : 2.0},
+        options_{options.level, dataset.kind.is_binary() ? 1.0 : 2.0, options.final},
         withheld_(has_any(dataset.diagnostics, Severity::kWithholds)),
         base_rate_losses_(base_rate_losses(panel.outcomes, dataset.labels.size())),
         all_events_(base_rate_loss(panel.outcomes)) {}
@@ -77,7 +77,7 @@ class Umpire {
     contest.group = panel_->group;
     contest.events = panel_->outcomes.size();
     contest.timing = panel_->frame.timing;
-    contest.cautious = is_cautious(panel_->events({}));
+
     for (const ForecastColumn& column : panel_->forecasters) {
       const std::size_t first = contest.contestants.size();
       for (std::size_t second = first + 1; second < panel_->forecasters.size(); ++second) {
@@ -98,6 +98,7 @@ class Umpire {
         own[who] = score(who, contest.contestants[who]);
       }
     });
+    contest.cautious = std::ranges::any_of(contest.pairs, &PairResult::cautious);
     charge_for_skipping(contest, own, shared, all_events_);
     return contest;
   }
@@ -165,51 +166,62 @@ class Umpire {
   double all_events_;
 };
 
-void set_pair_thresholds(const std::vector<Edge*>& family, double level) {
-  std::vector<double> log_e;
-  for (const Edge* edge : family) {
-    log_e.insert(log_e.end(), {edge->first_better.log_e, edge->second_better.log_e});
+void add_claims(Edge& edge, std::vector<Evidence*>& family) {
+  family.insert(family.end(), {&edge.first_better, &edge.second_better});
+}
+
+void require_steps_for_a_final_pair(const std::vector<Contest>& contests) {
+  const PairResult* longest = nullptr;
+  for (const Contest& contest : contests) {
+    for (const PairResult& pair : contest.pairs) {
+      if (!pair.edge) continue;
+      if (pair.steps >= fewest_steps_for_one_look(pair.lead)) return;
+      if (longest == nullptr || pair.steps > longest->steps) longest = &pair;
+    }
   }
-  const double needed = e_bh_threshold(log_e, level);
-  for (Edge* edge : family) edge->first_better.log_needed = edge->second_better.log_needed = needed;
+  if (longest != nullptr) refuse_one_look(longest->steps, longest->lead);
 }
 
 /// Returns the number of pairs judged.
 std::size_t decide_pairs(std::vector<Contest>& contests, double level) {
-  std::vector<Edge*> family;
-  std::vector<Edge*> family_if_independent;
+  std::vector<Evidence*> family;
+  std::vector<Evidence*> family_if_independent;
   for (Contest& contest : contests) {
     for (PairResult& pair : contest.pairs) {
       if (!pair.edge) continue;
-      family.push_back(&*pair.edge);
-      family_if_independent.push_back(pair.if_independent ? &*pair.if_independent : &*pair.edge);
+      add_claims(*pair.edge, family);
+      add_claims(pair.if_independent ? *pair.if_independent : *pair.edge, family_if_independent);
     }
   }
-  set_pair_thresholds(family_if_independent, level);
-  set_pair_thresholds(family, level);  // Second, since some pairs are in both families.
-  return family.size();
+  set_thresholds(family_if_independent, level);
+  set_thresholds(family, level);  // Second, since some pairs are in both families.
+  return family.size() / 2;
 }
 
 /// A winner's intervals all lie above 0 at the level divided by the number of pairs, which is to
 /// say that each of its E reaches `log_decisive`.
-void tally(Contest& contest, double log_decisive) {
+void tally(Contest& contest, double log_decisive, DateSpacing spacing) {
   std::vector<std::size_t> decisive_wins(contest.contestants.size());
   for (PairResult& pair : contest.pairs) {
     if (!pair.edge) continue;
     const bool first_leads = pair.edge->first_leads();
     const Evidence& evidence = first_leads ? pair.edge->first_better : pair.edge->second_better;
     if (!evidence.suffices()) {
-      if (contest.cautious && pair.steps == 1) continue;  // One step is no ground for a forecast.
-      const double penalty = log_lead_penalty(contest.timing);
-      pair.more_rows = more_rows_needed(pair.growth, evidence.log_e + penalty,
-                                        evidence.log_needed + penalty, pair.rows);
+      // One step is no ground for a forecast.
+      if ((pair.cautious && pair.steps == 1) || evidence.p_value || evidence.contradicted) continue;
+      const double penalty = pair.cautious && pair.lead > 1 ? 1 : 0;
+      const auto rows = more_rows_needed(pair.growth, evidence.log_e + penalty,
+                                         evidence.log_needed + penalty, pair.rows);
+      if (rows)
+        pair.shortfall =
+            shortfall_of(*rows, pair.rows, pair.cautious ? pair.steps : pair.rows, spacing);
       continue;
     }
     const std::size_t better = first_leads ? pair.first : pair.second;
     const std::size_t worse = first_leads ? pair.second : pair.first;
     contest.contestants[better].beats.push_back(worse);
     contest.contestants[worse].beaten_by.push_back(better);
-    decisive_wins[better] += evidence.log_e >= log_decisive ? 1 : 0;
+    decisive_wins[better] += evidence.p_value || evidence.log_e >= log_decisive ? 1 : 0;
   }
   contest.ranking = ranking_of(contest);
   const std::size_t entrants = std::ranges::count_if(
@@ -222,7 +234,7 @@ void warn_of_dependent_pairs(CompareResult& result) {
   double largest = 0;
   for (const Contest& contest : result.contests) {
     for (const PairResult& pair : contest.pairs) {
-      if (!contest.cautious) largest = std::max(largest, pair.design_effect.value_or(0));
+      if (!pair.cautious) largest = std::max(largest, pair.design_effect.value_or(0));
     }
   }
   if (largest > kLargeDesignEffect) result.diagnostics.push_back(dependence_warning("", largest));
@@ -235,18 +247,20 @@ CompareResult compare_dataset(const Dataset& dataset, const CompareOptions& opti
   require_level(options.level);
   const std::size_t pairs = count_pairs(dataset);
   CompareResult result{overview_of(dataset), std::vector<Contest>(dataset.panels.size()),
-                       options.level, dataset.diagnostics};
+                       options.level, options.final, dataset.diagnostics};
   std::atomic<std::size_t> done = 0;
   parallel_for(dataset.panels.size(), [&](std::size_t i) {
-    result.contests[i] = Umpire(dataset, dataset.panels[i], options.level).contest([&] {
+    result.contests[i] = Umpire(dataset, dataset.panels[i], options).contest([&] {
       progress.update("Comparing", done++, pairs);
     });
   });
+  if (options.final) require_steps_for_a_final_pair(result.contests);
   const auto judged = static_cast<double>(decide_pairs(result.contests, options.level));
   parallel_for(dataset.panels.size(), [&](std::size_t i) {
-    tally(result.contests[i], std::log(2 * judged / options.level));
+    tally(result.contests[i], std::log(2 * judged / options.level),
+          spacing_of(dataset.panels[i].frame.days));
     if (options.curves && !has_any(result.diagnostics, Severity::kWithholds)) {
-      Umpire(dataset, dataset.panels[i], options.level).add_histories(result.contests[i]);
+      Umpire(dataset, dataset.panels[i], options).add_histories(result.contests[i]);
     }
   });
   warn_of_dependent_pairs(result);

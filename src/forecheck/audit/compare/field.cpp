@@ -5,63 +5,54 @@
 
 namespace forecheck {
 
-Field::Field(const Panel& panel, Kind kind) : events_(panel.events(kind)) {
-  answers_.reserve(panel.forecasters.size());
-  for (const ForecastColumn& column : panel.forecasters) answers_.push_back(answers_of(column));
-}
-
-Field::Answers Field::answers_of(const ForecastColumn& column) const {
-  const std::size_t width = events_.width();
-  Answers answers;
-  answers.complete =
-      column.without_forecast == 0 && column.forecasts.size() == events_.rows() * width;
-  if (answers.complete) {
-    answers.forecasts = column.forecasts;
-    return answers;
-  }
-  for (std::size_t i = 0; i * width < column.forecasts.size(); ++i) {
-    const double* const forecast = &column.forecasts[i * width];
-    if (std::isnan(*forecast)) continue;
-    answers.rows.push_back(column.rows.empty() ? static_cast<RowIndex>(i) : column.rows[i]);
-    answers.owned.insert(answers.owned.end(), forecast, forecast + width);
-  }
-  answers.forecasts = answers.owned;  // Moving a vector leaves its elements where they are.
-  return answers;
+Field::Field(const Panel& panel, Kind kind)
+    : events_(panel.events(kind)), columns_(panel.forecasters) {
+  if (std::ranges::all_of(columns_,
+                          [&](const auto& one) { return answers_every_event(one, events_); }))
+    return;
+  for (const ForecastColumn& column : columns_)
+    answers_.push_back(Answers::in(column, kind.width()));
 }
 
 Record Field::paired(std::size_t first, std::size_t second, OwnedRecord& storage) const {
+  if (answers_every_event(columns_[first], events_) &&
+      answers_every_event(columns_[second], events_)) {
+    return {events_.kind, events_.outcomes, columns_[first].forecasts, columns_[second].forecasts,
+            events_.frame};
+  }
   const Answers& own = answers_[first];
   const Answers& rival = answers_[second];
-  if (own.complete && rival.complete) {
-    return {events_.kind, events_.outcomes, own.forecasts, rival.forecasts, events_.frame};
+  std::vector<std::pair<RowIndex, RowIndex>> matches(std::min(own.rows.size(), rival.rows.size()));
+  std::size_t count = 0;
+  // Each is written before it is known to match, since a branch would be mispredicted.
+  for (RowIndex i = 0, j = 0; i < own.rows.size() && j < rival.rows.size();) {
+    const RowIndex row = own.rows[i];
+    const RowIndex rival_row = rival.rows[j];
+    matches[count] = {i, j};
+    count += static_cast<std::size_t>(row == rival_row);
+    i += static_cast<RowIndex>(row <= rival_row);
+    j += static_cast<RowIndex>(rival_row <= row);
   }
 
   const std::size_t width = events_.width();
-  const std::size_t own_rows = own.forecasts.size() / width;
-  const std::size_t rival_rows = rival.forecasts.size() / width;
-  const std::size_t most = std::min(own_rows, rival_rows);
-  std::vector<double> forecasts(most * width);
-  std::vector<double> baseline(most * width);
-  std::vector<RowIndex> rows(most);
-  std::size_t shared = 0;
-  // Each row is written before it is known to be shared, since a branch would be mispredicted.
-  for (std::size_t i = 0, j = 0; i < own_rows && j < rival_rows;) {
-    const auto row = own.complete ? static_cast<RowIndex>(i) : own.rows[i];
-    const auto rival_row = rival.complete ? static_cast<RowIndex>(j) : rival.rows[j];
-    rows[shared] = row;
+  const auto known = [](const Answers& of, RowIndex i) {
+    return of.known_steps.empty() ? UINT32_MAX : of.known_steps[i];
+  };
+  const bool has_issue_times = !own.known_steps.empty() || !rival.known_steps.empty();
+  Answers shared{std::vector<RowIndex>(count),
+                 {},
+                 std::vector<double>(count * width),
+                 std::vector<double>(count * width)};
+  for (std::size_t row = 0; row < count; ++row) {
+    const auto [i, j] = matches[row];
+    shared.rows[row] = own.rows[i];
+    if (has_issue_times) shared.known_steps.push_back(std::min(known(own, i), known(rival, j)));
     for (std::size_t k = 0; k < width; ++k) {
-      forecasts[shared * width + k] = own.forecasts[i * width + k];
-      baseline[shared * width + k] = rival.forecasts[j * width + k];
+      shared.forecasts[row * width + k] = own.forecasts[i * width + k];
+      shared.baseline[row * width + k] = rival.forecasts[j * width + k];
     }
-    shared += static_cast<std::size_t>(row == rival_row);
-    i += static_cast<std::size_t>(row <= rival_row);
-    j += static_cast<std::size_t>(rival_row <= row);
   }
-  forecasts.resize(shared * width);
-  baseline.resize(shared * width);
-  storage = keep_rows(events_, std::span(rows).first(shared));
-  storage.forecasts = std::move(forecasts);
-  storage.baseline = std::move(baseline);
+  storage = shared.to_record(events_);
   return storage.view();
 }
 

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "forecheck/audit/entries.hpp"
 #include "forecheck/core/owned_record.hpp"
 #include "forecheck/core/panel.hpp"
 
@@ -18,21 +19,13 @@ class Field {
   ~Field() = default;
 
   /// The rows that both forecast, with the second as the baseline. They are copied into `storage`
-  /// unless both forecast every event.
+  /// unless both forecast every event, with no times of issue.
   [[nodiscard]] Record paired(std::size_t first, std::size_t second, OwnedRecord& storage) const;
 
  private:
-  struct Answers {
-    std::span<const double> forecasts;  ///< Without gaps.
-    std::vector<double> owned;
-    std::vector<RowIndex> rows;  ///< Left empty if it is complete.
-    bool complete = false;
-  };
-
-  [[nodiscard]] Answers answers_of(const ForecastColumn& column) const;
-
   Record events_;
-  std::vector<Answers> answers_;
+  std::span<const ForecastColumn> columns_;
+  std::vector<Answers> answers_;  ///< Left empty if everyone forecast every event.
 };
 
 }  // namespace forecheck

@@ -2,59 +2,76 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "forecheck/stats/bet_bound.hpp"
-#include "forecheck/stats/cautious.hpp"
 #include "forecheck/stats/design_effect.hpp"
+#include "forecheck/stats/one_look.hpp"
 #include "forecheck/stats/planning.hpp"
 #include "forecheck/stats/scored_rows.hpp"
 
 namespace forecheck {
 namespace {
 
-/// One value for each unit that counts equally: the rows or, if that is cautious, the steps.
-std::span<const double> units_of(const Record& paired, std::span<const double> x,
-                                 std::vector<double>& storage) {
-  if (!is_cautious(paired) || !paired.rows_share_steps()) return x;
-  for (std::size_t step = 0; step < paired.steps(); ++step) {
-    const std::size_t first = paired.step_begin(step);
-    storage.push_back(mean_of(x.subspan(first, paired.step_begin(step + 1) - first)));
-  }
-  return storage;
-}
-
 /// The estimand is that of Choe and Ramdas (2024): the average expected advantage so far.
-Edge edge_of(const Record& paired, const Differences& differences, const PairOptions& options) {
-  const MeanBets bets(differences.values(), cautious_weights(paired), differences.totals().could);
-  const double penalty = log_lead_penalty(paired.frame.timing);
+Edge edge_from(const MeanBets& bets, double mean, double penalty, const PairOptions& options) {
   const Interval interval = bets.interval(options.level * std::exp(-penalty));
-  std::vector<double> storage;
-  return {options.scale * mean_of(units_of(paired, differences.values(), storage)),
+  return {options.scale * mean,
           {options.scale * std::max(-1.0, interval.lower),
            options.scale * std::min(1.0, interval.upper)},
           {bets.log_e_above() - penalty},
           {bets.log_e_below() - penalty}};
 }
 
+Edge edge_by_rows(const Differences& differences, const PairOptions& options) {
+  return edge_from(MeanBets(differences.values(), {}, differences.totals().could),
+                   mean_of(differences.values()), 0, options);
+}
+
+Edge edge_by_bundles(const BundleMeans& x, const Bundles& bundles, const PairOptions& options) {
+  const double mean = std::accumulate(x.by_step.begin(), x.by_step.end(), 0.0) /
+                      std::accumulate(x.weights.begin(), x.weights.end(), 0.0);
+  return edge_from(MeanBets(x.means, x.weights, x.could), mean, bundles.log_penalty(), options);
+}
+
 }  // namespace
 
 void compare_pair(const Record& paired, const Differences& differences, const PairOptions& options,
                   PairResult& pair) {
-  const Edge& edge = pair.edge.emplace(edge_of(paired, differences, options));
-  std::vector<double> storage;
-  const std::span<const double> units = units_of(paired, differences.values(), storage);
-  pair.diebold_mariano = diebold_mariano(units, paired.frame.timing);
+  const Bundles bundles(paired);
+  pair.lead = bundles.lead();
+  pair.cautious = bundles.cautious();
+  const Timing timing{.lead = pair.cautious ? pair.lead : 1,
+                      .ordered = paired.frame.timing.ordered};
   if (paired.rows_share_steps()) pair.design_effect = design_effect(paired, differences.values());
-  if (is_cautious(paired) && paired.frame.timing.lead == 1) {
-    Record independent = paired;
-    independent.frame.timing.independent = true;
-    pair.if_independent = edge_of(independent, differences, options);
+  if (pair.cautious) {
+    const BundleMeans x(paired, differences.values(), bundles);
+    Edge& edge = pair.edge.emplace(edge_by_bundles(x, bundles, options));
+    edge.first_better.contradicted = *pair.advantage < 0;
+    edge.second_better.contradicted = *pair.advantage > 0;
+    pair.diebold_mariano = diebold_mariano(x.by_step, timing);
+    if (paired.frame.timing.lead == 1 && !options.final)
+      pair.if_independent = edge_by_rows(differences, options);
+    const double weight = std::accumulate(x.weights.begin(), x.weights.end(), 0.0);
+    double squares = 0;
+    for (std::size_t i = 0; i < x.means.size(); ++i)
+      squares += x.weights[i] * std::pow(options.scale * x.means[i], 2);
+    // No stake is above kLargestStake, however steady the means are.
+    const double variance = std::max(squares / weight, std::abs(edge.estimate) / kLargestStake);
+    pair.growth =
+        comparison_growth(edge.estimate, variance) * weight / static_cast<double>(paired.rows());
+  } else {
+    pair.edge = edge_by_rows(differences, options);
+    pair.diebold_mariano = diebold_mariano(differences.values(), timing);
+    pair.growth = comparison_growth(pair.edge->estimate, *pair.sd * *pair.sd);
   }
-
-  const auto rows = static_cast<double>(paired.rows());
-  pair.growth = comparison_growth(edge.estimate, *pair.sd * *pair.sd) *
-                static_cast<double>(units.size()) / rows /
-                static_cast<double>(paired.frame.timing.lead);
+  pair.final_p_value = one_look_p_value(pair.diebold_mariano, pair.steps, pair.lead);
+  if (!options.final) return;
+  // One two-sided test for the pair, so only the one ahead has a claim.
+  (pair.edge->estimate >= 0 ? pair.edge->first_better : pair.edge->second_better).p_value =
+      pair.final_p_value;
+  (pair.edge->estimate >= 0 ? pair.edge->second_better : pair.edge->first_better).contradicted =
+      true;
 }
 
 std::vector<EdgePoint> edge_history(const Record& paired, const PairOptions& options) {
@@ -63,7 +80,11 @@ std::vector<EdgePoint> edge_history(const Record& paired, const PairOptions& opt
     steps = paired.frame.timing.ordered ? std::min(paired.steps(), steps + 1 + steps / 5)
                                         : paired.steps();
     const Record so_far = paired.first_steps(steps);
-    const Edge edge = edge_of(so_far, Differences(so_far), options);
+    const Bundles bundles(so_far);
+    const Differences differences(so_far);
+    const Edge edge = bundles.cautious() ? edge_by_bundles({so_far, differences.values(), bundles},
+                                                           bundles, options)
+                                         : edge_by_rows(differences, options);
     points.push_back({so_far.rows(), edge.estimate, edge.interval});
   }
   return points;

@@ -12,6 +12,7 @@ struct PairOptions {
   double level = kDefaultLevel;
   /// From Differences' units to the reported Brier score's: 2 with categories.
   double scale = 1;
+  bool final = false;
 };
 
 /// Compares a record's forecasts, as the first, with its baseline. The pair must have its sd

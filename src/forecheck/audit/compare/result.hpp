@@ -38,6 +38,8 @@ struct PairResult {
   std::size_t second = 0;
   std::size_t rows = 0;
   std::size_t steps = 0;
+  std::size_t lead = 1;  ///< The longest.
+  bool cautious = false;
   // The rest is empty if they share no row.
   std::optional<double> advantage = {};
   std::optional<double> sd = {};             ///< Of one row's difference.
@@ -46,9 +48,9 @@ struct PairResult {
   std::optional<Edge> if_independent = {};   ///< Where rows share a time and `edge` is cautious.
   std::optional<double> design_effect = {};
   std::optional<ClassicalTest> diebold_mariano = {};
-  double growth = 0;  ///< What each row adds to ln E, if the edge seen is real.
-  /// If the edge is not settled: about how many more shared rows would settle it, were it real.
-  std::optional<std::uint64_t> more_rows = {};
+  double final_p_value = 1;  ///< What a final look goes by.
+  double growth = 0;         ///< What each row adds to ln E, if the edge seen is real.
+  std::optional<Shortfall> shortfall = {};  ///< In shared rows.
 };
 
 struct Contestant {
@@ -94,6 +96,7 @@ struct CompareResult {
   Overview overview;
   std::vector<Contest> contests;
   double level = kDefaultLevel;
+  bool final = false;
 
   Diagnostics diagnostics;
 };

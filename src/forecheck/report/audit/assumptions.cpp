@@ -7,53 +7,111 @@
 
 namespace forecheck::report {
 
-std::vector<std::string> assumption_sentences(const AuditResult& result) {
-  std::vector<const Findings*> judged;
-  for (const ForecasterResult& forecaster : result.forecasters) {
-    if (forecaster.findings) judged.push_back(&*forecaster.findings);
-  }
-  const auto any = [&](auto holds) {
-    return std::ranges::any_of(judged, [&](const Findings* findings) { return holds(*findings); });
-  };
-  const std::size_t lead = judged.front()->timing.lead;
-  const bool unordered = any([](const Findings& f) { return !f.timing.ordered; });
+namespace {
 
-  const std::string errors =
-      judged.size() == 1
-          ? fmt::format("A claim that is false would be made at most {:g}% of the time",
-                        100 * result.level)
-          : fmt::format(
-                "Judging {} at once can raise the evidence needed, so that at most {:g}% of each "
-                "kind of claim is expected to be false (e-BH)",
-                with_commas(judged.size()), 100 * result.level);
-  const bool single_look = unordered || (lead > 1 && judged.size() > 1);
-  std::vector<std::string> sentences = {
-      "Evidence of 100 to 1 (an e-value, E) arises by luck at most 1 time in 100. \"Not shown\" "
-      "is not proof of ignorance.",
-      fmt::format("{}, {}. This assumes that forecasts preceded outcomes, and that no row was "
-                  "selected by its outcome.",
-                  errors, single_look ? "for a single look" : "even if you rerun as rows arrive")};
-  if (unordered) {
-    sentences.push_back(fmt::format(
-        "Rows without an order are assumed independent, and were shuffled (⟦--seed {}⟧).",
-        result.seed));
+bool any_findings(const AuditResult& result, const auto& holds) {
+  return std::ranges::any_of(result.forecasters, [&](const ForecasterResult& f) {
+    return f.findings && holds(*f.findings);
+  });
+}
+
+bool is_final(const Findings& findings) { return findings.claims.knowledge.p_value.has_value(); }
+bool is_unordered(const Findings& findings) { return !findings.timing.ordered; }
+bool overlaps_in_full(const Findings& findings) {
+  return findings.longest_lead > 1 && !findings.cautious;
+}
+
+std::string errors_sentence(const AuditResult& result) {
+  const std::size_t judged = std::ranges::count_if(
+      result.forecasters, [](const auto& f) { return f.findings.has_value(); });
+  if (any_findings(result, is_final)) {
+    return fmt::format(
+        "Knowledge is decided by one look, and is approximate: any false claim of it should come "
+        "about {:g}% of the time{}, and up to twice that on a short or skewed record.",
+        100 * result.level, judged > 1 ? " (Holm)" : "");
   }
-  if (lead > 1) {
-    sentences.push_back(fmt::format(
+  const bool single_look = any_findings(result, [&](const Findings& f) {
+    return is_unordered(f) || overlaps_in_full(f) || (f.longest_lead > 1 && judged > 1);
+  });
+  const char* const looks = single_look ? "for a single look" : "even if you rerun as rows arrive";
+  if (judged == 1)
+    return fmt::format("A claim that is false would be made at most {:g}% of the time, {}.",
+                       100 * result.level, looks);
+  return fmt::format(
+      "Judging {} at once can raise the evidence needed, so that at most {:g}% of each kind of "
+      "claim is expected to be false (e-BH), {}.",
+      with_commas(judged), 100 * result.level, looks);
+}
+
+std::string dependence_sentence(const AuditResult& result) {
+  std::size_t lead = 1;
+  std::size_t longest = 1;
+  for (const ForecasterResult& forecaster : result.forecasters) {
+    if (!forecaster.findings) continue;
+    lead = forecaster.findings->timing.lead;
+    longest = std::max(longest, forecaster.findings->longest_lead);
+  }
+  if (any_findings(result, is_unordered))
+    return fmt::format(
+        "The rows were shuffled (⟦--seed {}⟧). Without an order, trend and persistence are not "
+        "tested.",
+        result.seed);
+  if (lead > 1)
+    return fmt::format(
         "The lead is {0} steps, so the forecasts are tested against rivals who knew outcomes only "
         "up to {0} steps back. Overstating the lead hobbles those rivals.",
-        lead));
-  } else if (any([](const Findings& f) { return f.cautious; })) {
-    sentences.emplace_back(
-        "Rows that share a time count together as one row, which is safe however "
-        "they depend on each other.");
-  } else if (any([](const Findings& f) { return f.design_effect.has_value(); })) {
-    sentences.emplace_back("Rows that share a time are assumed independent (⟦--independent⟧).");
+        lead);
+  if (!any_findings(result, [](const Findings& f) { return f.cautious; })) return "";
+  if (longest > 1)
+    return fmt::format(
+        "Forecasts were made up to {} steps ahead, and rivals knew only what had resolved by then. "
+        "Rows that were open at once count together as one, which is safe however they depend on "
+        "each other.",
+        longest);
+  return fmt::format(
+      "{} that share a time count together as one row, which is safe however they depend on each "
+      "other.",
+      any_findings(result, [](const Findings& f) { return f.timing.cohorts; })
+          ? "For calibration, rows"
+          : "Rows");
+}
+
+}  // namespace
+
+std::string assumed_sentence(const AuditResult& result) {
+  std::string more;
+  if (any_findings(result, [](const Findings& f) { return f.timing.cohorts; })) {
+    more = ", and a cohort's rows are alike but for one shared shock";
+  } else if (any_findings(result, [](const Findings& f) {
+               return is_unordered(f) || overlaps_in_full(f) || (!f.cautious && f.design_effect);
+             })) {
+    more = ", and different events are independent";
+  } else if (any_findings(result, is_final)) {
+    more = ", and steps are only weakly dependent";
   }
-  if (!any([](const Findings& f) { return f.has_segments; })) {
+  return fmt::format(
+      "Assumed: forecasts came before outcomes,{} no row was selected by its outcome{}.",
+      more.empty() ? " and" : "", more);
+}
+
+std::vector<std::string> assumption_sentences(const AuditResult& result) {
+  std::vector<std::string> sentences = {
+      "Evidence of 100 to 1 (an e-value, E) arises by luck at most 1 time in 100. \"Not shown\" is "
+      "not proof of ignorance, and ignorance can be free of miscalibration.",
+      errors_sentence(result)};
+  if (any_findings(result, [](const Findings& f) {
+        return f.claims.knowledge.suffices() && !f.rivals.empty() &&
+               f.rivals.back() >= Rival::kSeries;
+      })) {
+    sentences.back() +=
+        " Against patterns, such as a season or a jump, that rate is measured, not proved.";
+  }
+  if (std::string sentence = dependence_sentence(result); !sentence.empty())
+    sentences.push_back(std::move(sentence));
+  if (!any_findings(result, [](const Findings& f) { return f.has_segments; })) {
     sentences.emplace_back(
-        "Distance from the true probabilities cannot be certified without "
-        "repeated trials (⟦--segment⟧).");
+        "Distance from the true probabilities cannot be certified without repeated trials "
+        "(⟦--segment⟧).");
   }
   return sentences;
 }

@@ -4,7 +4,6 @@
 #include <utility>
 #include <vector>
 
-#include "forecheck/audit/decoys.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/report/audit/parts.hpp"
 #include "forecheck/report/numbers.hpp"
@@ -33,9 +32,7 @@ Cell result_cell(const CheckResult& check) {
 std::string figure_words(const CheckResult& check) {
   const Verdict& verdict = check.verdict;
   if (!check.passed() || check.info->guarantee == Guarantee::kNone) return "";
-  if (verdict.p_value) {
-    return *verdict.p_value < 0.001 ? "p < 0.001" : fmt::format("p = {:.3f}", *verdict.p_value);
-  }
+  if (verdict.p_value) return p_value_words(*verdict.p_value);
   const bool is_evidence = check.info->guarantee == Guarantee::kAnytime;
   const int places = is_evidence ? 2 : places_for(verdict.threshold, 1);
   const bool at_most = check.info->better == Better::kLower;
@@ -144,7 +141,12 @@ void explain_checks(const ForecasterResult& forecaster, Names& key) {
 
 void add_checks(const Forecasters& forecasters, const AuditResult& result, Section& section) {
   const Kind kind = result.overview.kind;
-  const Names decoys = decoy_names(kind.classes);
+  Names decoys;
+  for (const ForecasterResult* forecaster : forecasters) {
+    for (const std::string& decoy : forecaster->findings->decoys) {
+      if (std::ranges::count(decoys, decoy) == 0) decoys.push_back(decoy);
+    }
+  }
   const std::string question = "Could ignorance pass?";
   section.heading = page_only(question);
   section.add(fmt::format(

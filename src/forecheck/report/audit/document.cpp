@@ -76,6 +76,13 @@ std::string audit_headline(const Forecasters& judged) {
     sentences.push_back((judged.size() == 1 ? "It" : who(faulty)) +
                         (faulty.size() == 1 ? " is" : " are") + " miscalibrated.");
   }
+  const Forecasters disputed =
+      those(judged, [](const auto& f) { return !dissenting_tests(*f.findings).empty(); });
+  if (!disputed.empty())
+    sentences.push_back(
+        fmt::format("Classical tests reject the calibration of {}.", who(disputed)));
+  if (judged.front()->findings->claims.knowledge.p_value)
+    sentences.emplace_back("One look, approximate.");
   return join(sentences, "\n");
 }
 
@@ -105,14 +112,18 @@ void add_verdicts(const AuditResult& result, const Forecasters& detailed, Docume
         "so, choose them with ⟦--where⟧ or ⟦--forecast⟧.",
         with_commas(result.forecasters.size()), detailed.size()));
     const Forecasters everyone = everyone_in(result);
-    const Evidence& first = those(everyone, is_judged).front()->findings->claims.knowledge;
+    const Findings& first = *those(everyone, is_judged).front()->findings;
+    const Evidence& evidence = first.claims.knowledge;
     document.section("", Medium::kText)
         .add(table_of_verdicts(result, everyone))
         .add(fmt::format(
-            "Knowing something means beating every blend of base rate, recent trend and "
-            "persistence; evidence of {} to 1 was needed. For each one's checks, use ⟦--json⟧, or "
+            "Knowing something means {}; {} was needed. For each one's checks, use ⟦--json⟧, or "
             "audit {} or fewer.",
-            needed_text(first.log_needed), kMostInDetail));
+            first.rivals.empty() ? "telling which events are likelier"
+                                 : "beating " + rivals_words(first.rivals, result.overview),
+            evidence.p_value ? fmt::format("a p-value of {:.2g}", evidence.p_needed)
+                             : fmt::format("evidence of {} to 1", needed_text(evidence.log_needed)),
+            kMostInDetail));
   }
   if (detailed.size() > 1) section.add(table_of_verdicts(result, detailed));
   Cards cards;
@@ -120,7 +131,7 @@ void add_verdicts(const AuditResult& result, const Forecasters& detailed, Docume
   section.add(std::move(cards));
 
   const Forecasters judged = those(detailed, is_judged);
-  add_evidence(judged, document);
+  if (!judged.front()->findings->claims.knowledge.p_value) add_evidence(judged, document);
   if (judged.front()->findings->curves) add_reliability(judged, result.overview, document);
   add_checks(judged, result, document.section("", medium));
 }
@@ -183,6 +194,7 @@ Document document_of(const AuditResult& result) {
     document.withhold("No forecaster has a row to judge.");
   } else {
     document.headline = page_only(audit_headline(judged));
+    document.subject += either("\n", " ") + assumed_sentence(result);
     add_verdicts(result, first_of(order, kMostInDetail), document);
   }
   add_scores(result, order, !judged.empty(), document);

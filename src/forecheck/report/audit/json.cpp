@@ -39,7 +39,9 @@ Json claims_json(const Claims& claims) {
   const auto of = [](const Evidence& evidence, const char* decision) -> Json {
     return {{decision, evidence.suffices()},
             {"log_e", evidence.log_e},
-            {"log_e_needed", evidence.log_needed}};
+            {"log_e_needed", evidence.log_needed},
+            {"p_value", evidence.p_value},
+            {"p_needed", when(evidence.p_value.has_value(), evidence.p_needed)}};
   };
   Json json = {{"knowledge", of(claims.knowledge, "shown")},
                {"calibration", of(claims.miscalibration, "rejected")}};
@@ -58,14 +60,28 @@ Json check_json(const CheckResult& check) {
           {"passed_without_knowledge", check.passed_without_knowledge}};
 }
 
-Json findings_json(const Findings& findings) {
-  constexpr std::array kTerms = {"bias", "bias", "confidence", "confidence", "local"};
+Json findings_json(const Findings& findings, const Corp& event = {}, double rows = 0) {
+  constexpr std::array kTerms = {"bias", "bias", "confidence", "confidence", "local", "confidence"};
   const auto term = static_cast<std::size_t>(findings.calibration.evidence.largest_term);
+  const std::optional<Shortfall>& shortfall = findings.shortfall;
+  const std::optional<CalibrationLine>& line = findings.calibration_line;
   Json json = claims_json(findings.claims);
-  json["knowledge"].update({{"rows", findings.contested_rows},
-                            {"more_rows", findings.more_rows},
-                            {"toned_down", findings.toned_down}});
-  json["calibration"].update({{"largest_term", kTerms.at(term)}, {"ece", findings.ece}});
+  json["knowledge"].update(
+      {{"rows", findings.contested_rows},
+       {"more_rows", shortfall ? Json(shortfall->rows) : Json()},
+       {"more_steps", shortfall && shortfall->steps > 0 ? Json(shortfall->steps) : Json()},
+       {"toned_down", findings.credit == Credit::kTonedDown},
+       {"recalibrated", findings.credit >= Credit::kRecalibrated},
+       {"backwards", findings.credit == Credit::kBackwards},
+       {"rival", findings.strongest_rival ? Json(name_of(*findings.strongest_rival)) : Json()},
+       {"rivals", each(findings.rivals, [](Rival rival) { return name_of(rival); })}});
+  json["calibration"].update({{"largest_term", kTerms.at(term)},
+                              {"ece", findings.ece},
+                              {"vacuous", findings.calibration_is_vacuous},
+                              {"expected", event.mean_forecast * rows},
+                              {"observed", std::llround(event.base_rate * rows)},
+                              {"slope", line ? Json(line->slope) : Json()},
+                              {"intercept", line ? Json(line->intercept) : Json()}});
   json["distance"] = nullptr;
   if (const std::optional<Distance>& distance = findings.distance) {
     json["distance"] = {{"lower", distance->rms.lower},
@@ -76,7 +92,7 @@ Json findings_json(const Findings& findings) {
   }
   json["timing"] = {{"ordered", findings.timing.ordered},
                     {"steps", findings.steps},
-                    {"lead", findings.timing.lead},
+                    {"lead", findings.longest_lead},
                     {"cautious", findings.cautious},
                     {"design_effect", findings.design_effect}};
   json["if_independent"] = findings.if_independent ? claims_json(*findings.if_independent) : Json();
@@ -128,12 +144,17 @@ std::string json_of(const ScoreResult& result, Caller caller) {
 std::string json_of(const AuditResult& result, Caller caller, bool with_curves) {
   Json json = result_json(result, caller);
   for (std::size_t i = 0; i < result.forecasters.size(); ++i) {
-    const std::optional<Findings>& findings = result.forecasters[i].findings;
+    const ForecasterResult& forecaster = result.forecasters[i];
+    const std::optional<Findings>& findings = forecaster.findings;
     Json& one = json["forecasters"][i];
-    one.update(findings ? findings_json(*findings) : blanked(findings_json({})));
+    one.update(findings
+                   ? findings_json(*findings,
+                                   forecaster.scores->events[findings->calibration.worst_event],
+                                   static_cast<double>(forecaster.rows))
+                   : blanked(findings_json({})));
     one["checks"] = findings ? each(findings->checks, check_json) : Json::array();
     if (with_curves && findings && findings->curves)
-      add_curves(*findings->curves, *result.forecasters[i].scores, one);
+      add_curves(*findings->curves, *forecaster.scores, one);
   }
   json["level"] = result.level;
   json["seed"] = result.seed;

@@ -24,7 +24,22 @@ namespace forecheck::report {
 /// For example: "evidence 368 to 1; 20 needed".
 [[nodiscard]] std::string evidence_words(const Evidence& evidence);
 
-[[nodiscard]] std::string more_rows_sentence(std::uint64_t rows);
+/// For example: "30 more weeks".
+[[nodiscard]] std::string shortfall_words(const Shortfall& shortfall);
+[[nodiscard]] std::string shortfall_sentence(const Shortfall& shortfall);
+
+inline constexpr const char* kFinalChoice =
+    "⟦--final⟧, if the record is complete and its steps are only weakly dependent";
+
+/// For example: "the base rate, the recent past and the season".
+[[nodiscard]] std::string rivals_words(const std::vector<Rival>& rivals, const Overview& overview);
+
+/// The forecaster must have findings.
+[[nodiscard]] std::vector<std::string> knowledge_sentences(const ForecasterResult& forecaster,
+                                                           const AuditResult& result);
+
+/// The classical tests that reject calibration, where the bets do not.
+[[nodiscard]] std::vector<std::string> dissenting_tests(const Findings& findings);
 
 /// Lists the verdicts that would change if rows sharing a time were independent.
 [[nodiscard]] std::string if_independent_sentence(const std::vector<std::string>& changes,
@@ -37,6 +52,9 @@ namespace forecheck::report {
 
 /// Why a figure is infinite or undefined, if one is.
 [[nodiscard]] std::vector<std::string> score_caveats(const ForecasterResult& forecaster);
+
+/// What every verdict assumes, in brief. Some forecaster must have findings.
+[[nodiscard]] std::string assumed_sentence(const AuditResult& result);
 
 /// How to read an audit's verdicts, and what they rest on. Some forecaster must have findings.
 [[nodiscard]] std::vector<std::string> assumption_sentences(const AuditResult& result);

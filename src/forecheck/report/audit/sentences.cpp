@@ -20,66 +20,6 @@ std::string files_words(const std::vector<std::string>& files) {
   return printable(std::filesystem::path(files.front()).filename().string());
 }
 
-/// Why no forecaster, however good, could have been shown to know something.
-std::string obstacle(const ForecasterResult& forecaster, const AuditResult& result) {
-  const Findings& findings = *forecaster.findings;
-  constexpr std::size_t kFewestRows = 7;
-  if (forecaster.is_baseline) return "It is the baseline, so it cannot beat it.";
-  if (findings.steps == 1 && forecaster.rows > 1) {
-    return "Every row has the same time, and one shared shock could explain them all.";
-  }
-  if ((*forecaster.scores)["unc"] == 0) {
-    return "Every outcome was the same, so nothing can beat a constant forecast.";
-  }
-  if (findings.contested_rows == 0) {
-    return fmt::format(
-        "No row could be tested: the first {} history only{}.",
-        findings.timing.lead == 1 ? "step is" : fmt::format("{} steps are", findings.timing.lead),
-        findings.has_baseline ? ", and so are rows without a baseline forecast" : "");
-  }
-  if (result.overview.kind.is_one_event() && forecaster.rows < kFewestRows &&
-      result.level <= kDefaultLevel) {
-    return "No record of fewer than 7 rows can show knowledge.";
-  }
-  return "";
-}
-
-std::string knowledge_sentence(const ForecasterResult& forecaster, const AuditResult& result) {
-  const Findings& findings = *forecaster.findings;
-  const Claims& claims = findings.claims;
-  const std::string baseline = findings.has_baseline ? in_quotes(*result.overview.baseline) : "";
-  const std::string and_baseline = findings.has_baseline ? " and " + baseline : "";
-  const std::string_view toned = findings.toned_down ? ", once toned down" : "";
-  if (claims.knowledge.suffices() && findings.timing.ordered) {
-    return fmt::format(
-        "These forecasts beat every blend of base rate, recent trend and "
-        "persistence{}, even the best in hindsight{}.",
-        and_baseline, toned);
-  }
-  if (claims.knowledge.suffices()) {
-    return fmt::format(
-        "These forecasts beat {}the base rate{}, even the best in hindsight{}. The "
-        "rows have no order, which limits this verdict (assumes independent rows; {}).",
-        findings.has_baseline ? "every blend of " : "", and_baseline, toned,
-        findings.has_baseline ? "trend and persistence are not tested"
-                              : "beats the base rate only");
-  }
-  std::string blocked = obstacle(forecaster, result);
-  const std::string lower_rung = evidence_words(claims.beats_base_rate);
-  if (claims.beats_base_rate.suffices()) {
-    return fmt::format(
-        "Beats the base rate{} ({}); not shown to beat {}.{}", toned, lower_rung,
-        findings.timing.ordered ? "recent trend and persistence" + and_baseline : baseline,
-        blocked.empty() ? "" : " " + blocked);
-  }
-  if (!blocked.empty()) return blocked;
-  if (!findings.timing.ordered) {
-    return fmt::format("Not shown to beat the base rate ({}), assuming independent rows.",
-                       lower_rung);
-  }
-  return fmt::format("Not shown to beat even the base rate ({}).", lower_rung);
-}
-
 std::string_view fault_words(Miscalibration term) {
   switch (term) {
     case Miscalibration::kTooLow:
@@ -90,6 +30,8 @@ std::string_view fault_words(Miscalibration term) {
       return "confidence: the forecasts stay too near 50%";
     case Miscalibration::kOverconfident:
       return "confidence: the forecasts are too extreme";
+    case Miscalibration::kFalseCertainty:
+      return "confidence: it called impossible what then happened";
     case Miscalibration::kLocal:
       break;
   }
@@ -99,21 +41,37 @@ std::string_view fault_words(Miscalibration term) {
 std::string calibration_sentence(const ForecasterResult& forecaster, const Overview& overview) {
   const Findings& findings = *forecaster.findings;
   const Claims& claims = findings.claims;
-  if (!claims.miscalibration.suffices()) {
-    return "No miscalibration found; a forecaster with no knowledge can achieve this.";
-  }
   const Calibration& calibration = findings.calibration;
-  std::string sentence = fmt::format(
-      "Miscalibrated ({}). The largest fault{} is {}.", evidence_words(claims.miscalibration),
-      overview.kind.is_one_event()
-          ? ""
-          : ", on " + in_quotes(overview.labels[calibration.worst_event]) + ",",
-      fault_words(calibration.evidence.largest_term));
-  const std::optional<double> auc = (*forecaster.scores)["auc"];
-  if (auc && !claims.knowledge.suffices() && !claims.beats_base_rate.suffices()) {
-    sentence += fmt::format(" Its AUC is {:.3f}, where 0.5 is chance.", *auc);
+  const std::string of_class = overview.kind.is_one_event()
+                                   ? ""
+                                   : " of " + in_quotes(overview.labels[calibration.worst_event]);
+  const Corp& event = forecaster.scores->events[calibration.worst_event];
+  const auto rows = static_cast<double>(forecaster.rows);
+  const double expected = event.mean_forecast * rows;
+  std::string figures = fmt::format(
+      "{}{}, {} expected", count_of(std::llround(event.base_rate * rows), "event"), of_class,
+      expected < 100 ? fmt::format("{:.{}f}", expected, expected < 10 ? 2 : 1)
+                     : with_commas(std::llround(expected)));
+  if (const auto& line = findings.calibration_line)
+    figures += fmt::format("; slope {}, intercept {}", decimals(line->slope, 2),
+                           decimals(line->intercept, 2));
+
+  if (claims.miscalibration.suffices()) {
+    std::string sentence = fmt::format("Miscalibrated ({}): {}. The largest fault is {}.",
+                                       evidence_words(claims.miscalibration), figures,
+                                       fault_words(calibration.evidence.largest_term));
+    const std::optional<double> auc = (*forecaster.scores)["auc"];
+    if (!auc || claims.knowledge.suffices() || claims.beats_base_rate.suffices()) return sentence;
+    return sentence + fmt::format(" Its AUC is {:.3f}, where 0.5 is chance.", *auc);
   }
-  return sentence;
+  const char* const lead = findings.calibration_is_vacuous ? "Calibration: too little data to judge"
+                                                           : "No miscalibration found";
+  const Sentences dissent = dissenting_tests(findings);
+  if (dissent.empty()) return fmt::format("{}: {}.", lead, figures);
+  return fmt::format("{}, but {} reject{} it{}: {}.",
+                     findings.calibration_is_vacuous ? lead : "The bets found no miscalibration",
+                     join(dissent, ", "), dissent.size() == 1 ? "s" : "",
+                     findings.cautious ? " if rows are independent" : "", figures);
 }
 
 std::string brier_sentence(const Scores& scores) {
@@ -133,14 +91,9 @@ void add_independent_view(const Findings& findings, Sentences& sentences) {
     changes.push_back(
         fmt::format("{} ({})", then.suffices() ? gained : lost, evidence_words(then)));
   };
-  if (findings.steps > 1 || findings.has_baseline) {
-    compare(findings.claims.knowledge, plain.knowledge, "it knows something",
-            "knowledge is not shown");
-  }
-  if (changes.empty()) {
-    compare(findings.claims.beats_base_rate, plain.beats_base_rate, "it beats the base rate",
-            "it is not shown to beat the base rate");
-  }
+  // Where nothing warns against it, this change is among the choices that are offered.
+  if (findings.design_effect > kLargeDesignEffect && plain.knowledge.suffices())
+    compare(findings.claims.knowledge, plain.knowledge, "it knows something", "");
   compare(findings.claims.miscalibration, plain.miscalibration, "it is miscalibrated",
           "no miscalibration is found");
   if (!changes.empty()) {
@@ -208,25 +161,32 @@ std::string verdict_words(const Claims& claims) {
 }
 
 std::string evidence_words(const Evidence& evidence) {
+  if (evidence.p_value)
+    return fmt::format("one look, approximate: {}; {:.2g} needed", p_value_words(*evidence.p_value),
+                       evidence.p_needed);
   if (!is_some_evidence(evidence.log_e)) return "no evidence";
   return fmt::format("evidence {}; {} needed", odds_words(evidence.log_e),
                      needed_text(evidence.log_needed));
 }
 
-std::string more_rows_sentence(std::uint64_t rows) {
-  return fmt::format("About {} more {} would settle it, if the edge seen is real.",
-                     rough_count(rows), rows == 1 ? "row" : "rows");
+std::vector<std::string> dissenting_tests(const Findings& findings) {
+  Sentences names;
+  for (const CheckResult& check : findings.checks) {
+    if (check.info->guarantee == Guarantee::kApproximate && check.passed() == false &&
+        !findings.claims.miscalibration.suffices())
+      names.emplace_back(check.info->name);
+  }
+  return names;
 }
 
 std::string if_independent_sentence(const std::vector<std::string>& changes,
                                     std::optional<double> design_effect) {
-  std::string advice = "If you know that they are, pass ⟦--independent⟧.";
-  if (design_effect) {
-    advice = fmt::format(
-        "The design effect is {:.2f}, where independent rows give about 1{}", *design_effect,
-        *design_effect > kLargeDesignEffect ? ", which warns against passing ⟦--independent⟧."
-                                            : ". " + advice);
-  }
+  const std::string advice = design_effect > kLargeDesignEffect
+                                 ? fmt::format(
+                                       "But they move together: {:.{}f} of them carry about as "
+                                       "much evidence as one independent row.",
+                                       *design_effect, *design_effect < 10 ? 1 : 0)
+                                 : "If you know that they are, pass ⟦--independent⟧.";
   return fmt::format("Only if rows sharing a time are independent: {}. {}", join(changes, ", and "),
                      advice);
 }
@@ -234,23 +194,8 @@ std::string if_independent_sentence(const std::vector<std::string>& changes,
 std::vector<std::string> finding_sentences(const ForecasterResult& forecaster,
                                            const AuditResult& result) {
   const Findings& findings = *forecaster.findings;
-  Sentences sentences = {knowledge_sentence(forecaster, result),
-                         calibration_sentence(forecaster, result.overview)};
-  if (!findings.claims.knowledge.suffices() && obstacle(forecaster, result).empty()) {
-    if (findings.more_rows) {
-      sentences.front() += " " + more_rows_sentence(*findings.more_rows);
-    } else {
-      sentences.front() += (*forecaster.scores)["skill"] > 0
-                               ? " These rows do not tell whether more would settle it."
-                               : " So far it has no edge that more rows would confirm.";
-    }
-  }
-  if (findings.has_baseline && findings.without_baseline > 0) {
-    sentences.push_back(
-        fmt::format("Knowledge was tested on {} of its {}: the baseline has no forecast for {}.",
-                    with_commas(findings.contested_rows), count_of(forecaster.rows, "row"),
-                    with_commas(findings.without_baseline)));
-  }
+  Sentences sentences = knowledge_sentences(forecaster, result);
+  sentences.push_back(calibration_sentence(forecaster, result.overview));
   add_independent_view(findings, sentences);
   add_distance(findings, result.overview, sentences);
   sentences.push_back(brier_sentence(*forecaster.scores));

@@ -82,7 +82,12 @@ Table table_of_verdicts(const ScoreResult& result, const Forecasters& shown) {
     return Cell{f->findings ? verdict_words(f->findings->claims) : "no rows",
                 knows(*f) ? Tone::kGood : Tone::kMuted};
   });
-  table.add("evidence", shown, claim([](const Claims& c) { return odds_words(c.knowledge.log_e); }),
+  const bool is_final = anyone(
+      result, [](const auto& f) { return f.findings && f.findings->claims.knowledge.p_value; });
+  table.add(is_final ? "one look, approximate" : "evidence", shown, claim([](const Claims& c) {
+              return c.knowledge.p_value ? p_value_words(*c.knowledge.p_value)
+                                         : odds_words(c.knowledge.log_e);
+            }),
             Align::kRightOnPage);
   if (anyone(result, [](const ForecasterResult& f) {
         return f.findings && !knows(f) && f.findings->claims.beats_base_rate.suffices();
@@ -92,11 +97,12 @@ Table table_of_verdicts(const ScoreResult& result, const Forecasters& shown) {
     };
     table.add("base rate", shown, claim(beaten));
   }
-  const auto found = [](const Claims& c) {
-    return c.miscalibration.suffices() ? Cell{"FOUND", Tone::kBad}
-                                       : Cell{"none found", Tone::kMuted};
-  };
-  table.add("miscalibration", shown, claim(found));
+  table.add("miscalibration", shown, [](const ForecasterResult* f) -> Cell {
+    if (!f->findings) return {"-"};
+    if (f->findings->claims.miscalibration.suffices()) return {"FOUND", Tone::kBad};
+    if (!dissenting_tests(*f->findings).empty()) return {"classical only"};
+    return {f->findings->calibration_is_vacuous ? "too little data" : "none found", Tone::kMuted};
+  });
   add_figures(result, shown, Prominence::kSummary, table);
   return table;
 }

@@ -62,7 +62,7 @@ void add_contest(const Contest& contest, const CompareResult& result, Medium med
   const bool charted = medium != Medium::kText;
   Section& top = document.section(prefix, medium);
   if (with_verdicts) {
-    const std::vector<std::string> sentences = contest_sentences(contest);
+    const std::vector<std::string> sentences = contest_sentences(contest, result);
     top.heading += sentences.front();
     if (result.contests.size() == 1) {
       document.headline = page_only(top.heading);
@@ -150,7 +150,7 @@ Document document_of(const CompareResult& result) {
     std::vector<std::string> headlines;
     headlines.reserve(contests.size());
     for (const Contest& c : contests)
-      headlines.push_back(group_prefix(c) + contest_sentences(c).front());
+      headlines.push_back(group_prefix(c) + contest_sentences(c, result).front());
     document.section("", Medium::kText)
         .add(List{headlines, true})
         .add("For each group's ranking and pairs, use ⟦--json⟧ or ⟦--where⟧.");

@@ -15,7 +15,9 @@ Json pair_json(const Contest& contest, const PairResult& pair) {
             {"better", when(edge.is_settled(), edge.first_leads() ? first : second)},
             {"log_e_first", edge.first_better.log_e},
             {"log_e_second", edge.second_better.log_e},
-            {"log_e_needed", edge.first_better.log_needed}};
+            {"log_e_needed", edge.first_better.log_needed},
+            {"p_value",
+             edge.first_better.p_value ? edge.first_better.p_value : edge.second_better.p_value}};
   };
   const auto& test = pair.diebold_mariano;
   return Json{{"first", first},
@@ -24,7 +26,9 @@ Json pair_json(const Contest& contest, const PairResult& pair) {
               {"rows", pair.rows},
               {"advantage", pair.advantage}} +
          (pair.edge ? edge_json(*pair.edge) : blanked(edge_json({}))) +
-         Json{{"more_rows", pair.more_rows},
+         Json{{"more_rows", pair.shortfall ? Json(pair.shortfall->rows) : Json()},
+              {"more_steps",
+               pair.shortfall && pair.shortfall->steps > 0 ? Json(pair.shortfall->steps) : Json()},
               {"sd", pair.sd},
               {"log_advantage", pair.log_advantage},
               {"diebold_mariano",

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "forecheck/core/text.hpp"
+#include "forecheck/report/audit/parts.hpp"
 #include "forecheck/report/compare/parts.hpp"
 #include "forecheck/report/numbers.hpp"
 
@@ -58,8 +59,7 @@ Table pair_table(const Contest& contest, const Pairs& pairs, double level) {
   });
   table.add("verdict", pairs, [](const PairResult& p) -> Cell {
     if (p.edge->is_settled()) return {"shown", Tone::kGood};
-    return {p.more_rows ? "needs ~" + rough_count(*p.more_rows) + " more rows" : "not shown",
-            Tone::kMuted};
+    return {p.shortfall ? "needs ~" + shortfall_words(*p.shortfall) : "not shown", Tone::kMuted};
   });
   return table;
 }

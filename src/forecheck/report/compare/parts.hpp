@@ -21,7 +21,8 @@ namespace forecheck::report {
 [[nodiscard]] int places_of(const Edge& edge);
 
 /// The answer, first, and then what qualifies it. Verdicts must not have been withheld.
-[[nodiscard]] std::vector<std::string> contest_sentences(const Contest& contest);
+[[nodiscard]] std::vector<std::string> contest_sentences(const Contest& contest,
+                                                         const CompareResult& result);
 
 /// Those whom a contestant is neither shown to beat nor shown to lose to.
 [[nodiscard]] std::vector<std::size_t> not_told_apart(const Contest& contest, std::size_t index);

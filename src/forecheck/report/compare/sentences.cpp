@@ -32,7 +32,8 @@ std::string interval_words(const Edge& edge) {
 /// What the interval averages over.
 std::string span_words(const Contest& contest, const PairResult& pair) {
   const std::string rows = count_of(pair.rows, pair.rows < contest.events ? "shared row" : "row");
-  if (contest.cautious && 1 < pair.steps && pair.steps < pair.rows) {
+  if (pair.cautious && pair.lead == contest.timing.lead && 1 < pair.steps &&
+      pair.steps < pair.rows) {
     return fmt::format("Over these {} times, each counting equally ({})", with_commas(pair.steps),
                        rows);
   }
@@ -78,14 +79,20 @@ std::string pair_sentence(const Contest& contest, const PairResult& pair) {
           : fmt::runtime("{}, {}'s expected advantage over {} in Brier score was in the "
                          "range {} ({})."),
       span, first, second, interval_words(edge), evidence_words(edge.first_better));
+  if (edge.first_better.p_value) {
+    sentence = fmt::format("{}, {}'s Brier score was better than {}'s by {} ({}).", span, first,
+                           second, decimals(edge.estimate, places_for(edge.estimate, 3)),
+                           evidence_words(edge.first_better));
+  }
   if (edge.estimate > 0 && *pair.advantage < 0) {
-    sentence += fmt::format(" But counting each row equally, {} had the better score.", second);
+    sentence += fmt::format(
+        " But counting each row equally, {} had the better score, so no win is claimed.", second);
   }
   if (edge.is_settled()) return sentence;
   if (pair.steps == 1 && pair.rows > 1 && contest.cautious) {
     return sentence + " Every row has the same time, and one shared shock could explain them all.";
   }
-  return pair.more_rows ? sentence + " " + more_rows_sentence(*pair.more_rows) : sentence;
+  return pair.shortfall ? sentence + " " + shortfall_sentence(*pair.shortfall) : sentence;
 }
 
 std::string contest_headline(const Contest& contest) {
@@ -110,6 +117,15 @@ std::string contest_headline(const Contest& contest) {
   return fmt::format(
       "No winner is shown. {} ranks first, and is shown to beat {} of the {} others.", name,
       beaten == 0 ? "none" : with_commas(beaten), with_commas(rivals));
+}
+
+/// By the most that Holm's method could ask.
+bool final_look_would_settle(const Contest& contest, double level) {
+  return std::ranges::any_of(contest.pairs, [&](const PairResult& pair) {
+    return pair.edge && pair.cautious && !pair.edge->is_settled() &&
+           pair.edge->estimate * *pair.advantage > 0 &&
+           pair.final_p_value * static_cast<double>(contest.pairs.size()) <= level;
+  });
 }
 
 void add_wins_if_independent(const Contest& contest, Sentences& sentences) {
@@ -162,9 +178,16 @@ PairResult leader_first(PairResult pair) {
 
 int places_of(const Edge& edge) { return places_for(edge.interval.upper - edge.interval.lower, 3); }
 
-std::vector<std::string> contest_sentences(const Contest& contest) {
+std::vector<std::string> contest_sentences(const Contest& contest, const CompareResult& result) {
   Sentences sentences = {contest_headline(contest)};
   if (contest.ranking.size() > 1) sentences.push_back(pair_sentence(contest, top_pair(contest)));
+  if (result.final) sentences.front() += " (One look, approximate.)";
+  if (!result.final && result.contests.size() == 1 &&
+      final_look_would_settle(contest, result.level)) {
+    sentences.push_back(fmt::format("{} would be shown with {}.",
+                                    contest.pairs.size() == 1 ? "A win" : "More wins",
+                                    kFinalChoice));
+  }
   add_wins_if_independent(contest, sentences);
   return sentences;
 }
@@ -209,13 +232,16 @@ std::string roll_of(const Contest& contest, const std::vector<std::size_t>& memb
 std::vector<std::string> assumption_sentences(const CompareResult& result) {
   std::size_t pairs = 0;
   bool share_times = false;
+  std::size_t longest = 1;
   for (const Contest& contest : result.contests) {
     for (const PairResult& pair : contest.pairs) {
       pairs += pair.edge ? 1 : 0;
+      longest = std::max(longest, pair.lead);
       share_times |= contest.timing.ordered && pair.steps < pair.rows;
     }
   }
   const std::size_t lead = result.contests.front().timing.lead;
+  const bool cautious = std::ranges::any_of(result.contests, &Contest::cautious);
   const bool unordered =
       std::ranges::any_of(result.contests, [](const Contest& c) { return !c.timing.ordered; });
   Sentences sentences = {fmt::format(
@@ -223,12 +249,19 @@ std::vector<std::string> assumption_sentences(const CompareResult& result) {
       "future. Each holds {:g}% of the time, {}. This assumes that forecasts preceded outcomes, "
       "and that no row was selected by its outcome.",
       100 * (1 - result.level),
-      unordered ? "if the rows are independent" : "even if you rerun as rows arrive")};
-  if (pairs > 1) {
+      unordered || (longest > 1 && !cautious) ? "if the rows are independent"
+                                              : "even if you rerun as rows arrive")};
+  if (result.final) {
+    sentences.push_back(
+        fmt::format("Wins are decided by one look, and are approximate: they assume that steps are "
+                    "only weakly dependent. Any false win should come about {:g}% of the time{}, "
+                    "and up to twice that on a short or skewed record.",
+                    100 * result.level, pairs > 1 ? " (Holm)" : ""));
+  } else if (pairs > 1) {
     sentences.push_back(fmt::format(
         "Judging {} at once can raise the evidence needed, so that at most {:g}% of the wins shown "
         "are expected to be false (e-BH{}).",
-        count_of(pairs, "pair"), 100 * result.level, lead > 1 ? ", for a single look" : ""));
+        count_of(pairs, "pair"), 100 * result.level, longest > 1 ? ", for a single look" : ""));
   }
   if (std::ranges::any_of(result.contests, has_skips)) {
     sentences.emplace_back(
@@ -238,10 +271,15 @@ std::vector<std::string> assumption_sentences(const CompareResult& result) {
   }
   if (lead > 1) {
     sentences.push_back(fmt::format("The lead is {0} steps, so {0} steps count as one row.", lead));
+  } else if (longest > 1 && cautious) {
+    sentences.emplace_back(
+        "Rows that were open at once count together as one, which is safe however they depend on "
+        "each other.");
+    share_times = false;
   }
   if (share_times) {
     sentences.emplace_back(
-        std::ranges::any_of(result.contests, &Contest::cautious)
+        cautious
             ? "Rows that share a time count together as one row, which is safe however they depend "
               "on each other. So each time weighs equally in an advantage."
             : "Rows that share a time are assumed independent (⟦--independent⟧).");

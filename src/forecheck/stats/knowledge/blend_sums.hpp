@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "forecheck/stats/tile.hpp"
+
 namespace forecheck {
 
 /// With x a row's probabilities for what happened, one an expert, and z = x / (w . x): the
@@ -22,17 +24,13 @@ struct BlendSums {
 /// Takes weighted rows one at a time, and sums them a tile at a time with SIMD.
 class BlendAccumulator {
  public:
-  static constexpr std::size_t kRows = 256;
-  /// Not a power of two, or a row's entries would all fall in one set of the cache.
-  static constexpr std::size_t kStride = kRows + 8;
-
   explicit BlendAccumulator(std::span<const double> blend);
 
-  /// Room for the next row: expert j's probability goes at index j * kStride.
+  /// Room for the next row: expert j's probability goes at index j * Tile::kStride.
   [[nodiscard]] double* add_row(double weight) {
-    if (rows_ == kRows) sum_tile();
-    weights_[rows_] = weight;
-    return columns_ + rows_++;
+    if (rows_ == Tile::kRows) sum_tile();
+    tile_.weights()[rows_] = weight;
+    return tile_.x(0) + rows_++;
   }
 
   [[nodiscard]] BlendSums finish() &&;
@@ -41,9 +39,7 @@ class BlendAccumulator {
   void sum_tile();
 
   std::span<const double> blend_;
-  std::vector<double> storage_;
-  double* weights_;
-  double* columns_;
+  Tile tile_;
   std::size_t rows_ = 0;
   BlendSums sums_;
 };

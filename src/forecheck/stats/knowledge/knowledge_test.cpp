@@ -2,43 +2,88 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
-#include "forecheck/stats/cautious.hpp"
-#include "forecheck/stats/knowledge/markov_fit.hpp"
-#include "forecheck/stats/knowledge/rival_fit.hpp"
+#include "forecheck/stats/knowledge/blends.hpp"
+#include "forecheck/stats/knowledge/chains.hpp"
 
 namespace forecheck {
-namespace {
 
-constexpr double kGap = 0.01;
-constexpr std::size_t kLongRecord = 100'000;
-
-}  // namespace
-
-double KnowledgeTest::log_e(const ShrunkLikelihood& likelihood, Rung rung) {
-  if (likelihood.rows == 0) return 0;
-  const Record& record = base_rates_.record();
-  if (!record.frame.timing.ordered && record.baseline.empty()) rung = Rung::kBaseRate;
-  std::optional<double>& fit = rung == Rung::kHeadline ? headline_fit_ : base_rate_fit_;
-  if (!fit) fit = fit_rivals(likelihood, rung);
-  return likelihood.log_value - *fit - log_lead_penalty(record.frame.timing);
+bool KnowledgeTest::has_one_rung() const {
+  return !rows_.record().frame.timing.ordered && rows_.record().baseline.empty() &&
+         !rows_.past().has_series();
 }
 
-double KnowledgeTest::fit_rivals(const ShrunkLikelihood& likelihood, Rung rung) const {
-  const Record& record = base_rates_.record();
-  const bool with_baseline = rung == Rung::kHeadline && !record.baseline.empty();
-  const bool with_memory = rung == Rung::kHeadline && record.frame.timing.ordered;
-  const double markov = (with_memory ? penalised_markov_fit(record) : std::nullopt)
-                            .value_or(-std::numeric_limits<double>::infinity());
-  const auto close_enough = [&](Interval fit) {
-    const double upper = std::max(fit.upper, markov);
-    const double scale = likelihood.rows > kLongRecord ? std::abs(likelihood.log_value - upper) : 1;
-    return upper - std::max(fit.lower, markov) <= kGap * std::max(scale, 1.0);
-  };
-  return std::max(
-      markov, with_memory ? rival_fit(History<HistoryExperts>(record), with_baseline, close_enough)
-                          : rival_fit(base_rates_, with_baseline, close_enough));
+double KnowledgeTest::log_e(const Likelihood& likelihood, Rung rung, double floor) {
+  const Contested::Totals& totals = rows_.totals();
+  if (totals.rows == 0) return 0;
+  const double own = likelihood.log_value() - rows_.bundles().log_penalty();
+  double best_constant = 0;
+  for (const double weight : totals.by_class) {
+    if (weight > 0) best_constant += weight * std::log(weight / totals.weight);
+  }
+  if (own - best_constant < floor) return own - best_constant;
+  const double against_blends = own - blends(likelihood, rung).log_likelihood;
+  return against_blends < floor ? against_blends : own - strongest(likelihood, rung).log_likelihood;
+}
+
+const RivalFit& KnowledgeTest::blends(const Likelihood& likelihood, Rung rung) {
+  constexpr double kGap = 0.01;
+  constexpr std::size_t kLongRecord = 100'000;
+  const bool is_lower = rung == Rung::kBaseRate || has_one_rung();
+  std::optional<RivalFit>& fit = is_lower ? base_rates_ : blends_;
+  if (fit) return *fit;
+  const Record& record = rows_.record();
+  const Blended all{record.frame.timing.ordered, rows_.past().has_series(),
+                    !record.baseline.empty()};
+  return fit.emplace(fit_blends(rows_, is_lower ? Blended() : all, [&](Interval bounds) {
+    const double scale =
+        rows_.totals().rows > kLongRecord ? std::abs(likelihood.log_value() - bounds.upper) : 1;
+    return bounds.upper - bounds.lower <= kGap * std::max(scale, 1.0);
+  }));
+}
+
+const RivalFit& KnowledgeTest::strongest(const Likelihood& likelihood, Rung rung) {
+  if (rung == Rung::kBaseRate || has_one_rung()) return blends(likelihood, rung);
+  if (headline_) return *headline_;
+  RivalFit counted = blends(likelihood, rung);
+  if (rows_.record().frame.timing.ordered && forms_chains(rows_)) {
+    search_.tried.push_back(Rival::kMarkov);
+    counted.keep_better(fit_chains(rows_, counted.log_likelihood));
+  }
+  return headline_.emplace(fit_patterns(rows_, std::move(counted), search_));
+}
+
+Rival KnowledgeTest::hardest(const Likelihood& likelihood, double needed) {
+  const Rival rival = strongest(likelihood, Rung::kHeadline).rival;
+  for (const RivalFit* simpler : {&search_.plainest, &search_.clearest}) {
+    if (likelihood.log_value() - simpler->log_likelihood < needed) return simpler->rival;
+  }
+  return rival;
+}
+
+std::vector<Rival> KnowledgeTest::tried(const Likelihood& likelihood) {
+  static_cast<void>(strongest(likelihood, Rung::kHeadline));
+  const Record& record = rows_.record();
+  std::vector<Rival> all = search_.tried;
+  all.push_back(Rival::kBaseRate);
+  if (!record.frame.runners.empty()) all.push_back(Rival::kEqualChances);
+  if (record.frame.timing.ordered) all.push_back(Rival::kPersistence);
+  if (!record.baseline.empty()) all.push_back(Rival::kBaseline);
+  if (rows_.past().has_series()) all.push_back(Rival::kSeries);
+  std::ranges::sort(all);
+  all.erase(std::ranges::unique(all).begin(), all.end());
+  return all;
+}
+
+std::vector<double> KnowledgeTest::gains(const Likelihood& likelihood, Rung rung) {
+  std::vector<double> by_time(rows_.times());
+  strongest(likelihood, rung).add_by_time(by_time);
+  for (double& sum : by_time) sum = -sum;
+  likelihood.add_by_time(by_time);
+  std::size_t first = by_time.size();
+  rows_.for_each_run([&](const Run& run) { first = std::min<std::size_t>(first, run.time); });
+  by_time.erase(by_time.begin(), by_time.begin() + static_cast<std::ptrdiff_t>(first));
+  return by_time;
 }
 
 }  // namespace forecheck

@@ -5,29 +5,23 @@
 #include <cstddef>
 #include <optional>
 
+#include "forecheck/stats/cholesky.hpp"
+
 namespace forecheck {
 namespace {
 
-/// Solves H d = pull on the free coordinates by Cholesky's method; d is indexed like `free`.
+/// Solves H d = pull on the free coordinates; d is indexed like `free`.
 std::vector<double> solve_on(std::span<const double> hessian, std::span<const double> pull,
                              const std::vector<std::size_t>& free) {
   const std::size_t n = free.size();
   std::vector<double> lower(n * n);
   std::vector<double> d(n);
   for (std::size_t i = 0; i < n; ++i) {
-    for (std::size_t j = 0; j <= i; ++j) {
-      double rest = hessian[free[i] * pull.size() + free[j]];
-      for (std::size_t k = 0; k < j; ++k) rest -= lower[i * n + k] * lower[j * n + k];
-      lower[i * n + j] = i == j ? std::sqrt(rest) : rest / lower[j * n + j];
-    }
+    for (std::size_t j = 0; j <= i; ++j)
+      lower[i * n + j] = hessian[free[i] * pull.size() + free[j]];
     d[i] = pull[free[i]];
-    for (std::size_t k = 0; k < i; ++k) d[i] -= lower[i * n + k] * d[k];
-    d[i] /= lower[i * n + i];
   }
-  for (std::size_t i = n; i-- > 0;) {
-    for (std::size_t k = i + 1; k < n; ++k) d[i] -= lower[k * n + i] * d[k];
-    d[i] /= lower[i * n + i];
-  }
+  solve_by_cholesky(lower, d);
   return d;
 }
 

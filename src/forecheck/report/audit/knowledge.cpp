@@ -1,0 +1,195 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "forecheck/core/text.hpp"
+#include "forecheck/report/audit/parts.hpp"
+#include "forecheck/report/numbers.hpp"
+#include "forecheck/stats/design_effect.hpp"
+#include "forecheck/stats/one_look.hpp"
+
+// What was shown, against whom, and what to try if it was not.
+namespace forecheck::report {
+namespace {
+
+std::string rival_words(Rival rival, const Overview& overview) {
+  constexpr auto kWords = std::to_array<const char*>(
+      {"the base rate", "equal chances", "the recent past", "longer memory", "",
+       "each series' own past", "the season", "the weekday", "the hour", "a jump", "a trend"});
+  return rival == Rival::kBaseline ? in_quotes(*overview.baseline)
+                                   : kWords.at(static_cast<std::size_t>(rival));
+}
+
+/// Why no forecaster, however good, could have been shown to know something.
+std::string obstacle(const ForecasterResult& forecaster, const AuditResult& result) {
+  const Findings& findings = *forecaster.findings;
+  constexpr std::size_t kFewestRows = 6;
+  if (forecaster.is_baseline) return "It is the baseline, so it cannot beat it.";
+  if (findings.steps == 1 && findings.cautious && forecaster.rows > 1 && !findings.timing.cohorts) {
+    return "Every row has the same time, and one shared shock could explain them all.";
+  }
+  if ((*forecaster.scores)["unc"] == 0) {
+    return "Every outcome was the same, so nothing can beat a constant forecast.";
+  }
+  if (findings.contested_rows == 0) {
+    return fmt::format(
+        "No row could be tested: the first {} history only{}.",
+        findings.timing.lead == 1 ? "step is" : fmt::format("{} steps are", findings.timing.lead),
+        findings.has_baseline ? ", and so are rows without a baseline forecast" : "");
+  }
+  const std::size_t fewest_steps = fewest_steps_for_one_look(findings.longest_lead);
+  if (findings.claims.knowledge.p_value && findings.steps < fewest_steps) {
+    return fmt::format("It has {}, and ⟦--final⟧ needs {}.", count_of(findings.steps, "step"),
+                       fewest_steps);
+  }
+  if (result.overview.kind.is_one_event() && forecaster.rows < kFewestRows &&
+      findings.contested_rows < forecaster.rows && result.level <= kDefaultLevel) {
+    return "No record of fewer than 6 rows can show knowledge.";
+  }
+  return "";
+}
+
+std::string shown_words(const Findings& findings, const Overview& overview) {
+  if (findings.timing.cohorts) {
+    return "Within cohorts, it tells who is riskier. Knowing each grade's past rate counts as "
+           "knowledge here.";
+  }
+  const bool adds = findings.has_baseline && findings.credit == Credit::kRecalibrated;
+  std::string opening = "It beats";
+  if (findings.credit == Credit::kTonedDown) opening = "Once toned down, it beats";
+  if (findings.credit >= Credit::kRecalibrated) opening = "Once recalibrated, it beats";
+  if (adds)
+    opening = fmt::format("It adds to {}: together they beat", in_quotes(*overview.baseline));
+  return fmt::format("{} {}{}.", opening, rivals_words(findings.rivals, overview),
+                     findings.rivals.size() > 1 ? ", each at its best in hindsight"
+                                                : ", even the best in hindsight");
+}
+
+/// Who stopped it, where the base rate alone did not.
+std::string stopper_words(const ForecasterResult& forecaster, const Overview& overview) {
+  const Rival rival = *forecaster.findings->strongest_rival;
+  const bool is_close = forecaster.findings->claims.knowledge.log_e > 0;
+  if (rival == Rival::kBaseline && !is_close && (*forecaster.scores)["baseline_skill"] < 0) {
+    return rival_words(rival, overview) + " is better, and it is not shown to add to that";
+  }
+  const char* const verb = rival == Rival::kEqualChances ? " explain " : " explains ";
+  return rival_words(rival, overview) + verb + (is_close ? "nearly as much" : "as much");
+}
+
+std::string not_shown_words(const ForecasterResult& forecaster, const AuditResult& result) {
+  const Findings& findings = *forecaster.findings;
+  const Evidence& lower = findings.claims.beats_base_rate;
+  std::string sentence = obstacle(forecaster, result);
+  if (!sentence.empty()) {
+    return lower.suffices()
+               ? fmt::format("It beats the base rate ({}). {}", evidence_words(lower), sentence)
+               : sentence;
+  }
+  if (findings.timing.cohorts) {
+    sentence = "Not shown to tell who is riskier within a cohort.";
+  } else if (lower.suffices()) {
+    sentence = fmt::format("It beats the base rate ({}), but {}.", evidence_words(lower),
+                           stopper_words(forecaster, result.overview));
+  } else if (findings.strongest_rival == Rival::kEqualChances) {
+    sentence = "Not shown to beat equal chances among each event's runners.";
+  } else {
+    sentence = fmt::format("Not shown to beat even the base rate ({}){}.", evidence_words(lower),
+                           findings.strongest_rival == Rival::kBaseline
+                               ? "; " + stopper_words(forecaster, result.overview)
+                               : "");
+  }
+  if (findings.shortfall) return sentence + " " + shortfall_sentence(*findings.shortfall);
+  if (lower.suffices()) return sentence;
+  return sentence + (findings.discriminates || (*forecaster.scores)["skill"] > 0
+                         ? " These rows do not tell whether more would settle it."
+                         : " So far it has no edge that more rows would confirm.");
+}
+
+/// The choices for dependent rows under which knowledge would be shown.
+std::string other_choices(const Findings& findings) {
+  std::vector<std::string> choices;
+  if (findings.if_final && findings.if_final->suffices()) choices.emplace_back(kFinalChoice);
+  if (findings.if_cohorts && findings.if_cohorts->suffices()) {
+    choices.emplace_back(
+        "⟦--cohort COL⟧ in place of the time, if rows that share one are alike but for one shared "
+        "shock");
+  }
+  if (findings.if_independent && findings.if_independent->knowledge.suffices() &&
+      !(findings.design_effect > kLargeDesignEffect)) {
+    choices.emplace_back("⟦--independent⟧, if different events are independent");
+  }
+  return choices.empty() ? ""
+                         : fmt::format("It would be shown with {}.", join(choices, "; or with "));
+}
+
+}  // namespace
+
+std::string rivals_words(const std::vector<Rival>& rivals, const Overview& overview) {
+  std::string list;
+  for (std::size_t i = 0; i < rivals.size(); ++i) {
+    if (i > 0) list += i + 1 == rivals.size() ? " and " : ", ";
+    list += rival_words(rivals[i], overview);
+  }
+  return list;
+}
+
+std::string shortfall_words(const Shortfall& shortfall) {
+  constexpr std::array<std::pair<double, const char*>, 6> kUnits = {{{1.0 / 24, "hour"},
+                                                                     {1, "day"},
+                                                                     {7, "week"},
+                                                                     {30.5, "month"},
+                                                                     {91.3, "quarter"},
+                                                                     {365, "year"}}};
+  const char* unit = shortfall.steps == 0 ? "row" : "step";
+  for (const auto& [days, name] : kUnits) {
+    if (std::abs(shortfall.step_days - days) < days / 10) unit = name;
+  }
+  const std::uint64_t count = shortfall.steps == 0 ? shortfall.rows : shortfall.steps;
+  return fmt::format("{} more {}{}", rough_count(count), unit, count == 1 ? "" : "s");
+}
+
+std::string shortfall_sentence(const Shortfall& shortfall) {
+  constexpr double kLifetimeDays = 50 * 365;
+  if (static_cast<double>(shortfall.steps) * shortfall.step_days > kLifetimeDays) {
+    return "With each time counting as one row, settling it would take over 50 years.";
+  }
+  return fmt::format("About {} would settle it, if the edge seen is real.",
+                     shortfall_words(shortfall));
+}
+
+std::vector<std::string> knowledge_sentences(const ForecasterResult& forecaster,
+                                             const AuditResult& result) {
+  const Findings& findings = *forecaster.findings;
+  std::vector<std::string> sentences = {knows(forecaster) ? shown_words(findings, result.overview)
+                                                          : not_shown_words(forecaster, result)};
+  if (findings.credit == Credit::kBackwards && !findings.has_baseline &&
+      findings.claims.beats_base_rate.suffices()) {
+    sentences.emplace_back(
+        "It is reliably backwards: the higher its forecast, the less often that happened.");
+  }
+  if (std::string choices = other_choices(findings); !knows(forecaster) && !choices.empty())
+    sentences.push_back(std::move(choices));
+  if (knows(forecaster) && findings.pools_unknown_series && !findings.timing.cohorts) {
+    sentences.emplace_back(
+        "Rows share times. If they are stations, players or the like, knowing each one's rate "
+        "would count as knowledge: name them with ⟦--series COL⟧.");
+  }
+  if (knows(forecaster) && findings.spacing.has_gaps && !findings.timing.cohorts) {
+    sentences.emplace_back(
+        "The dates have gaps. Knowing outcomes that are missing from the file would count too.");
+  }
+  // One first row, which is history for everyone, is not worth a line.
+  if (findings.contested_rows > 0 && findings.contested_rows + 1 < forecaster.rows) {
+    sentences.push_back(fmt::format(
+        "Knowledge was tested on {} of its {}: {}.", with_commas(findings.contested_rows),
+        count_of(forecaster.rows, "row"),
+        findings.without_baseline > 0
+            ? "the baseline has no forecast for " + with_commas(findings.without_baseline)
+            : "the first are history"));
+  }
+  return sentences;
+}
+
+}  // namespace forecheck::report
