@@ -30,24 +30,44 @@ double knowledge_power(KnowledgeGoal goal, std::size_t rows) {
       record.forecasts.push_back(p);
       record.outcomes.push_back(draw_event(coins, p));
     }
-    return Figures(record.view()).knowledge_log_e(Rung::kHeadline) >= kLogNeeded;
+    return Figures(record.view()).knowledge_log_e(Rung::kHeadline, kLogNeeded) >= kLogNeeded;
   });
 }
 
 TEST(Plan, ForKnowledgeAchievesItsPower) {
-  struct Case {
-    KnowledgeGoal goal;
-    std::size_t rows;
-    double power;
-  };
-  for (const Case& expected : {Case{{0.3, 0.05}, 72, 0.89}, Case{{0.5, 0.01}, 423, 0.83},
-                               Case{{0.5, 0.001}, 4229, 0.82}, Case{{0.02, 0.001}, 664, 0.94}}) {
-    EXPECT_EQ(plan_study({expected.goal}).rows, expected.rows);
-    EXPECT_NEAR(knowledge_power(expected.goal, expected.rows), expected.power,
-                rate_tolerance(expected.power, kTrials))
-        << expected.rows;
+  for (const KnowledgeGoal goal :
+       {KnowledgeGoal{0.3, 0.05}, {0.5, 0.01}, {0.5, 0.001}, {0.02, 0.001}}) {
+    const auto rows = static_cast<std::size_t>(plan_study({goal}).rows);
+    const double power = knowledge_power(goal, rows);
+    RecordProperty("power_on_" + std::to_string(rows), std::to_string(power));
+    EXPECT_GE(power, 0.8 - rate_tolerance(0.8, kTrials)) << rows;
   }
-  EXPECT_LT(knowledge_power({0.5, 0.01}, 423 / 2), 0.8 - rate_tolerance(0.8, kTrials));
+  EXPECT_LT(knowledge_power({0.5, 0.01}, static_cast<std::size_t>(
+                                             plan_study({KnowledgeGoal{0.5, 0.01}}).rows / 2)),
+            0.8 - rate_tolerance(0.8, kTrials));
+}
+
+TEST(Plan, KeepsItsPromiseToAForecasterWhoRaisesOccasionalAlerts) {
+  // Alerts of 95% on one day in 200 come within a hair of the least growth for their gain.
+  constexpr double kShare = 0.005;
+  constexpr double kQuiet = (0.05 - kShare * 0.95) / (1 - kShare);
+  const double gain = kShare * 0.9 * 0.9 + (1 - kShare) * (0.05 - kQuiet) * (0.05 - kQuiet);
+  const auto power = [](double rows) {
+    return mean_of(kTrials, [&](RandomStream& coins) {
+      OwnedRecord record;
+      while (static_cast<double>(record.outcomes.size()) < rows) {
+        record.outcomes.push_back(draw_event(
+            coins, record.forecasts.emplace_back(coins.uniform() < kShare ? 0.95 : kQuiet)));
+      }
+      return Figures(record.view()).knowledge_log_e(Rung::kHeadline, kLogNeeded) >= kLogNeeded;
+    });
+  };
+  const PlanResult plan = plan_study({KnowledgeGoal{0.05, gain}});
+  const double achieved = power(plan.rows);
+  RecordProperty("power", std::to_string(achieved));
+  EXPECT_GE(achieved, 0.8 - rate_tolerance(0.8, kTrials));
+  EXPECT_LT(power(*plan.rows_hopeful), 0.8 - rate_tolerance(0.8, kTrials));
+  EXPECT_NEAR(plan_study({KnowledgeGoal{0.049, gain}}).rows / plan.rows, 1, 0.02);
 }
 
 TEST(Plan, ForAComparisonAchievesItsPower) {

@@ -1,0 +1,158 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include <chrono>
+#include <cmath>
+#include <functional>
+#include <string>
+
+#include "support/program.hpp"
+#include "support/simulated.hpp"
+#include "support/temp_file.hpp"
+
+// What the command says on simulated records with seasons, stations, cohorts and markets.
+namespace forecheck {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+class Simulated {
+ public:
+  /// row(coins, day, place) gives the cells after "date,place".
+  Simulated(const std::string& header, int steps, int places, int days_a_step,
+            const std::function<std::string(RandomStream&, int, int)>& row)
+      : file_("record.csv", table_of(header, steps, places, days_a_step, row)) {}
+
+  [[nodiscard]] ProgramRun run(const std::string& command) const {
+    return run_shell("forecheck " + command + " record.csv", file_.folder());
+  }
+  [[nodiscard]] std::string says(const std::string& command) const {
+    const ProgramRun done = run(command);
+    return unwrapped(done.out + done.err);
+  }
+  [[nodiscard]] nlohmann::json first(const std::string& flags = "") const {
+    return run("audit --json " + flags).json().at("forecasters").at(0);
+  }
+
+ private:
+  static std::string table_of(const std::string& header, int steps, int places, int days_a_step,
+                              const std::function<std::string(RandomStream&, int, int)>& row) {
+    using namespace std::chrono;
+    RandomStream coins(kSeed, Purpose::kSource);
+    std::string table = "date,place," + header + "\n";
+    for (int step = 0; step < steps; ++step) {
+      const year_month_day date = sys_days(2020y / 1 / 1) + days(step * days_a_step);
+      for (int place = 0; place < places; ++place) {
+        table += fmt::format("{}-{:02}-{:02},p{},{}\n", int(date.year()), unsigned(date.month()),
+                             unsigned(date.day()), place, row(coins, step, place));
+      }
+    }
+    return table;
+  }
+
+  TempFile file_;
+};
+
+std::string said_and_drawn(RandomStream& coins, double said, double truth) {
+  return fmt::format("{:.5f},{}", said, draw_event(coins, truth));
+}
+
+double with_signal(RandomStream& coins, double p, double signal = 1) {
+  return on_logit_scale(p, 1, signal * draw_normal(coins));
+}
+
+TEST(Verdicts, NameTheSeasonAndItsDecoy) {
+  const Simulated almanac("prob,outcome", 1461, 1, 1, [](RandomStream& coins, int day, int) {
+    const double p = 0.4 + 0.3 * std::sin(day / 58.13);
+    return said_and_drawn(coins, p, p);
+  });
+  EXPECT_THAT(almanac.says("audit"),
+              AllOf(HasSubstr("knowledge not shown"), HasSubstr("the season explains as much")));
+  EXPECT_EQ(almanac.first().at("knowledge").at("rival"), "season");
+  EXPECT_THAT(almanac.first().at("checks").at(1).dump(), HasSubstr("climatology"));
+}
+
+TEST(Verdicts, WarnOfStationsUntilTheyAreNamed) {
+  const Simulated rates("prob,outcome", 200, 4, 1, [](RandomStream& coins, int, int place) {
+    return said_and_drawn(coins, 0.1 + 0.25 * place, 0.1 + 0.25 * place);
+  });
+  EXPECT_THAT(rates.says("audit"), AllOf(HasSubstr("KNOWS SOMETHING"), HasSubstr("--series COL")));
+  for (const char* flags : {"--series place", "--time date --event date,place"}) {
+    EXPECT_EQ(rates.first(flags).at("knowledge").at("shown"), false);
+    EXPECT_EQ(rates.first(flags).at("knowledge").at("rival"), "series");
+    EXPECT_THAT(rates.first(flags).at("checks").at(1).dump(), HasSubstr("series_rate"));
+  }
+}
+
+TEST(Verdicts, SayWhoAddsToAMarketAndWhoIsWorse) {
+  const Simulated market(
+      "market,private,noisy,outcome", 1500, 1, 1, [](RandomStream& coins, int, int) {
+        const double price = with_signal(coins, 0.5);
+        const double own = 0.7 * draw_normal(coins);
+        const double noisy = with_signal(coins, price);
+        return fmt::format("{:.5f},{:.5f},{}", price, on_logit_scale(0.5, 1, own),
+                           said_and_drawn(coins, noisy, on_logit_scale(price, 1, own)));
+      });
+  EXPECT_THAT(market.says("audit --forecast private --baseline market"),
+              HasSubstr("It adds to \"market\""));
+  EXPECT_THAT(market.says("audit --forecast noisy --baseline market"),
+              HasSubstr("\"market\" is better"));
+}
+
+TEST(Verdicts, OfferTheChoicesThatWouldShowKnowledgeAndEachDoes) {
+  const Simulated season("prob,outcome", 28, 50, 7, [](RandomStream& coins, int, int) {
+    const double p = with_signal(coins, 0.4, 1.5);
+    return said_and_drawn(coins, p, p);
+  });
+  EXPECT_THAT(season.says("audit"),
+              AllOf(HasSubstr("knowledge not shown"), HasSubstr("more weeks"),
+                    HasSubstr("would be shown with --final"), HasSubstr("--cohort COL"),
+                    HasSubstr("--independent, if")));
+  for (const std::string flags : {"--final", "--cohort date", "--independent"}) {
+    EXPECT_EQ(season.run("audit --require knowledge " + flags).status, 0) << flags;
+  }
+  EXPECT_THAT(season.says("audit --final"), HasSubstr("one look, approximate"));
+  EXPECT_THAT(season.says("compare --final --forecast prob --constant 0.4"),
+              AllOf(HasSubstr("prob BEATS"), HasSubstr("One look, approximate")));
+  for (const std::string command : {"audit", "compare --forecast prob --constant 0.4"}) {
+    const ProgramRun refused = season.run(command + " --final --lead 5");
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_THAT(refused.err, HasSubstr("needs 35 steps"));
+  }
+}
+
+TEST(Verdicts, NeitherAVacuousNorADoubtedPassMeetsARequirement) {
+  const Simulated years("prob,outcome", 3, 1000, 365, [](RandomStream& coins, int, int) {
+    return said_and_drawn(coins, 0.001, 0.001);
+  });
+  EXPECT_EQ(years.run("audit --require calibration").status, 1);
+  EXPECT_THAT(years.says("audit"), HasSubstr("too little data to judge"));
+
+  std::string row;
+  const Simulated copies("prob,outcome", 200, 5, 1, [&](RandomStream& coins, int, int place) {
+    const double p = with_signal(coins, 0.5, 1.5);
+    return place == 0 ? row = said_and_drawn(coins, p, p) : row;
+  });
+  EXPECT_EQ(copies.run("audit --require knowledge").status, 0);
+  EXPECT_EQ(copies.first("--independent").at("knowledge").at("shown"), true);
+  EXPECT_EQ(copies.run("audit --require knowledge --independent").status, 1);
+}
+
+TEST(Verdicts, NoWinIsClaimedAgainstThePlainMean) {
+  // One row on most days favours a. Every tenth day has many rows, which favour b.
+  const Simulated uneven("a,b,outcome", 600, 40, 1,
+                         [](RandomStream&, int day, int place) -> std::string {
+                           if (day % 10 == 0) return "0.5,0.9,1";
+                           return place == 0 ? "0.9,0.5,1" : "0.5,0.5,";
+                         });
+  const nlohmann::json pair = uneven.run("compare --forecast a,b --json").json().at("pairs").at(0);
+  EXPECT_GT(pair.at("lower"), 0);
+  EXPECT_LT(pair.at("advantage"), 0);
+  EXPECT_EQ(pair.at("better"), nullptr);
+}
+
+}  // namespace
+}  // namespace forecheck
