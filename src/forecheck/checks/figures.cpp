@@ -10,9 +10,7 @@
 namespace forecheck {
 
 Figures::Figures(Figures& sibling, std::span<const double> forecasts)
-    : record_(sibling.record_), placement_(sibling.placement_) {
-  static_cast<void>(sibling.knowledge_test());
-  knowledge_test_ = sibling.knowledge_test_;
+    : record_(sibling.record_), placement_(sibling.placement_), sibling_(&sibling) {
   record_.forecasts = forecasts;
 }
 
@@ -44,6 +42,7 @@ const Bundles& Figures::bundles() {
 }
 
 KnowledgeTest& Figures::knowledge_test() {
+  if (sibling_ != nullptr) return sibling_->knowledge_test();
   if (!knowledge_test_) knowledge_test_ = std::make_shared<KnowledgeTest>(record_, placement_);
   return *knowledge_test_;
 }

@@ -33,7 +33,8 @@ class Figures {
   explicit Figures(const Record& record, Placement placement = {})
       : record_(record), placement_(std::move(placement)) {}
 
-  /// The figures of other forecasts with the same gaps, on the outcomes of `sibling`.
+  /// The figures of other forecasts with the same gaps, on the outcomes of `sibling`, which must
+  /// outlive them.
   Figures(Figures& sibling, std::span<const double> forecasts);
 
   [[nodiscard]] const Record& record() const noexcept { return record_; }
@@ -79,6 +80,7 @@ class Figures {
 
   Record record_;
   Placement placement_;
+  Figures* sibling_ = nullptr;
   std::optional<ScoredRows> scored_;
   std::vector<EventFigures> events_ = std::vector<EventFigures>(record_.width());
   std::optional<MeanScores> means_;

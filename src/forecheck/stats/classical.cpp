@@ -6,6 +6,7 @@
 
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/stats/distributions.hpp"
+#include "forecheck/stats/residual_sums.hpp"
 #include "forecheck/stats/ties.hpp"
 
 namespace forecheck {
@@ -16,18 +17,6 @@ struct BinSums {
 
   void merge(const BinSums& other) {
     for (std::size_t bin = 0; bin < kBins; ++bin) by_bin[bin] += other.by_bin[bin];
-  }
-};
-
-struct ResidualSums {
-  double variance = 0;
-  double tilted = 0;
-  double tilted_variance = 0;
-
-  void merge(const ResidualSums& other) {
-    variance += other.variance;
-    tilted += other.tilted;
-    tilted_variance += other.tilted_variance;
   }
 };
 
@@ -78,19 +67,9 @@ std::optional<double> calibration_error(const BinaryRows& rows) {
 }
 
 ResidualTests residual_tests(const BinaryRows& rows) {
-  const ResidualSums sums =
-      reduce_chunks(rows.size(), kChunkRows, [&](std::size_t begin, std::size_t end) {
-        ResidualSums part;
-        for (std::size_t row = begin; row < end; ++row) {
-          const double p = rows.forecasts[row];
-          const double residual = rows.outcomes[row] - p;
-          const double tilt = 1 - 2 * p;
-          part.variance += p * (1 - p);
-          part.tilted += residual * tilt;
-          part.tilted_variance += tilt * tilt * p * (1 - p);
-        }
-        return part;
-      });
+  const ResidualSums sums = reduce_chunks(
+      rows.size(), kChunkRows,
+      [&](std::size_t begin, std::size_t end) { return residual_sums(rows.slice(begin, end)); });
 
   ResidualTests tests;
   tests.variance = sums.variance;
