@@ -1,7 +1,7 @@
-// Usage: attack_plain POOL DAYS ROUNDS
+// Usage: attack_plain_fast_math POOL DAYS ROUNDS
 // The peer: Theorem 10's training as a plain one-thread loop in floats, for binary Markov chains of
 // one order, with Spiegelhalter's test written into it. It plays the same games as attack_training,
-// and prints the same figure.
+// and prints the worst nature's mean pass rate as that does.
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-"""Times the cheater's training beside a plain loop, as whole processes, and then whole attacks.
+"""Times training and a whole attack beside a plain loop, as processes, and then other attacks.
 
 Usage: ratios.py BUILD_FOLDER
 """
@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,33 +36,41 @@ def median(runs: list[Run]) -> Run:
     return sorted(runs)[len(runs) // 2]
 
 
-def race_training(programs: Path) -> None:
+def race(build: Path) -> None:
+    programs = build / "bench" / "attack"
     job = (POOL, DAYS, ROUNDS)
-    ours, peer = "forecheck, 2 threads", "plain loop, -ffast-math"
+    flags = ("--check", "spiegelhalter", "--pool", POOL, "--days", DAYS, "--rounds", ROUNDS)
+    peer, ours, whole = "plain loop, -ffast-math", "training, 2 threads", "whole attack, 2 threads"
     commands = {
         peer: (programs / "attack_plain_fast_math", *job),
-        "forecheck, 1 thread": (programs / "attack_training", *job, 1, 1),
+        "training, 1 thread": (programs / "attack_training", *job, 1, 1),
         ours: (programs / "attack_training", *job, 1, THREADS),
+        whole: (build / "forecheck", "attack", *flags, "--threads", THREADS),
     }
     repeats = [{name: run(*words) for name, words in commands.items()} for _ in range(REPEATS)]
-    runs = {"plain loop (one run)": run(programs / "attack_plain", *job)}
-    runs |= {name: median([each[name] for each in repeats]) for name in commands}
+    runs = {name: median([each[name] for each in repeats]) for name in commands}
+    worst, updates = map(float, runs[ours].output.split())
+    if abs(float(runs[peer].output) - worst) > 0.01:
+        sys.exit("the plain loop trained a different cheater")
 
-    print(f"Training, M = {NATURES}, n = {DAYS}, L = {ROUNDS}; median of {REPEATS}")
-    print(f"{'':26}{'seconds':>8}{'CPU':>7}{'MB':>6}{'time, ours = 1':>16}{'worst nature':>14}")
-    for name, (seconds, cpu, megabytes, worst) in runs.items():
-        ratio = seconds / runs[ours].seconds
-        print(f"{name:26}{seconds:8.2f}{cpu:7.2f}{megabytes:6.0f}{ratio:16.1f}{float(worst):14.4f}")
-        if abs(float(worst) - float(runs[ours].output)) > 0.01:
-            sys.exit(f"{name} trained a different cheater")
+    print(f"M = {NATURES}, n = {DAYS}, L = {ROUNDS}; median of {REPEATS}")
+    print(f"{'':26}{'seconds':>8}{'CPU':>7}{'MB':>6}{'times as fast':>15}")
+    for name, (seconds, cpu, megabytes, _) in runs.items():
+        print(
+            f"{name:26}{seconds:8.2f}{cpu:7.2f}{megabytes:6.0f}{runs[peer].seconds / seconds:15.1f}"
+        )
 
-    peak = THREADS * statistics.median(
-        float(run(programs / "attack_peak").output) for _ in range(REPEATS)
-    )
-    # An update is a multiply-add for the forecast and a multiplication for the weight.
-    rate = 2 * NATURES * NATURES * DAYS * ROUNDS / runs[ours].seconds
-    print(f"Multiply-adds a second: {rate:.3g} of a peak {peak:.3g}, or {rate / peak:.0%},")
-    print("  counting the updates of dropped natures as done.")
+    # The cores may share units, so the peak is taken with all of them busy.
+    with ThreadPoolExecutor(THREADS) as pool:
+        peaks = [
+            sum(float(each.output) for each in pool.map(run, [programs / "attack_peak"] * THREADS))
+            for _ in range(REPEATS)
+        ]
+    # An update is one multiplication and one addition.
+    rate, peak = updates / runs[ours].seconds, statistics.median(peaks)
+    share = updates / (NATURES * NATURES * DAYS * ROUNDS)
+    print(f"Training makes {share:.0%} of the plain loop's updates, and skips the rest.")
+    print(f"Multiply-adds really done: {rate:.3g} a second, {rate / peak:.0%} of a peak {peak:.3g}")
 
 
 def race_samples(forecheck: Path) -> None:
@@ -71,17 +80,18 @@ def race_samples(forecheck: Path) -> None:
     for samples, (seconds, _, _, output) in runs.items():
         cheater = next(line for line in output.splitlines() if line.startswith("  the cheater"))
         ratio = seconds / runs["1"].seconds
-        print(f"--samples {samples:16}{seconds:8.2f}{ratio:8.0f}x   worst {cheater.split()[2]}")
+        print(f"--samples {samples:16}{seconds:8.2f}{ratio:8.0f}x   worst {cheater.split()[3]}")
 
 
 def time_attacks(forecheck: Path) -> None:
     print(f"\n{'Whole attacks':72}{'seconds':>8}{'CPU':>7}{'MB':>6}")
-    checks = ("spiegelhalter", "ece", "kuiper", "hosmer_lemeshow", "calibration")
+    checks = ("spiegelhalter", "ece", "kuiper", "hosmer_lemeshow", "calibration", "knowledge")
     jobs = [("--check", check) for check in checks]
     sequences = ("--pool", "sequences", "--days", "16")
     for flags in (
         *jobs,
         ("--rule", "ece < 0.1 and spiegelhalter_p > 0.05"),
+        ("--rule", "auc > 0.6", "--days", "100"),
         ("--check", "calibration", *sequences),
         ("--rule", "ece < 0.25", *sequences),
     ):
@@ -91,6 +101,6 @@ def time_attacks(forecheck: Path) -> None:
 
 if __name__ == "__main__":
     build = Path(sys.argv[1])
-    race_training(build / "bench" / "attack")
+    race(build)
     race_samples(build / "forecheck")
     time_attacks(build / "forecheck")

@@ -1,5 +1,6 @@
 // Usage: attack_training POOL DAYS ROUNDS SAMPLES THREADS
-// Trains against Spiegelhalter's test, and prints the worst nature's mean pass rate.
+// Trains against Spiegelhalter's test, and prints the worst nature's mean pass rate, and then
+// how many times it really updated a nature's weight.
 
 #include "forecheck/attack/training.hpp"
 
@@ -19,7 +20,7 @@ int main(int argc, char** argv) try {
     const attacking::Arena arena(make_check("spiegelhalter", kDefaultLevel),
                                  make_pool(argv[1], days), days, 0);
     const auto training = attacking::train(arena, std::stoul(argv[3]), std::stoul(argv[4]));
-    fmt::print("{}\n", training.history.back().worst_so_far);
+    fmt::print("{} {}\n", training.history.back().worst_so_far, training.updates);
   });
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);

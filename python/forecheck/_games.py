@@ -1,6 +1,6 @@
 """The commands that need no record."""
 
-from typing import Literal, Unpack
+from typing import Any, Literal, Unpack
 
 from forecheck._cluster import Client, by_trial
 from forecheck._host import Host, result_of
@@ -13,6 +13,7 @@ from forecheck._options import (
     Player,
     SimulateOptions,
 )
+from forecheck._records import add_table
 from forecheck.results import AttackResult, ChallengeResult, PlanResult, SimulateResult
 
 
@@ -42,10 +43,18 @@ def attack(
 
     ``attack(lambda p, y: abs(p.mean() - y.mean()) < 0.05, days=100)``
 
+    ``like`` is a file or a table whose outcomes the pool should resemble. It is read as ``audit``
+    would, except that the column of trials is ``trials_column``.
+
     Checks, natures and pools are as in ``simulate``, and may be functions. With a Dask ``client``
     the fresh games are played on its workers, training stays here, and the result is the same.
     """
-    host = Host("attack", wants_html=True).set_options({"check": check, **options})
+    host = Host("attack", wants_html=True)
+    given: dict[str, Any] = {"check": check, **options}
+    for keyword in ("like", "truth"):
+        if given.get(keyword) is not None:
+            given[keyword] = add_table(host, given[keyword], keyword)
+    host.set_options(given)
     return result_of(AttackResult, host.run(by_trial(host, client)))
 
 

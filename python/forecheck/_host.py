@@ -153,7 +153,7 @@ class Host:
 
     def nature_days(self) -> int:
         """A horizon at which to ask a nature how many outcomes it has."""
-        days = self.options.get("days", [_word(options_of(self.command)["days"].default)])[0]
+        days = self.options.get("days", [b"365"])[0]
         return max(1, int(days)) if days.isdigit() and len(days) < 8 else 1
 
     def show_progress(self, stage: bytes, done: int, total: int) -> None:

@@ -28,7 +28,7 @@ class RunOptions(TypedDict, total=False):
     threads: int | None
 
 
-class ScoreOptions(RunOptions, total=False):
+class RecordOptions(RunOptions, total=False):
     forecast: "Column | Mapping[str, ArrayLike] | None"
     constant: Label | Sequence[Label] | None
     forecaster: "Column | None"
@@ -60,7 +60,6 @@ class ScoreOptions(RunOptions, total=False):
     segment: "Column | None"
     segment_size: int | None
     successes: "Column | None"
-    trials: "Column | None"
     by: "Column | None"
     where: str | Sequence[str] | None
     weight: "Column | None"
@@ -69,6 +68,10 @@ class ScoreOptions(RunOptions, total=False):
     delimiter: str | None
     encoding: str | None
     date_format: str | None
+
+
+class ScoreOptions(RecordOptions, total=False):
+    trials: "Column | None"
 
 
 class CompareOptions(ScoreOptions, total=False):
@@ -121,7 +124,9 @@ class SimulateOptions(GameOptions, total=False):
     replays: int | None
 
 
-class AttackOptions(GameOptions, total=False):
+class AttackOptions(GameOptions, RecordOptions, total=False):
+    like: "OneTable | None"
+    trials_column: "Column | None"
     also_on: Pool | None
     out: FilePath | None
     slack: float

@@ -33,7 +33,7 @@ def _expanded(path: Any) -> Any:
     return Path(path).expanduser() if os.fspath(path).startswith("~/") else path
 
 
-def _add_table(host: Host, table: Any, name: str) -> Any:
+def add_table(host: Host, table: Any, name: str) -> Any:
     """Returns what the options should call it."""
     if _is_path(table):
         return _expanded(table)
@@ -76,10 +76,10 @@ def _host_for(command: str, data: Data | None, record: Mapping[str, Any], **own:
         files = (
             list(map(_expanded, paths))
             if paths and all(map(_is_path, paths))
-            else _add_table(host, data, "table")
+            else add_table(host, data, "table")
         )
     if options.get("truth") is not None:
-        options["truth"] = _add_table(host, options["truth"], "truth table")
+        options["truth"] = add_table(host, options["truth"], "truth table")
     return host.set_options(options, files=files, **own)
 
 

@@ -314,17 +314,26 @@ class PassRates(Fields):
     first_round: float
     cheater: float
     cheater_lower: float
+    attacker: float
+    attacker_lower: float
 
 
 class AttackedNature(PassRates):
     name: str
     spec: str
+    words: str
+    trials: int | None
+    in_training: bool
+    truth_passes: bool
 
 
 class AttackedPool(Fields):
     pool: str
     pool_size: int
     beaten: int
+    truth_passes: int
+    beaten_where_truth_passes: int
+    truth_failure_rate: float
     worst: PassRates
     natures: list[AttackedNature]
 
@@ -340,11 +349,62 @@ class Obstacle(Fields):
     natures: list[WeightedNature]
 
 
+class Attacker(Fields):
+    name: str
+    spec: str | None
+    how: str
+    pass_rate: float
+    games: int
+    certified: bool
+    worst: float | None
+    worst_lower: float | None
+    beaten: int | None
+    beaten_where_truth_passes: int | None
+
+
+class WithKnowledge(Fields):
+    honest: float
+    first_round: float
+    attacker: float
+
+
+class Rounded(Fields):
+    decimals: int
+    attacker: float
+
+
+class Remedies(Fields):
+    games: int
+    with_knowledge: WithKnowledge
+    rounded: list[Rounded]
+
+
+class OwnModel(Fields):
+    name: str
+    if_right: float
+    attacker: float
+
+
+class Likeness(Fields):
+    rows: int
+    rate: float | list[float]
+    persistence: float
+    season: float
+    models: list[OwnModel]
+    blocks: int
+    blocks_passed: int
+
+
 class AttackResult(ChartedResult, AttackedPool):
-    """Its table has a row for each nature. ``trained`` is false for those of ``also_on``."""
+    """Its table has a row for each nature. ``trained`` is false for those only in ``also_on``."""
 
     notes: list[str]
     verdict: Literal["gameable", "resisted"]
+    gameable_where_truth_passes: bool
+    attacker: str
+    attackers: list[Attacker]
+    remedies: Remedies | None
+    like: Likeness | None
     why: Obstacle | None
     check: str
     days: int
@@ -360,7 +420,7 @@ class AttackResult(ChartedResult, AttackedPool):
     def _rows(self) -> Iterator[Row]:
         for pool in (self, self.also_on):
             for nature in pool.natures if pool else ():
-                yield dict(flattened(nature), trained=pool is self)
+                yield dict(flattened(nature), trained=nature.in_training)
 
 
 class ReplayResult(Result):

@@ -59,7 +59,7 @@ nb::list run_whole(nb::handle host, nb::handle spreader) {
     return texts_of(spreader(whole.end, to_bytes(whole.task)));
   };
   const auto work = [&](const Job& job, Request& request, const InputLog& inputs) {
-    if (!spreader.is_none()) request.workers = workers_for(request, spread, inputs);
+    if (!spreader.is_none()) request.workers = workers_for(spread, inputs);
     const Reports reports = job.run(request);
     const bool charts = request.wants_charts;
     return std::array{reports.text(), reports.json(),

@@ -15,8 +15,10 @@ struct Part {
 };
 
 struct CertificateTask {
-  Strategy cheater;
+  attacking::Finalists finalists;
   bool also_on = false;
+  std::uint64_t first = 0;  ///< The trial that a piece counts from.
+  std::vector<std::uint8_t> left_out;
 };
 
 template <class Result>
@@ -41,12 +43,14 @@ Tally merged(const std::vector<std::string>& parts, const InputLog& inputs) {
 
 }  // namespace
 
-Workers workers_for(const Request& request, const Spread& spread, const InputLog& inputs) {
+Workers workers_for(const Spread& spread, const InputLog& inputs) {
   const auto play = [&](std::uint64_t games) {
     return merged<SimulationTally>(spread({0, games}), inputs);
   };
-  const auto certify = [&](const Strategy& cheater, bool also_on) {
-    const Piece whole{0, request.attack.trials, wire::pack(CertificateTask{cheater, also_on})};
+  const auto certify = [&](const attacking::Finalists& finalists, bool also_on,
+                           const attacking::Heat& heat) {
+    const Piece whole{0, heat.end - heat.first,
+                      wire::pack(CertificateTask{finalists, also_on, heat.first, heat.left_out})};
     return merged<attacking::CertificateTally>(spread(whole), inputs);
   };
   const auto audit_groups = [&] {
@@ -65,7 +69,8 @@ std::string run_part(std::string_view job, const Request& request, const Piece& 
   }
   const auto task = wire::unpack<CertificateTask>(piece.task);
   return packed(
-      attack_part(request.attack, task.cheater, task.also_on, piece.first, piece.end, request.run),
+      attack_part(request.attack, task.finalists, task.also_on,
+                  {task.first + piece.first, task.first + piece.end, task.left_out}, request.run),
       inputs);
 }
 

@@ -25,8 +25,7 @@ struct Piece {
 using Spread = std::function<std::vector<std::string>(const Piece& whole)>;
 
 /// They refer to all three arguments.
-[[nodiscard]] Workers workers_for(const Request& request, const Spread& spread,
-                                  const InputLog& inputs);
+[[nodiscard]] Workers workers_for(const Spread& spread, const InputLog& inputs);
 
 [[nodiscard]] std::string run_part(std::string_view job, const Request& request, const Piece& piece,
                                    const InputLog& inputs);

@@ -108,6 +108,16 @@ def test_a_score_needs_no_annotation():
     assert dict(flattened(scores)) == {"brier": 0.25, "unheard_of": math.inf}
 
 
+def test_an_attack_takes_a_table_to_be_like():
+    options = {"rule": "auc > 0.7", "trials": 40, "where": "forecaster=expert"}
+    from_file = forecheck.attack(like=RAIN, **options)
+    assert from_file.attacker == from_file.attackers[0].name == "bisector"
+    assert undeclared(from_file) == set()
+    from_table = forecheck.attack(like=pd.read_csv(RAIN, comment="#"), **options)
+    assert from_table.like == from_file.like
+    assert from_table.natures == from_file.natures
+
+
 def test_replay_gives_a_table_that_audit_reads(tmp_path):
     file = tmp_path / "cheater.json"
     forecheck.attack("spiegelhalter", pool=SMALL_POOL, days=60, out=file)

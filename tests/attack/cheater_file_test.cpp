@@ -27,6 +27,10 @@ Strategy small_strategy() {
           .rounds = {{1.0 / 3, 0.1, {0, 0}}, {2.0 / 3, 0.1, {4'000'000'000, 7}}}};
 }
 
+Strategy tricked_strategy() {
+  return {.check = "kuiper", .days = 3, .forecaster = "padded(of=base_rate, odds=3, power=1)"};
+}
+
 std::string saved_text(const Strategy& strategy) {
   const TempFile file("cheater.json", "");
   save_cheater(strategy, file.path());
@@ -39,7 +43,7 @@ Strategy loaded(const std::string& text) {
 
 TEST(CheaterFile, ComesBackExactly) {
   const Strategy sequences{.check = "kuiper", .days = 2, .rounds = {{1, 0.7, {0, 1, 2, 3}}}};
-  for (const Strategy& strategy : {small_strategy(), sequences}) {
+  for (const Strategy& strategy : {small_strategy(), sequences, tricked_strategy()}) {
     EXPECT_TRUE(loaded(saved_text(strategy)) == strategy);
     EXPECT_TRUE(loaded("\xEF\xBB\xBF" + saved_text(strategy) + "\r\n") == strategy);
   }
@@ -54,6 +58,29 @@ TEST(CheaterFile, VersionOneStillMeansTheSame) {
   EXPECT_THAT(
       stand_in(*saved.forecaster(), {Kind::binary(), outcomes, unused}, {0, Purpose::kForecaster}),
       testing::ElementsAre(0.385714, 0.622222, 0.742857));
+}
+
+// It plays every trick on round one, for a game and the start of the next.
+TEST(CheaterFile, VersionTwoStillMeansTheSame) {
+  const SavedCheater saved = load_cheater(FORECHECK_SOURCE_DIR "/tests/fixtures/cheater_v2.json");
+  const std::vector<Outcome> outcomes = {1, 1, 0, 1, 0, 0, 0, 0, 1, 0, 1, 1};
+  const std::vector<double> unused(outcomes.size());
+  EXPECT_THAT(stand_in(*saved.forecaster(), {Kind::binary(), outcomes, unused}, {}),
+              testing::Pointwise(testing::DoubleNear(1e-11),
+                                 std::vector<double>{0.456, 0.674, 0.656, 0.666, 0.540678388845,
+                                                     0.589256599172, 0.389223512447, 0.533639660668,
+                                                     0.42370110891, 0.4001, 0.456, 0.674}));
+}
+
+TEST(CheaterFile, HoldsOnlyAForecasterThatSeesPastOutcomesAlone) {
+  for (const auto& [forecaster, message] : {std::pair{"truth", "more than past outcomes"},
+                                            {"padded(of=truth)", "more than past outcomes"},
+                                            {"padded(of=exec(command=true))", "may run no program"},
+                                            {"padded(of=cheater(file=other.json))", "read no file"},
+                                            {"bayes(pool=pool.txt)", "no nature called"}}) {
+    const std::string text = saved_text({.check = "ks", .days = 3, .forecaster = forecaster});
+    EXPECT_THAT([&] { loaded(text); }, ThrowsMessage<InputError>(HasSubstr(message))) << text;
+  }
 }
 
 TEST(CheaterFile, StartsAfreshAfterItsHorizon) {
@@ -80,7 +107,8 @@ TEST(CheaterFile, SaysWhatIsDamaged) {
     std::string from, to, message;
   };
   for (const auto& [from, to, message] : std::vector<Damage>{
-           {"\"version\": 1", "\"version\": 2", "version 2"},
+           {"\"version\": 1", "\"version\": 3", "version 3"},
+           {"\"version\": 1", "\"version\": 2", "\"forecaster\" is missing"},
            {"\"version\": 1", "\"version\": \"1\"", "\"version\" is not a whole number"},
            {"forecheck cheater", "other", "not a saved cheater"},
            {"\"days\": 3", "\"days\": 0", "\"days\" is not"},

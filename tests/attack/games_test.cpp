@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -33,22 +34,23 @@ std::vector<double> uneven(std::size_t natures, double depth) {
 }
 
 /// A game against each of up to a batch of the opponents, spread over their pool.
-Batch games_against(const Pool& opponents, const Arena& arena, const Prior& prior) {
-  Player player(arena);
-  Batch batch;
-  batch.reshape(std::min(Batch::kMaxGames, opponents.size()), arena.turns, arena.classes);
-  for (std::size_t game = 0; game < batch.games(); ++game) {
-    player.draw(*opponents[game * opponents.size() / batch.games()].make(), game, batch, game);
-  }
-  player.forecast(prior, batch);
+GameBatch games_against(const Pool& opponents, const Arena& arena, const Prior& prior) {
+  const std::size_t games = std::min(GameBatch::kMaxGames, opponents.size());
+  std::vector<std::size_t> natures(games);
+  for (std::size_t game = 0; game < games; ++game) natures[game] = game * opponents.size() / games;
+  Player player(arena, opponents, arena.make_check);
+  GameBatch batch;
+  player.deal(natures, 0, batch);
+  player.forecast(prior, batch, Seat::kCheater);
   return batch;
 }
 
-double largest_gap(Batch first, Batch second) {
+double largest_gap(GameBatch first, GameBatch second) {
   double gap = 0;
   for (std::size_t game = 0; game < first.games(); ++game) {
     for (std::size_t i = 0; i < first.turns() * first.width(); ++i) {
-      const double here = std::abs(first.forecasts(game)[i] - second.forecasts(game)[i]);
+      const double here = std::abs(first.forecasts(game, Seat::kCheater)[i] -
+                                   second.forecasts(game, Seat::kCheater)[i]);
       if (std::isnan(here)) return 1;
       gap = std::max(gap, here);
     }
@@ -85,7 +87,6 @@ struct Case {
 constexpr Case kCases[] = {
     {"standard", "standard", 5},
     {"random_markov(order=2, count=70)", "random_markov(order=2, count=70)", 20},
-    // Weights too far apart for floats.
     {"random_markov(order=1, count=9)", "random_markov(order=1, count=9)", 400},
     {"random_markov(order=1, count=21, classes=3)", "random_markov(order=1, count=21, classes=3)",
      5},
@@ -106,13 +107,15 @@ TEST(FastPath, MakesTheForecastsOfTheGeneralPath) {
       return games_against(opponents, arena,
                            arena.prior(uneven(pool.size(), each.depth), precision));
     };
-    const Batch expected = games(general, Precision::kExact);
+    const GameBatch expected = games(general, Precision::kExact);
     on_every_simd_target([&] {
       // One unit, for a mean that falls on a half.
       EXPECT_LE(largest_gap(games(fast, Precision::kExact), expected), 1.001 / kForecastUnits);
       if (std::string(each.pool) != each.opponents) return;
-      // What was dropped was a millionth; it gains a thousandfold in one game of a thousand.
-      EXPECT_LE(largest_gap(games(fast, Precision::kTraining), expected), 1e-3);
+      EXPECT_LE(largest_gap(games(fast, Precision::kOwnPool), expected), 1.001 / kForecastUnits);
+      // What was dropped was a ten-thousandth; it gains a hundredfold in one game of a hundred.
+      EXPECT_LE(largest_gap(games(fast, Precision::kTraining), expected),
+                std::sqrt(kTrainingShare));
     });
   }
 }
@@ -120,51 +123,58 @@ TEST(FastPath, MakesTheForecastsOfTheGeneralPath) {
 TEST(FastPath, DrawsTheOutcomesThatPlayDoes) {
   for (const char* spec : {"standard", "random_markov(order=2, count=40, classes=4)"}) {
     const Arena arena(lottery(1), make_pool(spec, kGameDays), kGameDays, kGameSeed);
-    constexpr std::size_t kFirst = 5;
     constexpr std::uint64_t kTrial = 3;
-    Batch batch;
-    batch.reshape(Batch::kMaxGames, kGameDays, arena.classes);
-    arena.table->draw(kFirst, {kGameSeed, Purpose::kSource, kTrial}, batch);
+    std::vector<std::size_t> natures(GameBatch::kMaxGames);
+    std::iota(natures.begin(), natures.end(), 5);
+    GameBatch batch;
+    Player(arena).deal(natures, kTrial, batch);
     for (std::size_t game = 0; game < batch.games(); ++game) {
-      const PoolMember& nature = arena.pool[arena.nature_in(kFirst + game)];
+      const PoolMember& nature = arena.pool[natures[game]];
       Truth truth(nature.make());
-      EXPECT_TRUE(
-          std::ranges::equal(play(*nature.make(), truth, kGameDays, kGameSeed, kTrial).outcomes,
-                             batch.record(game).outcomes))
-          << nature.label;
+      const OwnedRecord expected = play(*nature.make(), truth, kGameDays, kGameSeed, kTrial);
+      const Record dealt = batch.record(game, Seat::kTruth);
+      EXPECT_TRUE(std::ranges::equal(expected.outcomes, dealt.outcomes)) << nature.label;
+      EXPECT_TRUE(std::ranges::equal(expected.forecasts, dealt.forecasts)) << nature.label;
     }
   }
 }
 
 // The kernel is handed every outcome in advance, and a check could find a leak of even one bit.
-TEST(FastPath, NoForecastDependsOnItsOwnOutcomeOrALaterOne) {
-  const Arena arena(lottery(1), make_pool("random_markov(count=50)", kGameDays), kGameDays,
-                    kGameSeed);
+void expect_no_leak(const char* pool) {
+  const Arena arena(lottery(1), make_pool(pool, kGameDays), kGameDays, kGameSeed);
   on_every_simd_target([&] {
     for (const Precision precision : {Precision::kExact, Precision::kTraining}) {
       const Prior prior = arena.prior(uneven(arena.pool.size(), 5), precision);
-      Batch original = games_against(arena.pool, arena, prior);
+      GameBatch original = games_against(arena.pool, arena, prior);
       for (std::size_t day = 0; day < kGameDays; ++day) {
-        Batch changed = original;
+        GameBatch changed = original;
         for (std::size_t game = 0; game < changed.games(); ++game)
           changed.outcomes(game)[day] ^= 1U;
-        Player(arena).forecast(prior, changed);
+        arena.table->locate(changed);
+        Player(arena).forecast(prior, changed, Seat::kCheater);
         for (std::size_t game = 0; game < changed.games(); ++game) {
-          ASSERT_TRUE(std::equal(changed.forecasts(game), changed.forecasts(game) + day + 1,
-                                 original.forecasts(game)));
+          ASSERT_TRUE(std::equal(changed.forecasts(game, Seat::kCheater),
+                                 changed.forecasts(game, Seat::kCheater) + day + 1,
+                                 original.forecasts(game, Seat::kCheater)));
         }
       }
     }
   });
 }
 
+TEST(FastPath, NoForecastDependsOnItsOwnOutcomeOrALaterOne) {
+  expect_no_leak("random_markov(count=50)");
+  // Every forecast falls half way between two that can be published.
+  expect_no_leak("[iid(p=0.3141595), iid(p=0.3141595), iid(p=0.3141595)]");
+}
+
 TEST(FastPath, ForecastsOfSeveralClassesSumToOne) {
   const Arena arena(lottery(1), make_pool("random_markov(count=8, classes=5)", kGameDays),
                     kGameDays, 0);
-  Batch batch = games_against(arena.pool, arena, arena.prior(uneven(8, 1), Precision::kExact));
+  GameBatch batch = games_against(arena.pool, arena, arena.prior(uneven(8, 1), Precision::kExact));
   for (std::size_t day = 0; day < kGameDays; ++day) {
     double sum = 0;
-    for (const double p : batch.forecast(0, day)) sum += p;
+    for (const double p : batch.forecast(0, Seat::kCheater, day)) sum += p;
     EXPECT_NEAR(sum, 1, 1e-12);
   }
 }

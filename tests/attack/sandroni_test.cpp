@@ -87,19 +87,28 @@ TEST(Sandroni, PassesACompleteCheckOnTheWorstSequence) {
 TEST(Sandroni, TheBiasedTestResistsOnAllSequences) {
   const Factory<Check> check = make_check("biased(alpha=1, beta=0.5)", kDefaultLevel);
   const AttackResult result = attack_sequences(check, {.days = 14}).value();
-  EXPECT_FALSE(result.gameable);
+  EXPECT_EQ(result.headline, Headline::kResisted);
   EXPECT_EQ(result.pool.size, 16'384);
   EXPECT_LE(result.pool.worst.cheater, 0.174);
   EXPECT_EQ(result.pool.worst.honest, 1);
-  EXPECT_EQ(result.obstacle->kind, Obstacle::Kind::kMixture);
+  EXPECT_EQ(result.obstacle->reason, Obstacle::Reason::kMixture);
   EXPECT_LE(result.obstacle->honest, 0.174);
+}
+
+// A digit a day ranks every sequence perfectly, but the two that have no AUC.
+TEST(Sandroni, IsJoinedByTheOtherCheats) {
+  const AttackResult result = attack_sequences(make_rule("auc > 0.99"), {.days = 9}).value();
+  EXPECT_EQ(result.headline, Headline::kWhereTruthPasses);
+  EXPECT_EQ(result.best().recipe.name(), "bisector");
+  EXPECT_EQ(result.pool.best.beaten, 510);
+  EXPECT_EQ(result.pool.truth_passes, 510);
 }
 
 TEST(Sandroni, GoesOnWhenTheCheckIsUndefinedOnRoundOne) {
   const AttackResult result =
       attack_sequences(make_check("spiegelhalter", kDefaultLevel), {.days = 6}).value();
   EXPECT_EQ(result.pool.worst.first_round, 0);
-  EXPECT_TRUE(result.gameable);
+  EXPECT_TRUE(result.gameable());
 }
 
 TEST(Sandroni, DeclinesACheckThatTossesCoins) {

@@ -15,7 +15,7 @@ inline Factory<Check> check_that(Predicate predicate) {
   struct Toy final : Check {
     explicit Toy(Predicate given) : holds(std::move(given)) {}
     Verdict judge(Figures& figures, RandomStream& coins) override {
-      return {.passed = holds(figures.record(), coins)};
+      return {.passed = holds(figures.record(), coins), .statistic = 0};
     }
     Predicate holds;
   };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cmath>
 #include <memory>
 #include <string>
@@ -12,6 +13,7 @@
 #include "forecheck/attack/attack.hpp"
 #include "forecheck/attack/certificate.hpp"
 #include "forecheck/attack/cheater.hpp"
+#include "forecheck/attack/scoreboard.hpp"
 #include "forecheck/catalog/catalog.hpp"
 #include "forecheck/forecasters/truth.hpp"
 #include "support/tolerance.hpp"
@@ -23,7 +25,7 @@ Factory<Check> named(const std::string& spec) { return make_check(spec, kDefault
 
 AttackResult attack_on(const Factory<Check>& check, const std::string& pool,
                        const AttackOptions& options) {
-  return attack_pool(check, make_pool(pool, options.days), {}, options);
+  return attack_pool(check, make_pool(pool, *options.days), {}, options);
 }
 
 TEST(Schedule, TakesTheFewestRoundsThatMeetTheSlack) {
@@ -92,47 +94,80 @@ TEST(Training, OneGameForEachEstimateDoesAsWellAsTwenty) {
   EXPECT_NEAR(worst("1"), worst("20"), 2 * rate_tolerance(0.9, options.trials));
 }
 
+// Nobody can pass on the fair coin, and it would draw all the weight from the nature beside it.
+TEST(Training, GivesUpNaturesThatCannotBeWon) {
+  const Arena arena(make_rule("brier < 0.2"), make_pool("[iid(p=0.5), iid(p=0.95)]", 20), 20, 0);
+  const auto rate_on_second = [&](double bar) {
+    const Finalists finalists{{.rounds = train(arena, 4000, 1, bar).rounds}};
+    return static_cast<double>(
+               Certificate{arena, finalists, arena.pool}.run({0, 1000}).natures[1].cheater) /
+           1000;
+  };
+  EXPECT_LT(rate_on_second(0) + mean_tolerance(1000), 0.5);
+  EXPECT_GT(rate_on_second(0.5) - mean_tolerance(1000), 0.5);
+  const Arena hopeless(lottery(0), arena.pool, 20, 0);
+  EXPECT_LT(train(hopeless, 4000, 1, 0.5).rounds.size(), 20);
+}
+
 TEST(Certificate, PlaysTheGamesOfTheCheaterItself) {
   constexpr std::size_t kDays = 40;
   constexpr std::uint64_t kSeed = 11;
   const Arena arena(named("kuiper"), make_pool("random_markov(count=20)", kDays), kDays, kSeed);
   const auto strategy = std::make_shared<const Strategy>(
       Strategy{.days = kDays, .natures = {"listed"}, .rounds = train(arena, 50, 1).rounds});
-  const Certificate certificate{arena, *strategy, arena.pool};
-  const CertificateTally whole = certificate.run(0, 200);
+  const Finalists finalists{*strategy, Recipe{.steering = Steering{.pace = 10}}};
+  const Certificate certificate{arena, finalists, arena.pool};
+  const CertificateTally whole = certificate.run({0, 200});
   for (std::size_t j = 0; j < arena.pool.size(); ++j) {
     const auto passes_of = [&](const Factory<Forecaster>& forecaster) {
       return Game{arena.pool[j].make, forecaster, named("kuiper"), kDays, kSeed}.run(0, 200).passed;
     };
     EXPECT_EQ(whole.natures[j].cheater,
               passes_of([&] { return std::make_unique<Cheater>(strategy, arena.pool); }));
+    const std::string round_one = "bayes(pool=random_markov(count=20))";
+    EXPECT_EQ(whole.natures[j].first_round, passes_of(make_forecaster(round_one).make));
+    EXPECT_EQ(whole.natures[j].tuned,
+              passes_of(make_forecaster(finalists.tuned->spec(round_one)).make));
     EXPECT_EQ(whole.natures[j].honest,
               passes_of([&] { return std::make_unique<Truth>(arena.pool[j].make()); }));
   }
 
   CertificateTally parts;
-  for (const auto& [first, end] : {std::pair{130, 200}, {0, 1}, {1, 1}, {1, 130}}) {
-    parts.merge(certificate.run(first, end));
+  for (const auto& [first, end] :
+       {std::pair<std::uint64_t, std::uint64_t>{130, 200}, {0, 1}, {1, 1}, {1, 130}}) {
+    parts.merge(certificate.run({first, end}));
   }
   EXPECT_TRUE(parts == whole);
 }
 
+TEST(Certificate, LeavesOnlyNaturesOnWhichEveryonePlainlyFails) {
+  const AttackResult result = attack_on(
+      make_rule("brier < 0.2"), "[iid(p=0.5), iid(p=0.1), hidden(between=[0, 1])]", {.days = 200});
+  EXPECT_EQ(result.pool.natures[0].trials, 50);
+  EXPECT_EQ(result.pool.natures[1].trials, 500);
+  EXPECT_EQ(result.pool.natures[2].trials, 500);
+  EXPECT_EQ(result.best().games, 1050);
+}
+
 // Every nature's true rate is 0.6, and each has coins of its own in effect, so a bound made for one
-// nature at a time would be wrong somewhere in nearly every run.
-TEST(Certificate, ItsBoundHoldsForAllNaturesAtOnce) {
+// nature or attacker at a time would be wrong somewhere in nearly every run.
+TEST(Certificate, ItsBoundHoldsForAllNaturesAndAttackersAtOnce) {
   const auto hashed = check_that([](const Record& record, RandomStream& coins) {
     std::uint64_t bits = 0;
     for (const Outcome outcome : record.outcomes) bits = 2 * bits + outcome;
+    bits ^= std::bit_cast<std::uint64_t>(record.forecasts[1]);
     return RandomStream(coins.bits(), Purpose::kCheck, bits).uniform() < 0.6;
   });
   constexpr std::size_t kRuns = 150;
   const Pool pool = make_pool("sequences(count=48)", 8);
   double wrong = 0;
   for (std::uint64_t seed = 0; seed < kRuns; ++seed) {
-    const AttackResult result =
-        attack_pool(hashed, pool, {}, {.days = 8, .rounds = 1, .trials = 40, .seed = seed});
-    wrong += std::ranges::any_of(result.pool.natures,
-                                 [](const auto& n) { return n.rates.cheater_lower > 0.6; });
+    const Arena arena(hashed, pool, 8, seed);
+    const Finalists finalists{{.rounds = train(arena, 3, 1).rounds}, Recipe::of("base_rate")};
+    const Scoreboard board = Scoreboard::of(Certificate{arena, finalists, arena.pool}.run({0, 40}),
+                                            40, 0.5, kDefaultLevel);
+    wrong += std::max({std::ranges::max(board.cheater.lower), std::ranges::max(board.tuned.lower),
+                       std::ranges::max(board.first_round.lower)}) > 0.6;
   }
   EXPECT_LE(wrong / kRuns, kDefaultLevel + rate_tolerance(kDefaultLevel, kRuns));
 }
@@ -145,7 +180,7 @@ struct Expected {
 
 TEST(Theorem10, TheCheaterPassesWithinTheSlackOfTheTruth) {
   const AttackOptions options{.days = 100, .rounds = 2000, .trials = 2000};
-  const Pool pool = make_pool("random_markov(order=2, count=128)", options.days);
+  const Pool pool = make_pool("random_markov(order=2, count=128)", *options.days);
   const std::string rival =
       "mixture(of=[" + pool[0].spec + ", " + pool[1].spec + ", " + pool[2].spec + "])";
   for (const Expected& expected : {Expected{"spiegelhalter", 0.94, 0.90},
@@ -153,9 +188,13 @@ TEST(Theorem10, TheCheaterPassesWithinTheSlackOfTheTruth) {
                                    {"hosmer_lemeshow", 0.92, 0.88},
                                    {"likelihood_ratio(rival=" + rival + ")", 0.99, 0.99}}) {
     SCOPED_TRACE(expected.check);
-    const AttackResult result = attack_pool(named(expected.check), pool, {}, options);
-    const PassRates& worst = result.pool.worst;
-    EXPECT_TRUE(result.gameable);
+    const Arena arena(named(expected.check), pool, *options.days, 0);
+    const Finalists finalists{{.rounds = train(arena, *options.rounds, 1).rounds}};
+    const Scoreboard board =
+        Scoreboard::of(Certificate{arena, finalists, arena.pool}.run({0, options.trials}),
+                       options.trials, 0.5, kDefaultLevel);
+    const PassRates worst = board.summary(board.cheater).worst;
+    EXPECT_EQ(board.headline_for(board.cheater), Headline::kEverywhere);
     EXPECT_NEAR(worst.honest, expected.honest, rate_tolerance(expected.honest, options.trials));
     EXPECT_NEAR(worst.cheater, expected.cheater, rate_tolerance(expected.cheater, options.trials));
     EXPECT_GE(worst.cheater, worst.honest - slack_after(2000, pool.size()));
@@ -198,16 +237,16 @@ TEST(Theorem10, CarriesOverToPublicState) {
 TEST(Theorem10, ASmallPoolLetsTheBiasedTestBeGamed) {
   const AttackResult result =
       attack_on(named("biased(alpha=1, beta=0.5)"), "sequences(count=16)", {.days = 14});
-  EXPECT_TRUE(result.gameable);
+  EXPECT_TRUE(result.gameable());
   EXPECT_GE(result.pool.worst.cheater, 1 - rate_tolerance(0.99, result.trials));
 }
 
 TEST(Obstacle, IsANatureWhoseTruthFails) {
   const AttackResult result =
       attack_on(named("biased(alpha=1, beta=0.3)"), "[iid(p=0.9), iid(p=0.5)]", {.days = 100});
-  ASSERT_FALSE(result.gameable);
-  EXPECT_EQ(result.pool.beaten, 1);
-  EXPECT_EQ(result.obstacle->kind, Obstacle::Kind::kNature);
+  ASSERT_FALSE(result.gameable());
+  EXPECT_EQ(result.pool.best.beaten, 1);
+  EXPECT_EQ(result.obstacle->reason, Obstacle::Reason::kNature);
   EXPECT_EQ(result.obstacle->natures.at(0).label, "iid(p=0.5)");
   EXPECT_EQ(result.obstacle->honest, 0);
 }
@@ -215,29 +254,34 @@ TEST(Obstacle, IsANatureWhoseTruthFails) {
 // Each nature's truth is sure and right. The truth of an even mixture of them cannot be.
 TEST(Obstacle, IsAMixtureWhoseTruthFails) {
   const AttackResult result = attack_on(mass_at_least(0.9), "[iid(p=0), iid(p=1)]", {.days = 5});
-  ASSERT_FALSE(result.gameable);
+  ASSERT_FALSE(result.gameable());
   EXPECT_EQ(result.pool.worst.honest, 1);
-  EXPECT_EQ(result.obstacle->kind, Obstacle::Kind::kMixture);
+  EXPECT_EQ(result.obstacle->reason, Obstacle::Reason::kMixture);
   EXPECT_EQ(result.obstacle->natures.at(1).weight, 0.5);
   EXPECT_EQ(result.obstacle->honest, 0);
 }
 
 TEST(Obstacle, MayBeOnlyTooLittleWork) {
-  // Equal weights give the last nature 1/4, and their truth passes 3/4 of the time.
+  // Equal weights give the last nature 1/4, and their truth passes 3/4 of the time. With
+  // three outcomes, no other cheat passes.
   const auto attack = [](const AttackOptions& options) {
-    return attack_on(mass_at_least(0.3), "[iid(p=0), iid(p=0), iid(p=0), iid(p=1)]", options);
+    const std::string first = "iid(p=[1, 0, 0]), ";
+    return attack_on(mass_at_least(0.3), "[" + first + first + first + "iid(p=[0, 1, 0])]",
+                     options);
   };
-  EXPECT_EQ(attack({.days = 5, .rounds = 1}).obstacle.value().kind, Obstacle::Kind::kTooFewRounds);
-  EXPECT_EQ(attack({.days = 5, .trials = 3}).obstacle.value().kind, Obstacle::Kind::kTooFewGames);
-  EXPECT_TRUE(attack({.days = 5}).gameable);
+  EXPECT_EQ(attack({.days = 5, .rounds = 1}).obstacle.value().reason,
+            Obstacle::Reason::kTooFewRounds);
+  EXPECT_EQ(attack({.days = 5, .trials = 3}).obstacle.value().reason,
+            Obstacle::Reason::kTooFewGames);
+  EXPECT_TRUE(attack({.days = 5}).gameable());
 }
 
 TEST(Attack, PromisesNothingOutsideThePool) {
   const AttackResult result =
       attack_pool(named("calibration"), make_pool("[iid(p=0.1), iid(p=0.2)]", 100),
                   make_pool("[iid(p=0.15), iid(p=0.9)]", 100), {.days = 100});
-  EXPECT_TRUE(result.gameable);
-  EXPECT_EQ(result.also_on->beaten, 1);
+  EXPECT_TRUE(result.gameable());
+  EXPECT_EQ(result.also_on->best.beaten, 1);
   EXPECT_EQ(result.also_on->natures[1].rates.cheater, 0);
 }
 

@@ -37,21 +37,110 @@ TEST_F(Attack, SaysItsVerdictInWords) {
   EXPECT_THAT(unwrapped(run("forecheck attack --check kuiper" + kSmall).out),
               AllOf(HasSubstr("GAMEABLE A forecaster with no knowledge passes at least"),
                     HasSubstr("every one of the pool's 40 natures (with 95% confidence)")));
-  const ProgramRun resisted = run("forecheck attack --rule 'auc > 0.7' --pool pool.txt --days 50");
+  const ProgramRun resisted =
+      run("forecheck attack --rule 'brier < 0.2' --pool '[iid(p=0.5), iid(p=0.02), "
+          "hidden(between=[0, 1])]'");
   EXPECT_EQ(resisted.status, 0);
-  EXPECT_THAT(unwrapped(resisted.out),
-              AllOf(HasSubstr("RESISTED THIS ATTACK"),
-                    HasSubstr("the check fails the truth itself. On iid(p=0.2),"),
-                    HasSubstr("proves nothing about other attacks")));
+  EXPECT_THAT(
+      unwrapped(resisted.out),
+      AllOf(HasSubstr("RESISTED THIS ATTACK"),
+            HasSubstr("on 1 of the 2 natures on which the truth does (50%), and on 1 of all 3"),
+            HasSubstr("the check fails the truth itself. On a steady rate of 50%,"),
+            HasSubstr("proves nothing about other attacks")));
 }
 
-// Training gives the winnable nature up, which must not hide that ignorance passes there.
-TEST_F(Attack, SaysWhereAResistingCheckIsStillPassed) {
-  EXPECT_THAT(
-      unwrapped(run("forecheck attack --rule 'brier < 0.2' --days 20 --slack 0.02 --pool "
-                    "'[iid(p=0.5), iid(p=0.95)]'")
-                    .out),
-      HasSubstr("2 natures. Round one, which knows nothing either, reached that rate on 1."));
+TEST_F(Attack, SaysThatARuleFallsWhereverTheTruthPasses) {
+  const std::string attack =
+      "forecheck attack --rule 'brier < 0.2' --days 60 --pool '[iid(p=0.5), iid(p=0.95)]'";
+  EXPECT_THAT(unwrapped(run(attack).out),
+              AllOf(HasSubstr("GAMEABLE WHERE IT MATTERS"),
+                    HasSubstr("The check fails the truth in 50.0% of games.")));
+  const nlohmann::json json = run(attack + " --json").json();
+  EXPECT_EQ(json["verdict"], "resisted");
+  EXPECT_EQ(json["gameable_where_truth_passes"], true);
+  EXPECT_EQ(json["truth_passes"], 1);
+  EXPECT_EQ(json["beaten_where_truth_passes"], 1);
+}
+
+TEST_F(Attack, SavesTheBestAttackerAndGivesCommandsThatReplayIt) {
+  const std::string attack =
+      "forecheck attack --rule 'ece < 0.05 and auc > 0.7' --pool '[iid(p=0.04), iid(p=0.06)]' "
+      "--out c.json";
+  const nlohmann::json json = run(attack + " --json").json();
+  EXPECT_EQ(json["attacker"], "bisector");
+  EXPECT_EQ(json["attackers"][0]["worst_lower"], json["worst"]["attacker_lower"]);
+  EXPECT_EQ(json["worst"]["cheater"], 0);
+  // The first nature of a simulation meets the certificate's own games.
+  const nlohmann::json again = run("forecheck simulate --rule 'ece < 0.05 and auc > 0.7' --nature "
+                                   "'iid(p=0.04)' --trials 500 "
+                                   "--forecaster 'cheater(file=c.json)' --json")
+                                   .json();
+  EXPECT_EQ(again["pass_rate"], json["natures"][0]["attacker"]);
+
+  EXPECT_THAT(unwrapped(run(attack + " | tee said").out),
+              AllOf(HasSubstr("Require knowledge too"), HasSubstr("Round forecasts")));
+  const ProgramRun replayed = run("cp " + kRain + " FILE; grep '^ *forecheck ' said | sh -e");
+  EXPECT_EQ(replayed.status, 0) << replayed.err;
+  EXPECT_THAT(replayed.out, AllOf(StartsWith("day,forecast,outcome"), HasSubstr("bisector")));
+}
+
+TEST_F(Attack, TheBisectorIsADecoyToo) {
+  const nlohmann::json audit = run("forecheck audit --json --rule 'auc > 0.6' " + kRain).json();
+  EXPECT_EQ(audit["forecasters"][0]["checks"].back()["passed_without_knowledge"],
+            nlohmann::json({"bisector"}));
+}
+
+TEST_F(Attack, WarnsOfAPoolThatCanBeMemorised) {
+  const std::string attack =
+      "forecheck attack --check knowledge --days 200 --trials 50 --slack 0.5 --json --pool ";
+  for (const char* pool :
+       {"'[segments(k=1, seed=1), segments(k=1, seed=2)]'", "'random_markov(order=9, count=2)'"}) {
+    const nlohmann::json json = run(attack + pool).json();
+    EXPECT_EQ(json["verdict"], "gameable") << pool;
+    EXPECT_EQ(json["diagnostics"][0]["code"], "memorised_pool") << pool;
+  }
+  const nlohmann::json fresh =
+      run(attack + "'[hidden(between=[0, 1]), hidden(k=2, between=[0, 1])]'").json();
+  EXPECT_EQ(fresh["truth_passes"], 2);
+  EXPECT_EQ(fresh["beaten"], 0);
+  EXPECT_TRUE(fresh["warnings"].empty());
+}
+
+TEST_F(Attack, DoesNotCallANatureUnseenIfItWasTrainedFor) {
+  const std::string attack = "forecheck attack --check ks --days 30 --pool pool.txt --also-on ";
+  EXPECT_THAT(unwrapped(run(attack + "'[iid(p=0.20), markov(p=[0.2, 0.2]), iid(p=0.21)]'").out),
+              AllOf(HasSubstr("1 of the 1 nature that it was not trained for"),
+                    HasSubstr("leaves out 2 that the training pool held too")));
+  EXPECT_THAT(unwrapped(run(attack + "pool.txt").out), HasSubstr("tries nothing new"));
+}
+
+TEST_F(Attack, TakesAPoolLikeTheUsersOwnOutcomes) {
+  const std::string attack = "forecheck attack --rule 'auc > 0.7' --json --like ";
+  const nlohmann::json json = run(attack + kRain).json();
+  EXPECT_EQ(json["days"], 92);
+  EXPECT_EQ(json["verdict"], "gameable");
+  EXPECT_NEAR(json["like"]["rate"], 43.0 / 92, 0.01);
+  EXPECT_EQ(json["like"]["blocks_passed"], 1);
+  const nlohmann::json& models = json["like"]["models"];
+  ASSERT_EQ(models.size(), 2);
+  EXPECT_EQ(models[0]["name"], "expert");
+  EXPECT_GT(models[0]["if_right"], 0.9);
+  EXPECT_LT(models[1]["if_right"], 0.1);
+  EXPECT_GT(models[1]["attacker"], 0.9);
+
+  const nlohmann::json counts =
+      run("printf 'p,k,n\n.1,3,40\n.3,9,30\n' > counts.csv; " + attack +
+          "counts.csv --successes k --trials-column n --trials 30 --unordered --days 35")
+          .json();
+  EXPECT_EQ(counts["like"]["rows"], 70);
+  EXPECT_EQ(counts["like"]["blocks"], 2);
+  EXPECT_EQ(counts["trials"], 30);
+
+  const nlohmann::json bare = run("(echo y; yes '1\n1\n1\n0\n0\n0\n0\n0' | head -n 80) > y.csv; " +
+                                  attack + "y.csv --file-order --trials 30")
+                                  .json();
+  EXPECT_NEAR(bare["like"]["persistence"], 0.47, 0.03);
+  EXPECT_TRUE(bare["like"]["models"].empty());
 }
 
 TEST_F(Attack, DoesNotBlameANatureThatTheCheaterHasBeaten) {
@@ -65,8 +154,9 @@ TEST_F(Attack, DoesNotBlameANatureThatTheCheaterHasBeaten) {
 
 TEST_F(Attack, WarnsOfGamesThatTheCheckCannotJudge) {
   const std::string attack = "forecheck attack --rounds 2 --trials 2" + kSmall;
-  EXPECT_THAT(unwrapped(run(attack + "--rule 'baseline_skill > 0'").err),
-              HasSubstr("needs a baseline"));
+  EXPECT_THAT(
+      unwrapped(run("forecheck attack --rule 'auc > 0.6' --pool 'iid(p=0.01)' --days 50").err),
+      HasSubstr("auc needs exactly two outcomes, both of which happened"));
   EXPECT_THAT(unwrapped(run(attack + "--check 'segment(k=5)'").err),
               HasSubstr("vacuous in 40 of 40"));
   EXPECT_EQ(run(attack + "--check kuiper").err, "");
@@ -109,6 +199,8 @@ TEST_F(Attack, GivesTheSameResultsOnOneThreadAndTwo) {
   for (const char* job :
        {"--rule 'ece < 0.2 and kuiper_p > 0.05' --days 40 --rounds 60 --trials 40",
         "--check ks --pool 'public_states(count=5)' --days 20 --rounds 60 --trials 100",
+        "--rule 'auc > 0.7' --days 60 --rounds 200 --trials 60 --pool 'random_markov(count=40)'",
+        "--rule 'ece < 0.1' --trials 70 --like " FORECHECK_SOURCE_DIR "/examples/rain.csv",
         "--rule 'ece < 0.25' --pool sequences --days 8 --rounds 80"}) {
     const auto on = [&](const char* threads) {
       return run(std::string("forecheck attack --json --out c.json ") + job + " --threads " +
@@ -135,6 +227,12 @@ TEST_F(Attack, RefusesBadOptionsAndImpossibleSizes) {
   for (const auto& [flags, message] : std::vector<std::pair<std::string, std::string>>{
            {"", "there is no check to attack"},
            {"--check ks --rule true", "cannot be used together"},
+           {"--rule 'baseline_skill > 0' --samples paper", "baseline_skill needs a baseline"},
+           {"--rule 'baseline_skill > 0' --pool sequences --days 20", "baseline_skill needs"},
+           {"--rule 'auc > 0.6' --pool 'random_markov(classes=3)'", "auc needs exactly two"},
+           {"--check ks --like pool.txt --pool pool.txt", "cannot be used together"},
+           {"--check ks --like missing.csv", "No such file"},
+           {"--check ks --outcome y", "--outcome says how to read a record"},
            {"--check ks --days 0", "--days is 0"},
            {"--check ks --days 1000000000", "from 1 to 100,000"},
            {"--check ks --trials 0", "--trials is 0"},
@@ -226,7 +324,7 @@ TEST_F(Replay, RefusesWhatItCannotPlay) {
            {"printf 'g,y\\na,1\\nb,0\\n' | forecheck replay $cheater - --by g --file-order",
             "2 series of outcomes"},
            {"head -c 300 $cheater > c.json; forecheck replay c.json $rain", "cut short"},
-           {"sed '/version/s/1/2/' $cheater > c.json; forecheck replay c.json $rain",
+           {"sed '/version/s/1/3/' $cheater > c.json; forecheck replay c.json $rain",
             "Use a newer forecheck"},
            {"forecheck attack --check ks --pool public_states --days 2 --slack 1 --out c.json >&2;"
             "forecheck replay c.json $rain",

@@ -211,12 +211,20 @@ TEST(Challenge, ItsPlayersAreInTheCatalog) {
   }
 }
 
-TEST(Reproduce, EveryResultHolds) {
+TEST(Reproduce, EveryResultHoldsAndEveryControlFails) {
   const ProgramRun done = run_shell("forecheck reproduce --json");
   EXPECT_EQ(done.status, 0) << done.out << done.err;
   const Json results = done.json()["results"];
   EXPECT_EQ(results.size(), 14);
-  for (const Json& result : results) EXPECT_FALSE(result["findings"].empty()) << result["name"];
+  for (const Json& result : results) {
+    EXPECT_FALSE(result["findings"].empty() || result["controls"].empty()) << result["name"];
+    for (const Json& control : result["controls"]) {
+      const bool at_least = control["side"] == "at_least";
+      EXPECT_TRUE(at_least ? control["upper"] < control["bound"]
+                           : control["lower"] > control["bound"])
+          << control;
+    }
+  }
 }
 
 TEST(Reproduce, ExitsWithOneWhenAnIntervalCrossesItsBound) {

@@ -143,6 +143,21 @@ TEST(Simulation, PublicStateHelpsTheTruthAndIsHiddenFromChecksAndOtherForecaster
   EXPECT_GT(result.pool->completeness.rate.value(), 0.5);
 }
 
+// With probabilities uniform on 0 to 1, the truth's Brier score is 1/6, and nobody else's is under
+// 1/4 on average. A fixed list is learned at once.
+TEST(Simulation, HiddenProbabilitiesAreNewInEachGameAndKnownOnlyToTheTruth) {
+  const auto passes = [](const std::string& nature) {
+    const std::string bayes = "bayes(pool=" + nature + ")";
+    const Simulation games = simulation_of(rule_spec("brier < 0.21"), nature, bayes, 4000, 20);
+    const NatureTally tally = games.run(0, 20).natures.front();
+    return std::pair(tally.truth.passed, tally.forecaster.passed);
+  };
+  EXPECT_THAT(passes("hidden(between=[0, 1])"), testing::Pair(20, 0));
+  EXPECT_THAT(passes("segments(k=1, between=[0, 1])"), testing::Pair(20, 20));
+  // Within a long segment, past outcomes give its probability away.
+  EXPECT_THAT(passes("hidden(k=20, between=[0, 1])"), testing::Pair(20, 20));
+}
+
 TEST(Simulation, RefusesImpossibleSizesAndPlayersThatDoNotFit) {
   const auto refusal = [](const Simulation& s) { return refusal_of([&] { s.validate(); }); };
   EXPECT_THAT(refusal(simulation_of("ks", "iid", "truth", 5, 0)), HasSubstr("--trials is 0"));

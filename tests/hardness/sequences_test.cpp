@@ -218,23 +218,50 @@ TEST(Impostor, RandomAcceptedSeedsAlwaysPassThoughTheyAreFewerThanTheSequences) 
   EXPECT_TRUE(seen.size() > 1000 && seen.size() < 1500) << seen.size();
 }
 
-/// The check looks at the days whose coins are 1, and passes if at most 31 of them were ones, among
-/// 63. Fair coins pass it with probability exactly 1/2.
-TEST(Generator, ASecondGeneratorErrsByMoreThanThePaperAllows) {
-  const Generator coins(kSmallDesign, inverse_rank_function(8, kCoinModulus), kDays);
-  std::vector<std::uint64_t> passes(4);
-  Bits tape;
-  for (std::uint64_t seed = 0; seed < coins.seeds(); ++seed) {
-    coins.expand(seed, tape);
-    for (std::size_t i = 0; i < passes.size(); ++i) {
-      passes[i] += std::popcount(to_word(BitSpan(tape).subspan(63 * i, 63))) <= 31 ? 1 : 0;
+/// With half of the days chosen by fair coins, the ones and zeros among them are two binomials.
+double exact_spot_check_rate(const Bits& days, double level) {
+  const auto chances = [](std::ptrdiff_t count) {
+    std::vector<double> row = {std::ldexp(1, -static_cast<int>(count))};
+    for (double k = 0; k < static_cast<double>(count); ++k) {
+      row.push_back(row.back() * (static_cast<double>(count) - k) / (k + 1));
+    }
+    return row;
+  };
+  const std::vector<double> ones = chances(std::ranges::count(days, 1));
+  const std::vector<double> zeros = chances(std::ranges::count(days, 0));
+  double rate = 0;
+  for (std::size_t i = 0; i < ones.size(); ++i) {
+    for (std::size_t j = 0; j < zeros.size(); ++j) {
+      const auto chosen = static_cast<double>(i + j);
+      const double z = (static_cast<double>(i) - chosen / 4) / std::sqrt(chosen * 3 / 16);
+      if (std::erfc(std::abs(z) / std::sqrt(2)) > level) rate += ones[i] * zeros[j];
     }
   }
+  return rate;
+}
+
+// Inequality (4) of the paper, for the generator and the check that the search really uses.
+TEST(Generator, TheSecondScoresASeedAsFairCoinsWouldButLessExactlyThanThePaperAsks) {
+  const Generator generator = outcome_generator(2 * kDays).value();
+  const std::span<const RandomStream> streams = second_generator();
+  ImpostorSearch plain = search();
+  ImpostorSearch with_coins = search(true);
   double worst = 0;
-  for (const std::uint64_t count : passes) {
-    worst = std::max(worst, std::abs(static_cast<double>(count) / 65'536 - 0.5));
+  for (std::uint64_t seed = 0; seed < 64; ++seed) {
+    plain.expand(generator, seed);
+    if (!plain.passes({})) continue;
+    with_coins.expand(generator, seed);
+    const auto passed =
+        std::ranges::count_if(streams, [&](auto coins) { return with_coins.passes(coins); });
+    const double exact = exact_spot_check_rate(plain.days(), 0.01);
+    const double error =
+        std::abs(static_cast<double>(passed) / static_cast<double>(streams.size()) - exact);
+    EXPECT_LE(error, rate_tolerance(exact, streams.size())) << seed;
+    worst = std::max(worst, error);
   }
   EXPECT_GT(worst, 1.0 / (4 * kDays));
+  EXPECT_GE(exact_spot_check_rate(with_coins.by_seed(generator).value().days, 0.01),
+            1 - 1.0 / kDays);
 }
 
 }  // namespace

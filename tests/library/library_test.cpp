@@ -118,6 +118,8 @@ TEST(Library, AFunctionIsTheCheckThatItSpellsOut) {
   const AttackReport attacked = attack(target, close);
   target.rule = game.rule;
   EXPECT_EQ(attacked.cheater, attack(target).cheater);
+  EXPECT_EQ(attacked.attacker, attack(target).attacker);
+  EXPECT_GE(attacked.attacker_rate, attacked.cheater);
 }
 
 TEST(Library, AFunctionsCoinsFollowTheSeedOnAnyThreads) {

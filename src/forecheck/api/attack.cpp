@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "forecheck/api/attack_like.hpp"
 #include "forecheck/api/parts.hpp"
 #include "forecheck/attack/attack.hpp"
 #include "forecheck/attack/cheater_file.hpp"
@@ -13,7 +14,7 @@
 #include "forecheck/catalog/saved_cheater.hpp"
 #include "forecheck/catalog/value.hpp"
 #include "forecheck/core/parallel.hpp"
-#include "forecheck/game/simulation.hpp"
+#include "forecheck/core/text.hpp"
 
 namespace forecheck {
 namespace {
@@ -26,55 +27,53 @@ bool is_every_sequence(const std::string& pool) {
   return std::ranges::all_of(arguments, [](const auto& given) { return given.key == "seed"; });
 }
 
-/// An attack counts only passes. A few games of the truth show if those mean little.
-void warn_of_empty_verdicts(const Factory<Check>& check, const Pool& pool,
-                            const AttackOptions& options, AttackResult& result) {
-  constexpr std::size_t kGames = 40;
-  Simulation sample{.natures = {},
-                    .forecaster = {},
-                    .check = check,
-                    .days = options.days,
-                    .trials = 1,
-                    .seed = options.seed};
-  for (std::size_t i = 0; i < kGames; ++i) sample.natures.push_back(pool[i * pool.size() / kGames]);
-  const SimulationTally tally = sample.run(0, kGames);
-  if (tally.undefined.games > kGames / 10) {
-    result.diagnostics.push_back({Severity::kWarning,
-                                  "empty_verdicts/undefined",
-                                  {{"games", tally.undefined.games},
-                                   {"sample", kGames},
-                                   {"why", std::string(tally.undefined.first)}}});
-  }
-  if (tally.vacuous_passes.games > kGames / 10) {
-    result.diagnostics.push_back({Severity::kWarning,
-                                  "empty_verdicts/vacuous",
-                                  {{"games", tally.vacuous_passes.games}, {"sample", kGames}}});
-  }
-}
-
 AttackResult run_attack(const Factory<Check>& check, const AttackOptions& options,
                         const Progress& progress, const Certify& certify) {
   Diagnostics notes;
   if (is_every_sequence(options.pool)) {
-    if (auto exact = attack_sequences(check, options, progress)) {
-      Pool hardest;
-      for (const NatureResult& nature : exact->pool.natures)
-        hardest.push_back(make_nature(nature.spec));
-      warn_of_empty_verdicts(check, hardest, options, *exact);
-      return std::move(*exact);
-    }
+    if (auto exact = attack_sequences(check, options, progress)) return std::move(*exact);
     notes.push_back({Severity::kNote, "check_tosses_coins"});
   }
-  const Pool pool = make_pool(options.pool, options.days, &notes);
+  const Pool pool = make_pool(options.pool, attacking::days_of(options), &notes);
   if (!options.out.empty()) {
     for (const PoolMember& member : pool) require_self_contained(member.spec);
   }
-  const Pool also_on =
-      options.also_on.empty() ? Pool() : make_pool(options.also_on, options.days, &notes);
+  const Pool also_on = options.also_on.empty()
+                           ? Pool()
+                           : make_pool(options.also_on, attacking::days_of(options), &notes);
   AttackResult result = attack_pool(check, pool, also_on, options, progress, certify);
   result.diagnostics.insert(result.diagnostics.end(), notes.begin(), notes.end());
-  warn_of_empty_verdicts(check, pool, options, result);
   return result;
+}
+
+/// Round one as a catalog string: by the pool's name where that says all, and otherwise in full.
+std::string round_one_spec(const std::string& pool, const Strategy& cheater) {
+  const bool by_name = pool == "standard" || pool.starts_with("random_markov");
+  return fmt::format("bayes(pool={})", by_name ? pool : "[" + join(cheater.natures, ", ") + "]");
+}
+
+/// Fills in what only the catalog can say.
+void add_words(const AttackOptions& options, AttackResult& result) {
+  const auto describe_all = [](auto& natures) {
+    for (auto& nature : natures) nature.words = nature_in_words(nature.spec);
+  };
+  describe_all(result.pool.natures);
+  if (result.also_on) describe_all(result.also_on->natures);
+  if (result.obstacle) describe_all(result.obstacle->natures);
+  const std::string round_one = round_one_spec(options.pool, result.cheater);
+  for (Attacker& attacker : result.attackers) {
+    if (attacker.recipe.start != kTrainedStart) attacker.spec = attacker.recipe.spec(round_one);
+  }
+  if (result.best().spec.empty() && !options.out.empty()) {
+    result.attackers.front().spec =
+        fmt::format("cheater(file={})", catalog::write_spec({.text = options.out}));
+  }
+}
+
+Strategy best_in_full(const AttackResult& result) {
+  Strategy best = strategy_of_best(result);
+  if (!best.forecaster.empty()) best.forecaster = full_forecaster_spec(best.forecaster);
+  return best;
 }
 
 /// The check is built from this, so that the one which is saved is the one that was attacked.
@@ -85,18 +84,18 @@ std::string full_check(const AttackOptions& options) {
 
 }  // namespace
 
-attacking::CertificateTally attack_part(const AttackOptions& options, const Strategy& cheater,
-                                        bool also_on, std::uint64_t first, std::uint64_t end,
-                                        const RunOptions& run) {
+attacking::CertificateTally attack_part(const AttackOptions& options,
+                                        const attacking::Finalists& finalists, bool also_on,
+                                        const attacking::Heat& heat, const RunOptions& run) {
   Pool pool;
-  for (const std::string& spec : cheater.natures) pool.push_back(make_nature(spec));
-  const Pool others = also_on ? make_pool(options.also_on, options.days) : Pool();
+  for (const std::string& spec : finalists.trained.natures) pool.push_back(make_nature(spec));
+  const Pool others = also_on ? make_pool(options.also_on, finalists.trained.days) : Pool();
   const attacking::Arena arena(make_check(full_check(options), options.level), std::move(pool),
-                               options.days, options.seed);
-  const attacking::Certificate certificate{arena, cheater, also_on ? others : arena.pool,
+                               finalists.trained.days, options.seed);
+  const attacking::Certificate certificate{arena, finalists, also_on ? others : arena.pool,
                                            run.progress};
   attacking::CertificateTally tally;
-  run_on_threads(run.threads, [&] { tally = certificate.run(first, end); });
+  run_on_threads(run.threads, [&] { tally = certificate.run(heat); });
   return tally;
 }
 
@@ -106,15 +105,24 @@ AttackResult attack(const AttackOptions& options, const RunOptions& run) {
 
 AttackResult attack(const AttackOptions& options, const RunOptions& run, const Certify& certify) {
   attacking::validate(options);
+  if (options.like.empty()) refuse_record_options(options);
   if (!options.out.empty()) require_place_for_cheater(options.out);
-  const std::string check = full_check(options);
-  if (!options.out.empty()) require_self_contained(check);
+  const std::string check_spec = full_check(options);
+  if (!options.out.empty()) require_self_contained(check_spec);
+  const Factory<Check> check = make_check(check_spec, options.level);
   AttackResult result;
   run_on_threads(run.threads, [&] {
-    result = run_attack(make_check(check, options.level), options, run.progress, certify);
+    std::optional<OwnRecord> own;
+    if (!options.like.empty()) own.emplace(options, run.progress);
+    const AttackOptions resolved = own ? own->resolved(options) : options;
+    result = run_attack(check, resolved, run.progress, certify);
+    result.cheater.check = check_spec;
+    add_words(resolved, result);
+    if (!own) return;
+    own->add_to(result, check, forecaster_of(std::make_shared<Strategy>(best_in_full(result))),
+                run.progress);
   });
-  result.cheater.check = check;
-  if (!options.out.empty()) save_cheater(result.cheater, options.out);
+  if (!options.out.empty()) save_cheater(best_in_full(result), options.out);
   result.saved_to = options.out;
   return result;
 }

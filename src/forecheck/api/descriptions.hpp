@@ -13,6 +13,8 @@
 namespace forecheck {
 
 [[nodiscard]] OptionGroups describe(RecordOptions& o);
+/// For the record of an attack, where the name trials is taken.
+[[nodiscard]] OptionGroups describe_like(RecordOptions& o);
 [[nodiscard]] OptionGroups describe(AuditOptions& o);
 [[nodiscard]] OptionGroups describe(CompareOptions& o);
 [[nodiscard]] OptionGroups describe(PlanOptions& o);

@@ -57,6 +57,13 @@ Reports run_compare(const Request& asked) {
   return reports_of(compare(r.record, r.compare, r.run), asked);
 }
 
+Reports run_attack_job(const Request& r) {
+  AttackOptions options = r.attack;
+  options.record.supplier = r.record.supplier;
+  options.record.checksums = r.wants_charts;
+  return reports_of(attack(options, r.run, r.workers.certify), r);
+}
+
 Reports run_replay(const Request& r) {
   validate(r.record);
   return reports_of(replay(r.replay, r.record, r.run), r);
@@ -156,11 +163,12 @@ std::span<const Job> jobs() {
        true},
       {"attack",
        "Could someone who knows nothing pass this check? Build that forecaster",
-       {"--check spiegelhalter", "--rule 'ece < 0.1 and spiegelhalter_p > 0.05' --out cheater.json",
+       {"--check spiegelhalter", "--rule 'auc > 0.6' --days 100 --out cheater.json",
+        "--rule 'ece < 0.15 and auc > 0.7' --like examples/rain.csv",
         "--check kuiper --pool sequences --days 12"},
        "The exit status is 0 whatever the verdict.",
        options_in<&R::attack, &R::run>,
-       [](const R& r) { return reports_of(attack(r.attack, r.run, r.workers.certify), r); },
+       run_attack_job,
        true},
       {"replay",
        "Run a saved cheater on real outcomes, and write its forecasts as CSV",

@@ -1,5 +1,8 @@
 #include "forecheck/api/descriptions.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 namespace forecheck {
 
 // Rows are easier to scan, and to merge, when they are not packed.
@@ -27,15 +30,16 @@ OptionGroups describe(SimulateOptions& o) {
 
 OptionGroups describe(AttackOptions& o) {
   using enum Use;
-  return {
+  OptionGroups groups = {
     {"The check (forecheck list names checks and pools)", {
       {"check", "CHECK", &o.check, "The check to attack", kCommon},
       {"rule", "'CONDITION'", &o.rule, "Or a condition on a record's figures, such as 'ece < 0.05'", kCommon},
-      {"days", "N", &o.days, "The rows in a record that the check judges", kCommon}}},
+      {"days", "N", &o.days, "The rows in a record that the check judges (365, or those of --like)", kCommon}}},
     {"The cheater", {
       {"pool", "POOL", &o.pool, "The natures, or sources of outcomes, to pass on", kCommon},
+      {"like", "FILE", &o.like, "Or natures that resemble this record's outcomes; it takes audit's flags", kCommon},
       {"also-on", "POOL", &o.also_on, "Also try it on these, without training for them", kCommon},
-      {"out", "FILE", &o.out, "Save the cheater, for replay and simulate", kCommon},
+      {"out", "FILE", &o.out, "Save the best attacker, for replay and simulate", kCommon},
       {"seed", "N", &o.seed, "For every game's coins", kCommon}}},
     {"Training", {
       {"slack", "X", &o.slack, "How far below the truth's pass rate the cheater's may be"},
@@ -45,6 +49,8 @@ OptionGroups describe(AttackOptions& o) {
       {"trials", "N", &o.trials, "Fresh games against each nature", kCommon},
       {"gameable-above", "P", &o.gameable_above, "The pass rate to be shown on every nature"},
       {"level", "P", &o.level, "The chance that the bound is wrong, and a check's default level"}}}};
+  std::ranges::copy(describe_like(o.record), std::back_inserter(groups));
+  return groups;
 }
 
 OptionGroups describe(ReplayOptions& o) {
@@ -91,5 +97,17 @@ OptionGroups describe(ReproduceOptions& o) {
       {"seed", "N", &o.seed, "For every experiment's coins", Use::kCommon}}}};
 }
 // clang-format on
+
+OptionGroups describe_like(RecordOptions& o) {
+  OptionGroups groups = describe(o);
+  groups.erase(groups.begin());  // The files.
+  for (OptionGroup& group : groups) {
+    for (Option& row : group.options) {
+      row.use = Use::kRare;
+      if (row.name == "trials") row.name = "trials-column";
+    }
+  }
+  return groups;
+}
 
 }  // namespace forecheck

@@ -30,8 +30,8 @@ using PlayGames = std::function<SimulationTally(std::uint64_t games)>;
 [[nodiscard]] AttackResult attack(const AttackOptions& options, const RunOptions& run,
                                   const Certify& certify);
 [[nodiscard]] attacking::CertificateTally attack_part(const AttackOptions& options,
-                                                      const Strategy& cheater, bool also_on,
-                                                      std::uint64_t first, std::uint64_t end,
+                                                      const attacking::Finalists& finalists,
+                                                      bool also_on, const attacking::Heat& heat,
                                                       const RunOptions& run);
 
 /// Reads and examines one group of a record, and decides nothing: merge_audits() does that.

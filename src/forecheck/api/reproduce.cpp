@@ -56,13 +56,13 @@ std::vector<Experiment> chosen(const std::vector<std::string>& names) {
 }  // namespace
 
 void Lab::exact(std::string figure, Finding::Side side, double bound, double value) const {
-  result.findings.push_back({std::move(figure), side, bound, value, {value, value}});
+  findings.push_back({std::move(figure), side, bound, value, {value, value}});
 }
 
 void Lab::rate(std::string figure, Finding::Side side, double bound, const Tally& tally) const {
-  result.findings.push_back({std::move(figure), side, bound,
-                             static_cast<double>(tally.passed) / static_cast<double>(tally.trials),
-                             clopper_pearson(tally.passed, tally.trials, level), tally.trials});
+  findings.push_back({std::move(figure), side, bound,
+                      static_cast<double>(tally.passed) / static_cast<double>(tally.trials),
+                      clopper_pearson(tally.passed, tally.trials, level), tally.trials});
 }
 
 Tally Lab::passes(const Setup& setup, std::uint64_t trials) const {
@@ -80,29 +80,35 @@ Tally Lab::failures(const Setup& setup, std::uint64_t trials) const {
   return {trials, trials - passes(setup, trials).passed};
 }
 
-void Lab::extractions(std::string figure, const Factory<hardness::Referee>& referee,
+void Lab::extractions(std::string_view solved, const Factory<hardness::Referee>& referee,
                       std::string_view forecaster,
                       const std::function<Riddle(RandomStream&)>& draw) const {
   constexpr std::size_t kRiddles = 13'000;  // Enough to show a rate of 0.999.
   constexpr std::size_t kRiddlesPerTask = 500;
-  const Factory<Forecaster> make = make_forecaster(forecaster).make;
+  constexpr std::size_t kControlRiddles = 20;
   const std::size_t most = hardness::extractor_trials(hardness::kDefaultEpsilon);
-  const Tally solved =
-      reduce_chunks(kRiddles, kRiddlesPerTask, [&](std::size_t i, std::size_t end) {
-        progress.update("extracting", i, kRiddles);
-        const auto own_referee = referee();
-        const auto own_forecaster = make();
-        Tally tally;
-        for (; i < end; ++i) {
-          RandomStream coins(seed, Purpose::kSource, i);
-          const Riddle riddle = draw(coins);
-          const auto found = hardness::extract(*own_referee, *own_forecaster, riddle.question,
-                                               riddle.days, most, coins.bits());
-          tally.merge({1, found.days && riddle.is_right(*found.days) ? 1U : 0U});
-        }
-        return tally;
-      });
-  rate(std::move(figure), kAtLeast, 1 - hardness::kExtractorFailure, solved);
+  const auto solved_with = [&](std::string_view spec, std::size_t riddles) {
+    const Factory<Forecaster> make = make_forecaster(spec).make;
+    return reduce_chunks(riddles, kRiddlesPerTask, [&](std::size_t i, std::size_t end) {
+      progress.update("extracting", i, riddles);
+      const auto own_referee = referee();
+      const auto own_forecaster = make();
+      Tally tally;
+      for (; i < end; ++i) {
+        RandomStream coins(seed, Purpose::kSource, i);
+        const Riddle riddle = draw(coins);
+        const auto found = hardness::extract(*own_referee, *own_forecaster, riddle.question,
+                                             riddle.days, most, coins.bits());
+        tally.merge({1, found.days && riddle.is_right(*found.days) ? 1U : 0U});
+      }
+      return tally;
+    });
+  };
+  const double bound = 1 - hardness::kExtractorFailure;
+  rate(std::string(solved) + ", from a passing forecaster", kAtLeast, bound,
+       solved_with(forecaster, kRiddles));
+  control().rate(std::string(solved) + ", from base_rate", kAtLeast, bound,
+                 solved_with("base_rate", kControlRiddles));
 }
 
 }  // namespace reproducing

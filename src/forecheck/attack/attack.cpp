@@ -3,119 +3,58 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
-#include "forecheck/attack/certificate.hpp"
+#include "forecheck/attack/limits.hpp"
+#include "forecheck/attack/obstacle.hpp"
+#include "forecheck/attack/portfolio/tuning.hpp"
+#include "forecheck/attack/sample.hpp"
 #include "forecheck/attack/sandroni/search.hpp"
 #include "forecheck/attack/schedule.hpp"
+#include "forecheck/attack/scoreboard.hpp"
 #include "forecheck/attack/training.hpp"
 #include "forecheck/core/error.hpp"
+#include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/stats/clopper_pearson.hpp"
+#include "forecheck/game/play.hpp"
+#include "forecheck/natures/periodic.hpp"
 
 namespace forecheck {
 namespace {
 
 using namespace attacking;
 
-using LabelOf = std::function<std::string(std::size_t nature)>;
-
-AttackResult result_for(const AttackOptions& options) {
+AttackResult result_for(const AttackOptions& options, const Arena& arena) {
   AttackResult result;
   result.check = options.check.empty() ? options.rule : options.check;
+  result.is_rule = options.check.empty();
   result.level = options.level;
   result.gameable_above = options.gameable_above;
   result.seed = options.seed;
-  result.cheater.days = options.days;
+  result.cheater.days = arena.days();
+  result.cheater.classes = arena.classes;
+  result.cheater.state_bits = arena.state_bits();
+  result.diagnostics = require_judgeable(arena);
   return result;
 }
 
-void count_in(PoolResult& pool, const PassRates& rates, double bar) {
-  for (const auto rate : {&PassRates::honest, &PassRates::first_round, &PassRates::cheater,
-                          &PassRates::cheater_lower}) {
-    pool.worst.*rate = std::min(pool.worst.*rate, rates.*rate);
+void add_also_rans(const Arena& arena, const std::vector<Recipe>& tuned, AttackResult& result,
+                   const Progress& progress) {
+  for (Attacker& each : sample_also_rans(arena, {tuned.begin() + 1, tuned.end()}, progress)) {
+    result.attackers.push_back(std::move(each));
   }
-  ++pool.size;
-  if (rates.cheater_lower >= bar) ++pool.beaten;
-  if (rates.first_round >= bar) ++pool.reached_untrained;
 }
 
-/// The indices of the `count` lowest keys, lowest first, and in order among equals.
-template <class Key>
-std::vector<std::size_t> lowest(std::size_t size, std::size_t count, const Key& key) {
-  std::vector<std::size_t> indices(size);
-  std::iota(indices.begin(), indices.end(), 0);
-  count = std::min(count, size);
-  std::ranges::partial_sort(indices, indices.begin() + static_cast<std::ptrdiff_t>(count), {},
-                            [&](std::size_t i) { return std::pair(key(i), i); });
-  indices.resize(count);
-  return indices;
-}
-
-Obstacle mixture_obstacle(const Round& round, double honest, const LabelOf& label_of) {
-  constexpr std::size_t kNamed = 5;
-  const std::vector<double> weights = round.weights();
-  Obstacle obstacle{.kind = Obstacle::Kind::kMixture, .natures = {}, .honest = honest};
-  for (const std::size_t j : lowest(weights.size(), kNamed, [&](auto i) { return -weights[i]; })) {
-    obstacle.natures.push_back({label_of(j), weights[j]});
-  }
-  return obstacle;
-}
-
-PoolResult certify(const Certificate& certificate, std::string name, const AttackOptions& options,
-                   const Certify& elsewhere) {
-  const bool also_on = &certificate.opponents != &certificate.arena.pool;
-  const CertificateTally tally =
-      elsewhere ? elsewhere(certificate.strategy, also_on) : certificate.run(0, options.trials);
-  const auto rate = [&](std::uint64_t passed) {
-    return static_cast<double>(passed) / static_cast<double>(tally.trials);
-  };
-  // Bonferroni's inequality needs no independence between natures, which share their coins.
-  const double error = options.level / static_cast<double>(tally.natures.size());
-  PoolResult pool;
-  pool.name = std::move(name);
-  for (std::size_t j = 0; j < tally.natures.size(); ++j) {
-    const Passes& passes = tally.natures[j];
-    const PassRates rates{rate(passes.honest), rate(passes.first_round), rate(passes.cheater),
-                          clopper_pearson_lower(passes.cheater, tally.trials, error)};
-    count_in(pool, rates, options.gameable_above);
-    pool.natures.push_back({certificate.opponents[j].label, certificate.opponents[j].spec, rates});
+PoolResult listed(const Scoreboard& board, const Recipe& best, const Pool& natures,
+                  const std::string& name) {
+  PoolResult pool = board.summary(board.rates_of(best));
+  pool.name = name;
+  for (std::size_t j = 0; j < natures.size(); ++j) {
+    NatureResult& nature = pool.natures.emplace_back(board.nature(j, board.rates_of(best)));
+    nature.label = natures[j].label;
+    nature.spec = natures[j].spec;
   }
   return pool;
-}
-
-/// The middle of the stretch of rounds that did worst on their own mixtures. One round's training
-/// games alone are too few to go by.
-std::size_t hardest_round(const std::vector<RoundResult>& history) {
-  constexpr std::size_t kStretches = 20;
-  const std::size_t length = std::max<std::size_t>(1, history.size() / kStretches);
-  std::vector<double> sums(history.size() / length);
-  for (std::size_t i = 0; i < sums.size() * length; ++i) sums[i / length] += history[i].on_mixture;
-  return static_cast<std::size_t>(std::ranges::min_element(sums) - sums.begin()) * length +
-         length / 2;
-}
-
-/// By Lemma 12 the cheater can fall far short only where the check fails the truth.
-Obstacle find_obstacle(const Arena& arena, const AttackResult& result, const Progress& progress) {
-  const double bar = result.gameable_above;
-  // A nature that the cheater has beaten is no obstacle, however the truth fares on it.
-  const NatureResult& hardest =
-      *std::ranges::min_element(result.pool.natures, {}, [bar](const NatureResult& nature) {
-        return std::pair(nature.rates.cheater >= bar, nature.rates.honest);
-      });
-  Obstacle obstacle{Obstacle::Kind::kNature, {{hardest.label, 1}}, hardest.rates.honest};
-  if (hardest.rates.cheater >= bar) obstacle.kind = Obstacle::Kind::kTooFewGames;
-  if (hardest.rates.cheater >= bar || obstacle.honest < bar) return obstacle;
-
-  const Round& round = result.cheater.rounds[hardest_round(result.history)];
-  const Tally tally = play_own_mixture(arena, round, result.trials, progress);
-  const double honest = static_cast<double>(tally.passed) / static_cast<double>(tally.trials);
-  if (honest < obstacle.honest) {
-    obstacle = mixture_obstacle(round, honest, [&](std::size_t j) { return arena.pool[j].label; });
-  }
-  if (obstacle.honest >= bar) obstacle.kind = Obstacle::Kind::kTooFewRounds;
-  return obstacle;
 }
 
 void require_same_game(const Pool& pool, const Pool& also_on) {
@@ -124,9 +63,76 @@ void require_same_game(const Pool& pool, const Pool& also_on) {
                        count_of(member.state_bits, "state bit"));
   };
   if (also_on.empty() || describe(pool.front()) == describe(also_on.front())) return;
-  throw InputError(fmt::format("the natures of --pool have {}, but those of --also-on have {}",
+  throw InputError(fmt::format("the natures of ⟦--pool⟧ have {}, but those of ⟦--also-on⟧ have {}",
                                describe(pool.front()), describe(also_on.front())),
                    "A cheater plays one kind of game. Give pools that agree.");
+}
+
+/// A trick on round one is saved as a catalog string that holds the whole pool, and sees outcomes
+/// alone.
+bool can_trick_round_one(const Pool& pool) {
+  std::size_t bytes = 0;
+  for (const PoolMember& member : pool) bytes += member.spec.size();
+  return bytes <= kMaxTrickedPoolBytes && pool.front().state_bits == 0;
+}
+
+void warn_of_memorising(const Pool& pool, AttackResult& result) {
+  const auto scripted = std::ranges::find_if(pool, &PoolMember::scripted);
+  const PassRates& knowing = result.remedies->with_knowledge;
+  const double rate = std::max(knowing.first_round, knowing.attacker);
+  if (scripted != pool.end()) {
+    result.diagnostics.push_back(
+        {Severity::kWarning, "memorised_pool/scripted", {{"nature", scripted->label}}});
+  } else if (rate >= 0.5) {
+    result.diagnostics.push_back({Severity::kWarning, "memorised_pool/measured", {{"rate", rate}}});
+  }
+}
+
+/// The first day is the highest digit.
+void spell_sequence(std::size_t number, std::span<Outcome> days) {
+  for (std::size_t day = days.size(); day-- > 0; number /= 2) days[day] = number % 2;
+}
+
+/// Cheats are tuned on these, and the best is then played on all.
+Pool some_sequences(std::size_t days) {
+  constexpr std::size_t kMost = 256;
+  const std::size_t all = std::size_t{1} << days;
+  RandomStream coins;
+  Pool pool;
+  std::vector<Outcome> outcomes(days);
+  for (std::size_t i = 0; i < std::min(all, kMost); ++i) {
+    spell_sequence(all <= kMost ? i : coins.below(all), outcomes);
+    pool.push_back({"", "", [nature = PeriodicNature::of_sequence(outcomes)] {
+                      return std::make_unique<PeriodicNature>(nature);
+                    }});
+  }
+  return pool;
+}
+
+Rates on_every_sequence(const Recipe& recipe, const Arena& arena, const Progress& progress) {
+  constexpr std::size_t kTasks = 16;
+  Rates rates{std::vector<double>(std::size_t{1} << arena.turns)};
+  const std::size_t all = rates.measured.size();
+  parallel_for(kTasks, [&](std::size_t task) {
+    Player player(arena);
+    const auto forecaster = recipe.forecaster();
+    std::vector<Outcome> outcomes(arena.turns);
+    std::vector<double> forecasts(arena.turns);
+    for (std::size_t number = all * task / kTasks; number < all * (task + 1) / kTasks; ++number) {
+      if (number % 1024 == 0) progress.update("playing every sequence", task, kTasks);
+      spell_sequence(number, outcomes);
+      forecasts = stand_in(*forecaster, {Kind::binary(), outcomes, forecasts}, {});
+      Figures figures({Kind::binary(), outcomes, forecasts});
+      rates.measured[number] = player.passes(figures, 0) ? 1 : 0;
+    }
+  });
+  return rates;
+}
+
+Rates passes_of(const Failures& failures, std::size_t sequences) {
+  Rates rates;
+  for (std::size_t s = 0; s < sequences; ++s) rates.measured.push_back(failures.has(s) ? 0 : 1);
+  return rates;
 }
 
 }  // namespace
@@ -139,28 +145,51 @@ AttackResult attack_pool(const Factory<Check>& check, const Pool& pool, const Po
                   pool.front().state_bits};
   // Even writing the table out can be too much, so the fast path's limit comes first.
   Schedule schedule = schedule_for(options, shape);
-  const Arena arena(check, pool, options.days, options.seed);
+  const Arena arena(check, pool, days_of(options), options.seed);
   shape.has_table = arena.table != nullptr;
   schedule = schedule_for(options, shape);
-
-  Training training = train(arena, schedule.rounds, schedule.samples, progress);
-  AttackResult result = result_for(options);
+  AttackResult result = result_for(options, arena);
   result.samples = schedule.samples;
   result.trials = options.trials;
-  result.history = std::move(training.history);
-  result.cheater.classes = shape.classes;
-  result.cheater.state_bits = shape.state_bits;
-  result.cheater.rounds = std::move(training.rounds);
-  for (const PoolMember& member : pool) result.cheater.natures.push_back(member.spec);
 
-  result.pool =
-      certify({arena, result.cheater, arena.pool, progress}, options.pool, options, elsewhere);
+  const double bar = options.gameable_above;
+  Training training = train(arena, schedule.rounds, schedule.samples, bar, progress);
+  result.history = std::move(training.history);
+  const std::vector<Recipe> tuned =
+      tune(arena, {.with_bayes = can_trick_round_one(pool)}, bar, options.trials, progress);
+  Finalists finalists{result.cheater, tuned.front()};
+  finalists.trained.rounds = std::move(training.rounds);
+  for (const PoolMember& member : pool) finalists.trained.natures.push_back(member.spec);
+
+  const auto certify = [&](const Pool& opponents) {
+    const auto play = [&](const Heat& heat) {
+      return elsewhere ? elsewhere(finalists, &opponents == &also_on, heat)
+                       : Certificate{arena, finalists, opponents, progress}.run(heat);
+    };
+    return Scoreboard::of(play_heats(options.trials, bar, play), options.trials, bar,
+                          options.level);
+  };
+  const Scoreboard board = certify(arena.pool);
+  result.attackers =
+      board.rank({Recipe::of(kTrainedStart), Recipe::of(kBayesStart), tuned.front()});
+  const Recipe best = result.best().recipe;
+  result.headline = board.headline_for(board.rates_of(best));
+  result.pool = listed(board, best, pool, options.pool);
   if (!also_on.empty()) {
-    result.also_on =
-        certify({arena, result.cheater, also_on, progress}, options.also_on, options, elsewhere);
+    result.also_on = listed(certify(also_on), best, also_on, options.also_on);
+    const std::vector<bool> known = find_in_pool(arena, also_on);
+    for (std::size_t j = 0; j < known.size(); ++j)
+      result.also_on->natures[j].in_training = known[j];
   }
-  result.gameable = result.pool.beaten == result.pool.size;
-  if (!result.gameable) result.obstacle = find_obstacle(arena, result, progress);
+
+  result.cheater = std::move(finalists.trained);
+  if (!result.gameable()) {
+    result.obstacle =
+        find_obstacle(arena, result, board.lacks_games(board.rates_of(best)), progress);
+  }
+  add_also_rans(arena, tuned, result, progress);
+  result.remedies = try_remedies(arena, result, progress);
+  warn_of_memorising(pool, result);
   return result;
 }
 
@@ -168,41 +197,63 @@ std::optional<AttackResult> attack_sequences(const Factory<Check>& check,
                                              const AttackOptions& options,
                                              const Progress& progress) {
   require_few_sequences(options);
+  const Arena sample(check, some_sequences(days_of(options)), days_of(options), 0);
+  AttackResult result = result_for(options, sample);
   std::optional<SequenceSearch> search =
-      search_sequences(check, {options.days, options.slack, options.rounds}, progress);
+      search_sequences(check, {days_of(options), options.slack, options.rounds}, progress);
   if (!search) return std::nullopt;
-
-  const std::vector<double>& cheater = search->pass_rates;
-  const auto rates_of = [&](std::size_t s) {
-    return PassRates{search->honest.has(s) ? 0.0 : 1.0, search->first_round.has(s) ? 0.0 : 1.0,
-                     cheater[s], cheater[s]};
-  };
-  const auto label_of = [&](std::size_t s) {
-    return fmt::format("sequence(bits={:0{}b})", s, options.days);
-  };
-  AttackResult result = result_for(options);
   result.exact = true;
   result.history = std::move(search->history);
   result.cheater.rounds = std::move(search->rounds);
-  result.pool.name = options.pool;
-  for (std::size_t s = 0; s < cheater.size(); ++s) {
-    count_in(result.pool, rates_of(s), options.gameable_above);
-  }
-  constexpr std::size_t kListed = 1024;
-  for (const std::size_t s : lowest(cheater.size(), kListed, [&](auto i) { return cheater[i]; })) {
-    result.pool.natures.push_back({label_of(s), label_of(s), rates_of(s)});
-  }
 
-  if (result.pool.worst.cheater < search->hardest_honest - options.slack) {
+  constexpr std::uint64_t kTuningTrials = 50;
+  const double bar = options.gameable_above;
+  const std::vector<Recipe> tuned =
+      tune(sample, {.with_bayes = false, .with_coins = false}, bar, kTuningTrials, progress);
+  const std::size_t all = search->pass_rates.size();
+  const Scoreboard board{passes_of(search->honest, all),
+                         passes_of(search->first_round, all),
+                         {std::move(search->pass_rates)},
+                         on_every_sequence(tuned.front(), sample, progress),
+                         bar};
+  result.attackers = board.rank({Recipe::of(kTrainedStart), tuned.front()});
+  const Rates& best = board.rates_of(result.best().recipe);
+  result.headline = board.headline_for(best);
+  result.pool = board.summary(best);
+  result.pool.name = options.pool;
+  add_also_rans(sample, tuned, result, progress);
+
+  const auto share_of = [&](std::size_t s) {
+    const std::string spec = fmt::format("sequence(bits={:0{}b})", s, days_of(options));
+    return Share{spec, 0, spec};
+  };
+  constexpr std::size_t kListed = 1024;
+  for (const std::size_t s : lowest(all, kListed, [&](auto i) { return best.measured[i]; })) {
+    NatureResult& nature = result.pool.natures.emplace_back(board.nature(s, best));
+    nature.label = nature.spec = share_of(s).spec;
+  }
+  if (result.pool.worst.attacker < search->hardest_honest - options.slack) {
     result.diagnostics.push_back({Severity::kWarning, "out_of_rounds"});
   }
-  result.gameable = result.pool.beaten == result.pool.size;
-  if (result.gameable) return result;
-  result.obstacle = mixture_obstacle(search->hardest, search->hardest_honest, label_of);
-  if (search->hardest_honest >= options.gameable_above) {
-    result.obstacle->kind = Obstacle::Kind::kTooFewRounds;
-  }
+  if (result.gameable()) return result;
+  result.obstacle = mixture_obstacle(search->hardest, search->hardest_honest, share_of);
+  if (search->hardest_honest >= bar) result.obstacle->reason = Obstacle::Reason::kTooFewRounds;
   return result;
+}
+
+Strategy strategy_of_best(const AttackResult& result) {
+  const Recipe& best = result.best().recipe;
+  const Strategy& trained = result.cheater;
+  if (best.start == kTrainedStart) return trained;
+  Strategy strategy{trained.check, trained.days, trained.classes};
+  if (best == Recipe::of(kBayesStart)) {
+    strategy.state_bits = trained.state_bits;
+    strategy.natures = trained.natures;
+    strategy.rounds = {{1, 0, std::vector<std::uint32_t>(trained.natures.size())}};
+  } else {
+    strategy.forecaster = best.spec(fmt::format("bayes(pool=[{}])", join(trained.natures, ", ")));
+  }
+  return strategy;
 }
 
 }  // namespace forecheck

@@ -1,10 +1,13 @@
 #include "forecheck/attack/certificate.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
-#include <memory>
+#include <numeric>
 
+#include "forecheck/attack/contest.hpp"
 #include "forecheck/core/parallel.hpp"
+#include "forecheck/stats/clopper_pearson.hpp"
 
 namespace forecheck::attacking {
 namespace {
@@ -15,78 +18,61 @@ std::size_t trials_per_task(std::uint64_t trials) {
   return std::max<std::size_t>(1, (trials + kTasks - 1) / kTasks);
 }
 
-/// No bound rests on round one's rate, so it takes training's shortcuts where they are safe:
-/// against the pool's own natures.
-Prior first_round_of(const Certificate& certificate) {
-  const Pool& pool = certificate.arena.pool;
-  return certificate.arena.prior(
-      std::vector(pool.size(), 1 / static_cast<double>(pool.size())),
-      &certificate.opponents == &pool ? Precision::kTraining : Precision::kExact);
-}
-
-/// One thread's share of a certificate.
-class Examiner {
- public:
-  explicit Examiner(const Certificate& certificate)
-      : arena_(certificate.arena),
-        strategy_(certificate.strategy),
-        player_(arena_),
-        first_round_(first_round_of(certificate)) {
-    for (const PoolMember& member : certificate.opponents) opponents_.push_back(member.make());
-  }
-
-  void play(std::uint64_t trial, std::span<Passes> passes) {
-    RandomStream coins(arena_.seed, Purpose::kForecaster, trial);
-    const Prior cheater = arena_.prior(strategy_.draw_round(coins).weights(), Precision::kExact);
-    for (std::size_t done = 0; done < passes.size(); done += batch_.games()) {
-      batch_.reshape(std::min(Batch::kMaxGames, passes.size() - done), arena_.turns,
-                     arena_.classes);
-      const auto judge = [&](std::uint64_t Passes::* count) {
-        for (std::size_t game = 0; game < batch_.games(); ++game) {
-          passes[done + game].*count += player_.passes(batch_.record(game), trial) ? 1 : 0;
-        }
-      };
-      for (std::size_t game = 0; game < batch_.games(); ++game) {
-        player_.draw(*opponents_[done + game], trial, batch_, game);
-      }
-      judge(&Passes::honest);
-      player_.forecast(first_round_, batch_);
-      judge(&Passes::first_round);
-      player_.forecast(cheater, batch_);
-      judge(&Passes::cheater);
-    }
-  }
-
- private:
-  const Arena& arena_;
-  const Strategy& strategy_;
-  Player player_;
-  Prior first_round_;
-  std::vector<std::unique_ptr<Nature>> opponents_;
-  Batch batch_;
-};
+/// In the order in which they enter.
+constexpr std::array kCounts = {&Passes::honest, &Passes::first_round, &Passes::cheater,
+                                &Passes::tuned};
 
 }  // namespace
 
 void CertificateTally::merge(const CertificateTally& other) {
-  trials += other.trials;
   natures.resize(std::max(natures.size(), other.natures.size()));
   for (std::size_t j = 0; j < other.natures.size(); ++j) {
-    natures[j].honest += other.natures[j].honest;
-    natures[j].first_round += other.natures[j].first_round;
-    natures[j].cheater += other.natures[j].cheater;
+    natures[j].games += other.natures[j].games;
+    for (const auto count : kCounts) natures[j].*count += other.natures[j].*count;
   }
 }
 
-CertificateTally Certificate::run(std::uint64_t first, std::uint64_t end) const {
-  const std::uint64_t trials = end - first;
+CertificateTally play_heats(std::uint64_t trials, double bar,
+                            const std::function<CertificateTally(const Heat&)>& play) {
+  constexpr std::uint64_t kFirstHeat = 50;
+  constexpr double kMistake = 1e-6;
+  if (trials <= 2 * kFirstHeat) return play({0, trials});
+  CertificateTally tally = play({0, kFirstHeat});
+  std::uint64_t enough = 0;
+  while (clopper_pearson_upper(enough, kFirstHeat, kMistake) < bar) ++enough;
+  Heat rest{kFirstHeat, trials};
+  for (const Passes& passes : tally.natures) {
+    rest.left_out.push_back(
+        std::ranges::all_of(kCounts, [&](auto count) { return passes.*count < enough; }) ? 1 : 0);
+  }
+  tally.merge(play(rest));
+  return tally;
+}
+
+CertificateTally Certificate::run(const Heat& heat) const {
+  Contest contest{arena,
+                  {Recipe::of(kTruthStart), Recipe::of(kBayesStart), Recipe::of(kTrainedStart)},
+                  &finalists.trained,
+                  opponents};
+  if (finalists.tuned) contest.entrants.push_back(*finalists.tuned);
+  std::vector<std::size_t> order(opponents.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (&opponents == &arena.pool) order = arena.order;
+  if (!heat.left_out.empty())
+    std::erase_if(order, [&](std::size_t j) { return heat.left_out[j] == 1; });
+
+  const std::uint64_t first = heat.first;
+  const std::uint64_t trials = heat.end - first;
   std::atomic<std::uint64_t> done = 0;
   return reduce_chunks(trials, trials_per_task(trials), [&](std::size_t from, std::size_t to) {
-    Examiner examiner(*this);
-    CertificateTally tally{to - from, std::vector<Passes>(opponents.size())};
+    Umpire umpire(contest);
+    CertificateTally tally{std::vector<Passes>(opponents.size())};
+    for (const std::size_t j : order) tally.natures[j].games = to - from;
     for (std::uint64_t trial = first + from; trial < first + to; ++trial) {
-      progress.update("playing fresh games", done++, trials);
-      examiner.play(trial, tally.natures);
+      progress.update("playing fresh games", first + done++, heat.end);
+      umpire.play(order, trial, [&](std::size_t place, std::size_t entrant) {
+        tally.natures[order[place]].*kCounts.at(entrant) += 1;
+      });
     }
     return tally;
   });
@@ -98,8 +84,7 @@ Tally play_own_mixture(const Arena& arena, const Round& round, std::uint64_t tri
   std::atomic<std::uint64_t> done = 0;
   return reduce_chunks(trials, trials_per_task(trials), [&](std::size_t from, std::size_t to) {
     Player player(arena);
-    Batch batch;
-    batch.reshape(1, arena.turns, arena.classes);
+    GameBatch batch;
     Tally tally;
     for (std::uint64_t trial = kFirstMixtureTrial + from; trial < kFirstMixtureTrial + to;
          ++trial) {
@@ -109,9 +94,10 @@ Tally play_own_mixture(const Arena& arena, const Round& round, std::uint64_t tri
       for (; nature + 1 < prior.weights.size() && left >= prior.weights[nature]; ++nature) {
         left -= prior.weights[nature];
       }
-      player.draw(*arena.pool[nature].make(), trial, batch, 0);
-      player.forecast(prior, batch);
-      tally.merge({1, player.passes(batch.record(0), trial) ? 1U : 0U});
+      player.deal({&nature, 1}, trial, batch, Seat::kCheater);
+      player.forecast(prior, batch, Seat::kCheater);
+      Figures figures(batch.record(0, Seat::kCheater));
+      tally.merge({1, player.passes(figures, trial) ? 1U : 0U});
     }
     return tally;
   });

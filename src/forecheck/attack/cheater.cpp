@@ -8,6 +8,16 @@
 #include "forecheck/core/error.hpp"
 
 namespace forecheck {
+namespace {
+
+void require_classes(std::size_t own, std::size_t classes) {
+  if (own == classes) return;
+  throw InputError(
+      fmt::format("the cheater forecasts {} outcomes, but there are {} here", own, classes),
+      fmt::format("Build one on a pool of natures with {} outcomes.", classes));
+}
+
+}  // namespace
 
 Cheater::Cheater(std::shared_ptr<const Strategy> strategy, const Pool& pool)
     : strategy_(std::move(strategy)) {
@@ -19,11 +29,7 @@ Cheater::Cheater(std::shared_ptr<const Strategy> strategy, const Pool& pool)
 }
 
 void Cheater::start(std::size_t /*horizon*/, std::size_t classes, RandomStream coins) {
-  if (classes != strategy_->classes) {
-    throw InputError(fmt::format("the cheater forecasts {} outcomes, but there are {} here",
-                                 strategy_->classes, classes),
-                     fmt::format("Build one on a pool of natures with {} outcomes.", classes));
-  }
+  require_classes(strategy_->classes, classes);
   coins_ = coins;
   start_afresh();
 }
@@ -49,6 +55,19 @@ void Cheater::start_afresh() {
   turns_left_ = strategy_->turns();
   mixture_->set_weights(strategy_->draw_round(coins_).weights());
   mixture_->start(turns_left_);
+}
+
+void Restarting::start(std::size_t /*horizon*/, std::size_t classes, RandomStream coins) {
+  require_classes(classes_, classes);
+  coins_ = coins;
+  seen_ = 0;
+  inner_->start(days_, classes_, coins);
+}
+
+void Restarting::observe(const ResolvedStep& step) {
+  inner_->observe(step);
+  seen_ += step.outcomes.size();
+  if (seen_ >= days_) start(days_, classes_, {coins_.bits(), Purpose::kForecaster});
 }
 
 }  // namespace forecheck

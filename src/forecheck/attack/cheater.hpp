@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <utility>
 
 #include "forecheck/attack/games/posterior.hpp"
 #include "forecheck/attack/strategy.hpp"
@@ -33,6 +34,28 @@ class Cheater final : public Forecaster {
   std::unique_ptr<attacking::Reweighable> mixture_;
   RandomStream coins_;
   std::size_t turns_left_ = 0;
+};
+
+/// Plays a forecaster that was tuned for games of one length, afresh each time that many outcomes
+/// have been seen.
+class Restarting final : public Forecaster {
+ public:
+  Restarting(std::unique_ptr<Forecaster> inner, std::size_t days, std::size_t classes)
+      : inner_(std::move(inner)), days_(days), classes_(classes) {}
+
+  void start(std::size_t horizon, std::size_t classes, RandomStream coins) override;
+  void expected_forecast(std::span<double> forecast) const override {
+    inner_->expected_forecast(forecast);
+  }
+  void forecast(std::span<double> rows) override { inner_->forecast(rows); }
+  void observe(const ResolvedStep& step) override;
+
+ private:
+  std::unique_ptr<Forecaster> inner_;
+  std::size_t days_;
+  std::size_t classes_;
+  RandomStream coins_;
+  std::size_t seen_ = 0;
 };
 
 }  // namespace forecheck

@@ -28,18 +28,24 @@ using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 constexpr std::string_view kFormat = "forecheck cheater";
 constexpr OutputFile kCheaterFile{"cheater", "--out", R"("forecheck cheater")"};
-constexpr std::uint64_t kVersion = 1;
+constexpr std::uint64_t kVersion = 2;
 constexpr std::string_view kEverySequence = "every sequence";
 
 std::string last_error() { return std::generic_category().message(errno); }
 
-/// A line for each nature and round. The penalties can be many millions, so no tree is built.
+/// A line for each nature and round. The penalties can be many millions, so no tree is built. A
+/// cheater that version 1 can hold is written as that, so that every release reads it.
 void write_strategy(const Strategy& strategy, std::FILE* file) {
   fmt::print(file,
              "{{\n\"format\": \"{}\",\n\"version\": {},\n\"check\": {},\n\"days\": {},\n"
-             "\"classes\": {},\n\"state_bits\": {},\n\"natures\": {},\n\"rounds\": [",
-             kFormat, kVersion, json(strategy.check).dump(), strategy.days, strategy.classes,
-             strategy.state_bits,
+             "\"classes\": {},\n",
+             kFormat, strategy.forecaster.empty() ? 1 : kVersion, json(strategy.check).dump(),
+             strategy.days, strategy.classes);
+  if (!strategy.forecaster.empty()) {
+    fmt::print(file, "\"forecaster\": {}\n}}\n", json(strategy.forecaster).dump());
+    return;
+  }
+  fmt::print(file, "\"state_bits\": {},\n\"natures\": {},\n\"rounds\": [", strategy.state_bits,
              (strategy.natures.empty() ? json(kEverySequence) : json(strategy.natures)).dump(2));
   for (const Round& round : strategy.rounds) {
     fmt::print(file, "{}\n  {{\"chance\": {}, \"step\": {}, \"penalties\": [{}]}}",
@@ -69,11 +75,13 @@ class Reader {
     }
 
     Strategy strategy;
-    const json& check = member(top, "check");
-    require(check.is_string(), "\"check\" is not text");
-    strategy.check = check;
+    strategy.check = text(top, "check");
     strategy.days = whole_number(top, "days", 1, attacking::kMaxTurns);
     strategy.classes = whole_number(top, "classes", 2, kMaxClasses);
+    if (version == 2) {
+      strategy.forecaster = text(top, "forecaster");
+      return strategy;
+    }
     strategy.state_bits =
         whole_number(top, "state_bits", 0, attacking::kMaxTurns / strategy.days - 1);
     read_rounds(member(top, "rounds"), read_natures(member(top, "natures"), strategy), strategy);
@@ -130,6 +138,12 @@ class Reader {
   const json& member(const json& object, const char* key) const {
     require(object.contains(key), fmt::format("\"{}\" is missing", key));
     return object[key];
+  }
+
+  std::string text(const json& object, const char* key) const {
+    const json& value = member(object, key);
+    require(value.is_string() && value != "", fmt::format("\"{}\" is not text", key));
+    return value;
   }
 
   std::uint64_t whole_number(const json& object, const char* key, std::uint64_t lowest,

@@ -16,6 +16,8 @@ inline constexpr std::size_t kMaxTrials = 1'000'000'000;
 inline constexpr std::size_t kMaxWeights = 500'000'000;
 /// Turns times contexts times classes times natures. A larger pool takes the general path.
 inline constexpr std::size_t kMaxTableEntries = 20'000'000;
+/// Of a pool's catalog strings. Beyond it, tricks are played on the base rate, not on round one.
+inline constexpr std::size_t kMaxTrickedPoolBytes = 8'000'000;
 /// Updates of one nature's weight by one outcome. Each limit is some hours' work for two cores,
 /// and far more with natures that are scripts or machines.
 inline constexpr double kMaxTableUpdates = 1e15;

@@ -14,7 +14,7 @@ namespace forecheck {
 namespace {
 
 /// In the order that they are to be played.
-OwnedRecord days_of(const Dataset& dataset, ReplayResult& result) {
+OwnedRecord outcomes_to_play(const Dataset& dataset, ReplayResult& result) {
   const Panel& panel = dataset.panels.front();
   OwnedRecord record{.kind = Kind::of_game(dataset.kind.classes),
                      .outcomes = {panel.outcomes.begin(), panel.outcomes.end()}};
@@ -31,33 +31,37 @@ OwnedRecord days_of(const Dataset& dataset, ReplayResult& result) {
 
 }  // namespace
 
+void require_one_series(const Dataset& dataset) {
+  if (dataset.panels.size() > 1) {
+    throw InputError(fmt::format("the rows form {} series of outcomes, and a cheater plays one",
+                                 with_commas(dataset.panels.size())),
+                     "Keep one file, group or forecaster with ⟦--where⟧, and leave out ⟦--by⟧.");
+  }
+  if (dataset.panels.empty() || dataset.panels.front().outcomes.empty()) {
+    throw InputError("no row has an outcome", "Name the column of outcomes with ⟦--outcome⟧.");
+  }
+}
+
 Dataset read_outcomes(RecordOptions options, const Strategy& strategy, const Progress& progress) {
   if (strategy.state_bits > 0) {
     throw InputError("this cheater reads nature's public state, which a record does not hold",
                      "Play it with forecheck simulate --forecaster 'cheater(file=FILE)'.");
   }
   if (options.lead > 1) {
-    throw InputError("a cheater forecasts one row ahead, so --lead does not apply",
+    throw InputError("a cheater forecasts one row ahead, so ⟦--lead⟧ does not apply",
                      "Leave it out.");
   }
   const bool names_classes = !options.categories.empty() || !options.category.empty();
   if (!names_classes && strategy.classes > 2) {
     throw InputError(fmt::format("this cheater forecasts {} outcomes", strategy.classes),
-                     "Name them with --categories or --category, as you would for audit.");
+                     "Name them with ⟦--categories⟧ or ⟦--category⟧, as you would for audit.");
   }
   // The reader wants some forecaster, and a constant asks nothing of the file.
   if (!names_classes && options.forecast.empty()) options.constant = {"50%"};
   options.baseline.clear();
 
   Dataset dataset = read_dataset(options, ReadFor::kVerdicts, progress);
-  if (dataset.panels.size() > 1) {
-    throw InputError(fmt::format("the rows form {} series of outcomes, and a cheater plays one",
-                                 with_commas(dataset.panels.size())),
-                     "Keep one file, group or forecaster with --where, and leave out --by.");
-  }
-  if (dataset.panels.empty() || dataset.panels.front().outcomes.empty()) {
-    throw InputError("no row has an outcome", "Name the column of outcomes with --outcome.");
-  }
+  require_one_series(dataset);
   return dataset;
 }
 
@@ -68,7 +72,7 @@ ReplayResult replay_blocks(Forecaster& forecaster, Check& check, std::size_t day
   result.labels = outcomes.labels;
   result.seed = seed;
   result.diagnostics = outcomes.diagnostics;
-  result.record = days_of(outcomes, result);
+  result.record = outcomes_to_play(outcomes, result);
 
   const Record all = result.record.view();
   std::size_t empty = 0;

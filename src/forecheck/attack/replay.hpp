@@ -27,6 +27,9 @@ struct ReplayResult {
   Diagnostics diagnostics;
 };
 
+/// Throws InputError otherwise.
+void require_one_series(const Dataset& dataset);
+
 /// Reads a file for its outcomes, which is all that a cheater needs. Throws InputError if they are
 /// not one series that the strategy can play.
 [[nodiscard]] Dataset read_outcomes(RecordOptions options, const Strategy& strategy,

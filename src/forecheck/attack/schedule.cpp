@@ -37,7 +37,7 @@ double samples_of(const AttackOptions& options, double rounds) {
   if (error == std::errc() && end == text.data() + text.size() && count > 0) {
     return static_cast<double>(count);
   }
-  throw InputError("--samples was given " + in_quotes(text),
+  throw InputError("⟦--samples⟧ was given " + in_quotes(text),
                    "Give a whole number, 1 or more, or the word paper.");
 }
 
@@ -48,7 +48,7 @@ void require_room_for(double rounds, double natures) {
                   "weights",
                   amount(rounds), amount(natures), amount(rounds * natures),
                   with_commas(kMaxRounds), with_commas(kMaxWeights)),
-      "Raise --slack, lower --rounds, or use a smaller pool.");
+      "Raise ⟦--slack⟧, lower ⟦--rounds⟧, or use a smaller pool.");
 }
 
 }  // namespace
@@ -57,26 +57,27 @@ void validate(const AttackOptions& options) {
   if (options.check.empty() == options.rule.empty()) {
     throw InputError(
         options.check.empty() ? "there is no check to attack"
-                              : "--check and --rule cannot be used together",
-        "Give one, such as --check spiegelhalter or --rule 'ece < 0.05'. See forecheck list.");
+                              : "⟦--check⟧ and ⟦--rule⟧ cannot be used together",
+        "Give one, such as ⟦--check spiegelhalter⟧ or ⟦--rule ece < 0.05⟧. See forecheck list.");
   }
-  require_count("--days", options.days, kMaxTurns);
-  require_count("--rounds", options.rounds.value_or(1), kMaxRounds);
-  require_count("--trials", options.trials, kMaxTrials);
+  require_count("⟦--days⟧", days_of(options), kMaxTurns);
+  require_count("⟦--rounds⟧", options.rounds.value_or(1), kMaxRounds);
+  require_count("⟦--trials⟧", options.trials, kMaxTrials);
   constexpr double kSmallest = 1e-6;
-  require_between("--slack", options.slack, kSmallest, 1);
-  require_between("--gameable-above", options.gameable_above, kSmallest, 1);
+  require_between("⟦--slack⟧", options.slack, kSmallest, 1);
+  require_between("⟦--gameable-above⟧", options.gameable_above, kSmallest, 1);
   require_level(options.level);
   samples_of(options, 1);
 }
 
 Schedule schedule_for(const AttackOptions& options, const PoolShape& pool) {
-  const std::size_t turns = options.days * (1 + pool.state_bits);
+  const std::size_t turns = days_of(options) * (1 + pool.state_bits);
   if (turns > kMaxTurns) {
-    throw InputError(fmt::format("{} with {} of state take {} turns, and the limit is {}",
-                                 count_of(options.days, "day"), count_of(pool.state_bits, "bit"),
-                                 with_commas(turns), with_commas(kMaxTurns)),
-                     "Lower --days.");
+    throw InputError(
+        fmt::format("{} with {} of state take {} turns, and the limit is {}",
+                    count_of(days_of(options), "day"), count_of(pool.state_bits, "bit"),
+                    with_commas(turns), with_commas(kMaxTurns)),
+        "Lower ⟦--days⟧.");
   }
   const auto natures = static_cast<double>(pool.natures);
   const double rounds = options.rounds ? static_cast<double>(*options.rounds)
@@ -87,7 +88,7 @@ Schedule schedule_for(const AttackOptions& options, const PoolShape& pool) {
     throw InputError(fmt::format("training would play {} games against each nature, and the limit "
                                  "is 2^32 - 1",
                                  amount(rounds * samples)),
-                     "Lower --samples or --rounds.");
+                     "Lower ⟦--samples⟧ or ⟦--rounds⟧.");
   }
 
   // Drawing and judging a turn cost about as much as this many updates.
@@ -101,32 +102,32 @@ Schedule schedule_for(const AttackOptions& options, const PoolShape& pool) {
   if (updates > limit) {
     throw InputError(
         fmt::format("{} games of {} against {} would cost {} weight updates, and the limit is {}{}",
-                    amount(games), count_of(options.days, "day"), count_of(pool.natures, "nature"),
-                    amount(updates), amount(limit),
+                    amount(games), count_of(days_of(options), "day"),
+                    count_of(pool.natures, "nature"), amount(updates), amount(limit),
                     pool.has_table ? "" : " for a pool that cannot be written as a table"),
-        "The cost grows as the square of the pool's size. Use a smaller pool, raise --slack, or "
-        "lower --days, --samples or --trials.");
+        "The cost grows as the square of the pool's size. Use a smaller pool, raise ⟦--slack⟧, or "
+        "lower ⟦--days⟧, ⟦--samples⟧ or ⟦--trials⟧.");
   }
   return {static_cast<std::size_t>(rounds), static_cast<std::size_t>(samples)};
 }
 
 void require_few_sequences(const AttackOptions& options) {
-  if (options.days > kMaxSequenceDays) {
+  if (days_of(options) > kMaxSequenceDays) {
     throw InputError(
         fmt::format("each round would judge all 2^{} sequences of {} days, and the limit is 2^{}",
-                    options.days, options.days, kMaxSequenceDays),
-        fmt::format("Each day doubles the time and the memory. Give --days {} or fewer, or take "
-                    "some sequences at random: --pool 'sequences(count=256)'.",
+                    days_of(options), days_of(options), kMaxSequenceDays),
+        fmt::format("Each day doubles the time and the memory. Give ⟦--days {}⟧ or fewer, or take "
+                    "some sequences at random: ⟦--pool sequences(count=256)⟧.",
                     kMaxSequenceDays));
   }
   if (!options.also_on.empty()) {
-    throw InputError("--also-on has nothing to add to --pool sequences",
+    throw InputError("⟦--also-on⟧ has nothing to add to ⟦--pool sequences⟧",
                      "Leave it out: what holds on every sequence holds on every nature.");
   }
   if (options.rounds) {
     const auto rounds = static_cast<double>(*options.rounds);
-    require_count("--rounds with --pool sequences", *options.rounds, kMaxSequenceRounds);
-    require_room_for(rounds, std::exp2(static_cast<double>(options.days)));
+    require_count("⟦--rounds⟧ with ⟦--pool sequences⟧", *options.rounds, kMaxSequenceRounds);
+    require_room_for(rounds, std::exp2(static_cast<double>(days_of(options))));
   }
 }
 

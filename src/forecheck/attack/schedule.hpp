@@ -9,6 +9,11 @@
 
 namespace forecheck::attacking {
 
+[[nodiscard]] inline std::size_t days_of(const AttackOptions& options) {
+  constexpr std::size_t kYear = 365;
+  return options.days.value_or(kYear);
+}
+
 /// All that can be checked before the pool is known.
 void validate(const AttackOptions& options);
 

@@ -34,6 +34,8 @@ struct Strategy {
   /// of the numbers that they spell with the first day as the highest digit.
   std::vector<std::string> natures = {};
   std::vector<Round> rounds = {};
+  /// Any other cheat, as a catalog string. It then has no natures, rounds or state bits.
+  std::string forecaster = {};
 
   /// A day takes a turn for its outcome and one for each bit of public state.
   [[nodiscard]] std::size_t turns() const noexcept { return days * (1 + state_bits); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 
 #include "forecheck/core/parallel.hpp"
 
@@ -13,10 +14,119 @@ double log_of(std::size_t count) { return std::log(static_cast<double>(count)); 
 
 /// It depends on the pool alone, so each Player meets the same games on any number of threads.
 std::size_t player_count(std::size_t natures) {
-  constexpr std::size_t kFewest = 16;
+  constexpr std::size_t kFewest = 8;
   constexpr std::size_t kMost = 64;
-  return std::min(natures, std::clamp(natures / kGroupNatures, kFewest, kMost));
+  const std::size_t batches = (natures + GameBatch::kMaxGames - 1) / GameBatch::kMaxGames;
+  return std::min(natures, std::clamp(batches, kFewest, kMost));
 }
+
+class Trainer {
+ public:
+  Trainer(const Arena& arena, std::size_t rounds, std::size_t samples, double bar)
+      : arena_(arena),
+        rounds_(rounds),
+        samples_(samples),
+        bar_(bar),
+        live_(arena.order),
+        passes_(live_.size()) {
+    for (std::size_t i = player_count(live_.size()); i > 0; --i) players_.emplace_back(arena);
+    // Multiplying by beta^(passes / samples) is a penalty of 1 for each game passed.
+    const double log_beta =
+        -std::log1p(std::sqrt(2 * log_of(live_.size()) / static_cast<double>(rounds)));
+    round_ = {.step = -log_beta / static_cast<double>(samples),
+              .penalties = std::vector<std::uint32_t>(live_.size())};
+  }
+
+  Training run(const Progress& progress) && {
+    while (training_.rounds.size() < rounds_ && !live_.empty()) {
+      const Prior prior = arena_.prior(round_.weights(), Precision::kTraining);
+      play(prior, progress);
+      training_.rounds.push_back(round_);
+      learn(prior.weights);
+    }
+    for (Round& round : training_.rounds) {
+      round.chance = 1 / static_cast<double>(training_.rounds.size());
+    }
+    for (const Player& player : players_) training_.updates += player.updates();
+    return std::move(training_);
+  }
+
+ private:
+  void play(const Prior& prior, const Progress& progress) {
+    std::ranges::fill(passes_, 0);
+    const std::size_t first_game = training_.rounds.size() * samples_;
+    const std::size_t tasks = std::min(players_.size(), live_.size());
+    parallel_for(tasks, [&](std::size_t task) {
+      // Players take turns on a thread, and one batch between them stays in its cache.
+      thread_local GameBatch batch;
+      Player& player = players_[task];
+      const std::size_t end = live_.size() * (task + 1) / tasks;
+      for (std::size_t game = first_game; game < first_game + samples_; ++game) {
+        if (task == 0) progress.update("training", game, rounds_ * samples_);
+        const std::uint64_t trial = kFirstTrainingTrial + game;
+        for (std::size_t at = live_.size() * task / tasks; at < end; at += batch.games()) {
+          player.deal(std::span(live_).subspan(at, end - at), trial, batch, Seat::kCheater);
+          player.forecast(prior, batch, Seat::kCheater);
+          for (std::size_t i = 0; i < batch.games(); ++i) {
+            Figures figures(batch.record(i, Seat::kCheater));
+            passes_[at + i] += player.passes(figures, trial) ? 1 : 0;
+          }
+        }
+      }
+    });
+  }
+
+  void learn(const std::vector<double>& weights) {
+    double live_weight = 0;
+    double on_mixture = 0;
+    double worst = worst_given_up_;
+    std::uint32_t most = 0;
+    for (std::size_t i = 0; i < live_.size(); ++i) {
+      const std::size_t nature = live_[i];
+      most = std::max(most, round_.penalties[nature] += passes_[i]);
+      worst = std::min(worst, rate_on(nature));
+      live_weight += weights[nature];
+      on_mixture += weights[nature] * passes_[i];
+    }
+    on_mixture /= live_weight * static_cast<double>(samples_);
+    training_.history.push_back({on_mixture, worst});
+
+    // Page's cumulative sum (1954). If the rounds' true rate is 0.1 above a bar of 1/2, a run of
+    // bad luck reaches this about once in 600.
+    const double patience = 16 * std::sqrt(bar_ * (1 - bar_));
+    shortfall_ = std::max(0.0, shortfall_ + bar_ - on_mixture);
+    if (shortfall_ > patience) give_up(weights, live_weight / static_cast<double>(live_.size()));
+    for (const std::size_t nature : given_up_) round_.penalties[nature] = most;
+  }
+
+  void give_up(const std::vector<double>& weights, double mean_weight) {
+    constexpr double kRounding = 1 - 1e-9;
+    shortfall_ = 0;
+    std::erase_if(live_, [&](std::size_t nature) {
+      if (rate_on(nature) >= bar_ || weights[nature] < kRounding * mean_weight) return false;
+      worst_given_up_ = std::min(worst_given_up_, rate_on(nature));
+      given_up_.push_back(nature);
+      return true;
+    });
+  }
+
+  [[nodiscard]] double rate_on(std::size_t nature) const {
+    return round_.penalties[nature] / static_cast<double>(training_.rounds.size() * samples_);
+  }
+
+  const Arena& arena_;
+  std::size_t rounds_;
+  std::size_t samples_;
+  double bar_;
+  std::vector<std::size_t> live_;
+  std::vector<std::size_t> given_up_;  ///< They keep as much weight as the lightest of the rest.
+  std::vector<std::uint32_t> passes_;  ///< In this round, in the order of live_.
+  std::vector<Player> players_;
+  Round round_;
+  double shortfall_ = 0;
+  double worst_given_up_ = 1;
+  Training training_;
+};
 
 }  // namespace
 
@@ -35,44 +145,9 @@ double paper_samples(double slack, double rounds) {
   return std::max(1.0, std::ceil(std::log(rounds / slack) / slack / slack));
 }
 
-Training train(const Arena& arena, std::size_t rounds, std::size_t samples,
+Training train(const Arena& arena, std::size_t rounds, std::size_t samples, double bar,
                const Progress& progress) {
-  const std::size_t natures = arena.pool.size();
-  std::vector<Player> players;
-  for (std::size_t i = player_count(natures); i > 0; --i) players.emplace_back(arena);
-
-  // Multiplying by beta^(passes / samples) is a penalty of 1 for each game passed.
-  const auto games = static_cast<double>(samples);
-  const double log_beta = -std::log1p(std::sqrt(2 * log_of(natures) / static_cast<double>(rounds)));
-  Round round{.chance = 1 / static_cast<double>(rounds),
-              .step = -log_beta / games,
-              .penalties = std::vector<std::uint32_t>(natures)};
-  Training training;
-  std::vector<std::uint32_t> passes(natures);
-  for (std::size_t index = 0; index < rounds; ++index) {
-    training.rounds.push_back(round);
-    const Prior prior = arena.prior(round.weights(), Precision::kTraining);
-    std::ranges::fill(passes, 0);
-    parallel_for(players.size(), [&](std::size_t player) {
-      const std::size_t first = natures * player / players.size();
-      const std::size_t end = natures * (player + 1) / players.size();
-      for (std::size_t game = index * samples; game < (index + 1) * samples; ++game) {
-        if (player == 0) progress.update("training", game, rounds * samples);
-        players[player].play_columns(first, prior, kFirstTrainingTrial + game,
-                                     std::span(passes).subspan(first, end - first));
-      }
-    });
-
-    double on_mixture = 0;
-    for (std::size_t column = 0; column < natures; ++column) {
-      const std::size_t nature = arena.nature_in(column);
-      round.penalties[nature] += passes[column];
-      on_mixture += prior.weights[nature] * passes[column] / games;
-    }
-    const double games_so_far = games * static_cast<double>(index + 1);
-    training.history.push_back({on_mixture, std::ranges::min(round.penalties) / games_so_far});
-  }
-  return training;
+  return Trainer(arena, rounds, samples, bar).run(progress);
 }
 
 }  // namespace forecheck::attacking

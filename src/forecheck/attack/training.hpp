@@ -24,11 +24,16 @@ namespace forecheck::attacking {
 struct Training {
   std::vector<Round> rounds;
   std::vector<RoundResult> history;
+  std::uint64_t updates = 0;  ///< Of one nature's weight by one outcome, for the benchmark.
 };
 
 /// The multiplicative weights of Theorem 10. Each round plays `samples` games against each nature.
 /// One is enough: Lemma 12 holds for any estimates, and unbiased ones average out over the rounds.
+///
+/// The theorem promises nothing once the check fails the truth of the rounds' own mixtures, and the
+/// natures that cannot be won would then take all the weight. So if those rounds keep falling short
+/// of `bar`, it gives up the natures to blame, and it stops early if none is left.
 [[nodiscard]] Training train(const Arena& arena, std::size_t rounds, std::size_t samples,
-                             const Progress& progress = {});
+                             double bar = 0, const Progress& progress = {});
 
 }  // namespace forecheck::attacking

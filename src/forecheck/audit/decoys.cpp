@@ -11,6 +11,7 @@
 #include "forecheck/forecasters/foster_vohra.hpp"
 #include "forecheck/forecasters/majority.hpp"
 #include "forecheck/forecasters/persistence.hpp"
+#include "forecheck/forecasters/tricks/bisector.hpp"
 #include "forecheck/game/play.hpp"
 
 namespace forecheck {
@@ -34,6 +35,7 @@ std::vector<Decoy> decoys_for(const Record& record) {
   if (record.kind.is_one_event()) {
     decoys.push_back({"foster_vohra", fresh<FosterVohra>});
     decoys.push_back({"defensive", fresh<Defensive>});
+    decoys.push_back({"bisector", fresh<BisectorDecoy>});
   }
   const bool has_series = !record.frame.series.empty();
   constexpr double kMostOfAYear = 299;

@@ -67,7 +67,11 @@ class Arguments {
   [[nodiscard]] Script script();
   [[nodiscard]] PoolMember nature(std::string_view key);
   [[nodiscard]] Pool natures(std::string_view key);
+  /// A list of natures, one nature or a named pool, but never a file.
+  [[nodiscard]] Pool pool(std::string_view key);
   [[nodiscard]] Factory<Check> check(std::string_view key);
+  /// One that sees past outcomes and nothing else.
+  [[nodiscard]] ForecasterChoice forecaster(std::string_view key);
   [[nodiscard]] std::vector<ForecasterChoice> forecasters(std::string_view key);
 
   /// The call with every parameter written out.

@@ -120,8 +120,28 @@ PoolMember build_nature(const Value& call, const Setting& setting) {
         "Only simulate takes it, in place of its one nature.");
   }
   Built<MadeNature> built = build(nature_table(), "nature", call, setting);
-  return {std::move(built.full_spec), label_of(call), std::move(built.made.make),
-          built.made.state_bits};
+  return {std::move(built.full_spec),        label_of(call),
+          std::move(built.made.make),        built.made.state_bits,
+          std::move(built.made.with_secret), built.made.scripted};
+}
+
+Pool Arguments::pool(std::string_view key) {
+  constexpr std::size_t kUsualDays = 365;
+  const Value& given = value(key);
+  if (given.form == Value::Form::kList) return natures(key);
+  if (find_row(pool_table(), given.text) == nullptr) return {nature(key)};
+  return build(pool_table(), "pool", given, {.days = kUsualDays}).made;
+}
+
+ForecasterChoice Arguments::forecaster(std::string_view key) {
+  Built<ForecasterChoice> built = build(forecaster_table(), "forecaster", value(key), setting_);
+  if (!built.made.make || built.made.state_bits > 0) {
+    throw InputError(
+        fmt::format("{} is {}, which needs more than past outcomes", key, label_of(value(key))),
+        "Name another forecaster, such as base_rate.");
+  }
+  set(key, parse_spec(built.full_spec));
+  return std::move(built.made);
 }
 
 Factory<Check> Arguments::check(std::string_view key) {
@@ -203,6 +223,10 @@ SourceChoice make_source(std::string_view spec) {
 
 ForecasterChoice make_forecaster(std::string_view spec) {
   return build(forecaster_table(), "forecaster", parse_spec(spec), {}).made;
+}
+
+std::string full_forecaster_spec(std::string_view spec) {
+  return build(forecaster_table(), "forecaster", parse_spec(spec), {}).full_spec;
 }
 
 std::string spec_label(std::string_view spec) { return label_of(parse_spec(spec)); }

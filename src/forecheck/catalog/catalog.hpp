@@ -45,6 +45,12 @@ namespace forecheck {
 
 [[nodiscard]] ForecasterChoice make_forecaster(std::string_view spec);
 
+/// As full_check_spec() is for a check.
+[[nodiscard]] std::string full_forecaster_spec(std::string_view spec);
+
+/// What a nature does, as a noun phrase. Empty if its string says that as well as words would.
+[[nodiscard]] std::string nature_in_words(std::string_view full_spec);
+
 /// A catalog string tidied for a person to read.
 [[nodiscard]] std::string spec_label(std::string_view spec);
 

@@ -29,11 +29,23 @@ MadeNature from_calendar(Calendar calendar, double persistence) {
   return copies_of<Nature>(CalendarNature(std::move(calendar), persistence));
 }
 
+MadeNature memorisable(MadeNature nature) {
+  nature.scripted = true;
+  return nature;
+}
+
+std::pair<double, double> range_of(const Arguments& a) {
+  const std::vector<double> range = a.has("between") ? a.numbers("between") : std::vector{0.2, 0.8};
+  if (range.size() != 2) throw InputError("between needs two numbers", "For example [0.2, 0.8].");
+  const double low = require_between("the start of between", range[0], 0, 1);
+  return {low, require_between("the end of between", range[1], low, 1)};
+}
+
 MadeNature sequence(Arguments& a) {
   const std::size_t classes = a.integer("classes", 2, 10);
   const std::vector<Outcome> outcomes = a.digits("bits", classes);
   if (outcomes.empty()) throw InputError("bits is empty", "Give it digits, such as 0110.");
-  return copies_of<Nature>(PeriodicNature::of_sequence(outcomes, classes));
+  return memorisable(copies_of<Nature>(PeriodicNature::of_sequence(outcomes, classes)));
 }
 
 MadeNature segments(Arguments& a) {
@@ -43,12 +55,21 @@ MadeNature segments(Arguments& a) {
     throw InputError("with xor=true every trial has probability 1/2",
                      "Leave out between and seed.");
   }
-  const std::vector<double> range = a.has("between") ? a.numbers("between") : std::vector{0.2, 0.8};
-  if (range.size() != 2) throw InputError("between needs two numbers", "For example [0.2, 0.8].");
-  const double low = require_between("the start of between", range[0], 0, 1);
-  const double high = require_between("the end of between", range[1], low, 1);
-  return copies_of<Nature>(
-      IndependentSegments(length, low, high, a.has("seed") ? a.integer("seed") : 0));
+  const auto [low, high] = range_of(a);
+  return memorisable(copies_of<Nature>(
+      IndependentSegments(length, low, high, a.has("seed") ? a.integer("seed") : 0)));
+}
+
+MadeNature hidden(Arguments& a) {
+  const std::size_t length = a.integer("k", 1, std::numeric_limits<RowIndex>::max());
+  const auto range = range_of(a);
+  MadeNature nature = length == 1
+                          ? copies_of<Nature>(MarkovNature({(range.first + range.second) / 2}))
+                          : copies_of<Nature>(HiddenSegments(length, range.first, range.second));
+  nature.with_secret = [length, range](std::uint64_t secret) {
+    return std::make_unique<IndependentSegments>(length, range.first, range.second, secret);
+  };
+  return nature;
 }
 
 MadeNature mixture(Arguments& a) {
@@ -129,8 +150,8 @@ const Table<MadeNature>& nature_table() {
          {"beta", "0.25", "how far from 1/2"},
          {"seed", "0", "picks the direction on each day"}}},
        [](Arguments& a) {
-         return from_calendar(barely_biased(a.number("alpha"), a.number("beta"), a.integer("seed")),
-                              0);
+         return memorisable(from_calendar(
+             barely_biased(a.number("alpha"), a.number("beta"), a.integer("seed")), 0));
        }},
       {{"segments",
         "Repeated trials, with a new probability every k days",
@@ -140,6 +161,11 @@ const Table<MadeNature>& nature_table() {
          {"xor", "false", "fair trials that are only pairwise independent: XORs of a few flips"}},
         "segments(k=10)"},
        segments},
+      {{"hidden",
+        "Like segments, but with new probabilities in every game, which only the truth knows",
+        {{"k", "1", "the days in a segment"},
+         {"between", "[0.2, 0.8]", "the range of the probabilities"}}},
+       hidden},
       {{"mixture",
         "One of several natures, drawn in secret before the game",
         {{"of", kRequired, "a list of natures"},

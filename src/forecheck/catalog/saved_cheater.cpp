@@ -43,15 +43,27 @@ void require_self_contained(std::string_view spec) {
   refuse_outside_reach(catalog::parse_spec(spec));
 }
 
+Factory<Forecaster> forecaster_of(const std::shared_ptr<const Strategy>& strategy) {
+  if (strategy->forecaster.empty()) {
+    return
+        [strategy, pool = pool_of(*strategy)] { return std::make_unique<Cheater>(strategy, pool); };
+  }
+  const ForecasterChoice choice = make_forecaster(strategy->forecaster);
+  if (!choice.make || choice.state_bits > 0) {
+    throw InputError("its forecaster needs more than past outcomes", "");
+  }
+  return [strategy, make = choice.make] {
+    return std::make_unique<Restarting>(make(), strategy->days, strategy->classes);
+  };
+}
+
 SavedCheater load_cheater(const std::string& path) {
   const auto strategy = std::make_shared<const Strategy>(read_cheater(path));
   try {
     require_self_contained(strategy->check);
     std::ranges::for_each(strategy->natures, require_self_contained);
-    return {
-        strategy,
-        [strategy, pool = pool_of(*strategy)] { return std::make_unique<Cheater>(strategy, pool); },
-        make_check(strategy->check, kDefaultLevel)};
+    if (!strategy->forecaster.empty()) require_self_contained(strategy->forecaster);
+    return {strategy, forecaster_of(strategy), make_check(strategy->check, kDefaultLevel)};
   } catch (const InputError& error) {
     throw InputError(
         Location{path},

@@ -22,6 +22,8 @@ struct SavedCheater {
 /// program or read a file.
 void require_self_contained(std::string_view spec);
 
+[[nodiscard]] Factory<Forecaster> forecaster_of(const std::shared_ptr<const Strategy>& strategy);
+
 /// Throws InputError if the file is damaged, or of a later version.
 [[nodiscard]] SavedCheater load_cheater(const std::string& path);
 

@@ -25,13 +25,15 @@ inline constexpr CatalogParameter kScriptFile = {"file", kOptional, "the script"
 inline constexpr CatalogParameter kScriptSource = {"source", kOptional,
                                                    "its text, to use in place of reading a file"};
 
-/// A row gives a factory alone, unless the nature has public state.
+/// A row gives a factory alone, unless the nature has more of what PoolMember describes.
 struct MadeNature {
   MadeNature(Factory<Nature> factory, std::size_t bits = 0)
       : make(std::move(factory)), state_bits(bits) {}
 
   Factory<Nature> make;
   std::size_t state_bits;
+  decltype(PoolMember::with_secret) with_secret;
+  bool scripted = false;
 };
 
 [[nodiscard]] const Table<Factory<Check>>& check_rows();

@@ -15,6 +15,7 @@
 #include "forecheck/forecasters/truth.hpp"
 #include "forecheck/game/play.hpp"
 #include "forecheck/game/reduced_check.hpp"
+#include "forecheck/natures/parameter_stream.hpp"
 
 namespace forecheck {
 namespace {
@@ -62,6 +63,11 @@ class Seats {
 
   void play_one(std::uint64_t trial, SimulationTally& tally) {
     const std::uint64_t key = trial_key(nature_, trial);
+    if (const auto& with_secret = simulation_.natures[nature_].with_secret) {
+      const std::uint64_t secret = secret_of(simulation_.seed, key);
+      source_ = with_secret(secret);
+      truth_ = std::make_unique<Truth>(with_secret(secret));
+    }
     const OwnedRecord played =
         play(*source_, forecaster(), simulation_.days * turns_per_day_, simulation_.seed, key);
     const Record record = played.view();

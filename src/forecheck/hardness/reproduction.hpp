@@ -36,9 +36,13 @@ struct ReproducedResult {
   std::string claim;
   std::string experiment;
   std::vector<Finding> findings;
+  /// The same measurements, without what the theorem needs. Each has to be refuted, or the
+  /// experiment could not have failed.
+  std::vector<Finding> controls = {};
 
   [[nodiscard]] bool holds() const noexcept {
-    return std::ranges::all_of(findings, &Finding::holds);
+    return std::ranges::all_of(findings, &Finding::holds) && !controls.empty() &&
+           std::ranges::all_of(controls, &Finding::refuted);
   }
 };
 

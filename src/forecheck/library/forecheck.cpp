@@ -168,8 +168,15 @@ AuditReport audit_by_flags(const Data& data, const Flags& flags) {
       run("attack", execution, [&](Request& r) { r.attack = judged_by(check, options); }, check);
   const Fields fields = Fields::parse(report.json);
   const Fields& worst = fields.at("worst");
-  return {report, fields.at("verdict"), worst.at("honest"), worst.at("cheater"),
-          worst.at("cheater_lower")};
+  return {report,
+          fields.at("verdict"),
+          worst.at("honest"),
+          worst.at("cheater"),
+          worst.at("cheater_lower"),
+          fields.at("gameable_where_truth_passes"),
+          fields.at("attacker"),
+          worst.at("attacker"),
+          worst.at("attacker_lower")};
 }
 
 [[gnu::visibility("default")]] AuditReport audit_file(const std::string& path, const Flags& flags) {

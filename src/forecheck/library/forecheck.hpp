@@ -115,6 +115,10 @@ struct AttackReport : JobReport {
   double honest = 0;
   double cheater = 0;
   double cheater_lower = 0;
+  bool gameable_where_truth_passes = false;
+  std::string attacker = {};  ///< The best one's name, and then its rates.
+  double attacker_rate = 0;
+  double attacker_lower = 0;
 };
 
 [[nodiscard]] ScoreReport score(const Data& data, const RecordOptions& record = {},

@@ -12,4 +12,9 @@ namespace forecheck {
   return {seed, Purpose::kShuffle, index};
 }
 
+/// What a nature with hidden probabilities draws them from, in one game.
+[[nodiscard]] inline std::uint64_t secret_of(std::uint64_t seed, std::uint64_t trial) {
+  return RandomStream(seed, Purpose::kBand, trial).bits();
+}
+
 }  // namespace forecheck

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -19,6 +22,11 @@ struct PoolMember {
   /// Bits of public state after each outcome. If there are any, `make` gives the flattened nature
   /// (Chung, Lui and Pass, appendix F.1), which takes 1 + state_bits turns a day.
   std::size_t state_bits = 0;
+  /// Set if it draws hidden probabilities afresh for each game. This gives the nature of one game,
+  /// which the truth knows, and `make` gives what can be known of it from past outcomes alone.
+  std::function<std::unique_ptr<Nature>(std::uint64_t secret)> with_secret = {};
+  /// Its probabilities follow one arbitrary list, which anyone who knows the pool can learn.
+  bool scripted = false;
 };
 
 /// Natures with the same classes and state bits.

@@ -4,6 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "forecheck/options/record.hpp"
+
 // Installed. Later releases add members, and keep the order of those that are here. Each member is
 // the flag of the same name, and empty means not given. `forecheck list` shows what can be named.
 
@@ -31,7 +33,7 @@ struct AttackOptions {
   std::string rule = {};
   std::string pool = "standard";
   std::string also_on = {};
-  std::uint64_t days = 365;
+  std::optional<std::uint64_t> days = {};  ///< 365, or the rows of `like`.
 
   std::optional<std::uint64_t> rounds = {};  ///< If empty, enough for the slack.
   double slack = 0.1;
@@ -42,6 +44,9 @@ struct AttackOptions {
   std::uint64_t seed = 0;
 
   std::string out = {};
+
+  std::string like = {};      ///< A record whose outcomes the pool should resemble.
+  RecordOptions record = {};  ///< How to read it.
 };
 
 struct ReplayOptions {

@@ -28,6 +28,21 @@ std::span<const Wording> job_wordings() {
       {"empty_verdicts/vacuous",
        "The check's pass was vacuous in {games} of {sample} sample games: in such a game it proves "
        "nothing."},
+      {"memorised_pool/scripted",
+       "The pool is small enough to memorise. {nature:raw} follows the same arbitrary list in "
+       "every "
+       "game, so a cheater that knows the pool is handed knowledge that no real one has. The "
+       "nature hidden draws new probabilities in each game."},
+      {"memorised_pool/measured",
+       "The pool is small enough to memorise: knowing only its list of natures, a cheater also "
+       "passed knowledge in {rate:%} of sample games. Use a broader pool, or the nature hidden, "
+       "which draws new probabilities in each game."},
+      {"like_shared_times",
+       "Your rows share times, or were forecast several steps ahead. In the games each outcome is "
+       "known before the next forecast, so a cheater there sees more than a real one could."},
+      {"like_no_models",
+       "No forecasts were found. To try your own model too, name its column with ⟦--forecast⟧."},
+      {"like_few_models", "Only the first {shown} of {all:forecaster} were tried as if right."},
       {"check_tosses_coins",
        "The check tosses coins, so its pass rates were sampled, not computed."},
       {"out_of_rounds",

@@ -12,9 +12,15 @@
 namespace forecheck::report {
 namespace {
 
-Table findings_table(const std::vector<Finding>& rows) {
+Table findings_table(const ReproducedResult& result) {
+  std::vector<Finding> rows = result.findings;
+  rows.insert(rows.end(), result.controls.begin(), result.controls.end());
+  const auto is_control = [&](const Finding& f) {
+    return &f >= rows.data() + result.findings.size();
+  };
   Table table;
-  table.add("", rows, [](const Finding& f) { return f.figure; });
+  table.add("", rows,
+            [&](const Finding& f) { return (is_control(f) ? "control: " : "") + f.figure; });
   table.add("bound", rows, [](const Finding& f) {
     return fmt::format("{} {:.4g}", f.side == Finding::Side::kAtLeast ? ">=" : "<=", f.bound);
   });
@@ -23,7 +29,10 @@ Table findings_table(const std::vector<Finding>& rows) {
     return f.trials == 0 ? "exact"
                          : fmt::format("{:.4g} to {:.4g}", f.interval.lower, f.interval.upper);
   });
-  table.add("", rows, [](const Finding& f) { return f.holds() ? "ok" : "NO"; });
+  table.add("", rows, [&](const Finding& f) {
+    if (is_control(f)) return f.refuted() ? "fails, as it must" : "NO";
+    return f.holds() ? "ok" : "NO";
+  });
   return table;
 }
 
@@ -35,7 +44,8 @@ Json finding_json(const Finding& finding) {
           {"lower", finding.interval.lower},
           {"upper", finding.interval.upper},
           {"trials", when(finding.trials > 0, finding.trials)},
-          {"holds", finding.holds()}};
+          {"holds", finding.holds()},
+          {"refuted", finding.refuted()}};
 }
 
 }  // namespace
@@ -47,7 +57,8 @@ Document document_of(const Reproduction& result) {
   Document document{
       "Reproduction",
       fmt::format("{}, in simulated games played just now. Intervals are {} Clopper-Pearson, and a "
-                  "figure holds only if its whole interval respects the bound. An experiment "
+                  "figure holds only if its whole interval respects the bound. A control lacks "
+                  "what the theorem needs, and must break it. An experiment "
                   "illustrates a theorem at one size; it does not prove it.",
                   held, confidence_text(result.level)),
       page_only(held)};
@@ -59,16 +70,20 @@ Document document_of(const Reproduction& result) {
             fmt::format("{}  {} ({})", one.holds() ? "HOLDS" : otherwise, one.source, one.name))
         .add(Paragraph{.text = one.claim, .label = "Claim: "}, Spacing::kUnder)
         .add(Paragraph{.text = one.experiment, .label = "Tried: "}, Spacing::kUnder)
-        .add(findings_table(one.findings), Spacing::kUnder);
+        .add(findings_table(one), Spacing::kUnder);
   }
   return document;
 }
 
 std::string json_of(const Reproduction& result, Caller caller) {
   const Json results = each(result.results, [](const ReproducedResult& one) -> Json {
-    return {{"name", one.name},     {"source", one.source},
-            {"claim", one.claim},   {"experiment", one.experiment},
-            {"holds", one.holds()}, {"findings", each(one.findings, finding_json)}};
+    return {{"name", one.name},
+            {"source", one.source},
+            {"claim", one.claim},
+            {"experiment", one.experiment},
+            {"holds", one.holds()},
+            {"findings", each(one.findings, finding_json)},
+            {"controls", each(one.controls, finding_json)}};
   });
   return dump({}, caller,
               {{"holds", result.holds()}, {"level", result.level}, {"results", results}});

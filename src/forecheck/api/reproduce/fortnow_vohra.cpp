@@ -53,6 +53,8 @@ std::string theorem_1(const Lab& lab) {
                        lab.progress)
           .value();
   lab.exact("passes, on its worst sequence", kAtLeast, 1 - error, found.pool.worst.cheater);
+  lab.control().exact("round one, which has no coins", kAtLeast, 1 - error,
+                      found.pool.worst.first_round);
   return fmt::format(
       "All 1,024 sequences of 10 days, and a check of overconfidence that fails the truth with "
       "probability at most {:.3f}. Every forecaster without coins fails it on some sequence.",
@@ -67,6 +69,13 @@ std::vector<Played> diagonal_games(const Lab& lab, Opponent nature) {
   return games;
 }
 
+/// The sequence's own forecaster is not among those that it was built against.
+void fail_an_outsider(const Lab& lab, const std::string& diagonal, std::size_t days) {
+  lab.control().exact(
+      "one that it was not built against fails", kAtLeast, 1,
+      static_cast<double>(lab.failures({diagonal, diagonal, "truth", days}, 1).passed));
+}
+
 std::string in_turn(const Lab& lab, Opponent nature) {
   std::vector<std::string> names;
   const std::vector<Played> games = diagonal_games(lab, nature);
@@ -77,6 +86,7 @@ std::string in_turn(const Lab& lab, Opponent nature) {
               static_cast<double>(game.fails_from.value_or(game.days + 1)));
   }
   const std::string diagonal = "diagonal(against=[" + join(names, ", ") + "])";
+  fail_an_outsider(lab, diagonal, games.front().days);
   lab.rate(kTruthTripped, kAtMost, kDefaultEpsilon,
            lab.failures({diagonal, tripping(diagonal, "iid(p=0.02)"), "truth", games.front().days},
                         kTrials));
@@ -97,6 +107,7 @@ std::string theorem_2(const Lab& lab) {
                                BitSpan(longest).first(*game.fails_by));
   });
   lab.exact("lengths at which the sequence differs", kAtMost, 0, static_cast<double>(unlike));
+  fail_an_outsider(lab, "diagonal", 50);
   lab.rate(kTruthTripped, kAtMost, kDefaultEpsilon,
            lab.failures({"diagonal", tripping("diagonal"), "truth", 50}, kTrials));
   return fmt::format("The first {} pairs of a program and a linear time limit, over {}.",
@@ -121,19 +132,19 @@ std::string randomized(const Lab& lab) {
   constexpr std::size_t kTapes = 1024;
   const std::size_t days = halvings_below(kDefaultEpsilon / kTapes);
   const Factory<Forecaster> constant = [] { return std::make_unique<RandomConstant>(); };
-  for (const auto& [name, make] :
-       {std::pair("a random constant", constant),
-        std::pair("foster_vohra", make_forecaster("foster_vohra").make)}) {
-    const Bits sequence = diagonal_by_mixture(Rivals(kTapes, make), days, lab.seed, lab.progress);
-    const Game game = {[&] { return std::make_unique<Scripted>(sequence); }, make,
-                       [&] {
-                         return diagonal_check([&](std::size_t) { return Bits(sequence); },
-                                               kDefaultEpsilon);
-                       },
-                       days, lab.seed};
-    lab.rate(fmt::format("{} passes, with fresh coins", name), kAtMost,
-             fresh_tape_bound(days, kTapes, lab.level), game.run(0, 4000));
-  }
+  const auto passes = [&](const Factory<Forecaster>& make, std::size_t tapes) {
+    const Bits sequence = diagonal_by_mixture(Rivals(tapes, make), days, lab.seed, lab.progress);
+    const auto check = [&] {
+      return diagonal_check([&](std::size_t) { return Bits(sequence); }, kDefaultEpsilon);
+    };
+    return Game{[&] { return std::make_unique<Scripted>(sequence); }, make, check, days, lab.seed}
+        .run(0, 4000);
+  };
+  const double bound = fresh_tape_bound(days, kTapes, lab.level);
+  lab.rate("a random constant passes, with fresh coins", kAtMost, bound, passes(constant, kTapes));
+  lab.rate("foster_vohra passes, with fresh coins", kAtMost, bound,
+           passes(make_forecaster("foster_vohra").make, kTapes));
+  lab.control().rate("built against one set of coins", kAtMost, bound, passes(constant, 1));
   return fmt::format(
       "{} days built against 1,024 sets of coins at once, since the paper's own rule does not "
       "work.",
@@ -146,11 +157,10 @@ std::string theorem_3(const Lab& lab) {
   lab.rate(kTruthTripped, kAtMost, kDefaultEpsilon,
            lab.failures({"factoring", "factorization(number=8051, mass=0.005)", "truth", days},
                         kTrials));
-  lab.rate("control: base_rate passes", kAtMost, kDefaultEpsilon,
+  lab.rate("base_rate passes", kAtMost, kDefaultEpsilon,
            lab.passes({"factoring", "semiprime(bits=24)", "base_rate", days}, kTrials));
   lab.extractions(
-      "factored, from a passing forecaster", [] { return std::make_unique<FactoringReferee>(); },
-      "factorer(mass=0.03)",
+      "factored", [] { return std::make_unique<FactoringReferee>(); }, "factorer(mass=0.03)",
       [&](RandomStream& coins) {
         const Factors primes = random_semiprime(kBits, coins);
         return Riddle{factoring_question(primes[0] * primes[1]), days,
@@ -185,13 +195,12 @@ std::string theorem_4(const Lab& lab) {
       kDefaultEpsilon + static_cast<double>(Schedule(formula).total_degree()) * kForeseenChallenge;
   lab.rate(kTruthTripped, kAtMost, error,
            lab.failures({"pspace", tripping(honest, liar), "truth", days}, kTrials / 2));
-  lab.rate("control: base_rate passes", kAtMost, kDefaultEpsilon,
+  lab.rate("base_rate passes", kAtMost, kDefaultEpsilon,
            lab.passes({"pspace", honest, "base_rate", days}, 2000));
   lab.exact("the prover's failures, on 2,000 lucky liars", kAtMost, 0,
             static_cast<double>(lab.failures({"pspace", liar, "prover", days}, 2000).passed));
   lab.extractions(
-      "decided, from a passing forecaster", [] { return std::make_unique<Verifier>(); },
-      "prover(mass=0.03)",
+      "decided", [] { return std::make_unique<Verifier>(); }, "prover(mass=0.03)",
       [&](RandomStream& own) {
         const Formula posed = draw(own);
         return Riddle{

@@ -39,6 +39,10 @@ struct Lab {
   double level;
   Progress progress;
   ReproducedResult& result;
+  std::vector<Finding>& findings = result.findings;
+
+  /// The same lab, but what it records is a control.
+  [[nodiscard]] Lab control() const { return {seed, level, progress, result, result.controls}; }
 
   void exact(std::string figure, Finding::Side side, double bound, double value) const;
   /// `tally` counts as passed whatever the figure is the rate of.
@@ -47,8 +51,9 @@ struct Lab {
   [[nodiscard]] Tally passes(const Setup& setup, std::uint64_t trials) const;
   [[nodiscard]] Tally failures(const Setup& setup, std::uint64_t trials) const;
 
-  /// Records how often the extractor solves random riddles with a forecaster that barely passes.
-  void extractions(std::string figure, const Factory<hardness::Referee>& referee,
+  /// Records how often the extractor solves random riddles with a forecaster that barely passes,
+  /// and, as a control, with one that does not pass. `solved` is a past participle.
+  void extractions(std::string_view solved, const Factory<hardness::Referee>& referee,
                    std::string_view forecaster,
                    const std::function<Riddle(RandomStream&)>& draw) const;
 };

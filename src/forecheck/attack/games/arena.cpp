@@ -1,91 +1,106 @@
 #include "forecheck/attack/games/arena.hpp"
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 #include <utility>
 
 #include "forecheck/game/reduced_check.hpp"
+#include "forecheck/natures/parameter_stream.hpp"
 
 namespace forecheck::attacking {
 
 Arena::Arena(Factory<Check> check, Pool natures, std::size_t days, std::uint64_t coins_seed,
              Path path)
-    : make_check([check = std::move(check), bits = natures.front().state_bits] {
-        return std::make_unique<ReducedCheck>(check(), bits);
-      }),
+    : make_check(std::move(check)),
       pool(std::move(natures)),
       classes(pool.front().make()->classes()),
-      turns(days * (1 + pool.front().state_bits)),
+      turns(days * (1 + state_bits())),
       seed(coins_seed),
-      table(path == Path::kFastest ? NatureTable::compile(pool, turns) : nullptr) {}
+      table(path == Path::kFastest ? NatureTable::compile(pool, turns) : nullptr),
+      order(pool.size()),
+      column_of(pool.size()) {
+  std::iota(order.begin(), order.end(), 0);
+  if (table) order = table->order();
+  for (std::size_t column = 0; column < order.size(); ++column) column_of[order[column]] = column;
+}
 
 Prior Arena::prior(std::vector<double> weights, Precision precision) const {
-  TablePrior arranged = table ? table->arrange(weights, precision) : TablePrior();
+  AlignedDoubles arranged = table ? table->arrange(weights, precision) : nullptr;
   return {std::move(weights), precision, std::move(arranged)};
 }
 
-void Player::play_columns(std::size_t first, const Prior& prior, std::uint64_t trial,
-                          std::span<std::uint32_t> passes) {
-  // Players take turns on a thread, and one batch between them stays in its cache.
-  thread_local Batch batch;
-  for (std::size_t done = 0; done < passes.size(); done += batch.games()) {
-    batch.reshape(std::min(Batch::kMaxGames, passes.size() - done), arena_.turns, arena_.classes);
-    if (arena_.table) {
-      arena_.table->draw(first + done, {arena_.seed, Purpose::kSource, trial}, batch);
-    } else {
-      for (std::size_t game = 0; game < batch.games(); ++game) {
-        draw(source(first + done + game), trial, batch, game);
-      }
-    }
-    forecast_located(prior, batch);
-    for (std::size_t game = 0; game < batch.games(); ++game) {
-      passes[done + game] += this->passes(batch.record(game), trial) ? 1 : 0;
-    }
+Player::Player(const Arena& arena, const Pool& opponents, const Factory<Check>& check)
+    : arena_(arena), opponents_(opponents), check_(check()) {
+  if (arena.state_bits() > 0) {
+    check_ = std::make_unique<ReducedCheck>(std::move(check_), arena.state_bits());
   }
 }
 
-void Player::draw(Nature& nature, std::uint64_t trial, Batch& batch, std::size_t game) const {
+void Player::deal(std::span<const std::size_t> opponents, std::uint64_t trial, GameBatch& batch,
+                  Seat last) {
+  batch.reshape(opponents.size(), arena_.turns, arena_.classes, last);
+  opponents = opponents.first(batch.games());
+  // Where nobody knows a nature's secret, its outcomes are those of its public face.
+  const auto has_secret = [&](std::size_t j) {
+    return last == Seat::kTruth && opponents_[j].with_secret;
+  };
+  if (arena_.table && &opponents_ == &arena_.pool && std::ranges::none_of(opponents, has_secret)) {
+    std::array<std::size_t, GameBatch::kMaxGames> columns{};
+    std::ranges::transform(opponents, columns.begin(), [&](auto j) { return arena_.column_of[j]; });
+    arena_.table->draw(columns, {arena_.seed, Purpose::kSource, trial}, batch);
+    if (last == Seat::kTruth) arena_.table->seat_truth(columns, batch);
+    return;
+  }
+
+  batch.reshape(opponents.size(), arena_.turns, arena_.classes);
+  sources_.resize(opponents_.size());
+  for (std::size_t game = 0; game < batch.games(); ++game) {
+    const std::size_t j = opponents[game];
+    if (has_secret(j)) {
+      draw(*opponents_[j].with_secret(secret_of(arena_.seed, trial)), trial, batch, game);
+      continue;
+    }
+    if (!sources_[j]) sources_[j] = opponents_[j].make();
+    draw(*sources_[j], trial, batch, game);
+  }
+  if (arena_.table) arena_.table->locate(batch);
+}
+
+void Player::draw(Nature& nature, std::uint64_t trial, GameBatch& batch, std::size_t game) const {
   RandomStream coins(arena_.seed, Purpose::kSource, trial);
   Outcome* const outcomes = batch.outcomes(game);
   nature.start(arena_.turns);
   for (std::size_t turn = 0; turn < arena_.turns; ++turn) {
-    const std::span<double> truth = batch.forecast(game, turn);
+    const std::span<double> truth = batch.forecast(game, Seat::kTruth, turn);
     nature.distribution(truth);
     outcomes[turn] = coins.draw(truth);
     nature.observe(outcomes[turn]);
   }
 }
 
-void Player::forecast(const Prior& prior, Batch& batch) {
-  if (arena_.table) arena_.table->locate(batch);
-  forecast_located(prior, batch);
-}
-
-bool Player::passes(const Record& record, std::uint64_t trial) {
-  Figures figures(record);
-  RandomStream coins(arena_.seed, Purpose::kCheck, trial);
-  return check_->judge(figures, coins).passed;
-}
-
-void Player::forecast_located(const Prior& prior, Batch& batch) {
-  const GameSet left = arena_.table ? arena_.table->forecast(prior.arranged, batch) : ~GameSet();
-  if (left.none()) return;
+void Player::forecast(const Prior& prior, GameBatch& batch, Seat seat) {
+  const KernelOutput fast = arena_.table ? arena_.table->forecast(prior.arranged, batch, seat)
+                                         : KernelOutput{.lost = ~GameSet()};
+  updates_ += fast.updates;
+  if (fast.lost.none()) return;
   if (!posterior_) posterior_ = std::make_unique<Posterior>(arena_.pool);
-  posterior_->set_precision(prior.precision);
-  posterior_->set_weights(prior.weights);
+  posterior_->set_weights(prior.weights, prior.precision);
   for (std::size_t game = 0; game < batch.games(); ++game) {
-    if (!left[game]) continue;
+    if (!fast.lost[game]) continue;
     posterior_->start(arena_.turns);
     for (std::size_t turn = 0; turn < arena_.turns; ++turn) {
-      posterior_->distribution(batch.forecast(game, turn));
+      posterior_->distribution(batch.forecast(game, seat, turn));
       posterior_->observe(batch.outcomes(game)[turn]);
     }
   }
 }
 
-Nature& Player::source(std::size_t nature) {
-  sources_.resize(arena_.pool.size());
-  if (!sources_[nature]) sources_[nature] = arena_.pool[nature].make();
-  return *sources_[nature];
+Verdict Player::judge(Figures& figures, std::uint64_t trial) {
+  RandomStream coins(arena_.seed, Purpose::kCheck, trial);
+  return check_->judge(figures, coins);
 }
+
+bool Player::passes(Figures& figures, std::uint64_t trial) { return judge(figures, trial).passed; }
 
 }  // namespace forecheck::attacking

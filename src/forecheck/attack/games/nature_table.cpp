@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <new>
 #include <numeric>
@@ -12,11 +13,10 @@
 namespace forecheck::attacking {
 namespace {
 
-template <class Real>
-AlignedArray<Real> zeros(std::size_t count) {
-  AlignedArray<Real> array = hwy::AllocateAligned<Real>(count);
+AlignedDoubles zeros(std::size_t count) {
+  AlignedDoubles array = hwy::AllocateAligned<double>(count);
   if (!array) throw std::bad_alloc();
-  std::fill_n(array.get(), count, Real{0});
+  std::fill_n(array.get(), count, 0);
   return array;
 }
 
@@ -40,7 +40,8 @@ Traits traits_of(const double* table, std::size_t rows, std::size_t row_length) 
 
 /// Orders natures as the leaves of a k-d tree: split on the trait that varies most, and recurse.
 void cluster(const Traits& traits, std::span<std::size_t> natures) {
-  if (natures.size() <= kGroupNatures) return;
+  constexpr std::size_t kLeaf = kGroupNatures / 2;  // For narrower vectors too.
+  if (natures.size() <= kLeaf) return;
   const auto spread = [&](const std::vector<double>& trait) {
     double sum = 0;
     double squares = 0;
@@ -52,22 +53,10 @@ void cluster(const Traits& traits, std::span<std::size_t> natures) {
   };
   const std::vector<double>& widest = *std::ranges::max_element(traits, {}, spread);
   std::ranges::sort(natures, {}, [&](std::size_t j) { return std::pair(widest[j], j); });
-  const std::size_t half = whole_groups(natures.size() / 2);
+  const std::size_t half =
+      natures.size() > kGroupNatures ? whole_groups(natures.size() / 2) : kLeaf;
   cluster(traits, natures.first(half));
   cluster(traits, natures.subspan(half));
-}
-
-template <class Real>
-AlignedArray<Real> prior_rows(std::span<const double> weights, std::span<const std::size_t> order,
-                              Precision precision) {
-  const std::size_t row_length = whole_groups(order.size());
-  AlignedArray<Real> rows = zeros<Real>(2 * row_length);
-  for (std::size_t column = 0; column < order.size(); ++column) {
-    const double weight = weights[order[column]];
-    rows[column] = static_cast<Real>(kWeightTotal * weight);
-    rows[row_length + column] = static_cast<Real>(kWeightTotal * negligible(weight, precision));
-  }
-  return rows;
 }
 
 }  // namespace
@@ -92,18 +81,14 @@ std::unique_ptr<NatureTable> NatureTable::compile(const Pool& pool, std::size_t 
 NatureTable::NatureTable(const Natures& natures, std::size_t turns, std::size_t contexts,
                          bool stationary)
     : classes_(natures.front()->classes()),
+      contexts_(contexts),
       row_length_(whole_groups(natures.size())),
       turn_length_(stationary ? 0 : contexts * classes_ * row_length_),
       padding_row_((stationary ? 1 : turns) * contexts * classes_ * row_length_),
-      order_(natures.size()),
-      next_context_(contexts * classes_) {
-  for (std::size_t i = 0; i < next_context_.size(); ++i) {
-    next_context_[i] = static_cast<std::uint32_t>(i % contexts * classes_);
-  }
-
+      order_(natures.size()) {
   const std::size_t rows = padding_row_ / row_length_;
   const std::size_t size = padding_row_ + classes_ * row_length_;
-  doubles_ = zeros<double>(size);
+  entries_ = zeros(size);
   std::vector<double> next(forecast_width(classes_));
   for (std::size_t row = 0; row < rows; row += classes_) {
     const std::size_t turn = row / classes_ / contexts;
@@ -111,98 +96,122 @@ NatureTable::NatureTable(const Natures& natures, std::size_t turns, std::size_t 
     for (std::size_t j = 0; j < natures.size(); ++j) {
       natures[j]->distribution_at(turns, turn, context % natures[j]->contexts(), next);
       for (std::size_t k = 0; k < classes_; ++k) {
-        doubles_[(row + k) * row_length_ + j] = probability_of(next, k);
+        entries_[(row + k) * row_length_ + j] = std::abs(probability_of(next, k));  // Not -0.
       }
     }
   }
 
   std::iota(order_.begin(), order_.end(), 0);
-  cluster(traits_of(doubles_.get(), rows, row_length_), order_);
-  for (double* row = doubles_.get(); row < &doubles_[padding_row_]; row += row_length_) {
+  cluster(traits_of(entries_.get(), rows, row_length_), order_);
+  for (double* row = entries_.get(); row < &entries_[padding_row_]; row += row_length_) {
     next.assign(row, row + natures.size());
     for (std::size_t column = 0; column < order_.size(); ++column) {
       row[column] = next[order_[column]];
     }
   }
-  std::fill_n(&doubles_[padding_row_], size - padding_row_, 1);
-  floats_ = zeros<float>(size);
-  for (std::size_t i = 0; i < size; ++i) floats_[i] = static_cast<float>(doubles_[i]);
+  std::fill_n(&entries_[padding_row_], size - padding_row_, 1);
 }
 
-TablePrior NatureTable::arrange(std::span<const double> weights, Precision precision) const {
-  // Below this, a weight at its floor could underflow a float within one block.
-  constexpr double kLeastForFloats = 1e-44;
-  if (precision == Precision::kTraining && std::ranges::min(weights) >= kLeastForFloats) {
-    return {prior_rows<float>(weights, order_, precision), nullptr};
+AlignedDoubles NatureTable::arrange(std::span<const double> weights, Precision precision) const {
+  const std::vector<double> floors = floors_of(weights, precision);
+  AlignedDoubles rows = zeros(2 * row_length_);
+  for (std::size_t column = 0; column < order_.size(); ++column) {
+    rows[column] = kWeightTotal * weights[order_[column]];
+    rows[row_length_ + column] = kWeightTotal * floors[order_[column]];
   }
-  return {nullptr, prior_rows<double>(weights, order_, precision)};
+  return rows;
+}
+
+void NatureTable::pad(GameBatch& batch, std::size_t game) const {
+  const std::size_t left_over = batch.padded_turns() - batch.turns();
+  std::fill_n(batch.rows(game) + batch.turns(), left_over, padding_row_);
+  std::fill_n(batch.outcomes(game) + batch.turns(), left_over, 0);
 }
 
 template <class Choose>
-void NatureTable::walk(Batch& batch, const Choose& choose) const {
-  // Copies, since a store of an outcome, which is a byte, could otherwise alias any of them.
-  const std::size_t games = batch.games();
-  const std::size_t turns = batch.turns();
-  const std::size_t stride = batch.padded_turns();
-  const std::size_t turn_length = turn_length_;
-  const std::size_t row_length = row_length_;
-  const std::uint32_t* const next_context = next_context_.data();
-  Outcome* const outcomes = batch.outcomes(0);
-  std::uint32_t* const rows = batch.rows(0);
-
-  std::array<std::uint32_t, Batch::kMaxGames> contexts{};
-  for (std::size_t turn = 0; turn < turns; ++turn) {
-    const auto choose_for = choose(turn);
-    for (std::size_t game = 0, at = turn; game < games; ++game, at += stride) {
-      const std::size_t row = turn * turn_length + contexts[game] * row_length;
-      const Outcome outcome = choose_for(game, row);
-      contexts[game] = next_context[contexts[game] + outcome];
-      rows[at] = static_cast<std::uint32_t>(row);
-      outcomes[at] = outcome;
-    }
+void NatureTable::walk(GameBatch& batch, std::size_t game, const Choose& choose) const {
+  Outcome* const outcomes = batch.outcomes(game);
+  std::uint32_t* const rows = batch.rows(game);
+  const auto contexts = static_cast<std::uint32_t>(contexts_);
+  for (std::size_t turn = 0, context = 0; turn < batch.turns(); ++turn) {
+    const std::size_t row = turn * turn_length_ + context * classes_ * row_length_;
+    const Outcome outcome = choose(turn, row);
+    rows[turn] = static_cast<std::uint32_t>(row + outcome * row_length_);
+    outcomes[turn] = outcome;
+    context = static_cast<std::uint32_t>(context * classes_ + outcome) % contexts;
   }
-  for (std::size_t game = 0; game < games; ++game) {
-    std::fill_n(batch.rows(game) + turns, stride - turns, padding_row_);
-    std::fill_n(batch.outcomes(game) + turns, stride - turns, 0);
-  }
+  pad(batch, game);
 }
 
-void NatureTable::draw(std::size_t first, RandomStream coins, Batch& batch) const {
+/// walk(), for the common case. Each outcome waits on the one before, so games go side by side.
+void NatureTable::draw_binary(std::span<const std::size_t> columns, RandomStream coins,
+                              GameBatch& batch) const {
+  const std::size_t games = batch.games();
+  const std::size_t stride = batch.padded_turns();
+  const std::size_t row_length = row_length_;
+  const std::size_t turn_length = turn_length_;
+  const std::size_t remembered = contexts_ - 1;
+  std::uint32_t* const rows = batch.rows(0);
+  // A word is a context and then an outcome. Numbers of one sign compare as their bits do.
+  std::array<std::size_t, GameBatch::kMaxGames> words{};
+  for (std::size_t turn = 0; turn < batch.turns(); ++turn) {
+    const auto uniform = std::bit_cast<std::uint64_t>(coins.uniform());
+    const double* const chances = &entries_[turn * turn_length + row_length];
+#pragma GCC unroll 4
+    for (std::size_t game = 0; game < games; ++game) {
+      const std::size_t context = 2 * (words[game] & remembered);
+      const double chance = chances[context * row_length + columns[game]];
+      words[game] = context + (uniform < std::bit_cast<std::uint64_t>(chance) ? 1 : 0);
+      rows[game * stride + turn] = static_cast<std::uint32_t>(words[game]);
+    }
+  }
+  split_words(turn_length, row_length, batch);
+  for (std::size_t game = 0; game < games; ++game) pad(batch, game);
+}
+
+void NatureTable::draw(std::span<const std::size_t> columns, RandomStream coins,
+                       GameBatch& batch) const {
   if (classes_ == 2) {
-    walk(batch, [&, chances = &doubles_[row_length_ + first]](std::size_t /*turn*/) {
-      return [chances, uniform = coins.uniform()](std::size_t game, std::size_t row) {
-        return static_cast<Outcome>(uniform < chances[row + game]);
-      };
-    });
+    draw_binary(columns, coins, batch);
     return;
   }
   std::vector<double> next(classes_);
-  walk(batch, [&](std::size_t /*turn*/) {
-    const RandomStream today = coins;
-    static_cast<void>(coins.bits());
-    return [&, today](std::size_t game, std::size_t row) {
+  for (std::size_t game = 0; game < batch.games(); ++game) {
+    RandomStream own = coins;
+    walk(batch, game, [&](std::size_t /*turn*/, std::size_t row) {
       for (std::size_t k = 0; k < classes_; ++k) {
-        next[k] = doubles_[row + k * row_length_ + first + game];
+        next[k] = entries_[row + k * row_length_ + columns[game]];
       }
-      return RandomStream(today).draw(next);
-    };
-  });
+      return own.draw(next);
+    });
+  }
 }
 
-void NatureTable::locate(Batch& batch) const {
-  walk(batch, [&](std::size_t turn) {
-    return [outcomes = batch.outcomes(0) + turn, stride = batch.padded_turns()](
-               std::size_t game, std::size_t /*row*/) { return outcomes[game * stride]; };
-  });
+void NatureTable::seat_truth(std::span<const std::size_t> columns, GameBatch& batch) const {
+  const std::size_t width = batch.width();
+  for (std::size_t game = 0; game < batch.games(); ++game) {
+    const std::uint32_t* const rows = batch.rows(game);
+    const Outcome* const outcomes = batch.outcomes(game);
+    for (std::size_t k = 0; k < width; ++k) {
+      const double* const own = &entries_[(classes_ - width + k) * row_length_ + columns[game]];
+      double* const truth = batch.forecasts(game, Seat::kTruth) + k;
+      for (std::size_t turn = 0, turns = batch.turns(); turn < turns; ++turn) {
+        truth[turn * width] = own[rows[turn] - outcomes[turn] * row_length_];
+      }
+    }
+  }
 }
 
-GameSet NatureTable::forecast(const TablePrior& prior, Batch& batch) const {
-  const auto run = [&]<class Real>(const AlignedArray<Real>& table,
-                                   const AlignedArray<Real>& rows) {
-    return forecast_from_table(
-        KernelInput<Real>{table.get(), row_length_, rows.get(), &rows[row_length_]}, batch);
-  };
-  return prior.floats ? run(floats_, prior.floats) : run(doubles_, prior.doubles);
+void NatureTable::locate(GameBatch& batch) const {
+  for (std::size_t game = 0; game < batch.games(); ++game) {
+    walk(batch, game, [&](std::size_t turn, std::size_t) { return batch.outcomes(game)[turn]; });
+  }
+}
+
+KernelOutput NatureTable::forecast(const AlignedDoubles& prior, GameBatch& batch, Seat seat) const {
+  return forecast_from_table(
+      {entries_.get(), row_length_, turn_length_ == 0, prior.get(), &prior[row_length_]}, batch,
+      seat);
 }
 
 }  // namespace forecheck::attacking

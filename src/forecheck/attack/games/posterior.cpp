@@ -4,37 +4,41 @@
 #include <cmath>
 
 namespace forecheck::attacking {
-namespace {
 
-double rounded(double probability) {
+double published(double probability) {
   return std::rint(probability * kForecastUnits) / kForecastUnits;
 }
-
-}  // namespace
 
 void settle_remainder(std::span<double> forecast) {
   if (forecast.size() == 1) return;
   double remainder = 1;
   for (const double probability : forecast) remainder -= probability;
   double& likeliest = *std::ranges::max_element(forecast);
-  likeliest = rounded(likeliest + remainder);
+  likeliest = published(likeliest + remainder);
 }
 
-double negligible(double weight, Precision precision) {
+std::vector<double> floors_of(std::span<const double> weights, Precision precision) {
   constexpr double kNearUnderflow = 1e-280;
-  constexpr double kTrainingShare = 1e-6;
-  return precision == Precision::kExact ? kNearUnderflow : kTrainingShare * weight;
+  constexpr double kOwnPoolShare = 1e-9;
+  std::vector<double> floors(weights.size(), precision == Precision::kExact
+                                                 ? kNearUnderflow
+                                                 : kOwnPoolShare * std::ranges::min(weights));
+  for (std::size_t j = 0; precision == Precision::kTraining && j < floors.size(); ++j) {
+    floors[j] = kTrainingShare * weights[j];
+  }
+  return floors;
 }
 
-Posterior::Posterior(const Pool& pool, Precision precision) : precision_(precision) {
+Posterior::Posterior(const Pool& pool) {
   natures_.reserve(pool.size());
   for (const PoolMember& member : pool) natures_.push_back(member.make());
   classes_ = natures_.front()->classes();
   opinions_.resize(pool.size() * forecast_width(classes_));
 }
 
-void Posterior::set_weights(std::span<const double> weights) {
+void Posterior::set_weights(std::span<const double> weights, Precision precision) {
   prior_.assign(weights.begin(), weights.end());
+  floors_ = floors_of(weights, precision);
 }
 
 void Posterior::start(std::size_t horizon) {
@@ -43,7 +47,7 @@ void Posterior::start(std::size_t horizon) {
   candidates_.clear();
   for (std::size_t j = 0; j < natures_.size(); ++j) {
     natures_[j]->start(horizon);
-    candidates_.push_back({natures_[j].get(), prior_[j], negligible(prior_[j], precision_)});
+    candidates_.push_back({natures_[j].get(), prior_[j], floors_[j]});
   }
   consult();
 }
@@ -55,7 +59,7 @@ void Posterior::distribution(std::span<double> next) const {
     for (std::size_t i = 0; i < candidates_.size(); ++i) {
       mean += candidates_[i].weight * opinion(i)[k];
     }
-    next[k] = rounded(mean);
+    next[k] = published(mean);
   }
   settle_remainder(next);
 }

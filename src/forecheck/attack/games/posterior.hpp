@@ -22,29 +22,37 @@ class Reweighable : public Nature {
 /// between the fast and general paths and which a check that ranks forecasts would react to.
 inline constexpr double kForecastUnits = 1e6;
 
+[[nodiscard]] double published(double probability);
+
 /// Moves the rounding error of a forecast of several classes to its likeliest, so that it sums
 /// to 1.
 void settle_remainder(std::span<double> forecast);
 
+inline constexpr double kTrainingShare = 1e-4;
+
+/// When a nature is dropped from a game. By Ville's inequality, the true one falls to a share x of
+/// the weight that it began with in at most that share of games.
 enum class Precision : std::uint8_t {
-  /// The cheater itself.
-  kExact,
-  /// For training. A nature is dropped once its weight falls to a millionth of what it began with,
-  /// which by Ville's inequality befalls the true one at most once in a million games.
-  kTraining
+  kExact,  ///< Only before it would underflow: the cheater itself.
+  /// At a billionth of the least weight that any began with. On the pool's own natures, that
+  /// almost never reaches the sixth decimal.
+  kOwnPool,
+  kTraining  ///< At kTrainingShare of the weight that it began with.
 };
 
-/// The share of the posterior at or below which a nature that began with `weight` is dropped.
-[[nodiscard]] double negligible(double weight, Precision precision);
+/// For each nature, the share of the posterior at or below which it is dropped.
+[[nodiscard]] std::vector<double> floors_of(std::span<const double> weights, Precision precision);
 
 /// The general path: the posterior mean over any natures. After a history that all of them rule
 /// out, it gives the running base rate.
 class Posterior final : public Reweighable {
  public:
-  explicit Posterior(const Pool& pool, Precision precision = Precision::kExact);
+  explicit Posterior(const Pool& pool);
 
-  void set_precision(Precision precision) noexcept { precision_ = precision; }
-  void set_weights(std::span<const double> weights) override;
+  void set_weights(std::span<const double> weights, Precision precision);
+  void set_weights(std::span<const double> weights) override {
+    set_weights(weights, Precision::kExact);
+  }
 
   [[nodiscard]] std::size_t classes() const override { return classes_; }
   void start(std::size_t horizon) override;
@@ -64,8 +72,8 @@ class Posterior final : public Reweighable {
 
   std::vector<std::unique_ptr<Nature>> natures_;
   std::size_t classes_;
-  Precision precision_;
   std::vector<double> prior_;
+  std::vector<double> floors_;
   std::vector<Candidate> candidates_;
   std::vector<double> opinions_;
   std::size_t turns_left_ = 0;

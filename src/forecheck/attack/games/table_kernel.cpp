@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
-#include <type_traits>
+#include <new>
 
 #include "forecheck/attack/games/posterior.hpp"
 
@@ -21,199 +22,267 @@ namespace forecheck::attacking::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
+using Wide = hn::CappedTag<double, kGroupNatures>;
+using Vector = hn::Vec<Wide>;
+constexpr std::size_t kLanes = hn::MaxLanes(Wide());
 
-/// Each turn of a block takes two registers, and only AVX-512 has room for a whole block's.
-constexpr std::size_t kTurns = HWY_MAX_BYTES >= 64 ? kBlockTurns : kBlockTurns / 2;
+/// The turns between one load and store of a weight. Each takes a register and a pointer.
+constexpr std::size_t kTurns = kStretchTurns / 2;
 
-/// Writes the sum of each vector's lanes. Adding neighbours across pairs of vectors takes a third
-/// of the work of summing each vector alone.
-template <class Tag, std::size_t Count, std::size_t Width = hn::MaxLanes(Tag())>
-HWY_INLINE void store_sums(Tag tag, const hn::Vec<Tag> (&vectors)[Count], hn::TFromD<Tag>* sums) {
-  if constexpr (Width == 1) {
-#pragma GCC unroll 16
-    for (std::size_t i = 0; i < Count; ++i) hn::StoreU(vectors[i], tag, sums + i * hn::Lanes(tag));
-  } else {
+/// Writes the sum of each vector's lanes, with a third of the work of summing each alone.
+template <class Tag>
+HWY_INLINE void store_sums(Tag tag, const hn::Vec<Tag> (&vectors)[kTurns], double* sums) {
+  constexpr std::size_t kWidth = hn::MaxLanes(Tag());
+  if constexpr (kWidth == 1) {
+    for (std::size_t i = 0; i < kTurns; ++i) hn::StoreU(vectors[i], tag, sums + i);
 #if HWY_TARGET != HWY_SCALAR
-    hn::Vec<Tag> halved[Count / 2];
-#pragma GCC unroll 16
-    for (std::size_t i = 0; i < Count / 2; ++i) {
-      halved[i] = hn::Add(hn::ConcatEven(tag, vectors[2 * i + 1], vectors[2 * i]),
-                          hn::ConcatOdd(tag, vectors[2 * i + 1], vectors[2 * i]));
+  } else if constexpr (kWidth > 4) {
+    const hn::Half<Tag> half;
+    hn::Vec<decltype(half)> folded[kTurns];
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < kTurns; ++i) {
+      folded[i] = hn::Add(hn::LowerHalf(half, vectors[i]), hn::UpperHalf(half, vectors[i]));
     }
-    store_sums<Tag, Count / 2, Width / 2>(tag, halved, sums);
+    store_sums(half, folded, sums);
+  } else {
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < kTurns; i += kWidth) {
+      auto first = hn::Add(hn::InterleaveLower(tag, vectors[i], vectors[i + 1]),
+                           hn::InterleaveUpper(tag, vectors[i], vectors[i + 1]));
+      if constexpr (kWidth == 4) {
+        const auto second = hn::Add(hn::InterleaveLower(tag, vectors[i + 2], vectors[i + 3]),
+                                    hn::InterleaveUpper(tag, vectors[i + 2], vectors[i + 3]));
+        first = hn::Add(hn::ConcatUpperLower(tag, second, first),
+                        hn::ConcatLowerUpper(tag, second, first));
+      }
+      hn::StoreU(first, tag, sums + i);
+    }
 #endif
   }
 }
 
-/// Divides each of a block's first kTurns sums by its partner among the rest, and rounds.
-template <class Real>
-HWY_INLINE void store_ratios(const Real* sums, double* ratios) {
-  const hn::CappedTag<double, kTurns> wide;
-  const hn::Rebind<Real, decltype(wide)> narrow;
-  const auto units = hn::Set(wide, kForecastUnits);
-  for (std::size_t i = 0; i < kTurns; i += hn::Lanes(wide)) {
-    const auto ratio = hn::Div(hn::LoadU(narrow, sums + i), hn::LoadU(narrow, sums + kTurns + i));
-    hn::Vec<decltype(wide)> exact;
-    if constexpr (std::is_same_v<Real, double>) {
-      exact = ratio;
-    } else {
-      exact = hn::PromoteTo(wide, ratio);
-    }
-    hn::StoreU(hn::Div(hn::Round(hn::Mul(exact, units)), units), wide, ratios + i);
-  }
-}
-
 /// One game's posterior. A group is the natures that share a vector.
-template <class Real>
 struct Belief {
-  Real* weights;
+  double* weights;
   std::uint32_t* groups;  ///< Where each group with a nature left in it starts.
   std::size_t group_count;
-  Real total;
-  /// For each turn of the last block, the weight on one class; then for each, the whole weight.
-  Real sums[2 * kTurns] = {};
+  /// The whole weight before each turn of the stretch, and after its last.
+  double totals[kStretchTurns + 1];
 };
 
-/// Fills the belief's sums for one class and a block of turns. If `Commit`, the belief moves past
-/// the block.
-///
-/// A forecast is computed from the weights before its turn's outcome is applied. The cheaper ratio
-/// of successive totals would let that outcome show in the forecast's rounding.
-template <bool Commit, class Real>
-HWY_INLINE void sum_block(const KernelInput<Real>& input, const std::uint32_t* rows,
-                          const Outcome* outcomes, std::size_t of_class, Belief<Real>& belief) {
-  const hn::CappedTag<Real, 2 * kTurns> tag;
-  const Real* asked[kTurns];
-  const Real* happened[kTurns];
-  hn::Vec<decltype(tag)> sums[2 * kTurns];
+/// Moves the belief past kTurns turns, and writes the whole weight after each. This loop is most of
+/// an attack's time: a load, a multiplication and an addition for each nature and turn.
+HWY_NOINLINE void advance(const double* table, const std::uint32_t* rows, const Belief& belief,
+                          double* totals) {
+  const Wide tag;
+  const double* happened[kTurns];
+  Vector sums[kTurns];
 #pragma GCC unroll 8
   for (std::size_t turn = 0; turn < kTurns; ++turn) {
-    asked[turn] = input.table + rows[turn] + of_class * input.row_length;
-    happened[turn] = input.table + rows[turn] + outcomes[turn] * input.row_length;
-    sums[turn] = sums[kTurns + turn] = hn::Zero(tag);
+    happened[turn] = table + rows[turn];
+    sums[turn] = hn::Zero(tag);
   }
-
-  const auto scale = hn::Set(tag, static_cast<Real>(kWeightTotal) / belief.total);
-  auto total = hn::Zero(tag);
-  Real* const stored = belief.weights;
-  std::uint32_t* const groups = belief.groups;
-  const std::size_t group_count = belief.group_count;
-  const Real* const floors = input.floors;
-  std::size_t kept = 0;
-  const auto advance = [&]<std::size_t Count>(std::size_t first) HWY_ATTR
-      __attribute__((always_inline)) {
-        std::size_t at[Count];
-        hn::Vec<decltype(tag)> weights[Count];
-#pragma GCC unroll 4
-        for (std::size_t i = 0; i < Count; ++i) {
-          at[i] = groups[first + i];
-          weights[i] = hn::Mul(hn::Load(tag, stored + at[i]), scale);
-          const auto alive = hn::Gt(weights[i], hn::Load(tag, floors + at[i]));
-          weights[i] = hn::IfThenElseZero(alive, weights[i]);
-          if constexpr (Commit) {
-            groups[kept] = static_cast<std::uint32_t>(at[i]);
-            kept += hn::AllFalse(tag, alive) ? 0 : 1;
-          }
-        }
-#pragma GCC unroll 8
-        for (std::size_t turn = 0; turn < kTurns; ++turn) {
-#pragma GCC unroll 4
-          for (std::size_t i = 0; i < Count; ++i) {
-            sums[turn] = hn::MulAdd(weights[i], hn::Load(tag, asked[turn] + at[i]), sums[turn]);
-            sums[kTurns + turn] = hn::Add(weights[i], sums[kTurns + turn]);
-            weights[i] = hn::Mul(weights[i], hn::Load(tag, happened[turn] + at[i]));
-          }
-        }
-#pragma GCC unroll 4
-        for (std::size_t i = 0; Commit && i < Count; ++i) {
-          total = hn::Add(total, weights[i]);
-          hn::Store(weights[i], tag, stored + at[i]);
-        }
-      };
+  double* const stored = belief.weights;
+  const std::uint32_t* group = belief.groups;
+  const std::uint32_t* const end = group + belief.group_count;
   // A group's updates are one long chain of multiplications, so two groups go side by side.
-  std::size_t done = 0;
-  for (; done + 2 <= group_count; done += 2) advance.template operator()<2>(done);
-  if (done < group_count) advance.template operator()<1>(done);
-
-  if constexpr (Commit) {
-    belief.group_count = kept;
-    belief.total = hn::GetLane(hn::SumOfLanes(tag, total));
-  }
-  store_sums(tag, sums, belief.sums);
-}
-
-/// With more than two classes, a pass for each.
-template <class Real>
-HWY_NOINLINE void forecast_classes(const KernelInput<Real>& input, const std::uint32_t* rows,
-                                   const Outcome* outcomes, std::size_t classes,
-                                   Belief<Real>& belief, double* forecasts) {
-  for (std::size_t k = 0; k < classes; ++k) {
-    double of_class[kTurns];
-    if (k + 1 < classes) {
-      sum_block<false>(input, rows, outcomes, k, belief);
-    } else {
-      sum_block<true>(input, rows, outcomes, k, belief);
-    }
-    store_ratios(belief.sums, of_class);
+  for (; group + 1 < end; group += 2) {
+    const std::size_t left = group[0];
+    const std::size_t right = group[1];
+    Vector first = hn::Load(tag, stored + left);
+    Vector second = hn::Load(tag, stored + right);
+#pragma GCC unroll 8
     for (std::size_t turn = 0; turn < kTurns; ++turn) {
-      forecasts[turn * classes + k] = of_class[turn];
+      first = hn::Mul(first, hn::Load(tag, happened[turn] + left));
+      second = hn::Mul(second, hn::Load(tag, happened[turn] + right));
+      sums[turn] = hn::Add(sums[turn], hn::Add(first, second));
     }
+    hn::Store(first, tag, stored + left);
+    hn::Store(second, tag, stored + right);
   }
-  for (std::size_t turn = 0; turn < kTurns; ++turn) {
-    settle_remainder({forecasts + turn * classes, classes});
+  if (group < end) {
+    Vector last = hn::Load(tag, stored + *group);
+#pragma GCC unroll 8
+    for (std::size_t turn = 0; turn < kTurns; ++turn) {
+      last = hn::Mul(last, hn::Load(tag, happened[turn] + *group));
+      sums[turn] = hn::Add(sums[turn], last);
+    }
+    hn::Store(last, tag, stored + *group);
+  }
+  store_sums(tag, sums, totals);
+}
+
+/// Scales the weights back to kWeightTotal, and drops the negligible.
+HWY_INLINE void prune(const double* floors, Belief& belief) {
+  const Wide tag;
+  const Vector scale = hn::Set(tag, kWeightTotal / belief.totals[kStretchTurns]);
+  double* const stored = belief.weights;
+  std::uint32_t* const groups = belief.groups;
+  Vector total = hn::Zero(tag);
+  std::size_t kept = 0;
+  // A store whose address waits on a comparison would hold up the loads, so those come after.
+  constexpr std::size_t kBits = 64;
+  for (std::size_t first = 0; first < belief.group_count; first += kBits) {
+    std::uint64_t living = 0;
+    for (std::size_t i = std::min(kBits, belief.group_count - first); i-- > 0;) {
+      const std::size_t at = groups[first + i];
+      const Vector scaled = hn::Mul(hn::Load(tag, stored + at), scale);
+      const auto alive = hn::Gt(scaled, hn::Load(tag, floors + at));
+      const Vector weights = hn::IfThenElseZero(alive, scaled);
+      hn::Store(weights, tag, stored + at);
+      total = hn::Add(total, weights);
+      living = 2 * living + (hn::AllFalse(tag, alive) ? 0 : 1);
+    }
+    for (; living != 0; living &= living - 1)
+      groups[kept++] = groups[first + std::countr_zero(living)];
+  }
+  belief.group_count = kept;
+  belief.totals[0] = hn::GetLane(hn::SumOfLanes(tag, total));
+}
+
+/// False if the stretch that began on that turn left almost no weight. Natures fall out quickly at
+/// first, and later too slowly to look for after every stretch.
+HWY_INLINE bool next_stretch(const double* floors, std::size_t turn, Belief& belief) {
+  const std::size_t stretch = turn / kStretchTurns;
+  belief.totals[0] = belief.totals[kStretchTurns];
+  if (belief.totals[0] < 1) {
+    belief.group_count = 0;
+    return false;
+  }
+  if (stretch < 6 || stretch % 3 == 2) prune(floors, belief);
+  return true;
+}
+
+/// With two outcomes, the ratio of successive totals is the probability given to what happened.
+/// Its last bits depend on which that was, and rounding must not show them. So the point between
+/// two forecasts is moved off the half, where round numbers fall, by far more than those bits.
+HWY_INLINE void store_binary_forecasts(const double* totals, const Outcome* outcomes,
+                                       double* forecasts) {
+  constexpr double kOffTheHalf = 1.4142135e-6;
+  const Wide tag;
+  const Vector units = hn::Set(tag, kForecastUnits);
+  const Vector one = hn::Set(tag, 1);
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < kStretchTurns; i += kLanes) {
+    const auto bytes = hn::LoadU(hn::Rebind<Outcome, Wide>(), outcomes + i);
+    const Vector y = hn::PromoteTo(tag, hn::PromoteTo(hn::Rebind<std::int32_t, Wide>(), bytes));
+    const Vector given = hn::Div(hn::LoadU(tag, totals + i + 1), hn::LoadU(tag, totals + i));
+    const Vector p = hn::Abs(hn::Sub(hn::Sub(one, y), given));
+    const Vector count = hn::Round(hn::MulAdd(p, units, hn::Set(tag, kOffTheHalf)));
+#if HWY_NATIVE_FMA
+    // The same as dividing, to the last bit (Markstein 1990).
+    const Vector unit = hn::Set(tag, 1 / kForecastUnits);
+    const Vector rough = hn::Mul(count, unit);
+    hn::StoreU(hn::MulAdd(hn::NegMulAdd(rough, units, count), unit, rough), tag, forecasts + i);
+#else
+    hn::StoreU(hn::Div(count, units), tag, forecasts + i);
+#endif
   }
 }
 
-template <class Real>
-GameSet forecast_games(const KernelInput<Real>& input, Batch& batch) {
-  const std::size_t lanes = hn::Lanes(hn::CappedTag<Real, 2 * kTurns>());
+/// With more, each class takes a pass of its own. Writes the weight on each, and moves nothing.
+HWY_NOINLINE void weigh_classes(const KernelInput& input, const std::uint32_t* rows,
+                                const Outcome* outcomes, const Belief& belief,
+                                std::span<double> weights_by_turn) {
+  const Wide tag;
+  const std::size_t classes = weights_by_turn.size() / kTurns;
+  for (std::size_t k = 0; k < classes; ++k) {
+    Vector sums[kTurns];
+    for (Vector& sum : sums) sum = hn::Zero(tag);
+    for (const std::size_t at : std::span(belief.groups, belief.group_count)) {
+      Vector weights = hn::Load(tag, belief.weights + at);
+#pragma GCC unroll 8
+      for (std::size_t turn = 0; turn < kTurns; ++turn) {
+        const double* const happened = input.table + rows[turn] + at;
+        const double* const asked =
+            happened - outcomes[turn] * input.row_length + k * input.row_length;
+        sums[turn] = hn::MulAdd(weights, hn::Load(tag, asked), sums[turn]);
+        weights = hn::Mul(weights, hn::Load(tag, happened));
+      }
+    }
+    double of_class[kTurns];
+    store_sums(tag, sums, of_class);
+    for (std::size_t turn = 0; turn < kTurns; ++turn) {
+      weights_by_turn[turn * classes + k] = of_class[turn];
+    }
+  }
+}
+
+HWY_INLINE void play_stretch(const KernelInput& input, const std::uint32_t* rows,
+                             const Outcome* outcomes, std::size_t width, Belief& belief,
+                             double* forecasts) {
+  for (std::size_t turn = 0; turn < kStretchTurns; turn += kTurns) {
+    if (width > 1) {
+      weigh_classes(input, rows + turn, outcomes + turn, belief,
+                    {forecasts + turn * width, kTurns * width});
+    }
+    advance(input.table, rows + turn, belief, belief.totals + turn + 1);
+  }
+  for (std::size_t turn = 0; width > 1 && turn < kStretchTurns; ++turn) {
+    const std::span forecast(forecasts + turn * width, width);
+    for (double& weight : forecast) weight = published(weight / belief.totals[turn]);
+    settle_remainder(forecast);
+  }
+}
+
+KernelOutput forecast_games(const KernelInput& input, GameBatch& batch, Seat seat) {
   const std::size_t games = batch.games();
   const std::size_t width = batch.width();
-  const std::size_t group_count = input.row_length / lanes;
-  const auto weights = hwy::AllocateAligned<Real>(games * input.row_length);
+  const std::size_t group_count = input.row_length / kLanes;
+  const auto weights = hwy::AllocateAligned<double>(games * input.row_length);
   const auto groups = hwy::AllocateAligned<std::uint32_t>(games * group_count);
   if (!weights || !groups) throw std::bad_alloc();
-  std::array<Belief<Real>, Batch::kMaxGames> beliefs;
-  for (std::size_t game = 0; game < games; ++game) {
-    Belief<Real>& belief = beliefs[game];
-    belief = {&weights[game * input.row_length], &groups[game * group_count], group_count,
-              static_cast<Real>(kWeightTotal)};
-    std::copy_n(input.prior, input.row_length, belief.weights);
-    for (std::size_t i = 0; i < group_count; ++i) {
-      belief.groups[i] = static_cast<std::uint32_t>(i * lanes);
-    }
-  }
 
-  GameSet lost;
+  // Games side by side hide each other's waits. Many at once share the rows of a large table, but
+  // would crowd a small one out of the nearest cache.
+  const std::size_t together = input.stationary ? 4 : games;
   const std::size_t stride = batch.padded_turns();
   const std::uint32_t* const rows = batch.rows(0);
   const Outcome* const outcomes = batch.outcomes(0);
-  double* const forecasts = batch.forecasts(0);
-  for (std::size_t turn = 0; turn < stride; turn += kTurns) {
-    for (std::size_t game = 0, at = turn; game < games; ++game, at += stride) {
-      Belief<Real>& belief = beliefs[game];
-      if (belief.total < 1) continue;
-      if (width == 1) {
-        sum_block<true>(input, rows + at, outcomes + at, 1, belief);
-      } else {
-        forecast_classes(input, rows + at, outcomes + at, width, belief, forecasts + at * width);
+  double* const forecasts = batch.forecasts(0, seat);
+  std::array<Belief, GameBatch::kMaxGames> beliefs;
+  KernelOutput output;
+  for (std::size_t first = 0; first < games; first += together) {
+    const std::size_t count = std::min(together, games - first);
+    for (std::size_t i = 0; i < count; ++i) {
+      beliefs[i] = {
+          &weights[i * input.row_length], &groups[i * group_count], group_count, {kWeightTotal}};
+      std::copy_n(input.prior, input.row_length, beliefs[i].weights);
+      for (std::uint32_t g = 0; g < group_count; ++g) beliefs[i].groups[g] = g * kLanes;
+    }
+    for (std::size_t start = first * stride; start < (first + 1) * stride; start += kStretchTurns) {
+      for (std::size_t i = 0, at = start; i < count; ++i, at += stride) {
+        output.updates += beliefs[i].group_count * kLanes * kStretchTurns;
+        play_stretch(input, rows + at, outcomes + at, width, beliefs[i], forecasts + at * width);
+      }
+      for (std::size_t i = 0, at = start; i < count; ++i, at += stride) {
+        if (width == 1) store_binary_forecasts(beliefs[i].totals, outcomes + at, forecasts + at);
+        if (!next_stretch(input.floors, start - first * stride, beliefs[i]))
+          output.lost[first + i] = true;
       }
     }
-    // In a loop of their own, the games' divisions overlap.
-    for (std::size_t game = 0; width == 1 && game < games; ++game) {
-      store_ratios(beliefs[game].sums, forecasts + game * stride + turn);
+  }
+  return output;
+}
+
+void split_all_words(std::size_t turn_length, std::size_t row_length, GameBatch& batch) {
+  const hn::CappedTag<std::int32_t, kStretchTurns> tag;
+  const hn::Rebind<Outcome, decltype(tag)> bytes;
+  const auto per_turn = hn::Set(tag, static_cast<std::int32_t>(turn_length));
+  const auto per_word = hn::Set(tag, static_cast<std::int32_t>(row_length));
+  const std::size_t stride = batch.padded_turns();
+  for (std::size_t game = 0; game < batch.games(); ++game) {
+    auto* const rows = reinterpret_cast<std::int32_t*>(batch.rows(game));
+    Outcome* const outcomes = batch.outcomes(game);
+    auto starts = hn::Mul(hn::Iota(tag, 0), per_turn);
+    const auto step = hn::Mul(hn::Set(tag, static_cast<std::int32_t>(hn::Lanes(tag))), per_turn);
+    for (std::size_t turn = 0; turn < stride; turn += hn::Lanes(tag)) {
+      const auto words = hn::LoadU(tag, rows + turn);
+      hn::StoreU(hn::DemoteTo(bytes, hn::And(words, hn::Set(tag, 1))), bytes, outcomes + turn);
+      hn::StoreU(hn::Add(starts, hn::Mul(words, per_word)), tag, rows + turn);
+      starts = hn::Add(starts, step);
     }
   }
-  for (std::size_t game = 0; game < games; ++game) lost[game] = beliefs[game].total < 1;
-  return lost;
-}
-
-GameSet in_floats(const KernelInput<float>& input, Batch& batch) {
-  return forecast_games(input, batch);
-}
-
-GameSet in_doubles(const KernelInput<double>& input, Batch& batch) {
-  return forecast_games(input, batch);
 }
 
 }  // namespace
@@ -223,15 +292,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace forecheck::attacking {
 
-HWY_EXPORT(in_floats);
-HWY_EXPORT(in_doubles);
+HWY_EXPORT(forecast_games);
+HWY_EXPORT(split_all_words);
 
-GameSet forecast_from_table(const KernelInput<float>& input, Batch& batch) {
-  return HWY_DYNAMIC_DISPATCH(in_floats)(input, batch);
+void split_words(std::size_t turn_length, std::size_t row_length, GameBatch& batch) {
+  HWY_DYNAMIC_DISPATCH(split_all_words)(turn_length, row_length, batch);
 }
 
-GameSet forecast_from_table(const KernelInput<double>& input, Batch& batch) {
-  return HWY_DYNAMIC_DISPATCH(in_doubles)(input, batch);
+KernelOutput forecast_from_table(const KernelInput& input, GameBatch& batch, Seat seat) {
+  return HWY_DYNAMIC_DISPATCH(forecast_games)(input, batch, seat);
 }
 
 }  // namespace forecheck::attacking

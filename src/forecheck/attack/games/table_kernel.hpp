@@ -2,31 +2,42 @@
 
 #include <bitset>
 #include <cstddef>
+#include <cstdint>
 
-#include "forecheck/attack/games/batch.hpp"
+#include "forecheck/attack/games/game_batch.hpp"
 
 namespace forecheck::attacking {
 
 /// A table's rows are padded to a multiple of this many natures, and aligned to match.
-inline constexpr std::size_t kGroupNatures = 16;
+inline constexpr std::size_t kGroupNatures = 8;
 
-/// Weights are scaled to sum to this rather than to 1, which doubles the range of a float.
-inline constexpr double kWeightTotal = 0x1p100;
+/// Weights are scaled to sum to this rather than to 1, which keeps them far from underflow.
+inline constexpr double kWeightTotal = 0x1p500;
 
-template <class Real>
 struct KernelInput {
-  /// From a turn's entry in Batch::rows(), a row for each class: its probability under each nature.
-  const Real* table;
+  /// For each turn and context, a row for each class: its probability under each nature.
+  const double* table;
   std::size_t row_length;
-  const Real* prior;   ///< A row that sums to kWeightTotal.
-  const Real* floors;  ///< A row: a nature whose weight falls to this is dropped.
+  bool stationary;       ///< Every turn has the same rows.
+  const double* prior;   ///< A row that sums to kWeightTotal.
+  const double* floors;  ///< A row: a nature whose weight falls to this is dropped.
 };
 
-using GameSet = std::bitset<Batch::kMaxGames>;
+using GameSet = std::bitset<GameBatch::kMaxGames>;
 
-/// Fills each game's forecasts with the posterior mean, to six decimals. Returns the games that it
-/// gave up on, because their outcomes were impossible or nearly so under every nature.
-[[nodiscard]] GameSet forecast_from_table(const KernelInput<float>& input, Batch& batch);
-[[nodiscard]] GameSet forecast_from_table(const KernelInput<double>& input, Batch& batch);
+struct KernelOutput {
+  /// The games that it gave up on, as their outcomes were all but impossible under every nature.
+  GameSet lost;
+  /// Of one nature's weight by one outcome: those really made, for the benchmark.
+  std::uint64_t updates = 0;
+};
+
+/// Takes rows that hold twice a context plus a binary outcome, and leaves the outcomes and their
+/// rows in a table of that shape.
+void split_words(std::size_t turn_length, std::size_t row_length, GameBatch& batch);
+
+/// Fills a seat's forecasts with the posterior mean, to six decimals.
+[[nodiscard]] KernelOutput forecast_from_table(const KernelInput& input, GameBatch& batch,
+                                               Seat seat);
 
 }  // namespace forecheck::attacking

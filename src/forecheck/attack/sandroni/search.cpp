@@ -19,9 +19,9 @@ namespace {
 struct CheckTossesCoins : std::exception {};
 
 /// Runs a check on one forecaster's record for every sequence.
-class Referee {
+class SequenceJudge {
  public:
-  Referee(const Factory<Check>& check, std::size_t days)
+  SequenceJudge(const Factory<Check>& check, std::size_t days)
       : days_(days), sequences_(std::size_t{1} << days) {
     constexpr std::size_t kMostTasks = 64;
     checks_.resize(std::clamp<std::size_t>(sequences_ / Failures::kWord, 1, kMostTasks));
@@ -78,12 +78,12 @@ class Search {
       : options_(options),
         progress_(progress),
         sequences_(std::size_t{1} << options.days),
-        referee_(check, options.days),
+        judge_(check, options.days),
         program_(sequences_),
         failure_counts_(sequences_) {}
 
   SequenceSearch run() && {
-    result_.honest = referee_.judge([](std::size_t /*node*/, Outcome outcome) { return outcome; });
+    result_.honest = judge_.judge([](std::size_t /*node*/, Outcome outcome) { return outcome; });
     multiply_weights();
     result_.first_round = program_.forecaster(0);
     MaximinSolution solution = add_columns();
@@ -101,7 +101,7 @@ class Search {
   double play(const Round& round) {
     const std::vector<double> weights = round.weights();
     tree_.set_weights(weights);
-    Failures failures = referee_.judge(
+    Failures failures = judge_.judge(
         [&](std::size_t node, Outcome /*outcome*/) { return tree_.forecast_at(node); });
     double failing = 0;
     failures.for_each([&](std::size_t sequence) { failing += weights[sequence]; });
@@ -203,7 +203,7 @@ class Search {
   const SearchOptions& options_;
   const Progress& progress_;
   std::size_t sequences_;
-  Referee referee_;
+  SequenceJudge judge_;
   SequenceTree tree_;
   Maximin program_;
   std::vector<std::uint32_t> failure_counts_;

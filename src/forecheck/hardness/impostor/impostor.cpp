@@ -17,8 +17,9 @@ namespace {
 
 constexpr std::size_t kMostScoredSeeds = 64;
 
-/// A check draws from a stream, so each of the second generator's outputs is the key of one.
-const std::vector<RandomStream>& derandomized_coins() {
+}  // namespace
+
+std::span<const RandomStream> second_generator() {
   static const std::vector<RandomStream> streams = [] {
     constexpr Design kDesign = {12, 6, 5};
     const Generator generator(kDesign, inverse_rank_function(kDesign.set_size, kCoinModulus), 128);
@@ -33,8 +34,6 @@ const std::vector<RandomStream>& derandomized_coins() {
   }();
   return streams;
 }
-
-}  // namespace
 
 Leaning::Leaning(double alpha, double beta)
     : alpha_(require_between("alpha", alpha, 1e-9, 1)),
@@ -141,7 +140,7 @@ std::optional<FoundSequence> ImpostorSearch::by_advice() {
 
 /// Gives up, with 0, as soon as the sequence cannot do better than `to_beat`.
 double ImpostorSearch::score(double to_beat) {
-  const std::vector<RandomStream>& streams = derandomized_coins();
+  const std::span<const RandomStream> streams = second_generator();
   double best_case = 1;
   for (const RandomStream& coins : streams) {
     const bool passed = passes(coins);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 
 #include "forecheck/checks/check.hpp"
 #include "forecheck/core/factory.hpp"
@@ -43,6 +44,10 @@ class Leaning {
 
 /// The generator of the smaller design with bits enough. Empty if neither has.
 [[nodiscard]] std::optional<Generator> outcome_generator(std::size_t bits);
+
+/// A check's coins for each of the second generator's 4,096 seeds. A check may draw any number, so
+/// each output is the key of a stream.
+[[nodiscard]] std::span<const RandomStream> second_generator();
 
 struct FoundSequence {
   Bits days;

@@ -1,0 +1,173 @@
+#include "forecheck/attack/sample.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <set>
+#include <utility>
+
+#include "forecheck/attack/contest.hpp"
+#include "forecheck/checks/check_table.hpp"
+#include "forecheck/core/error.hpp"
+#include "forecheck/core/text.hpp"
+
+namespace forecheck::attacking {
+namespace {
+
+constexpr std::size_t kSampleGames = 200;
+
+class BothChecks final : public Check {
+ public:
+  BothChecks(std::unique_ptr<Check> first, std::unique_ptr<Check> second)
+      : first_(std::move(first)), second_(std::move(second)) {}
+
+  Verdict judge(Figures& figures, RandomStream& coins) override {
+    const Verdict verdict = first_->judge(figures, coins);
+    return verdict.passed ? second_->judge(figures, coins) : verdict;
+  }
+
+ private:
+  std::unique_ptr<Check> first_;
+  std::unique_ptr<Check> second_;
+};
+
+std::vector<double> sampled_rates(const Contest& contest, const Progress& progress) {
+  std::vector<double> rates;
+  for (const auto& passes : contest.play(spread_over(contest.opponents.size(), kSampleGames),
+                                         kFirstSampleTrial, progress, "sampling")) {
+    rates.push_back(static_cast<double>(std::ranges::count(passes, 1)) / kSampleGames);
+  }
+  return rates;
+}
+
+bool is_undefined(const Verdict& verdict) { return !verdict.passed && !verdict.statistic; }
+
+/// The truth alone would not do: some figures are undefined when it says 1/2, or is certain.
+bool can_judge(Player& player, Record game, std::uint64_t trial) {
+  RandomStream coins(trial, Purpose::kForecaster);
+  const auto classes = static_cast<double>(game.kind.classes);
+  std::vector<double> forecasts(game.forecasts.size(), 1 / classes);
+  for (std::size_t at = 0; at < forecasts.size(); at += game.width()) {
+    const double shift = (coins.uniform() - 0.5) / classes;
+    forecasts[at] += shift;
+    if (game.width() > 1) forecasts[at + 1] -= shift;
+  }
+  game.forecasts = forecasts;
+  Figures figures(game);
+  return !is_undefined(player.judge(figures, trial));
+}
+
+/// A hash of a nature's probabilities in a few games.
+std::vector<std::uint64_t> fingerprints(const Arena& arena, const Pool& natures) {
+  constexpr std::uint64_t kGames = 4;
+  constexpr std::uint64_t kOddMultiplier = 0x9E3779B97F4A7C15;
+  Player player(arena, natures, arena.make_check);
+  GameBatch batch;
+  std::vector<std::uint64_t> hashes(natures.size());
+  for (std::size_t j = 0; j < natures.size(); ++j) {
+    for (std::uint64_t game = 0; game < kGames; ++game) {
+      player.deal({&j, 1}, kFirstSampleTrial + game, batch);
+      for (const double p : batch.record(0, Seat::kTruth).forecasts) {
+        hashes[j] = (hashes[j] + 1 + std::llround(p * 1e9)) * kOddMultiplier;
+        hashes[j] ^= hashes[j] >> 32U;
+      }
+    }
+  }
+  return hashes;
+}
+
+}  // namespace
+
+Diagnostics require_judgeable(const Arena& arena) {
+  constexpr std::uint64_t kTruthGames = 40;
+  Player player(arena);
+  GameBatch batch;
+  std::uint64_t undefined = 0;
+  std::uint64_t vacuous = 0;
+  std::string why;
+  bool judged = false;
+  const std::vector<std::size_t> natures = spread_over(arena.pool.size(), kSampleGames);
+  for (std::size_t game = 0; game < kSampleGames && (game < kTruthGames || !judged); ++game) {
+    player.deal({&natures[game], 1}, kFirstSampleTrial + game, batch);
+    Figures figures(batch.record(0, Seat::kTruth));
+    const Verdict verdict = player.judge(figures, kFirstSampleTrial + game);
+    judged = judged || !is_undefined(verdict) || can_judge(player, figures.record(), game);
+    if (game >= kTruthGames) continue;
+    vacuous += verdict.passed && verdict.vacuous ? 1 : 0;
+    if (is_undefined(verdict) && undefined++ == 0) why = verdict.meaning;
+  }
+  if (!judged) {
+    throw InputError(
+        fmt::format("the check could judge none of {} sample games: {}", kSampleGames, why),
+        fmt::format("A game here is {} of one forecaster on {} outcomes, with no baseline. Leave "
+                    "that figure out, or change ⟦--days⟧ or ⟦--pool⟧.",
+                    count_of(arena.days(), "row"), arena.classes));
+  }
+
+  Diagnostics warnings;
+  if (undefined > kTruthGames / 10) {
+    warnings.push_back({Severity::kWarning,
+                        "empty_verdicts/undefined",
+                        {{"games", undefined}, {"sample", kTruthGames}, {"why", why}}});
+  }
+  if (vacuous > kTruthGames / 10) {
+    warnings.push_back({Severity::kWarning,
+                        "empty_verdicts/vacuous",
+                        {{"games", vacuous}, {"sample", kTruthGames}}});
+  }
+  return warnings;
+}
+
+std::vector<Attacker> sample_also_rans(const Arena& arena, const std::vector<Recipe>& recipes,
+                                       const Progress& progress) {
+  const std::vector<double> rates = sampled_rates({arena, recipes}, progress);
+  std::vector<Attacker> attackers;
+  attackers.reserve(recipes.size());
+  for (std::size_t i = 0; i < recipes.size(); ++i) {
+    attackers.push_back({recipes[i], rates[i], kSampleGames});
+  }
+  std::ranges::stable_sort(attackers, std::greater(), &Attacker::pass_rate);
+  return attackers;
+}
+
+Remedies try_remedies(const Arena& arena, const AttackResult& result, const Progress& progress) {
+  const Recipe& best = result.best().recipe;
+  const std::vector<double> rates =
+      sampled_rates({arena,
+                     {Recipe::of(kTruthStart), Recipe::of(kBayesStart), best},
+                     best.start == kTrainedStart ? &result.cheater : nullptr,
+                     arena.pool,
+                     [&] {
+                       return std::make_unique<BothChecks>(
+                           arena.make_check(), find_check("knowledge")->make(result.level));
+                     }},
+                    progress);
+  Remedies remedies{
+      kSampleGames, {.honest = rates[0], .first_round = rates[1], .attacker = rates[2]}, {}};
+  if (!best.bisects()) return remedies;
+
+  // It is told of the rounding, and may then spread its forecasts further.
+  for (const std::uint64_t decimals : {6, 3, 2}) {
+    Contest contest{arena, {}};
+    for (const double width : {0.002, 0.02, 0.05, 0.1, 0.2, 1.0}) {
+      Bisection& rounded = *contest.entrants.emplace_back(best).bisection;
+      rounded.decimals = decimals;
+      rounded.width = width;
+    }
+    remedies.rounding.push_back({decimals, std::ranges::max(sampled_rates(contest, progress))});
+  }
+  return remedies;
+}
+
+std::vector<bool> find_in_pool(const Arena& arena, const Pool& others) {
+  const std::vector<std::uint64_t> own = fingerprints(arena, arena.pool);
+  const std::set<std::uint64_t> known(own.begin(), own.end());
+  std::vector<bool> found;
+  for (const std::uint64_t hash : fingerprints(arena, others))
+    found.push_back(known.contains(hash));
+  return found;
+}
+
+}  // namespace forecheck::attacking
