@@ -47,12 +47,15 @@ TableSupplier tables_of(nb::handle host) {
     const nb::gil_scoped_acquire gil;
     const nb::object opened = host.attr("open_table")(to_bytes(name));
     if (opened.is_none()) return std::nullopt;
-    SuppliedTable table{.csv_file = from_bytes(opened.attr("csv_file")),
-                        .is_file = nb::cast<bool>(opened.attr("is_file")),
+    SuppliedTable table{.is_file = nb::cast<bool>(opened.attr("is_file")),
                         .is_in_parts = nb::cast<bool>(opened.attr("is_in_parts"))};
+    for (const nb::handle sheet : opened.attr("sheets")) {
+      const std::vector<std::string> parts = texts_of(sheet);
+      table.sheets.push_back({parts.at(0), parts.at(1), parts.at(2)});
+    }
     if (const nb::object capsule = opened.attr("capsule"); !capsule.is_none()) {
       table.stream = moved_out_of(capsule);
-    } else if (table.csv_file.empty()) {
+    } else if (table.sheets.empty()) {
       const nb::object columns = opened.attr("columns");
       table.stream = lent_by(nb::cast<std::int64_t>(opened.attr("rows")), columns);
     }

@@ -220,10 +220,15 @@ class ArrowDecoder final : public Decoder {
     part_ = std::make_shared<Part>();
     part_->stream = stream_;
     require_success(stream_->get_next(stream_.get(), &part_->rows));
-    if (part_->rows.null_count > 0) {
-      throw InputError(Location{name_}, "whole rows are null", "Drop those rows.");
+    const ArrowArray& rows = part_->rows;
+    if (rows.release == nullptr) return false;
+    // A count of -1 means that the nulls have not been counted.
+    for (Index i = 0; rows.null_count != 0 && rows.n_buffers > 0 && i < rows.length; ++i) {
+      if (is_null(rows, rows.offset + i)) {
+        throw InputError(Location{name_}, "whole rows are null", "Drop those rows.");
+      }
     }
-    return part_->rows.release != nullptr;
+    return true;
   }
 
   bool cut(Piece& piece) override {

@@ -57,6 +57,9 @@ struct TypedCells {
   [[nodiscard]] bool is_null(std::size_t i) const { return !nulls.empty() && nulls[i] != 0; }
 };
 
+/// Starts a cell that stands for an object or an array. Its opening bracket follows.
+inline constexpr char kNestedMark = '\x1e';
+
 /// The cells of one chunk of a file. A line is any row, be it blank, a comment or data.
 struct CellGrid {
   std::string_view text;                   ///< The cells, each followed by one byte.
@@ -66,6 +69,7 @@ struct CellGrid {
   std::uint32_t line_count = 0;
   std::uint32_t comment_count = 0;
   bool known_ascii = false;
+  bool has_nested = false;
   std::string storage;  ///< Holds `text` when the cells had to be copied.
   /// By column, in a format that has types. Where it has values, they stand in place of the text.
   std::vector<TypedCells> typed;

@@ -159,6 +159,32 @@ std::string Chunk::text(std::size_t row, std::size_t column) const {
   return out;
 }
 
+std::optional<std::size_t> Chunk::find_nested(std::size_t column) const {
+  for (std::size_t row = 0; grid_.has_nested && row < rows(); ++row) {
+    if (grid_.cell(row, column).starts_with(kNestedMark)) return row;
+  }
+  return std::nullopt;
+}
+
+void Chunk::refuse_nested(std::size_t column) const {
+  const std::optional<std::size_t> row = find_nested(column);
+  if (!row) return;
+  const bool is_list = grid_.cell(*row, column).substr(1).starts_with('[');
+  Names parts;
+  for (const std::string& other : layout_.names) {
+    if (other.starts_with(name(column) + ".")) parts.push_back(other);
+  }
+  std::string remedy = "Name one of its parts: " + quoted_list(parts) + ".";
+  if (is_list) {
+    remedy =
+        "Name one of its items, counting from 0, as in " + in_quotes(name(column) + ".0") + ".";
+  } else if (parts.empty()) {
+    remedy = "Name one of its parts, as in " + in_quotes(name(column) + ".KEY") + ".";
+  }
+  throw ChunkError(grid_.lines[*row], name(column),
+                   is_list ? "the value is a list" : "the value is an object", remedy);
+}
+
 void Chunk::read_fingerprints(std::optional<std::size_t> column,
                               std::vector<std::uint64_t>& out) const {
   const std::size_t first = column.value_or(0);
@@ -168,6 +194,8 @@ void Chunk::read_fingerprints(std::optional<std::size_t> column,
   out.resize(rows());
   for (std::size_t row = 0; has_text && row < out.size(); ++row)
     out[row] = fingerprint(grid_.cells(row, first, last));
+  // No option could name such a column, so it is no clue to anything.
+  if (column && find_nested(*column)) std::ranges::fill(out, 0);
   bool is_begun = has_text;
   for (std::size_t i = first; i <= last && !grid_.typed.empty(); ++i) {
     if (typed(i) == nullptr) continue;
@@ -228,6 +256,7 @@ void Chunk::read_numbers(std::size_t column, Unit unit, std::vector<double>& out
     read_typed_numbers(column, unit, out);
     return;
   }
+  refuse_nested(column);
   const RawCells cells(grid_, column);
   const bool is_plain = unit == Unit::kFraction && !missing_.includes_numbers();
   const std::size_t quick_rows = is_plain ? rows_with_room(grid_, column, 2 + kWord) : 0;
@@ -280,6 +309,7 @@ bool Chunk::may_be_thousands(std::string_view cell) const {
 }
 
 void Chunk::read_coded(std::span<const std::size_t> columns, bool packs, CodedColumn& out) const {
+  for (const std::size_t column : columns) refuse_nested(column);
   out.cells.clear();
   out.codes.resize(rows());
   std::string key;

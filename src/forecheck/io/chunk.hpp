@@ -60,6 +60,9 @@ class Chunk {
   [[nodiscard]] const std::string& name(std::size_t column) const { return layout_.names[column]; }
   [[nodiscard]] std::string text(std::size_t row, std::size_t column) const;
 
+  /// The first row whose cell is an object or an array. The three readers below refuse that.
+  [[nodiscard]] std::optional<std::size_t> find_nested(std::size_t column) const;
+
   /// A missing value is NaN. Refuses any other cell that is not a number, but for an infinite
   /// probability in a typed column.
   void read_numbers(std::size_t column, Unit unit, std::vector<double>& out) const;
@@ -95,6 +98,7 @@ class Chunk {
     return grid_.typed.empty() || grid_.typed[column].values == nullptr ? nullptr
                                                                         : &grid_.typed[column];
   }
+  void refuse_nested(std::size_t column) const;
   void append_cell(std::size_t row, std::size_t column, bool packs, std::string& out) const;
   void read_coded(std::span<const std::size_t> columns, bool packs, CodedColumn& out) const;
   void read_typed_numbers(std::size_t column, Unit unit, std::vector<double>& out) const;

@@ -50,15 +50,18 @@ std::string spaces_to_tabs(std::string_view rows) {
   return out;
 }
 
-/// Copies every cell into the grid, and returns how many of them each line has.
-std::vector<std::size_t> run_libcsv(std::string_view rows, char delimiter, CellGrid& grid) {
-  if (delimiter == kAlignedSpaces) return run_libcsv(spaces_to_tabs(rows), '\t', grid);
+/// Copies every cell into the grid, and returns how many of them each line has. If `pads`, each
+/// gets an empty one more.
+std::vector<std::size_t> run_libcsv(std::string_view rows, char delimiter, CellGrid& grid,
+                                    bool pads = false) {
+  if (delimiter == kAlignedSpaces) return run_libcsv(spaces_to_tabs(rows), '\t', grid, pads);
   struct State {
     CellGrid& grid;
+    bool pads;
     std::vector<std::size_t> widths = {};
     std::size_t cells = 0;
     int last_line_end = 0;
-  } state{grid};
+  } state{grid, pads};
   const auto on_cell = [](void* cell, std::size_t size, void* data) {
     auto& seen = *static_cast<State*>(data);
     seen.grid.copy_cell({static_cast<const char*>(cell), size});
@@ -67,6 +70,10 @@ std::vector<std::size_t> run_libcsv(std::string_view rows, char delimiter, CellG
   const auto on_line_end = [](int line_end, void* data) {
     auto& seen = *static_cast<State*>(data);
     const bool completes_crlf = line_end == '\n' && seen.last_line_end == '\r' && seen.cells == 0;
+    if (seen.pads && seen.cells > 0) {
+      seen.grid.copy_cell("");
+      ++seen.cells;
+    }
     if (!completes_crlf) seen.widths.push_back(seen.cells);
     seen.cells = 0;
     seen.last_line_end = line_end;
@@ -143,28 +150,34 @@ void CsvFormat::check_end(std::string_view rest) const {
 }
 
 void CsvFormat::split(std::string_view rows, CellGrid& grid) const {
-  if (delimiter_ == kAlignedSpaces || !split_plain_csv(rows, delimiter_, width_, grid)) {
+  if (delimiter_ == kAlignedSpaces || habit_ == RowHabit::kLacksLastCell ||
+      !split_plain_csv(rows, delimiter_, width_, grid)) {
     split_with_libcsv(rows, grid);
   }
 }
 
 void CsvFormat::split_with_libcsv(std::string_view rows, CellGrid& grid) const {
+  const bool pads = habit_ == RowHabit::kLacksLastCell;
+  const std::size_t padding = pads ? 1 : 0;
   std::size_t next = 0;
-  for (const std::size_t cells : run_libcsv(rows, delimiter_, grid)) {
+  for (const std::size_t cells : run_libcsv(rows, delimiter_, grid, pads)) {
     const std::size_t first = std::exchange(next, next + cells);
     ++grid.line_count;
     std::size_t filled = cells;
     while (filled > 0 && cell_at(grid, first + filled - 1).empty()) --filled;
     // Programs from the days of DOS end a file with Ctrl-Z.
     if (filled == 0 || (filled == 1 && cell_at(grid, first) == "\x1a")) continue;
-    if (cells >= width_ && (filled <= width_ || cells == width_ + unnamed_)) {
+    const bool may_be_longer = filled <= width_ || cells == width_ + unnamed_;
+    if (cells == width_ || (cells > width_ && may_be_longer && !pads)) {
       grid.add_row(first);
     } else if (cell_at(grid, first).starts_with('#')) {
       ++grid.comment_count;
     } else {
       throw ChunkError(
           grid.line_count, "",
-          fmt::format("the row has {}, but the header has {}", count_of(cells, "cell"), width_),
+          fmt::format("the row has {}, but {} {}", count_of(cells - padding, "cell"),
+                      habit_ == RowHabit::kNone ? "the header has" : "the first rows have",
+                      width_ - padding),
           "Give every row one cell for each column, and quote cells that hold the delimiter. "
           "If the delimiter was mistaken, pass ⟦--delimiter⟧.");
     }

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <cmath>
 #include <compare>
 #include <map>
 #include <set>
@@ -93,12 +94,72 @@ Merit merit_of(const Line& line, bool is_first, std::size_t data_width,
   }
   // A row of data may hold a usual name too, such as "y" for yes.
   if (has_fraction && !is_first) expected.clear();
-  // One cell over is a trailing delimiter.
-  const bool fits = line.cells.size() <= data_width && data_width <= line.width + 1;
+  // One cell over is a trailing delimiter. One under is a habit of some exporters.
+  const bool has_short_rows = is_first && data_width > 1 && line.cells.size() == data_width + 1;
+  const bool fits = (line.cells.size() <= data_width || (has_short_rows && expected.size() > 1)) &&
+                    data_width <= line.width + 1;
   return {.heads_a_table = fits && expected.size() > 1,
           .expected_names = line.comment && !fits ? 0 : expected.size(),
           .is_no_comment = !line.comment,
           .fits_data = fits && line.cells.size() > 1};
+}
+
+/// How many expected columns hold a number with a fraction, if the names start at this cell.
+std::size_t expected_fractions(const Names& names, const std::vector<const Line*>& rows,
+                               std::size_t first_cell, const TextOptions& options) {
+  std::size_t count = 0;
+  for (std::size_t i = first_cell; const std::string& name : names) {
+    const auto has_fraction = [cell = i++](const Line* row) {
+      const double number =
+          cell < row->cells.size() ? parse_number(row->cells[cell]).value_or(0) : 0;
+      return number != std::floor(number);
+    };
+    if (options.is_expected(name) && std::ranges::any_of(rows, has_fraction)) ++count;
+  }
+  return count;
+}
+
+/// Where the cell stands that every row has and the header lacks: first, as R writes the names of
+/// rows, or last. Neither, unless the cells show which, since an unquoted comma looks the same.
+std::optional<std::size_t> place_of_unnamed(const Names& names,
+                                            const std::vector<const Line*>& rows, bool may_be_split,
+                                            const TextOptions& options) {
+  std::set<std::string_view> firsts;
+  for (const Line* row : rows) firsts.insert(row->cells.front());
+  const bool are_names = firsts.size() == rows.size() && !firsts.contains("");
+  const std::size_t if_first = expected_fractions(names, rows, 1, options);
+  const std::size_t if_last = expected_fractions(names, rows, 0, options);
+  if (are_names && if_first >= if_last && (if_first > 0 || !may_be_split)) return 0;
+  if (if_last > if_first && (if_first == 0 || !are_names)) return names.size();
+  return std::nullopt;
+}
+
+/// Allows for a header that is one cell longer or shorter than every one of the first rows.
+void settle_row_habit(std::string_view head, const std::vector<Line>& lines, char delimiter,
+                      const TextOptions& options, TextLayout& layout) {
+  Names& names = layout.columns.names;
+  std::vector<const Line*> rows;
+  std::size_t header_width = 0;
+  for (const Line& line : lines) {
+    if (line.number == layout.columns.header_lines) header_width = line.width;
+    if (line.number > layout.columns.header_lines && !line.comment) rows.push_back(&line);
+  }
+  const auto differs = [&](const Line* row) { return row->width != rows.front()->width; };
+  if (rows.size() < 2 || std::ranges::any_of(rows, differs)) return;
+  const std::size_t width = rows.front()->width;
+  const auto is_full = [&](const Line* row) { return row->cells.size() == width; };
+  // Among spaces, a cell too few is as likely a name of two words, or a gap in the middle.
+  if (width + 1 == names.size() && width > 1 && delimiter != kAlignedSpaces) {
+    layout.format = std::make_unique<CsvFormat>(delimiter, width + 1, 0, RowHabit::kLacksLastCell);
+  } else if (width == header_width + 1 && header_width == names.size() && header_width > 1 &&
+             std::ranges::any_of(rows, is_full)) {
+    const bool may_be_split =
+        delimiter == ',' && !head.substr(layout.header_bytes).starts_with('"');
+    const std::optional<std::size_t> place = place_of_unnamed(names, rows, may_be_split, options);
+    if (!place) return;
+    names.emplace(names.begin() + static_cast<std::ptrdiff_t>(*place));
+    layout.format = std::make_unique<CsvFormat>(delimiter, width, 0, RowHabit::kHasUnnamedCell);
+  }
 }
 
 /// Goes by the numbers in the first rows whose mark can only be a decimal one.
@@ -141,7 +202,10 @@ TextLayout find_csv_layout(std::string_view head, const TextOptions& options) {
       }
       if (!line.comment) ++titles;
     }
-    if (improved) settle_decimal_marks(lines, delimiter, layout.columns);
+    if (improved) {
+      settle_decimal_marks(lines, delimiter, layout.columns);
+      settle_row_habit(head, lines, delimiter, options, layout);
+    }
     last_line = std::max(last_line, lines.empty() ? 0 : lines.back().number);
   }
   // So many titles or comments that the table itself was not reached.

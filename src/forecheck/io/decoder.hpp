@@ -9,6 +9,10 @@
 #include "forecheck/io/arrow.hpp"
 #include "forecheck/io/chunk.hpp"
 
+namespace forecheck {
+struct SuppliedSheet;
+}
+
 namespace forecheck::reading {
 
 /// Takes chunks of a table, one after another. Either step may throw ChunkError.
@@ -69,12 +73,20 @@ struct TextOptions {
   std::string delimiter = {};
   std::string encoding = {};
   bool with_checksum = false;
-  std::string alias = {};  ///< What messages call the file, if not by its path.
+  std::string alias = {};       ///< What messages call the file, if not by its path.
+  std::string sheet = {};       ///< Which table to read, in a file that has several.
+  bool requires_sheet = false;  ///< Or else it may be meant for another file.
+  Progress progress = {};
 };
 
-/// Opens delimited text or JSON. The path "-" is standard input.
+/// Opens delimited text, JSON or Markdown. The path "-" is standard input.
 [[nodiscard]] std::unique_ptr<Decoder> open_text(const std::string& path,
                                                  const TextOptions& options);
+
+/// Opens the sheet that the options name, or else the one that has the columns.
+[[nodiscard]] std::unique_ptr<Decoder> open_workbook(const std::string& name,
+                                                     std::span<const SuppliedSheet> sheets,
+                                                     const TextOptions& options);
 
 /// Its first row is row 1. Throws InputError if the stream is not of a table.
 [[nodiscard]] std::unique_ptr<Decoder> open_arrow(const std::string& name,

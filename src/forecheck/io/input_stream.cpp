@@ -2,13 +2,9 @@
 
 #include <fmt/format.h>
 #include <iconv.h>
-#include <sys/stat.h>
-#include <unistd.h>
-#include <zlib.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
+#include <utility>
 
 #include "forecheck/io/limits.hpp"
 
@@ -36,12 +32,14 @@ Conversion convert(std::string_view bytes, const std::string& from, const char* 
   }
   const std::unique_ptr<void, int (*)(iconv_t)> closer(converter, iconv_close);
   constexpr std::size_t kMostGrowth = 4;
-  std::string text(kMostGrowth * bytes.size(), '\0');
+  std::string text(kMostGrowth * (bytes.size() + 1), '\0');
   char* in = const_cast<char*>(bytes.data());  // iconv only reads it.
   char* out = text.data();
   std::size_t in_left = bytes.size();
   std::size_t out_left = text.size();
   iconv(converter, &in, &in_left, &out, &out_left);
+  // Some encodings hold a letter back, in case an accent follows.
+  iconv(converter, nullptr, nullptr, &out, &out_left);
   text.resize(text.size() - out_left);
   return {std::move(text), bytes.size() - in_left};
 }
@@ -85,6 +83,8 @@ void refuse_other_formats(std::string_view head, const std::string& file) {
   }
 }
 
+std::string name_of_path(const std::string& path) { return path == "-" ? "standard input" : path; }
+
 }  // namespace
 
 bool is_utf8(std::string_view bytes) {
@@ -101,14 +101,10 @@ void require_utf8(const CellGrid& grid, std::size_t width, const char* remedy) {
 }
 
 InputStream::InputStream(const std::string& path, const std::string& encoding, bool with_checksum,
-                         const std::string& alias)
-    : name_(alias.empty() ? path : alias),
-      file_(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose) {
-  if (name_ == "-") name_ = "standard input";
-  if (!file_) {
-    throw InputError(Location{name_}, std::string("cannot be opened: ") + std::strerror(errno),
-                     "Check the file's name and folder.");
-  }
+                         const std::string& alias, const Progress& progress)
+    : name_(alias.empty() ? name_of_path(path) : alias),
+      progress_(progress),
+      file_(path, name_, progress) {
   if (with_checksum) sum_ = std::make_unique<Sha256>();
   bool more = buffer_more();
   if (encoding.empty()) {
@@ -117,19 +113,27 @@ InputStream::InputStream(const std::string& path, const std::string& encoding, b
     while (more) more = buffer_more();
     buffered_ = to_utf8(buffered_, encoding, name_);
   }
-  struct stat status = {};
-  if (!more) {
-    buffered_ += '\n';
-    size_ = buffered_.size();
-  } else if (gzdirect(file_.get()) == 1 && stat(path.c_str(), &status) == 0) {
-    size_ = status.st_size;
-  }
+  if (!more) buffered_ += '\n';
+  size_ = more ? file_.size() : buffered_.size();
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
   if (buffered_.starts_with(kByteOrderMark)) skip(kByteOrderMark.size());
 }
 
 std::string_view InputStream::head() const noexcept {
   return std::string_view(buffered_).substr(served_, kHeadBytes);
+}
+
+std::string InputStream::take_all() {
+  buffered_.reserve(size_ + kHeadBytes);
+  while (buffer_more()) progress_.update("reading", 0, 0);
+  buffered_.erase(0, std::exchange(served_, 0));
+  return std::exchange(buffered_, {});
+}
+
+void InputStream::replace_all(std::string text) {
+  buffered_ = std::move(text);
+  buffered_ += '\n';
+  size_ = buffered_.size();
 }
 
 std::size_t InputStream::read(char* out, std::size_t size) {
@@ -140,22 +144,12 @@ std::size_t InputStream::read(char* out, std::size_t size) {
 
 std::optional<Checksum> InputStream::checksum() const {
   if (!sum_) return std::nullopt;
-  return Checksum{name_, sum_->hex(), gzdirect(file_.get()) == 0};
+  return Checksum{name_, sum_->hex(), file_.is_gzip()};
 }
 
 std::size_t InputStream::read_file(char* out, std::size_t size) {
-  const int count = gzread(file_.get(), out, static_cast<unsigned>(size));
-  int status = Z_OK;
-  gzerror(file_.get(), &status);
-  if (status == Z_ERRNO) {
-    throw InputError(Location{name_}, std::string("cannot be read: ") + std::strerror(errno),
-                     "Name a file that holds a table.");
-  }
-  if (status != Z_OK) {
-    throw InputError(Location{name_}, "the gzip data is damaged or cut short",
-                     "Fetch or compress the file again.");
-  }
-  if (sum_) sum_->add({out, static_cast<std::size_t>(count)});
+  const std::size_t count = file_.read(out, size);
+  if (sum_) sum_->add({out, count});
   return count;
 }
 

@@ -3,9 +3,8 @@
 #include <optional>
 
 #include "forecheck/core/checksum.hpp"
+#include "forecheck/io/byte_source.hpp"
 #include "forecheck/io/cell_grid.hpp"
-
-struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib's name.
 
 namespace forecheck::reading {
 
@@ -23,7 +22,7 @@ class InputStream {
  public:
   /// Throws InputError if the file cannot be read or is not text.
   InputStream(const std::string& path, const std::string& encoding, bool with_checksum,
-              const std::string& alias);
+              const std::string& alias, const Progress& progress);
 
   /// The file's name in messages: its alias, if it has one.
   [[nodiscard]] const std::string& name() const noexcept { return name_; }
@@ -31,6 +30,10 @@ class InputStream {
   /// The first megabytes, to find the header in. If that is all there is, it ends in a line end.
   [[nodiscard]] std::string_view head() const noexcept;
   void skip(std::size_t bytes_of_head) noexcept { served_ += bytes_of_head; }
+
+  /// For a format that has to be seen whole: takes all the text, and puts another in its place.
+  [[nodiscard]] std::string take_all();
+  void replace_all(std::string text);
 
   /// Returns less than `size` only at the end.
   [[nodiscard]] std::size_t read(char* out, std::size_t size);
@@ -46,7 +49,8 @@ class InputStream {
   [[nodiscard]] bool buffer_more();
 
   std::string name_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  Progress progress_;
+  ByteSource file_;
   std::unique_ptr<Sha256> sum_;
   std::string buffered_;
   std::size_t served_ = 0;

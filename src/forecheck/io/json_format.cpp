@@ -1,125 +1,21 @@
-#include <fmt/format.h>
-
-#include <nlohmann/json.hpp>
 #include <unordered_map>
 
-#include "forecheck/io/input_stream.hpp"
-#include "forecheck/io/limits.hpp"
+#include "forecheck/io/json_object.hpp"
 #include "forecheck/io/text_format.hpp"
 
 namespace forecheck::reading {
 namespace {
 
-constexpr const char* kExpectedShape =
-    "Give one flat object a line, or one array of flat objects, with null for a missing value.";
-
-/// Past the brace that closes the object at `start`, unless the text stops short. An object that
-/// is too deep ends there, for the parser to refuse.
-std::optional<std::size_t> end_of_object(std::string_view text, std::size_t start) {
-  std::size_t depth = 0;
-  bool in_string = false;
-  for (std::size_t at = start; at < text.size(); ++at) {
-    const char c = text[at];
-    if (c == '"') {
-      in_string = !in_string;
-    } else if (in_string) {
-      at += c == '\\' ? 1 : 0;
-    } else if (c == '{' || c == '[') {
-      if (++depth > kMaxJsonDepth) return at + 1;
-    } else if ((c == '}' || c == ']') && --depth == 0) {
-      return at + 1;
-    }
-  }
-  return std::nullopt;
-}
-
-/// Python writes a missing number as a bare NaN, which is not JSON.
-std::string with_null_for_nan(std::string_view object) {
-  std::string text(object);
-  bool in_string = false;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '\\') {
-      ++at;
-    } else if (text[at] == '"') {
-      in_string = !in_string;
-    } else if (!in_string && text.compare(at, 3, "NaN") == 0) {
-      text.replace(at, 3, "null");
-    }
-  }
-  return text;
-}
-
-/// Reads one object at a time, through nlohmann's SAX interface, which keeps numbers as written.
-class ObjectReader {
- public:
-  struct Member {
-    std::string key;
-    std::string text;
-  };
-
-  const std::vector<Member>& read(std::string_view object, std::size_t line) {
-    if (!is_utf8(object)) throw ChunkError(line, "", kNotUtf8, kNameTheEncoding);
-    members_.clear();
-    line_ = line;
-    const bool may_hold_nan = object.find("NaN") != std::string_view::npos;
-    const std::string mended = may_hold_nan ? with_null_for_nan(object) : "";
-    if (may_hold_nan) object = mended;
-    nlohmann::json::sax_parse(object.data(), object.data() + object.size(), this);
-    return members_;
-  }
-
-  static bool null() { return true; }
-  static bool binary(nlohmann::json::binary_t& /*unused*/) { return true; }
-  bool boolean(bool value) { return string(value ? "true" : "false"); }
-  bool number_integer(std::int64_t value) { return string(std::to_string(value)); }
-  bool number_unsigned(std::uint64_t value) { return string(std::to_string(value)); }
-  bool number_float(double /*value*/, const std::string& text) { return string(text); }
-  bool string(const std::string& text) {
-    if (depth_ == 1) members_.back().text = text;
-    return true;
-  }
-  bool key(const std::string& name) {
-    if (depth_ == 1) members_.push_back({name, ""});
-    return true;
-  }
-  bool start_object(std::size_t /*size*/) { return descend("{...}"); }
-  bool start_array(std::size_t /*size*/) { return descend("[...]"); }
-  bool end_object() {
-    --depth_;
-    return true;
-  }
-  bool end_array() { return end_object(); }
-  [[nodiscard]] bool parse_error(std::size_t /*position*/, const std::string& token,
-                                 const std::exception& /*error*/) const {
-    throw ChunkError(line_, "", "the object is not valid JSON, near " + in_quotes(token),
-                     kExpectedShape);
-  }
-
- private:
-  bool descend(const std::string& stand_in) {
-    string(stand_in);
-    if (++depth_ > kMaxJsonDepth) {
-      throw ChunkError(line_, "", fmt::format("the JSON is over {} levels deep", kMaxJsonDepth),
-                       kExpectedShape);
-    }
-    return true;
-  }
-
-  std::vector<Member> members_;
-  std::size_t depth_ = 0;
-  std::size_t line_ = 0;
-};
-
-/// Calls visit(members, line) for each whole object.
+/// Calls visit(fields, line) for each whole object.
 template <class Visit>
 void for_each_object(std::string_view text, const Visit& visit) {
-  ObjectReader reader;
+  std::vector<JsonField> fields;
   std::size_t line = 0;
   for (std::size_t start = text.find('{'); start != std::string_view::npos;) {
-    const std::optional<std::size_t> end = end_of_object(text, start);
+    const std::optional<std::size_t> end = end_of_nest(text, start);
     if (!end) return;
-    ++line;
-    visit(reader.read(text.substr(start, *end - start), line), line);
+    read_json_fields(text.substr(start, *end - start), ++line, fields);
+    visit(fields, line);
     start = text.find('{', *end);
   }
 }
@@ -134,7 +30,7 @@ class JsonFormat final : public TextFormat {
     while (taken < text.size()) {
       const char c = text[taken];
       if (c == '{') {
-        const std::optional<std::size_t> end = end_of_object(text, taken);
+        const std::optional<std::size_t> end = end_of_nest(text, taken);
         if (!end) break;
         taken = *end;
       } else if (c == (in_array_ ? ']' : '[')) {
@@ -143,7 +39,7 @@ class JsonFormat final : public TextFormat {
       } else if (c == ',' || static_cast<unsigned char>(c) <= ' ') {
         ++taken;
       } else if (taken == 0) {
-        throw ChunkError(1, "", "this is not a JSON object", kExpectedShape);
+        throw ChunkError(1, "", "this is not a JSON object", kExpectedJson);
       } else {
         break;
       }
@@ -159,22 +55,31 @@ class JsonFormat final : public TextFormat {
 
   void split(std::string_view rows, CellGrid& grid) const override {
     grid.start_copying();
-    std::vector<const std::string*> cells;
-    for_each_object(rows, [&](const auto& members, std::size_t line) {
+    grid.has_nested = false;
+    std::vector<const JsonField*> cells;
+    for_each_object(rows, [&](const std::vector<JsonField>& fields, std::size_t line) {
       cells.assign(columns_.size(), nullptr);
-      for (const auto& [key, text] : members) {
-        const auto column = columns_.find(key);
-        if (column != columns_.end() && std::exchange(cells[column->second], &text) != nullptr) {
-          throw ChunkError(line, key, "the object has this key twice", "Remove one of the two.");
-        }
+      for (const JsonField& field : fields) {
+        const auto column = columns_.find(field.path);
+        if (column != columns_.end()) place(field, cells[column->second], line);
+        grid.has_nested = grid.has_nested || field.is_nested;
       }
       ++grid.line_count;
       grid.add_row(grid.starts.size() - 1);
-      for (const std::string* cell : cells) grid.copy_cell(cell ? *cell : std::string_view());
+      for (const JsonField* cell : cells) grid.copy_cell(cell ? cell->text : std::string_view());
     });
   }
 
  private:
+  /// A key that has a dot of its own comes before a path that is spelled the same.
+  static void place(const JsonField& field, const JsonField*& cell, std::size_t line) {
+    if (cell != nullptr && cell->is_in_top == field.is_in_top &&
+        (field.is_in_top || cell->text != field.text)) {
+      throw ChunkError(line, field.path, "the object has this key twice", "Remove one of the two.");
+    }
+    if (cell == nullptr || field.is_in_top) cell = &field;
+  }
+
   std::unordered_map<std::string, std::size_t> columns_;
   bool in_array_ = false;
 };
@@ -189,14 +94,20 @@ bool looks_like_json(std::string_view head) {
   return head == "]" || (head.starts_with('{') && trimmed(head.substr(1)).starts_with('"'));
 }
 
-TextLayout find_json_layout(std::string_view head) {
+TextLayout find_json_layout(std::string_view head, const TextOptions& options) {
+  // Logs hold embeddings, and maps whose keys are tokens. Those cost nothing unless they are named.
+  std::size_t room_for_unnamed_paths = 500;
   TextLayout layout;
   std::unordered_map<std::string, std::size_t> columns;
-  for_each_object(head, [&](const auto& members, std::size_t /*line*/) {
-    for (const auto& member : members) {
-      if (columns.emplace(member.key, columns.size()).second) {
-        layout.columns.names.emplace_back(trimmed(member.key));
+  for_each_object(head, [&](const std::vector<JsonField>& fields, std::size_t /*line*/) {
+    for (const JsonField& field : fields) {
+      if (columns.contains(field.path)) continue;
+      if (!field.is_in_top && !options.is_expected(field.path)) {
+        if (field.is_in_list || room_for_unnamed_paths == 0) continue;
+        --room_for_unnamed_paths;
       }
+      columns.emplace(field.path, columns.size());
+      layout.columns.names.emplace_back(trimmed(field.path));
     }
   });
   layout.format = std::make_unique<JsonFormat>(std::move(columns));

@@ -213,6 +213,7 @@ std::optional<Moment> read_formatted(std::string text, const std::string& format
     if (const auto moment = read_formatted("0" + text, format)) return moment;
   }
   std::istringstream stream(std::move(text));
+  stream.imbue(std::locale::classic());
   date::sys_time<std::chrono::microseconds> time;
   date::from_stream(stream, format.c_str(), time);
   if (stream.fail() || stream.peek() != std::istringstream::traits_type::eof()) return std::nullopt;

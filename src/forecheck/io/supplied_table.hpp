@@ -4,15 +4,22 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace forecheck {
 
 struct ArrowStream;
 
+struct SuppliedSheet {
+  std::string name;
+  std::string csv_file;       ///< UTF-8, with commas.
+  std::string unworked_cell;  ///< The first formula with no saved value, if there is one.
+};
+
 /// A table that the caller opened, in a form that forecheck cannot open for itself.
 struct SuppliedTable {
   std::shared_ptr<ArrowStream> stream = {};  ///< Its deleter releases it.
-  std::string csv_file = {};                 ///< Or the table as UTF-8 with commas.
+  std::vector<SuppliedSheet> sheets = {};    ///< Or those of a workbook.
   bool is_file = false;                      ///< Its name is that of a file, with a checksum.
   bool is_in_parts = false;  ///< It joins several files, whose order may be an accident.
 };

@@ -12,12 +12,10 @@ namespace {
 class TextDecoder final : public Decoder {
  public:
   TextDecoder(const std::string& path, const TextOptions& options)
-      : stream_(path, options.encoding, options.with_checksum, options.alias) {
+      : stream_(path, options.encoding, options.with_checksum, options.alias, options.progress) {
     name_ = stream_.name();
     try {
-      const std::string_view head = stream_.head();
-      TextLayout found =
-          looks_like_json(head) ? find_json_layout(head) : find_csv_layout(head, options);
+      TextLayout found = find_layout(path, options);
       layout_ = std::move(found.columns);
       format_ = std::move(found.format);
       bytes_cut_ = found.header_bytes;
@@ -31,6 +29,25 @@ class TextDecoder final : public Decoder {
   [[nodiscard]] std::optional<Checksum> checksum() const override { return stream_.checksum(); }
 
  private:
+  TextLayout find_layout(const std::string& path, const TextOptions& options) {
+    const bool is_json = looks_like_json(stream_.head());
+    if (is_json && may_be_json_document(stream_.head())) {
+      stream_.replace_all(rows_of_json_document(stream_.take_all(), name_, options));
+      return find_json_layout(stream_.head(), options);
+    }
+    TextLayout found = is_json ? find_json_layout(stream_.head(), options)
+                               : find_csv_layout(stream_.head(), options);
+    if (!is_json && looks_like_markdown(stream_.head(), path, found.header_bytes)) {
+      stream_.replace_all(markdown_as_csv(stream_.take_all(), name_, options));
+      return find_csv_layout(stream_.head(), {options.is_expected, ","});
+    }
+    if (options.requires_sheet) {
+      throw InputError(Location{name_}, "the file is one table, and has no sheets",
+                       "Leave out ⟦--sheet⟧.");
+    }
+    return found;
+  }
+
   void check_names() const {
     if (layout_.names.empty()) {
       throw InputError(Location{name_}, "no header was found",

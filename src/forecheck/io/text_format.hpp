@@ -31,9 +31,24 @@ struct TextLayout {
 
 [[nodiscard]] bool looks_like_json(std::string_view head);
 
-/// For JSON Lines or an array of objects. Each object is a row, and the columns are the keys that
-/// occur in `head`.
-[[nodiscard]] TextLayout find_json_layout(std::string_view head);
+/// For JSON Lines or an array of objects. Each object is a row, and the columns are the keys and
+/// the dotted paths that occur in `head`.
+[[nodiscard]] TextLayout find_json_layout(std::string_view head, const TextOptions& options);
+
+/// Whether the file may be a single object, which holds the table.
+[[nodiscard]] bool may_be_json_document(std::string_view head);
+
+/// That table, as objects. Returns the text as it is if it proves to be no single object.
+[[nodiscard]] std::string rows_of_json_document(std::string text, const std::string& file,
+                                                const TextOptions& options);
+
+/// `header_bytes` is where the header would end if the file were delimited text.
+[[nodiscard]] bool looks_like_markdown(std::string_view head, std::string_view path,
+                                       std::size_t header_bytes);
+
+/// The page's table, with a blank line in place of each other line.
+[[nodiscard]] std::string markdown_as_csv(std::string_view text, const std::string& file,
+                                          const TextOptions& options);
 
 /// Finds the header, and the delimiter unless the options give it. No names if there is no header.
 [[nodiscard]] TextLayout find_csv_layout(std::string_view head, const TextOptions& options);
@@ -53,11 +68,15 @@ struct RowEnd {
 
 [[nodiscard]] Names cells_of_row(std::string_view row, char delimiter);
 
+/// How some exporters make every row differ from the header.
+enum class RowHabit : std::uint8_t { kNone, kLacksLastCell, kHasUnnamedCell };
+
 /// Rows of delimited text, under a header of `width` cells and `unnamed` empty ones after them.
 class CsvFormat final : public TextFormat {
  public:
-  CsvFormat(char delimiter, std::size_t width, std::size_t unnamed)
-      : delimiter_(delimiter), width_(width), unnamed_(unnamed) {}
+  CsvFormat(char delimiter, std::size_t width, std::size_t unnamed,
+            RowHabit habit = RowHabit::kNone)
+      : delimiter_(delimiter), width_(width), unnamed_(unnamed), habit_(habit) {}
 
   [[nodiscard]] std::size_t take_whole_rows(std::string_view text) override;
   void check_end(std::string_view rest) const override;
@@ -70,6 +89,7 @@ class CsvFormat final : public TextFormat {
   char delimiter_;
   std::size_t width_;
   std::size_t unnamed_;
+  RowHabit habit_;
 };
 
 /// The fast path: splits rows in place if they have no quotes, end in LF or CRLF, are none of

@@ -41,9 +41,9 @@ Diagnostics less_allowed(const Diagnostics& found, const Recipe& recipe) {
 
 Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& progress) {
   check_options(options, purpose);
-  Input first = open_input(options.files.front(), options);
+  Input first = open_input(options.files.front(), options, progress);
   std::optional<Input> truth;
-  if (!options.truth.empty()) truth = open_input(options.truth, options);
+  if (!options.truth.empty()) truth = open_input(options.truth, options, progress);
   const Header* const truth_header = truth ? &truth->header : nullptr;
   Recipe recipe = make_recipe(options, purpose, first.header, truth_header);
 

@@ -44,6 +44,7 @@ void UnusedDates::add(const Chunk& chunk, const std::vector<std::pair<RowIndex, 
   const std::string& format = recipe_.options.date_format;
   CodedColumn times;
   for (Watch& watched : watches_) {
+    if (watched.column && chunk.find_nested(*watched.column)) watched.ruled_out = true;
     if (watched.ruled_out || !watched.column) continue;
     chunk.read_times({&*watched.column, 1}, format, times);
     for (std::size_t i = 0; i < rows.size() && !watched.ruled_out; ++i) {

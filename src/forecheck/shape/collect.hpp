@@ -11,7 +11,8 @@ struct Input {
   Header header;
   bool is_in_parts = false;  ///< It joins several files, whose order may be an accident.
 };
-[[nodiscard]] Input open_input(const std::string& name, const RecordOptions& options);
+[[nodiscard]] Input open_input(const std::string& name, const RecordOptions& options,
+                               const Progress& progress);
 
 /// A recipe's columns, as one table numbers them.
 struct Binding {

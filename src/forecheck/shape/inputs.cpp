@@ -52,19 +52,24 @@ void require_rows(const Table& table, const RecordOptions& options) {
 
 }  // namespace
 
-Input open_input(const std::string& name, const RecordOptions& options) {
+Input open_input(const std::string& name, const RecordOptions& options, const Progress& progress) {
   const std::optional<SuppliedTable> supplied =
       options.supplier ? options.supplier(name) : std::nullopt;
   if (supplied && supplied->is_file) InputLog::note_file(name);
+  const TextOptions text{.is_expected = expected_names(options),
+                         .delimiter = options.delimiter,
+                         .encoding = options.encoding,
+                         .with_checksum = options.checksums,
+                         .sheet = options.sheet,
+                         .requires_sheet = !options.sheet.empty() && options.truth.empty(),
+                         .progress = progress};
   std::unique_ptr<Decoder> decoder;
   if (!supplied) {
-    decoder = open_text(
-        name, {expected_names(options), options.delimiter, options.encoding, options.checksums});
+    decoder = open_text(name, text);
   } else if (supplied->stream) {
     decoder = open_arrow(name, supplied->stream);
   } else {
-    decoder = open_text(supplied->csv_file,
-                        {.is_expected = expected_names(options), .delimiter = ",", .alias = name});
+    decoder = open_workbook(name, supplied->sheets, text);
   }
   Header header(decoder->name(), decoder->layout().names);
   return {std::move(decoder), std::move(header), supplied && supplied->is_in_parts};
@@ -98,7 +103,7 @@ Table collect_forecasts(const Recipe& recipe, Input first, const Header* truth,
                         std::span<Lookout* const> lookouts, const Progress& progress) {
   auto file = recipe.options.files.begin();
   const auto next = [&] {
-    Input input = first.decoder ? std::move(first) : open_input(*++file, recipe.options);
+    Input input = first.decoder ? std::move(first) : open_input(*++file, recipe.options, progress);
     if (input.is_in_parts && recipe.lacks_order()) {
       throw InputError(Location{*file}, "the rows are in several files, and have no time",
                        "Pass ⟦--time COL⟧ or ⟦--unordered⟧; or ⟦--file-order⟧, if the files' names "

@@ -166,13 +166,17 @@ std::function<bool(std::string_view)> expected_names(const RecordOptions& option
        {join(options.forecast, ","), join(options.categories, ","), options.forecaster,
         options.category, options.outcome, options.time, options.event, options.issued,
         options.segment, options.successes, options.trials, options.by, options.weight,
-        options.series, options.cohort, options.lead_column}) {
+        options.baseline, options.series, options.cohort, options.lead_column}) {
     expected.insert(loose_name(list));
     for (const std::string_view item : split_at(list, ',')) {
       const std::string_view sum = split_at(item, '=').back();
+      expected.insert(loose_name(sum.substr(sum.find(':') + 1)));
       expected.insert(loose_name(sum));
       for (const std::string_view name : split_at(sum, '+')) expected.insert(loose_name(name));
     }
+  }
+  for (const std::string& where : options.where) {
+    expected.insert(loose_name(where.substr(0, where.find_first_of("=!<>"))));
   }
   expected.erase("");
   return [expected](std::string_view name) { return expected.contains(loose_name(name)); };
