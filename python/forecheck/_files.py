@@ -11,15 +11,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
+from forecheck._arrow import plain_stream
 from forecheck._errors import InputError, import_extra
-from forecheck._workbook import workbook_rows
+from forecheck._workbook import Sheet, workbook_sheets
 
 
 class OpenTable(NamedTuple):
-    """A table as python/src/tables.cpp takes it: a capsule, a CSV file, or columns."""
+    """A table as python/src/tables.cpp takes it: a capsule, sheets, or columns."""
 
     capsule: object = None
-    csv_file: bytes = b""
+    sheets: tuple[tuple[bytes, bytes, bytes], ...] = ()
     columns: tuple[tuple[bytes | memoryview | None, ...], ...] = ()
     rows: int = 0
     is_file: bool = False
@@ -40,31 +41,6 @@ def _reading(name: str, kind: str) -> Iterator[None]:
 
 def _arrow(module: str, name: str) -> Any:
     return import_extra(module, "arrow", f"{name}: reading it")
-
-
-def plain_stream(table: Any, name: str) -> object:
-    """A capsule of the table's stream, with the types that the C++ reader lacks cast to others."""
-    pa = _arrow("pyarrow", name)
-    reader = pa.RecordBatchReader.from_stream(table)
-
-    def plain(kind: Any) -> Any:
-        if pa.types.is_dictionary(kind):
-            return pa.dictionary(kind.index_type, plain(kind.value_type), kind.ordered)
-        if getattr(kind, "storage_type", None) == pa.binary(16) or type(kind) is type(pa.binary(1)):
-            return pa.binary()
-        return pa.float64() if pa.types.is_float16(kind) else kind
-
-    for field in reader.schema:
-        extension = (field.metadata or {}).get(b"ARROW:extension:name", b"").decode()
-        # Its dates are stored as counts, which would pass unseen by every guard on dates.
-        if getattr(field.type, "extension_name", extension) == "pandas.period":
-            raise InputError(
-                f'{name}, column "{field.name}": pandas periods cannot be read from Arrow or '
-                "Parquet\n  Store them as dates, with to_timestamp(), or pass the pandas table "
-                "itself."
-            )
-    schema = pa.schema(field.with_type(plain(field.type)) for field in reader.schema)
-    return (reader if schema == reader.schema else reader.cast(schema)).__arrow_c_stream__()
 
 
 def _natural_order(name: str) -> list[str | int]:
@@ -136,7 +112,9 @@ class ParquetFolder:
                 partition_base_dir=self.path,
             )
             reader = dataset.scanner(batch_readahead=2, fragment_readahead=2).to_reader()
-        return OpenTable(plain_stream(reader, self.path), is_in_parts=len(self.files) > 1)
+            return OpenTable(
+                plain_stream(reader, self.path, schemas), is_in_parts=len(self.files) > 1
+            )
 
 
 def _open_parquet(name: str, cleanup: ExitStack) -> OpenTable:
@@ -144,35 +122,43 @@ def _open_parquet(name: str, cleanup: ExitStack) -> OpenTable:
     with _reading(name, "Parquet"):
         file = cleanup.enter_context(parquet.ParquetFile(pa.OSFile(name)))
         reader = pa.RecordBatchReader.from_batches(file.schema_arrow, file.iter_batches())
-    return OpenTable(plain_stream(reader, name), is_file=True)
+        return OpenTable(plain_stream(reader, name), is_file=True)
 
 
 def _open_arrow_file(name: str, cleanup: ExitStack) -> OpenTable:
     pa = _arrow("pyarrow", name)
     with _reading(name, "Arrow"):
         file = pa.ipc.open_file(cleanup.enter_context(pa.OSFile(name)))
-    batches = map(file.get_batch, range(file.num_record_batches))
-    reader = pa.RecordBatchReader.from_batches(file.schema, batches)
-    return OpenTable(plain_stream(reader, name), is_file=True)
+        batches = map(file.get_batch, range(file.num_record_batches))
+        reader = pa.RecordBatchReader.from_batches(file.schema, batches)
+        return OpenTable(plain_stream(reader, name), is_file=True)
 
 
 def _open_arrow_stream(name: str, cleanup: ExitStack) -> OpenTable:
     pa = _arrow("pyarrow", name)
     with _reading(name, "Arrow"):
         reader = pa.ipc.open_stream(cleanup.enter_context(pa.OSFile(name)))
-    return OpenTable(plain_stream(reader, name), is_file=True)
+        return OpenTable(plain_stream(reader, name), is_file=True)
+
+
+def _as_csv(sheet: Sheet, cleanup: ExitStack) -> tuple[bytes, bytes, bytes]:
+    """So that titles, the header and row numbers are found as in any other file."""
+    width = max(map(len, sheet.rows), default=0)
+    text = cleanup.enter_context(tempfile.TemporaryFile("w", encoding="utf-8", newline=""))  # noqa: SIM115
+    csv.writer(text).writerows(
+        row + [""] * (width - len(row)) if any(row) else [] for row in sheet.rows
+    )
+    text.flush()
+    # The file has no name, so nothing is left behind if the process is killed.
+    return sheet.name.encode(), f"/dev/fd/{text.fileno()}".encode(), sheet.unworked_cell.encode()
 
 
 def _open_workbook(name: str, cleanup: ExitStack) -> OpenTable:
-    """By way of CSV, so that titles, the header and row numbers are found as in any other file."""
     with _reading(name, "an xlsx workbook"):
-        rows = workbook_rows(name)
-    width = max(map(len, rows), default=0)
-    text = cleanup.enter_context(tempfile.TemporaryFile("w", encoding="utf-8", newline=""))  # noqa: SIM115
-    csv.writer(text).writerows(row + [""] * (width - len(row)) if any(row) else [] for row in rows)
-    text.seek(0)
-    # The file has no name, so nothing is left behind if the process is killed.
-    return OpenTable(csv_file=os.fsencode(f"/dev/fd/{text.fileno()}"), is_file=True)
+        sheets = tuple(_as_csv(sheet, cleanup) for sheet in workbook_sheets(name))
+    if not sheets:
+        raise InputError(f"{name}: no visible sheet holds data\n  Name a file that has forecasts.")
+    return OpenTable(sheets=sheets, is_file=True)
 
 
 _OPENERS = {

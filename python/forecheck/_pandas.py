@@ -1,7 +1,10 @@
-"""What pandas holds that Arrow cannot, or would give another meaning."""
+"""What pandas and Polars hold that Arrow cannot, or would give another meaning."""
 
 import math
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
+
+_MOST_KEYS = 500  # With more, they are data, such as tokens, and not the names of fields.
 
 
 def text_of(value: Any) -> str | None:
@@ -12,6 +15,24 @@ def text_of(value: Any) -> str | None:
         return None
     # A week is spelled FIRST/LAST, and its outcome is known on the last day.
     return str(value).rpartition("/")[2] if hasattr(value, "asfreq") else str(value)
+
+
+def _is_nested(value: Any) -> bool:
+    return isinstance(value, Mapping | list | set) or getattr(value, "ndim", 0) > 0
+
+
+def spelled_columns(name: str, cells: Sequence[Any]) -> Iterator[tuple[str, list[str | None]]]:
+    """Python's objects as text. Dicts give a column for each key, under a dotted name."""
+    if not any(map(_is_nested, cells)):
+        yield name, [text_of(cell) for cell in cells]
+        return
+    keys = dict.fromkeys(key for cell in cells if isinstance(cell, Mapping) for key in cell)
+    if not keys or len(keys) > _MOST_KEYS:
+        yield f"{name} [a type that is not read]", [None] * len(cells)
+        return
+    for key in keys:
+        parts = [cell.get(key) if isinstance(cell, Mapping) else None for cell in cells]
+        yield from spelled_columns(f"{name}.{key}", parts)
 
 
 def dates_in(index: Any) -> dict[str, Any]:
@@ -41,7 +62,36 @@ def exportable(frame: Any) -> Any:
         for level in getattr(frame.index, "levels", [frame.index])
     ):
         frame = frame.reset_index(allow_duplicates=True)
-    for place, (_, column) in enumerate(frame.items()):
-        if _needs_spelling(column):
-            frame.isetitem(place, [text_of(value) for value in column])
+    places = [place for place, (_, column) in enumerate(frame.items()) if _needs_spelling(column)]
+    labels = list(frame.columns)
+    parts: dict[str, list[str | None]] = {}
+    for place in places:
+        (name, texts), *others = spelled_columns(str(labels[place]), list(frame.iloc[:, place]))
+        frame.isetitem(place, texts)
+        labels[place] = labels[place] if name == str(labels[place]) else name
+        parts.update(others)
+    if labels != list(frame.columns):
+        frame.columns = labels
+    for name, texts in parts.items():
+        frame[name] = frame.get(name, texts)
     return frame
+
+
+def exportable_polars(frame: Any) -> Any:
+    """Arrow would get a column of objects as their addresses."""
+    import polars as pl
+
+    def plain(column: Any) -> Iterator[Any]:
+        if column.dtype == pl.Object:
+            for name, texts in spelled_columns(column.name, column.to_list()):
+                yield pl.Series(name, texts, pl.String)
+        elif column.dtype == pl.Struct:
+            for field in column.struct.fields:
+                yield from plain(column.struct.field(field).alias(f"{column.name}.{field}"))
+        elif str(column.dtype).endswith("Int128"):
+            yield column.cast(pl.String)
+        else:
+            yield column
+
+    parts = {part.name: part for column in frame.get_columns() for part in plain(column)}
+    return pl.DataFrame(list(parts.values()))

@@ -1,12 +1,13 @@
 """Turns tables and arrays in memory into what the C++ reader takes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
+from forecheck._arrow import plain_stream
 from forecheck._errors import InputError
-from forecheck._files import OpenTable, plain_stream
+from forecheck._files import OpenTable
 from forecheck._keywords import options_of
-from forecheck._pandas import dates_in, exportable, text_of
+from forecheck._pandas import dates_in, exportable, exportable_polars, spelled_columns, text_of
 
 # The options that name one column, and so can be an array in its place.
 COLUMN_OPTIONS = [
@@ -21,7 +22,11 @@ class ArrowTable:
     """Anything with the Arrow C stream interface."""
 
     def __init__(self, table: Any, name: str) -> None:
-        self.table = exportable(table) if hasattr(table, "isetitem") else table
+        if hasattr(table, "isetitem"):
+            table = exportable(table)
+        elif type(table).__module__.startswith("polars") and hasattr(table, "get_columns"):
+            table = exportable_polars(table)
+        self.table = table
         self.name = name
 
     def open(self) -> OpenTable:
@@ -44,8 +49,10 @@ def _as_array(name: str, values: Any) -> Any:
     if np.ma.isMaskedArray(values):
         values = values.tolist()
     array = np.asarray(values)
-    if array.dtype.kind == "f" and "int" in str(getattr(values, "dtype", "")).lower():
-        array = np.array(list(values), object)  # As floats, large identifiers would merge.
+    # A gap turns whole numbers into floats, and large identifiers would then merge.
+    was_converted = array.dtype.kind == "f" and getattr(values, "dtype", None) is not array.dtype
+    if was_converted and array.ndim == 1 and (np.abs(array) >= 2.0**53).any():
+        array = np.array(getattr(values, "to_pylist", lambda: list(values))(), object)
     if array.dtype.kind == "U" and not hasattr(values, "dtype"):
         array = np.asarray(values, object)  # Or a NaN among texts would become one.
     if array.shape[1:] not in ((), (1,)) or array.ndim == 0:
@@ -55,11 +62,21 @@ def _as_array(name: str, values: Any) -> Any:
     return array.ravel() / np.timedelta64(1, "D") if array.dtype.kind == "m" else array.ravel()
 
 
-def _laid_out(name: str, values: Any) -> tuple[int, tuple[bytes | memoryview | None, ...]]:
-    """The column's length; and its name, Arrow format and buffers."""
+def _arrays_in(name: str, values: Any) -> Iterator[tuple[str, Any]]:
     import numpy as np
 
     array = _as_array(name, values)
+    if array.dtype.kind != "O":
+        yield name, array
+        return
+    for part, texts in spelled_columns(name, array):
+        yield part, np.array(texts, object)
+
+
+def _laid_out(name: str, array: Any) -> tuple[int, tuple[bytes | memoryview | None, ...]]:
+    """The column's length; and its name, Arrow format and buffers."""
+    import numpy as np
+
     kind = array.dtype.kind
     present = None
     if kind in "iuf":
@@ -76,7 +93,7 @@ def _laid_out(name: str, values: Any) -> tuple[int, tuple[bytes | memoryview | N
         )
     else:
         cells = array.astype(str) if kind == "S" else array
-        texts = [(text_of(cell) or "").encode() for cell in cells]
+        texts = [(text or "").encode() for text in (cells if kind == "O" else map(text_of, cells))]
         offsets = np.cumsum([0, *map(len, texts)], dtype=np.int64)
         form, buffers = "U", [offsets, np.frombuffer(b"".join(texts), np.uint8)]
     views = (None if buffer is None else buffer.data for buffer in [present, *buffers])
@@ -88,7 +105,11 @@ class Columns:
 
     def __init__(self, columns: Mapping[Any, Any], adds_dates: bool = True) -> None:
         indexes = [values.index for values in columns.values() if hasattr(values, "iloc")]
-        laid_out = {str(name): _laid_out(str(name), values) for name, values in columns.items()}
+        laid_out = {
+            name: _laid_out(name, array)
+            for key, values in columns.items()
+            for name, array in _arrays_in(str(key), values)
+        }
         lengths = {length for length, _ in laid_out.values()}
         if len(lengths) > 1:
             listed = ", ".join(f'"{name}" has {length:,}' for name, (length, _) in laid_out.items())
@@ -102,7 +123,7 @@ class Columns:
             )
         if indexes and adds_dates:  # As in a table, they show if the rows are shuffled.
             for name, dates in dates_in(indexes[0]).items():
-                laid_out.setdefault(name, _laid_out(name, dates))
+                laid_out.setdefault(name, _laid_out(*next(_arrays_in(name, dates))))
         self._table = OpenTable(
             columns=tuple(column for _, column in laid_out.values()), rows=max(lengths, default=0)
         )

@@ -3,9 +3,15 @@
 import datetime
 import warnings
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from forecheck._errors import InputError, import_extra
+from forecheck._errors import import_extra
+
+
+class Sheet(NamedTuple):
+    name: str
+    rows: list[list[str]]
+    unworked_cell: str
 
 
 def _spelled(cell: object) -> str:
@@ -26,32 +32,28 @@ def _rows_of(sheet: Any) -> list[list[str]]:
     return rows
 
 
-def _refuse_unworked_formulas(name: str, values: Any, formulas: Any) -> None:
+def _unworked_cell(values: Any, formulas: Any) -> str:
+    """The first formula that has no saved value, if there is one."""
     formulas.reset_dimensions()  # Some writers state them wrongly, which would cut rows off.
     for cell in (cell for row in formulas.iter_rows() for cell in row if cell.data_type == "f"):
         saved = values[cell.coordinate]
         if saved.value is None and saved.data_type == "n":  # An empty result is of type text.
-            raise InputError(
-                f"{name}, cell {cell.coordinate}: the formula has no saved value\n"
-                "  Open the workbook in a spreadsheet program, and save it."
-            )
+            return str(cell.coordinate)
+    return ""
 
 
-def workbook_rows(name: str) -> list[list[str]]:
-    """Those of the one visible sheet that has any data."""
+def workbook_sheets(name: str) -> list[Sheet]:
+    """The visible ones that have any data."""
     load = import_extra("openpyxl", "xlsx", f"{name}: reading it").load_workbook
+    sheets, formulas = [], None
     # The warnings are about styles.
     with Path(name).open("rb") as file, warnings.catch_warnings(action="ignore"):
-        book = load(file, data_only=True)
-        visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        sheets = {sheet.title: rows for sheet in visible if any(map(any, rows := _rows_of(sheet)))}
-        if len(sheets) > 1:
-            raise InputError(
-                f"{name}: several sheets hold data: {', '.join(map(repr, sheets))}\n"
-                "  Save one as a file of its own or, in Python, pass the table that "
-                "pandas.read_excel(file, sheet) gives."
-            )
-        for title, rows in sheets.items():
+        for sheet in load(file, data_only=True).worksheets:
+            if sheet.sheet_state != "visible" or not any(map(any, rows := _rows_of(sheet))):
+                continue
+            unworked = ""
             if not all(map(all, rows)):
-                _refuse_unworked_formulas(name, book[title], load(file, read_only=True)[title])
-    return next(iter(sheets.values()), [])
+                formulas = formulas or load(file, read_only=True)
+                unworked = _unworked_cell(sheet, formulas[sheet.title])
+            sheets.append(Sheet(sheet.title, rows, unworked))
+    return sheets

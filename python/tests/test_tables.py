@@ -2,6 +2,9 @@
 
 import datetime
 import decimal
+import os
+import signal
+import threading
 
 import numpy as np
 import openpyxl
@@ -179,14 +182,7 @@ def test_truth_may_be_a_table(frame):
             'row 2, column "forecast": "x"',
         ),
         ({"data": pd.DataFrame([[0.1, 1, 1]], columns=["p", "y", "y"])}, "name of its own"),
-        (
-            {
-                "data": pa.Table.from_pandas(
-                    pd.DataFrame({"at": pd.period_range("2024", periods=2)})
-                )
-            },
-            "periods",
-        ),
+        ({"forecast": [{"p": 0.5}], "outcome": [1]}, 'Did you mean "forecast.p"'),
         (
             {"forecast": np.array([0.1, np.inf]), "outcome": [1, 0]},
             'row 2, column "forecast": "inf"',
@@ -212,10 +208,33 @@ def test_a_workbook_is_numbered_as_on_screen(tmp_path):
     book.save(tmp_path / "a.xlsx")
     with pytest.raises(forecheck.InputError, match=r'a\.xlsx, row 5, column "forecast": "#DIV/0!"'):
         forecheck.score(tmp_path / "a.xlsx")
-    book["Other"].append(["more"])
-    book.save(tmp_path / "a.xlsx")
-    with pytest.raises(forecheck.InputError, match="several sheets"):
-        forecheck.score(tmp_path / "a.xlsx")
+
+
+def test_the_sheet_that_has_the_columns_is_read(tmp_path):
+    path, book = tmp_path / "a.xlsx", openpyxl.Workbook()
+    book.active.title = "Notes"
+    for row in [["prob", "the chance"], ["outcome", "what happened"], ["rows", "=1+1"]]:
+        book.active.append(row)
+
+    def add_sheet(title, chance):
+        sheet = book.create_sheet(title)
+        for row in [["prob", "outcome"], [chance, 1]]:
+            sheet.append(row)
+        book.save(path)
+
+    def brier(**options):
+        return forecheck.score(path, **options).forecasters[0].scores.brier
+
+    add_sheet("First try", 0.5)
+    assert brier() == 0.25
+    add_sheet("Second", 0.75)
+    with pytest.raises(forecheck.InputError, match=r'several sheets .*"First try", "Second"'):
+        brier()
+    assert (brier(sheet="First try"), brier(sheet="second")) == (0.25, 0.0625)
+    assert "--sheet 'First try'" in run(INSTALLED, "score", path).stderr
+    assert run(INSTALLED, "score", path, "--sheet", "First try").returncode == 0
+    with pytest.raises(forecheck.InputError, match='no sheet or table "Third"'):
+        brier(sheet="Third")
 
 
 def test_partitions_keep_their_names(tmp_path):
@@ -302,6 +321,7 @@ def test_shuffled_dates_are_noticed_in_any_index(frame):
         (pd.array(["a", None], "string"), ["a", "(blank)"]),
         (pd.Series([2**60 + 1, None], dtype="Int64"), [str(2**60 + 1), "(blank)"]),
         (["a", np.nan], ["a", "(blank)"]),
+        (pd.Categorical(pd.array([2**60 + 1, None])), [str(2**60 + 1), "(blank)"]),
     ],
 )
 def test_pandas_types_are_spelled_alike_in_tables_and_arrays(keys, groups):
@@ -374,3 +394,92 @@ def test_a_header_may_be_merged_down(tmp_path):
         book.active.merge_cells(cells)
     book.save(tmp_path / "a.xlsx")
     assert forecheck.score(tmp_path / "a.xlsx").forecasters[0].rows == 2
+
+
+def groups_in(result):
+    return sorted(one.group for one in result.forecasters)
+
+
+def test_large_identifiers_stay_apart_beside_a_gap():
+    keys = [2**60, 2**60 + 1, None]
+    for by in (pa.array(keys), pa.chunked_array([keys]), pl.Series(keys), [*keys[:2], np.nan]):
+        result = forecheck.score(forecast=[0.5] * 3, outcome=[1] * 3, by=by)
+        assert groups_in(result) == ["(blank)", str(2**60), str(2**60 + 1)]
+
+
+def test_polars_objects_are_read_by_their_values():
+    keys = pl.Series("key", [decimal.Decimal(n) for n in "1121"], pl.Object)
+    table = pl.DataFrame({"p": [0.5] * 4, "y": [1] * 4}).with_columns(keys)
+    assert groups_in(forecheck.score(table, by="key")) == ["1", "2"]
+
+
+def test_nested_tables_have_dotted_columns(tmp_path):
+    rows = [
+        {"question": {"tags": ["a"], "truth": {"won": won}}, "forecast": {"prob": p}}
+        for p, won in [(0.8, True), (0.3, False), (0.6, False)]
+    ]
+    rows.append({"question": None, "forecast": {"prob": 0.5}})
+    table = pa.Table.from_pylist(rows)
+    pq.write_table(table, tmp_path / "a.parquet")
+    for data in (table, tmp_path / "a.parquet", pl.DataFrame(rows), pd.DataFrame(rows)):
+        with pytest.warns(forecheck.ResultWarning, match="outcome"):
+            result = forecheck.score(data, forecast="forecast.prob", outcome="question.truth.won")
+        assert result.forecasters[0].scores.brier == pytest.approx(0.49 / 3)
+        with pytest.raises(forecheck.InputError, match="a type that is not read"):
+            forecheck.score(data, forecast="forecast.prob", by="question.tags")
+
+
+def test_an_evenly_spaced_index_is_a_column(frame, tmp_path):
+    table = frame[["good", "outcome"]].assign(time=range(2 * len(frame), 0, -2))
+    expected = forecheck.audit(table, forecast="good").forecasters
+    indexed = table.drop(columns="time").set_axis(pd.RangeIndex(2 * len(frame), 0, -2, name="time"))
+    indexed.to_parquet(tmp_path / "a.parquet")
+    (tmp_path / "parts").mkdir()
+    indexed[:100].to_parquet(tmp_path / "parts/1.parquet")
+    indexed[100:].to_parquet(tmp_path / "parts/2.parquet")
+    for data in (indexed, pa.table(indexed), tmp_path / "a.parquet", tmp_path / "parts"):
+        assert forecheck.audit(data, forecast="good", time="time").forecasters == expected
+
+
+@pytest.mark.parametrize("frequency", ["Y", "Q", "Q-MAR", "2M", "W", "W-WED", "D", "h", "min", "s"])
+def test_stored_periods_are_spelled_as_pandas_spells_them(frequency, tmp_path):
+    keys = [*pd.period_range("1969-12-20", periods=5, freq=frequency), None]
+    table = pd.DataFrame({"key": pd.PeriodIndex(keys), "p": 0.5, "y": 1})
+    table.to_parquet(tmp_path / "a.parquet")
+    expected = groups_in(forecheck.score(table, by="key"))
+    assert groups_in(forecheck.score(tmp_path / "a.parquet", by="key")) == expected
+    if frequency == "W":  # A process that has not used pandas sees another type.
+        scored = json_of("score", tmp_path / "a.parquet", "--by", "key", program=INSTALLED)
+        assert sorted(one["group"] for one in scored["forecasters"]) == expected
+
+
+def test_runs_are_decoded():
+    keys = pa.RunEndEncodedArray.from_arrays([2, 3], ["a", "b"])
+    table = pa.table({"key": keys, "p": [0.5] * 3, "y": [1] * 3})
+    scored = forecheck.score(table, by="key").forecasters
+    assert [(one.group, one.rows) for one in scored] == [("a", 2), ("b", 1)]
+
+
+def test_an_arrow_file_with_a_wild_offset_is_refused(tmp_path):
+    table = pa.table({"key": ["aaa", "bbb", "ccc"], "p": [0.5] * 3, "y": [1] * 3})
+    path, offsets = tmp_path / "a.arrow", np.array([0, 3, 6, 9], np.int32)
+    with pa.ipc.new_file(path, table.schema) as writer:
+        writer.write_table(table)
+    whole = path.read_bytes()
+    assert offsets.tobytes() in whole
+    path.write_bytes(
+        whole.replace(offsets.tobytes(), np.array([0, 2**30, 6, 9], np.int32).tobytes())
+    )
+    done = run(INSTALLED, "score", path)
+    assert done.returncode == 2
+    assert "cannot be read" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_ctrl_c_stops_the_wait_for_a_silent_pipe(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    timer = threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT))
+    timer.start()
+    with pytest.raises(KeyboardInterrupt):
+        forecheck.score(tmp_path / "pipe")
+    timer.join()

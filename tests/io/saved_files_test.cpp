@@ -1,4 +1,9 @@
+#include <pthread.h>
+#include <unistd.h>
 #include <zlib.h>
+
+#include <csignal>
+#include <thread>
 
 #include "support/reading/reading.hpp"
 #include "support/temp_file.hpp"
@@ -95,7 +100,7 @@ TEST(SavedFiles, FaultyJsonIsRefused) {
   const std::string good = "{\"p\":0.5,\"y\":1}\n";
   EXPECT_THAT(refusal(good + R"({"p":0.5,"y":})"), HasSubstr("row 2: the object is not valid"));
   EXPECT_THAT(refusal(good + R"({"p":0.5,"p":0.1})"), HasSubstr("this key twice"));
-  EXPECT_THAT(refusal(good + R"({"p":[0.5],"y":1})"), HasSubstr("is not a number"));
+  EXPECT_THAT(refusal(good + R"({"p":[0.5],"y":1})"), HasSubstr("the value is a list"));
   EXPECT_THAT(refusal(good + R"({"p":0.5)"), HasSubstr("stops short"));
   EXPECT_THAT(refusal("[" + good), HasSubstr("stops short"));
   EXPECT_THAT(refusal("// exported\n" + good), HasSubstr("row 1: this is not a JSON object"));
@@ -105,6 +110,42 @@ TEST(SavedFiles, GzipIsReadAndRefusedIfCutShort) {
   const std::string bytes = gzipped(kClean);
   EXPECT_EQ(numbers_in(read_text(bytes)), clean_numbers());
   EXPECT_THAT(refusal(bytes.substr(0, bytes.size() - 6)), HasSubstr("damaged or cut short"));
+}
+
+TEST(SavedFiles, OnlyAnotherMemberMayFollowAGzipMember) {
+  const std::string first = gzipped("p,y\n0.5,1\n");
+  const std::string next = gzipped("0.25,0\n");
+  EXPECT_THAT(forecasts_of(first + gzipped("") + next), ElementsAre(0.5, 0.25));
+  for (const std::string& rest : {'\0' + next.substr(1) + next, "0.25,0\n"s, "\x1f"s, "\0\0"s}) {
+    EXPECT_THAT(refusal(first + rest), HasSubstr("damaged or cut short"));
+  }
+}
+
+TEST(SavedFiles, ASignalDoesNotEndAPipe) {
+  struct sigaction handled = {};
+  struct sigaction before = {};
+  handled.sa_handler = [](int) {};
+  sigaction(SIGUSR1, &handled, &before);
+  std::array<int, 2> ends = {};
+  ASSERT_EQ(pipe(ends.data()), 0);
+  std::jthread writer([&, reader = pthread_self()] {
+    for (const char c : std::string_view(kClean)) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      pthread_kill(reader, SIGUSR1);
+      EXPECT_EQ(write(ends[1], &c, 1), 1);
+    }
+    close(ends[1]);
+  });
+  const RecordOptions options = options_of("/dev/fd/" + std::to_string(ends[0]));
+  EXPECT_EQ(numbers_in(read_dataset(options, ReadFor::kVerdicts)), clean_numbers());
+  writer.join();
+  close(ends[0]);
+  sigaction(SIGUSR1, &before, nullptr);
+}
+
+TEST(SavedFiles, AnEncodingThatWaitsForAnAccentKeepsTheLastLetter) {
+  EXPECT_THAT(names_in(panel_of("p,y,model\n0.5,1,anna", "--encoding windows-1258")),
+              ElementsAre("anna"));
 }
 
 TEST(SavedFiles, AnotherEncodingNeedsItsFlag) {

@@ -211,8 +211,12 @@ class ArrowDecoder final : public Decoder {
   void require_success(int status) const {
     if (status == 0) return;
     const char* const why = stream_->get_last_error(stream_.get());
-    throw InputError(Location{name_}, "cannot be read: " + printable(why == nullptr ? "" : why),
-                     "Check that the table is whole, and that its parts have the same columns.");
+    const std::string_view text = why == nullptr ? "" : why;
+    // pyarrow adds the traceback of a fault that passed through Python.
+    throw InputError(
+        Location{name_},
+        "cannot be read: " + printable(text.substr(0, text.find(". Detail: Python exception"))),
+        "Check that the table is whole, and that its parts have the same columns.");
   }
 
   bool open_next_part() override {

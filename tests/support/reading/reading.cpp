@@ -45,6 +45,7 @@ RecordOptions options_of(const std::string& flags) {
                                                      {"--always", &o.always},
                                                      {"--odds-format", &o.odds_format},
                                                      {"--weight", &o.weight},
+                                                     {"--sheet", &o.sheet},
                                                      {"--delimiter", &o.delimiter},
                                                      {"--encoding", &o.encoding},
                                                      {"--date-format", &o.date_format}};
