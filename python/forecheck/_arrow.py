@@ -3,9 +3,11 @@
 import json
 from collections.abc import Iterator, Sequence
 from importlib import import_module
+from itertools import chain
 from typing import Any
 
 from forecheck._errors import import_extra
+from forecheck._pandas import MOST_ITEMS
 
 _WEEKDAYS = ["SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT"]
 _UNITS = {"Y": "Y", "A": "Y", "M": "M", "D": "D", "h": "h", "H": "h", "min": "m", "T": "m"}
@@ -54,7 +56,21 @@ def _plain_type(kind: Any) -> Any:
     return pa.float64() if pa.types.is_float16(kind) else kind
 
 
-def _plain_columns(name: str, field: Any, column: Any) -> Iterator[tuple[str, Any]]:
+def _items_of(name: str, column: Any, widths: dict[str, int]) -> Iterator[tuple[str, Any]]:
+    """Those of short lists of numbers. The first batch settles how many there are."""
+    pa, compute = _pyarrow(), _pyarrow(".compute")
+    if not (pa.types.is_floating(item := column.type.value_type) or pa.types.is_integer(item)):
+        return
+    lengths = compute.list_value_length(column)
+    width = widths.setdefault(name, compute.max(lengths).as_py() or 0)
+    for place in range(width if width <= MOST_ITEMS else 0):
+        long_enough = compute.if_else(compute.greater(lengths, place), column, None)
+        yield f"{name}.{place}", compute.list_element(long_enough, place).cast(_plain_type(item))
+
+
+def _plain_columns(
+    name: str, field: Any, column: Any, widths: dict[str, int]
+) -> Iterator[tuple[str, Any]]:
     """A struct gives a column for each of its fields, under a dotted name."""
     pa = _pyarrow()
     if isinstance(column, pa.ExtensionArray):
@@ -63,13 +79,15 @@ def _plain_columns(name: str, field: Any, column: Any) -> Iterator[tuple[str, An
     if frequency := _frequency_of(field):
         yield name, _spelled_periods(column, frequency)
     elif pa.types.is_run_end_encoded(column.type):
-        yield from _plain_columns(name, field, _pyarrow(".compute").run_end_decode(column))
+        yield from _plain_columns(name, field, _pyarrow(".compute").run_end_decode(column), widths)
     elif pa.types.is_struct(column.type) and column.type.num_fields > 0:
         for part, values in zip(column.type, column.flatten(), strict=True):
-            yield from _plain_columns(f"{name}.{part.name}", part, values)
+            yield from _plain_columns(f"{name}.{part.name}", part, values, widths)
     else:
         kind = _plain_type(column.type)
         yield name, column if kind == column.type else column.cast(kind)
+        if isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType):
+            yield from _items_of(name, column, widths)
 
 
 def _named_ranges(schemas: Sequence[Any]) -> tuple[str, list[range]] | None:
@@ -105,18 +123,21 @@ def plain_stream(table: Any, name: str, parts: Sequence[Any] = ()) -> object:
     if index := _named_ranges(parts or [reader.schema]):
         reader = _with_index(reader, *index)
 
-    def plain(columns: Sequence[Any]) -> Any:
+    widths: dict[str, int] = {}
+
+    def plain(batch: Any) -> Any:
+        batch.validate(full=True)  # The C++ reader trusts every offset and code.
         named = [
             part
-            for field, column in zip(reader.schema, columns, strict=True)
-            for part in _plain_columns(field.name, field, column)
+            for field, column in zip(reader.schema, batch.columns, strict=True)
+            for part in _plain_columns(field.name, field, column, widths)
         ]
         return pa.record_batch([column for _, column in named], [name for name, _ in named])
 
-    def batches() -> Iterator[Any]:
-        for batch in reader:
-            batch.validate(full=True)  # The C++ reader trusts every offset and code.
-            yield plain(batch.columns)
-
-    schema = plain([pa.nulls(0, field.type) for field in reader.schema]).schema
-    return pa.RecordBatchReader.from_batches(schema, batches()).__arrow_c_stream__()
+    batches = (plain(batch) for batch in reader if batch.num_rows > 0)
+    if (first := next(batches, None)) is None:
+        empty = [pa.nulls(0, field.type) for field in reader.schema]
+        first = plain(pa.record_batch(empty, schema=reader.schema))
+    return pa.RecordBatchReader.from_batches(
+        first.schema, chain([first], batches)
+    ).__arrow_c_stream__()

@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from numbers import Real
 from typing import Any
 
+MOST_ITEMS = 32  # A longer list is an embedding or a series, and not a forecast.
 _MOST_KEYS = 500  # With more, they are data, such as tokens, and not the names of fields.
 
 
@@ -21,6 +23,15 @@ def _is_nested(value: Any) -> bool:
     return isinstance(value, Mapping | list | set) or getattr(value, "ndim", 0) > 0
 
 
+def _spelled_items(name: str, cells: Sequence[Any]) -> Iterator[tuple[str, list[str | None]]]:
+    """Those of short lists of numbers."""
+    lists = [cell if isinstance(cell, list) or getattr(cell, "ndim", 0) else [] for cell in cells]
+    width = max(map(len, lists))
+    if width <= MOST_ITEMS and all(isinstance(x, Real | None) for items in lists for x in items):
+        for k in range(width):
+            yield f"{name}.{k}", [text_of(items[k]) if k < len(items) else None for items in lists]
+
+
 def spelled_columns(name: str, cells: Sequence[Any]) -> Iterator[tuple[str, list[str | None]]]:
     """Python's objects as text. Dicts give a column for each key, under a dotted name."""
     if not any(map(_is_nested, cells)):
@@ -29,6 +40,7 @@ def spelled_columns(name: str, cells: Sequence[Any]) -> Iterator[tuple[str, list
     keys = dict.fromkeys(key for cell in cells if isinstance(cell, Mapping) for key in cell)
     if not keys or len(keys) > _MOST_KEYS:
         yield f"{name} [a type that is not read]", [None] * len(cells)
+        yield from _spelled_items(name, cells)
         return
     for key in keys:
         parts = [cell.get(key) if isinstance(cell, Mapping) else None for cell in cells]
@@ -88,6 +100,12 @@ def exportable_polars(frame: Any) -> Any:
         elif column.dtype == pl.Struct:
             for field in column.struct.fields:
                 yield from plain(column.struct.field(field).alias(f"{column.name}.{field}"))
+        elif column.dtype in (pl.List, pl.Array) and column.dtype.inner.is_numeric():
+            yield column
+            lists = column.cast(pl.List(column.dtype.inner)).list
+            width = lists.len().max() or 0
+            for k in range(width if width <= MOST_ITEMS else 0):
+                yield lists.get(k, null_on_oob=True).alias(f"{column.name}.{k}")
         elif str(column.dtype).endswith("Int128"):
             yield column.cast(pl.String)
         else:

@@ -415,18 +415,18 @@ def test_polars_objects_are_read_by_their_values():
 
 def test_nested_tables_have_dotted_columns(tmp_path):
     rows = [
-        {"question": {"tags": ["a"], "truth": {"won": won}}, "forecast": {"prob": p}}
+        {"question": {"tags": ["a"], "truth": {"won": won}}, "forecast": {"prob": [1 - p, p]}}
         for p, won in [(0.8, True), (0.3, False), (0.6, False)]
     ]
-    rows.append({"question": None, "forecast": {"prob": 0.5}})
+    rows.append({"question": None, "forecast": {"prob": [1.0]}})
     table = pa.Table.from_pylist(rows)
     pq.write_table(table, tmp_path / "a.parquet")
     for data in (table, tmp_path / "a.parquet", pl.DataFrame(rows), pd.DataFrame(rows)):
-        with pytest.warns(forecheck.ResultWarning, match="outcome"):
-            result = forecheck.score(data, forecast="forecast.prob", outcome="question.truth.won")
+        with pytest.warns(forecheck.ResultWarning):
+            result = forecheck.score(data, forecast="forecast.prob.1", outcome="question.truth.won")
         assert result.forecasters[0].scores.brier == pytest.approx(0.49 / 3)
         with pytest.raises(forecheck.InputError, match="a type that is not read"):
-            forecheck.score(data, forecast="forecast.prob", by="question.tags")
+            forecheck.score(data, forecast="forecast.prob.1", by="question.tags")
 
 
 def test_an_evenly_spaced_index_is_a_column(frame, tmp_path):

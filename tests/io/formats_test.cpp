@@ -21,7 +21,7 @@ constexpr const char* kNested =
 {"question": {"id": "q1", "resolution": false}, "forecast": {"prob": 0.3}, "ps": [0.7, 0.3]}
 {"question": {"id": "q2", "resolution": false}, "forecast": {"prob": 0.6}, "ps": [0.4, 0.6]}
 )";
-constexpr const char* kRows =
+constexpr const char* kThreeObjects =
     R"([{"prob": 0.8, "outcome": 1}, {"prob": 0.3, "outcome": 0}, {"prob": 0.6, "outcome": 0}])";
 
 TEST(NestedJson, APathIsAColumn) {
@@ -90,9 +90,11 @@ TEST(PythonsJson, NumbersIgnoreTheLocale) {
 
 TEST(JsonDocuments, TheTableIsFoundInEachUsualShape) {
   for (const std::string& text : std::vector<std::string>{
-           fmt::format("{{\n \"round\": \"r1\",\n \"rows\": {}\n}}\n", kRows),
-           fmt::format(R"({{"model": "m", "date": "2024", "data": {{"items": {}}}}})", kRows),
-           fmt::format(R"({{"schema": {{"fields": [{{"name": "]"}}]}}, "data": {}}})", kRows),
+           fmt::format("{{\n \"round\": \"r1\",\n \"rows\": {}\n}}\n", kThreeObjects),
+           fmt::format(R"({{"model": "m", "date": "2024", "data": {{"items": {}}}}})",
+                       kThreeObjects),
+           fmt::format(R"({{"schema": {{"fields": [{{"name": "]"}}]}}, "data": {}}})",
+                       kThreeObjects),
            R"({"prob": [0.8, 0.3, 0.6], "classes": [0, 1], "outcome": [1, 0, 0]})",
            R"({"prob": {"a": 0.8, "b": 0.3, "c": 0.6}, "outcome": {"a": 1, "b": 0, "c": 0}})",
            R"({"a": {"p": 0.8, "y": 1}, "b": {"p": 0.3, "y": 0}, "c": {"p": 0.6, "y": 0}})",
@@ -115,21 +117,25 @@ TEST(JsonDocuments, MayBeOfAnySize) {
 }
 
 TEST(JsonDocuments, TwoTablesNeedAChoice) {
-  const std::string text = fmt::format(R"({{"dev": [{{"p": 0.5, "y": 1}}], "test": {}}})", kRows);
+  const std::string text =
+      fmt::format(R"({{"dev": [{{"p": 0.5, "y": 1}}], "test": {}}})", kThreeObjects);
   EXPECT_THAT(refusal(text), AllOf(HasSubstr(R"("dev", "test")"), HasSubstr("--sheet test")));
   expect_the_three_rows(text, "--sheet test");
   EXPECT_THAT(forecasts_of(text, "--sheet dev"), ElementsAre(0.5));
   EXPECT_THAT(refusal(text, "--sheet train"), HasSubstr(R"(no sheet or table "train")"));
-  EXPECT_THAT(refusal(kRows, "--sheet test"), HasSubstr("has no sheets"));
+  EXPECT_THAT(refusal(kThreeObjects, "--sheet test"), HasSubstr("has no sheets"));
 }
 
 TEST(JsonDocuments, FaultsAreNamed) {
+  EXPECT_THAT(refusal(fmt::format("// saved\n{}", kThreeObjects)),
+              HasSubstr("this is not a JSON object"));
   EXPECT_THAT(refusal(R"({"model": "m", "rows": [{"chance": 0.5, "hit": 1}]})"),
               HasSubstr(R"(The columns are "chance", "hit".)"));
   EXPECT_THAT(refusal(R"({"p": [0.8, 0.3], "y": [1]})"), HasSubstr(R"(are not those of "p")"));
   EXPECT_THAT(refusal(R"({"columns": ["p", "y"], "data": [[0.8, 1], [0.3]]})"),
               HasSubstr("row 2: the row is not a list of 2 values"));
-  EXPECT_THAT(refusal(fmt::format(R"({{"a": 1 "rows": {}}})", kRows)), HasSubstr("not valid JSON"));
+  EXPECT_THAT(refusal(fmt::format(R"({{"a": 1 "rows": {}}})", kThreeObjects)),
+              HasSubstr("not valid JSON"));
 }
 
 TEST(UnevenHeaders, EveryRowMayLackTheLastCell) {
@@ -179,6 +185,12 @@ TEST(Markdown, RowsKeepTheirNumbersAndTablesNeedAChoice) {
   EXPECT_THAT(refusal(table + "\n" + table), HasSubstr("--sheet 1"));
   EXPECT_THAT(forecasts_of(table + "\n" + table + "| 0.1 | 0 |", "--sheet 2"),
               ElementsAre(0.5, 0.1));
+}
+
+TEST(Markdown, ACodeBlockIsOpened) {
+  expect_the_three_rows("```csv\r\np,y\r\n0.8,1\r\n0.3,0\r\n0.6,0\r\n```\r\n");
+  expect_the_three_rows(fmt::format("```json\n{{\"rows\": {}}}\n```", kThreeObjects));
+  EXPECT_THAT(refusal("```\np,y\nx,1\n```\n"), HasSubstr("row 3"));
 }
 
 TEST(Markdown, ATableInsideACellIsText) {

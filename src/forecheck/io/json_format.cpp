@@ -6,6 +6,10 @@
 namespace forecheck::reading {
 namespace {
 
+[[noreturn]] void refuse_stray_text() {
+  throw ChunkError(1, "", "this is not a JSON object", kExpectedJson);
+}
+
 /// Calls visit(fields, line) for each whole object.
 template <class Visit>
 void for_each_object(std::string_view text, const Visit& visit) {
@@ -39,7 +43,7 @@ class JsonFormat final : public TextFormat {
       } else if (c == ',' || static_cast<unsigned char>(c) <= ' ') {
         ++taken;
       } else if (taken == 0) {
-        throw ChunkError(1, "", "this is not a JSON object", kExpectedJson);
+        refuse_stray_text();
       } else {
         break;
       }
@@ -90,11 +94,14 @@ bool looks_like_json(std::string_view head) {
   head = trimmed(head);
   // A stray first line is then refused as such, and not taken for the header of a CSV file.
   if (head.substr(head.find('\n') + 1).starts_with("{\"")) return true;
+  if (head.starts_with("//") || head.starts_with("/*"))
+    head = trimmed(head.substr(head.find('\n') + 1));
   if (head.starts_with('[')) head = trimmed(head.substr(1));
   return head == "]" || (head.starts_with('{') && trimmed(head.substr(1)).starts_with('"'));
 }
 
 TextLayout find_json_layout(std::string_view head, const TextOptions& options) {
+  if (trimmed(head).substr(0, 1).find_first_not_of("{[") == 0) refuse_stray_text();
   // Logs hold embeddings, and maps whose keys are tokens. Those cost nothing unless they are named.
   std::size_t room_for_unnamed_paths = 500;
   TextLayout layout;

@@ -9,6 +9,19 @@
 namespace forecheck::reading {
 namespace {
 
+constexpr std::string_view kFence = "```";
+
+/// The inside of a code block, if the text is just one. Rows keep their numbers.
+std::string unfenced(std::string text) {
+  const std::size_t opening = text.find(kFence);
+  const std::size_t closing = text.find("\n" + std::string(kFence), opening);
+  if (closing != std::string::npos && trimmed(std::string_view(text).substr(closing)) == kFence) {
+    text.resize(closing);
+    text.erase(opening, text.find('\n', opening) - opening);
+  }
+  return text;
+}
+
 class TextDecoder final : public Decoder {
  public:
   TextDecoder(const std::string& path, const TextOptions& options)
@@ -30,6 +43,8 @@ class TextDecoder final : public Decoder {
 
  private:
   TextLayout find_layout(const std::string& path, const TextOptions& options) {
+    if (trimmed(stream_.head()).starts_with(kFence))
+      stream_.replace_all(unfenced(stream_.take_all()));
     const bool is_json = looks_like_json(stream_.head());
     if (is_json && may_be_json_document(stream_.head())) {
       stream_.replace_all(rows_of_json_document(stream_.take_all(), name_, options));
