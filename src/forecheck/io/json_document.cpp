@@ -198,6 +198,7 @@ class TableFinder {
     if (sample.empty()) return 0;
     TableOffer table{.name = std::move(name), .has_number = false, .size = size};
     std::set<std::string> expected;
+    bool has_chance = false;
     std::vector<JsonField> fields;
     std::size_t start = sample.find('{');
     for (std::size_t row = 1; row <= kRowsSampled && start < sample.size(); ++row) {
@@ -207,13 +208,15 @@ class TableFinder {
       for (const JsonField& field : fields) {
         if (field.is_nested || !options_.is_expected(field.path)) continue;
         expected.insert(field.path);
-        table.has_number =
-            table.has_number || parse_number(field.text.substr(0, field.text.find('%')));
+        const std::optional<double> number =
+            parse_number(field.text.substr(0, field.text.find('%')));
+        table.has_number = table.has_number || number.has_value();
+        has_chance = has_chance || (number >= 0.0 && number <= 1.0);
       }
       start = sample.find('{', *end);
     }
-    // The document itself is a row only if it looks like one.
-    if (size == 0 && !rows.write && (!table.has_number || expected.size() < 2)) return 0;
+    // The document itself is a row only if it has more than a model's name and a timestamp.
+    if (size == 0 && !rows.write && (!has_chance || expected.size() < 2)) return 0;
     table.expected_names = expected.size();
     offers_.push_back(std::move(table));
     tables_.push_back(std::move(rows));
