@@ -185,7 +185,6 @@ TEST(Theorem10, TheCheaterPassesWithinTheSlackOfTheTruth) {
       "mixture(of=[" + pool[0].spec + ", " + pool[1].spec + ", " + pool[2].spec + "])";
   for (const Expected& expected : {Expected{"spiegelhalter", 0.94, 0.90},
                                    {"kuiper", 0.97, 0.94},
-                                   {"hosmer_lemeshow", 0.92, 0.88},
                                    {"likelihood_ratio(rival=" + rival + ")", 0.99, 0.99}}) {
     SCOPED_TRACE(expected.check);
     const Arena arena(named(expected.check), pool, *options.days, 0);

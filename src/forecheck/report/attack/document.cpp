@@ -51,8 +51,15 @@ Table every_cheat(const AttackResult& result) {
       "passed", all, [](const Attacker& a) { return percent_rounded_down(a.pass_rate); },
       Align::kRight);
   table.add("of games", all, [](const Attacker& a) { return with_commas(a.games); }, Align::kRight);
-  table.add("how", all, [](const Attacker& a) { return how_it_cheats(a.recipe); });
   return table;
+}
+
+List key_to_cheats(const AttackResult& result) {
+  List key{{}, true};
+  for (const Attacker& attacker : result.attackers) {
+    key.items.push_back(title_of(attacker.recipe) + ": " + how_it_cheats(attacker.recipe));
+  }
+  return key;
 }
 
 std::string headline_of(const AttackResult& result) {
@@ -148,7 +155,7 @@ Document document_of(const AttackResult& result) {
     document.section("On outcomes like yours").add(like_text(result), Spacing::kUnder);
   }
   add_next_steps(result, document);
-  document.detail("Which cheats were tried?").add(every_cheat(result));
+  document.detail("Which cheats were tried?").add(every_cheat(result)).add(key_to_cheats(result));
   add_natures(result.pool, result, document.detail("How often did each forecaster pass?"));
   if (result.also_on) {
     Section& outside = document.section(page_only("And outside the pool?"));

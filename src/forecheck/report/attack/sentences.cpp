@@ -27,6 +27,7 @@ std::string confidence(const AttackResult& result) {
 
 std::string mixture_text(const Obstacle& obstacle) {
   constexpr double kWorthNaming = 0.02;
+  if (obstacle.natures.size() == 1) return nature_text(obstacle.natures.front());
   std::vector<std::string> parts;
   double named = 0;
   for (const Share& share : obstacle.natures) {
@@ -52,8 +53,8 @@ std::string why_not_everywhere(const AttackResult& result) {
           nature_text(obstacle.natures.front()), honest);
     case Obstacle::Reason::kMixture:
       return fmt::format(
-          "the check fails the truth itself, when nature is drawn in secret from {}. The true "
-          "probabilities, given the history, then pass {} of the time.",
+          "past outcomes are not enough. On {}, even the true probabilities given those alone pass "
+          "{} of the time.",
           mixture_text(obstacle), honest);
     case Obstacle::Reason::kTooFewGames:
       return "too few games to tell. The measured rates would earn a worse verdict, but their "
