@@ -79,21 +79,33 @@ class Claim(Fields):
     shown: bool | None
     log_e: float | None
     log_e_needed: float | None
+    p_value: float | None
+    p_needed: float | None
 
 
 class Knowledge(Claim):
     beats_base_rate: Claim
-    rows: int | None  # These three are not under if_independent.
+    rows: int | None  # This and the rest are not under if_independent.
     more_rows: int | None
+    more_steps: int | None
     toned_down: bool | None
+    recalibrated: bool | None
+    backwards: bool | None
+    rival: str | None
+    rivals: list[str] | None
 
 
 class Calibration(Fields):
     rejected: bool | None
     log_e: float | None
     log_e_needed: float | None
-    largest_term: str | None  # These two are not under if_independent.
+    largest_term: str | None  # This and the rest are not under if_independent.
     ece: float | None
+    vacuous: bool | None
+    expected: float | None
+    observed: int | None
+    slope: float | None
+    intercept: float | None
 
 
 class Claims(Fields):
@@ -199,6 +211,7 @@ class Edge(Fields):
     log_e_first: float | None
     log_e_second: float | None
     log_e_needed: float | None
+    p_value: float | None
 
 
 class DieboldMariano(Fields):
@@ -213,6 +226,7 @@ class Pair(Edge):
     rows: int
     advantage: float | None
     more_rows: int | None
+    more_steps: int | None
     sd: float | None
     log_advantage: float | None
     diebold_mariano: DieboldMariano | None
@@ -237,6 +251,8 @@ class PlanResult(Result):
     """Its table is one row."""
 
     rows: int
+    rows_hopeful: int | None
+    steps: int
     rows_two_sided: int | None
     paper_rows: int | None
     level: float

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <numbers>
 #include <vector>
 
 #include "forecheck/checks/figures.hpp"
@@ -115,10 +116,10 @@ TEST(Plan, ForALargeEdgeAchievesAtLeastItsPower) {
 
 TEST(Plan, GrowsWithPowerLeadAndRowsThatShareAStep) {
   const KnowledgeGoal goal{0.5, 0.0005};
-  EXPECT_NEAR(plan_study({goal}).rows, 8460, 5);
-  EXPECT_NEAR(plan_study({.goal = goal, .power = 0.9}).rows, 11'010, 5);
+  EXPECT_NEAR(plan_study({goal}).rows, 9704, 5);
+  EXPECT_NEAR(plan_study({.goal = goal, .power = 0.9}).rows, 12'371, 5);
   EXPECT_EQ(plan_study({.goal = goal, .lead = 2, .rows_per_step = 5}).rows,
-            10 * plan_study({goal}).rows);
+            10 * plan_study({.goal = goal, .level = kDefaultLevel / std::numbers::e}).rows);
 }
 
 double distance_power(const DistanceGoal& goal, double segments, double truth) {

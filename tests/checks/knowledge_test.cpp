@@ -240,14 +240,15 @@ TEST(Knowledge, PersistenceGainsNothingFromItsOwnGaps) {
   EXPECT_GT(with_gaps_deleted, kDefaultLevel + rate_tolerance(kDefaultLevel, kTrials));
 }
 
-TEST(Knowledge, ARicherModelOfHistoryCountsAsKnowledge) {
+TEST(Knowledge, ARicherModelOfHistoryCanCountAsKnowledge) {
   constexpr std::size_t kTrials = 300;
   const double rate = mean_of(kTrials, [](RandomStream& coins) {
     OwnedRecord record{.outcomes = draw_outcomes(Climate::kRegimes, 2000, coins)};
     record.forecasts = filter_regimes(record.outcomes);
     return passes(record);
   });
-  EXPECT_GE(rate, 0.99 - rate_tolerance(0.99, kTrials));
+  RecordProperty("rate", std::to_string(rate));
+  EXPECT_GT(rate, kDefaultLevel + rate_tolerance(kDefaultLevel, kTrials));
 }
 
 TEST(Knowledge, ABlendHasNoEvidenceOnAnyOutcomesButByRecalibration) {

@@ -171,15 +171,14 @@ TEST(Threads, ChangeNoBitOfALongAudit) {
 TEST(Wording, RowsThatShareATimeGetTheCautiousVerdictAndTheOtherBesideIt) {
   const std::string table = expert_table(600, 100);
   EXPECT_THAT(said(table),
-              AllOf(HasSubstr("knowledge not shown"),
-                    HasSubstr("Only if rows sharing a time are independent: it knows something"),
-                    HasSubstr("design effect"), HasSubstr("--independent")));
+              AllOf(HasSubstr("knowledge not shown"), HasSubstr("It would be shown with"),
+                    HasSubstr("--independent, if different events are independent")));
   EXPECT_THAT(said(table, "--independent"), HasSubstr("KNOWS SOMETHING"));
 }
 
 TEST(Wording, SaysWhyNothingCouldBeShown) {
   EXPECT_THAT(said(expert_table(100, 100)), HasSubstr("Every row has the same time"));
-  EXPECT_THAT(said("prob,outcome\n0.9,1\n0.1,0\n0.9,1\n"), HasSubstr("fewer than 7 rows"));
+  EXPECT_THAT(said("prob,outcome\n0.9,1\n0.1,0\n0.9,1\n"), HasSubstr("fewer than 6 rows"));
   EXPECT_THAT(said("prob,outcome\n1,1\n1,1\n1,1\n"),
               AllOf(HasSubstr("Every outcome was the same"), HasSubstr("AUC and skill are undef")));
 }
@@ -187,8 +186,8 @@ TEST(Wording, SaysWhyNothingCouldBeShown) {
 TEST(Wording, NamesTheAssumptionsOfALeadAndOfUnorderedRows) {
   EXPECT_THAT(said(expert_table(400), "--lead 3"), HasSubstr("The lead is 3 steps"));
   EXPECT_THAT(said(expert_table(400), "--unordered"),
-              AllOf(HasSubstr("assumes independent rows; beats the base rate only"),
-                    HasSubstr("for a single look")));
+              AllOf(HasSubstr("different events are independent"),
+                    HasSubstr("It beats the base rate, even"), HasSubstr("for a single look")));
 }
 
 TEST(Wording, PersistenceReachesOnlyTheLowerRung) {
@@ -199,8 +198,10 @@ TEST(Wording, PersistenceReachesOnlyTheLowerRung) {
     last = draw_event(coins, p);
     table += fmt::format("{},{}\n", p, last);
   }
-  EXPECT_THAT(said(table), AllOf(HasSubstr("knowledge not shown"), HasSubstr("Beats the base rate"),
-                                 HasSubstr("not shown to beat recent trend and persistence")));
+  EXPECT_THAT(
+      said(table),
+      AllOf(HasSubstr("knowledge not shown"), HasSubstr("It beats the base rate"),
+            HasSubstr("the recent past explains as much"), Not(HasSubstr("would settle it"))));
 }
 
 TEST(Wording, WarnsOfInvertedForecastsAndOnlyOfThem) {

@@ -100,7 +100,7 @@ TEST(CompareCommand, SaysWhatTheIntervalAveragesOverWhenRowsShareATime) {
     }
   }
   EXPECT_THAT(unwrapped(compare(table, "--forecast a,b").out),
-              AllOf(HasSubstr("a BEATS b"), HasSubstr("900 times, each counting equally"),
+              AllOf(HasSubstr("no win is claimed"), HasSubstr("900 times, each counting equally"),
                     HasSubstr("counting each row equally, b had the better score")));
   EXPECT_THAT(unwrapped(compare(table, "--forecast a,b --independent").out),
               AllOf(HasSubstr("b BEATS a"), HasSubstr("assumed independent")));
@@ -124,8 +124,8 @@ TEST(PlanCommand, AnswersEachKindOfStudy) {
   };
   EXPECT_EQ(rows("--check 'biased(alpha=0.1, beta=0.1)'"), 1'497'867);
   EXPECT_EQ(rows("--check 'biased(alpha=0.1, beta=0.1)' --level 0.01"), 2'302'586);
-  EXPECT_EQ(rows("--base-rate 0.5 --skill 0.04"), 423);
-  EXPECT_EQ(rows("--check knowledge --base-rate 0.5 --gain 0.01"), 423);
+  EXPECT_EQ(rows("--base-rate 0.5 --skill 0.04"), 486);
+  EXPECT_EQ(rows("--check knowledge --base-rate 0.5 --gain 0.01"), 486);
   EXPECT_EQ(rows("--advantage 0.0049 --sd 0.068"), 3258);
   EXPECT_THAT(unwrapped(run_shell("forecheck plan --check 'segment(k=10)' --distance 0.1").out),
               HasSubstr("cannot certify that with any number"));

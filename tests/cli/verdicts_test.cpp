@@ -104,7 +104,7 @@ TEST(Verdicts, SayWhoAddsToAMarketAndWhoIsWorse) {
 
 TEST(Verdicts, OfferTheChoicesThatWouldShowKnowledgeAndEachDoes) {
   const Simulated season("prob,outcome", 28, 50, 7, [](RandomStream& coins, int, int) {
-    const double p = with_signal(coins, 0.4, 1.5);
+    const double p = with_signal(coins, 0.4, 1.1);
     return said_and_drawn(coins, p, p);
   });
   EXPECT_THAT(season.says("audit"),

@@ -42,11 +42,15 @@ TEST(Rule, FailsOnAnUndefinedFigureWhereverItIsNamed) {
 }
 
 TEST(Rule, MayNameEveryFigureAtOnce) {
-  OwnedRecord record = kRecord;
-  record.baseline.assign(4, 0.5);
+  OwnedRecord record;
+  for (std::size_t row = 0; row < 40; ++row) {
+    record.outcomes.push_back(kRecord.outcomes[row % 4]);
+    record.forecasts.push_back(kRecord.forecasts[row % 4]);
+  }
+  record.baseline.assign(40, 0.5);
   std::string rule = "true";
   for (const FigureInfo& figure : figure_table()) {
-    rule += " and " + std::string(figure.name) + " < 10";
+    rule += " and " + std::string(figure.name) + " < 50";
   }
   EXPECT_TRUE(verdict_of(rule, record).passed);
 }

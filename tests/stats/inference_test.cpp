@@ -44,9 +44,20 @@ TEST(Classical, StatisticsWorkedByHand) {
   EXPECT_NEAR(*calibration_error(rows), 1.8 / 4, 1e-12);
   EXPECT_NEAR(residual.spiegelhalter->statistic, 1 / std::sqrt(0.36 * 0.32 + 0.04 * 0.48), 1e-12);
   const RankTests rank = rank_tests(RankedRows(rows));
-  const double chi_squared = 2.56 / 0.32 + 0.04 / 0.48;
-  EXPECT_NEAR(rank.hosmer_lemeshow->statistic, chi_squared, 1e-12);
-  EXPECT_NEAR(rank.hosmer_lemeshow->p_value, std::exp(-chi_squared / 2), 1e-12);
+  EXPECT_FALSE(rank.hosmer_lemeshow);  // Its groups need a variance of 5.
+
+  const auto hosmer_lemeshow_of = [](const OwnedRecord& once, std::size_t copies) {
+    OwnedRecord many;
+    for (std::size_t row = 0; row < 4 * copies; ++row) {
+      many.outcomes.push_back(once.outcomes[row % 4]);
+      many.forecasts.push_back(once.forecasts[row % 4]);
+    }
+    return rank_tests(RankedRows({many.forecasts, many.outcomes})).hosmer_lemeshow.value();
+  };
+  const double chi_squared = 20 * (2.56 / 0.32 + 0.04 / 0.48);
+  EXPECT_NEAR(hosmer_lemeshow_of(record, 20).statistic, chi_squared, 1e-9);
+  EXPECT_NEAR(std::log(hosmer_lemeshow_of(record, 20).p_value), -chi_squared / 2, 1e-9);
+  EXPECT_NEAR(hosmer_lemeshow_of(record, 10).statistic, 10 * 1.4 * 1.4 / 0.8, 1e-9);  // Merged.
   EXPECT_NEAR(rank.kuiper->statistic, 1.6 / std::sqrt(0.8), 1e-12);
   EXPECT_NEAR(rank.ks->statistic, 1.6 / std::sqrt(0.8), 1e-12);
 }

@@ -113,6 +113,8 @@ void estimate_shortfall(ForecasterResult& forecaster) {
   const Evidence& evidence = findings.claims.knowledge;
   if (evidence.suffices() || evidence.p_value || !scores["skill"] || findings.contested_rows == 0)
     return;
+  // Its edge on the base rate is then the rival's, and more rows would not change that.
+  if (findings.claims.beats_base_rate.suffices() && evidence.log_e <= 0) return;
   const double rate = scores.events.size() == 1 ? scores.events.front().base_rate : 0.5;
   const bool goes_by_ranks = findings.discriminates &&
                              (findings.timing.cohorts || findings.credit >= Credit::kRecalibrated);

@@ -54,12 +54,16 @@ Interval rows_for_knowledge(double base_rate, double gain, double level, double 
   constexpr double kFewestEvents = 5;
   // What the wider rivals, and the share that is kept for recalibration, cost on average.
   constexpr double kRivalsCost = 1;
-  const auto rows_at = [&](double growth) {
-    return std::max(rows_for_evidence(growth, kRivalsCost - std::log(level), power),
-                    kFewestEvents / std::min(base_rate, 1 - base_rate));
+  const auto rows_at = [&](double growth, double variance) {
+    return std::max(
+        steps_to_reach(kOverhead + kRivalsCost - std::log(level), 1, std::sqrt(variance), power) /
+            growth,
+        kFewestEvents / std::min(base_rate, 1 - base_rate));
   };
   const Interval growth = knowledge_growth(base_rate, gain);
-  return {rows_at(growth.upper), rows_at(growth.lower)};
+  // Evidence from alerts comes in a few large lumps, so it varies more.
+  const double lump = std::abs(std::log(base_rate / (1 - base_rate)));
+  return {rows_at(growth.upper, 2), rows_at(growth.lower, 2 * std::max(1.0, lump))};
 }
 
 double rows_for_comparison(double advantage, double sd, double level, double power) {

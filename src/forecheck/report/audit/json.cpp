@@ -39,13 +39,17 @@ Json claims_json(const Claims& claims) {
   const auto of = [](const Evidence& evidence, const char* decision) -> Json {
     return {{decision, evidence.suffices()},
             {"log_e", evidence.log_e},
-            {"log_e_needed", evidence.log_needed},
-            {"p_value", evidence.p_value},
-            {"p_needed", when(evidence.p_value.has_value(), evidence.p_needed)}};
+            {"log_e_needed", evidence.log_needed}};
   };
   Json json = {{"knowledge", of(claims.knowledge, "shown")},
                {"calibration", of(claims.miscalibration, "rejected")}};
-  json["knowledge"]["beats_base_rate"] = of(claims.beats_base_rate, "shown");
+  const auto with_p_value = [&](const Evidence& evidence) {
+    return of(evidence, "shown") +
+           Json{{"p_value", evidence.p_value},
+                {"p_needed", when(evidence.p_value.has_value(), evidence.p_needed)}};
+  };
+  json["knowledge"] = with_p_value(claims.knowledge);
+  json["knowledge"]["beats_base_rate"] = with_p_value(claims.beats_base_rate);
   return json;
 }
 

@@ -77,7 +77,7 @@ RunningCounts running_counts(const Cells& cells, bool from_baseline) {
 }  // namespace
 
 Features season_features(const Contested& rows, std::size_t harmonics) {
-  if (!spans(rows, harmonics > 4 ? 2 * kYear - 30 : 300, kYear / 2)) return {};
+  if (!spans(rows, harmonics > 4 ? 3 * kYear - 30 : 300, kYear / 2)) return {};
   return harmonics_of(rows, kYear, harmonics);
 }
 

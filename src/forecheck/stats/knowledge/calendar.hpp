@@ -7,7 +7,7 @@
 // The patterns in time that anyone could know. Each is empty where the record could not show it.
 namespace forecheck {
 
-/// Harmonics of the year. It needs 300 days of dates, and two years for more than four harmonics.
+/// Harmonics of the year. It needs 300 days of dates, and three years for more than four harmonics.
 [[nodiscard]] Features season_features(const Contested& rows, std::size_t harmonics);
 
 /// The day of the week. It needs 56 days of dates, some less than a week apart.

@@ -57,6 +57,8 @@ class PatternSearch {
     Features features;
     double gain;
     double searched;
+    bool
+        counted;  ///< Otherwise it may only mimic a drift, which the moving averages follow better.
   };
 
   [[nodiscard]] std::size_t series() const noexcept { return cells_->series_ends().size(); }
@@ -128,7 +130,7 @@ class PatternSearch {
       count_if_clear(rival, fit, parameters, {std::move(wider)});
       if (fit - by_luck <= clearest) continue;
       clearest = fit - by_luck;
-      shown = {rival, form, fit - base_fit_, searched};
+      shown = {rival, form, fit - base_fit_, searched, fit > needed(parameters)};
     }
     if (shown) shown_.push_back(*shown);
     return shown.has_value();
@@ -136,19 +138,21 @@ class PatternSearch {
 
   /// A sharp pattern, such as a monsoon, shows first in the few harmonics and then needs more.
   void try_sharper(const Features& form) {
-    if (form.empty()) return;
     Shown& blunt = shown_.back();
+    if (form.empty() || !blunt.counted) return;
     Regression wider = base_->with(form);
     const double more = free_classes() * static_cast<double>(form.size() - blunt.features.size());
     const double by_luck = base_fit_ + blunt.gain + luck(more, more / 4);
     const double fit = wider.fit(by_luck);
     if (fit <= by_luck) return;
-    blunt = {blunt.rival, form, fit - base_fit_, 0};
+    blunt = {blunt.rival, form, fit - base_fit_, 0, true};
     const double parameters = wider.parameters();
     count_if_clear(blunt.rival, fit, parameters, {std::move(wider)});
   }
 
   void try_calendar() {
+    if (series() > 1) try_in_each_series(Rival::kSeries, {});
+    if (search_.clearest.rival == Rival::kSeries) search_.plainest = search_.clearest;
     const Features season = season_features(rows_, 4);
     const auto first = [&](std::ptrdiff_t harmonics) {
       return Features(season.begin(), season.begin() + std::ssize(season) * harmonics / 4);
@@ -168,7 +172,6 @@ class PatternSearch {
     try_each(Rival::kTrend, {trend_features(rows_)});
 
     if (series() == 1) return;
-    try_in_each_series(Rival::kSeries, {});
     if (!season.empty()) try_in_each_series(Rival::kSeason, first(1));
     if (!season.empty()) try_in_each_series(Rival::kSeason, season);
     if (!weekday.empty()) try_in_each_series(Rival::kWeekday, weekday);
@@ -193,6 +196,18 @@ class PatternSearch {
   }
 
   void try_together() {
+    // Where nothing counted alone, slow patterns together would only follow a drift.
+    const auto is_slow = [](const Shown& shown) {
+      return shown.rival == Rival::kSeason || shown.rival >= Rival::kJump;
+    };
+    double strongest_slow = 0;
+    for (const Shown& shown : shown_)
+      strongest_slow = std::max(strongest_slow, is_slow(shown) ? shown.gain : 0);
+    if (std::ranges::none_of(shown_, &Shown::counted)) {
+      std::erase_if(shown_, [&](const Shown& shown) {
+        return is_slow(shown) && shown.gain < strongest_slow;
+      });
+    }
     if (shown_.size() < 2) return;
     Features all;
     double searched = 0;
