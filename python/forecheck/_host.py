@@ -1,7 +1,9 @@
 """One call of a command: its options, and all that the C++ job asks of Python."""
 
 import os
+import signal
 import sys
+import threading
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -10,8 +12,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from forecheck import _core
 from forecheck._errors import InputError, ResultWarning
+from forecheck._exit import jobs
 from forecheck._files import OpenTable, open_file
 from forecheck._keywords import Option, options_of, refuse_unknown
+from forecheck._pieces import JsonPieces
 from forecheck._result import Result
 
 if TYPE_CHECKING:
@@ -27,7 +31,7 @@ class Table(Protocol):
 
 class Reports(NamedTuple):
     text: str
-    json: str
+    json: JsonPieces
     html: str
     charts: str
 
@@ -54,6 +58,7 @@ class Host:
         self.wants_html = wants_html
         self.is_worker = False
         self._cleanup = ExitStack()
+        self._json = JsonPieces()
         self._started = 0.0
         self._has_drawn = False
 
@@ -112,7 +117,7 @@ class Host:
     def _running(self) -> Iterator[None]:
         self._started = time.monotonic()
         try:
-            with self._cleanup:
+            with jobs.one_more(), self._cleanup:
                 yield
         finally:
             if self._has_drawn:
@@ -121,7 +126,9 @@ class Host:
 
     def run(self, spread: Spread | None = None) -> Reports:
         with self._running():
-            return Reports(*(text.decode(errors="replace") for text in _core.run(self, spread)))
+            self._json = JsonPieces()
+            text, page, charts = (form.decode(errors="replace") for form in _core.run(self, spread))
+            return Reports(text, self._json, page, charts)
 
     def run_part(self, first: int = 0, end: int = 0, task: bytes = b"") -> bytes:
         with self._running():
@@ -134,6 +141,14 @@ class Host:
         return twin
 
     # The C++ job calls the methods below.
+
+    @staticmethod
+    def is_stopped_by_ctrl_c() -> bool:
+        is_main = threading.current_thread() is threading.main_thread()
+        return is_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+    def take_json(self, piece: bytes) -> None:
+        self._json.add(piece)
 
     def open_table(self, name: bytes) -> OpenTable | None:
         text = os.fsdecode(name)

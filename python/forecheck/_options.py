@@ -85,7 +85,7 @@ class ReplayOptions(ScoreOptions, total=False):
 
 class AuditOptions(ScoreOptions, total=False):
     require: str | Sequence[str] | None
-    rule: str | None
+    rule: Player | None
     level: float
     seed: int
     curves: bool

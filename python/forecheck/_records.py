@@ -134,6 +134,7 @@ def audit(
     that would name a column are arrays. ``forecast`` may then also be a dict of arrays by
     forecaster, or an array with a column for each of the outcomes 0, 1, 2, ...
 
+    ``rule`` may be a ``function(forecast, outcome) -> bool``, which the decoys are put to as well.
     Requirements that were not met are in the result's ``unmet``. A Dask ``client`` audits each
     group on a worker, if ``data`` is a folder of Parquet files partitioned on the column ``by``.
     """

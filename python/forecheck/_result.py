@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from forecheck import _core
 from forecheck._errors import InputError, import_extra
+from forecheck._pieces import JsonPieces
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -68,6 +69,8 @@ class Fields:
 
 
 def _public(fields: Any) -> dict[str, Any]:
+    if isinstance(fields, Result):
+        fields._read_long_list()
     return {name: value for name, value in vars(fields).items() if not name.startswith("_")}
 
 
@@ -98,7 +101,8 @@ class Result(Fields):
     diagnostics: list[Diagnostic]
 
     _text: str
-    _json: str
+    _json: JsonPieces
+    _unread: str | None  # The key of a long list, until its items are first wanted.
     _html: str
     _charts: str
     _make_html: Callable[[], tuple[str, str]] | None
@@ -106,14 +110,30 @@ class Result(Fields):
     def __init__(
         self,
         text: str,
-        json_text: str,
+        json_text: str | JsonPieces,
         page: str = "",
         charts: str = "",
         make_html: Callable[[], tuple[str, str]] | None = None,
     ) -> None:
-        super().__init__(json.loads(json_text))
-        self.__dict__.update(_text=text, _json=json_text, _html=page, _charts=charts)
+        pieces = JsonPieces([json_text.encode()]) if isinstance(json_text, str) else json_text
+        fields = json.loads(pieces.frame() if pieces.is_long else pieces.whole())
+        unread = pieces.long_key() if pieces.is_long else None
+        fields.pop(unread, None)
+        super().__init__(fields)
+        self.__dict__.update(_text=text, _json=pieces, _unread=unread, _html=page, _charts=charts)
         self.__dict__.update(_make_html=None if page else make_html)
+
+    def _read_long_list(self) -> None:
+        if (key := self._unread) is not None:
+            (hint,) = typing.get_args(_hints(type(self))[key])
+            self.__dict__.update({key: list(map(hint, self._json.items())), "_unread": None})
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if name == self.__dict__.get("_unread"):
+                self._read_long_list()
+            return object.__getattribute__(self, name)
 
     def __repr__(self) -> str:
         return self._text.rstrip("\n")
@@ -133,7 +153,7 @@ class Result(Fields):
 
     def to_dict(self) -> dict[str, Any]:
         """What the command prints with ``--json``. Infinity is ``"inf"`` there."""
-        parsed: dict[str, Any] = json.loads(self._json)
+        parsed: dict[str, Any] = json.loads(self._json.whole())
         return parsed
 
     def _rows(self) -> Iterator[Row]:

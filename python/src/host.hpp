@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "forecheck/catalog/host_functions.hpp"
-#include "forecheck/core/progress.hpp"
 #include "forecheck/io/supplied_table.hpp"
 
 // What a job asks of Python. `host` is a forecheck._host.Host, and must outlive what is made from
@@ -33,9 +32,5 @@ namespace nb = nanobind;
 
 [[nodiscard]] HostFunctions functions_of(nb::handle host);
 [[nodiscard]] TableSupplier tables_of(nb::handle host);
-
-/// Lets Python handle signals ten times a second, on the calling thread. What a handler raises
-/// stops the job.
-[[nodiscard]] Progress progress_of(nb::handle host);
 
 }  // namespace forecheck::python

@@ -1,13 +1,16 @@
 #include <array>
 #include <exception>
+#include <new>
 #include <string>
 #include <vector>
 
 #include "forecheck/api/jobs.hpp"
 #include "forecheck/core/error.hpp"
+#include "forecheck/core/stopping.hpp"
 #include "forecheck/report/render/render.hpp"
 #include "host.hpp"
 #include "parts.hpp"
+#include "watch.hpp"
 
 // python/forecheck/_core.pyi describes these functions.
 
@@ -35,8 +38,9 @@ nb::list described(const char* command) {
 template <class Work>
 auto with_request(nb::handle host, const Work& work) {
   const Job& job = job_named(nb::str(host.attr("command")).c_str());
+  Watch watch(host);
   Request request{.record = {.supplier = tables_of(host)},
-                  .run = {.progress = progress_of(host)},
+                  .run = {.progress = watch.progress()},
                   .caller = Caller::kPython,
                   .wants_charts = nb::cast<bool>(host.attr("wants_html"))};
   const OptionGroups groups = job.options(request);
@@ -48,8 +52,13 @@ auto with_request(nb::handle host, const Work& work) {
   const HostFunctions functions = functions_of(host);
   const HostScope scope(functions);
   const InputLog inputs;
-  const nb::gil_scoped_release release;
-  return work(job, request, inputs);
+  const StopScope stoppable(&request.run.progress.should_stop);
+  try {
+    const nb::gil_scoped_release release;
+    return work(job, request, inputs);
+  } catch (const Cancelled&) {
+    watch.raise_cause();
+  }
 }
 
 nb::list run_whole(nb::handle host, nb::handle spreader) {
@@ -62,8 +71,12 @@ nb::list run_whole(nb::handle host, nb::handle spreader) {
     if (!spreader.is_none()) request.workers = workers_for(spread, inputs);
     const Reports reports = job.run(request);
     const bool charts = request.wants_charts;
-    return std::array{reports.text(), reports.json(),
-                      charts ? reports.html({as_typed, inputs.checksums()}) : "",
+    reports.write_json([host](std::string_view piece) {
+      stop_if_asked();
+      const nb::gil_scoped_acquire gil;
+      host.attr("take_json")(to_bytes(piece));
+    });
+    return std::array{reports.text(), charts ? reports.html({as_typed, inputs.checksums()}) : "",
                       charts ? reports.charts() : ""};
   };
   nb::list forms;
@@ -78,7 +91,7 @@ nb::bytes run_piece(nb::handle host, std::uint64_t first, std::uint64_t end, nb:
   }));
 }
 
-void raise_input_error(const std::exception_ptr& thrown, void* type) {
+void raise_error(const std::exception_ptr& thrown, void* type) {
   try {
     std::rethrow_exception(thrown);
   } catch (const InputError& error) {
@@ -86,6 +99,8 @@ void raise_input_error(const std::exception_ptr& thrown, void* type) {
     const nb::object message =
         nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
     PyErr_SetObject(static_cast<PyObject*>(type), message.ptr());
+  } catch (const std::bad_alloc&) {
+    PyErr_SetString(PyExc_MemoryError, spelled(kOutOfMemory, Caller::kPython).c_str());
   }
 }
 
@@ -95,11 +110,12 @@ void raise_input_error(const std::exception_ptr& thrown, void* type) {
 NB_MODULE(_core, module) {
   using namespace forecheck::python;
   nb::object input_error = nb::module_::import_("forecheck._errors").attr("InputError");
-  nb::register_exception_translator(raise_input_error, input_error.release().ptr());
+  nb::register_exception_translator(raise_error, input_error.release().ptr());
   module.attr("version") = FORECHECK_VERSION;
   module.def("describe", described);
   module.def("run", run_whole, nb::arg("host"), nb::arg("spread").none());
   module.def("run_part", run_piece);
+  module.def("stop_other_threads", Watch::stop_other_threads);
   module.def("write_html", [](nb::handle html, nb::handle path) {
     forecheck::write_html(from_bytes(html), from_bytes(path));
   });

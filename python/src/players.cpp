@@ -1,8 +1,5 @@
 #include <algorithm>
-#include <atomic>
-#include <chrono>
 #include <memory>
-#include <thread>
 #include <vector>
 
 #include "forecheck/core/error.hpp"
@@ -110,33 +107,6 @@ HostFunctions functions_of(nb::handle host) {
     };
   };
   return {check, forecaster, nature};
-}
-
-Progress progress_of(nb::handle host) {
-  using Clock = std::chrono::steady_clock;
-  struct Watch {
-    std::thread::id caller = std::this_thread::get_id();
-    Clock::time_point due = Clock::now();
-    std::exception_ptr raised;
-    std::atomic<bool> has_raised = false;
-  };
-  const auto report = [host, watch = std::make_shared<Watch>()](
-                          std::string_view stage, std::uint64_t done, std::uint64_t total) {
-    // Every thread throws the same error, since any one of theirs may be the one that comes out.
-    if (watch->has_raised) std::rethrow_exception(watch->raised);
-    if (std::this_thread::get_id() != watch->caller || Clock::now() < watch->due) return;
-    const nb::gil_scoped_acquire gil;
-    try {
-      if (PyErr_CheckSignals() != 0) throw nb::python_error();
-      host.attr("show_progress")(to_bytes(stage), done, total);
-    } catch (...) {
-      watch->raised = std::current_exception();
-      watch->has_raised = true;
-      throw;
-    }
-    watch->due = Clock::now() + std::chrono::milliseconds(100);
-  };
-  return {.report = report, .should_stop = {}};
 }
 
 }  // namespace forecheck::python

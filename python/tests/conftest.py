@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+
+from forecheck import _host
 
 ROOT = Path(__file__).resolve().parents[2]
 RAIN = ROOT / "examples" / "rain.csv"
@@ -25,6 +28,30 @@ def json_of(*arguments, program=BINARY):
     done = run(program, *arguments, "--json")
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
+
+
+def flags_in(said):
+    """Those that Python's user would be told to pass. A whole command to paste may have some."""
+    return re.findall(r"⟦|(?<![\w-])--[a-z][a-z-]*", re.sub(r"forecheck [a-z]+ .*", "", str(said)))
+
+
+@pytest.fixture(autouse=True)
+def no_job_names_a_flag(monkeypatch):
+    """Holds of every text, warning and error of every job in these tests."""
+    run_job = _host.Host.run
+
+    def checked(host, *arguments):
+        try:
+            reports = run_job(host, *arguments)
+        except _host.InputError as error:
+            assert flags_in(error) == [], error
+            raise
+        assert flags_in(reports.text) == [], reports.text
+        for diagnostic in json.loads(reports.json.whole())["diagnostics"]:
+            assert flags_in(diagnostic["message"]) == [], diagnostic
+        return reports
+
+    monkeypatch.setattr(_host.Host, "run", checked)
 
 
 @pytest.fixture

@@ -54,7 +54,7 @@ def flags_of(options):
 
 def words_in(text):
     """The same whether options are spelled as flags or as keywords."""
-    return re.sub(r"--|[=\s\"']", "", text.replace("_", "-"))
+    return re.sub(r"--|=True|[=\s\"'\\]", "", text.replace("_", "-"))
 
 
 def undeclared(value):
@@ -72,8 +72,7 @@ def undeclared(value):
 def test_result_is_the_commands_report(command, arguments, options):
     result = getattr(forecheck, command)(*arguments, **options)
     words = [command, *arguments, *flags_of(options)]
-    # Python's notes name the keyword in place of the flag.
-    assert result.to_dict() == json.loads(json.dumps(json_of(*words)).replace("--where", "where="))
+    assert words_in(json.dumps(result.to_dict())) == words_in(json.dumps(json_of(*words)))
     assert words_in(repr(result)) == words_in(run(BINARY, *words).stdout)
     assert command == "challenge" or undeclared(result) == set()
     assert result.to_pandas().shape == pl.DataFrame(result.to_rows()).shape

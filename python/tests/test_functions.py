@@ -26,6 +26,12 @@ def test_a_check_is_attacked_as_its_rule_is(threads):
     assert ours.check == "python(name=low_brier)"
 
 
+def test_a_check_is_audited_as_its_rule_is():
+    ours = forecheck.audit(RAIN, rule=low_brier)
+    assert ours == forecheck.audit(RAIN, rule=RULE)
+    assert {one.checks[-1].passed for one in ours.forecasters} == {True, False}
+
+
 def test_a_nature_plays_as_a_built_in_one():
     def alternating(history):
         return (0.2, 0.9)[len(history) % 2]

@@ -1,17 +1,22 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <atomic>
 #include <cmath>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/error.hpp"
+#include "forecheck/core/marks.hpp"
+#include "forecheck/core/names.hpp"
 #include "forecheck/core/owned_record.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/progress.hpp"
 #include "forecheck/core/random.hpp"
+#include "forecheck/core/stopping.hpp"
 #include "forecheck/core/text.hpp"
 #include "support/simulated.hpp"
 #include "support/tolerance.hpp"
@@ -97,14 +102,15 @@ TEST(Record, KeepsTheStepsAndDatesOfTheRowsThatAreKept) {
 }
 
 TEST(Caller, ReadsOptionsAsItWritesThemAndAUsersTextAsItIs) {
+  declare_switches({"file-order"});
   const std::string marked =
-      "⟦--file-order⟧, ⟦--lead 2⟧, " + option("time", "a \"b") + " " + printable("⟦--x⟧");
+      "⟦--file-order⟧, ⟦--days⟧, ⟦--lead 2⟧, " + option("time", "a \"b") + " " + printable("⟦--x⟧");
   EXPECT_EQ(spelled(marked, Caller::kCommandLine),
-            R"(--file-order, --lead 2, --time 'a "b' \u27e6--x\u27e7)");
+            R"(--file-order, --days, --lead 2, --time 'a "b' \u27e6--x\u27e7)");
   EXPECT_EQ(spelled(marked, Caller::kPython),
-            R"(file_order=, lead=2, time="a \"b" \u27e6--x\u27e7)");
+            R"(file_order=True, days, lead=2, time="a \"b" \u27e6--x\u27e7)");
   EXPECT_EQ(spelled(marked, Caller::kCpp),
-            R"(.file_order, .lead = 2, .time = "a \"b" \u27e6--x\u27e7)");
+            R"(.file_order = true, .days, .lead = 2, .time = "a \"b" \u27e6--x\u27e7)");
 }
 
 TEST(Text, AUsersTextCannotDriveATerminal) {
@@ -130,6 +136,54 @@ TEST(Arguments, NotANumberIsOutOfEveryRange) {
   }
   EXPECT_THROW(require_distribution("p", std::vector{0.5, 0.4, 0.2}), InputError);
   EXPECT_EQ(require_between("p", 1, 0, 1), 1);
+}
+
+TEST(Caller, AnErrorGivenAContextKeepsItsMarks) {
+  const InputError error = with_context("line 3", InputError("⟦--lead 2⟧ is wrong", "Mend it."));
+  EXPECT_EQ(error.message(Caller::kPython), "line 3: lead=2 is wrong\n  Mend it.");
+  EXPECT_STREQ(error.what(), "line 3: --lead 2 is wrong\n  Mend it.");
+}
+
+TEST(Text, AUsersTextCannotReorderALine) {
+  // NOLINTNEXTLINE(misc-misleading-bidirectional)
+  EXPECT_EQ(printable("a\u202eb\u202c\u2067c\u2069\u200f\u061c\u2028"),
+            R"(a\u202eb\u202c\u2067c\u2069\u200f\u061c\u2028)");
+  for (const char* kept :
+       {"שלום", "می\u200cشود", "👩\u200d🔬", "a…b", "\xe2\x80", "\xe0\x82\x9b"}) {
+    EXPECT_EQ(printable(kept), kept);
+  }
+}
+
+TEST(Names, LongOnesStayShortWholeAndDistinctWhereverTheyDiffer) {
+  std::string name;
+  for (int i = 0; i < 2000; ++i) name += "é";
+  std::set<std::string> seen = {short_name(name)};
+  for (std::size_t at = 0; at < name.size(); at += 2) {
+    const std::string shown = short_name(std::string(name).replace(at, 2, "è"));
+    ASSERT_LE(shown.size(), kLongestName);
+    ASSERT_TRUE(seen.insert(shown).second) << at;
+  }
+  EXPECT_TRUE(short_name(name, 30).starts_with("ééé…"));
+  EXPECT_TRUE(short_name(name, 30).ends_with("…ééé"));
+  EXPECT_EQ(short_name(std::string(kLongestName, 'a')), std::string(kLongestName, 'a'));
+}
+
+TEST(Stopping, ReachesWorkWithinTasksAndEndsWithItsScope) {
+  std::atomic<bool> asked = false;
+  const StopScope::Question should_stop = [&] { return asked.load(); };
+  std::atomic<int> went_on = 0;
+  const auto task = [&](std::size_t /*index*/) {
+    asked = true;
+    stop_if_asked();
+    ++went_on;
+  };
+  {
+    const StopScope scope(&should_stop);
+    EXPECT_THROW(parallel_for(100, task), Cancelled);
+  }
+  EXPECT_EQ(went_on, 0);
+  parallel_for(100, task);
+  EXPECT_EQ(went_on, 100);
 }
 
 }  // namespace

@@ -40,5 +40,35 @@ TEST(OutputFile, AFullDiskLeavesTheEarlierFile) {
   EXPECT_EQ(run_shell("ls; cat note", file.folder()).out, "note\nnote: earlier");
 }
 
+void write_later(std::FILE* out) { std::fputs("note: later", out); }
+
+TEST(OutputFile, KeepsTheEarlierFilesModeAndGivesANewFileTheUsualOne) {
+  const TempFile file("note", "note: earlier");
+  const auto shell = [&](const std::string& line) { return run_shell(line, file.folder()).out; };
+  for (const std::string mode : {"600", "666"}) {
+    shell("chmod " + mode + " note");
+    kNote.write(file.path(), write_later);
+    EXPECT_EQ(shell("stat -c %a note; cat note"), mode + "\nnote: later");
+  }
+  kNote.write(file.folder() + "/new", write_later);
+  EXPECT_EQ(shell("stat -c %a new"), shell("touch usual; stat -c %a usual"));
+}
+
+TEST(OutputFile, NeitherAStalePartNorALongNameBlocksIt) {
+  const TempFile file(std::string(255, 'n'), "note: earlier");
+  const auto killed = [](std::FILE* /*out*/) { std::raise(SIGKILL); };
+  EXPECT_EXIT(kNote.write(file.path(), killed), testing::KilledBySignal(SIGKILL), "");
+  EXPECT_EQ(run_shell("ls | grep -c part", file.folder()).out, "1\n");
+  kNote.write(file.path(), write_later);
+  EXPECT_EQ(file_contents(file.path()), "note: later");
+}
+
+TEST(OutputFile, NoFailureLeavesAPart) {
+  const TempFile file("note", "note: earlier");
+  EXPECT_THROW(kNote.write(file.path(), [](std::FILE*) { throw std::bad_alloc(); }),
+               std::bad_alloc);
+  EXPECT_EQ(run_shell("ls; cat note", file.folder()).out, "note\nnote: earlier");
+}
+
 }  // namespace
 }  // namespace forecheck

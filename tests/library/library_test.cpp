@@ -77,6 +77,8 @@ TEST(Library, MessagesSpellOptionsAsTheCallerDid) {
   };
   EXPECT_THAT([] { return audit(kExample, {.allow = {"all"}}); }, says(".allow was given"));
   EXPECT_THAT([] { return audit_file(kExample, {{"allow", "all"}}); }, says("--allow was given"));
+  EXPECT_THAT([] { return audit(kExample, {.file_order = true, .unordered = true}); },
+              says(".unordered = true"));
 }
 
 TEST(Library, ArraysOfEveryTypeAreReadAsAFileIs) {
@@ -138,6 +140,27 @@ TEST(Library, AJobStopsWhenAskedOrWhenItsCheckThrows) {
   const auto play = [&](const GameRecord&) { return has_played = true; };
   const Execution until_played = {.should_stop = [&] { return has_played.load(); }};
   EXPECT_THROW(static_cast<void>(simulate(game, play, until_played)), std::runtime_error);
+}
+
+TEST(Library, AnAuditPutsForecastersAndDecoysToAFunction) {
+  const auto close = [](const GameRecord& record) {
+    double loss = 0;
+    for (std::size_t row = 0; row < record.outcomes.size(); ++row) {
+      loss += std::pow(record.forecasts[row] - record.outcomes[row], 2);
+    }
+    return loss / static_cast<double>(record.outcomes.size()) < 0.2137;
+  };
+  const AuditReport by_function = audit(kExample, {}, {.require = {"rule"}}, close);
+  EXPECT_EQ(by_function.json,
+            audit(kExample, {}, {.require = {"rule"}, .rule = "brier < 0.2137"}).json);
+  EXPECT_EQ(by_function.unmet.size(), 1U);
+
+  const auto anyone = [](const GameRecord&) { return true; };
+  const auto checks =
+      nlohmann::json::parse(audit(kExample, {}, {}, anyone).json)["forecasters"][0]["checks"];
+  EXPECT_THAT(checks.back()["passed_without_knowledge"].dump(), testing::HasSubstr("base_rate"));
+  EXPECT_THROW(static_cast<void>(audit(kExample, {}, {.rule = "ece < 1"}, anyone)),
+               std::invalid_argument);
 }
 
 }  // namespace

@@ -3,10 +3,12 @@
 #include <gmock/gmock.h>
 #include <sys/wait.h>
 
+#include <csignal>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "forecheck/core/stopping.hpp"
 #include "forecheck/game/play.hpp"
 #include "forecheck/natures/contrarian.hpp"
 #include "forecheck/natures/periodic.hpp"
@@ -95,6 +97,20 @@ TEST(Exec, EndsAHungChildAndWhatItStarted) {
   EXPECT_THAT(command_fault("trap '' TERM; sleep 100 & echo $! >" + pid.path() + "; wait", 0.5),
               HasSubstr("did not answer within 0.5 s"));
   EXPECT_TRUE(ends_soon(pid.path()));
+  EXPECT_FALSE(has_children());
+}
+
+TEST(Exec, AChildDiesOfABrokenPipeThoughWeIgnoreIt) {
+  const auto before = std::signal(SIGPIPE, SIG_IGN);
+  const std::string fault = command_fault("kill -PIPE $$; exit 3");
+  std::signal(SIGPIPE, before);
+  EXPECT_THAT(fault, HasSubstr("was killed by signal 13"));
+}
+
+TEST(Exec, StopsWaitingWhenTheJobIsStopped) {
+  const StopScope::Question at_once = [] { return true; };
+  const StopScope scope(&at_once);
+  EXPECT_THROW(three_days_of(*exec_forecaster("sleep 100", kPatient)()), Cancelled);
   EXPECT_FALSE(has_children());
 }
 

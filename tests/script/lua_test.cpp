@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "forecheck/core/stopping.hpp"
 #include "forecheck/forecasters/base_rate.hpp"
 #include "forecheck/forecasters/truth.hpp"
 #include "forecheck/game/play.hpp"
@@ -174,6 +175,9 @@ TEST(Lua, StopsAtItsLimits) {
              {"local s = 'x' while true do s = s .. s end", "the limit of 256 MiB"},
              {"local s = 'x' for _ = 1, 20 do s = s .. s end while true do local t = s .. 'y' end",
               "50,000,000 instructions"},
+             {"local s, t = 'x', {} for _ = 1, 25 do s = s .. s end "
+              "for i = 1, 1e5 do t[i] = s end table.sort(t)",
+              "50,000,000 instructions"},
              {"local function f() return 1 + f() end f()", "stack overflow"},
              {"local t = {} for i = 50, 0, -1 do t[1 << i] = 1 end table.insert(t, 1, 0)",
               "table is too long"}}) {
@@ -185,6 +189,43 @@ TEST(Lua, StopsAtItsLimits) {
 TEST(Lua, TheInstructionLimitIsForEachCall) {
   const auto busy = forecaster_of("function forecast() for _ = 1, 2e7 do end return 1 end");
   EXPECT_THAT(game_of(*busy, 3).forecasts, Each(1));
+}
+
+TEST(Lua, SortKeepsTiesInTheirOrderSoThatRunsRepeat) {
+  // A rise and a fall make Lua's own sort draw its pivots from the clock.
+  EXPECT_THAT(fault_in(R"(
+      for _, n in ipairs{0, 1, 2, 3, 7, 1000} do
+        local order, p = {}, {}
+        for i = 1, n do order[i], p[i] = i, math.min(i, n + 1 - i) // 2 end
+        table.sort(order, function(a, b) return p[a] < p[b] end)
+        for k = 2, n do
+          local a, b = order[k - 1], order[k]
+          assert(p[a] < p[b] or p[a] == p[b] and a < b)
+        end
+        assert(#order == n)
+      end
+      local words = {"b", "c", "B", "a"}
+      table.sort(words)
+      error(table.concat(words)))"),
+              HasSubstr(": Babc\n"));
+}
+
+TEST(Lua, SortLosesNothingToABadOrder) {
+  EXPECT_THAT(fault_in(R"(
+      local t, sum = {}, 0
+      for i = 1, 100 do t[i] = i end
+      table.sort(t, function() t[1] = nil return math.random() < 0.5 end)
+      for i = 1, 100 do sum = sum + t[i] end
+      error("sum " .. sum))"),
+              HasSubstr("sum 5050"));
+  EXPECT_THAT(fault_in("table.sort({1, 'a'})"), HasSubstr("line 2, on day 1: attempt to compare"));
+  EXPECT_THAT(fault_in("table.sort({1, 2}, 3)"), HasSubstr("function expected"));
+}
+
+TEST(Lua, StopsWithinACallWhenTheJobIsStopped) {
+  const StopScope::Question at_once = [] { return true; };
+  const StopScope scope(&at_once);
+  EXPECT_THROW(game_of(*forecaster_of("function forecast() while true do end end")), Cancelled);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "forecheck/audit/audit.hpp"
 #include "forecheck/audit/compare/compare.hpp"
 #include "forecheck/audit/score.hpp"
+#include "forecheck/catalog/catalog.hpp"
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
@@ -33,6 +34,13 @@ void validate(const RecordOptions& record) {
     throw InputError("⟦--allow⟧ was given " + in_quotes(code) + ", which is no trap's code",
                      "The codes are " + join(codes, ", ") + ".");
   }
+}
+
+AuditOptions with_function_found(AuditOptions options) {
+  if (options.rule.starts_with("function(name=") || options.rule.starts_with("python(name=")) {
+    options.own_check = make_check(options.rule, options.level);
+  }
+  return options;
 }
 
 ScoreResult score(const RecordOptions& record, const RunOptions& run) {

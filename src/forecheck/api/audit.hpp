@@ -19,6 +19,10 @@ struct RunOptions {
 /// Throws InputError if `allow` has an unknown code. The jobs below begin with this.
 void validate(const RecordOptions& record);
 
+/// With `own_check` made, if the rule is the catalog's string for a caller's function. Only the
+/// thread that has the HostScope can do that.
+[[nodiscard]] AuditOptions with_function_found(AuditOptions options);
+
 // Each throws InputError on bad input or options, and Cancelled when asked to stop.
 
 [[nodiscard]] ScoreResult score(const RecordOptions& record, const RunOptions& run = {});

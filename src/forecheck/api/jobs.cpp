@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <memory>
+#include <mutex>
 #include <utility>
 
 #include "forecheck/audit/audit.hpp"
 #include "forecheck/audit/merge.hpp"
 #include "forecheck/catalog/listing.hpp"
+#include "forecheck/core/marks.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/report/diagnostics.hpp"
 #include "forecheck/report/report.hpp"
@@ -19,7 +21,7 @@ Reports reports_of(Result whole, const Request& request) {
   const auto result = std::make_shared<const Result>(std::move(whole));
   const Caller caller = request.caller;
   Reports reports{.text = [=] { return to_text(*result, caller); },
-                  .json = [=] { return to_json(*result, caller); },
+                  .write_json = [=](const TextSink& sink) { stream_json(*result, caller, sink); },
                   .html = [=](const Provenance& from) { return to_html(*result, from, caller); },
                   .charts = [=] { return to_charts_json(*result, caller); }};
   if constexpr (requires { to_csv(*result); }) reports.csv = [=] { return to_csv(*result); };
@@ -29,7 +31,9 @@ Reports reports_of(Result whole, const Request& request) {
   }
   if constexpr (requires { result->holds(); }) reports.holds = result->holds();
   if constexpr (std::is_same_v<Result, AuditResult>) {
-    reports.json = [=, curves = request.audit.curves] { return to_json(*result, curves, caller); };
+    reports.write_json = [=, curves = request.audit.curves](const TextSink& sink) {
+      stream_json(*result, caller, sink, curves);
+    };
     for (const std::string& unmet : result->unmet) {
       reports.unmet.push_back(spelled(unmet, caller));
     }
@@ -45,8 +49,13 @@ Request with_charts(Request request) {
   return request;
 }
 
+Request for_audit(Request request) {
+  request.audit = with_function_found(std::move(request.audit));
+  return with_charts(std::move(request));
+}
+
 Reports run_audit(const Request& asked) {
-  const Request r = with_charts(asked);
+  const Request r = for_audit(asked);
   if (!r.workers.audit_groups) return reports_of(audit(r.record, r.audit, r.run), asked);
   validate(r.audit);
   return reports_of(merge_audits(r.workers.audit_groups(), r.record.files.at(0), r.audit), asked);
@@ -114,10 +123,23 @@ OptionGroups list_options(Request& request) {
       {"Output", {}}};
 }
 
+void declare_switches_of(std::span<const Job> table) {
+  std::set<std::string, std::less<>> switches;
+  Request request;
+  for (const Job& job : table) {
+    for (const OptionGroup& group : job.options(request)) {
+      for (const Option& option : group.options) {
+        if (option.is_switch()) switches.emplace(option.name);
+      }
+    }
+  }
+  declare_switches(std::move(switches));
+}
+
 }  // namespace
 
 AuditResult audit_part(const Request& request) {
-  const Request r = with_charts(request);
+  const Request r = for_audit(request);
   return audit_part(r.record, r.audit, r.run);
 }
 
@@ -204,6 +226,8 @@ std::span<const Job> jobs() {
        "",
        list_options,
        run_list}};
+  static std::once_flag declared;
+  std::call_once(declared, declare_switches_of, table);
   return table;
 }
 

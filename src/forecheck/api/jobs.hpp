@@ -38,7 +38,7 @@ struct Request {
 /// A job's result, ready to be shown. A form is made only when asked for.
 struct Reports {
   std::function<std::string()> text;
-  std::function<std::string()> json;
+  std::function<void(const TextSink&)> write_json;  ///< In pieces, as stream_json() cuts them.
   std::function<std::string(const Provenance&)> html;
   std::function<std::string()> charts;
   std::function<std::string()> csv = {};  ///< Empty unless the result is a table.
@@ -47,6 +47,10 @@ struct Reports {
   std::vector<std::string> unmet = {};
   bool holds = true;  ///< False if a requirement was not met, or a result did not reproduce.
 };
+
+/// What to say of std::bad_alloc.
+inline constexpr std::string_view kOutOfMemory =
+    "out of memory\n  Keep fewer rows with ⟦--where⟧, or use fewer ⟦--threads⟧.";
 
 struct Job {
   std::string_view name;

@@ -1,6 +1,7 @@
 #include "forecheck/api/plan.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 #include "forecheck/catalog/catalog.hpp"
 #include "forecheck/catalog/value.hpp"
@@ -22,7 +23,9 @@ namespace {
 double parameter(const catalog::Value& check, const std::string& key) {
   const auto found = std::ranges::find(check.items, key, &catalog::Value::key);
   if (found == check.items.end()) refuse("a plan for " + check.text + " needs its " + key);
-  return std::stod(found->text);  // The catalog has read it already.
+  double number = 0;  // The catalog has seen that it is one.
+  std::from_chars(found->text.data(), found->text.data() + found->text.size(), number);
+  return number;
 }
 
 KnowledgeGoal knowledge_goal(const PlanOptions& options) {

@@ -15,6 +15,7 @@
 
 #include "forecheck/attack/limits.hpp"
 #include "forecheck/core/checksum.hpp"
+#include "forecheck/core/classic_locale.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/output_file.hpp"
 #include "forecheck/core/text.hpp"
@@ -105,6 +106,7 @@ class Reader {
     }
     InputLog::note_file(path_);
     try {
+      const ClassicLocale locale;
       return json::parse(file.get(), [this](int depth, json::parse_event_t event, json& parsed) {
         return keep(depth, event, parsed);
       });

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "forecheck/audit/battery.hpp"
@@ -163,8 +164,9 @@ void list_unmet(AuditResult& result, const std::vector<std::string>& require) {
       const std::string_view how =
           how_unmet(forecaster, check, has_any(result.diagnostics, Severity::kDoubt));
       if (how.empty()) continue;
-      result.unmet.push_back(
-          fmt::format("{} {} the required check {}.", quoted_name(forecaster), how, required));
+      result.unmet.push_back(fmt::format("{} {} the required check {}.",
+                                         quoted_name(forecaster.name, forecaster.group), how,
+                                         required));
     }
   }
 }
@@ -177,7 +179,7 @@ void validate(const AuditOptions& options) {
   for (const CheckInfo& check : check_table()) {
     if (check.make != nullptr || !options.rule.empty()) names.emplace_back(check.name);
   }
-  if (!options.rule.empty()) const RuleCheck checked(options.rule);
+  if (!options.rule.empty() && !options.own_check) const RuleCheck checked(options.rule);
   for (const std::string& required : options.require) {
     if (std::ranges::find(names, required) != names.end()) continue;
     if (find_check(required) != nullptr) {
@@ -195,11 +197,16 @@ AuditResult examine_dataset(const Dataset& dataset, const AuditOptions& options,
                             const Progress& progress) {
   validate(options);
   const std::vector<std::size_t> runners = decoy_runners(entries_of(dataset));
-  std::vector<std::optional<DecoyRun>> decoys(runners.size());
+  std::map<std::size_t, DecoyRun> shared;  // By runner. Its keys are fixed before threads start.
+  for (std::size_t entry = 0; entry < runners.size(); ++entry) {
+    if (runners[entry] != entry) shared.try_emplace(runners[entry]);
+  }
   const EntryJob judge = [&](std::size_t entry, Figures& figures, ForecasterResult& forecaster) {
     Examination examination = examine(figures, options, runners[entry] == entry);
     forecaster.findings = std::move(examination.findings);
-    decoys[entry] = std::move(examination.decoys);
+    if (!examination.decoys) return;
+    attach(*examination.decoys, *forecaster.findings);
+    if (shared.contains(entry)) shared.at(entry) = std::move(*examination.decoys);
   };
   const bool withheld = has_any(dataset.diagnostics, Severity::kWithholds);
   AuditResult result{score_entries(dataset, progress, withheld ? EntryJob() : judge),
@@ -210,7 +217,7 @@ AuditResult examine_dataset(const Dataset& dataset, const AuditOptions& options,
 
   for (std::size_t entry = 0; entry < runners.size(); ++entry) {
     auto& findings = result.forecasters[entry].findings;
-    if (findings) attach(decoys[runners[entry]].value(), *findings);
+    if (findings && runners[entry] != entry) attach(shared.at(runners[entry]), *findings);
   }
   return result;
 }

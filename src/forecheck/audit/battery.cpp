@@ -1,5 +1,6 @@
 #include "forecheck/audit/battery.hpp"
 
+#include "forecheck/checks/calibration.hpp"
 #include "forecheck/checks/knowledge.hpp"
 #include "forecheck/script/rule.hpp"
 
@@ -7,6 +8,7 @@ namespace forecheck {
 
 std::vector<CheckResult> run_battery(Figures& figures, const AuditOptions& options) {
   std::vector<CheckResult> results;
+  results.reserve(check_table().size());
   RandomStream coins(options.seed, Purpose::kCheck);
   for (const CheckInfo& check : check_table()) {
     if (options.final &&
@@ -14,8 +16,13 @@ std::vector<CheckResult> run_battery(Figures& figures, const AuditOptions& optio
       const Rung rung = check.claim == Claim::kKnowledge ? Rung::kHeadline : Rung::kBaseRate;
       const double p = knowledge_p_value(figures, rung);
       results.push_back({&check, {p <= options.level, p, options.level, p}});
+    } else if (check.claim == Claim::kMiscalibration) {
+      // Whether a pass is vacuous is dear to work out, and waits for the audit's own threshold.
+      results.push_back({&check, CalibrationCheck(options.level).verdict_on(figures)});
     } else if (check.make != nullptr && check.suits(figures.record())) {
       results.push_back({&check, check.make(options.level)->judge(figures, coins)});
+    } else if (check.make == nullptr && options.own_check) {
+      results.push_back({&check, options.own_check()->judge(figures, coins)});
     } else if (check.make == nullptr && !options.rule.empty()) {
       results.push_back({&check, RuleCheck(options.rule).judge(figures, coins)});
     }

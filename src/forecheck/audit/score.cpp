@@ -3,33 +3,17 @@
 #include <fmt/core.h>
 
 #include <atomic>
-#include <cmath>
 #include <memory>
 #include <mutex>
 
+#include "forecheck/audit/inversion.hpp"
+#include "forecheck/core/names.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/stats/class_totals.hpp"
 
 namespace forecheck {
 namespace {
-
-/// How far 1 - p would score better than p beyond what chance explains, as an excess of z^2.
-/// Against fair coins, `agreement` has mean 0 and variance `spread`.
-double inversion_of(Figures& figures) {
-  const Record& scored = figures.scored();
-  const double brier = figures.means().brier / scored.kind.brier_per_event();
-  if (!scored.kind.is_one_event() || brier <= 0.25) return 0;
-  double agreement = 0;
-  double spread = 0;
-  for (std::size_t row = 0; row < scored.rows(); ++row) {
-    const double lean = 2 * probability_of(scored.forecast(row), scored.outcomes[row]) - 1;
-    agreement += lean;
-    spread += lean * lean;
-  }
-  const bool halves_brier = -agreement / static_cast<double>(scored.rows()) > brier / 2;
-  return agreement < 0 ? agreement * agreement / spread - (halves_brier ? 2.25 : 9) : 0;
-}
 
 /// A panel's past, which is kept only until the last of its forecasters has it.
 struct SharedPast {
@@ -96,7 +80,7 @@ ScoreResult score_entries(const Dataset& dataset, const Progress& progress,
         further ? record.placed_in(past.take(*entries[i].panel, dataset.kind)) : Placement());
     result.forecasters[i] = scored_entry(entries[i], figures);
     if (result.forecasters[i].scores) {
-      result.forecasters[i].inversion = inversion_of(figures);
+      result.forecasters[i].inversion = inversion_of(figures.scored(), figures.means().brier);
       if (further) further(i, figures, result.forecasters[i]);
     }
     ++done;
@@ -105,19 +89,10 @@ ScoreResult score_entries(const Dataset& dataset, const Progress& progress,
 }
 
 void warn_of_inversions(ScoreResult& result) {
-  // The more forecasters, the more chance explains.
-  const double bar = 2 * std::log(static_cast<double>(result.forecasters.size()));
-  const Overview& overview = result.overview;
-  const std::string names = names_where(
-      result.forecasters, [&](std::size_t i) { return result.forecasters[i].inversion > bar; });
-  if (!names.empty()) {
-    result.diagnostics.push_back({Severity::kWarning,
-                                  "inverted",
-                                  {{"names", names},
-                                   {"outcome", overview.outcome_name},
-                                   {"event", overview.labels.back()},
-                                   {"binary", overview.kind.is_binary()}}});
-  }
+  const std::string names = names_where(result.forecasters, [&](std::size_t i) {
+    return looks_inverted(result.forecasters[i].inversion, result.forecasters.size());
+  });
+  if (!names.empty()) result.diagnostics.push_back(inversion_warning(names, result.overview));
 }
 
 ScoreResult score_dataset(const Dataset& dataset, const Progress& progress) {
@@ -132,9 +107,8 @@ Diagnostic dependence_warning(const std::string& names, double design_effect) {
           {{"named", !names.empty()}, {"names", names}, {"effect", design_effect}}};
 }
 
-std::string quoted_name(const ForecasterResult& forecaster) {
-  return in_quotes(forecaster.name) +
-         (forecaster.group ? " in group " + in_quotes(*forecaster.group) : "");
+std::string quoted_name(const std::string& name, const std::optional<std::string>& group) {
+  return name_in_quotes(name) + (group ? " in group " + name_in_quotes(*group) : "");
 }
 
 std::string names_where(const std::vector<ForecasterResult>& forecasters,
@@ -143,7 +117,8 @@ std::string names_where(const std::vector<ForecasterResult>& forecasters,
   std::vector<std::string> names;
   std::size_t count = 0;
   for (std::size_t i = 0; i < forecasters.size(); ++i) {
-    if (applies(i) && ++count <= kNamed) names.push_back(quoted_name(forecasters[i]));
+    if (applies(i) && ++count <= kNamed)
+      names.push_back(quoted_name(forecasters[i].name, forecasters[i].group));
   }
   return join(names, ", ") +
          (count > kNamed ? " and " + with_commas(count - kNamed) + " more" : "");

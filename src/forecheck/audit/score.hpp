@@ -30,7 +30,8 @@ void warn_of_inversions(ScoreResult& result);
 [[nodiscard]] Diagnostic dependence_warning(const std::string& names, double design_effect);
 
 /// For messages: the name and, if it has one, the group.
-[[nodiscard]] std::string quoted_name(const ForecasterResult& forecaster);
+[[nodiscard]] std::string quoted_name(const std::string& name,
+                                      const std::optional<std::string>& group);
 
 /// For messages: the first few names of those that `applies` picks, and how many more there are.
 /// Empty if it picks none.

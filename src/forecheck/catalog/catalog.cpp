@@ -12,6 +12,7 @@
 #include "forecheck/catalog/tables.hpp"
 #include "forecheck/checks/figure_table.hpp"
 #include "forecheck/core/error.hpp"
+#include "forecheck/core/marks.hpp"
 #include "forecheck/core/text.hpp"
 
 namespace forecheck {
@@ -68,7 +69,7 @@ Built<Made> build(const Table<Made>& table, std::string_view kind, const Value& 
     return {std::move(made), arguments.full_spec()};
   } catch (const InputError& error) {
     if (row->entry.name == "rule") throw;  // Its messages quote the rule.
-    throw InputError(fmt::format("{} {}: {}", kind, row->entry.name, error.what()), "");
+    throw with_context(fmt::format("{} {}", kind, row->entry.name), error);
   }
 }
 
@@ -85,7 +86,7 @@ Pool read_pool_file(const std::string& path) {
     try {
       pool.push_back(build_nature(parse_spec(spec), setting));
     } catch (const InputError& error) {
-      throw InputError(fmt::format("{}, line {}: {}", printable(path), line, error.what()), "");
+      throw with_context(fmt::format("{}, line {}", printable(path), line), error);
     }
   }
   return pool;

@@ -11,6 +11,8 @@ class CalibrationCheck final : public Check {
   explicit CalibrationCheck(double level = kDefaultLevel);
 
   [[nodiscard]] Verdict judge(Figures& figures, RandomStream& coins) override;
+  /// The same, without asking whether a pass is vacuous.
+  [[nodiscard]] Verdict verdict_on(Figures& figures) const;
 
  private:
   double threshold_;

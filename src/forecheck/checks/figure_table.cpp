@@ -162,7 +162,10 @@ std::optional<double> FigureInfo::of(Figures& figures) const {
 
 std::span<const FigureInfo> figure_table() { return kFigures; }
 
-std::span<const FigureInfo> score_table() { return {kFigures.data(), find_figure("rows")}; }
+std::span<const FigureInfo> score_table() {
+  constexpr const FigureInfo* kEnd = std::ranges::find(kFigures, "rows", &FigureInfo::name);
+  return {kFigures.data(), kEnd};
+}
 
 const FigureInfo* find_figure(std::string_view name) {
   const auto* found = std::ranges::find(kFigures, name, &FigureInfo::name);

@@ -37,7 +37,7 @@ void require_own_place(const std::string& html, const std::string& cheater) {
 
 void print(Reports reports, bool json) {
   if (json) {
-    print_result(reports.json());
+    reports.write_json(print_result);
   } else if (reports.csv) {
     print_result(reports.csv());
     print_aside(reports.text());
@@ -74,8 +74,14 @@ ExitCode run_job(const Job& job, int argc, const char* const* argv, TableSupplie
     inputs.emplace();
   }
   const Reports reports = job.run(request);
+  // The file comes first, since a reader such as head may end us as we print.
+  try {
+    if (inputs) write_html(reports.html({as_typed(argc, argv), inputs->checksums()}), html);
+  } catch (const InputError&) {
+    print(reports, json);  // The work is not lost with the file.
+    throw;
+  }
   print(reports, json);
-  if (inputs) write_html(reports.html({as_typed(argc, argv), inputs->checksums()}), html);
   return reports.holds ? kRan : kRequirementUnmet;
 }
 
@@ -97,7 +103,7 @@ int run_program(int argc, const char* const* argv, TableSupplier supplier) {
     print_error(message.insert(message.size() - error.suggestion(Caller::kCommandLine).size(),
                                as_typed(argc, argv) + " "));
   } catch (const std::bad_alloc&) {
-    print_error("out of memory\n  Keep fewer rows with --where, or use fewer --threads.");
+    print_error(spelled(kOutOfMemory, Caller::kCommandLine));
   } catch (const std::exception& error) {
     print_error(error.what());
   }

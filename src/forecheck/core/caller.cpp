@@ -1,7 +1,9 @@
 #include "forecheck/core/caller.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "forecheck/core/marks.hpp"
 #include "forecheck/core/text.hpp"
 
 namespace forecheck {
@@ -9,6 +11,11 @@ namespace {
 
 constexpr std::string_view kOpenMark = "⟦--";
 constexpr std::string_view kCloseMark = "⟧";
+
+std::set<std::string, std::less<>>& switches() {
+  static std::set<std::string, std::less<>> names;
+  return names;
+}
 
 /// Python and C++ write these alike.
 std::string literal_of(std::string_view value) {
@@ -28,13 +35,19 @@ std::string spelled_mark(std::string_view mark, Caller caller) {
     const char* const between = value.starts_with('-') || name == "na" ? "=" : " ";
     return "--" + name + (has_value ? between + shell_word(value) : "");
   }
-  if (name == "json") return caller == Caller::kPython ? "to_dict()" : "to_json()";
+  const bool in_python = caller == Caller::kPython;
+  if (name == "json") return in_python ? "to_dict()" : ".json";
+  if (name == "html") return "to_html()";
+  const bool is_switch = switches().contains(name);
   std::ranges::replace(name, '-', '_');
-  if (caller == Caller::kPython) return name + "=" + literal_of(value);
-  return "." + name + (has_value ? " = " + literal_of(value) : "");
+  if (!in_python) name.insert(0, ".");
+  if (is_switch) return name + (in_python ? "=True" : " = true");
+  return has_value ? name + (in_python ? "=" : " = ") + literal_of(value) : name;
 }
 
 }  // namespace
+
+void declare_switches(std::set<std::string, std::less<>> names) { switches() = std::move(names); }
 
 std::string option(std::string_view name, std::string_view value) {
   return std::string(kOpenMark)
@@ -45,6 +58,7 @@ std::string option(std::string_view name, std::string_view value) {
 }
 
 std::string spelled(std::string_view marked, Caller caller) {
+  if (caller == kStillMarked) return std::string(marked);
   std::string text;
   for (;;) {
     const std::size_t open = marked.find(kOpenMark);

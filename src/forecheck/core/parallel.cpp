@@ -9,6 +9,8 @@
 #include <exception>
 #include <mutex>
 
+#include "forecheck/core/stopping.hpp"
+
 namespace forecheck {
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
@@ -19,11 +21,14 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
   std::atomic<std::size_t> first_failed = count;
   std::exception_ptr failure;
   std::mutex guard;
+  const StopScope::Question* const should_stop = StopScope::current();
   // Isolation stops a waiting thread from starting an outer task, and holding its memory too.
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_for(std::size_t{0}, count, [&](std::size_t index) {
       if (index > first_failed) return;
       try {
+        const StopScope scope(should_stop);
+        stop_if_asked();
         body(index);
       } catch (...) {
         const std::scoped_lock lock(guard);

@@ -6,21 +6,45 @@
 #include <algorithm>
 #include <cctype>
 
+#include "forecheck/core/names.hpp"
+
 namespace forecheck {
+
+namespace {
+
+bool needs_escaping(char32_t code) {
+  const auto within = [code](char32_t low, char32_t high) { return low <= code && code <= high; };
+  const bool is_c1_control = within(0x80, 0x9f);
+  // Unicode's Bidi_Control characters, which reorder what follows, and its two line separators.
+  const bool moves_text =
+      code == 0x61c || within(0x200e, 0x200f) || within(0x2028, 0x202e) || within(0x2066, 0x2069);
+  return is_c1_control || moves_text || code == U'⟦' || code == U'⟧';  // Those mark options.
+}
+
+/// The UTF-8 character of two or three bytes that the text starts with, or else 0.
+char32_t leading_character(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  const std::size_t size = lead < 0xe0 ? 2 : 3;
+  if (lead < 0xc2 || lead > 0xef || text.size() < size) return 0;
+  char32_t code = lead & (size == 2 ? 0x1fU : 0x0fU);
+  for (const char c : text.substr(1, size - 1)) {
+    if ((static_cast<unsigned char>(c) & 0xc0U) != 0x80) return 0;
+    code = code << 6U | (static_cast<unsigned char>(c) & 0x3fU);
+  }
+  return size == 3 && code < 0x800 ? 0 : code;
+}
+
+}  // namespace
 
 std::string printable(std::string_view text) {
   std::string out;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const auto byte = static_cast<unsigned char>(text[i]);
-    const auto next = static_cast<unsigned char>(i + 1 < text.size() ? text[i + 1] : 0);
     if (byte < 0x20 || byte == 0x7f) {
       out += fmt::format("\\x{:02x}", byte);
-    } else if (byte == 0xc2 && 0x80 <= next && next <= 0x9f) {  // The C1 controls, in UTF-8.
-      out += fmt::format("\\u{:04x}", next);
-      ++i;
-    } else if (text.substr(i).starts_with("⟦") || text.substr(i).starts_with("⟧")) {
-      out += text[i + 2] == '\xa6' ? "\\u27e6" : "\\u27e7";  // These mark options.
-      i += 2;
+    } else if (const char32_t code = leading_character(text.substr(i)); needs_escaping(code)) {
+      out += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(code));
+      i += code < 0x800 ? 1 : 2;
     } else {
       out += text[i];
     }
@@ -59,7 +83,7 @@ std::string first_few(std::vector<std::string> parts, std::size_t most) {
 }
 
 std::string quoted_list(std::vector<std::string> texts, std::size_t most) {
-  std::ranges::transform(texts, texts.begin(), in_quotes);
+  std::ranges::transform(texts, texts.begin(), name_in_quotes);
   return first_few(std::move(texts), most);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "forecheck/core/stopping.hpp"
 #include "forecheck/stats/bundles.hpp"
 
 namespace forecheck {
@@ -16,6 +17,7 @@ OwnedRecord play(Source& source, Forecaster& forecaster, std::size_t days, std::
   source.start(days);
   forecaster.start(days, record.kind.classes, {seed, Purpose::kForecaster, trial});
   for (std::size_t day = 0; day < days; ++day) {
+    if ((day + 1) % 4096 == 0) stop_if_asked();
     const auto forecast = std::span(record.forecasts).subspan(day * width, width);
     // Drawn first, and kept from the forecaster, so that the source cannot see today's coins.
     record.outcomes[day] = source.draw(source_coins, forecaster);

@@ -2,11 +2,14 @@
 
 #include <nlohmann/json.hpp>
 
+#include <limits>
 #include <memory>
 #include <stdexcept>
 
 #include "forecheck/api/jobs.hpp"
 #include "forecheck/catalog/host_functions.hpp"
+#include "forecheck/core/classic_locale.hpp"
+#include "forecheck/core/stopping.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/library/arrays.hpp"
 
@@ -18,35 +21,54 @@ namespace {
 
 using Fields = nlohmann::json;
 
+/// Each object in the list `key` goes to `take` as it is read, and is left out of what is returned.
+Fields parsed(const std::string& json, std::string_view key = "",
+              const std::function<void(const Fields&)>& take = {}) {
+  using Event = Fields::parse_event_t;
+  const ClassicLocale locale;
+  bool is_in_list = false;
+  return Fields::parse(json, [&](int depth, Event event, const Fields& value) {
+    if (depth == 1 && event == Event::key) is_in_list = value.get<std::string>() == key;
+    if (!is_in_list || depth != 2 || event != Event::object_end) return true;
+    take(value);
+    return false;
+  });
+}
+
 template <class T>
 std::optional<T> value_at(const Fields& fields, const std::string& path) {
   const Fields::json_pointer pointer("/" + path);
   if (!fields.contains(pointer) || fields[pointer].is_null()) return std::nullopt;
   const Fields& value = fields[pointer];
   if constexpr (std::is_same_v<T, double>) {
-    if (value.is_string()) return std::stod(value.get<std::string>());  // Infinity.
+    if (value.is_string()) return (value == "inf" ? 1 : -1) * std::numeric_limits<T>::infinity();
   }
   return value.get<T>();
 }
 
-std::vector<Assessment> assessments_in(const Fields& fields) {
-  std::vector<Assessment> all;
-  for (const Fields& one : fields.at("forecasters")) {
-    Assessment& assessment = all.emplace_back(Assessment{
-        one.at("name"), value_at<std::string>(one, "group"), one.at("rows"),
-        value_at<double>(one, "scores/brier"), value_at<bool>(one, "knowledge/shown"),
-        value_at<double>(one, "knowledge/log_e"), value_at<bool>(one, "calibration/rejected"),
-        value_at<double>(one, "calibration/log_e")});
-    for (const auto& item : one.at("scores").items()) {
-      const auto figure = value_at<double>(one, "scores/" + item.key());
-      if (figure) assessment.scores[item.key()] = *figure;
-    }
-    for (const Fields& check : one.value("checks", Fields::array())) {
-      const auto passed = value_at<bool>(check, "passed");
-      if (passed) assessment.passed[check.at("name")] = *passed;
-    }
+Assessment assessment_of(const Fields& one) {
+  Assessment assessment{one.at("name"),
+                        value_at<std::string>(one, "group"),
+                        one.at("rows"),
+                        value_at<double>(one, "scores/brier"),
+                        value_at<bool>(one, "knowledge/shown"),
+                        value_at<double>(one, "knowledge/log_e"),
+                        value_at<bool>(one, "calibration/rejected"),
+                        value_at<double>(one, "calibration/log_e")};
+  for (const auto& item : one.at("scores").items()) {
+    const auto figure = value_at<double>(one, "scores/" + item.key());
+    if (figure) assessment.scores[item.key()] = *figure;
   }
-  return all;
+  for (const Fields& check : one.value("checks", Fields::array())) {
+    const auto passed = value_at<bool>(check, "passed");
+    if (passed) assessment.passed[check.at("name")] = *passed;
+  }
+  return assessment;
+}
+
+/// Returns the report's other fields.
+Fields read_assessments(const std::string& json, std::vector<Assessment>& all) {
+  return parsed(json, "forecasters", [&](const Fields& one) { all.push_back(assessment_of(one)); });
 }
 
 class FunctionCheck final : public Check {
@@ -72,10 +94,16 @@ JobReport run(std::string_view name, const Execution& execution,
     return [&check] { return std::make_unique<FunctionCheck>(check); };
   }};
   const HostScope scope(functions);
+  const StopScope stoppable(&execution.should_stop);
   try {
     prepare(request);
     const Reports reports = job_named(name).run(request);
-    return {reports.warnings, reports.text(), reports.json()};
+    JobReport report{reports.warnings, reports.text(), ""};
+    reports.write_json([&](std::string_view piece) {
+      stop_if_asked();
+      report.json += piece;
+    });
+    return report;
   } catch (const InputError& error) {
     throw std::invalid_argument(error.message(request.caller));
   }
@@ -84,16 +112,19 @@ JobReport run(std::string_view name, const Execution& execution,
 template <class Options>
 Options judged_by(const CheckFunction& check, Options options) {
   if (!check) return options;
-  if (!options.check.empty() || !options.rule.empty()) {
+  std::string* place = &options.rule;
+  if constexpr (requires { options.check; }) place = &options.check;
+  if (!place->empty() || !options.rule.empty()) {
     throw InputError("a function was given, and also a check or a rule", "Give only one of them.");
   }
-  options.check = "function(name=check)";
+  *place = "function(name=check)";
   return options;
 }
 
-AuditReport audit_report(const JobReport& report) {
-  const Fields fields = Fields::parse(report.json);
-  return {assessments_in(fields), report.warnings, fields.at("unmet"), report.text, report.json};
+AuditReport audit_report(JobReport job) {
+  AuditReport report{{}, std::move(job.warnings), {}, std::move(job.text), std::move(job.json)};
+  read_assessments(report.json, report.forecasters).at("unmet").get_to(report.unmet);
+  return report;
 }
 
 AuditReport audit_by_flags(const Data& data, const Flags& flags) {
@@ -119,18 +150,21 @@ AuditReport audit_by_flags(const Data& data, const Flags& flags) {
 
 [[gnu::visibility("default")]] ScoreReport score(const Data& data, const RecordOptions& record,
                                                  const Execution& execution) {
-  const JobReport report =
-      run("score", execution, [&](Request& r) { point_at(data, r.record = record); });
-  return {report, assessments_in(Fields::parse(report.json))};
+  ScoreReport report{
+      run("score", execution, [&](Request& r) { point_at(data, r.record = record); }), {}};
+  read_assessments(report.json, report.forecasters);
+  return report;
 }
 
 [[gnu::visibility("default")]] AuditReport audit(const Data& data, const RecordOptions& record,
                                                  const AuditOptions& options,
+                                                 const CheckFunction& check,
                                                  const Execution& execution) {
-  return audit_report(run("audit", execution, [&](Request& r) {
+  const auto prepare = [&](Request& r) {
     point_at(data, r.record = record);
-    r.audit = options;
-  }));
+    r.audit = judged_by(check, options);
+  };
+  return audit_report(run("audit", execution, prepare, check));
 }
 
 [[gnu::visibility("default")]] CompareReport compare(const Data& data, const RecordOptions& record,
@@ -141,13 +175,12 @@ AuditReport audit_by_flags(const Data& data, const Flags& flags) {
     r.compare = options;
   };
   CompareReport report{run("compare", execution, prepare), {}};
-  const Fields fields = Fields::parse(report.json);
-  for (const Fields& pair : fields.at("pairs")) {
+  parsed(report.json, "pairs", [&](const Fields& pair) {
     report.pairs.push_back(
         {pair.at("first"), pair.at("second"), value_at<std::string>(pair, "group"), pair.at("rows"),
          value_at<double>(pair, "advantage"), value_at<double>(pair, "lower"),
          value_at<double>(pair, "upper"), value_at<std::string>(pair, "better")});
-  }
+  });
   return report;
 }
 
@@ -156,7 +189,7 @@ AuditReport audit_by_flags(const Data& data, const Flags& flags) {
                                                        const Execution& execution) {
   const JobReport report = run(
       "simulate", execution, [&](Request& r) { r.simulate = judged_by(check, options); }, check);
-  const Fields fields = Fields::parse(report.json);
+  const Fields fields = parsed(report.json);
   return {report, fields.at("trials"), fields.at("pass_rate"), fields.at("lower"),
           fields.at("upper")};
 }
@@ -166,7 +199,7 @@ AuditReport audit_by_flags(const Data& data, const Flags& flags) {
                                                    const Execution& execution) {
   const JobReport report =
       run("attack", execution, [&](Request& r) { r.attack = judged_by(check, options); }, check);
-  const Fields fields = Fields::parse(report.json);
+  const Fields fields = parsed(report.json);
   const Fields& worst = fields.at("worst");
   return {report,
           fields.at("verdict"),

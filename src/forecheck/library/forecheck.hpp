@@ -42,7 +42,7 @@ struct Execution {
   std::function<bool()> should_stop = {};
 };
 
-/// One simulated game, for a check to judge.
+/// What a check judges: a simulated game or, in an audit, one forecaster's or decoy's rows.
 struct GameRecord {
   std::span<const double> forecasts;  ///< `width` numbers a day.
   std::span<const std::uint8_t> outcomes;
@@ -123,13 +123,15 @@ struct AttackReport : JobReport {
 
 [[nodiscard]] ScoreReport score(const Data& data, const RecordOptions& record = {},
                                 const Execution& execution = {});
-[[nodiscard]] AuditReport audit(const Data& data, const RecordOptions& record = {},
-                                const AuditOptions& options = {}, const Execution& execution = {});
 [[nodiscard]] CompareReport compare(const Data& data, const RecordOptions& record = {},
                                     const CompareOptions& options = {},
                                     const Execution& execution = {});
 
-// A function takes the place of `options.check` and `options.rule`.
+// A function takes the place of `options.check` and `options.rule`. In an audit it is one more
+// check, named "rule", which the decoys take too.
+[[nodiscard]] AuditReport audit(const Data& data, const RecordOptions& record = {},
+                                const AuditOptions& options = {}, const CheckFunction& check = {},
+                                const Execution& execution = {});
 [[nodiscard]] SimulateReport simulate(const SimulateOptions& options,
                                       const CheckFunction& check = {},
                                       const Execution& execution = {});

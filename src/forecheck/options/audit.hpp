@@ -1,12 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
 // Installed. Later releases add members, and keep the order of those that are here.
 
 namespace forecheck {
+
+class Check;
 
 struct AuditOptions {
   double level = 0.05;  ///< The chance of a false alarm that you accept.
@@ -15,6 +19,9 @@ struct AuditOptions {
   bool curves = false;                    ///< Also work out what the charts need.
   std::string rule = {};                  ///< A condition on the figures, as one more check.
   bool final = false;                     ///< Decide knowledge by one approximate look.
+
+  /// Not an option, and no promise: forecheck sets it when a function takes the rule's place.
+  std::function<std::unique_ptr<Check>()> own_check = {};
 };
 
 struct CompareOptions {

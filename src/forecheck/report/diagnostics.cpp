@@ -7,6 +7,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "forecheck/core/names.hpp"
 #include "forecheck/core/text.hpp"
 
 namespace forecheck {
@@ -30,7 +31,7 @@ struct ArgumentWriter {
     return percent == 0 && figure > 0 ? "under 1%" : fmt::format("{}%", percent);
   }
   std::string operator()(const std::string& text) const {
-    return style.empty() ? in_quotes(text) : printable(text);
+    return style.empty() ? name_in_quotes(text) : printable(text);
   }
   template <class Item>
   std::string operator()(const std::vector<Item>& items) const {

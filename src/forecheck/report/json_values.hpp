@@ -2,10 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
+#include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 
 #include "forecheck/report/diagnostics.hpp"
+#include "forecheck/report/render/render.hpp"
 
 // The conventions of every JSON report. For source files only: nlohmann is slow to compile.
 
@@ -39,5 +42,16 @@ inline Json when(bool known, const Json& value) { return known ? value : Json();
 
 /// A whole report: the schema, the warnings, the diagnostics, and then `body`.
 [[nodiscard]] std::string dump(const Diagnostics& diagnostics, Caller caller, Json body);
+
+/// A list at the top of a report whose items are made one at a time.
+struct LongList {
+  std::string key;  ///< The body holds an empty list there.
+  std::size_t size;
+  std::function<Json(std::size_t)> item;
+};
+
+/// The same text, in the pieces of stream_json().
+void dump(const Diagnostics& diagnostics, Caller caller, Json body, const LongList& list,
+          const TextSink& sink);
 
 }  // namespace forecheck::report

@@ -43,6 +43,9 @@ std::string wrapped(std::string_view text, std::string_view first) {
 
 // fmt knows how wide characters are on a terminal, and tells only through its padding.
 std::size_t display_width(std::string_view text) {
+  if (std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; })) {
+    return text.size();
+  }
   const std::size_t padded = 2 * text.size();
   return padded - (fmt::formatted_size("{:<{}}", text, padded) - text.size());
 }

@@ -37,14 +37,10 @@ namespace report {
 [[nodiscard]] Document document_of(const std::vector<CatalogSection>& catalog);
 
 [[nodiscard]] std::string json_of(const AttackResult& result, Caller caller);
-[[nodiscard]] std::string json_of(const AuditResult& result, Caller caller,
-                                  bool with_curves = true);
 [[nodiscard]] std::string json_of(const ChallengeResult& result, Caller caller);
-[[nodiscard]] std::string json_of(const CompareResult& result, Caller caller);
 [[nodiscard]] std::string json_of(const PlanResult& result, Caller caller);
 [[nodiscard]] std::string json_of(const ReplayResult& result, Caller caller);
 [[nodiscard]] std::string json_of(const Reproduction& result, Caller caller);
-[[nodiscard]] std::string json_of(const ScoreResult& result, Caller caller);
 [[nodiscard]] std::string json_of(const SimulationResult& result, Caller caller);
 [[nodiscard]] std::string json_of(const std::vector<CatalogSection>& catalog, Caller caller);
 
@@ -73,13 +69,21 @@ concept Reportable =
 }
 
 /// Infinity is "inf"; an undefined figure or a withheld verdict is null.
-[[nodiscard]] std::string to_json(const Reportable auto& result, Caller caller = {}) {
-  return report::json_of(result, caller);
+void stream_json(const Reportable auto& result, Caller caller, const TextSink& sink) {
+  sink(report::json_of(result, caller));
 }
 
-[[nodiscard]] std::string to_json(const std::same_as<AuditResult> auto& result, bool with_curves,
-                                  Caller caller = {}) {
-  return report::json_of(result, caller, with_curves);
+// These have a long list, of forecasters or of pairs, which is never held whole. The first and last
+// pieces are the report without the list's items, and each piece between is a batch of items.
+void stream_json(const AuditResult& result, Caller caller, const TextSink& sink,
+                 bool with_curves = true);
+void stream_json(const CompareResult& result, Caller caller, const TextSink& sink);
+void stream_json(const ScoreResult& result, Caller caller, const TextSink& sink);
+
+[[nodiscard]] std::string to_json(const Reportable auto& result, Caller caller = {}) {
+  std::string json;
+  stream_json(result, caller, [&json](std::string_view piece) { json += piece; });
+  return json;
 }
 
 /// The cheater's forecasts and the outcomes. With two outcomes, audit reads it with no flags.

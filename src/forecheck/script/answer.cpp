@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "forecheck/core/error.hpp"
+#include "forecheck/core/stopping.hpp"
 
 namespace forecheck::script {
 
@@ -56,6 +57,7 @@ void AskedForecaster::forecast(std::span<double> rows) {
 
 void AskedForecaster::observe(const ResolvedStep& step) {
   for (const Outcome outcome : step.outcomes) {
+    stop_if_asked();
     if (day_++ != horizon_) ask(day_, outcome, answer_);  // Nobody is asked about the day after.
   }
 }

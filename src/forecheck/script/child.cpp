@@ -12,9 +12,11 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <exception>
 #include <system_error>
 #include <thread>
 
+#include "forecheck/core/stopping.hpp"
 #include "forecheck/core/text.hpp"
 
 namespace forecheck::script {
@@ -42,7 +44,15 @@ pid_t spawn_shell(std::string command, pid_t group, int input, int output) {
   posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  posix_spawnattr_setflags(&attributes,
+                           POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+  sigset_t signals;
+  sigemptyset(&signals);
+  posix_spawnattr_setsigmask(&attributes, &signals);
+  // Python ignores these two, and a child that did so too would outlive its pipes.
+  sigaddset(&signals, SIGPIPE);
+  sigaddset(&signals, SIGXFSZ);
+  posix_spawnattr_setsigdefault(&attributes, &signals);
   posix_spawnattr_setpgroup(&attributes, group);
   std::string name = "sh";
   std::string flag = "-c";
@@ -57,12 +67,12 @@ pid_t spawn_shell(std::string command, pid_t group, int input, int output) {
 
 bool becomes_ready(int descriptor, short event, Clock::time_point deadline) {
   pollfd watched = {descriptor, event, 0};
-  int ready = 0;
-  do {
+  for (;; stop_if_asked()) {
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
-    ready = poll(&watched, 1, static_cast<int>(std::max(left, 0ms).count()));
-  } while (ready < 0 && errno == EINTR);
-  return ready > 0;
+    const int ready = poll(&watched, 1, static_cast<int>(std::clamp(left, 0ms, 100ms).count()));
+    if (ready > 0) return true;
+    if (ready < 0 ? errno != EINTR : left <= 100ms) return false;
+  }
 }
 
 bool holds_bytes(const Descriptor& pipe) {
@@ -139,7 +149,8 @@ std::optional<int> Child::end() noexcept {
   if (guard_ == 0) return std::nullopt;
   requests_.reset();  // The end of its input is its cue to leave.
   std::optional<int> status;
-  for (const auto last = Clock::now() + 1s; command_ != 0 && !status && Clock::now() < last;) {
+  const auto grace = std::uncaught_exceptions() > 0 ? 100ms : 1000ms;  // A stop should be prompt.
+  for (const auto last = Clock::now() + grace; command_ != 0 && !status && Clock::now() < last;) {
     int found = 0;
     if (waitpid(command_, &found, WNOHANG) != 0) {
       status = found;

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "forecheck/core/arguments.hpp"
+#include "forecheck/core/classic_locale.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/script/child.hpp"
@@ -70,6 +71,7 @@ class ExecForecaster final : public script::AskedForecaster {
 }  // namespace
 
 std::string script::read_answer(std::string_view line, std::size_t classes, Answer& answer) {
+  const ClassicLocale locale;
   const nlohmann::json json = nlohmann::json::parse(line, nullptr, false);
   if (json.is_discarded()) return "it is not JSON";
   const nlohmann::json& forecast = json.contains("forecast") ? json["forecast"] : json;

@@ -6,7 +6,9 @@
 #include <array>
 #include <initializer_list>
 #include <numeric>
+#include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "forecheck/script/sandbox.hpp"
@@ -57,6 +59,55 @@ int seeded_random(lua_State* lua) {
   return 1;
 }
 
+/// Lua's < on the top two values of the stack. Two long strings are charged by their length.
+bool is_less(lua_State* lua) {
+  if (lua_type(lua, -1) == LUA_TSTRING && lua_type(lua, -2) == LUA_TSTRING) {
+    Sandbox::charge(lua, std::min(lua_rawlen(lua, -1), lua_rawlen(lua, -2)) / kBytesPerInstruction);
+  }
+  return lua_compare(lua, -2, -1, LUA_OPLT) != 0;
+}
+
+/// table.sort, as a stable merge sort. Lua's own takes pivots from the clock, and is not counted.
+/// std::stable_sort would not do: a script's order need not be consistent.
+int stable_sort(lua_State* lua) {
+  const bool has_order = !lua_isnoneornil(lua, 2);
+  if (has_order) luaL_checktype(lua, 2, LUA_TFUNCTION);
+  lua_settop(lua, 2);
+  const std::size_t count = lua_rawlen(lua, 1);
+  lua_createtable(lua, static_cast<int>(count), 0);  // A copy, which the script cannot change.
+  // Lua holds these, so that they count towards its memory.
+  auto* const places = static_cast<int*>(lua_newuserdatauv(lua, 2 * count * sizeof(int), 0));
+  std::span from(places, count);
+  std::span to(places + count, count);
+  std::iota(from.begin(), from.end(), 1);
+  for (const int place : from) {
+    lua_rawgeti(lua, 1, place);
+    lua_rawseti(lua, 3, place);
+  }
+  const auto goes_before = [&](int a, int b) {
+    Sandbox::charge(lua, 1);
+    if (has_order) lua_pushvalue(lua, 2);
+    lua_rawgeti(lua, 3, a);
+    lua_rawgeti(lua, 3, b);
+    if (has_order) lua_call(lua, 2, 1);
+    const bool before = has_order ? lua_toboolean(lua, -1) != 0 : is_less(lua);
+    lua_settop(lua, 4);
+    return before;
+  };
+  for (std::size_t run = 1; run < count; run *= 2, std::swap(from, to)) {
+    for (std::size_t first = 0; first < count; first += 2 * run) {
+      const std::span both = from.subspan(first, std::min(2 * run, count - first));
+      const std::size_t left = std::min(run, both.size());
+      std::ranges::merge(both.first(left), both.subspan(left), &to[first], goes_before);
+    }
+  }
+  for (lua_Integer next = 0; const int place : from) {
+    lua_rawgeti(lua, 3, place);
+    lua_rawseti(lua, 1, ++next);
+  }
+  return 0;
+}
+
 /// Its upvalues are the table, its keys in order, and how many of those have been served.
 int next_in_order(lua_State* lua) {
   for (lua_Integer served = lua_tointeger(lua, lua_upvalueindex(3));; lua_pop(lua, 2)) {
@@ -88,8 +139,7 @@ int pairs_in_order(lua_State* lua) {
     const int second = lua_rawgeti(lua, 2, b);
     bool less = first < second;
     if (first == second) {
-      less = first == LUA_TBOOLEAN ? lua_toboolean(lua, -2) < lua_toboolean(lua, -1)
-                                   : lua_compare(lua, -2, -1, LUA_OPLT) != 0;
+      less = first == LUA_TBOOLEAN ? lua_toboolean(lua, -2) < lua_toboolean(lua, -1) : is_less(lua);
     }
     lua_pop(lua, 2);
     return less;
@@ -138,7 +188,8 @@ void open_safe_library(lua_State* lua) {
   set_function(lua, "random", seeded_random);
   lua_setfield(lua, -2, "math");
 
-  open(lua, luaopen_table, {"concat", "insert", "pack", "remove", "sort", "unpack"});
+  open(lua, luaopen_table, {"concat", "insert", "pack", "remove", "unpack"});
+  set_function(lua, "sort", stable_sort);
   for (const char* name : {"insert", "remove", "sort"}) {
     lua_getfield(lua, -1, name);
     lua_pushcclosure(lua, with_honest_length, 1);

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <utility>
 
+#include "forecheck/core/classic_locale.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"
 
@@ -69,6 +70,7 @@ RuleCheck::RuleCheck(std::string expression)
                                       "⟦--check lua(file=...)⟧.",
                                       with_commas(kMaxRuleBytes)));
   }
+  const ClassicLocale locale;
   find_figures();
   std::string chunk = "local _";
   for (const FigureInfo* figure : named_) chunk += fmt::format(", {}", figure->name);

@@ -6,8 +6,11 @@
 #include <cstdlib>
 #include <new>
 #include <string_view>
+#include <utility>
 
+#include "forecheck/core/classic_locale.hpp"
 #include "forecheck/core/error.hpp"
+#include "forecheck/core/stopping.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/script/library.hpp"
 
@@ -15,25 +18,24 @@ namespace forecheck::script {
 namespace {
 
 constexpr int kInstructionsPerCount = 1000;
-/// Allocating is charged as work, since one instruction can copy a huge string.
-constexpr std::size_t kBytesPerInstruction = 16;
 constexpr std::string_view kChunkPrefix = "script:";
 
 using Body = std::function<void(lua_State*)>;
 
-int call_body(lua_State* lua) {
+}  // namespace
+
+/// Lua would swallow our exceptions, and its own are not of this type.
+int Sandbox::call_body(lua_State* lua) {
   const Body& body = **static_cast<const Body**>(lua_touserdata(lua, 1));
   lua_settop(lua, 0);
   try {
     body(lua);
-  } catch (
-      const std::exception& error) {  // Lua would swallow it, and its own are not of this type.
-    return luaL_error(lua, "%s", error.what());
+  } catch (const std::exception&) {
+    owner(lua).passed_on_ = std::current_exception();
+    return luaL_error(lua, "the job was stopped");
   }
   return 0;
 }
-
-}  // namespace
 
 Sandbox::Sandbox(const Script& script, RandomStream* coins)
     : script_(script), coins_(coins), lua_(lua_newstate(allocate, this), lua_close) {
@@ -69,15 +71,21 @@ void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size
   return moved;
 }
 
+void Sandbox::count(lua_State* lua, lua_Debug* /*event*/) { charge(lua, kInstructionsPerCount); }
+
 /// A script cannot catch these errors: it has no pcall, coroutine or finaliser.
-void Sandbox::count(lua_State* lua, lua_Debug* /*event*/) {
+void Sandbox::charge(lua_State* lua, std::uint64_t instructions) {
   Sandbox& sandbox = owner(lua);
-  sandbox.spent_ += kInstructionsPerCount;
+  sandbox.spent_ += instructions;
   if (sandbox.spent_ > sandbox.budget_) {
     lua_pushfstring(lua, "stopped at the limit of %s instructions in one call",
                     with_commas(sandbox.budget_).c_str());
     lua_error(lua);
   }
+  sandbox.untimed_ += instructions;
+  if (sandbox.untimed_ < kInstructionsPerCount) return;
+  sandbox.untimed_ = 0;
+  stop_if_asked();
   const auto now = std::chrono::steady_clock::now();
   if (!sandbox.deadline_) sandbox.deadline_ = now + kMaxLuaTime;
   if (now > *sandbox.deadline_) {
@@ -97,6 +105,7 @@ int Sandbox::note_line(lua_State* lua) {
 }
 
 void Sandbox::protect(const Body& body, std::size_t day, std::uint64_t instructions) {
+  const ClassicLocale locale;
   tossed_ = false;
   spent_ = 0;
   budget_ = instructions;
@@ -109,6 +118,7 @@ void Sandbox::protect(const Body& body, std::size_t day, std::uint64_t instructi
   lua_pushcfunction(lua, call_body);
   lua_pushlightuserdata(lua, static_cast<void*>(&pointer));
   const int status = lua_pcall(lua, 1, 0, 1);
+  if (passed_on_) std::rethrow_exception(std::exchange(passed_on_, nullptr));
   if (status != LUA_OK) fail(status, day);
 }
 

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -18,6 +19,8 @@ namespace forecheck::script {
 
 inline constexpr std::size_t kMaxLuaBytes = std::size_t{256} << 20U;
 inline constexpr std::uint64_t kMaxLuaInstructions = 50'000'000;
+/// Allocating and comparing are charged as work, since one instruction can handle a huge string.
+inline constexpr std::size_t kBytesPerInstruction = 16;
 /// For the few instructions that take long and allocate nothing, such as comparing huge strings.
 inline constexpr std::chrono::seconds kMaxLuaTime{60};
 
@@ -42,6 +45,9 @@ class Sandbox {
   /// Null unless the script may use coins.
   [[nodiscard]] static RandomStream* coins_of(lua_State* lua);
 
+  /// Counts work that the library does for a script, and raises a Lua error at a limit.
+  static void charge(lua_State* lua, std::uint64_t instructions);
+
   /// Whether it asked for coins in the latest protect().
   [[nodiscard]] bool tossed() const noexcept { return tossed_; }
 
@@ -49,6 +55,7 @@ class Sandbox {
   static Sandbox& owner(lua_State* lua);
   static void* allocate(void* self, void* block, std::size_t old_size, std::size_t size);
   static void count(lua_State* lua, lua_Debug* event);
+  static int call_body(lua_State* lua);
   static int note_line(lua_State* lua);
   [[noreturn]] void fail(int status, std::size_t day) const;
 
@@ -57,6 +64,8 @@ class Sandbox {
   std::size_t bytes_ = 0;
   std::uint64_t spent_ = 0;
   std::uint64_t budget_ = 0;
+  std::uint64_t untimed_ = 0;  ///< Instructions since the clock was read.
+  std::exception_ptr passed_on_;
   std::optional<std::chrono::steady_clock::time_point> deadline_;
   int line_ = 0;
   bool tossed_ = false;

@@ -1,5 +1,7 @@
 #include "forecheck/stats/logistic.hpp"
 
+#include <boost/container/small_vector.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -8,14 +10,22 @@
 #include "forecheck/stats/cholesky.hpp"
 
 namespace forecheck {
+namespace {
+
+/// Small fits are many, and would spend their time allocating.
+using Numbers = boost::container::small_vector<double, 9>;
+
+std::span<double> span_of(Numbers& numbers) { return {numbers.data(), numbers.size()}; }
+
+}  // namespace
 
 /// The gradient and the Hessian's lower triangle. What involves a constant is kept by group.
 struct Logistic::Sums {
   double log_likelihood = 0;
-  std::vector<double> first;
-  std::vector<double> second;
+  Numbers first;
+  Numbers second;
   std::size_t first_group = 0;
-  std::vector<double> edges;  ///< For each group: its constant's gradient, then Hessian column.
+  Numbers edges;  ///< For each group: its constant's gradient, then Hessian column.
 
   [[nodiscard]] std::size_t width() const noexcept { return first.size() + 1; }
 
@@ -41,8 +51,8 @@ struct Logistic::Sums {
 };
 
 struct Logistic::Step {
-  std::vector<double> constants;
-  std::vector<double> slopes;
+  Numbers constants;
+  Numbers slopes;
   double decrement = 0;
 };
 
@@ -72,12 +82,12 @@ void Logistic::for_each_tile(const LogisticRows& rows, std::size_t begin, std::s
 Logistic::Sums Logistic::sums_of(const LogisticRows& rows) const {
   const std::size_t n = 1 + slopes.size();
   const auto part = [&](std::size_t begin, std::size_t end) {
-    Sums sums{0, std::vector<double>(n), std::vector<double>(n * n), 0, {}};
+    Sums sums{0, Numbers(n), Numbers(n * n), 0, {}};
     for_each_tile(rows, rows.first + begin, rows.first + end,
                   [&](std::size_t, std::size_t, std::size_t group, const Tile& tile,
                       std::size_t padded, double log_likelihood) {
                     sums.log_likelihood += log_likelihood;
-                    add_moments(tile, padded, sums.first, sums.second);
+                    add_moments(tile, padded, span_of(sums.first), span_of(sums.second));
                     sums.credit(group);
                   });
     return sums;
@@ -109,8 +119,8 @@ Logistic::Step Logistic::step_from(const Sums& sums) const {
   constexpr double kRidge = 1e-9;  // Features may be collinear, and a group all of one outcome.
   const std::size_t d = slopes.size();
   const auto edge = [&](std::size_t group) { return &sums.edges[group * sums.width()]; };
-  Step step{std::vector<double>(constants.size()), {sums.first.begin() + 1, sums.first.end()}};
-  std::vector<double> hessian(d * d);
+  Step step{Numbers(constants.size()), Numbers(sums.first.begin() + 1, sums.first.end())};
+  Numbers hessian(d * d);
   for (std::size_t j = 0; j < d; ++j) {
     std::copy_n(&sums.second[(j + 1) * (d + 1) + 1], j + 1, &hessian[j * d]);
     hessian[j * d + j] += kRidge * std::max(1.0, hessian[j * d + j]);
@@ -123,7 +133,7 @@ Logistic::Step Logistic::step_from(const Sums& sums) const {
       for (std::size_t k = 0; k <= j; ++k) hessian[j * d + k] -= share * e[2 + k];
     }
   }
-  solve_by_cholesky(hessian, step.slopes);
+  solve_by_cholesky(span_of(hessian), span_of(step.slopes));
   for (std::size_t j = 0; j < d; ++j) step.decrement += step.slopes[j] * sums.first[1 + j];
   for (std::size_t group = 0; group < constants.size(); ++group) {
     const double* const e = edge(group);
@@ -155,7 +165,7 @@ double Logistic::fit(const LogisticRows& rows, double tolerance, double needed) 
     move(step, length);
     if (step.decrement <= tolerance) {
       if (centre_.empty()) return upper;
-      posterior_precision_ = std::move(sums.second);
+      posterior_precision_.assign(sums.second.begin(), sums.second.end());
       for (std::size_t j = 0; j < centre_.size(); ++j) {
         posterior_precision_[j * centre_.size()] = sums.edges[1 + j];
       }

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <numeric>
+#include <utility>
 
 namespace forecheck {
 namespace {
@@ -22,6 +24,14 @@ bool has_finite_sum(std::span<const double> numbers) {
   return std::isfinite(sum);
 }
 
+/// Only the ratios of weights matter, but their sums and products could leave the range of a
+/// double. Returns the power of two to divide them by, or 0 if they are safe as they are.
+int excess_exponent(std::span<const double> weights) {
+  constexpr int kSafeExponent = 64;
+  const int exponent = weights.empty() ? 0 : std::ilogb(std::ranges::max(weights));
+  return std::abs(exponent) > kSafeExponent ? exponent : 0;
+}
+
 }  // namespace
 
 ScoredRows::ScoredRows(const Record& record) : view_(record) {
@@ -30,9 +40,17 @@ ScoredRows::ScoredRows(const Record& record) : view_(record) {
     return record.has_forecast(row) &&
            (record.frame.weights.empty() || record.frame.weights[row] > 0);
   });
-  if (!rows) return;
-  copy_ = keep_rows(record, *rows);
-  view_ = copy_.view();
+  if (rows) {
+    copy_ = keep_rows(record, *rows);
+    view_ = copy_.view();
+  }
+  if (const int exponent = excess_exponent(view_.frame.weights); exponent != 0) {
+    std::vector<double> weights(view_.frame.weights.begin(), view_.frame.weights.end());
+    for (double& weight : weights) {
+      weight = std::max(std::ldexp(weight, -exponent), std::numeric_limits<double>::min());
+    }
+    view_.frame.weights = copy_.frame.weights = std::move(weights);
+  }
 }
 
 Event::Event(const Record& scored, std::size_t index)

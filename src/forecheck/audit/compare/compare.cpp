@@ -18,6 +18,7 @@
 #include "forecheck/stats/design_effect.hpp"
 #include "forecheck/stats/one_look.hpp"
 
+#include "forecheck/audit/inversion.hpp"
 #include "forecheck/stats/planning.hpp"
 
 namespace forecheck {
@@ -31,19 +32,20 @@ std::size_t count_pairs(const Dataset& dataset) {
   for (const Panel& panel : dataset.panels) {
     if (!groups.insert(panel.group).second) {
       throw InputError("nothing tells which of the forecasters' rows are about the same event",
-                       "Name the columns that identify one event: --event COL,COL.");
+                       "Name the columns that identify one event: ⟦--event COL,COL⟧.");
     }
     pairs += panel.forecasters.size() * (panel.forecasters.size() - 1) / 2;
   }
   if (pairs == 0) {
-    throw InputError("a comparison needs two forecasters of the same events",
-                     "Name them with --forecast A,B or --forecaster COL, give a file for each, or "
-                     "add --constant P.");
+    throw InputError(
+        "a comparison needs two forecasters of the same events",
+        "Name them with ⟦--forecast A,B⟧ or ⟦--forecaster COL⟧, give a file for each, or "
+        "add ⟦--constant P⟧.");
   }
   if (pairs > kMostPairs) {
     throw InputError(fmt::format("there are {} pairs of forecasters, and the limit is {}",
                                  with_commas(pairs), with_commas(kMostPairs)),
-                     "Keep 1,000 forecasters or fewer, or fewer groups, with --where.");
+                     "Keep 1,000 forecasters or fewer, or fewer groups, with ⟦--where⟧.");
   }
   return pairs;
 }
@@ -72,12 +74,15 @@ class Umpire {
         base_rate_losses_(base_rate_losses(panel.outcomes, dataset.labels.size())),
         all_events_(base_rate_loss(panel.outcomes)) {}
 
-  [[nodiscard]] Contest contest(const std::function<void()>& on_pair) const {
+  [[nodiscard]] Contest contest(std::vector<double>& inversions,
+                                const std::function<void()>& on_pair) const {
+    inversions.resize(panel_->forecasters.size());
     Contest contest;
     contest.group = panel_->group;
     contest.events = panel_->outcomes.size();
     contest.timing = panel_->frame.timing;
 
+    contest.pairs.reserve(panel_->forecasters.size() * (panel_->forecasters.size() - 1) / 2);
     for (const ForecastColumn& column : panel_->forecasters) {
       const std::size_t first = contest.contestants.size();
       for (std::size_t second = first + 1; second < panel_->forecasters.size(); ++second) {
@@ -95,7 +100,7 @@ class Umpire {
         shared[i] = judge(contest.pairs[i]);
       } else {
         const std::size_t who = i - shared.size();
-        own[who] = score(who, contest.contestants[who]);
+        own[who] = score(who, contest.contestants[who], inversions[who]);
       }
     });
     contest.cautious = std::ranges::any_of(contest.pairs, &PairResult::cautious);
@@ -128,12 +133,13 @@ class Umpire {
     return paired.rows() == panel_->outcomes.size() ? all_events_ : base_rate_loss(paired.outcomes);
   }
 
-  SharedLosses score(std::size_t index, Contestant& contestant) const {
+  SharedLosses score(std::size_t index, Contestant& contestant, double& inversion) const {
     OwnedRecord storage;
     const Record own = field_.paired(index, index, storage);
     contestant.rows = own.rows();
     if (own.rows() == 0) return {};
     contestant.brier = mean_scores(own)->brier;
+    inversion = inversion_of(own, *contestant.brier);
     const double loss = *contestant.brier * static_cast<double>(own.rows());
     return {loss, loss, base_rate_loss(own)};
   }
@@ -230,6 +236,22 @@ void tally(Contest& contest, double log_decisive, DateSpacing spacing) {
   if (entrants > 1 && decisive_wins[leader] + 1 == entrants) contest.winner = leader;
 }
 
+void warn_of_inverted_contestants(const std::vector<std::vector<double>>& inversions,
+                                  CompareResult& result) {
+  std::size_t all = 0;
+  for (const Contest& contest : result.contests) all += contest.contestants.size();
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < result.contests.size(); ++i) {
+    const Contest& contest = result.contests[i];
+    for (std::size_t who = 0; who < contest.contestants.size(); ++who) {
+      if (!looks_inverted(inversions[i][who], all)) continue;
+      names.push_back(quoted_name(contest.contestants[who].name, contest.group));
+    }
+  }
+  if (names.empty()) return;
+  result.diagnostics.push_back(inversion_warning(first_few(std::move(names)), result.overview));
+}
+
 void warn_of_dependent_pairs(CompareResult& result) {
   double largest = 0;
   for (const Contest& contest : result.contests) {
@@ -248,9 +270,10 @@ CompareResult compare_dataset(const Dataset& dataset, const CompareOptions& opti
   const std::size_t pairs = count_pairs(dataset);
   CompareResult result{overview_of(dataset), std::vector<Contest>(dataset.panels.size()),
                        options.level, options.final, dataset.diagnostics};
+  std::vector<std::vector<double>> inversions(dataset.panels.size());
   std::atomic<std::size_t> done = 0;
   parallel_for(dataset.panels.size(), [&](std::size_t i) {
-    result.contests[i] = Umpire(dataset, dataset.panels[i], options).contest([&] {
+    result.contests[i] = Umpire(dataset, dataset.panels[i], options).contest(inversions[i], [&] {
       progress.update("Comparing", done++, pairs);
     });
   });
@@ -263,6 +286,7 @@ CompareResult compare_dataset(const Dataset& dataset, const CompareOptions& opti
       Umpire(dataset, dataset.panels[i], options).add_histories(result.contests[i]);
     }
   });
+  warn_of_inverted_contestants(inversions, result);
   warn_of_dependent_pairs(result);
 
   return result;

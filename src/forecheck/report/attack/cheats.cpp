@@ -59,7 +59,8 @@ std::string steering_in_words(const Steering& steering) {
 std::string knowledge_remedy(const AttackResult& result) {
   const PassRates& rates = result.remedies->with_knowledge;
   std::string text = fmt::format(
-      "Require knowledge too, with audit --require knowledge. In {} this cheat then passed {:.0f}%",
+      "Require knowledge too, with ⟦--require knowledge⟧ in an audit. In {} this cheat then passed "
+      "{:.0f}%",
       count_of(result.remedies->games, "sample game"), 100 * rates.attacker);
   if (result.best().recipe != Recipe::of(kBayesStart)) {
     text += fmt::format(", round one {:.0f}%", 100 * rates.first_round);

@@ -233,7 +233,7 @@ void add_reliability(const Forecasters& forecasters, const Overview& overview, D
       "which forecasts were issued."};
   if (events > 1) charts.how_to_read += " Each category is set against all the others.";
   if (events == 1 && !overview.kind.is_binary()) {
-    charts.how_to_read += fmt::format(" The event is {}.", in_quotes(overview.labels[1]));
+    charts.how_to_read += fmt::format(" The event is {}.", name_in_quotes(overview.labels[1]));
   }
   bool zoomed = false;
   for (std::size_t i = 0; i < std::min(kMostCharts, forecasters.size() * events); ++i) {

@@ -129,42 +129,54 @@ void add_curves(const Curves& curves, const Scores& scores, Json& json) {
 
 Json result_json(const ScoreResult& result, Caller caller) {
   const Overview& overview = result.overview;
-  const auto forecaster = [&](const auto& one) { return forecaster_json(one, overview); };
   const Json outcome = {{"column", overview.outcome_name},
                         {"labels", overview.labels},
                         {"counts", overview.label_counts}};
   return {{"notes", notes_in(result.diagnostics, caller)},
           {"outcome", outcome},
           {"baseline", overview.baseline},
-          {"forecasters", each(result.forecasters, forecaster)}};
+          {"forecasters", Json::array()}};
+}
+
+Json audited_json(const ForecasterResult& forecaster, const Overview& overview, bool with_curves) {
+  const std::optional<Findings>& findings = forecaster.findings;
+  Json one = forecaster_json(forecaster, overview);
+  one.update(findings ? findings_json(*findings,
+                                      forecaster.scores->events[findings->calibration.worst_event],
+                                      static_cast<double>(forecaster.rows))
+                      : blanked(findings_json({})));
+  one["checks"] = findings ? each(findings->checks, check_json) : Json::array();
+  if (with_curves && findings && findings->curves)
+    add_curves(*findings->curves, *forecaster.scores, one);
+  return one;
 }
 
 }  // namespace
+}  // namespace forecheck::report
 
-std::string json_of(const ScoreResult& result, Caller caller) {
-  return dump(result.diagnostics, caller, result_json(result, caller));
+namespace forecheck {
+
+void stream_json(const ScoreResult& result, Caller caller, const TextSink& sink) {
+  using namespace report;
+  const auto one = [&](std::size_t i) {
+    return forecaster_json(result.forecasters[i], result.overview);
+  };
+  dump(result.diagnostics, caller, result_json(result, caller),
+       {"forecasters", result.forecasters.size(), one}, sink);
 }
 
-std::string json_of(const AuditResult& result, Caller caller, bool with_curves) {
+void stream_json(const AuditResult& result, Caller caller, const TextSink& sink, bool with_curves) {
+  using namespace report;
   Json json = result_json(result, caller);
-  for (std::size_t i = 0; i < result.forecasters.size(); ++i) {
-    const ForecasterResult& forecaster = result.forecasters[i];
-    const std::optional<Findings>& findings = forecaster.findings;
-    Json& one = json["forecasters"][i];
-    one.update(findings
-                   ? findings_json(*findings,
-                                   forecaster.scores->events[findings->calibration.worst_event],
-                                   static_cast<double>(forecaster.rows))
-                   : blanked(findings_json({})));
-    one["checks"] = findings ? each(findings->checks, check_json) : Json::array();
-    if (with_curves && findings && findings->curves)
-      add_curves(*findings->curves, *forecaster.scores, one);
-  }
   json["level"] = result.level;
   json["seed"] = result.seed;
   json["verdicts_withheld"] = withheld_in(result.diagnostics, caller);
   json["unmet"] = each(result.unmet, [&](const std::string& s) { return spelled(s, caller); });
-  return dump(result.diagnostics, caller, std::move(json));
+  const auto one = [&](std::size_t i) {
+    return audited_json(result.forecasters[i], result.overview, with_curves);
+  };
+  dump(result.diagnostics, caller, std::move(json), {"forecasters", result.forecasters.size(), one},
+       sink);
 }
 
-}  // namespace forecheck::report
+}  // namespace forecheck

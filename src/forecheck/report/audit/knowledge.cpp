@@ -18,7 +18,7 @@ std::string rival_words(Rival rival, const Overview& overview) {
   constexpr auto kWords = std::to_array<const char*>(
       {"the base rate", "equal chances", "the recent past", "longer memory", "",
        "each series' own past", "the season", "the weekday", "the hour", "a jump", "a trend"});
-  return rival == Rival::kBaseline ? in_quotes(*overview.baseline)
+  return rival == Rival::kBaseline ? name_in_quotes(*overview.baseline)
                                    : kWords.at(static_cast<std::size_t>(rival));
 }
 
@@ -61,7 +61,7 @@ std::string shown_words(const Findings& findings, const Overview& overview) {
   if (findings.credit == Credit::kTonedDown) opening = "Once toned down, it beats";
   if (findings.credit >= Credit::kRecalibrated) opening = "Once recalibrated, it beats";
   if (adds)
-    opening = fmt::format("It adds to {}: together they beat", in_quotes(*overview.baseline));
+    opening = fmt::format("It adds to {}: together they beat", name_in_quotes(*overview.baseline));
   return fmt::format("{} {}{}.", opening, rivals_words(findings.rivals, overview),
                      findings.rivals.size() > 1 ? ", each at its best in hindsight"
                                                 : ", even the best in hindsight");

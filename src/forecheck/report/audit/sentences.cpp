@@ -42,9 +42,10 @@ std::string calibration_sentence(const ForecasterResult& forecaster, const Overv
   const Findings& findings = *forecaster.findings;
   const Claims& claims = findings.claims;
   const Calibration& calibration = findings.calibration;
-  const std::string of_class = overview.kind.is_one_event()
-                                   ? ""
-                                   : " of " + in_quotes(overview.labels[calibration.worst_event]);
+  const std::string of_class =
+      overview.kind.is_one_event()
+          ? ""
+          : " of " + name_in_quotes(overview.labels[calibration.worst_event]);
   const Corp& event = forecaster.scores->events[calibration.worst_event];
   const auto rows = static_cast<double>(forecaster.rows);
   const double expected = event.mean_forecast * rows;
@@ -130,26 +131,26 @@ std::string overview_sentence(const Overview& overview) {
   std::string sentence = files_words(overview.files) + ": " + count_of(overview.rows, "outcome");
   if (!overview.first_time.empty()) {
     sentence += overview.first_time == overview.last_time
-                    ? ", all at " + printable(overview.first_time)
-                    : fmt::format(", {} to {}", printable(overview.first_time),
-                                  printable(overview.last_time));
+                    ? ", all at " + short_name(overview.first_time)
+                    : fmt::format(", {} to {}", short_name(overview.first_time),
+                                  short_name(overview.last_time));
   }
   if (overview.kind.is_binary()) {
     return fmt::format("{}; the event is {} = {}, in {} of them{}", sentence,
-                       in_quotes(overview.outcome_name), printable(overview.labels[1]),
+                       name_in_quotes(overview.outcome_name), short_name(overview.labels[1]),
                        with_commas(overview.label_counts[1]), page_only("."));
   }
   Sentences counts;
   for (std::size_t k = 0; k < overview.labels.size(); ++k) {
-    counts.push_back(printable(overview.labels[k]) + " in " +
+    counts.push_back(short_name(overview.labels[k]) + " in " +
                      with_commas(overview.label_counts[k]));
   }
   return fmt::format("{}; {} of them{}", sentence, join(counts, ", "), page_only("."));
 }
 
 std::string title_of(const ForecasterResult& forecaster) {
-  return printable(forecaster.name) +
-         (forecaster.group ? " [" + printable(*forecaster.group) + "]" : "");
+  return short_name(forecaster.name) +
+         (forecaster.group ? " [" + short_name(*forecaster.group) + "]" : "");
 }
 
 bool knows(const ForecasterResult& forecaster) {

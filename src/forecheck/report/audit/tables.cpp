@@ -41,9 +41,9 @@ int rate_places(const ScoreResult& result, int least) {
 
 Table names_table(const ScoreResult& result, const Forecasters& shown) {
   Table table;
-  table.add("forecaster", shown, [](const auto* f) { return printable(f->name); });
+  table.add("forecaster", shown, [](const auto* f) { return short_name(f->name); });
   if (anyone(result, [](const auto& f) { return f.group.has_value(); })) {
-    table.add("group", shown, [](const auto* f) { return printable(f->group.value_or("")); });
+    table.add("group", shown, [](const auto* f) { return short_name(f->group.value_or("")); });
   }
   return table;
 }

@@ -29,7 +29,7 @@ Table ranking_table(const Contest& contest, bool with_verdicts) {
   std::size_t rank = 0;
   figures("rank", [&](const Contestant& /*one*/) { return std::to_string(++rank); });
   table.add("forecaster", contest.ranking, [&](std::size_t i) {
-    return Cell{printable(all[i].name), contest.winner == i ? Tone::kGood : Tone::kPlain};
+    return Cell{short_name(all[i].name), contest.winner == i ? Tone::kGood : Tone::kPlain};
   });
   figures("rows", [](const Contestant& c) { return with_commas(c.rows); });
   if (has_skips(contest)) {
@@ -52,7 +52,7 @@ Table ranking_table(const Contest& contest, bool with_verdicts) {
 
 std::string group_prefix(const Contest& contest) {
   if (!contest.group) return "";
-  return "[" + either(printable(*contest.group), short_name(*contest.group)) + "] ";
+  return "[" + short_name(*contest.group) + "] ";
 }
 
 void add_contest(const Contest& contest, const CompareResult& result, Medium medium,

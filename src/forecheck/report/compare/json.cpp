@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "forecheck/audit/compare/result.hpp"
 #include "forecheck/report/json_values.hpp"
 #include "forecheck/report/report.hpp"
@@ -52,21 +54,31 @@ Json place_json(const Contest& contest, std::size_t rank, bool judged) {
 }
 
 }  // namespace
+}  // namespace forecheck::report
 
-std::string json_of(const CompareResult& result, Caller caller) {
+namespace forecheck {
+
+void stream_json(const CompareResult& result, Caller caller, const TextSink& sink) {
+  using namespace report;
   const std::optional<std::string> withheld = withheld_in(result.diagnostics, caller);
   Json json = {{"notes", notes_in(result.diagnostics, caller)},
                {"level", result.level},
                {"verdicts_withheld", withheld},
                {"ranking", Json::array()},
                {"pairs", Json::array()}};
+  std::vector<std::size_t> ends;  // Of each contest's pairs.
   for (const Contest& contest : result.contests) {
     for (std::size_t rank = 0; rank < contest.ranking.size(); ++rank) {
       json["ranking"].push_back(place_json(contest, rank, !withheld));
     }
-    for (const PairResult& pair : contest.pairs) json["pairs"].push_back(pair_json(contest, pair));
+    ends.push_back((ends.empty() ? 0 : ends.back()) + contest.pairs.size());
   }
-  return dump(result.diagnostics, caller, std::move(json));
+  const auto pair = [&](std::size_t index) {
+    const auto end = std::ranges::upper_bound(ends, index);
+    const Contest& contest = result.contests[end - ends.begin()];
+    return pair_json(contest, contest.pairs[index + contest.pairs.size() - *end]);
+  };
+  dump(result.diagnostics, caller, std::move(json), {"pairs", ends.back(), pair}, sink);
 }
 
-}  // namespace forecheck::report
+}  // namespace forecheck

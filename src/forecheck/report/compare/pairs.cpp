@@ -42,7 +42,7 @@ Pairs pairs_to_show(const Contest& contest) {
 Table pair_table(const Contest& contest, const Pairs& pairs, double level) {
   int places = 0;
   for (const PairResult& pair : pairs) places = std::max(places, places_of(*pair.edge));
-  const auto name = [&](std::size_t i) { return printable(contest.contestants[i].name); };
+  const auto name = [&](std::size_t i) { return short_name(contest.contestants[i].name); };
   Table table;
   const auto figures = [&](const std::string& heading, const auto& cell) {
     table.add(heading, pairs, cell, Align::kRight);
@@ -73,8 +73,8 @@ Chart pair_chart(const Contest& contest, const Pairs& pairs, double level) {
   for (const PairResult& pair : pairs) {
     const Edge& edge = *pair.edge;
     const double row =
-        names.add_name(shortened(short_name_of(contest, pair.first), kHalf) + "\nover " +
-                       shortened(short_name_of(contest, pair.second), kHalf));
+        names.add_name(short_name(contest.contestants[pair.first].name, kHalf) + "\nover " +
+                       short_name(contest.contestants[pair.second].name, kHalf));
     (edge.is_settled() ? shown : open)
         .points.push_back({edge.estimate, row, decimals(edge.estimate, places_of(edge))});
     ranges.add_range({edge.interval.lower, row}, {edge.interval.upper, row});

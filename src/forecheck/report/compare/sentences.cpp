@@ -15,7 +15,7 @@ namespace {
 using Sentences = std::vector<std::string>;
 
 std::string name_of(const Contest& contest, std::size_t index) {
-  return printable(contest.contestants[index].name);
+  return short_name(contest.contestants[index].name);
 }
 
 Edge reversed(const Edge& edge) {

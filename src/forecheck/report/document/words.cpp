@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "forecheck/core/text.hpp"
-
 namespace forecheck::report {
 namespace {
 
@@ -38,20 +36,5 @@ std::string Audience::reads(std::string_view words, std::size_t most_bytes) cons
   }
   return shortened(spelled(seen, caller), most_bytes);
 }
-
-std::string shortened(std::string_view text, std::size_t most_bytes) {
-  if (text.size() <= most_bytes) return std::string(text);
-  const auto is_inside_character = [text](std::size_t at) {
-    return at < text.size() && (static_cast<unsigned char>(text[at]) & 0xc0U) == 0x80;
-  };
-  constexpr std::string_view kEllipsis = "…";
-  std::size_t head = (most_bytes - kEllipsis.size()) / 2;
-  std::size_t tail = text.size() - head;
-  while (head > 0 && is_inside_character(head)) --head;
-  while (is_inside_character(tail)) ++tail;
-  return std::string(text.substr(0, head)).append(kEllipsis).append(text.substr(tail));
-}
-
-std::string short_name(std::string_view name) { return shortened(printable(name), kLongestName); }
 
 }  // namespace forecheck::report

@@ -1,11 +1,16 @@
 #pragma once
 
+#include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "forecheck/report/document/document.hpp"
 
 namespace forecheck {
+
+/// Takes a long text piece by piece.
+using TextSink = std::function<void(std::string_view)>;
 
 /// What a reader needs to make a report again. The page adds the version and the document's inputs.
 struct Provenance {

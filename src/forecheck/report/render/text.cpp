@@ -33,8 +33,9 @@ struct TextBlock {
       std::size_t width = 0;
       for (const std::string& text : texts) width = std::max(width, display_width(text));
       for (std::size_t i = 0; i < texts.size(); ++i) {
-        lines[i] += align == Align::kRight ? fmt::format("{:>{}}  ", texts[i], width)
-                                           : fmt::format("{:<{}}  ", texts[i], width);
+        const std::size_t spare = width - display_width(texts[i]);
+        const std::size_t before = align == Align::kRight ? spare : 0;
+        lines[i].append(before, ' ').append(texts[i]).append(spare - before + 2, ' ');
       }
     }
     for (const auto& [row, heading] : table.subheadings) {
@@ -42,7 +43,7 @@ struct TextBlock {
     }
     std::string out;
     for (const std::string& line : lines) {
-      out += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+      out.append(line, 0, line.find_last_not_of(' ') + 1).push_back('\n');
     }
     return out;
   }

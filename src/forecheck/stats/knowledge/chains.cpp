@@ -63,8 +63,9 @@ struct Chain {
   }
   [[nodiscard]] std::vector<double> log_chances() const {
     std::vector<double> logs(counts.size());
-    for (std::size_t context = 0; context < contexts(); ++context) {
+    for (std::size_t context = 0, end = contexts(); context < end; ++context) {
       const double all = total(context);
+      if (all == 0) continue;
       for (std::size_t word = context * classes; word < (context + 1) * classes; ++word) {
         if (counts[word] > 0) logs[word] = std::log(counts[word] / all);
       }
@@ -73,8 +74,9 @@ struct Chain {
   }
   [[nodiscard]] Chain without_oldest() const {
     Chain shorter{order - 1, classes, std::vector<double>(contexts())};
-    for (std::size_t word = 0; word < counts.size(); ++word) {
-      shorter.counts[word % contexts()] += counts[word];
+    const std::size_t words = shorter.counts.size();
+    for (std::size_t first = 0; first < counts.size(); first += words) {
+      for (std::size_t word = 0; word < words; ++word) shorter.counts[word] += counts[first + word];
     }
     return shorter;
   }
@@ -84,10 +86,23 @@ struct Chain {
   template <class Rate>
   [[nodiscard]] double luck(double unit, double deviations, const Rate& rate) const {
     double mean = 0;
-    for (std::size_t context = 0; context < contexts(); ++context) {
-      const double rows = std::ceil(total(context) / unit - 0.01);
-      for (std::size_t k = 0; k < classes && rows > 0; ++k)
-        mean += lucky_gain(rows, rate(context * classes + k));
+    // On a short record most contexts are empty, and most of the rest are alike.
+    struct Cell {
+      double rows = 0;
+      double rate = 0;
+      double gain = 0;
+    };
+    std::vector<Cell> latest(classes);
+    for (std::size_t context = 0, end = contexts(); context < end; ++context) {
+      const double all = total(context);
+      const double rows = all == 0 ? 0 : std::ceil(all / unit - 0.01);
+      for (std::size_t k = 0; k < classes && rows > 0; ++k) {
+        const double chance = rate(context * classes + k);
+        Cell& cell = latest[k];
+        if (cell.rows != rows || cell.rate != chance)
+          cell = {rows, chance, lucky_gain(rows, chance)};
+        mean += cell.gain;
+      }
     }
     return std::max(0.0, mean + deviations * std::sqrt(mean));
   }

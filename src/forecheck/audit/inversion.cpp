@@ -1,0 +1,35 @@
+#include "forecheck/audit/inversion.hpp"
+
+#include <cmath>
+
+namespace forecheck {
+
+// Against fair coins, `agreement` has mean 0 and variance `spread`.
+double inversion_of(const Record& scored, double brier) {
+  brier /= scored.kind.brier_per_event();
+  if (!scored.kind.is_one_event() || brier <= 0.25) return 0;
+  double agreement = 0;
+  double spread = 0;
+  for (std::size_t row = 0; row < scored.rows(); ++row) {
+    const double lean = 2 * probability_of(scored.forecast(row), scored.outcomes[row]) - 1;
+    agreement += lean;
+    spread += lean * lean;
+  }
+  const bool halves_brier = -agreement / static_cast<double>(scored.rows()) > brier / 2;
+  return agreement < 0 ? agreement * agreement / spread - (halves_brier ? 2.25 : 9) : 0;
+}
+
+bool looks_inverted(double inversion, std::size_t forecasters) {
+  return inversion > 2 * std::log(static_cast<double>(forecasters));
+}
+
+Diagnostic inversion_warning(const std::string& names, const Overview& overview) {
+  return {Severity::kWarning,
+          "inverted",
+          {{"names", names},
+           {"outcome", overview.outcome_name},
+           {"event", overview.labels.back()},
+           {"binary", overview.kind.is_binary()}}};
+}
+
+}  // namespace forecheck
