@@ -12,6 +12,7 @@
 #include "forecheck/attack/limits.hpp"
 #include "forecheck/attack/own_models.hpp"
 #include "forecheck/attack/replay.hpp"
+#include "forecheck/audit/score.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/screen/read_dataset.hpp"
 #include "forecheck/shape/missing_option.hpp"
@@ -67,7 +68,9 @@ void OwnRecord::add_to(AttackResult& result, const Factory<Check>& check,
   result.pool.name = "like " + name_;
 
   Diagnostics& diagnostics = result.diagnostics;
-  diagnostics.insert(diagnostics.end(), dataset_.diagnostics.begin(), dataset_.diagnostics.end());
+  // Those of reading, and any warning of inverted forecasts.
+  const Diagnostics of_record = score_dataset(dataset_, progress).diagnostics;
+  diagnostics.insert(diagnostics.end(), of_record.begin(), of_record.end());
   if (panel.events(dataset_.kind).rows_share_steps() || panel.frame.timing.lead > 1) {
     diagnostics.push_back({Severity::kWarning, "like_shared_times"});
   }

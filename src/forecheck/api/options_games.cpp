@@ -34,7 +34,7 @@ OptionGroups describe(AttackOptions& o) {
     {"The check (forecheck list names checks and pools)", {
       {"check", "CHECK", &o.check, "The check to attack", kCommon},
       {"rule", "'CONDITION'", &o.rule, "Or a condition on a record's figures, such as 'ece < 0.05'", kCommon},
-      {"days", "N", &o.days, "The rows in a record that the check judges (365, or those of --like)", kCommon}}},
+      {"days", "N", &o.days, "The rows in a record that the check judges (365, or your record's)", kCommon}}},
     {"The cheater", {
       {"pool", "POOL", &o.pool, "The natures, or sources of outcomes, to pass on", kCommon},
       {"like", "FILE", &o.like, "Or natures that resemble this record's outcomes; it takes audit's flags", kCommon},
