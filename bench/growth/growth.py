@@ -93,7 +93,10 @@ def measure(command: Sequence[str], cap: int) -> str:
         resource.setrlimit(resource.RLIMIT_AS, (cap * MIB, cap * MIB))
 
     started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, preexec_fn=set_cap) as child:
+    # Warnings count as output.
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, preexec_fn=set_cap
+    ) as child:
         output = child.stdout
         assert output is not None
         printed = sum(map(len, iter(lambda: output.read(MIB), b"")))

@@ -112,7 +112,8 @@ TEST(InvertedForecasts, DrawAWarningFromEveryCommand) {
     table += fmt::format("{},{},{},0.5\n", row, row % 2 * 2 - 1, row % 2 == 0 ? 0.95 : 0.05);
   }
   const TempFile file("below.csv", table);
-  for (const char* command : {"score", "audit", "compare", "attack --check ks --rounds 2 --trials 5 --like"}) {
+  for (const char* command :
+       {"score", "audit", "compare", "attack --check ks --rounds 2 --trials 5 --like"}) {
     const std::string flags = "--forecast good,poor --outcome amount ";
     EXPECT_THAT(unwrapped(run_by_event(file, command, flags + "--thresholds 0").err),
                 HasSubstr("The forecasts of \"good\" look inverted"));
