@@ -5,7 +5,8 @@ include(GoogleTest)
 # The work is done in the libraries, and optimising the tests would double their build time.
 add_compile_options(-O0)
 set_source_files_properties(support/simulated.cpp checks/plain_knowledge.cpp
-                            checks/history_games.cpp checks/records.cpp PROPERTIES COMPILE_OPTIONS -O2)
+                            checks/history_games.cpp checks/records.cpp checks/amount_natures.cpp
+                            PROPERTIES COMPILE_OPTIONS -O2)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})

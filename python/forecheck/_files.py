@@ -25,6 +25,7 @@ class OpenTable(NamedTuple):
     rows: int = 0
     is_file: bool = False
     is_in_parts: bool = False
+    matrices: tuple[tuple[bytes, memoryview], ...] = ()
 
 
 @contextmanager

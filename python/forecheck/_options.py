@@ -40,11 +40,22 @@ class RecordOptions(RunOptions, total=False):
     odds: bool
     odds_format: Literal["decimal", "american"] | None
     sum_tolerance: float | None
+    quantiles: "str | Sequence[str] | Mapping[float, Column] | None"
+    levels: "str | ArrayLike | None"
+    quantile_level: "Column | None"
+    interval: "Column | Mapping[str, Column] | None"
+    coverage: float | None
+    members: "Column | Mapping[str, Column] | None"
+    member: "Column | None"
+    distribution: str | Sequence[str] | Mapping[str, str] | None
+    transform: Literal["log1p", "sqrt"] | None
+    sort_quantiles: bool
     outcome: "Column | None"
     happened: Label | None
     thresholds: Label | Sequence[Label] | None
     always: Label | None
     truth: "OneTable | None"
+    truth_key: str | Sequence[str] | None
     time: "Column | None"
     file_order: bool
     unordered: bool

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Unpack
 
+from forecheck._amounts import with_column_lists
 from forecheck._cluster import Client, by_group
 from forecheck._errors import InputError
 from forecheck._files import ParquetFolder
@@ -55,7 +56,7 @@ def _refuse_arrays(record: Mapping[str, Any]) -> None:
     for keyword, value in record.items():
         dtype = str(getattr(value, "dtype", ""))
         holds_values = dtype.lower().startswith(("float", "bool")) or hasattr(value, "iloc")
-        if keyword in ("forecast", *COLUMN_OPTIONS) and holds_values:
+        if keyword in ("forecast", "members", *COLUMN_OPTIONS) and holds_values:
             raise InputError(
                 f"{keyword} is an array, but there is a table too\n"
                 "  Name one of the table's columns, or leave the table out."
@@ -72,6 +73,7 @@ def _host_for(command: str, data: Data | None, record: Mapping[str, Any], **own:
         files = "arrays"
     else:
         _refuse_arrays(record)
+        options = with_column_lists(options)
         paths = data if isinstance(data, list | tuple) else []
         files = (
             list(map(_expanded, paths))
@@ -133,6 +135,9 @@ def audit(
     Parquet files; a pandas, Polars or Arrow table; or a dict of arrays. If it is left out, options
     that would name a column are arrays. ``forecast`` may then also be a dict of arrays by
     forecaster, or an array with a column for each of the outcomes 0, 1, 2, ...
+
+    For an amount, pass ``members=`` a matrix, ``forecast=`` a matrix with ``levels=``, or
+    ``interval=(lower, upper)`` with ``coverage=``. Each may be a dict of those by forecaster.
 
     ``rule`` may be a ``function(forecast, outcome) -> bool``, which the decoys are put to as well.
     Requirements that were not met are in the result's ``unmet``. A Dask ``client`` audits each

@@ -40,6 +40,8 @@ def _typed(value: Any, hint: Any) -> Any:
         hint = typing.get_args(hint)[0]
     if isinstance(value, list):
         return [_typed(item, next(iter(typing.get_args(hint)), Any)) for item in value]
+    if isinstance(value, dict) and typing.get_origin(hint) is dict:
+        return value
     if isinstance(value, dict):
         return (hint if isinstance(hint, type) and issubclass(hint, Fields) else Fields)(value)
     # JSON spells infinity as text, but a forecaster may be called "inf" too.
@@ -79,6 +81,8 @@ def flattened(fields: Fields, prefix: str = "") -> Iterator[tuple[str, Any]]:
     for name, value in _public(fields).items():
         if isinstance(value, Fields):
             yield from flattened(value, prefix if name == "scores" else f"{prefix}{name}_")
+        elif isinstance(value, dict):
+            yield from ((f"{prefix}{name}_{key}", item) for key, item in value.items())
         elif not isinstance(value, list) and name != "schema":
             # A missing part gets no column of its own, beside those of the rows that have it.
             parts = typing.get_args(_hints(type(fields)).get(name))

@@ -1,8 +1,9 @@
 """Turns tables and arrays in memory into what the C++ reader takes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from forecheck._amounts import amount_columns, as_matrix
 from forecheck._arrow import plain_stream
 from forecheck._errors import InputError
 from forecheck._files import OpenTable
@@ -103,8 +104,15 @@ def _laid_out(name: str, array: Any) -> tuple[int, tuple[bytes | memoryview | No
 class Columns:
     """Some arrays, by name. Numbers and dates that lie as Arrow would have them are not copied."""
 
-    def __init__(self, columns: Mapping[Any, Any], adds_dates: bool = True) -> None:
+    def __init__(
+        self, columns: Mapping[Any, Any], adds_dates: bool = True, matrix_names: Sequence[str] = ()
+    ) -> None:
+        import numpy as np
+
         indexes = [values.index for values in columns.values() if hasattr(values, "iloc")]
+        # A matrix goes beside the table, which gets a column of its rows' numbers.
+        matrices = {str(name): as_matrix(str(name), columns[name]) for name in matrix_names}
+        columns = {**columns, **{k: np.arange(len(m), dtype=float) for k, m in matrices.items()}}
         laid_out = {
             name: _laid_out(name, array)
             for key, values in columns.items()
@@ -125,7 +133,9 @@ class Columns:
             for name, dates in dates_in(indexes[0]).items():
                 laid_out.setdefault(name, _laid_out(*next(_arrays_in(name, dates))))
         self._table = OpenTable(
-            columns=tuple(column for _, column in laid_out.values()), rows=max(lengths, default=0)
+            columns=tuple(column for _, column in laid_out.values()),
+            rows=max(lengths, default=0),
+            matrices=tuple((name.encode(), matrix.data) for name, matrix in matrices.items()),
         )
 
     def open(self) -> OpenTable:
@@ -165,18 +175,19 @@ def _are_flags(outcomes: Any) -> bool:
 
 def table_of_arrays(options: Mapping[str, Any]) -> tuple[Columns, dict[str, Any]]:
     """Gathers the options that are arrays into a table, and has the options name its columns."""
-    columns: dict[str, Any] = {}
-    named = dict(options)
+    columns, naming, matrix_names = amount_columns(options)
+    named = dict(options) | naming
 
     def is_array(value: object) -> bool:
         return value is not None and not isinstance(value, str)
 
-    if is_array(options.get("forecast")):
+    if is_array(options.get("forecast")) and "forecast" not in naming:
         if options.get("categories") is not None:
             raise InputError(
                 "categories names columns, but there is no table\n  Label the columns with order."
             )
-        columns, naming = _forecast_columns(options["forecast"], options.get("order"))
+        forecasts, naming = _forecast_columns(options["forecast"], options.get("order"))
+        columns |= forecasts
         named |= naming
     for option in COLUMN_OPTIONS:
         if not is_array(options.get(option)):
@@ -191,4 +202,4 @@ def table_of_arrays(options: Mapping[str, Any]) -> tuple[Columns, dict[str, Any]
     is_pair = named.get("categories") == "forecast:0=forecast_0,1=forecast_1"
     if is_pair and _are_flags(columns.get("outcome", [])):
         named["categories"] = "forecast:false=forecast_0,true=forecast_1"
-    return Columns(columns, adds_dates="time" not in columns), named
+    return Columns(columns, "time" not in columns, matrix_names), named

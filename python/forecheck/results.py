@@ -23,6 +23,16 @@ class Scores(Fields):
     unc: float | None
     skill: float | None
     baseline_skill: float | None
+    # The rest are only for amounts.
+    wis: float | None
+    dispersion: float | None
+    overprediction: float | None
+    underprediction: float | None
+    pinball: float | None
+    crps: float | None
+    crps_fair: float | None
+    ae_median: float | None
+    coverage: dict[str, float] | None  # By nominal level, such as "0.9".
 
     if TYPE_CHECKING:
 
@@ -65,6 +75,17 @@ class Impossible(Fields):
     first_row: int | None
 
 
+class Form(Fields):
+    type: str
+    levels: list[float] | None
+    members: int | None
+
+
+class Histogram(Fields):
+    edges: list[float]
+    shares: list[float]
+
+
 class ScoredForecaster(Fields):
     name: str
     group: str | None
@@ -73,6 +94,8 @@ class ScoredForecaster(Fields):
     scores: Scores
     events: list[Event]
     impossible: Impossible
+    form: Form | None  # These two are only for amounts.
+    histogram: Histogram | None
 
 
 class Claim(Fields):
@@ -197,7 +220,12 @@ class Place(Fields):
     rows: int
     coverage: float
     brier: float | None
-    charged_brier: float
+    charged_brier: float | None
+    relative_skill: float | None
+    wis: float | None  # These four are only for amounts.
+    crps: float | None
+    charged: float
+    levels: list[float] | None
     wins: int | None
     losses: int | None
     winner: bool | None

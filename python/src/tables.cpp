@@ -40,6 +40,13 @@ std::shared_ptr<ArrowStream> lent_by(std::int64_t rows, nb::handle columns) {
           }};
 }
 
+std::shared_ptr<const void> kept_alive(nb::handle object) {
+  return {object.inc_ref().ptr(), [object](const void* /*same*/) {
+            const nb::gil_scoped_acquire gil;
+            object.dec_ref();
+          }};
+}
+
 }  // namespace
 
 TableSupplier tables_of(nb::handle host) {
@@ -58,6 +65,12 @@ TableSupplier tables_of(nb::handle host) {
     } else if (table.sheets.empty()) {
       const nb::object columns = opened.attr("columns");
       table.stream = lent_by(nb::cast<std::int64_t>(opened.attr("rows")), columns);
+      for (const nb::handle matrix : opened.attr("matrices")) {
+        const Py_buffer& view = *PyMemoryView_GET_BUFFER(nb::object(matrix[1]).ptr());
+        const std::span numbers(static_cast<const double*>(view.buf), view.len / sizeof(double));
+        table.matrices[from_bytes(matrix[0])] = {{numbers, kept_alive(matrix)},
+                                                 static_cast<std::size_t>(view.shape[1])};
+      }
     }
     return table;
   };

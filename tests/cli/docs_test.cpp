@@ -27,9 +27,10 @@ TEST(Docs, EveryRecipeRuns) {
   const TempFile scratch("empty", "");
   std::filesystem::create_directory_symlink(FORECHECK_SOURCE_DIR "/examples",
                                             scratch.folder() + "/examples");
-  for (const char* page : {"docs/input.md", "docs/output.md", "docs/compare.md", "docs/plan.md",
-                           "docs/dependence.md", "docs/reports.md", "docs/challenges.md",
-                           "docs/theorems.md", "docs/games.md", "docs/scripts.md"}) {
+  for (const char* page :
+       {"docs/input.md", "docs/output.md", "docs/compare.md", "docs/plan.md", "docs/dependence.md",
+        "docs/reports.md", "docs/challenges.md", "docs/theorems.md", "docs/games.md",
+        "docs/scripts.md", "docs/amounts.md"}) {
     const std::vector<std::string> blocks = blocks_of(page, "sh");
     EXPECT_FALSE(blocks.empty()) << page;
     for (const std::string& block : blocks) {

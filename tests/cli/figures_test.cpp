@@ -58,6 +58,7 @@ TEST_P(EveryKind, ARuleReadsEachFigureAsItIsReported) {
     };
     const Json forecaster = audited("true");
     for (const FigureInfo& figure : figure_table()) {
+      if (figure.compute == nullptr) continue;  // It is for amounts alone.
       const Json value = reported(forecaster, std::string(figure.name));
       const std::string rule = fmt::format("math.abs({} - ({})) < 1e-12", figure.name,
                                            value.is_null() ? "0" : value.dump());

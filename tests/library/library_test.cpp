@@ -39,6 +39,20 @@ TEST(Library, ArraysFollowTheRulesOfAFile) {
   EXPECT_THROW(static_cast<void>(audit_arrays(std::vector{0.5}, outcomes)), std::invalid_argument);
 }
 
+TEST(Library, TakesAMatrixOfMembersOrQuantiles) {
+  const std::vector<double> outcomes = {1, 5};
+  const std::vector<double> matrix = {0, 2, 1, 3};
+  const Arrays arrays = {{"y", outcomes}, {"runs", matrix, 2}};
+  EXPECT_EQ(score(arrays, {.members = {"runs"}}).forecasters.at(0).scores.at("crps"), 1.5);
+  const Assessment quantiles =
+      score(arrays, {.forecast = {"runs"}, .levels = "0.25,0.75"}).forecasters.at(0);
+  EXPECT_EQ(quantiles.scores.at("pinball"), 0.75);
+  EXPECT_EQ(quantiles.scores.at("coverage/0.5"), 0.5);
+  EXPECT_THROW(
+      static_cast<void>(score(Arrays{{"y", outcomes}, {"runs", matrix, 3}}, {.members = {"runs"}})),
+      std::invalid_argument);
+}
+
 TEST(Library, RefusesFlagsThatItWouldOtherwiseMisread) {
   for (const Flags& flags : {Flags{{"levle", "0.1"}}, Flags{{"independent", "false"}},
                              Flags{{"lead", "1"}, {"lead", "2"}}, Flags{{"lead", "soon"}},

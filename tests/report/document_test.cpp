@@ -106,6 +106,7 @@ TEST(Document, EveryDescribedScoreIsInTheTextThePageAndTheJson) {
   const std::string page = page_of(document_of(result));
   const auto json = nlohmann::json::parse(to_json(result))["forecasters"][0]["scores"];
   for (const FigureInfo& score : score_table()) {
+    if (score.compute == nullptr) continue;  // It is for amounts alone.
     EXPECT_EQ(json.at(std::string(score.name)), scores[score].value_or(-1));
     const auto shown = HasSubstr(decimals(scores[score], 3));
     EXPECT_EQ(testing::Value(text, shown), score.is_tabled(result.overview.kind)) << score.name;

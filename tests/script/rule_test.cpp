@@ -50,14 +50,14 @@ TEST(Rule, MayNameEveryFigureAtOnce) {
   record.baseline.assign(40, 0.5);
   std::string rule = "true";
   for (const FigureInfo& figure : figure_table()) {
-    rule += " and " + std::string(figure.name) + " < 50";
+    if (figure.compute != nullptr) rule += " and " + std::string(figure.name) + " < 50";
   }
   EXPECT_TRUE(verdict_of(rule, record).passed);
 }
 
 TEST(Rule, IsRefusedBeforeAnyGameIfItIsNoCondition) {
   for (const auto& [rule, words] : std::vector<std::pair<std::string, std::string>>{
-           {"true or ecee < 1", "\"ecee\", which is unknown\n  The figures are brier, log"},
+           {"true or ecee < 1", "\"ecee\", which is unknown\n  The figures are brier, wis"},
            {"ece < 0.1 && auc > 0.5", "cannot be read at \"&& auc > 0.5\""},
            {"ece != 0", "cannot be read at \"!= 0\""},
            {"ece = 0", "cannot be read"},

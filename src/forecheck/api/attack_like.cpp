@@ -36,6 +36,10 @@ OwnRecord::OwnRecord(const AttackOptions& options, const Progress& progress) : n
     record.constant = {"50%"};
     dataset_ = read_dataset(record, ReadFor::kVerdicts, progress);
   }
+  if (dataset_.kind.is_amount()) {
+    throw InputError("an attack plays with categories, and these forecasts are of amounts",
+                     "Cut the outcome into categories with ⟦--thresholds⟧, and name no forecasts.");
+  }
   require_one_series(dataset_);
   likeness_ = likeness_of(dataset_.panels.front().events(dataset_.kind));
 }

@@ -8,6 +8,7 @@
 #include "forecheck/core/text.hpp"
 #include "forecheck/game/play.hpp"
 #include "forecheck/screen/read_dataset.hpp"
+#include "forecheck/shape/amounts.hpp"
 #include "forecheck/stats/shuffle.hpp"
 
 namespace forecheck {
@@ -50,6 +51,10 @@ Dataset read_outcomes(RecordOptions options, const Strategy& strategy, const Pro
   if (options.lead > 1) {
     throw InputError("a cheater forecasts one row ahead, so ⟦--lead⟧ does not apply",
                      "Leave it out.");
+  }
+  if (reading::names_amounts(options)) {
+    throw InputError("a cheater forecasts categories, and these forecasts are of amounts",
+                     "Cut the outcome into categories with ⟦--thresholds⟧.");
   }
   const bool names_classes = !options.categories.empty() || !options.category.empty();
   if (!names_classes && strategy.classes > 2) {

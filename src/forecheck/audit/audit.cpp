@@ -32,7 +32,10 @@ std::vector<std::size_t> decoy_runners(const std::vector<Entry>& entries) {
     const bool answered_all =
         column->without_forecast == 0 && !column->forecasts.empty() && column->known_steps.empty();
     if (!answered_all || is_shuffled(panel->frame.timing, panel->frame.step_ends.size())) continue;
-    if (!shared || entries[*shared].panel != panel) shared = i;
+    const auto same_form = [&, &stated = column->stated] {
+      return !stated || stated->form == entries[*shared].column->stated->form;
+    };
+    if (!shared || entries[*shared].panel != panel || !same_form()) shared = i;
     runners[i] = *shared;
   }
   return runners;
@@ -40,6 +43,7 @@ std::vector<std::size_t> decoy_runners(const std::vector<Entry>& entries) {
 
 void attach(const DecoyRun& decoys, Findings& findings) {
   findings.decoys = decoys.names;
+  findings.decoy_miss_rates = decoys.miss_rates;
   findings.decoy_rows = decoys.rows;
   for (std::size_t i = 0; i < findings.checks.size(); ++i) {
     findings.checks[i].passed_without_knowledge = decoys.passers[i];
@@ -196,6 +200,10 @@ void validate(const AuditOptions& options) {
 AuditResult examine_dataset(const Dataset& dataset, const AuditOptions& options,
                             const Progress& progress) {
   validate(options);
+  if (options.own_check && dataset.kind.is_amount()) {
+    throw InputError("a function can judge only probabilities, and these forecasts are of amounts",
+                     "Write the rule as a condition, such as ⟦--rule coverage_90 > 0.85⟧.");
+  }
   const std::vector<std::size_t> runners = decoy_runners(entries_of(dataset));
   std::map<std::size_t, DecoyRun> shared;  // By runner. Its keys are fixed before threads start.
   for (std::size_t entry = 0; entry < runners.size(); ++entry) {
@@ -227,7 +235,7 @@ void conclude(AuditResult& result, const AuditOptions& options) {
   warn_of_inversions(result);
   decide_together(result.forecasters, options.level);
   for (ForecasterResult& forecaster : result.forecasters) {
-    if (forecaster.findings) estimate_shortfall(forecaster);
+    if (forecaster.findings && !forecaster.findings->of_amounts) estimate_shortfall(forecaster);
   }
   warn_of_dependence(result);
 

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string_view>
 
+#include "forecheck/audit/amounts/decoys.hpp"
 #include "forecheck/audit/battery.hpp"
 #include "forecheck/forecasters/base_rate.hpp"
 #include "forecheck/forecasters/climatology.hpp"
@@ -74,7 +75,8 @@ std::vector<double> forecasts_of(const Decoy& decoy, const Record& record, Rando
 
 DecoyRun run_decoys(const Record& record, const Placement& placement, const AuditOptions& options) {
   DecoyRun run;
-  const std::size_t end = run.rows = std::min(record.rows(), kDecoyRows);
+  const std::size_t end = run.rows =
+      std::min(record.rows(), record.kind.is_amount() ? kAmountDecoyRows : kDecoyRows);
   // The cut may fall inside a step, which then ends there.
   std::vector<RowIndex> step_ends(record.frame.step_ends.begin(),
                                   std::ranges::lower_bound(record.frame.step_ends, end));
@@ -82,16 +84,30 @@ DecoyRun run_decoys(const Record& record, const Placement& placement, const Audi
   Record cut = record;
   cut.frame.step_ends = step_ends;
   Figures own(cut.first_steps(step_ends.empty() ? end : step_ends.size()), placement);
-  for (const Decoy& decoy : decoys_for(own.record())) {
-    run.names.emplace_back(decoy.name);
-    const std::vector<double> forecasts =
-        forecasts_of(decoy, own.record(), {options.seed, Purpose::kForecaster});
-    Figures figures(own, forecasts);
+  const auto judge = [&](std::string_view name, Figures& figures) {
+    run.names.emplace_back(name);
     const std::vector<CheckResult> results = run_battery(figures, options);
     run.passers.resize(results.size());
     for (std::size_t i = 0; i < results.size(); ++i) {
-      if (results[i].passed().value_or(false)) run.passers[i].emplace_back(decoy.name);
+      if (results[i].passed().value_or(false)) run.passers[i].emplace_back(name);
     }
+  };
+  if (record.kind.is_amount()) {
+    for (const AmountDecoy& decoy : amount_decoys(own.record(), options.seed)) {
+      Record played = own.record();
+      played.forecasts = decoy.places;
+      played.stated = &decoy.stated;
+      Figures figures(played, placement);
+      judge(decoy.name, figures);
+      if (const auto rate = find_figure("miss_rate")->of(figures)) run.miss_rates.push_back(*rate);
+    }
+    return run;
+  }
+  for (const Decoy& decoy : decoys_for(own.record())) {
+    const std::vector<double> forecasts =
+        forecasts_of(decoy, own.record(), {options.seed, Purpose::kForecaster});
+    Figures figures(own, forecasts);
+    judge(decoy.name, figures);
   }
   return run;
 }

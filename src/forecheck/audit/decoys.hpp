@@ -16,6 +16,7 @@ inline constexpr std::size_t kDecoyRows = 100'000;
 struct DecoyRun {
   std::size_t rows = 0;
   std::vector<std::string> names;
+  std::vector<double> miss_rates;  ///< As in Findings.
   /// For each check that run_battery() runs on the record, the decoys that passed it.
   std::vector<std::vector<std::string>> passers;
 };

@@ -81,6 +81,8 @@ bool answers_every_event(const ForecastColumn& column, const Record& events) {
 EntryRecord::EntryRecord(const Entry& entry, Kind kind) : view_(entry.panel->events(kind)) {
   const std::optional<std::size_t> index = entry.panel->baseline;
   const ForecastColumn* const baseline = index ? &entry.panel->forecasters[*index] : nullptr;
+  view_.stated = entry.column->stated.get();
+  if (baseline != nullptr) view_.baseline_stated = baseline->stated.get();
   if (answers_every_event(*entry.column, view_) &&
       (baseline == nullptr || baseline->forecasts.size() == entry.column->forecasts.size())) {
     view_.forecasts = entry.column->forecasts;

@@ -6,6 +6,7 @@
 #include <array>
 #include <functional>
 
+#include "forecheck/audit/amounts/examine.hpp"
 #include "forecheck/audit/battery.hpp"
 #include "forecheck/checks/knowledge.hpp"
 #include "forecheck/core/parallel.hpp"
@@ -68,18 +69,19 @@ void describe_timing(Figures& figures, Findings& findings) {
   // A few repeated dates are no panel.
   findings.pools_unknown_series =
       2 * record.rows() >= 3 * record.steps() && record.frame.series.empty();
-  if (record.rows_share_steps()) findings.design_effect = design_effect(record);
+  if (record.rows_share_steps() && !record.kind.is_amount())
+    findings.design_effect = design_effect(record);
 }
 
 void describe_knowledge(Figures& figures, double level, Findings& findings) {
   const Record& record = figures.record();
-  findings.discriminates = discriminates(figures);
+  findings.discriminates = !record.kind.is_amount() && discriminates(figures);
   findings.has_baseline = !record.baseline.empty();
   findings.without_baseline =
       std::ranges::count_if(record.baseline, [](double p) { return std::isnan(p); }) /
       record.width();
   findings.contested_rows = record.rows();
-  if (record.frame.timing.cohorts) return;
+  if (record.frame.timing.cohorts || record.kind.is_amount()) return;
   KnowledgeTest& test = figures.knowledge_test();
   findings.contested_rows = test.rows().totals().rows;
   if (findings.contested_rows == 0) return;
@@ -109,7 +111,7 @@ Checkpoint checkpoint_of(Figures& figures) {
 Curves curves_of(Figures& figures, std::uint64_t seed) {
   Curves curves;
   const Record& record = figures.record();
-  for (std::size_t event = 0; event < record.width(); ++event) {
+  for (std::size_t event = 0; event < record.width() && !record.kind.is_amount(); ++event) {
     curves.bands.push_back(consistency_band(figures.ranked(event), seed));
   }
   for (std::size_t steps = 1; steps < record.steps() && record.frame.timing.ordered; steps *= 2) {
@@ -123,8 +125,8 @@ Curves curves_of(Figures& figures, std::uint64_t seed) {
 Findings findings_of(Figures& figures, const AuditOptions& options) {
   const Record& record = figures.record();
   Findings findings;
-  findings.checks = run_battery(figures, options);
   findings.claims = claims_of(figures);
+  findings.checks = run_battery(figures, options);
   for (const CheckResult& check : findings.checks) {
     if (check.info->claim == Claim::kKnowledge)
       findings.claims.knowledge.p_value = check.verdict.p_value;
@@ -135,9 +137,13 @@ Findings findings_of(Figures& figures, const AuditOptions& options) {
   describe_knowledge(figures, options.level, findings);
   try_other_choices(figures, options, findings);
   findings.calibration = figures.calibration();
-  findings.calibration_line = calibration_line(figures.event(findings.calibration.worst_event));
   findings.calibration_reach = figures.calibration_reach(kAmpleLogE - std::log(options.level));
-  findings.ece = figures.ece().value();
+  if (record.kind.is_amount()) {
+    describe_amounts(figures, options, findings);
+  } else {
+    findings.calibration_line = calibration_line(figures.event(findings.calibration.worst_event));
+    findings.ece = figures.ece().value();
+  }
   findings.has_segments = !record.frame.segments.empty();
   if (findings.has_segments && record.kind.is_one_event()) {
     const Segments& segments = figures.segments();

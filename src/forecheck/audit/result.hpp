@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "forecheck/audit/amounts/findings.hpp"
 #include "forecheck/audit/evidence.hpp"
 #include "forecheck/checks/check_table.hpp"
 #include "forecheck/checks/figures.hpp"
@@ -96,8 +97,11 @@ struct Findings {
   std::size_t short_segments = 0;
   std::optional<Distance> distance;
 
+  std::optional<AmountFindings> of_amounts;
+
   std::vector<CheckResult> checks;
   std::vector<std::string> decoys;
+  std::vector<double> decoy_miss_rates;  ///< For amounts, if they had a row to forecast.
   std::size_t decoy_rows = 0;
   std::optional<Curves> curves;
 };

@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "forecheck/audit/inversion.hpp"
+#include "forecheck/checks/amount_figures.hpp"
 #include "forecheck/core/names.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
@@ -27,6 +28,17 @@ struct SharedPast {
     return --waiting == 0 ? std::move(past) : past;
   }
 };
+
+/// Whether the scores of amounts can be split, for all the forecasters or for none.
+bool can_split(const std::vector<Entry>& entries) {
+  std::size_t quantiles = 0;
+  for (const auto& [panel, column] : entries) {
+    if (!column->stated) continue;
+    quantiles += (panel->outcomes.size() - column->without_forecast) *
+                 amount::recalibrated_levels(column->stated->form);
+  }
+  return quantiles <= kMostQuantilesSplit;
+}
 
 ForecasterResult scored_entry(const Entry& entry, Figures& figures) {
   ForecasterResult result;
@@ -70,6 +82,7 @@ ScoreResult score_entries(const Dataset& dataset, const Progress& progress,
                      dataset.diagnostics};
   std::vector<SharedPast> pasts(dataset.panels.size());
   for (const Entry& entry : entries) ++pasts[entry.panel - dataset.panels.data()].waiting;
+  const bool splits = can_split(entries);
   std::atomic<std::size_t> done = 0;
   parallel_for(entries.size(), [&](std::size_t i) {
     progress.update(further ? "Auditing" : "Scoring", done, entries.size());
@@ -78,9 +91,11 @@ ScoreResult score_entries(const Dataset& dataset, const Progress& progress,
     Figures figures(
         record.view(),
         further ? record.placed_in(past.take(*entries[i].panel, dataset.kind)) : Placement());
+    if (!splits) figures.amounts().skip_split();
     result.forecasters[i] = scored_entry(entries[i], figures);
     if (result.forecasters[i].scores) {
-      result.forecasters[i].inversion = inversion_of(figures.scored(), figures.means().brier);
+      if (!dataset.kind.is_amount())
+        result.forecasters[i].inversion = inversion_of(figures.scored(), figures.means().brier);
       if (further) further(i, figures, result.forecasters[i]);
     }
     ++done;

@@ -23,7 +23,8 @@ constexpr CatalogParameter kLevel = {"level", kOptional,
 Table<Factory<Check>> with_audit_checks(const Table<Factory<Check>>& others) {
   Table<Factory<Check>> rows;
   for (const CheckInfo& check : check_table()) {
-    if (std::ranges::any_of(others, [&](const auto& row) { return row.entry.name == check.name; }))
+    if (!check.in_games ||
+        std::ranges::any_of(others, [&](const auto& row) { return row.entry.name == check.name; }))
       continue;
     rows.push_back({{check.name, check.meaning, {kLevel}}, [](Arguments& a) -> Factory<Check> {
                       return [make = find_check(a.name())->make, level = require_level(a.level())] {

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <array>
 
+#include "forecheck/checks/backtest.hpp"
 #include "forecheck/checks/biased.hpp"
 #include "forecheck/checks/calibration.hpp"
 #include "forecheck/checks/classical.hpp"
 #include "forecheck/checks/knowledge.hpp"
 #include "forecheck/checks/segment.hpp"
+#include "forecheck/core/stated.hpp"
 
 namespace forecheck {
 namespace {
@@ -24,7 +26,25 @@ constexpr CheckInfo classical_check(std::string_view name, std::string_view mean
           .meaning = meaning,
           .source = source,
           .guarantee = Guarantee::kApproximate,
+          .accepts = [](const Record& record) { return !record.kind.is_amount(); },
           .make = at_level<ClassicalCheck, Test>};
+}
+
+template <Backtest Test>
+constexpr CheckInfo backtest_check(std::string_view name, std::string_view meaning,
+                                   std::string_view source) {
+  return {.name = name,
+          .meaning = meaning,
+          .source = source,
+          .guarantee = Guarantee::kApproximate,
+          .better = Better::kLower,
+          .accepts =
+              [](const Record& record) {
+                return record.kind.is_amount() &&
+                       (Test != Backtest::kTrafficLight || record.stated->form.is_value_at_risk());
+              },
+          .make = at_level<BacktestCheck, Test>,
+          .in_games = false};
 }
 
 constexpr auto kChecks = std::to_array<CheckInfo>({
@@ -79,6 +99,14 @@ constexpr auto kChecks = std::to_array<CheckInfo>({
     classical_check<Classical::kKs>(
         "ks", "Largest magnitude of the errors cumulated in order of forecast",
         "Arrieta-Ibarra et al. 2022"),
+    backtest_check<Backtest::kKupiec>("kupiec", "An amount misses as often as it should",
+                                      "Kupiec 1995"),
+    backtest_check<Backtest::kChristoffersen>("christoffersen",
+                                              "It does so, and one miss does not foretell another",
+                                              "Christoffersen 1998"),
+    backtest_check<Backtest::kTrafficLight>(
+        "traffic_light", "A value at risk is in the green zone over its last 250 rows",
+        "Basel Committee 1996"),
     {.name = "rule",
      .meaning = "A condition on the record's figures; --rule is short for this",
      .guarantee = Guarantee::kNone},

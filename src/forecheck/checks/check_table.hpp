@@ -31,6 +31,7 @@ struct CheckInfo {
   Claim claim = Claim::kNone;                ///< The one whose evidence is its statistic.
   bool (*accepts)(const Record&) = nullptr;  ///< Null: every record.
   std::unique_ptr<Check> (*make)(double level) = nullptr;
+  bool in_games = true;  ///< False if it is for amounts alone, which games do not have.
 
   [[nodiscard]] bool suits(const Record& record) const {
     return accepts == nullptr || accepts(record);

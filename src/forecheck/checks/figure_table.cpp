@@ -4,6 +4,8 @@
 #include <array>
 #include <limits>
 
+#include "forecheck/checks/amount_figures.hpp"
+#include "forecheck/checks/backtest.hpp"
 #include "forecheck/checks/classical.hpp"
 #include "forecheck/checks/figures.hpp"
 
@@ -42,8 +44,74 @@ constexpr FigureInfo log_e(std::string_view name, Better better, Figure (*comput
           .meaning = "The logarithm of the e-value of the check of that name",
           .better = better,
           .range = {-kEndless, kEndless},
-          .compute = compute};
+          .compute = compute,
+          .of_amounts = compute};
 }
+
+template <Figure amount::MeanLosses::* Loss>
+Figure mean_loss(Figures& figures) {
+  return figures.amounts().means().*Loss;
+}
+
+template <Figure amount::MeanLosses::* Loss>
+constexpr FigureInfo amount_score(std::string_view name, std::string_view heading,
+                                  std::string_view meaning, std::string_view source,
+                                  std::string_view when_undefined,
+                                  Prominence prominence = Prominence::kTable) {
+  return {.name = name,
+          .heading = heading,
+          .meaning = meaning,
+          .source = source,
+          .range = {0, kEndless},
+          .scales_with_rate = true,
+          .prominence = prominence,
+          .of_amounts = mean_loss<Loss>,
+          .when_undefined = when_undefined};
+}
+
+/// A function of an amount's WIS or CRPS: as given, once recalibrated, and for climatology.
+template <Figure (*Part)(double given, double recalibrated, double constant)>
+Figure of_split(Figures& figures) {
+  const std::optional<amount::Recalibrated>& split = figures.amounts().split();
+  return split ? Part(figures.amounts().means().main(), split->loss, split->constant_loss)
+               : std::nullopt;
+}
+Figure split_mcb(double given, double recalibrated, double /*constant*/) {
+  return given - recalibrated;
+}
+Figure split_dsc(double /*given*/, double recalibrated, double constant) {
+  return constant - recalibrated;
+}
+Figure split_unc(double /*given*/, double /*recalibrated*/, double constant) { return constant; }
+Figure split_skill(double given, double /*recalibrated*/, double constant) {
+  return constant > 0 ? Figure(1 - given / constant) : std::nullopt;
+}
+bool is_of_amounts(Kind kind) { return kind.is_amount(); }
+Figure count_rows(Figures& figures) { return static_cast<double>(figures.scored().rows()); }
+
+template <int Percent>
+constexpr FigureInfo coverage_at(std::string_view name) {
+  return {.name = name,
+          .meaning = "The share of amounts inside that central interval, ends included",
+          .better = Better::kNeither,
+          .of_amounts = [](Figures& f) { return f.amounts().coverage(Percent / 100.0); },
+          .when_undefined = "A coverage needs forecasts of amounts that have that interval."};
+}
+
+template <Backtest Test>
+constexpr FigureInfo backtest_p(std::string_view name) {
+  return {.name = name,
+          .meaning = "The p-value of the check of that name",
+          .better = Better::kHigher,
+          .of_amounts = [](Figures& f) { return BacktestCheck(Test).judge(f).p_value; },
+          .is_rough = [](Figures& f) { return BacktestCheck(Test).judge(f).rough; },
+          .when_undefined = "A backtest needs forecasts of amounts, in time order."};
+}
+
+constexpr std::string_view kWis = "Bracher, Ray, Gneiting and Reich 2021";
+constexpr std::string_view kNeedsMirrors = "The parts of wis need quantiles at mirrored levels.";
+constexpr std::string_view kNeedsSplit =
+    "For amounts, mcb, dsc and unc need at most a million quantiles.";
 
 // The scores come first, and "rows" follows the last of them.
 constexpr auto kFigures = std::to_array<FigureInfo>({
@@ -55,15 +123,57 @@ constexpr auto kFigures = std::to_array<FigureInfo>({
      .scales_with_rate = true,
      .prominence = Prominence::kSummary,
      .compute = [](Figures& f) { return Figure(f.means().brier); }},
+    {.name = "wis",
+     .heading = "WIS",
+     .meaning = "The weighted interval score: twice the pinball loss",
+     .source = kWis,
+     .range = {0, kEndless},
+     .scales_with_rate = true,
+     .prominence = Prominence::kSummary,
+     .of_amounts =
+         [](Figures& f) {
+           return f.amounts().means().pinball ? Figure(f.amounts().means().main()) : std::nullopt;
+         },
+     .when_undefined = "wis needs quantiles."},
+    amount_score<&amount::MeanLosses::dispersion>(
+        "dispersion", "width", "The part of wis that is due to the intervals' width", kWis,
+        kNeedsMirrors),
+    amount_score<&amount::MeanLosses::overprediction>(
+        "overprediction", "over", "The part of wis that is due to forecasting too high", kWis,
+        kNeedsMirrors),
+    amount_score<&amount::MeanLosses::underprediction>(
+        "underprediction", "under", "The part of wis that is due to forecasting too low", kWis,
+        kNeedsMirrors),
+    {.name = "pinball",
+     .heading = "pinball",
+     .phrase = "pinball loss",
+     .meaning = "The quantile loss, as a mean over the levels",
+     .source = "Koenker and Bassett 1978",
+     .range = {0, kEndless},
+     .scales_with_rate = true,
+     .prominence = Prominence::kSentence,
+     .of_amounts = mean_loss<&amount::MeanLosses::pinball>,
+     .when_undefined = "pinball needs quantiles."},
+    amount_score<&amount::MeanLosses::crps>(
+        "crps", "CRPS", "The continuous ranked probability score", "Matheson and Winkler 1976",
+        "crps needs an ensemble or a distribution.", Prominence::kSummary),
+    amount_score<&amount::MeanLosses::crps_fair>(
+        "crps_fair", "fair CRPS", "The crps that an ensemble would have with endless members",
+        "Ferro 2014", "crps_fair needs ensembles of two members or more.", Prominence::kSentence),
+    amount_score<&amount::MeanLosses::median_error>(
+        "ae_median", "MAE", "The mean absolute error of the forecasts' median", "",
+        "ae_median needs forecasts of amounts that have a median.", Prominence::kSentence),
     {.name = "log",
      .heading = "log",
      .phrase = "log score",
-     .meaning = "The mean of -ln(the probability given to what happened)",
+     .meaning = "The mean of -ln(the probability or density given to what happened)",
      .source = "Good 1952",
      .range = {0, kEndless},
      .scales_with_rate = true,
      .prominence = Prominence::kSentence,
-     .compute = [](Figures& f) { return Figure(f.means().log); }},
+     .compute = [](Figures& f) { return Figure(f.means().log); },
+     .of_amounts = mean_loss<&amount::MeanLosses::log>,
+     .when_undefined = "log needs probabilities or a distribution."},
     {.name = "spherical",
      .heading = "spherical",
      .meaning = "1 less that probability over the forecast's length",
@@ -82,41 +192,53 @@ constexpr auto kFigures = std::to_array<FigureInfo>({
      .when_undefined = "rps needs categories that have an order."},
     {.name = "mcb",
      .heading = "MCB",
-     .meaning = "Miscalibration: the Brier score that recalibrating in hindsight would save",
+     .meaning =
+         "Miscalibration: the Brier score, WIS or CRPS that recalibrating in hindsight would save",
      .source = kCorp,
      .range = {0, 2},
      .scales_with_rate = true,
-     .compute = summed<&Corp::mcb>},
+     .redundant = is_of_amounts,
+     .compute = summed<&Corp::mcb>,
+     .of_amounts = of_split<split_mcb>,
+     .when_undefined = kNeedsSplit},
     {.name = "dsc",
      .heading = "DSC",
      .meaning = "Discrimination: what the recalibrated forecasts gain on the base rate",
      .source = kCorp,
      .better = Better::kHigher,
      .scales_with_rate = true,
-     .compute = summed<&Corp::dsc>},
+     .redundant = is_of_amounts,
+     .compute = summed<&Corp::dsc>,
+     .of_amounts = of_split<split_dsc>,
+     .when_undefined = kNeedsSplit},
     {.name = "unc",
      .heading = "UNC",
-     .meaning = "Uncertainty: the Brier score of the base rate",
+     .meaning = "Uncertainty: that score of the base rate, or of climatology",
      .source = kCorp,
      .better = Better::kNeither,
      .scales_with_rate = true,
-     .compute = summed<&Corp::unc>},
+     .redundant = is_of_amounts,
+     .compute = summed<&Corp::unc>,
+     .of_amounts = of_split<split_unc>,
+     .when_undefined = kNeedsSplit},
     {.name = "skill",
      .heading = "skill",
-     .meaning = "1 - brier / unc",
+     .meaning = "1 - that score / unc",
      .better = Better::kHigher,
      .range = {-kEndless, 1},
      .prominence = Prominence::kSentence,
      .compute = skill_of,
+     .of_amounts = of_split<split_skill>,
      .when_undefined = "skill is undefined when only one outcome happened."},
     {.name = "baseline_skill",
      .heading = "vs baseline",
      .phrase = "skill against the baseline",
-     .meaning = "1 - brier / the baseline's, on the rows that both forecast",
+     .meaning = "1 - that score / the baseline's, on the rows that both forecast",
      .better = Better::kHigher,
      .range = {-kEndless, 1},
      .prominence = Prominence::kSentence,
      .compute = [](Figures& f) { return baseline_skill(f.scored()); },
+     .of_amounts = [](Figures& f) { return f.amounts().baseline_skill(); },
      .when_undefined = "baseline_skill needs a baseline that is not perfect."},
     {.name = "auc",
      .heading = "AUC",
@@ -132,7 +254,30 @@ constexpr auto kFigures = std::to_array<FigureInfo>({
      .meaning = "The rows that have a forecast",
      .better = Better::kNeither,
      .range = {1, kEndless},
-     .compute = [](Figures& f) { return Figure(static_cast<double>(f.scored().rows())); }},
+     .compute = count_rows,
+     .of_amounts = count_rows},
+    coverage_at<50>("coverage_50"),
+    coverage_at<80>("coverage_80"),
+    coverage_at<90>("coverage_90"),
+    coverage_at<95>("coverage_95"),
+    {.name = "miss_rate",
+     .meaning = "The share of amounts beyond a lone quantile, or the interval nearest 90%",
+     .better = Better::kNeither,
+     .of_amounts =
+         [](Figures& f) {
+           return Figure(static_cast<double>(f.amounts().backtests().misses) / *count_rows(f));
+         },
+     .when_undefined = "miss_rate needs forecasts of amounts."},
+    {.name = "traffic_light",
+     .meaning = "Basel's zone for the last 250 rows: 0 is green, 1 yellow and 2 red",
+     .range = {0, 2},
+     .of_amounts =
+         [](Figures& f) {
+           return Figure(static_cast<double>(f.amounts().backtests().latest.zone));
+         },
+     .when_undefined = "traffic_light needs forecasts of amounts."},
+    backtest_p<Backtest::kKupiec>("kupiec_p"),
+    backtest_p<Backtest::kChristoffersen>("christoffersen_p"),
     {.name = "ece",
      .heading = "ECE",
      .meaning = "The expected calibration error, on ten bins",
@@ -157,7 +302,7 @@ constexpr auto kFigures = std::to_array<FigureInfo>({
 
 std::optional<double> FigureInfo::of(Figures& figures) const {
   if (!suits(figures.record().kind) || figures.scored().rows() == 0) return std::nullopt;
-  return compute(figures);
+  return (figures.record().kind.is_amount() ? of_amounts : compute)(figures);
 }
 
 std::span<const FigureInfo> figure_table() { return kFigures; }

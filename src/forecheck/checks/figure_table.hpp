@@ -32,14 +32,19 @@ struct FigureInfo {
   Interval range = {0, 1};
   bool scales_with_rate = false;  ///< It is small for rare events, and then needs more decimals.
   Prominence prominence = Prominence::kTable;
-  bool (*accepts)(Kind) = nullptr;    ///< Null: every kind.
+  bool (*accepts)(Kind) = nullptr;    ///< Null: every kind of probability.
   bool (*redundant)(Kind) = nullptr;  ///< Where it equals another figure, and tables omit it.
   /// Called only for a kind that it accepts, and with a row to score.
-  std::optional<double> (*compute)(Figures&);
+  std::optional<double> (*compute)(Figures&) = nullptr;
+  /// The same for amounts. A figure may have either, or both.
+  std::optional<double> (*of_amounts)(Figures&) = nullptr;
   bool (*is_rough)(Figures&) = nullptr;  ///< As in Verdict.
   std::string_view when_undefined = "No row has a forecast.";
 
-  [[nodiscard]] bool suits(Kind kind) const { return accepts == nullptr || accepts(kind); }
+  [[nodiscard]] bool suits(Kind kind) const {
+    if (kind.is_amount()) return of_amounts != nullptr;
+    return compute != nullptr && (accepts == nullptr || accepts(kind));
+  }
   [[nodiscard]] bool is_tabled(Kind kind) const {
     return suits(kind) && (redundant == nullptr || !redundant(kind));
   }

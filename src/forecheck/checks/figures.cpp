@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "forecheck/checks/amount_figures.hpp"
 #include "forecheck/stats/calibration_reach.hpp"
 #include "forecheck/stats/knowledge/cohorts.hpp"
 #include "forecheck/stats/log_sums.hpp"
@@ -19,8 +20,15 @@ const Record& Figures::scored() {
   return scored_->record();
 }
 
+AmountFigures& Figures::amounts() {
+  if (!amounts_) amounts_ = std::make_shared<AmountFigures>(record_, scored(), placement_);
+  return *amounts_;
+}
+
 Scores Figures::scores() {
-  Scores scores{{}, means().impossible, events()};
+  Scores scores = record_.kind.is_amount()
+                      ? Scores{{}, 0, {}, {{amounts().form(), amounts().means().ranks}}}
+                      : Scores{{}, means().impossible, events()};
   for (const FigureInfo& score : score_table()) scores.values.push_back(score.of(*this));
   return scores;
 }
@@ -55,6 +63,7 @@ const Likelihood& Figures::likelihood(Rung rung) {
 }
 
 double Figures::knowledge_log_e(Rung rung, double floor) {
+  if (record_.kind.is_amount()) return amounts().knowledge(rung, floor).log_e;
   if (!record_.frame.timing.cohorts) return knowledge_test().log_e(likelihood(rung), rung, floor);
   if (!cohort_log_e_) cohort_log_e_ = cohort_log_e(scored());
   return *cohort_log_e_;
@@ -63,6 +72,8 @@ double Figures::knowledge_log_e(Rung rung, double floor) {
 const Calibration& Figures::calibration() {
   if (calibration_) return *calibration_;
 
+  if (record_.kind.is_amount())
+    return calibration_.emplace(Calibration{{amounts().calibration().log_e}});
   Calibration& worst = calibration_.emplace();
   std::vector<double> log_e;
   for (std::size_t index = 0; index < events_.size(); ++index) {
@@ -75,6 +86,7 @@ const Calibration& Figures::calibration() {
 }
 
 double Figures::calibration_reach(double enough) {
+  if (record_.kind.is_amount()) return amounts().calibration().reach;
   const double cost = bundles().log_penalty() + std::log(static_cast<double>(events_.size()));
   double reach = -std::numeric_limits<double>::infinity();
   for (std::size_t index = 0; index < events_.size() && reach < enough; ++index) {

@@ -21,6 +21,8 @@
 
 namespace forecheck {
 
+class AmountFigures;
+
 struct Calibration {
   CalibrationEvidence evidence;
   std::size_t worst_event = 0;  ///< With more than two classes, the one with the most evidence.
@@ -41,6 +43,9 @@ class Figures {
   [[nodiscard]] const Placement& placement() const noexcept { return placement_; }
   /// The record without its history-only rows.
   [[nodiscard]] const Record& scored();
+
+  /// For a record of amounts, in place of all that is about events.
+  [[nodiscard]] AmountFigures& amounts();
 
   // These three need a scored row.
   [[nodiscard]] Scores scores();
@@ -83,6 +88,7 @@ class Figures {
   Figures* sibling_ = nullptr;
   std::optional<ScoredRows> scored_;
   std::vector<EventFigures> events_ = std::vector<EventFigures>(record_.width());
+  std::shared_ptr<AmountFigures> amounts_;
   std::optional<MeanScores> means_;
   std::vector<Corp> decompositions_;
   std::shared_ptr<KnowledgeTest> knowledge_test_;

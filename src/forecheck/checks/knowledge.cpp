@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "forecheck/checks/amount_figures.hpp"
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/stats/differences.hpp"
 #include "forecheck/stats/one_look.hpp"
@@ -22,13 +23,18 @@ Verdict KnowledgeCheck::judge(Figures& figures, RandomStream& /*coins*/) {
 }
 
 double knowledge_p_value(Figures& figures, Rung rung) {
-  KnowledgeTest& test = figures.knowledge_test();
-  if (test.rows().totals().rows == 0) return 1;
+  const bool is_amount = figures.record().kind.is_amount();
+  const Contested& rows =
+      is_amount ? figures.amounts().contested() : figures.knowledge_test().rows();
+  if (rows.totals().rows == 0) return 1;
   Timing timing = figures.record().frame.timing;
-  timing.lead = test.rows().bundles().lead();
-  const auto gain = diebold_mariano(test.gains(figures.likelihood(rung), rung), timing);
+  timing.lead = rows.bundles().lead();
+  const auto gain =
+      diebold_mariano(is_amount ? figures.amounts().knowledge(rung).gains
+                                : figures.knowledge_test().gains(figures.likelihood(rung), rung),
+                      timing);
   if (gain && gain->statistic < 0) return 1;
-  return one_look_p_value(gain, test.rows().record().steps(), timing.lead);
+  return one_look_p_value(gain, rows.record().steps(), timing.lead);
 }
 
 }  // namespace forecheck

@@ -14,7 +14,7 @@ inline constexpr std::size_t kMaxClasses = 255;
 
 /// What is forecast. Every figure and check says which kinds it accepts.
 struct Kind {
-  enum class Family : std::uint8_t { kBinary, kCategorical, kOrdinal };
+  enum class Family : std::uint8_t { kBinary, kCategorical, kOrdinal, kAmount };
 
   Family family = Family::kBinary;
   std::size_t classes = 2;
@@ -26,6 +26,8 @@ struct Kind {
   [[nodiscard]] static constexpr Kind ordered(std::size_t count) noexcept {
     return {Family::kOrdinal, count};
   }
+  /// Each forecaster has a Form of its own: quantiles, an ensemble or a distribution.
+  [[nodiscard]] static constexpr Kind amounts() noexcept { return {Family::kAmount, 1}; }
   /// A game's outcomes are numbers, so they have an order.
   [[nodiscard]] static constexpr Kind of_game(std::size_t count) noexcept {
     return count == 2 ? binary() : ordered(count);
@@ -33,6 +35,7 @@ struct Kind {
 
   [[nodiscard]] constexpr bool is_binary() const noexcept { return family == Family::kBinary; }
   [[nodiscard]] constexpr bool is_ordinal() const noexcept { return family == Family::kOrdinal; }
+  [[nodiscard]] constexpr bool is_amount() const noexcept { return family == Family::kAmount; }
   /// Two categories are stored and tested as one event, the second, just as a binary record is.
   [[nodiscard]] constexpr bool is_one_event() const noexcept { return classes == 2; }
   [[nodiscard]] constexpr std::size_t width() const noexcept { return forecast_width(classes); }

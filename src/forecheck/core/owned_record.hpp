@@ -14,9 +14,12 @@ struct OwnedRecord {
   std::vector<double> forecasts = {};
   std::vector<double> baseline = {};
   OwnedFrame frame = {};
+  std::vector<double> amounts = {};
+  const Stated* stated = nullptr;  ///< These two are not owned.
+  const Stated* baseline_stated = nullptr;
 
   [[nodiscard]] Record view() const& {
-    return {kind, outcomes, forecasts, baseline, view_of(frame)};
+    return {kind, outcomes, forecasts, baseline, view_of(frame), amounts, stated, baseline_stated};
   }
   [[nodiscard]] Record view() const&& = delete;
 };

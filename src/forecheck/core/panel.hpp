@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "forecheck/core/column.hpp"
 #include "forecheck/core/diagnostic.hpp"
 #include "forecheck/core/record.hpp"
+#include "forecheck/core/stated.hpp"
 
 namespace forecheck {
 
@@ -25,12 +27,14 @@ struct ForecastColumn {
   std::size_t without_outcome = 0;         ///< Its rows that were dropped for want of an outcome.
   std::optional<Location> first_impossible = {};  ///< First row whose outcome had probability 0.
   bool only_baseline = false;                     ///< Read as the baseline, and not itself judged.
+  std::shared_ptr<const Stated> stated = {};      ///< Of amounts: what `forecasts` are places in.
 };
 
 /// Events in time order, with their outcomes and everyone's forecasts for them.
 struct Panel {
   std::optional<std::string> group;
   Column<Outcome> outcomes;
+  Column<double> amounts;  ///< As in Record.
   OwnedFrame frame;
   std::vector<ForecastColumn> forecasters;
   std::optional<std::size_t> baseline;  ///< Index into `forecasters`.
@@ -41,7 +45,7 @@ struct Panel {
 
   /// The events alone, as a record without forecasts.
   [[nodiscard]] Record events(Kind kind) const {
-    return {.kind = kind, .outcomes = outcomes, .frame = view_of(frame)};
+    return {.kind = kind, .outcomes = outcomes, .frame = view_of(frame), .amounts = amounts};
   }
 };
 

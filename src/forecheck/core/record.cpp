@@ -35,7 +35,10 @@ Record Record::first_steps(std::size_t count) const noexcept {
           cut(baseline, kept * width()),
           {cut(frame.step_ends, count), cut(frame.days, count), cut(frame.series, kept),
            cut(frame.known_steps, kept), cut(frame.segments, kept), cut(frame.runners, kept),
-           cut(frame.weights, kept), frame.timing}};
+           cut(frame.weights, kept), frame.timing},
+          cut(amounts, kept),
+          stated,
+          baseline_stated};
 }
 
 OwnedRecord gather_rows(const Record& record, std::span<const RowIndex> rows) {
@@ -47,7 +50,10 @@ OwnedRecord gather_rows(const Record& record, std::span<const RowIndex> rows) {
            .segments = gathered(record.frame.segments, rows),
            .runners = gathered(record.frame.runners, rows),
            .weights = gathered(record.frame.weights, rows),
-           .timing = record.frame.timing}};
+           .timing = record.frame.timing},
+          gathered(record.amounts, rows),
+          record.stated,
+          record.baseline_stated};
 }
 
 OwnedRecord keep_rows(const Record& record, std::span<const RowIndex> rows,

@@ -26,6 +26,8 @@ inline constexpr double kNoForecast = std::numeric_limits<double>::quiet_NaN();
   return (1 - happened) + (2 * happened - 1) * forecast[0];
 }
 
+struct Stated;
+
 /// A view of one forecaster's forecasts and the outcomes, in time order, as columns.
 struct Record {
   Kind kind = {};
@@ -33,6 +35,10 @@ struct Record {
   std::span<const double> forecasts = {};  ///< width() numbers a row.
   std::span<const double> baseline = {};   ///< A rival to beat, laid out alike. May be empty.
   Frame frame = {};
+  // In a record of amounts, every outcome is of class 0, and a forecast is a place in a Stated.
+  std::span<const double> amounts = {};
+  const Stated* stated = nullptr;
+  const Stated* baseline_stated = nullptr;
 
   [[nodiscard]] std::size_t rows() const noexcept { return outcomes.size(); }
   [[nodiscard]] std::size_t width() const noexcept { return kind.width(); }

@@ -5,6 +5,7 @@
 #include <array>
 #include <list>
 #include <memory>
+#include <numeric>
 #include <utility>
 
 #include "forecheck/core/error.hpp"
@@ -21,6 +22,24 @@ struct LaidOut {
   std::vector<LentColumn> columns;
   std::list<std::pair<std::vector<std::int64_t>, std::string>> texts;
 
+  LentMatrices matrices;
+  std::list<std::vector<double>> places;
+
+  /// A matrix goes beside the table, which gets a column of its rows' numbers.
+  NamedArray as_column(const NamedArray& array) {
+    if (array.columns == 1) return array;
+    const auto* numbers = std::get_if<std::span<const double>>(&array.values);
+    if (numbers == nullptr || array.columns == 0 || numbers->size() % array.columns != 0) {
+      throw InputError(fmt::format("{} is not a matrix of {}", in_quotes(array.name),
+                                   count_of(array.columns, "column")),
+                       "Give that many doubles for each row.");
+    }
+    matrices[array.name] = {{*numbers, nullptr}, array.columns};
+    std::vector<double>& numbered = places.emplace_back(numbers->size() / array.columns);
+    std::iota(numbered.begin(), numbered.end(), 0);
+    return {array.name, std::span<const double>(numbered)};
+  }
+
   std::vector<const void*> buffers(auto numbers) const { return {numbers.data()}; }
   std::vector<const void*> buffers(std::span<const std::string> cells) {
     auto& [ends, bytes] = texts.emplace_back(std::vector<std::int64_t>(1), "");
@@ -33,7 +52,8 @@ std::shared_ptr<const LaidOut> laid_out(const Arrays& arrays) {
   constexpr std::array kFormats = {"g", "f", "C", "i", "l", "U"};  // In the variant's order.
   if (arrays.empty()) throw InputError("there are no arrays", "Give forecasts and outcomes.");
   const auto table = std::make_shared<LaidOut>();
-  for (const NamedArray& array : arrays) {
+  for (const NamedArray& given : arrays) {
+    const NamedArray array = table->as_column(given);
     const auto rows = std::visit([](auto values) { return std::ssize(values); }, array.values);
     if (!table->columns.empty() && rows != table->rows) {
       throw InputError(
@@ -43,7 +63,7 @@ std::shared_ptr<const LaidOut> laid_out(const Arrays& arrays) {
     }
     table->rows = rows;
     table->columns.push_back(
-        {array.name.c_str(), kFormats.at(array.values.index()),
+        {given.name.c_str(), kFormats.at(array.values.index()),
          std::visit([&](auto values) { return table->buffers(values); }, array.values)});
   }
   return table;
@@ -65,7 +85,8 @@ void point_at(const Data& data, RecordOptions& record) {
     record.supplier = [table = laid_out(std::get<Arrays>(data))](
                           const std::string& name) -> std::optional<SuppliedTable> {
       if (name != "arrays") return std::nullopt;
-      return SuppliedTable{.stream = std::make_shared<LentColumns>(table->rows, table->columns)};
+      return SuppliedTable{.stream = std::make_shared<LentColumns>(table->rows, table->columns),
+                           .matrices = table->matrices};
     };
   }
 }

@@ -56,6 +56,11 @@ Assessment assessment_of(const Fields& one) {
                         value_at<bool>(one, "calibration/rejected"),
                         value_at<double>(one, "calibration/log_e")};
   for (const auto& item : one.at("scores").items()) {
+    if (item.value().is_object()) {
+      for (const auto& level : item.value().items())
+        assessment.scores[item.key() + "/" + level.key()] = level.value();
+      continue;
+    }
     const auto figure = value_at<double>(one, "scores/" + item.key());
     if (figure) assessment.scores[item.key()] = *figure;
   }

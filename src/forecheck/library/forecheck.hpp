@@ -29,6 +29,8 @@ struct NamedArray {
                std::span<const std::int32_t>, std::span<const std::int64_t>,
                std::span<const std::string>>
       values;
+  /// Above 1, `values` is a matrix of doubles, row by row: quantiles, or an ensemble's members.
+  std::size_t columns = 1;
 };
 using Arrays = std::vector<NamedArray>;
 
@@ -64,8 +66,9 @@ struct Assessment {
   std::optional<double> knowledge_log_e;
   std::optional<bool> calibration_rejected;
   std::optional<double> calibration_log_e;
-  std::map<std::string, double> scores = {};  ///< By their names in the JSON, such as "log".
-  std::map<std::string, bool> passed = {};    ///< By check, such as "spiegelhalter".
+  std::map<std::string, double> scores =
+      {};  ///< By their names in the JSON, such as "log" or "coverage/0.9".
+  std::map<std::string, bool> passed = {};  ///< By check, such as "spiegelhalter".
 };
 
 struct AuditReport {
@@ -92,7 +95,7 @@ struct ComparedPair {
   std::string second;
   std::optional<std::string> group;
   std::size_t rows = 0;
-  std::optional<double> advantage;  ///< In Brier score, of the first.
+  std::optional<double> advantage;  ///< Of the first, in Brier score, WIS or CRPS.
   std::optional<double> lower;
   std::optional<double> upper;
   std::optional<std::string> better;  ///< Empty if neither is shown to be.

@@ -31,6 +31,7 @@ struct RecordOptions {
   std::string thresholds = {};
   std::string always = {};
   std::string truth = {};
+  std::string truth_key = {};
 
   std::string time = {};
   bool file_order = false;
@@ -64,6 +65,18 @@ struct RecordOptions {
   std::string delimiter = {};
   std::string encoding = {};
   std::string date_format = {};
+
+  // Forecasts of an amount.
+  std::vector<std::string> quantiles = {};
+  std::string levels = {};
+  std::string quantile_level = {};
+  std::vector<std::string> interval = {};
+  std::optional<double> coverage = {};
+  std::vector<std::string> members = {};
+  std::string member = {};
+  std::vector<std::string> distribution = {};
+  std::string transform = {};
+  bool sort_quantiles = false;
 
   // The rest are not options, and no promise: forecheck sets them itself.
   bool checksums = false;      ///< Take each file's SHA-256 as it is read, for a report.

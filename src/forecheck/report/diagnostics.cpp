@@ -44,7 +44,8 @@ struct ArgumentWriter {
 };
 
 std::string_view wording_of(std::string_view key) {
-  for (const std::span<const Wording> table : {reading_wordings(), job_wordings()}) {
+  for (const std::span<const Wording> table :
+       {reading_wordings(), job_wordings(), amount_wordings()}) {
     const auto found = std::ranges::find(table, key, &Wording::key);
     if (found != table.end()) return found->text;
   }
@@ -99,7 +100,8 @@ std::string worded(std::string_view key, const Diagnostic& diagnostic,
 
 std::vector<std::string> diagnostic_codes() {
   std::set<std::string> codes;
-  for (const std::span<const Wording> table : {reading_wordings(), job_wordings()}) {
+  for (const std::span<const Wording> table :
+       {reading_wordings(), job_wordings(), amount_wordings()}) {
     for (const Wording& wording : table)
       codes.emplace(wording.key.substr(0, wording.key.find('/')));
   }

@@ -29,6 +29,7 @@ struct Wording {
 
 [[nodiscard]] std::span<const Wording> reading_wordings();
 [[nodiscard]] std::span<const Wording> job_wordings();
+[[nodiscard]] std::span<const Wording> amount_wordings();
 
 /// Every code, once, in order.
 [[nodiscard]] std::vector<std::string> diagnostic_codes();

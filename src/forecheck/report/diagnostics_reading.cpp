@@ -16,6 +16,8 @@ std::span<const Wording> reading_wordings() {
       {"skipped/comments", "Skipped {count:comment} among the rows."},
       {"filtered", "⟦--where⟧ removed {count:row}."},
       {"filtered/truth", "⟦--where⟧ removed {count:row} of the ⟦--truth⟧ file."},
+      {"joined_on",
+       "The ⟦--truth⟧ file lacks some of the event's columns, so it was joined on {columns}."},
       {"dropped/rows", "Dropped {count:row} with no outcome."},
       {"dropped/forecasts", "Dropped {count:forecast} with no outcome."},
       {"dropped/late", "Dropped {count:forecast} made after the outcome."},

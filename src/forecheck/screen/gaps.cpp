@@ -76,6 +76,8 @@ Diagnostics truth_left_out(const Shaped& shaped, const Recipe& recipe) {
   constexpr double kShareThatMatters = 0.01;
   const Ledger& ledger = shaped.table.ledger;
   Diagnostics found;
+  if (!ledger.joined_on.empty())
+    found.push_back(note("joined_on", {{"columns", ledger.joined_on}}));
   if (ledger.truth_filtered > 0)
     found.push_back(note("filtered/truth", {{"count", ledger.truth_filtered}}));
   const double share =

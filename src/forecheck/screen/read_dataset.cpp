@@ -2,6 +2,7 @@
 
 #include "forecheck/screen/lookouts.hpp"
 #include "forecheck/screen/traps.hpp"
+#include "forecheck/shape/amounts.hpp"
 
 namespace forecheck {
 namespace reading {
@@ -10,7 +11,7 @@ namespace {
 /// Leaves each forecaster with one row an event, in time order.
 Table one_row_an_event(Table table, const Recipe& recipe, std::optional<Input> truth,
                        const Progress& progress) {
-  table = label_categories(std::move(table), recipe);
+  table = label_categories(stow_amounts(std::move(table), recipe), recipe);
   if (truth) {
     table = join_truth(std::move(table), recipe, std::move(*truth), progress);
   } else {
@@ -43,7 +44,7 @@ Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& prog
   check_options(options, purpose);
   Input first = open_input(options.files.front(), options, progress);
   std::optional<Input> truth;
-  if (!options.truth.empty()) truth = open_input(options.truth, options, progress);
+  if (!options.truth.empty()) truth = open_truth(options, progress);
   const Header* const truth_header = truth ? &truth->header : nullptr;
   Recipe recipe = make_recipe(options, purpose, first.header, truth_header);
 
@@ -78,7 +79,8 @@ Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& prog
   add(repeats.report());
   screen({late_forecasts, lead_units});
   add(dates.report(shaped.dataset));
-  screen({row_counts, gaps, hidden_history, needless_independence, twin_names, wrong_scale});
+  screen({row_counts, amount_counts, unlike_levels, gaps, hidden_history, needless_independence,
+          twin_names, wrong_scale});
   shaped.dataset.diagnostics = less_allowed(found, recipe);
   return std::move(shaped.dataset);
 }

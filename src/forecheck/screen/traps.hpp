@@ -32,6 +32,10 @@ Diagnostics row_counts(const Shaped& shaped, const Recipe& recipe);
 Diagnostics twin_names(const Shaped& shaped, const Recipe& recipe);
 Diagnostics wrong_scale(const Shaped& shaped, const Recipe& recipe);
 
+// amounts.cpp: what was mended or left out of forecasts of amounts.
+Diagnostics amount_counts(const Shaped& shaped, const Recipe& recipe);
+Diagnostics unlike_levels(const Shaped& shaped, const Recipe& recipe);
+
 // gaps.cpp: what is missing, since leaving out misses can make anyone look skilled.
 Diagnostics truth_left_out(const Shaped& shaped, const Recipe& recipe);
 Diagnostics no_outcomes(const Shaped& shaped, const Recipe& recipe);

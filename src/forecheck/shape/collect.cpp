@@ -4,6 +4,7 @@
 
 #include "forecheck/core/large_vector.hpp"
 #include "forecheck/io/limits.hpp"
+#include "forecheck/shape/amounts.hpp"
 
 namespace forecheck::reading {
 namespace {
@@ -81,7 +82,8 @@ class Collector final : public ChunkWorker {
  public:
   Collector(Collection& collection, const Recipe& recipe, const Binding& columns)
       : all_(collection), recipe_(recipe), columns_(columns), forecasts_(columns.sums.size()) {
-    if (!columns.sums.empty() && columns.sums[0].size() > 2) rows_.width = columns.sums[0].size();
+    if (!recipe.is_amount() && !columns.sums.empty() && columns.sums[0].size() > 2)
+      rows_.width = columns.sums[0].size();
   }
 
   void convert(Chunk& chunk) override {
@@ -95,6 +97,9 @@ class Collector final : public ChunkWorker {
       auto& [numbers, loan] = forecasts_[i];
       if (const std::optional<double> constant = recipe_.formulas[i].constant) {
         numbers.assign(chunk.rows(), *constant);
+        rows_.all_uncertain = false;
+      } else if (recipe_.is_amount()) {
+        read_stated(chunk, columns_.sums[i], recipe_.formulas[i], numbers);
         rows_.all_uncertain = false;
       } else {
         const ForecastsRead read =
@@ -197,7 +202,8 @@ class Collector final : public ChunkWorker {
   void add_to(Code index, const Share& share) {
     Submission& own = all_.table.submissions[index];
     for (std::size_t i = 0; i < forecasts_.size(); ++i) {
-      all_.forecasts[index][i].add(forecasts_[i], own.width, share);
+      all_.forecasts[index][i].add(
+          forecasts_[i], recipe_.is_amount() ? recipe_.formulas[i].cells() : own.width, share);
     }
     for (std::size_t i = 0; i < kKeyCount; ++i) share.append(own.keys[i], rows_.keys[i]);
     for (std::size_t i = 0; i < kAmountCount; ++i) share.append(own.amounts[i], rows_.amounts[i]);

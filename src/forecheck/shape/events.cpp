@@ -17,34 +17,37 @@ void refuse_rows_with(const Table& table, const Recipe& recipe, Key key, Code ba
 /// An outcome belongs to the event, so a row that lacks one takes it from the event's other rows.
 void share_outcomes(const Table& table, const Recipe& recipe, std::span<Submission> group,
                     Renumbering& number_of) {
-  std::vector<Outcome> outcomes;
+  std::vector<double> outcomes;
   RowList origins;
   number_of.restart();
   for (const Submission& own : group) {
     for (std::size_t row = 0; row < own.size; ++row) {
       const RowIndex event = number_of(own.keys[kEvent][row]);
       if (event == outcomes.size()) {
-        outcomes.push_back(kNoOutcome);
+        outcomes.push_back(kNoForecast);
         origins.push_back(0);
       }
-      if (outcomes[event] == kNoOutcome) {
-        outcomes[event] = own.outcomes[row];
+      if (std::isnan(outcomes[event])) {
+        outcomes[event] = own.outcome_at(row);
         origins[event] = own.origin(row);
-      } else if (own.outcomes[row] != outcomes[event] && own.outcomes[row] != kNoOutcome) {
+      } else if (own.outcome_at(row) != outcomes[event] && own.outcomes[row] != kNoOutcome) {
         const std::string side = recipe.has(kSide) ? recipe.keys[kSide].front() : "COL";
         table.refuse_event(
             own, row, "has another outcome in " + describe(table.locate(origins[event])),
-            "If the rows are rivals in one contest, keep one of them, chosen without regard to who "
-            "won, with " +
-                option("where", side + "=VALUE") +
-                ", or name their column as ⟦--category⟧. If they are different events, add the "
-                "column that tells them apart to ⟦--event⟧.");
+            recipe.is_amount()
+                ? "Add the column that tells the two apart to ⟦--event⟧, or correct the rows."
+                : "If the rows are rivals in one contest, keep one of them, chosen without regard "
+                  "to who "
+                  "won, with " +
+                      option("where", side + "=VALUE") +
+                      ", or name their column as ⟦--category⟧. If they are different events, add "
+                      "the "
+                      "column that tells them apart to ⟦--event⟧.");
       }
     }
   }
   for (Submission& own : group) {
-    std::ranges::transform(own.keys[kEvent], own.outcomes.begin(),
-                           [&](Code event) { return outcomes[number_of(event)]; });
+    own.set_outcomes(recipe.is_amount(), [&](Code event) { return outcomes[number_of(event)]; });
   }
 }
 
@@ -110,6 +113,12 @@ class UpdateMerger {
   [[nodiscard]] bool has_forecast(std::size_t formula, RowIndex row) const {
     return !std::isnan(own_.forecast(formula, row)[0]);
   }
+  [[nodiscard]] std::span<const double> numbers(std::size_t formula, RowIndex row) const {
+    const std::span<const double> forecast = own_.forecast(formula, row);
+    if (own_.stated.empty() || !has_forecast(formula, row)) return forecast;
+    return own_.stated[formula]->at(forecast[0]);
+  }
+
   [[nodiscard]] bool agree(Key key, RowIndex row, RowIndex other) const {
     return own_.keys[key].empty() || own_.keys[key][row] == own_.keys[key][other];
   }
@@ -128,7 +137,7 @@ class UpdateMerger {
     if (!recipe_.has(recipe_.issue_key()) && recipe_.options.file_order) return;
     for (RowIndex row = begin; row < end; ++row) {
       if (!has_forecast(formula, row) || !agree(recipe_.issue_key(), row, chosen)) continue;
-      if (std::ranges::equal(own_.forecast(formula, row), own_.forecast(formula, chosen)) &&
+      if (std::ranges::equal(numbers(formula, row), numbers(formula, chosen), same_number) &&
           same_facts(own_, row, own_, chosen) && agree(kTime, row, chosen)) {
         continue;
       }

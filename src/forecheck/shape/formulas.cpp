@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "forecheck/core/record.hpp"
+#include "forecheck/shape/amounts.hpp"
 #include "forecheck/shape/recipe.hpp"
 
 namespace forecheck::reading {
@@ -41,19 +42,6 @@ std::size_t end_of_label(std::string_view item, const Header& header) {
     if (is_sum_of_columns(trimmed(item.substr(at + 1)), header)) return at;
   }
   return header.has(item) ? std::string::npos : item.rfind('=');
-}
-
-/// B365 for B365H, B365D and B365A.
-std::string default_name(const Names& columns) {
-  std::string start = columns.front();
-  for (const std::string& name : columns)
-    start.erase(std::ranges::mismatch(start, name).in1, start.end());
-  // Bytes beyond ASCII go too, as the cut may have fallen inside a character.
-  const auto dangles = [](char c) {
-    return c == '_' || c == '.' || static_cast<signed char>(c) <= ' ';
-  };
-  while (!start.empty() && dangles(start.back())) start.pop_back();
-  return start.size() < 2 ? join(columns, ",") : start;
 }
 
 void check_labels(const Names& labels, const char* given_by) {
@@ -123,6 +111,7 @@ void sort_numbered_labels(Recipe& recipe) {
 }
 
 OutcomeRule rule_for(const Recipe& recipe) {
+  if (names_amounts(recipe.options)) return OutcomeRule::kAmount;
   if (!recipe.thresholds.empty()) return OutcomeRule::kThresholds;
   if (recipe.outcome.size() > 1) return OutcomeRule::kOneHot;
   if (!recipe.options.happened.empty()) return OutcomeRule::kHappened;
@@ -132,8 +121,21 @@ OutcomeRule rule_for(const Recipe& recipe) {
 
 }  // namespace
 
+std::string default_name(const Names& columns) {
+  std::string start = columns.front();
+  for (const std::string& name : columns)
+    start.erase(std::ranges::mismatch(start, name).in1, start.end());
+  // Bytes beyond ASCII go too, as the cut may have fallen inside a character.
+  const auto dangles = [](char c) {
+    return c == '_' || c == '.' || static_cast<signed char>(c) <= ' ';
+  };
+  while (!start.empty() && dangles(start.back())) start.pop_back();
+  return start.size() < 2 ? join(columns, ",") : start;
+}
+
 Recipe with_formulas(Recipe recipe, const Header& header) {
   const RecordOptions& options = recipe.options;
+  if (names_amounts(options)) return with_amount_formulas(std::move(recipe), header);
   const auto is_sum = [&](std::string_view text) { return is_sum_of_columns(text, header); };
   for (const std::string& list : options.forecast) {
     for (const std::string& sum : split_list(list, ',', is_sum)) {
@@ -169,7 +171,7 @@ Recipe with_baseline(Recipe recipe, const Header& header) {
     });
   }
   if (found == recipe.formulas.end() && recipe.options.categories.empty() &&
-      is_sum_of_columns(wanted, header)) {
+      !names_amounts(recipe.options) && is_sum_of_columns(wanted, header)) {
     Formula column = formula_of_sum(wanted, header);
     column.only_baseline = true;
     found = std::ranges::find(recipe.formulas, column.name, &Formula::name);

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "forecheck/io/spelling.hpp"
+#include "forecheck/io/supplied_table.hpp"
 
 namespace forecheck::reading {
 
@@ -31,6 +32,8 @@ class Header {
 
   /// "The columns are ...", as a sentence.
   [[nodiscard]] std::string listing() const;
+
+  LentMatrices matrices;
 
  private:
   std::string file_;

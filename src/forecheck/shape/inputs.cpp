@@ -72,6 +72,7 @@ Input open_input(const std::string& name, const RecordOptions& options, const Pr
     decoder = open_workbook(name, supplied->sheets, text);
   }
   Header header(decoder->name(), decoder->layout().names);
+  if (supplied) header.matrices = supplied->matrices;
   return {std::move(decoder), std::move(header), supplied && supplied->is_in_parts};
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "forecheck/shape/amounts.hpp"
 #include "forecheck/shape/recipe.hpp"
 
 namespace forecheck::reading {
@@ -71,6 +72,7 @@ void check_combinations(const RecordOptions& options) {
           "With ⟦--categories⟧, list the categories themselves in order.");
   require({"drop-late", options.drop_late}, issued,
           "Name the column that tells when each forecast was made.");
+  require({"truth-key", !options.truth_key.empty()}, truth, "Name the file of outcomes.");
   require(successes, trials, "Name the column that counts the trials.");
   require(trials, successes, "Name the column that counts the successes.");
 }
@@ -106,6 +108,7 @@ void check_files(const RecordOptions& options) {
 void check_options(const RecordOptions& options, ReadFor purpose) {
   check_files(options);
   check_values(options);
+  check_amount_options(options);
   check_combinations(options);
   if (purpose != ReadFor::kScores && !options.weight.empty()) {
     throw InputError(

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "forecheck/shape/amounts.hpp"
 #include "forecheck/shape/collect.hpp"
 
 namespace forecheck::reading {
@@ -112,6 +113,8 @@ void OutcomeReader::convert(const Chunk& chunk, const Binding& columns, const Re
   classes_.clear();
   if (columns.outcome.size() > 1) {
     read_one_hot(chunk, columns.outcome, column_, rows.outcomes);
+  } else if (!columns.outcome.empty() && recipe.is_amount()) {
+    read_amounts(chunk, columns.outcome.front(), recipe, rows);
   } else if (!columns.outcome.empty() && recipe.outcome_rule == OutcomeRule::kThresholds) {
     cut_amounts(chunk, columns.outcome.front(), recipe.thresholds, rows.outcomes);
   } else if (!columns.outcome.empty()) {

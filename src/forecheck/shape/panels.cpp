@@ -101,6 +101,7 @@ class PanelMaker {
     if (!options.baseline.empty() && !panel.baseline)
       panel.baseline = find_label(names_in(panel), options.baseline);
     panel.outcomes = std::move(events.outcomes);
+    panel.amounts = std::move(events.amounts[kValue]);
     panel.frame.weights = std::move(events.amounts[kWeight]);
     panel.frame.segments = segments_of(events);
     panel.frame.series = dense_series(events.keys[kSeries]);
@@ -195,6 +196,10 @@ Shaped make_panels(Table table, const Recipe& recipe, const Progress& progress) 
     dataset.kind = (recipe.labels.empty() ? Kind::categories : Kind::ordered)(table.labels.size());
   }
   dataset.labels = recipe.is_binary() ? binary_labels(table, recipe) : table.labels;
+  if (recipe.is_amount()) {
+    dataset.kind = Kind::amounts();
+    dataset.labels = {"amount"};
+  }
   dataset.outcome_name =
       join(recipe.has_counts() ? recipe.amounts[kSuccesses] : recipe.outcome, ",");
   dataset.checksums = table.checksums;

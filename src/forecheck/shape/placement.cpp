@@ -68,7 +68,8 @@ void survey(const Table& table, const Recipe& recipe, const Submission& own, std
     if (own.width == 1 && 0 < forecast[0] && forecast[0] < 1) continue;
     column.without_forecast += std::isnan(forecast[0]) ? 1 : 0;
     const bool is_earlier = !first || own.origin(row) < own.origin(*first);
-    if (is_earlier && ruled_out_what_happened(own, forecast, row)) first = row;
+    if (is_earlier && !recipe.is_amount() && ruled_out_what_happened(own, forecast, row))
+      first = row;
   }
   if (!first) return;
   const std::vector<Names>& sums = recipe.formulas[formula].sums;
@@ -190,6 +191,7 @@ Panel place_forecasts(const Table& table, const Recipe& recipe, std::span<Submis
     columns[i] = {.name = column_name(table, recipe, group[i / count], formula, is_apart),
                   .without_outcome = group[i / count].without_outcome,
                   .only_baseline = formula.only_baseline};
+    if (recipe.is_amount()) columns[i].stated = group[i / count].stated[i % count];
     survey(table, recipe, group[i / count], i % count, columns[i]);
     columns[i].known_steps =
         known_steps(table, recipe, group[i / count], i % count, places[i / count], steps);

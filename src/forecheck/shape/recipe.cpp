@@ -4,6 +4,7 @@
 
 #include <unordered_set>
 
+#include "forecheck/shape/amounts.hpp"
 #include "forecheck/shape/missing_option.hpp"
 
 namespace forecheck::reading {
@@ -88,6 +89,7 @@ Recipe with_named_columns(Recipe recipe, const Header& header, const Header* tru
   if (!options.cohort.empty()) recipe.keys[kTime] = header.columns(options.cohort);
   if (recipe.has_leads()) recipe.keys[kIssued] = one(options.lead_column);
   recipe.keys[kSeries] = header.columns(options.series);
+  recipe.keys[kPart] = one(options.quantile_level + options.member);
   recipe.amounts = {one(options.weight), one(options.successes), one(options.trials)};
   const Header& of_outcomes = truth != nullptr ? *truth : header;
   recipe.outcome = of_outcomes.columns(options.outcome);
@@ -103,8 +105,8 @@ Recipe with_named_columns(Recipe recipe, const Header& header, const Header* tru
 Recipe with_time(Recipe recipe, const Header& header) {
   const RecordOptions& options = recipe.options;
   Names& time = recipe.keys[kTime];
-  if (!recipe.for_verdicts() && !recipe.has(kEvent) && options.baseline.empty() &&
-      options.issued.empty()) {
+  if (!recipe.for_verdicts() && !recipe.has(kEvent) && !recipe.has(kPart) &&
+      options.baseline.empty() && options.issued.empty()) {
     time.clear();
   } else if (time.empty() && !options.file_order && !options.unordered) {
     time = choose(recipe, header, kTimeRole, false);
@@ -116,6 +118,14 @@ Recipe with_time(Recipe recipe, const Header& header) {
   if (time.empty() && !options.issued.empty() && (!recipe.has(kEvent) || options.drop_late)) {
     throw InputError("⟦--issued⟧ needs ⟦--time⟧",
                      "Name the column that tells when each outcome became known: ⟦--time COL⟧.");
+  }
+  if (recipe.has(kPart) && !recipe.has(kEvent)) {
+    if (time.empty()) {
+      throw InputError("nothing tells which rows make up one forecast",
+                       "Name the columns that identify one event: ⟦--event COL,COL⟧.");
+    }
+    recipe.keys[kEvent] = time;
+    for (const std::string& name : recipe.keys[kSeries]) recipe.keys[kEvent].push_back(name);
   }
   return recipe;
 }
@@ -166,7 +176,8 @@ std::function<bool(std::string_view)> expected_names(const RecordOptions& option
        {join(options.forecast, ","), join(options.categories, ","), options.forecaster,
         options.category, options.outcome, options.time, options.event, options.issued,
         options.segment, options.successes, options.trials, options.by, options.weight,
-        options.baseline, options.series, options.cohort, options.lead_column}) {
+        options.baseline, options.series, options.cohort, options.lead_column,
+        amount_columns(options)}) {
     expected.insert(loose_name(list));
     for (const std::string_view item : split_at(list, ',')) {
       const std::string_view sum = split_at(item, '=').back();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "forecheck/core/stated.hpp"
 #include "forecheck/options/record.hpp"
 #include "forecheck/shape/condition.hpp"
 #include "forecheck/shape/read_for.hpp"
@@ -17,10 +18,11 @@ enum Key : std::uint8_t {
   kSeries,
   kNamed,    ///< The outcome's own cell, under kNameOrMark.
   kRunners,  ///< No cell, but how many categories a forecast listed.
+  kPart,     ///< A quantile's level, or a member's name.
   kKeyCount
 };
-/// The numbers that a row may have beside its forecasts.
-enum Amount : std::uint8_t { kWeight, kSuccesses, kTrials, kAmountCount };
+/// The numbers that a row may have beside its forecasts. kValue is the outcome, if an amount.
+enum Amount : std::uint8_t { kWeight, kSuccesses, kTrials, kValue, kAmountCount };
 
 /// How one forecast is made of each row.
 struct Formula {
@@ -28,6 +30,13 @@ struct Formula {
   std::vector<Names> sums = {};  ///< For each probability given, the columns that add up to it.
   std::optional<double> constant = {};
   bool only_baseline = false;
+  // For an amount, each of `sums` is one column.
+  std::optional<Form> form = {};
+  std::vector<double> fixed = {};  ///< A distribution's parameters, or NaN for the next column.
+  Column<double> matrix = {};      ///< If it was lent, its one column has places in this.
+
+  /// The numbers that are read from each row, for an amount.
+  [[nodiscard]] std::size_t cells() const noexcept { return std::max(sums.size(), fixed.size()); }
 
   /// In a long file, such a forecast belongs to no one forecaster.
   [[nodiscard]] bool is_shared() const noexcept { return constant || only_baseline; }
@@ -41,7 +50,8 @@ enum class OutcomeRule : std::uint8_t {
   kLabel,
   kThresholds,
   kOneHot,
-  kNameOrMark
+  kNameOrMark,
+  kAmount
 };
 
 /// The options, resolved against the first file's header. A list of no names means not read.
@@ -54,6 +64,7 @@ struct Recipe {
   Names outcome = {};
   OutcomeRule outcome_rule = OutcomeRule::kYesNo;
   std::vector<double> thresholds = {};
+  Transform transform = Transform::kNone;
   std::array<Names, kKeyCount> keys = {};
   std::array<Names, kAmountCount> amounts = {};
   Names by = {};
@@ -70,7 +81,10 @@ struct Recipe {
     return has(kSeries) && options.series.empty();
   }
   [[nodiscard]] bool has_counts() const noexcept { return !amounts[kTrials].empty(); }
-  [[nodiscard]] bool is_binary() const noexcept { return labels.empty() && !has(kCategory); }
+  [[nodiscard]] bool is_amount() const noexcept { return outcome_rule == OutcomeRule::kAmount; }
+  [[nodiscard]] bool is_binary() const noexcept {
+    return labels.empty() && !has(kCategory) && !is_amount();
+  }
   [[nodiscard]] bool is_long() const { return !forecaster.empty() || options.files.size() > 1; }
   [[nodiscard]] bool for_verdicts() const noexcept { return purpose != ReadFor::kScores; }
   /// Whether verdicts need an order, and nothing has said what it is.
@@ -90,6 +104,9 @@ void check_options(const RecordOptions& options, ReadFor purpose);
 /// `truth` is the header of the file of outcomes, or null.
 [[nodiscard]] Recipe make_recipe(const RecordOptions& options, ReadFor purpose,
                                  const Header& header, const Header* truth);
+
+/// B365 for B365H, B365D and B365A.
+[[nodiscard]] std::string default_name(const Names& columns);
 
 // Three parts of make_recipe().
 

@@ -29,6 +29,9 @@ void take_sides_as_runners(Table& table, Recipe& recipe);
 /// marked its row. `table` has the outcomes, and may be `forecasts` itself.
 void settle_category_outcomes(Table& table, const Table& forecasts, const Recipe& recipe);
 
+/// Opens the file of outcomes, with its columns renamed as the forecasts have them.
+[[nodiscard]] Input open_truth(const RecordOptions& options, const Progress& progress);
+
 /// Gives each row the outcome that the truth file has for its event. Events that nobody forecast
 /// become a submission of history in their group, where the file can place them.
 [[nodiscard]] Table join_truth(Table table, const Recipe& recipe, Input input,

@@ -24,10 +24,6 @@ std::vector<T> gather(std::span<const T> column, std::size_t width,
   return taken;
 }
 
-bool same_number(double first, double second) {
-  return first == second || (std::isnan(first) && std::isnan(second));
-}
-
 }  // namespace
 
 std::vector<double> gathered(std::span<const double> column, std::size_t width,

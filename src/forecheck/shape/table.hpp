@@ -32,6 +32,23 @@ struct Rows {
   [[nodiscard]] std::span<const double> forecast(std::size_t formula, std::size_t row) const {
     return {forecasts[formula].data() + row * width, width};
   }
+  /// The outcome's amount or class. NaN if there is none.
+  [[nodiscard]] double outcome_at(std::size_t row) const noexcept {
+    if (outcomes[row] == kNoOutcome) return kNoForecast;
+    return amounts[kValue].empty() ? outcomes[row] : amounts[kValue][row];
+  }
+  /// Gives each row the outcome_at() of its event.
+  template <class OfEvent>
+  void set_outcomes(bool are_amounts, const OfEvent& outcome_of) {
+    if (are_amounts) amounts[kValue].resize(size);
+    for (std::size_t row = 0; row < size; ++row) {
+      const double outcome = outcome_of(keys[kEvent][row]);
+      if (are_amounts) amounts[kValue][row] = outcome;
+      outcomes[row] =
+          std::isnan(outcome) ? kNoOutcome : static_cast<Outcome>(are_amounts ? 0 : outcome);
+    }
+  }
+
   void list_origins();
 
   /// Keeps just these rows, in this order.
@@ -54,6 +71,10 @@ struct Rows {
 /// Some rows of a column, with `width` numbers in each.
 [[nodiscard]] std::vector<double> gathered(std::span<const double> column, std::size_t width,
                                            std::span<const RowIndex> rows);
+
+[[nodiscard]] inline bool same_number(double first, double second) {
+  return first == second || (std::isnan(first) && std::isnan(second));
+}
 
 /// Whether two rows agree on all that belongs to the event rather than to the forecaster.
 [[nodiscard]] bool same_facts(const Rows& first, std::size_t first_row, const Rows& second,
@@ -79,11 +100,31 @@ struct Submission : Rows {
   Code group = 0;
   Code forecaster = 0;
   std::size_t without_outcome = 0;
+  std::vector<std::shared_ptr<const Stated>> stated;  ///< By formula, for amounts.
   bool is_history = false;  ///< Events of the truth file, with no forecaster and no forecasts.
   /// Where a forecast with a 0 or a 1 was read, if in another row: by formula and its row's origin.
   std::map<std::pair<std::size_t, RowIndex>, RowIndex> moved_certainties;
   /// Likewise, when a forecast was issued, if not when its row says.
   std::map<std::pair<std::size_t, RowIndex>, Code> moved_issues;
+};
+
+/// What became of forecasts of amounts.
+struct AmountLedger {
+  std::size_t repeats = 0;
+  std::size_t at_odd_levels = 0;
+  std::size_t incomplete = 0;
+  std::size_t sorted = 0;
+  std::size_t missing_members = 0;
+  std::size_t short_ensembles = 0;
+
+  void merge(const AmountLedger& other) {
+    repeats += other.repeats;
+    at_odd_levels += other.at_odd_levels;
+    incomplete += other.incomplete;
+    sorted += other.sorted;
+    missing_members += other.missing_members;
+    short_ensembles += other.short_ensembles;
+  }
 };
 
 /// What became of the rows that were read, so that none is lost without a word.
@@ -96,8 +137,10 @@ struct Ledger {
   std::size_t second_sides = 0;
   std::size_t without_outcome = 0;
   std::size_t retimed = 0;
+  AmountLedger of_amounts;
 
   // Of the truth file: rows, and then events that nobody forecast.
+  Names joined_on;  ///< The event's columns that it has, if it lacks some.
   std::size_t truth_filtered = 0;
   std::size_t history_events = 0;
   std::size_t left_out_events = 0;

@@ -9,7 +9,8 @@ bool can_place_events(const Table& table, const Recipe& recipe, const Header& he
   const auto is_time = [&](const std::string& name) {
     return std::ranges::count(recipe.keys[kTime], name) > 0;
   };
-  const bool filtered_alike = table.ledger.filtered == 0 ||
+  // A hub's horizons and types of output are filtered, but its outcomes are the same for all.
+  const bool filtered_alike = table.ledger.filtered == 0 || recipe.is_amount() ||
                               std::ranges::all_of(recipe.keys[kEvent], is_time) ||
                               std::ranges::all_of(recipe.conditions, has, &Condition::column);
   return recipe.has(kTime) && std::ranges::all_of(recipe.keys[kTime], has) &&
@@ -27,7 +28,8 @@ Table collect_truth(const Table& table, const Recipe& whole, Input input,
                 .labels = whole.labels,
                 .outcome = whole.outcome,
                 .outcome_rule = whole.outcome_rule,
-                .thresholds = whole.thresholds};
+                .thresholds = whole.thresholds,
+                .transform = whole.transform};
   recipe.keys[kEvent] = whole.keys[kEvent];
   if (can_place_events(table, whole, header)) {
     recipe.keys[kTime] = whole.keys[kTime];
@@ -147,17 +149,18 @@ Table drop_unwanted_rows(Table truth, const Table& table, const Recipe& recipe) 
   return truth;
 }
 
-std::vector<Outcome> outcomes_by_event(const Table& truth) {
-  std::vector<Outcome> outcomes(truth.keys[kEvent].size(), kNoOutcome);
+std::vector<double> outcomes_by_event(const Table& truth) {
+  std::vector<double> outcomes(truth.keys[kEvent].size(), kNoForecast);
   for (const Submission& own : truth.submissions) {
     for (std::size_t row = 0; row < own.size; ++row) {
-      const Outcome outcome = own.outcomes[row];
-      if (outcome == kNoOutcome) continue;
-      const Outcome earlier = std::exchange(outcomes[own.keys[kEvent][row]], outcome);
-      if (earlier == kNoOutcome || earlier == outcome) continue;
+      const double outcome = own.outcome_at(row);
+      if (std::isnan(outcome)) continue;
+      const double earlier = std::exchange(outcomes[own.keys[kEvent][row]], outcome);
+      if (std::isnan(earlier) || earlier == outcome) continue;
       truth.refuse_event(
           own, row, "has two outcomes",
-          "Add the column that tells the two apart to ⟦--event⟧, or keep one with ⟦--where⟧.");
+          "Add the column that tells the two apart to ⟦--event⟧, or keep one with ⟦--where⟧. If "
+          "this file has another name for that column, pass ⟦--truth-key NAME=ITS_NAME⟧.");
     }
   }
   return outcomes;
@@ -194,9 +197,7 @@ Table with_history(Table table, Table truth) {
   return table;
 }
 
-}  // namespace
-
-Table join_truth(Table table, const Recipe& recipe, Input input, const Progress& progress) {
+Table join_on_events(Table table, const Recipe& recipe, Input input, const Progress& progress) {
   const Dictionary& events = table.keys[kEvent];
   Table truth =
       drop_unwanted_rows(collect_truth(table, recipe, std::move(input), progress), table, recipe);
@@ -210,10 +211,9 @@ Table join_truth(Table table, const Recipe& recipe, Input input, const Progress&
         "Check ⟦--where⟧, and that both files spell the ⟦--event⟧ columns' values alike.");
   }
   settle_category_outcomes(truth, table, recipe);
-  const std::vector<Outcome> outcomes = outcomes_by_event(truth);
+  const std::vector<double> outcomes = outcomes_by_event(truth);
   for (Submission& own : table.submissions) {
-    std::ranges::transform(own.keys[kEvent], own.outcomes.begin(),
-                           [&](Code event) { return outcomes[event]; });
+    own.set_outcomes(recipe.is_amount(), [&](Code event) { return outcomes[event]; });
   }
   table.outcomes_seen = truth.outcomes_seen;
   table.event_seen = truth.event_seen;
@@ -225,16 +225,84 @@ Table join_truth(Table table, const Recipe& recipe, Input input, const Progress&
   return with_history(std::move(table), std::move(truth));
 }
 
-Table trim_history(Table table, const Recipe& /*recipe*/) {
+/// Where several events have one outcome, as a week's horizons do: joins on the columns that tell
+/// outcomes apart, and then gives the rows their own events back.
+Table join_on_some_columns(Table table, const Recipe& recipe, const Names& shared, Input input,
+                           const Progress& progress) {
+  Dictionary events = std::exchange(table.keys[kEvent], {});
+  std::vector<Code> outcome_of(events.size());
+  for (Code event = 0; event < events.size(); ++event) {
+    Names parts;
+    for (std::size_t i = 0; const std::string_view part : split_at(events[event], kKeyJoint)) {
+      if (std::ranges::count(shared, recipe.keys[kEvent][i++]) > 0) parts.emplace_back(part);
+    }
+    outcome_of[event] = table.keys[kEvent].add(join(parts, {&kKeyJoint, 1}));
+  }
+  std::vector<std::vector<Code>> own_events;
+  for (Submission& own : table.submissions) {
+    own_events.push_back(own.keys[kEvent]);
+    for (Code& event : own.keys[kEvent]) event = outcome_of[event];
+  }
+  Recipe coarse = recipe;
+  coarse.keys[kEvent] = shared;
+  table = join_on_events(std::move(table), coarse, std::move(input), progress);
+  for (std::size_t i = 0; Submission& own : table.submissions) {
+    if (!own.is_history) own.keys[kEvent] = std::move(own_events[i++]);
+    for (std::size_t row = 0; own.is_history && row < own.size; ++row)
+      own.keys[kEvent][row] = events.add(table.keys[kEvent][own.keys[kEvent][row]]);
+  }
+  table.keys[kEvent] = std::move(events);
+  table.ledger.joined_on = shared;
+  return table;
+}
+
+}  // namespace
+
+Input open_truth(const RecordOptions& options, const Progress& progress) {
+  Input input = open_input(options.truth, options, progress);
+  if (options.truth_key.empty()) return input;
+  Names names = input.header.names();
+  for (const std::string_view item : split_at(options.truth_key, ',')) {
+    const std::size_t sign = item.find('=');
+    if (sign == std::string::npos) {
+      throw InputError(
+          "⟦--truth-key⟧ " + in_quotes(item) + " is not a pair of names",
+          "Give the forecasts' name, then the truth's: ⟦--truth-key target_date=date⟧.");
+    }
+    const std::string_view name = trimmed(item.substr(0, sign));
+    std::ranges::replace_if(
+        names, [&](const std::string& own) { return loose_name(own) == loose_name(name); }, "");
+    names[input.header.index(trimmed(item.substr(sign + 1)))] = name;
+  }
+  input.header = Header(input.header.file(), std::move(names));
+  return input;
+}
+
+Table join_truth(Table table, const Recipe& recipe, Input input, const Progress& progress) {
+  Names shared = recipe.keys[kEvent];
+  if (recipe.is_amount() || (!recipe.options.truth_key.empty() && table.runners.empty()))
+    std::erase_if(shared, [&](const std::string& name) { return !input.header.has(name); });
+  if (shared.empty() || shared == recipe.keys[kEvent])
+    return join_on_events(std::move(table), recipe, std::move(input), progress);
+  return join_on_some_columns(std::move(table), recipe, shared, std::move(input), progress);
+}
+
+Table trim_history(Table table, const Recipe& recipe) {
   for_each_group(table.submissions, [&](std::span<Submission> group) {
     Submission& history = group.back();
     if (!history.is_history) return;
     std::optional<Code> last;
+    Code first = kNoTime;
     for (const Submission& own : group.first(group.size() - 1)) {
-      if (own.size > 0) last = std::max(last.value_or(0), own.keys[kTime].back());
+      if (own.size == 0) continue;
+      first = std::min(first, own.keys[kTime].front());
+      last = std::max(last.value_or(0), own.keys[kTime].back());
     }
-    table.ledger.left_out_events +=
-        history.keep_if([&](RowIndex row) { return history.keys[kTime][row] <= last; });
+    // Years of earlier amounts are of use only to an audit's rivals.
+    if (!recipe.is_amount() || recipe.purpose == ReadFor::kVerdicts) first = 0;
+    table.ledger.left_out_events += history.keep_if([&](RowIndex row) {
+      return first <= history.keys[kTime][row] && history.keys[kTime][row] <= last;
+    });
     table.ledger.history_events += history.size;
   });
   return table;

@@ -132,7 +132,7 @@ Differences::Differences(const Record& paired)
   });
 }
 
-BundleMeans::BundleMeans(const Record& paired, std::span<const double> differences,
+BundleMeans::BundleMeans(const Record& paired, const Differences& differences,
                          const Bundles& bundles)
     : means(bundles.size()), weights(bundles.size()), by_step(paired.steps()) {
   for (std::size_t i = 0; i < bundles.size(); ++i) {
@@ -140,9 +140,10 @@ BundleMeans::BundleMeans(const Record& paired, std::span<const double> differenc
     Interval sums;
     double sum = 0;
     for (std::size_t row = bundle.begin; row < bundle.end; ++row) {
-      const Interval possible = possible_differences(paired, row);
+      const Interval possible = differences.bounds().empty() ? possible_differences(paired, row)
+                                                             : differences.bounds()[row];
       sums = {sums.lower + possible.lower, sums.upper + possible.upper};
-      sum += differences[row];
+      sum += differences.values()[row];
     }
     means[i] = sum / bundle.rows();
     weights[i] = bundle.total_weight();

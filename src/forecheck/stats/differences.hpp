@@ -13,6 +13,10 @@
 
 namespace forecheck {
 
+namespace amount {
+struct Metric;
+}
+
 /// Row by row, the Brier loss of a record's baseline less that of its own forecasts, halved if
 /// there are more than two classes so that it lies in [-1, 1]. The record must have no gaps.
 class Differences {
@@ -29,6 +33,15 @@ class Differences {
   };
 
   explicit Differences(const Record& paired);
+  /// For amounts: the difference in WIS or CRPS, over unit(). There is no log-likelihood.
+  Differences(const Record& paired, const amount::Metric& metric);
+
+  /// The mean bound on the differences of the first step that has any, which sets the stakes. If
+  /// later bounds would rule out nearly all of those, it is larger, and ln E must pay log_cost().
+  [[nodiscard]] double unit() const noexcept { return unit_; }
+  [[nodiscard]] double log_cost() const noexcept { return log_cost_; }
+  /// For amounts, what holds each row's difference under every outcome. Otherwise empty.
+  [[nodiscard]] std::span<const Interval> bounds() const noexcept { return bounds_; }
 
   [[nodiscard]] std::span<const double> values() const noexcept { return {values_.get(), size_}; }
   [[nodiscard]] const Totals& totals() const noexcept { return totals_; }
@@ -37,11 +50,14 @@ class Differences {
   std::size_t size_;
   std::unique_ptr<double[]> values_;  // Not a vector, which would zero it on one thread.
   Totals totals_;
+  double unit_ = 1;
+  double log_cost_ = 0;
+  std::vector<Interval> bounds_;
 };
 
 /// The differences' mean in each bundle, which is one bet under cautious weighting.
 struct BundleMeans {
-  BundleMeans(const Record& paired, std::span<const double> differences, const Bundles& bundles);
+  BundleMeans(const Record& paired, const Differences& differences, const Bundles& bundles);
 
   std::vector<double> means;
   std::vector<double> weights;

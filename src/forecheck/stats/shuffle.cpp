@@ -1,10 +1,13 @@
 #include "forecheck/stats/shuffle.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 #include "forecheck/core/random.hpp"
+#include "forecheck/core/stated.hpp"
 #include "forecheck/stats/ties.hpp"
 #include "forecheck/stats/vector_sort.hpp"
 
@@ -24,7 +27,21 @@ bool has_smaller_numbers(const Record& record, std::size_t a, std::size_t b) {
   return a < b;
 }
 
+std::vector<RowIndex> order_of_amounts(const Record& record) {
+  std::vector<RowIndex> order(record.rows());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, [&](RowIndex a, RowIndex b) {
+    if (record.amounts[a] != record.amounts[b]) return record.amounts[a] < record.amounts[b];
+    const auto bits = [](double number) { return std::bit_cast<std::uint64_t>(number); };
+    return std::ranges::lexicographical_compare(record.stated->at(record.forecasts[a]),
+                                                record.stated->at(record.forecasts[b]), {}, bits,
+                                                bits);
+  });
+  return order;
+}
+
 std::vector<RowIndex> canonical_order(const Record& record) {
+  if (record.kind.is_amount()) return order_of_amounts(record);
   std::vector<hwy::uint128_t> keys(record.rows());
   for (std::size_t row = 0; row < keys.size(); ++row) {
     keys[row] = {.lo = row,

@@ -18,6 +18,7 @@
 #include "forecheck/stats/design_effect.hpp"
 #include "forecheck/stats/one_look.hpp"
 
+#include "forecheck/audit/amounts/contest.hpp"
 #include "forecheck/audit/inversion.hpp"
 #include "forecheck/stats/planning.hpp"
 
@@ -69,10 +70,14 @@ class Umpire {
   Umpire(const Dataset& dataset, const Panel& panel, const CompareOptions& options)
       : panel_(&panel),
         field_(panel, dataset.kind),
-        options_{options.level, dataset.kind.is_binary() ? 1.0 : 2.0, options.final},
+        options_{options.level, dataset.kind.is_binary() || dataset.kind.is_amount() ? 1.0 : 2.0,
+                 options.final,
+                 dataset.kind.is_amount() ? std::optional(metric_of(panel)) : std::nullopt},
         withheld_(has_any(dataset.diagnostics, Severity::kWithholds)),
         base_rate_losses_(base_rate_losses(panel.outcomes, dataset.labels.size())),
-        all_events_(base_rate_loss(panel.outcomes)) {}
+        climatology_(options_.metric ? amount::climatology_loss(panel.amounts, *options_.metric)
+                                     : amount::Loss()),
+        all_events_(summed_base_rate_loss(panel.events(dataset.kind))) {}
 
   [[nodiscard]] Contest contest(std::vector<double>& inversions,
                                 const std::function<void()>& on_pair) const {
@@ -81,6 +86,10 @@ class Umpire {
     contest.group = panel_->group;
     contest.events = panel_->outcomes.size();
     contest.timing = panel_->frame.timing;
+    if (options_.metric) {
+      contest.ranked_by = options_.metric->is_crps() ? RankedBy::kCrps : RankedBy::kWis;
+      contest.levels = options_.metric->levels;
+    }
 
     contest.pairs.reserve(panel_->forecasters.size() * (panel_->forecasters.size() - 1) / 2);
     for (const ForecastColumn& column : panel_->forecasters) {
@@ -105,6 +114,7 @@ class Umpire {
     });
     contest.cautious = std::ranges::any_of(contest.pairs, &PairResult::cautious);
     charge_for_skipping(contest, own, shared, all_events_);
+    set_relative_skill(contest, shared, panel_->baseline);
     return contest;
   }
 
@@ -120,9 +130,12 @@ class Umpire {
   }
 
  private:
-  [[nodiscard]] double base_rate_loss(std::span<const Outcome> outcomes) const {
-    const std::vector<std::size_t> counts = count_classes(outcomes, base_rate_losses_.size());
+  [[nodiscard]] double summed_base_rate_loss(const Record& events) const {
     double loss = 0;
+    for (const double y : events.amounts) loss += climatology_(y);
+    if (options_.metric) return loss;
+    const std::vector<std::size_t> counts =
+        count_classes(events.outcomes, base_rate_losses_.size());
     for (std::size_t k = 0; k < counts.size(); ++k) {
       loss += static_cast<double>(counts[k]) * base_rate_losses_[k];
     }
@@ -130,7 +143,7 @@ class Umpire {
   }
 
   [[nodiscard]] double base_rate_loss(const Record& paired) const {
-    return paired.rows() == panel_->outcomes.size() ? all_events_ : base_rate_loss(paired.outcomes);
+    return paired.rows() == panel_->outcomes.size() ? all_events_ : summed_base_rate_loss(paired);
   }
 
   SharedLosses score(std::size_t index, Contestant& contestant, double& inversion) const {
@@ -138,8 +151,10 @@ class Umpire {
     const Record own = field_.paired(index, index, storage);
     contestant.rows = own.rows();
     if (own.rows() == 0) return {};
-    contestant.brier = mean_scores(own)->brier;
-    inversion = inversion_of(own, *contestant.brier);
+    contestant.brier = options_.metric ? amount::paired_losses(own, *options_.metric, false).own /
+                                             static_cast<double>(own.rows())
+                                       : mean_scores(own)->brier;
+    if (!options_.metric) inversion = inversion_of(own, *contestant.brier);
     const double loss = *contestant.brier * static_cast<double>(own.rows());
     return {loss, loss, base_rate_loss(own)};
   }
@@ -150,18 +165,19 @@ class Umpire {
     pair.rows = paired.rows();
     if (pair.rows == 0) return {};
     pair.steps = paired.steps();
-    const Differences differences(paired);
+    const Differences differences = options_.differences(paired);
+    const double scale = options_.scale * differences.unit();
+    pair.is_uneven = are_uneven(differences.bounds());
     const Differences::Totals& totals = differences.totals();
     const auto rows = static_cast<double>(pair.rows);
     const double mean = (totals.rival_loss - totals.own_loss) / rows;
-    pair.advantage = options_.scale * mean;
-    pair.sd = options_.scale * std::sqrt(std::max(0.0, totals.squares / rows - mean * mean));
+    pair.advantage = scale * mean;
+    pair.sd = scale * std::sqrt(std::max(0.0, totals.squares / rows - mean * mean));
     if (std::isfinite(totals.own_log) || std::isfinite(totals.rival_log)) {
       pair.log_advantage = (totals.own_log - totals.rival_log) / rows;
     }
     if (!withheld_) compare_pair(paired, differences, options_, pair);
-    return {options_.scale * totals.own_loss, options_.scale * totals.rival_loss,
-            base_rate_loss(paired)};
+    return {scale * totals.own_loss, scale * totals.rival_loss, base_rate_loss(paired)};
   }
 
   const Panel* panel_;
@@ -169,6 +185,7 @@ class Umpire {
   PairOptions options_;
   bool withheld_;
   std::vector<double> base_rate_losses_;
+  amount::Loss climatology_;  ///< For amounts, in place of those.
   double all_events_;
 };
 
@@ -288,6 +305,7 @@ CompareResult compare_dataset(const Dataset& dataset, const CompareOptions& opti
   });
   warn_of_inverted_contestants(inversions, result);
   warn_of_dependent_pairs(result);
+  if (dataset.kind.is_amount()) add_amount_notes(dataset, result);
 
   return result;
 }

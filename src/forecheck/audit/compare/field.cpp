@@ -15,10 +15,14 @@ Field::Field(const Panel& panel, Kind kind)
 }
 
 Record Field::paired(std::size_t first, std::size_t second, OwnedRecord& storage) const {
+  Record events = events_;
+  events.stated = columns_[first].stated.get();
+  events.baseline_stated = columns_[second].stated.get();
   if (answers_every_event(columns_[first], events_) &&
       answers_every_event(columns_[second], events_)) {
-    return {events_.kind, events_.outcomes, columns_[first].forecasts, columns_[second].forecasts,
-            events_.frame};
+    events.forecasts = columns_[first].forecasts;
+    events.baseline = columns_[second].forecasts;
+    return events;
   }
   const Answers& own = answers_[first];
   const Answers& rival = answers_[second];
@@ -52,7 +56,7 @@ Record Field::paired(std::size_t first, std::size_t second, OwnedRecord& storage
       shared.baseline[row * width + k] = rival.forecasts[j * width + k];
     }
   }
-  storage = shared.to_record(events_);
+  storage = shared.to_record(events);
   return storage.view();
 }
 

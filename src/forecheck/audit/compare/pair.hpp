@@ -4,6 +4,7 @@
 
 #include "forecheck/audit/compare/result.hpp"
 #include "forecheck/core/record.hpp"
+#include "forecheck/stats/amounts/loss.hpp"
 #include "forecheck/stats/differences.hpp"
 
 namespace forecheck {
@@ -13,6 +14,11 @@ struct PairOptions {
   /// From Differences' units to the reported Brier score's: 2 with categories.
   double scale = 1;
   bool final = false;
+  std::optional<amount::Metric> metric = {};  ///< For amounts.
+
+  [[nodiscard]] Differences differences(const Record& paired) const {
+    return metric ? Differences(paired, *metric) : Differences(paired);
+  }
 };
 
 /// Compares a record's forecasts, as the first, with its baseline. The pair must have its sd

@@ -1,6 +1,7 @@
 #include "forecheck/audit/compare/ranking.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <tuple>
 #include <utility>
@@ -28,13 +29,39 @@ void charge_for_skipping(Contest& contest, std::span<const SharedLosses> own,
   }
 }
 
+void set_relative_skill(Contest& contest, std::span<const SharedLosses> shared,
+                        std::optional<std::size_t> baseline) {
+  std::vector<double> logs(contest.contestants.size());
+  std::vector<double> counts(logs.size(), 1);
+  for (std::size_t p = 0; p < shared.size(); ++p) {
+    const PairResult& pair = contest.pairs[p];
+    if (pair.rows == 0) continue;
+    const double log_ratio = std::log(shared[p].first / shared[p].second);
+    logs[pair.first] += log_ratio;
+    logs[pair.second] -= log_ratio;
+    counts[pair.first] += 1;
+    counts[pair.second] += 1;
+  }
+  const auto mean_log = [&](std::size_t i) {
+    return counts[i] > 1 ? logs[i] / counts[i] : kNoForecast;
+  };
+  for (std::size_t i = 0; i < logs.size(); ++i) {
+    const double log = mean_log(i) - (baseline ? mean_log(*baseline) : 0);
+    if (std::isfinite(log)) contest.contestants[i].relative_skill = std::exp(log);
+  }
+}
+
 std::vector<std::size_t> ranking_of(const Contest& contest) {
   const std::vector<Contestant>& contestants = contest.contestants;
   std::vector<std::size_t> ranking(contestants.size());
   std::iota(ranking.begin(), ranking.end(), 0);
+  // Ties are told in a range of 0 to 1, and amounts come in any unit.
+  const double worst =
+      std::ranges::max_element(contestants, {}, &Contestant::charged_brier)->charged_brier;
+  const double unit = contest.ranked_by != RankedBy::kBrier && worst > 0 ? worst : 1;
   std::ranges::sort(ranking, {}, [&](std::size_t i) {
     const Contestant& contestant = contestants[i];
-    return std::tuple(contestant.rows == 0, tie_key(std::max(0.0, contestant.charged_brier)),
+    return std::tuple(contestant.rows == 0, tie_key(std::max(0.0, contestant.charged_brier / unit)),
                       -static_cast<double>(contestant.rows), i);
   });
 

@@ -11,8 +11,8 @@
 #include "forecheck/stats/classical.hpp"
 #include "forecheck/stats/interval.hpp"
 
-// An advantage is the second forecaster's Brier score less the first's, on the rows that both
-// forecast: above 0, the first was better.
+// An advantage is the second forecaster's score less the first's, on the rows that both forecast:
+// above 0, the first was better. For amounts, the WIS or the CRPS stands for the Brier score.
 
 namespace forecheck {
 
@@ -40,6 +40,8 @@ struct PairResult {
   std::size_t steps = 0;
   std::size_t lead = 1;  ///< The longest.
   bool cautious = false;
+  bool is_uneven = false;  ///< A few rows could make far more difference than the others.
+
   // The rest is empty if they share no row.
   std::optional<double> advantage = {};
   std::optional<double> sd = {};             ///< Of one row's difference.
@@ -59,7 +61,8 @@ struct Contestant {
   std::optional<double> brier = {};  ///< On its own rows, so not comparable unless all are shared.
   /// Over all events, with those that it skipped charged at the worst rival's score on them.
   double charged_brier = 0;
-  std::vector<std::size_t> beats = {};  ///< Those that it is shown to beat.
+  std::optional<double> relative_skill = {};  ///< As set_relative_skill() defines it.
+  std::vector<std::size_t> beats = {};        ///< Those that it is shown to beat.
   std::vector<std::size_t> beaten_by = {};
 };
 
@@ -77,12 +80,16 @@ struct EdgeHistory {
   std::vector<EdgePoint> points;
 };
 
+enum class RankedBy : std::uint8_t { kBrier, kWis, kCrps };
+
 /// The forecasters of one group, on one list of events.
 struct Contest {
   std::optional<std::string> group;
   std::size_t events = 0;
   Timing timing;
   bool cautious = false;
+  RankedBy ranked_by = RankedBy::kBrier;
+  std::vector<double> levels;  ///< Of the WIS.
   std::vector<Contestant> contestants;
   std::vector<PairResult> pairs;
   std::vector<std::size_t> ranking;  ///< Best first.

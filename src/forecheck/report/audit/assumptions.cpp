@@ -101,14 +101,14 @@ std::vector<std::string> assumption_sentences(const AuditResult& result) {
       errors_sentence(result)};
   if (any_findings(result, [](const Findings& f) {
         return f.claims.knowledge.suffices() && !f.rivals.empty() &&
-               f.rivals.back() >= Rival::kSeries;
+               (f.rivals.back() >= Rival::kSeries || f.of_amounts);
       })) {
     sentences.back() +=
         " Against patterns, such as a season or a jump, that rate is measured, not proved.";
   }
   if (std::string sentence = dependence_sentence(result); !sentence.empty())
     sentences.push_back(std::move(sentence));
-  if (!any_findings(result, [](const Findings& f) { return f.has_segments; })) {
+  if (!any_findings(result, [](const Findings& f) { return f.has_segments || f.of_amounts; })) {
     sentences.emplace_back(
         "Distance from the true probabilities cannot be certified without repeated trials "
         "(⟦--segment⟧).");

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "forecheck/core/text.hpp"
+#include "forecheck/report/amounts/parts.hpp"
 #include "forecheck/report/audit/parts.hpp"
 #include "forecheck/report/numbers.hpp"
 
@@ -35,6 +36,8 @@ std::string figure_words(const CheckResult& check) {
   if (verdict.p_value) return p_value_words(*verdict.p_value);
   const bool is_evidence = check.info->guarantee == Guarantee::kAnytime;
   const int places = is_evidence ? 2 : places_for(verdict.threshold, 1);
+  if (check.info->name == "traffic_light")
+    return fmt::format("{} misses (limit {})", *verdict.statistic, verdict.threshold);
   const bool at_most = check.info->better == Better::kLower;
   return fmt::format("{}{} ({} {})", is_evidence ? "ln E " : "",
                      decimals(verdict.statistic, places), at_most ? "limit" : "needs",
@@ -86,12 +89,17 @@ Table check_rows(const Forecasters& forecasters, bool alone, std::size_t decoys)
 Table check_tiles(const Forecasters& forecasters, const Names& decoys) {
   const ForecasterResult* const first = forecasters.front();
   Table table{{{"", {}}}, Table::Look::kTiles};
-  for (const CheckResult& check : checks_of(first))
-    table.columns.push_back({check_heading(check), {}});
+  // A value at risk has one check more than other forecasts of amounts.
+  const std::vector<CheckResult>& all = checks_of(
+      std::ranges::max(forecasters, {}, [](const auto* one) { return checks_of(one).size(); }));
+  for (const CheckResult& check : all) table.columns.push_back({check_heading(check), {}});
   const auto add_row = [&](const std::string& name, const ForecasterResult* of, const auto& cell) {
     auto column = table.columns.begin();
     column->cells.emplace_back(name);
-    for (const CheckResult& check : checks_of(of)) (++column)->cells.push_back(cell(check));
+    for (const CheckResult& any : all) {
+      const auto own = std::ranges::find(checks_of(of), any.info, &CheckResult::info);
+      (++column)->cells.push_back(own == checks_of(of).end() ? Cell() : cell(*own));
+    }
   };
   const bool all_alike = std::ranges::all_of(
       forecasters, [&](const ForecasterResult* other) { return decoys_fared_alike(first, other); });
@@ -122,7 +130,10 @@ void explain_checks(const ForecasterResult& forecaster, Names& key) {
   for (const CheckResult& check : forecaster.findings->checks) {
     const Verdict& verdict = check.verdict;
     if (verdict.rough) {
-      explain("n/a: Too few outcomes are expected for an approximate p-value.");
+      explain(forecaster.findings->of_amounts
+                  ? "n/a: An approximate p-value would mislead, since rows overlap, few misses are "
+                    "expected, or outcomes tie with the quantiles."
+                  : "n/a: Too few outcomes are expected for an approximate p-value.");
     } else if (!verdict.statistic) {
       explain(fmt::format("{} n/a: {}", check.info->name, verdict.meaning));
     } else if (verdict.vacuous) {
@@ -162,9 +173,13 @@ void add_checks(const Forecasters& forecasters, const AuditResult& result, Secti
   }
   Names key = {fmt::format(
       "* Classical calibration tests: approximate, for a single look at independent rows.{}",
-      kind.is_one_event() ? "" : " Each category is tested against the rest (Bonferroni).")};
+      kind.is_one_event() || kind.is_amount()
+          ? ""
+          : " Each category is tested against the rest (Bonferroni).")};
   for (const ForecasterResult* forecaster : forecasters) explain_checks(*forecaster, key);
-  section.add_detail(check_tiles(forecasters, decoys)).add(List{key, true}, Spacing::kInset);
+  section.add_detail(check_tiles(forecasters, decoys));
+  if (kind.is_amount()) section.add(amount_decoys_sentence(forecasters), Spacing::kInset);
+  section.add(List{key, true}, Spacing::kInset);
 }
 
 }  // namespace forecheck::report

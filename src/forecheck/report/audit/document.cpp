@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "forecheck/core/text.hpp"
+#include "forecheck/report/amounts/parts.hpp"
 #include "forecheck/report/audit/parts.hpp"
 #include "forecheck/report/numbers.hpp"
 #include "forecheck/report/report.hpp"
@@ -132,7 +133,11 @@ void add_verdicts(const AuditResult& result, const Forecasters& detailed, Docume
 
   const Forecasters judged = those(detailed, is_judged);
   if (!judged.front()->findings->claims.knowledge.p_value) add_evidence(judged, document);
-  if (judged.front()->findings->curves) add_reliability(judged, result.overview, document);
+  if (result.overview.kind.is_amount()) {
+    add_amount_charts(judged, result.overview, document);
+  } else if (judged.front()->findings->curves) {
+    add_reliability(judged, result.overview, document);
+  }
   add_checks(judged, result, document.section("", medium));
 }
 
@@ -152,12 +157,17 @@ std::string caveats_text(const ScoreResult& result) {
 /// Text has the scores only where it has no verdicts.
 void add_scores(const ScoreResult& result, const Forecasters& order, bool with_verdicts,
                 Document& document) {
-  const std::string key =
-      "Lower scores are better; higher skill and AUC are better. Brier = UNC (uncertainty) - DSC "
-      "(discrimination) + MCB (miscalibration). Skill is the share of the base rate's Brier score "
-      "that is saved.";
+  const bool are_amounts = result.overview.kind.is_amount();
+  const std::string key = are_amounts ? amount_scores_key(result)
+                                      : "Lower scores are better; higher skill and AUC are better. "
+                                        "Brier = UNC (uncertainty) - DSC "
+                                        "(discrimination) + MCB (miscalibration). Skill is the "
+                                        "share of the base rate's Brier score "
+                                        "that is saved.";
   const Forecasters scored = those(order, [](const auto& f) { return f.scores.has_value(); });
-  if (scored.size() > 1) add_decomposition(scored, document);
+  if (scored.size() > 1 && !are_amounts) add_decomposition(scored, document);
+  if (are_amounts && !with_verdicts)
+    add_amount_charts(first_of(scored, kMostInDetail), result.overview, document);
   const Forecasters listed = first_of(order, kMostListed);
   const auto add_listing = [&](Section& section, Table table) {
     section.add(std::move(table));

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "forecheck/audit/result.hpp"
+#include "forecheck/report/amounts/json.hpp"
 #include "forecheck/report/json_values.hpp"
 #include "forecheck/report/report.hpp"
 
@@ -15,6 +16,7 @@ Json forecaster_json(const ForecasterResult& forecaster, const Overview& overvie
                {"rows", forecaster.rows},
                {"dropped", forecaster.dropped}};
   for (const FigureInfo& score : score_table()) {
+    if (score.compute == nullptr && !overview.kind.is_amount()) continue;
     json["scores"][std::string(score.name)] = scores ? (*scores)[score] : std::nullopt;
   }
   std::size_t label = overview.kind.is_one_event() ? 1 : 0;
@@ -32,6 +34,7 @@ Json forecaster_json(const ForecasterResult& forecaster, const Overview& overvie
   json["impossible"] = {{"count", scores ? scores->impossible : 0},
                         {"file", first ? Json(first->file) : Json()},
                         {"first_row", first ? Json(first->row) : Json()}};
+  if (overview.kind.is_amount()) add_amount_scores(forecaster, json);
   return json;
 }
 
@@ -141,10 +144,14 @@ Json result_json(const ScoreResult& result, Caller caller) {
 Json audited_json(const ForecasterResult& forecaster, const Overview& overview, bool with_curves) {
   const std::optional<Findings>& findings = forecaster.findings;
   Json one = forecaster_json(forecaster, overview);
-  one.update(findings ? findings_json(*findings,
-                                      forecaster.scores->events[findings->calibration.worst_event],
-                                      static_cast<double>(forecaster.rows))
-                      : blanked(findings_json({})));
+  one.update(findings
+                 ? findings_json(*findings,
+                                 findings->of_amounts
+                                     ? Corp()
+                                     : forecaster.scores->events[findings->calibration.worst_event],
+                                 static_cast<double>(forecaster.rows))
+                 : blanked(findings_json({})));
+  if (overview.kind.is_amount()) add_amount_findings(forecaster, one);
   one["checks"] = findings ? each(findings->checks, check_json) : Json::array();
   if (with_curves && findings && findings->curves)
     add_curves(*findings->curves, *forecaster.scores, one);

@@ -5,8 +5,10 @@
 #include <cmath>
 
 #include "forecheck/core/text.hpp"
+#include "forecheck/report/amounts/parts.hpp"
 #include "forecheck/report/audit/parts.hpp"
 #include "forecheck/report/numbers.hpp"
+#include "forecheck/stats/amounts/history.hpp"
 #include "forecheck/stats/design_effect.hpp"
 #include "forecheck/stats/one_look.hpp"
 
@@ -18,6 +20,7 @@ std::string rival_words(Rival rival, const Overview& overview) {
   constexpr auto kWords = std::to_array<const char*>(
       {"the base rate", "equal chances", "the recent past", "longer memory", "",
        "each series' own past", "the season", "the weekday", "the hour", "a jump", "a trend"});
+  if (rival == Rival::kBaseRate && overview.kind.is_amount()) return "climatology";
   return rival == Rival::kBaseline ? name_in_quotes(*overview.baseline)
                                    : kWords.at(static_cast<std::size_t>(rival));
 }
@@ -162,8 +165,13 @@ std::string shortfall_sentence(const Shortfall& shortfall) {
 std::vector<std::string> knowledge_sentences(const ForecasterResult& forecaster,
                                              const AuditResult& result) {
   const Findings& findings = *forecaster.findings;
-  std::vector<std::string> sentences = {knows(forecaster) ? shown_words(findings, result.overview)
-                                                          : not_shown_words(forecaster, result)};
+  std::vector<std::string> sentences;
+  if (findings.of_amounts) {
+    sentences = {amount_knowledge_sentence(forecaster, result.overview)};
+  } else {
+    sentences = {knows(forecaster) ? shown_words(findings, result.overview)
+                                   : not_shown_words(forecaster, result)};
+  }
   if (findings.credit == Credit::kBackwards && !findings.has_baseline &&
       findings.claims.beats_base_rate.suffices()) {
     sentences.emplace_back(
@@ -181,7 +189,8 @@ std::vector<std::string> knowledge_sentences(const ForecasterResult& forecaster,
         "The dates have gaps. Knowing outcomes that are missing from the file would count too.");
   }
   // One first row, which is history for everyone, is not worth a line.
-  if (findings.contested_rows > 0 && findings.contested_rows + 1 < forecaster.rows) {
+  if (findings.contested_rows > 0 &&
+      findings.contested_rows + (findings.of_amounts ? amount::kWarmUp : 1) < forecaster.rows) {
     sentences.push_back(fmt::format(
         "Knowledge was tested on {} of its {}: {}.", with_commas(findings.contested_rows),
         count_of(forecaster.rows, "row"),

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "forecheck/core/text.hpp"
+#include "forecheck/report/amounts/parts.hpp"
 #include "forecheck/report/audit/parts.hpp"
 #include "forecheck/report/numbers.hpp"
 #include "forecheck/stats/design_effect.hpp"
@@ -135,6 +136,9 @@ std::string overview_sentence(const Overview& overview) {
                     : fmt::format(", {} to {}", short_name(overview.first_time),
                                   short_name(overview.last_time));
   }
+  if (overview.kind.is_amount())
+    return fmt::format("{}; the amount is {}{}", sentence, in_quotes(overview.outcome_name),
+                       page_only("."));
   if (overview.kind.is_binary()) {
     return fmt::format("{}; the event is {} = {}, in {} of them{}", sentence,
                        name_in_quotes(overview.outcome_name), short_name(overview.labels[1]),
@@ -196,8 +200,13 @@ std::vector<std::string> finding_sentences(const ForecasterResult& forecaster,
                                            const AuditResult& result) {
   const Findings& findings = *forecaster.findings;
   Sentences sentences = knowledge_sentences(forecaster, result);
-  sentences.push_back(calibration_sentence(forecaster, result.overview));
+  sentences.push_back(findings.of_amounts ? amount_calibration_sentence(forecaster)
+                                          : calibration_sentence(forecaster, result.overview));
   add_independent_view(findings, sentences);
+  if (findings.of_amounts) {
+    std::ranges::copy(amount_figure_sentences(forecaster, result), std::back_inserter(sentences));
+    return sentences;
+  }
   add_distance(findings, result.overview, sentences);
   sentences.push_back(brier_sentence(*forecaster.scores));
   return sentences;
@@ -206,6 +215,13 @@ std::vector<std::string> finding_sentences(const ForecasterResult& forecaster,
 std::vector<std::string> score_caveats(const ForecasterResult& forecaster) {
   if (!forecaster.scores) return {"It has no row with both a forecast and an outcome."};
   Sentences sentences;
+  if (forecaster.scores->of_amounts) {
+    if (std::isinf((*forecaster.scores)["log"].value_or(0)))
+      sentences.emplace_back(
+          "Its log score is infinite: an outcome was impossible, such as one below the floor or a "
+          "count that is not whole.");
+    return sentences;
+  }
   if (const std::size_t count = forecaster.scores->impossible; count > 0) {
     const auto& first = forecaster.first_impossible;
     sentences.push_back(fmt::format(

@@ -4,6 +4,7 @@
 
 #include "forecheck/checks/figure_table.hpp"
 #include "forecheck/core/text.hpp"
+#include "forecheck/report/amounts/parts.hpp"
 #include "forecheck/report/audit/parts.hpp"
 #include "forecheck/report/numbers.hpp"
 
@@ -32,11 +33,19 @@ std::vector<const FigureInfo*> scores_to_show(const ScoreResult& result, Promine
 
 /// The decimals for scores that are small when the event is rare. The others get 3.
 int rate_places(const ScoreResult& result, int least) {
+  if (result.overview.kind.is_amount()) return amount_places(result);
   const FigureInfo& uncertainty = *find_figure("unc");
   double scale = 0;
   for (const auto& f : result.forecasters)
     scale = std::max(scale, score_of(f, uncertainty).value_or(0));
   return places_for(scale, least);
+}
+
+int score_places(const FigureInfo& score, const ScoreResult& result, int finest) {
+  // A density's logarithm does not grow with the amount.
+  return score.scales_with_rate && !(result.overview.kind.is_amount() && score.name == "log")
+             ? finest
+             : 3;
 }
 
 Table names_table(const ScoreResult& result, const Forecasters& shown) {
@@ -57,9 +66,15 @@ void add_figures(const ScoreResult& result, const Forecasters& shown, Prominence
   }
   const int finest = rate_places(result, least == Prominence::kTable ? 4 : 3);
   for (const FigureInfo* score : scores_to_show(result, least)) {
-    const int places = score->scales_with_rate ? finest : 3;
+    const int places = score_places(*score, result, finest);
     const auto cell = [&](const auto* f) { return decimals(score_of(*f, *score), places); };
     table.add(std::string(score->heading), shown, cell, Align::kRight);
+  }
+  if (least == Prominence::kTable && anyone(result, [](const ForecasterResult& f) {
+        return f.scores && f.scores->of_amounts && !f.scores->of_amounts->ranks.coverage.empty();
+      })) {
+    const auto cell = [](const auto* f) { return f->scores ? coverage_cell(*f->scores) : "-"; };
+    table.add("coverage", shown, cell, Align::kRight);
   }
 }
 
@@ -95,7 +110,7 @@ Table table_of_verdicts(const ScoreResult& result, const Forecasters& shown) {
     const auto beaten = [](const Claims& c) {
       return c.beats_base_rate.suffices() ? "beaten" : "not shown";
     };
-    table.add("base rate", shown, claim(beaten));
+    table.add(result.overview.kind.is_amount() ? "climatology" : "base rate", shown, claim(beaten));
   }
   table.add("miscalibration", shown, [](const ForecasterResult* f) -> Cell {
     if (!f->findings) return {"-"};
@@ -111,15 +126,20 @@ std::string lone_scores(const ScoreResult& result) {
   const ForecasterResult& forecaster = result.forecasters.front();
   std::string figures;
   for (const FigureInfo* score : scores_to_show(result, Prominence::kSentence)) {
-    if (score->name == "brier") continue;  // It has a sentence of its own.
+    if (score->name == "brier" || score->name == "wis" || score->name == "crps")
+      continue;  // It has a sentence of its own.
     figures += fmt::format("{} {}, ", score->phrase.empty() ? score->heading : score->phrase,
                            decimals(score_of(forecaster, *score),
-                                    score->scales_with_rate ? rate_places(result, 3) : 3));
+                                    score_places(*score, result, rate_places(result, 3))));
+  }
+  if (forecaster.findings->of_amounts) {
+    figures.resize(figures.size() - 2);
+  } else {
+    figures += "ECE " + decimals(forecaster.findings->ece, 3);
   }
   return fmt::format(
-      "On {}{}: {}ECE {}", count_of(forecaster.rows, "row"),
-      forecaster.dropped == 0 ? "" : " (" + with_commas(forecaster.dropped) + " dropped)", figures,
-      decimals(forecaster.findings->ece, 3));
+      "On {}{}: {}", count_of(forecaster.rows, "row"),
+      forecaster.dropped == 0 ? "" : " (" + with_commas(forecaster.dropped) + " dropped)", figures);
 }
 
 }  // namespace forecheck::report

@@ -21,9 +21,12 @@ constexpr std::size_t kMostRankedAtTheTop = 15;
 
 Table ranking_table(const Contest& contest, bool with_verdicts) {
   const std::vector<Contestant>& all = contest.contestants;
-  const int places = places_for(all[contest.ranking.back()].charged_brier, 4);
+  const int places = contest.ranked_by == RankedBy::kBrier
+                         ? places_for(all[contest.ranking.back()].charged_brier, 4)
+                         : places_for(all[contest.ranking.front()].charged_brier / 10, 0);
+  const std::string score = contest.ranked_by == RankedBy::kBrier ? "Brier" : score_words(contest);
   Table table;
-  const auto figures = [&](const char* heading, const auto& cell) {
+  const auto figures = [&](const std::string& heading, const auto& cell) {
     table.add(heading, contest.ranking, [&](std::size_t i) { return cell(all[i]); }, Align::kRight);
   };
   std::size_t rank = 0;
@@ -33,14 +36,17 @@ Table ranking_table(const Contest& contest, bool with_verdicts) {
   });
   figures("rows", [](const Contestant& c) { return with_commas(c.rows); });
   if (has_skips(contest)) {
-    figures("coverage", [&](const Contestant& c) {
-      return fmt::format("{}%", std::max(100 * c.rows / contest.events, std::min(c.rows, 1UL)));
-    });
-    figures("own Brier", [&](const Contestant& c) { return decimals(c.brier, places); });
+    figures(
+        contest.ranked_by == RankedBy::kBrier ? "coverage" : "answered", [&](const Contestant& c) {
+          return fmt::format("{}%", std::max(100 * c.rows / contest.events, std::min(c.rows, 1UL)));
+        });
+    figures("own " + score, [&](const Contestant& c) { return decimals(c.brier, places); });
     figures("charged", [&](const Contestant& c) { return decimals(c.charged_brier, places); });
   } else {
-    figures("Brier", [&](const Contestant& c) { return decimals(c.brier, places); });
+    figures(score, [&](const Contestant& c) { return decimals(c.brier, places); });
   }
+  if (contest.ranked_by != RankedBy::kBrier)
+    figures("relative", [](const Contestant& c) { return decimals(c.relative_skill, 2); });
   if (with_verdicts && all.size() > 2) {
     table.add("shown to beat", contest.ranking,
               [&](std::size_t i) { return roll_of(contest, all[i].beats); });

@@ -41,16 +41,24 @@ Json pair_json(const Contest& contest, const PairResult& pair) {
 
 Json place_json(const Contest& contest, std::size_t rank, bool judged) {
   const Contestant& one = contest.contestants[contest.ranking[rank]];
-  return {{"name", one.name},
-          {"group", contest.group},
-          {"rank", rank + 1},
-          {"rows", one.rows},
-          {"coverage", static_cast<double>(one.rows) / static_cast<double>(contest.events)},
-          {"brier", one.brier},
-          {"charged_brier", one.charged_brier},
-          {"wins", when(judged, one.beats.size())},
-          {"losses", when(judged, one.beaten_by.size())},
-          {"winner", when(judged, contest.winner == contest.ranking[rank])}};
+  const bool is_brier = contest.ranked_by == RankedBy::kBrier;
+  Json json = {{"name", one.name},
+               {"group", contest.group},
+               {"rank", rank + 1},
+               {"rows", one.rows},
+               {"coverage", static_cast<double>(one.rows) / static_cast<double>(contest.events)},
+               {"brier", when(is_brier, one.brier)},
+               {"charged_brier", when(is_brier, one.charged_brier)},
+               {"relative_skill", one.relative_skill},
+               {"wins", when(judged, one.beats.size())},
+               {"losses", when(judged, one.beaten_by.size())},
+               {"winner", when(judged, contest.winner == contest.ranking[rank])}};
+  if (is_brier) return json;
+  const bool is_wis = contest.ranked_by == RankedBy::kWis;
+  return json + Json{{"wis", when(is_wis, one.brier)},
+                     {"crps", when(!is_wis, one.brier)},
+                     {"charged", one.charged_brier},
+                     {"levels", when(is_wis, contest.levels)}};
 }
 
 }  // namespace

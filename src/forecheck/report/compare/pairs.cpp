@@ -16,7 +16,10 @@ using Pairs = std::vector<PairResult>;
 constexpr std::size_t kMostPairsShown = 10;
 constexpr std::size_t kMostInMatrix = 30;
 constexpr std::size_t kMostWithFigures = 8;
-constexpr const char* kAdvantage = "Advantage in Brier score";
+
+std::string advantage_title(const Contest& contest) {
+  return std::string("Advantage in ") + score_words(contest);
+}
 
 std::string short_name_of(const Contest& contest, std::size_t index) {
   return short_name(contest.contestants[index].name);
@@ -79,7 +82,7 @@ Chart pair_chart(const Contest& contest, const Pairs& pairs, double level) {
         .points.push_back({edge.estimate, row, decimals(edge.estimate, places_of(edge))});
     ranges.add_range({edge.interval.lower, row}, {edge.interval.upper, row});
   }
-  Chart chart{"", {kAdvantage}, names, {shown, open, ranges}};
+  Chart chart{"", {advantage_title(contest)}, names, {shown, open, ranges}};
   chart.add_vertical_guide("no difference", 0);
   return chart;
 }
@@ -100,7 +103,7 @@ Chart history_chart(const Contest& contest, const EdgeHistory& history, double l
   Chart chart{
       short_name_of(contest, history.leader) + " over " + short_name_of(contest, history.rival),
       {"Shared rows so far", 0, std::max(6.0, static_cast<double>(last.rows))},
-      {kAdvantage, low, high},
+      {advantage_title(contest), low, high},
       {estimate, band}};
   chart.add_horizontal_guide("no difference", 0);
   return chart;
@@ -149,7 +152,8 @@ void add_matrix(const Contest& contest, const std::string& prefix, Document& doc
   section.add(fmt::format(
       "Read along a row: ▲ marks a rival that it is shown to beat, ▼ one that is shown to beat it, "
       "and grey a pair that cannot be told apart. {}{}",
-      with_figures ? "The figure is the row's advantage in Brier score over the column."
+      with_figures ? fmt::format("The figure is the row's advantage in {} over the column.",
+                                 score_words(contest))
                    : "Columns are the rivals, by rank.",
       any_apart ? " A pair with no event in common is n/a." : ""));
   section.add(std::move(table));

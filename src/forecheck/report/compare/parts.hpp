@@ -11,6 +11,12 @@
 
 namespace forecheck::report {
 
+/// What the contest is about, within a sentence.
+[[nodiscard]] inline const char* score_words(const Contest& contest) {
+  if (contest.ranked_by == RankedBy::kBrier) return "Brier score";
+  return contest.ranked_by == RankedBy::kWis ? "WIS" : "CRPS";
+}
+
 /// Whether anyone left out an event.
 [[nodiscard]] bool has_skips(const Contest& contest);
 

@@ -73,16 +73,17 @@ std::string pair_sentence(const Contest& contest, const PairResult& pair) {
   }
   const Edge& edge = *pair.edge;
   const std::string span = span_words(contest, pair);
-  std::string sentence = fmt::format(
-      edge.is_settled()
-          ? fmt::runtime("{}, {}'s expected Brier score was better than {}'s by {} ({}).")
-          : fmt::runtime("{}, {}'s expected advantage over {} in Brier score was in the "
-                         "range {} ({})."),
-      span, first, second, interval_words(edge), evidence_words(edge.first_better));
+  std::string sentence =
+      fmt::format(edge.is_settled()
+                      ? fmt::runtime("{0}, {1}'s expected {5} was better than {2}'s by {3} ({4}).")
+                      : fmt::runtime("{0}, {1}'s expected advantage over {2} in {5} was in the "
+                                     "range {3} ({4})."),
+                  span, first, second, interval_words(edge), evidence_words(edge.first_better),
+                  score_words(contest));
   if (edge.first_better.p_value) {
-    sentence = fmt::format("{}, {}'s Brier score was better than {}'s by {} ({}).", span, first,
-                           second, decimals(edge.estimate, places_for(edge.estimate, 3)),
-                           evidence_words(edge.first_better));
+    sentence = fmt::format(
+        "{}, {}'s {} was better than {}'s by {} ({}).", span, first, score_words(contest), second,
+        decimals(edge.estimate, places_for(edge.estimate, 3)), evidence_words(edge.first_better));
   }
   if (edge.estimate > 0 && *pair.advantage < 0) {
     sentence += fmt::format(
@@ -263,11 +264,19 @@ std::vector<std::string> assumption_sentences(const CompareResult& result) {
         "are expected to be false (e-BH{}).",
         count_of(pairs, "pair"), 100 * result.level, longest > 1 ? ", for a single look" : ""));
   }
+  if (result.overview.kind.is_amount()) {
+    sentences.push_back(fmt::format(
+        "Relative skill is the geometric mean of the ratios of its score to each other's, on the "
+        "events that they share{}. It is no verdict.",
+        result.overview.baseline ? ", scaled so that the baseline has 1" : ""));
+  }
   if (std::ranges::any_of(result.contests, has_skips)) {
-    sentences.emplace_back(
-        "Pairs are judged on the events that both forecast. The ranking is by Brier score over all "
-        "events. Skipped ones are charged at the score of the worst rival, or of the base rate, so "
-        "a win on a few easy questions does not bring a high rank.");
+    sentences.push_back(fmt::format(
+        "Pairs are judged on the events that both forecast. The ranking is by {} over all "
+        "events. Skipped ones are charged at the score of the worst rival, or of {}, so "
+        "a win on a few easy questions does not bring a high rank.",
+        score_words(result.contests.front()),
+        result.overview.kind.is_amount() ? "climatology" : "the base rate"));
   }
   if (lead > 1) {
     sentences.push_back(fmt::format("The lead is {0} steps, so {0} steps count as one row.", lead));

@@ -1,0 +1,203 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "forecheck/core/text.hpp"
+#include "forecheck/report/amounts/parts.hpp"
+#include "forecheck/report/numbers.hpp"
+
+namespace forecheck::report {
+namespace {
+
+std::string share_words(double part, double whole) {
+  return fmt::format("{:.{}f}%", 100 * part / whole, whole >= 1000 ? 1 : 0);
+}
+
+/// For example: "outside its 90% interval", or "below its 2.5% quantile".
+std::string miss_words(Interval levels) {
+  if (levels.upper == 1) return "below its " + level_words(levels.lower) + " quantile";
+  if (levels.lower == 0) return "above its " + level_words(levels.upper) + " quantile";
+  return "outside its " + level_words(levels.upper - levels.lower) + " interval";
+}
+
+std::string wager_words(const amount::Wager& wager) {
+  using enum amount::Fault;
+  const std::string seen = share_words(wager.hits, wager.rows);
+  const std::string allowed = level_words(wager.allowed);
+  if (wager.fault == kMissesCluster) {
+    return fmt::format(
+        "that misses cluster: after one outcome {}, the next was too in {} of cases, not {}. If "
+        "the forecasts overlap in time, pass ⟦--lead H⟧",
+        miss_words(wager.levels), seen, allowed);
+  }
+  if (wager.fault == kTooWide) {
+    return fmt::format("that it is too wide: {} of outcomes fell strictly inside its {} interval",
+                       seen, allowed);
+  }
+  constexpr std::array kFaults = {"runs too high", "runs too low", "is too narrow"};
+  return fmt::format("that it {}: {} of outcomes fell {}, where {} should",
+                     kFaults.at(static_cast<std::size_t>(wager.fault)), seen,
+                     miss_words(wager.levels), allowed);
+}
+
+std::string mending_words(const AmountFindings& findings) {
+  std::vector<std::string> changes;
+  if (findings.spread != 1) changes.emplace_back(findings.spread > 1 ? "widened" : "narrowed");
+  if (findings.shift != 0) changes.emplace_back(findings.shift > 0 ? "raised" : "lowered");
+  return changes.empty() ? "It" : "Once " + join(changes, " and ") + ", it";
+}
+
+std::string traffic_light_sentence(const amount::Backtests& tests) {
+  constexpr std::array kZones = {"green", "yellow", "red"};
+  std::string sentence = fmt::format(
+      "Basel's traffic light is {}, with {} in the last {}.",
+      kZones.at(static_cast<std::size_t>(tests.latest.zone)),
+      fmt::format("{} miss{}", tests.latest.misses, tests.latest.misses == 1 ? "" : "es"),
+      count_of(tests.latest.rows, "row"));
+  if (tests.years.size() < 2) return sentence;
+  const auto count = [&](amount::Zone zone) {
+    return with_commas(std::ranges::count(tests.years, zone, &amount::TrafficLight::zone));
+  };
+  return fmt::format("{} Of {} such spans, it was yellow in {} and red in {}.", sentence,
+                     with_commas(tests.years.size()), count(amount::Zone::kYellow),
+                     count(amount::Zone::kRed));
+}
+
+std::string loss_sentence(const Scores& scores, int places) {
+  const auto figure = [&](std::string_view name) { return decimals(scores[name], places); };
+  std::string sentence = scores["wis"] ? "WIS " + figure("wis") : "CRPS " + figure("crps");
+  if (scores["unc"]) {
+    sentence += fmt::format(" = {} uncertainty - {} discrimination + {} miscalibration",
+                            figure("unc"), figure("dsc"), figure("mcb"));
+  }
+  return sentence;
+}
+
+}  // namespace
+
+std::string level_words(double share) {
+  return fmt::format("{:.3g}%", std::min(100 * share, 99.9));
+}
+
+std::string form_words(const Form& form) {
+  constexpr std::array kLaws = {"normal", "logistic", "lognormal",
+                                "t",      "poisson",  "negative_binomial"};
+  if (form.is_distribution()) return kLaws.at(static_cast<std::size_t>(form.type) - 2);
+  return count_of(form.width, form.is_ensemble() ? "member" : "quantile");
+}
+
+std::string coverage_cell(const Scores& scores) {
+  const std::vector<amount::Coverage>& all = scores.of_amounts->ranks.coverage;
+  if (all.empty()) return "-";
+  const amount::Coverage near = std::ranges::min(
+      all, {}, [](const amount::Coverage& one) { return std::abs(one.nominal - 0.9 - kLevelTie); });
+  return fmt::format("{:.0f}% of {}", 100 * near.observed, level_words(near.nominal));
+}
+
+int amount_places(const ScoreResult& result) {
+  std::optional<double> least;
+  for (const ForecasterResult& forecaster : result.forecasters) {
+    if (!forecaster.scores) continue;
+    const double loss =
+        (*forecaster.scores)["wis"].value_or((*forecaster.scores)["crps"].value_or(0));
+    if (loss > 0) least = std::min(least.value_or(loss), loss);
+  }
+  return places_for(least.value_or(1) / 10, 0);
+}
+
+std::string amount_scores_key(const ScoreResult& result) {
+  const auto anyone_has = [&](std::string_view name) {
+    return std::ranges::any_of(result.forecasters, [&](const ForecasterResult& one) {
+      return one.scores && (*one.scores)[name];
+    });
+  };
+  std::string key = "Lower scores are better, and higher skill.";
+  if (anyone_has("wis")) key += " WIS is twice the mean pinball loss";
+  if (anyone_has("dispersion"))
+    key +=
+        ", and is width + over + under: the costs of wide intervals, and of forecasting too high "
+        "and too low";
+  if (anyone_has("wis")) key += ".";
+  if (anyone_has("wis") && anyone_has("crps"))
+    key += " It cannot be set against a CRPS; `forecheck compare` puts all on one score.";
+  if (anyone_has("crps_fair")) key += " The fair CRPS is what endless members would score.";
+  if (anyone_has("ae_median")) key += " MAE is the median's error.";
+  if (anyone_has("skill")) key += " Skill is the share of climatology's score that is saved.";
+  return key + " Coverage, as in 87% of 90%, is how often an interval held the outcome.";
+}
+
+std::string amount_knowledge_sentence(const ForecasterResult& forecaster,
+                                      const Overview& overview) {
+  const Findings& findings = *forecaster.findings;
+  const Evidence& lower = findings.claims.beats_base_rate;
+  if (knows(forecaster)) {
+    return fmt::format("{} beats {}, {} best in hindsight.", mending_words(*findings.of_amounts),
+                       rivals_words(findings.rivals, overview),
+                       findings.rivals.size() > 1 ? "each at its" : "even at its");
+  }
+  if (forecaster.is_baseline) return "It is the baseline, so it cannot beat it.";
+  if (findings.contested_rows == 0) {
+    return fmt::format(
+        "No row could be tested: the first three known values of a series are history only{}. If "
+        "the rows are independent and have no order, pass ⟦--unordered⟧.",
+        findings.has_baseline ? ", and so are rows without a baseline forecast" : "");
+  }
+  if (!lower.suffices())
+    return fmt::format("Not shown to beat even climatology ({}).", evidence_words(lower));
+  return fmt::format("It beats climatology ({}), but {} explains {}as much.", evidence_words(lower),
+                     rivals_words({*findings.strongest_rival}, overview),
+                     findings.claims.knowledge.log_e > 0 ? "nearly " : "");
+}
+
+std::string amount_calibration_sentence(const ForecasterResult& forecaster) {
+  const Findings& findings = *forecaster.findings;
+  if (findings.claims.miscalibration.suffices()) {
+    return fmt::format("Miscalibrated ({}). The largest fault is {}.",
+                       evidence_words(findings.claims.miscalibration),
+                       wager_words(findings.of_amounts->largest_wager));
+  }
+  const std::string lead = findings.calibration_is_vacuous ? "Calibration: too little data to judge"
+                                                           : "No miscalibration found";
+  const std::vector<std::string> dissent = dissenting_tests(findings);
+  if (dissent.empty()) return lead + ".";
+  return fmt::format("{}, but it fails {}.",
+                     findings.calibration_is_vacuous ? lead : "The bets found no miscalibration",
+                     join(dissent, ", "));
+}
+
+std::vector<std::string> amount_figure_sentences(const ForecasterResult& forecaster,
+                                                 const AuditResult& result) {
+  const amount::Backtests& tests = forecaster.findings->of_amounts->backtests;
+  const Form& form = forecaster.scores->of_amounts->form;
+  const auto rows = static_cast<double>(forecaster.rows);
+  std::vector<std::string> sentences = {fmt::format(
+      "{} of {} ({}) fell {}; {:.{}f} were expected.", with_commas(tests.misses),
+      count_of(forecaster.rows, "outcome"), share_words(static_cast<double>(tests.misses), rows),
+      miss_words(amount::watched_levels(form)), rows * tests.allowed,
+      rows * tests.allowed < 100 ? 1 : 0)};
+  if (tests.ties > 0 && static_cast<double>(tests.misses) < rows * tests.allowed)
+    sentences.back() +=
+        fmt::format(" Fewer is no fault, since {} tied with {}.", with_commas(tests.ties),
+                    form.levels.size() == 1 ? "it" : "an end");
+  if (form.is_value_at_risk()) sentences.push_back(traffic_light_sentence(tests));
+  sentences.push_back(loss_sentence(*forecaster.scores, amount_places(result)));
+  return sentences;
+}
+
+std::string amount_decoys_sentence(const Forecasters& forecasters) {
+  const Findings& findings = *forecasters.front()->findings;
+  std::string sentence =
+      "Covering outcomes at the right rate takes no knowledge. The tracker widens after each miss, "
+      "and the coin says \"anything\" or \"nothing\" at random.";
+  if (findings.decoy_miss_rates.size() < 2) return sentence;
+  const auto rate = [&](std::size_t from_last) {
+    return 100 * findings.decoy_miss_rates[findings.decoy_miss_rates.size() - from_last];
+  };
+  return fmt::format("{} Aiming to miss {} of these outcomes, they missed {:.1f}% and {:.1f}%.",
+                     sentence, level_words(findings.of_amounts->backtests.allowed), rate(2),
+                     rate(1));
+}
+
+}  // namespace forecheck::report

@@ -1,0 +1,157 @@
+#include "forecheck/stats/amounts/forecast.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <limits>
+
+#include "forecheck/stats/bundles.hpp"
+
+namespace forecheck::amount {
+namespace {
+
+/// Of so many members, from 0, the one whose level is nearest. Mirrored levels get mirrored ones.
+std::size_t member_near(double level, std::size_t members) {
+  const auto gaps = static_cast<double>(members + 1);
+  const double from_end = std::floor(std::min(level, 1 - level) * gaps + 0.5 - kLevelTie);
+  const auto rank = static_cast<std::size_t>(std::max(1.0, from_end));
+  return level <= 0.5 ? rank - 1 : members - rank;
+}
+
+}  // namespace
+
+Forecast::Forecast(const Stated& stated) : stated_(&stated) {
+  if (!form().is_quantiles()) return;
+  for (const double level : kCutLevels) cuts_.push_back(nearest_level(form().levels, level));
+}
+
+Forecast& Forecast::at(double place) {
+  values_ = stated_->at(place);
+  if (!form().is_ensemble()) return *this;
+  members_.clear();
+  std::ranges::copy_if(values_, std::back_inserter(members_),
+                       [](double member) { return !std::isnan(member); });
+  std::ranges::sort(members_);
+  values_ = members_;
+  return *this;
+}
+
+double Forecast::level(std::size_t index) const noexcept {
+  if (form().is_quantiles()) return form().levels[index];
+  return static_cast<double>(index + 1) / static_cast<double>(values_.size() + 1);
+}
+
+std::size_t Forecast::count_at_most(double y) const noexcept {
+  return std::ranges::upper_bound(values_, y) - values_.begin();
+}
+
+Interval Forecast::ranks(double y) const {
+  if (form().is_distribution()) return law().ranks(y);
+  const std::size_t below = std::ranges::lower_bound(values_, y) - values_.begin();
+  const std::size_t at_most = count_at_most(y);
+  return {below == 0 ? 0 : level(below - 1), at_most == values_.size() ? 1 : level(at_most)};
+}
+
+double Forecast::quantile(double wanted) const {
+  if (form().is_distribution()) return law().quantile(wanted);
+  const std::size_t next =
+      form().is_quantiles()
+          ? std::ranges::upper_bound(form().levels, wanted + kLevelTie) - form().levels.begin()
+          : static_cast<std::size_t>((wanted + kLevelTie) *
+                                     static_cast<double>(values_.size() + 1));
+  if (next == 0) return values_.front();
+  if (next >= values_.size()) return values_.back();
+  const double past = wanted - level(next - 1);
+  if (past <= kLevelTie) return values_[next - 1];
+  return std::lerp(values_[next - 1], values_[next], past / (level(next) - level(next - 1)));
+}
+
+Cell Forecast::cell(double y) const {
+  constexpr double kFar = std::numeric_limits<double>::infinity();
+  // No cell may have a chance of 0, or one surprise would cancel all other evidence.
+  constexpr double kLeastTail = 1e-6;
+  Cell cell{-kFar, kFar, 0, 1};
+  for (std::size_t j = 0; j < kCutLevels.size(); ++j) {
+    double cut = 0;
+    double reached = kCutLevels[j];
+    if (form().is_distribution()) {
+      const Law own = law();
+      cut = own.quantile(reached);
+      if (own.is_of_counts() || cut == transformed(form().floor, form().transform))
+        reached = std::min(own.ranks(cut).upper, 1 - kLeastTail);
+    } else {
+      cut = values_[form().is_quantiles() ? cuts_[j] : member_near(reached, values_.size())];
+      reached = level(count_at_most(cut) - 1);
+    }
+    if (y <= cut) return {cell.lower, cut, cell.from, reached};
+    cell.lower = cut;
+    cell.from = reached;
+  }
+  return cell;
+}
+
+double Forecast::normal_score(double y, double unit) const {
+  constexpr double kFurthest = 8;
+  if (std::isinf(y)) return y;
+  if (form().is_distribution()) return std::clamp(probit(ranks(y).upper), -kFurthest, kFurthest);
+  const std::size_t next = count_at_most(y);
+  const std::size_t last = values_.size() - 1;
+  const auto score = [&](std::size_t index) { return probit(level(index)); };
+  if (next > 0 && next <= last) {
+    return std::lerp(score(next - 1), score(next),
+                     (y - values_[next - 1]) / (values_[next] - values_[next - 1]));
+  }
+  const double range = values_[last] - values_[0];
+  const double slope = range > 0 ? (score(last) - score(0)) / range : 1 / unit;
+  const std::size_t end = next == 0 ? 0 : last;
+  return score(end) + slope * (y - values_[end]);
+}
+
+std::size_t nearest_level(std::span<const double> levels, double level) {
+  // Of two that are as near, the outer one.
+  const double aim = level + (level < 0.5 ? -kLevelTie : kLevelTie);
+  return std::ranges::min_element(levels, {}, [aim](double own) { return std::abs(own - aim); }) -
+         levels.begin();
+}
+
+std::vector<double> tested_levels(const Form& form) {
+  std::vector<double> levels = {0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.975, 0.99};
+  for (double& level : levels) {
+    if (form.is_quantiles()) level = form.levels[nearest_level(form.levels, level)];
+    if (!form.is_ensemble()) continue;
+    level = static_cast<double>(member_near(level, form.width) + 1) /
+            static_cast<double>(form.width + 1);
+  }
+  levels.erase(std::ranges::unique(levels).begin(), levels.end());
+  return levels;
+}
+
+std::vector<double> lower_ends(std::span<const double> levels) {
+  std::vector<double> ends;
+  std::ranges::copy_if(levels, std::back_inserter(ends), [&](double level) {
+    const double mirror = levels[nearest_level(levels, 1 - level)];
+    return level < 0.5 - kLevelTie && std::abs(level + mirror - 1) <= kLevelTie;
+  });
+  return ends;
+}
+
+std::vector<RowIndex> last_known_rows(const Record& scored) {
+  const Frame& frame = scored.frame;
+  std::vector<RowIndex> last(scored.rows(), kNoRow);
+  std::vector<std::vector<RowIndex>> by_series;
+  for (std::size_t step = 0, row = 0; step < scored.steps(); ++step) {
+    for (const std::size_t end = scored.step_begin(step + 1); row < end; ++row) {
+      const std::size_t series = frame.series.empty() ? 0 : frame.series[row];
+      if (series >= by_series.size()) by_series.resize(series + 1);
+      std::vector<RowIndex>& own = by_series[series];
+      const std::size_t known = known_at(
+          step, frame.timing, frame.known_steps.empty() ? SIZE_MAX : frame.known_steps[row]);
+      const auto unknown = std::ranges::lower_bound(own, scored.step_begin(known));
+      if (unknown != own.begin()) last[row] = *(unknown - 1);
+      own.push_back(static_cast<RowIndex>(row));
+    }
+  }
+  return last;
+}
+
+}  // namespace forecheck::amount

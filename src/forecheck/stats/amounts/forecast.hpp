@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "forecheck/core/record.hpp"
+#include "forecheck/core/stated.hpp"
+#include "forecheck/stats/amounts/law.hpp"
+
+namespace forecheck::amount {
+
+/// A stretch (lower, upper] of the line, and the forecast's levels at its two ends.
+struct Cell {
+  double lower;
+  double upper;
+  double from;
+  double to;
+};
+
+/// The levels near which the knowledge test cuts the line.
+inline constexpr std::array kCutLevels = {0.05, 0.25, 0.5, 0.75, 0.95};
+
+/// One forecast at a time, whatever its form.
+class Forecast {
+ public:
+  explicit Forecast(const Stated& stated);
+
+  /// Moves to the forecast at a record's place.
+  Forecast& at(double place);
+
+  [[nodiscard]] const Form& form() const noexcept { return stated_->form; }
+  /// The quantiles, the members that are present in rising order, or the parameters.
+  [[nodiscard]] std::span<const double> values() const noexcept { return values_; }
+  [[nodiscard]] Law law() const { return {form(), values_}; }
+
+  /// The levels between which y fell. If the forecast is the truth, or an ensemble of draws from
+  /// it, they hold a uniform variable, whatever the ties: so nothing needs randomising.
+  [[nodiscard]] Interval ranks(double y) const;
+
+  /// Between quantiles or members it is interpolated, and beyond them it is the outermost.
+  [[nodiscard]] double quantile(double level) const;
+
+  /// The cell that holds y, when the line is cut near kCutLevels.
+  [[nodiscard]] Cell cell(double y) const;
+
+  /// The probit of the distribution function, which is linear between and beyond the quantiles or
+  /// members. `unit` stands for a standard deviation where they are all equal.
+  [[nodiscard]] double normal_score(double y, double unit) const;
+
+ private:
+  [[nodiscard]] double level(std::size_t index) const noexcept;
+  [[nodiscard]] std::size_t count_at_most(double y) const noexcept;
+
+  const Stated* stated_;
+  std::vector<std::size_t> cuts_;  ///< For quantiles, the one nearest to each of kCutLevels.
+  std::vector<double> members_;
+  std::span<const double> values_;
+};
+
+/// The index of the nearest of some rising levels.
+[[nodiscard]] std::size_t nearest_level(std::span<const double> levels, double level);
+
+/// The levels at which a form's calibration is tested: those that it has, near the usual ones.
+[[nodiscard]] std::vector<double> tested_levels(const Form& form);
+
+/// Those of some rising levels that are below a half and have their mirror image among them.
+[[nodiscard]] std::vector<double> lower_ends(std::span<const double> levels);
+
+inline constexpr RowIndex kNoRow = ~RowIndex{0};
+
+/// For each row of a record without gaps: the latest row of its series that had resolved when it
+/// was forecast, or kNoRow.
+[[nodiscard]] std::vector<RowIndex> last_known_rows(const Record& scored);
+
+}  // namespace forecheck::amount

@@ -1,0 +1,213 @@
+#include "forecheck/stats/amounts/misses.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "forecheck/stats/amounts/forecast.hpp"
+#include "forecheck/stats/bundles.hpp"
+#include "forecheck/stats/distributions.hpp"
+#include "forecheck/stats/log_sums.hpp"
+
+namespace forecheck::amount {
+namespace {
+
+constexpr std::size_t kOddsStakes = 9;
+using ByStake = std::array<double, kOddsStakes>;
+
+bool is_outside(Interval ranks, Interval levels) {
+  return (levels.lower > 0 && ranks.upper <= levels.lower + kLevelTie) ||
+         (levels.upper < 1 && ranks.lower >= levels.upper - kLevelTie);
+}
+
+bool is_inside(Interval ranks, Interval levels) {
+  return ranks.lower >= levels.lower - kLevelTie && ranks.upper <= levels.upper + kLevelTie;
+}
+
+std::vector<Wager> wagers_for(const Record& scored) {
+  const std::vector<double> levels = tested_levels(scored.stated->form);
+  std::vector<Wager> wagers;
+  const auto add = [&](Fault fault, Interval within) {
+    const double inside = within.upper - within.lower;
+    wagers.push_back({fault, within, fault == Fault::kTooWide ? inside : 1 - inside});
+  };
+  for (const double level : levels) {
+    add(Fault::kTooHigh, {level, 1});
+    add(Fault::kTooLow, {0, level});
+  }
+  for (const double level : lower_ends(levels)) {
+    add(Fault::kTooNarrow, {level, 1 - level});
+    add(Fault::kTooWide, {level, 1 - level});
+  }
+  if (scored.frame.timing.ordered) add(Fault::kMissesCluster, watched_levels(scored.stated->form));
+  return wagers;
+}
+
+/// A stake pays 1 + gain (hit - p).
+ByStake gains_at(double allowed) {
+  ByStake gains{};
+  for (int j = 0; double& gain : gains) {
+    const double excess = std::expm1(std::ldexp(4.0, -j++));
+    gain = excess / (1 + excess * allowed);
+  }
+  return gains;
+}
+
+/// Fills in the wager's counts, and returns the logarithm of its mean wealth.
+double settle(Wager& wager, std::span<const Interval> ranks, const Bundles& bundles,
+              std::span<const RowIndex> last_known) {
+  const ByStake gains = gains_at(wager.allowed);
+  ByStake wealth{};
+  const auto pay = [&](double surprise, double power) {
+    for (std::size_t j = 0; j < kOddsStakes; ++j)
+      wealth[j] += power * std::log1p(gains[j] * surprise);
+  };
+  double weight_of_hits = 0;
+  double weight_of_others = 0;
+  for (std::size_t index = 0; index < bundles.size(); ++index) {
+    const Bundle bundle = bundles[index];
+    double rows = 0;
+    double hits = 0;
+    for (std::size_t row = bundle.begin; row < bundle.end; ++row) {
+      if (wager.fault == Fault::kMissesCluster &&
+          (last_known[row] == kNoRow || !is_outside(ranks[last_known[row]], wager.levels)))
+        continue;
+      rows += 1;
+      hits += (wager.fault == Fault::kTooWide ? is_inside : is_outside)(ranks[row], wager.levels);
+    }
+    wager.rows += rows;
+    wager.hits += hits;
+    if (bundles.cautious() && bundle.rows() > 1) {
+      pay((hits - wager.allowed * rows) / bundle.rows(), bundle.total_weight());
+    } else {
+      weight_of_hits += bundle.weight * hits;
+      weight_of_others += bundle.weight * (rows - hits);
+    }
+  }
+  pay(1 - wager.allowed, weight_of_hits);
+  pay(-wager.allowed, weight_of_others);
+  return log_mean_exp(wealth);
+}
+
+/// What settle() is expected to return, at least, if the odds are four times those allowed.
+double reach_of(double allowed, const Bundles& bundles) {
+  const double chance = 4 * allowed / (1 + 3 * allowed);
+  ByStake wealth{};
+  const std::size_t stride = 1 + bundles.size() / 1024;
+  for (std::size_t j = 0; const double gain : gains_at(allowed)) {
+    for (std::size_t index = 0; index < bundles.size(); index += stride) {
+      wealth[j] +=
+          static_cast<double>(stride) * bundles[index].total_weight() *
+          (chance * std::log1p(gain * (1 - allowed)) + (1 - chance) * std::log1p(-gain * allowed));
+    }
+    ++j;
+  }
+  return log_mean_exp(wealth);
+}
+
+/// Twice the log-likelihood of some misses at their own rate, less that at another.
+double deviance(double misses, double rows, double rate) {
+  const auto term = [](double seen, double expected) {
+    return seen > 0 ? 2 * seen * std::log(seen / expected) : 0;
+  };
+  return std::max(0.0, term(misses, rows * rate) + term(rows - misses, rows * (1 - rate)));
+}
+
+TrafficLight light_of(std::span<const Interval> ranks, Interval levels, double allowed) {
+  TrafficLight light{ranks.size()};
+  for (const Interval own : ranks) light.misses += is_outside(own, levels) ? 1 : 0;
+  const auto chance_up_to = [&](std::size_t misses) {
+    return binomial_cdf(static_cast<double>(misses), static_cast<double>(light.rows), allowed);
+  };
+  while (chance_up_to(light.most_green + 1) < 0.95) ++light.most_green;
+  if (light.misses > light.most_green)
+    light.zone = chance_up_to(light.misses) < 0.9999 ? Zone::kYellow : Zone::kRed;
+  return light;
+}
+
+}  // namespace
+
+std::vector<Interval> outcome_ranks(const Record& scored) {
+  constexpr std::size_t kRowsATask = 4096;
+  std::vector<Interval> ranks(scored.rows());
+  parallel_for((ranks.size() + kRowsATask - 1) / kRowsATask, [&](std::size_t task) {
+    Forecast forecast(*scored.stated);
+    const std::size_t end = std::min(ranks.size(), (task + 1) * kRowsATask);
+    for (std::size_t row = task * kRowsATask; row < end; ++row)
+      ranks[row] = forecast.at(scored.forecasts[row]).ranks(scored.amounts[row]);
+  });
+  return ranks;
+}
+
+Interval watched_levels(const Form& form) {
+  const std::vector<double> levels = tested_levels(form);
+  if (const std::vector<double> ends = lower_ends(levels); !ends.empty()) {
+    const double end = ends[nearest_level(ends, 0.05)];
+    return {end, 1 - end};
+  }
+  return levels.front() <= 1 - levels.back() ? Interval{levels.front(), 1}
+                                             : Interval{0, levels.back()};
+}
+
+MissEvidence miss_evidence(const Record& scored, std::span<const Interval> ranks) {
+  if (scored.rows() == 0) return {};
+  const Bundles bundles(scored);
+  const std::vector<RowIndex> last_known = last_known_rows(scored);
+  std::vector<Wager> wagers = wagers_for(scored);
+  std::array<double, 5> by_fault{};
+  for (const Wager& wager : wagers) by_fault[static_cast<std::size_t>(wager.fault)] += 1;
+  const auto faults = static_cast<double>(by_fault.size() - std::ranges::count(by_fault, 0.0));
+
+  std::vector<double> terms(wagers.size());
+  std::vector<double> reaches(wagers.size(), -std::numeric_limits<double>::infinity());
+  parallel_for(wagers.size(), [&](std::size_t i) {
+    Wager& wager = wagers[i];
+    const double cost =
+        std::log(faults * by_fault[static_cast<std::size_t>(wager.fault)]) + bundles.log_penalty();
+    terms[i] = settle(wager, ranks, bundles, last_known) - cost;
+    if (wager.fault != Fault::kMissesCluster) reaches[i] = reach_of(wager.allowed, bundles) - cost;
+  });
+  return {log_sum_exp(terms), wagers[std::ranges::max_element(terms) - terms.begin()],
+          std::ranges::max(reaches)};
+}
+
+Backtests backtests(const Record& scored, std::span<const Interval> ranks) {
+  constexpr std::size_t kYear = 250;
+  constexpr double kFewestExpected = 5;
+  const Interval levels = watched_levels(scored.stated->form);
+  Backtests tests;
+  tests.allowed = 1 - (levels.upper - levels.lower);
+  const std::vector<RowIndex> last_known = last_known_rows(scored);
+  std::array<double, 2> followers{};
+  std::array<double, 2> following_misses{};
+  for (std::size_t row = 0; row < ranks.size(); ++row) {
+    const bool missed = is_outside(ranks[row], levels);
+    tests.misses += missed ? 1 : 0;
+    tests.ties += missed || is_inside(ranks[row], levels) ? 0 : 1;
+    if (last_known[row] == kNoRow || !scored.frame.timing.ordered) continue;
+    const std::size_t last = is_outside(ranks[last_known[row]], levels) ? 1 : 0;
+    followers[last] += 1;
+    following_misses[last] += missed ? 1 : 0;
+  }
+  const auto rows = static_cast<double>(ranks.size());
+  const auto test = [](double ratio, std::size_t degrees) {
+    return ClassicalTest{ratio, chi_squared_tail(ratio, degrees)};
+  };
+  tests.kupiec = test(deviance(static_cast<double>(tests.misses), rows, tests.allowed), 1);
+  if (const double pairs = followers[0] + followers[1]; pairs > 0) {
+    const double rate = (following_misses[0] + following_misses[1]) / pairs;
+    const double ratio = deviance(following_misses[0], followers[0], rate) +
+                         deviance(following_misses[1], followers[1], rate);
+    tests.independence = test(ratio, 1);
+    tests.conditional_coverage = test(ratio + tests.kupiec.statistic, 2);
+  }
+  tests.latest = light_of(ranks.last(std::min(kYear, ranks.size())), levels, tests.allowed);
+  for (std::size_t first = 0; first + kYear <= ranks.size(); first += kYear)
+    tests.years.push_back(light_of(ranks.subspan(first, kYear), levels, tests.allowed));
+  const double expected = rows * tests.allowed;
+  tests.rough = Bundles(scored).cautious() || expected < kFewestExpected ||
+                static_cast<double>(tests.ties) > std::sqrt(expected * (1 - tests.allowed)) / 2;
+  return tests;
+}
+
+}  // namespace forecheck::amount
