@@ -321,6 +321,20 @@ TEST(Chains, DoNotHideAClassifierOfThirtyClassesOnEitherSideOfTheirThreshold) {
   }
 }
 
+TEST(Series, RatesThatTheOutcomesBarelyShowAreNoKnowledge) {
+  const auto rare = [](double signal) {
+    return [=](RandomStream& coins) {
+      std::vector<double> rates(100);
+      for (double& rate : rates) rate = chance_of(-4 + 1.2 * draw_normal(coins));
+      return if_independent(cities(100, 30, [&](double city, double, Outcome) {
+        return rates[static_cast<std::size_t>(city)];
+      }))(coins, signal);
+    };
+  };
+  expect_level(rare(0));
+  expect_power(rare(2), 0.8);
+}
+
 TEST(Series, AnExpertOnManyShortOnesIsShownIfTheyAreIndependent) {
   const World alike = if_independent(cities(200, 10, [](double, double, Outcome) { return 0.3; }));
   expect_power([&](RandomStream& coins) { return alike(coins, 0.6); }, 0.8);

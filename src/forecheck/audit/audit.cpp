@@ -103,7 +103,8 @@ void warn_of_dependence(AuditResult& result) {
   double largest = 0;
   const std::string names = names_where(result.forecasters, [&](std::size_t i) {
     const auto& findings = result.forecasters[i].findings;
-    if (!findings || findings->cautious || findings->design_effect <= kLargeDesignEffect)
+    if (!findings || findings->cautious ||
+        !is_clearly_large(findings->design_effect.value_or(0), findings->steps))
       return false;
     largest = std::max(largest, *findings->design_effect);
     return true;

@@ -1,6 +1,7 @@
 #include "forecheck/stats/design_effect.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "forecheck/stats/scored_rows.hpp"
@@ -31,6 +32,11 @@ std::optional<double> variance_ratio(const Record& scored, const Value& value) {
 }
 
 }  // namespace
+
+bool is_clearly_large(double design_effect, std::size_t steps) {
+  return design_effect >
+         std::max(kLargeDesignEffect, 1 + 3 * std::sqrt(2 / static_cast<double>(steps)));
+}
 
 std::optional<double> design_effect(const Record& scored, std::span<const double> u) {
   if (scored.steps() < 2) return std::nullopt;

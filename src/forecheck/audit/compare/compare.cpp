@@ -273,10 +273,12 @@ void warn_of_dependent_pairs(CompareResult& result) {
   double largest = 0;
   for (const Contest& contest : result.contests) {
     for (const PairResult& pair : contest.pairs) {
-      if (!pair.cautious) largest = std::max(largest, pair.design_effect.value_or(0));
+      const double effect = pair.design_effect.value_or(0);
+      if (!pair.cautious && is_clearly_large(effect, pair.steps))
+        largest = std::max(largest, effect);
     }
   }
-  if (largest > kLargeDesignEffect) result.diagnostics.push_back(dependence_warning("", largest));
+  if (largest > 0) result.diagnostics.push_back(dependence_warning("", largest));
 }
 
 }  // namespace

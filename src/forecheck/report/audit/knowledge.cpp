@@ -18,7 +18,7 @@ namespace {
 
 std::string rival_words(Rival rival, const Overview& overview) {
   constexpr auto kWords = std::to_array<const char*>(
-      {"the base rate", "equal chances", "the recent past", "longer memory", "",
+      {"the base rate", "equal chances", "the recent past", "the sequence so far", "",
        "each series' own past", "the season", "the weekday", "the hour", "a jump", "a trend"});
   if (rival == Rival::kBaseRate && overview.kind.is_amount()) return "climatology";
   return rival == Rival::kBaseline ? name_in_quotes(*overview.baseline)
@@ -187,6 +187,13 @@ std::vector<std::string> knowledge_sentences(const ForecasterResult& forecaster,
   if (knows(forecaster) && findings.spacing.has_gaps && !findings.timing.cohorts) {
     sentences.emplace_back(
         "The dates have gaps. Knowing outcomes that are missing from the file would count too.");
+  }
+  constexpr std::size_t kStepsWorthASeason = 150;
+  if (knows(forecaster) && findings.timing.ordered && findings.steps >= kStepsWorthASeason &&
+      !findings.rivals.empty() && std::ranges::count(findings.rivals, Rival::kSeason) == 0) {
+    sentences.emplace_back(
+        "Knowing the season would count too: testing that needs 300 days of dates, such as "
+        "2025-07-01.");
   }
   // One first row, which is history for everyone, is not worth a line.
   if (findings.contested_rows > 0 &&

@@ -32,7 +32,7 @@ std::string_view fault_words(Miscalibration term) {
     case Miscalibration::kOverconfident:
       return "confidence: the forecasts are too extreme";
     case Miscalibration::kFalseCertainty:
-      return "confidence: it called impossible what then happened";
+      return "confidence: it gave 0, read as under 0.5%, to what then happened";
     case Miscalibration::kLocal:
       break;
   }

@@ -22,8 +22,11 @@ double KnowledgeTest::log_e(const Likelihood& likelihood, Rung rung, double floo
     if (weight > 0) best_constant += weight * std::log(weight / totals.weight);
   }
   if (own - best_constant < floor) return own - best_constant;
-  const double against_blends = own - blends(likelihood, rung).log_likelihood;
-  return against_blends < floor ? against_blends : own - strongest(likelihood, rung).log_likelihood;
+  double best = blends(likelihood, rung).log_likelihood;
+  if (rung == Rung::kHeadline && rows_.past().has_series())
+    best = std::max(best, likelihood.series_mean_fit());
+  return own -
+         (own - best < floor ? best : std::max(best, strongest(likelihood, rung).log_likelihood));
 }
 
 const RivalFit& KnowledgeTest::blends(const Likelihood& likelihood, Rung rung) {
@@ -58,7 +61,9 @@ Rival KnowledgeTest::hardest(const Likelihood& likelihood, double needed) {
   for (const RivalFit* simpler : {&search_.plainest, &search_.clearest}) {
     if (likelihood.log_value() - simpler->log_likelihood < needed) return simpler->rival;
   }
-  return rival;
+  const bool by_series =
+      rows_.past().has_series() && likelihood.log_value() - likelihood.series_mean_fit() < needed;
+  return by_series ? Rival::kSeries : rival;
 }
 
 std::vector<Rival> KnowledgeTest::tried(const Likelihood& likelihood) {

@@ -111,6 +111,33 @@ Likelihood::Likelihood(const Contested& rows, std::span<const double> forecasts,
   log_value_ = log_sum_exp(terms);
 }
 
+double Likelihood::series_mean_fit() const {
+  const auto series = record_.frame.series;
+  const std::size_t classes = record_.kind.classes;
+  std::vector<double> rows(std::ranges::max(series) + std::size_t{1});
+  std::vector<double> sums(rows.size() * classes);
+  for (std::size_t row = 0; row < record_.rows(); ++row) {
+    rows[series[row]] += 1;
+    for (std::size_t k = 0; k < classes; ++k)
+      sums[series[row] * classes + k] += probability_of(record_.forecast(row), k);
+  }
+  const Contested::Totals& totals = contested_.totals();
+  double fit = 0;
+  contested_.for_each_run([&](const Run& run) {
+    for (std::size_t row = run.begin; row < run.end; ++row) {
+      const Outcome y = record_.outcomes[row];
+      const double others = rows[series[row]] - 1;
+      const double mean =
+          others == 0
+              ? totals.by_class[y] / totals.weight
+              : (sums[series[row] * classes + y] - probability_of(record_.forecast(row), y)) /
+                    others;
+      fit += run.weight * std::log(std::max(mean, kLeastChance));
+    }
+  });
+  return fit;
+}
+
 Credit Likelihood::credit() const {
   if (largest_ == kRecalibratedTerm) {
     return recalibration_->is_backwards() ? Credit::kBackwards : Credit::kRecalibrated;

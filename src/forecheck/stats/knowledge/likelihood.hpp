@@ -27,6 +27,9 @@ class Likelihood {
 
   [[nodiscard]] double log_value() const noexcept { return log_value_; }
   [[nodiscard]] Credit credit() const;
+  /// The log-likelihood of saying, on each row, its mean forecast for the series' other rows. That
+  /// knows the series' rates as well as it does, however faintly the outcomes show them.
+  [[nodiscard]] double series_mean_fit() const;
   /// Adds the largest term's weighted log-likelihood at each of Contested::times().
   void add_by_time(std::span<double> by_time) const;
 
