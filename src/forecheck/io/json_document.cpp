@@ -44,7 +44,7 @@ JsonItems items_of(std::string_view nest, std::size_t most = kEveryRow) {
   const auto take_value = [&](char followed_by) {
     const std::string_view value = rest.substr(0, length_of_value(rest));
     rest = trimmed(rest.substr(value.size()));
-    if (value.empty() || !(rest.empty() || rest.front() == followed_by)) refuse_document(rest);
+    if (value.empty() || (!rest.empty() && rest.front() != followed_by)) refuse_document(rest);
     if (!rest.empty()) rest = trimmed(rest.substr(1));
     return value;
   };
