@@ -13,6 +13,27 @@
 namespace forecheck::fuzz {
 namespace {
 
+RecordOptions later_flags_for(unsigned choice) {
+  switch (choice) {
+    case 8:
+      return {.issued = "made", .drop_late = true, .series = "id"};
+    case 9:
+      return {.event = "date,id", .lead_column = "h", .by = "kind,h"};
+    case 10:
+      return {.categories = {"a,b,c"}, .always = "a", .odds = true};
+    case 11:
+      return {.outcome = "a+b", .thresholds = "<=2.5", .odds = true, .date_format = "%m.%Y"};
+    case 12:
+      return {.cohort = "date", .successes = "k", .trials = "n", .where = {"n<1000"}};
+    case 13:
+      return {.category = "kind", .truth = "the same file", .event = "id"};
+    case 14:
+      return {.constant = {"0.5"}, .forecaster = "@folder"};
+    default:
+      return {.event = "id", .odds = true};
+  }
+}
+
 RecordOptions flags_for(unsigned choice) {
   switch (choice) {
     case 0:
@@ -29,8 +50,10 @@ RecordOptions flags_for(unsigned choice) {
       return {.categories = {"a,b,c"}, .thresholds = "0.2,4", .by = "id", .where = {"a<0.9"}};
     case 6:
       return {.truth = "the same file", .event = "id", .segment = "kind"};
-    default:
+    case 7:
       return {.happened = "rain", .percent = true, .encoding = "UTF-16", .date_format = "%d/%m/%Y"};
+    default:
+      return later_flags_for(choice);
   }
 }
 
@@ -41,6 +64,7 @@ void require_a_record(const Panel& panel, std::size_t classes) {
   for (const ForecastColumn& column : panel.forecasters) {
     const std::size_t rows = column.rows.empty() ? panel.outcomes.size() : column.rows.size();
     require(column.forecasts.empty() || column.forecasts.size() == rows * forecast_width(classes));
+    require(column.known_steps.empty() || column.known_steps.size() == rows);
     require(std::ranges::none_of(column.forecasts, [](double p) { return p < 0 || p > 1; }));
   }
 }
@@ -50,10 +74,10 @@ void require_a_record(const Panel& panel, std::size_t classes) {
 void try_input(std::string_view input) {
   if (input.empty()) return;
   const auto choice = static_cast<unsigned char>(input.front());
-  RecordOptions options = flags_for(choice % 8U);
+  RecordOptions options = flags_for(choice % 8U + choice / 128U * 8U);
   options.files = {as_file(input.substr(1))};
   if (!options.truth.empty()) options.truth = options.files.front();
-  const auto purpose = static_cast<ReadFor>(choice / 8U % 3U);
+  const auto purpose = static_cast<ReadFor>(choice % 128U / 8U % 3U);
   const Dataset dataset = read_dataset(options, purpose);
   for (const Panel& panel : dataset.panels) require_a_record(panel, dataset.labels.size());
   if (purpose == ReadFor::kScores) std::ignore = score_dataset(dataset, {});

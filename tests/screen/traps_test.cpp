@@ -238,6 +238,38 @@ TEST(HiddenEvent, IsFoundThoughAFewNamesAreUsedAgain) {
   EXPECT_TRUE(read_text(updated_questions(10) + "11,q0,0.5,0\n12,q0,0.5,1\n").verdicts_withheld);
 }
 
+TEST(HiddenEvent, IsFoundInSeveralColumnsTogether) {
+  for (const bool in_turn : {true, false}) {
+    const auto row = [&](std::size_t i) {
+      const std::size_t event = in_turn ? i % 60 : i / 10;
+      const std::uint64_t winner = RandomStream(kSeed, Purpose::kSource, event / 3).below(3);
+      return fmt::format("{},s{},y{},p{},0.3,{:d}", in_turn ? i / 60 : i % 10, event / 12,
+                         event / 3 % 4, event % 3, event % 3 == winner);
+    };
+    EXPECT_THAT(
+        read_text(lines_of("day,state,cycle,party,p,y", 600, row)).verdicts_withheld.value_or(""),
+        HasSubstr("--event state,cycle,party"));
+  }
+}
+
+TEST(HiddenEvent, IsNotSeenInColumnsThatTogetherDecideTheOutcome) {
+  for (const std::size_t step : {1, 15, 500}) {
+    RandomStream coins(kSeed, Purpose::kSource, step);
+    const auto row = [&](std::size_t i) {
+      const std::array goals = {coins.below(6), coins.below(6)};
+      return fmt::format("{},w{},{},{},0.4,{:d}", i / step, i / 300, goals[0], goals[1],
+                         goals[0] > goals[1]);
+    };
+    EXPECT_FALSE(read_text(lines_of("day,round,home,away,p,y", 3'000, row)).verdicts_withheld);
+  }
+}
+
+TEST(Scales, ThatDifferWithinAColumnEarnAWarning) {
+  EXPECT_THAT(read_text("p,y\n70,1\n0.8,1\n20,0\n0.3,0\n", "--percent").warnings,
+              ElementsAre(HasSubstr("two scales")));
+  EXPECT_THAT(read_text("p,y\n70,1\n0.8,0\n20,0\n0.3,0\n", "--percent").warnings, IsEmpty());
+}
+
 TEST(HiddenEvent, IsNotSeenWhereEachForecasterOrGroupHasOneRowAnEvent) {
   const std::string text = updated_questions(10);
   EXPECT_FALSE(read_text(text, "--forecaster day --unordered").verdicts_withheld);

@@ -68,7 +68,13 @@ TEST(Forecasts, APercentageNeedsItsSignOrTheFlag) {
 TEST(Forecasts, AnythingElseIsRefused) {
   for (const std::string cell : {"-0.01", "inf", "0.5x", "0.5.1", "150%", "maybe"}) {
     EXPECT_THAT(refusal("p,y\n" + cell + ",1\n0.5000,1\n0.5000,1\n"),
-                AllOf(HasSubstr(R"(row 2, column "p")"), HasSubstr("--na=" + cell)));
+                AllOf(HasSubstr(R"(row 2, column "p")"), HasSubstr(cell)));
+  }
+  for (const std::string cell : {"-0.01", "999", "maybe"})
+    EXPECT_THAT(refusal("p,y\n" + cell + ",1\n0.5,1\n"), HasSubstr("--na=" + cell));
+  for (const std::string cells : {"-150,1\n130", "-0.7,1\n-2.3", "412,1\n0.5", "{a},1\n0.5",
+                                  "5/2,1\n2/1", "<0.01,1\n0.5", "cat,1\ndog"}) {
+    EXPECT_THAT(refusal("p,y\n" + cells + ",0\n"), Not(HasSubstr("--na")));
   }
 }
 
@@ -121,7 +127,7 @@ TEST(Forecasts, OddsOnOneSideKeepTheirMargin) {
   const Worded dataset = read_text("p,y\n4,1\n", "--odds");
   EXPECT_THAT(dataset.panels.at(0).forecasters.at(0).forecasts, ElementsAre(0.25));
   EXPECT_THAT(dataset.warnings, ElementsAre(HasSubstr("margin")));
-  EXPECT_THAT(refusal("p,y\n-110,1\n", "--odds"), HasSubstr("is not decimal odds"));
+  EXPECT_THAT(refusal("p,y\n0.4,1\n", "--odds"), HasSubstr("Leave out --odds"));
 }
 
 TEST(Outcomes, TheEventIsNeverInferredFromTheValuesSeen) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "forecheck/api/descriptions.hpp"
 #include "forecheck/api/parts.hpp"
 #include "forecheck/audit/audit.hpp"
 #include "forecheck/audit/compare/compare.hpp"
@@ -22,6 +23,47 @@ auto run_on_record(const RecordOptions& record, ReadFor purpose, const RunOption
   decltype(job(Dataset())) result;
   run_on_threads(run.threads, [&] { result = job(read_dataset(record, purpose, run.progress)); });
   result.overview.files = record.files;
+  return result;
+}
+
+/// The options that are not at their defaults, as the words of a command.
+template <class Options>
+std::string words_for(Options options) {
+  Options plain;
+  const OptionGroups defaults = describe(plain);
+  std::string words;
+  for (const OptionGroup& group : describe(options)) {
+    for (const Option& one : group.options) {
+      if (one.value() == find_option(defaults, one.name)->value()) continue;
+      const auto* const list = std::get_if<std::vector<std::string>*>(&one.target);
+      for (const std::string& value : list != nullptr ? **list : std::vector{one.value()}) {
+        const std::string flag = one.is_switch()
+                                     ? "--" + std::string(one.name)
+                                     : spelled(option(one.name, value), Caller::kCommandLine);
+        words += " " + (one.use == Use::kPositional ? shell_word(value) : flag);
+      }
+    }
+  }
+  return words;
+}
+
+/// Gives each reason for withholding verdicts the command that follows its advice.
+template <class Result, class Options>
+Result with_commands(Result result, const char* job, const RecordOptions& record,
+                     const Options& options) {
+  for (Diagnostic& one : result.diagnostics) {
+    const auto advice = one.arguments.find("try");
+    if (one.severity != Severity::kWithholds || advice == one.arguments.end()) continue;
+    RecordOptions mended = record;
+    for (const std::string& flag : std::get<std::vector<std::string>>(advice->second)) {
+      const std::size_t space = flag.find(' ');
+      const OptionGroups groups = describe(mended);
+      find_option(groups, flag.substr(0, space))
+          ->assign({space == std::string::npos ? "" : flag.substr(space + 1)});
+    }
+    one.arguments["command"] =
+        "forecheck " + std::string(job) + words_for(mended) + words_for(options);
+  }
   return result;
 }
 
@@ -52,7 +94,9 @@ ScoreResult score(const RecordOptions& record, const RunOptions& run) {
 AuditResult audit(const RecordOptions& record, const AuditOptions& options, const RunOptions& run) {
   validate(options);
   return run_on_record(record, ReadFor::kVerdicts, run, [&](const Dataset& dataset) {
-    return audit_dataset(dataset, options, run.progress);
+    AuditOptions asked = options;
+    asked.curves = false;  // Charts set it too, and must not change what is said.
+    return with_commands(audit_dataset(dataset, options, run.progress), "audit", record, asked);
   });
 }
 
@@ -68,7 +112,8 @@ CompareResult compare(const RecordOptions& record, const CompareOptions& options
                       const RunOptions& run) {
   require_level(options.level);
   return run_on_record(record, ReadFor::kComparison, run, [&](const Dataset& dataset) {
-    return compare_dataset(dataset, options, run.progress);
+    return with_commands(compare_dataset(dataset, options, run.progress), "compare", record,
+                         options);
   });
 }
 

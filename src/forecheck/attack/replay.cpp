@@ -77,6 +77,8 @@ ReplayResult replay_blocks(Forecaster& forecaster, Check& check, std::size_t day
   result.labels = outcomes.labels;
   result.seed = seed;
   result.diagnostics = outcomes.diagnostics;
+  std::erase_if(result.diagnostics,
+                [](const Diagnostic& one) { return one.key == "constant_only"; });
   result.record = outcomes_to_play(outcomes, result);
 
   const Record all = result.record.view();

@@ -30,6 +30,8 @@ std::string spelled_mark(std::string_view mark, Caller caller) {
   std::string name(mark.substr(0, space));
   const bool has_value = space != std::string_view::npos;
   const std::string_view value = has_value ? mark.substr(space + 1) : "";
+  // A whole command, which only a shell could run.
+  if (name == "try") return caller == Caller::kCommandLine ? " Try:\n  " + std::string(value) : "";
   if (caller == Caller::kCommandLine) {
     // A value that starts with a dash would be taken for a flag, as those of --na often do.
     const char* const between = value.starts_with('-') || name == "na" ? "=" : " ";

@@ -137,6 +137,26 @@ void code_scalars(const TypedCells& cells, const CellGrid& grid, const Add& add,
   });
 }
 
+/// A word among numbers is likely to mark a gap. Anything with a digit is not.
+std::string advice_on_text(const Chunk& chunk, std::size_t row, std::size_t column,
+                           bool is_probability) {
+  const std::string cell = chunk.text(row, column);
+  const std::vector<std::string_view> halves = split_at(cell, '/');
+  if (is_probability && halves.size() == 2 && parse_number(halves[0]) && parse_number(halves[1]))
+    return "If this column holds odds, pass ⟦--odds⟧. Otherwise write it as a decimal.";
+  if (cell.find_first_of("0123456789{[") != std::string::npos) return "Write it as a plain number.";
+  bool has_numbers = false;
+  bool has_other_words = false;
+  for (std::size_t other = 0; other < chunk.rows() && !has_numbers; ++other) {
+    const std::string text = chunk.text(other, column);
+    has_numbers = std::ranges::any_of(text, is_digit);
+    has_other_words = has_other_words || (text != cell && !chunk.missing().has(text));
+  }
+  if (has_other_words && !has_numbers) return "This column holds words. Name one of numbers.";
+  return "Correct the cell or, if it means that there is no value, pass " + option("na", cell) +
+         ".";
+}
+
 }  // namespace
 
 void Chunk::append_cell(std::size_t row, std::size_t column, bool packs, std::string& out) const {
@@ -292,9 +312,7 @@ void Chunk::read_numbers(std::size_t column, Unit unit, std::vector<double>& out
   if (has_percent_sign) cell.remove_suffix(1);
   const std::optional<double> number = parse_number(cell);
   if (!number) {
-    refuse_cell(row, column, "is not a number",
-                "Correct the cell or, if it means that there is no value, pass " +
-                    option("na", whole) + ".");
+    refuse_cell(row, column, "is not a number", advice_on_text(*this, row, column, is_probability));
   }
   if (unit == Unit::kCount ? may_group_thousands(cell, ',') || may_group_thousands(cell, '.')
                            : unit == Unit::kAmount && may_be_thousands(cell)) {

@@ -207,18 +207,51 @@ Moment read_date_and_clock(std::string_view text) {
   return moment;
 }
 
-std::optional<Moment> read_formatted(std::string text, const std::string& format) {
+bool has_field(std::string_view format, std::string_view letters) {
+  for (std::size_t at = format.find('%'); at < format.size() - 1; at = format.find('%', at + 2)) {
+    if (letters.find(format[at + 1]) != std::string_view::npos) return true;
+  }
+  return false;
+}
+
+/// A week, a month or a year stands for its first day. Returns how many days it may last.
+std::uint16_t complete_period(std::string& text, std::string& format) {
+  if (has_field(format, "dejFDcx")) return 1;
+  const bool is_week = has_field(format, "UVW");
+  const bool is_month = has_field(format, "mbBh");
+  if (is_week && has_field(format, "aAuw")) return 1;
+  text += is_week || is_month ? "|1" : "|1|1";
+  if (is_week) {
+    format += "|%u";
+    return 7;
+  }
+  format += is_month ? "|%d" : "|%m|%d";
+  return is_month ? 31 : 366;
+}
+
+std::optional<Moment> read_formatted(std::string text, std::string format) {
   // A spreadsheet drops the first zero, and the format would then take the wrong digits.
-  if (text.size() == 7 && (format == "%d%m%Y" || format == "%m%d%Y")) {
+  if ((text.size() == 7 && (format == "%d%m%Y" || format == "%m%d%Y")) ||
+      (text.size() == 5 && format == "%m%Y")) {
     if (const auto moment = read_formatted("0" + text, format)) return moment;
   }
+  const std::uint16_t days = complete_period(text, format);
   std::istringstream stream(std::move(text));
   stream.imbue(std::locale::classic());
   date::sys_time<std::chrono::microseconds> time;
   date::from_stream(stream, format.c_str(), time);
   if (stream.fail() || stream.peek() != std::istringstream::traits_type::eof()) return std::nullopt;
-  return certain(Moment::Kind::kDate,
-                 std::chrono::duration<double>(time.time_since_epoch()).count());
+  const double seconds = std::chrono::duration<double>(time.time_since_epoch()).count();
+  // A spreadsheet turns 01.1990 into 1.199, which is no month of the year 199.
+  constexpr int kFirstOfThreeDigits = 100;
+  constexpr int kFirstOfFourDigits = 1000;
+  if (midnight(kFirstOfThreeDigits, 1, 1) <= seconds &&
+      seconds < midnight(kFirstOfFourDigits, 1, 1))
+    return std::nullopt;
+  Moment moment = certain(Moment::Kind::kDate, seconds);
+  moment.fits_format = true;
+  moment.days = days;
+  return moment;
 }
 
 }  // namespace

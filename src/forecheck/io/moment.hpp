@@ -23,7 +23,8 @@ struct Moment {
   std::array<double, 3> readings = {};
   bool order_in_doubt = false;
   bool short_year = false;
-  std::uint8_t days = 1;  ///< At most how long a date lasts: more for a week, month or quarter.
+  bool fits_format = false;
+  std::uint16_t days = 1;  ///< At most how long a date lasts: more for a week, month or year.
 
   [[nodiscard]] bool is_date() const noexcept { return kind >= Kind::kDate; }
 };

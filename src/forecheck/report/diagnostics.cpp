@@ -114,7 +114,10 @@ std::string marked_sentence(const Diagnostic& diagnostic) {
     sentence = fmt::format("In {}{}: ", diagnostic.groups.size() > 1 ? "each of " : "",
                            ArgumentWriter{}(diagnostic.groups));
   }
-  return sentence + worded(diagnostic.key, diagnostic, std::nullopt);
+  sentence += worded(diagnostic.key, diagnostic, std::nullopt);
+  const auto command = diagnostic.arguments.find("command");
+  if (command == diagnostic.arguments.end()) return sentence;
+  return sentence + option("try", std::get<std::string>(command->second));
 }
 
 std::vector<std::string> notes_in(const Diagnostics& diagnostics, Caller caller) {

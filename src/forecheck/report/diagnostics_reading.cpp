@@ -32,7 +32,34 @@ std::span<const Wording> reading_wordings() {
       {"kept_apart",
        "Each forecaster is taken on its own rows, as nothing tells which rows are the same event. "
        "To match them, pass ⟦--event⟧."},
-      {"other_outcomes", "The outcomes {others:8} all count as not {event}."},
+      {"other_outcomes",
+       "The outcomes {others:8} all count as not {event}.{voids?other_outcomes/void} If that "
+       "is meant, pass ⟦--allow other_outcomes⟧."},
+      {"other_outcomes/void",
+       " To leave out events that were void, pass {voids:each other_outcomes/na}."},
+      {"other_outcomes/na", "⟦--na {voids:raw}⟧"},
+      {"constant_only",
+       "Only the constant is judged, and {columns} is left out. To judge that too, pass "
+       "⟦--forecast {column:raw}⟧."},
+      {"winners_hidden",
+       "{label} happened in every row, so each event's categories were dealt out to sides by a "
+       "coin."},
+      {"files_as_forecasters/apart",
+       "Each file is taken as a forecaster, but no two overlap in time. If they are parts of one "
+       "record, pass ⟦--forecaster @none⟧."},
+      {"files_as_forecasters/folders",
+       "Each file is taken as a forecaster. If each folder is one, pass ⟦--forecaster @folder⟧."},
+      {"hard_labels",
+       "The column {column} holds only 0 and 1. If those are predicted labels, name a column of "
+       "probabilities with ⟦--forecast⟧."},
+      {"two_scales",
+       "The forecasts of {names} seem to be on two scales: those under 1% come true far too often, "
+       "as if some cells ran from 0 to 1. Write them all as percentages."},
+      {"too_good",
+       "The forecasts of {names} are so nearly perfect that they were probably made after the "
+       "outcome was known.{took_last?too_good/last} If they were not, pass ⟦--allow too_good⟧."},
+      {"too_good/last",
+       " Any verdict may be false. Pass ⟦--keep first⟧, or drop the settled rows with ⟦--where⟧."},
       {"event_never_happens", "No outcome is {event}; all are {others:8}. Check ⟦--happened⟧."},
       {"twin_names",
        "{first} and {second} differ only in case or spaces, but count as two "
@@ -129,7 +156,8 @@ std::span<const Wording> reading_wordings() {
        "Many rows repeat another row's forecast and outcome exactly. {?repeated_rows/advice}"},
       {"repeated_rows/advice", "If they are copies of one event, remove them or pass ⟦--event⟧."},
       {"hidden_event",
-       "The same events seem to fill many rows: values of the column {column} recur, in about "
+       "The same events seem to fill many rows: values of the {is_joint:columns|column} {columns} "
+       "recur{is_joint: together|}, in about "
        "{rows:.0f} rows each, with an outcome that does not change. Counting those rows as "
        "separate events would overstate the evidence. Name the columns that identify one event "
        "with {is_key:⟦--event⟧|⟦--event COL,COL⟧}{is_key?hidden_event/key}. Then say how an "
@@ -137,7 +165,7 @@ std::span<const Wording> reading_wordings() {
        "made it (⟦--forecaster COL⟧), |}or in which rival they are about (keep one with ⟦--where "
        "COL=VALUE⟧). The columns not yet used are {unused:20}. If the rows really are separate "
        "events, pass ⟦--allow hidden_event⟧, or ⟦--independent⟧ if they are that too."},
-      {"hidden_event/key", " (perhaps ⟦--event {column:raw}⟧)"},
+      {"hidden_event/key", " (perhaps ⟦--event {key:raw}⟧)"},
   });
   return kWordings;
 }

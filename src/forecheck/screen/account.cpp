@@ -3,9 +3,16 @@
 namespace forecheck::reading {
 
 Diagnostics chosen_columns(const Recipe& recipe) {
-  if (recipe.chosen_columns.empty()) return {};
-  return {
-      note("columns_chosen", {{"columns", recipe.chosen_columns}, {"roles", recipe.chosen_roles}})};
+  Diagnostics found;
+  if (!recipe.chosen_columns.empty()) {
+    found.push_back(note("columns_chosen",
+                         {{"columns", recipe.chosen_columns}, {"roles", recipe.chosen_roles}}));
+  }
+  if (!recipe.passed_over.empty()) {
+    found.push_back(note("constant_only", {{"columns", recipe.passed_over},
+                                           {"column", recipe.passed_over.front()}}));
+  }
+  return found;
 }
 
 void require_the_event(const Table& table, const Recipe& recipe) {
@@ -15,13 +22,17 @@ void require_the_event(const Table& table, const Recipe& recipe) {
 }
 
 Diagnostics other_outcomes(const Shaped& shaped, const Recipe& recipe) {
-  const Names& others = shaped.table.outcomes_seen;
-  if (recipe.options.happened.empty() || others.size() < (shaped.table.event_seen ? 2U : 1U))
-    return {};
-  const std::map<std::string, Argument> about = {{"event", recipe.options.happened},
-                                                 {"others", others}};
-  return {shaped.table.event_seen ? note("other_outcomes", about)
-                                  : warning("event_never_happens", about)};
+  if (recipe.options.happened.empty()) return {};
+  Names others;
+  Names voids;
+  for (const std::string& label : shaped.table.outcomes_seen) {
+    if (find_label(others, label)) continue;
+    others.push_back(label);
+    if (is_void_label(label)) voids.push_back(label);
+  }
+  if (others.size() + voids.size() < (shaped.table.event_seen ? 2U : 1U)) return {};
+  return {warning(shaped.table.event_seen ? "other_outcomes" : "event_never_happens",
+                  {{"event", recipe.options.happened}, {"others", others}, {"voids", voids}})};
 }
 
 Diagnostics kept_apart(const Shaped& shaped, const Recipe& recipe) {
@@ -32,6 +43,8 @@ Diagnostics kept_apart(const Shaped& shaped, const Recipe& recipe) {
 Diagnostics inferred_structure(const Shaped& shaped, const Recipe& recipe) {
   Diagnostics found;
   if (!shaped.table.runners.empty()) found.push_back(note("own_runners"));
+  if (!recipe.options.always.empty())
+    found.push_back(note("winners_hidden", {{"label", recipe.options.always}}));
   if (recipe.infers_series() && !shaped.table.ledger.series.empty())
     found.push_back(note("series_chosen", {{"columns", shaped.table.ledger.series}}));
   return found;
@@ -76,18 +89,6 @@ Diagnostics twin_names(const Shaped& shaped, const Recipe& /*recipe*/) {
     }
   }
   return found;
-}
-
-Diagnostics wrong_scale(const Shaped& shaped, const Recipe& recipe) {
-  const auto is_tiny = [](const Panel& panel) {
-    return std::ranges::all_of(panel.forecasters, [](const ForecastColumn& column) {
-      return std::ranges::none_of(column.forecasts, [](double p) { return p > 0.01; });
-    });
-  };
-  if (recipe.options.percent && std::ranges::all_of(shaped.dataset.panels, is_tiny))
-    return {warning("needless_percent")};
-  if (recipe.options.odds && recipe.is_binary()) return {warning("odds_margin")};
-  return {};
 }
 
 }  // namespace forecheck::reading

@@ -36,6 +36,50 @@ struct Recurrence {
 [[nodiscard]] std::optional<Recurrence> find_recurring_events(std::span<const ValueTally> tallies,
                                                               bool is_whole);
 
+/// The first rows of the columns that no option names, in which to try several together as a key.
+class KeySample {
+ public:
+  struct Found {
+    Names columns;
+    Recurrence recurrence;
+  };
+
+  void start_file(const Binding& columns);
+  void add(const Chunk& chunk, const Rows& rows, std::span<const Code> submitters,
+           const std::vector<Code>& submissions);
+
+  /// Two or three columns whose values together behave like the names of events.
+  [[nodiscard]] std::optional<Found> find_joint_key() const;
+  /// These columns, with any more that it takes to give each event one outcome, and one row at a
+  /// time. Empty if none will do.
+  [[nodiscard]] Names completed(const Names& columns) const;
+
+ private:
+  /// A dense number for each row's value.
+  struct Numbered {
+    std::vector<Code> codes;
+    std::size_t count = 0;
+  };
+  struct Sampled {
+    std::string name;
+    std::size_t column = 0;
+    std::vector<std::uint64_t> prints = {};
+  };
+
+  [[nodiscard]] Numbered numbered(std::span<const std::size_t> columns) const;
+  [[nodiscard]] double mixing(const Numbered& key) const;
+  [[nodiscard]] std::size_t ties(const Numbered& key) const;
+  [[nodiscard]] bool keeps_to_a_schedule(const Numbered& key) const;
+  [[nodiscard]] std::optional<Found> as_events(const Columns& columns, const Numbered& key) const;
+  [[nodiscard]] Columns recurring_columns() const;
+
+  std::vector<Sampled> sampled_;
+  std::vector<Code> submissions_;
+  std::vector<Code> times_;
+  std::vector<Outcome> outcomes_;
+  bool is_closed_ = false;
+};
+
 /// Looks for events that fill many rows, though no column is said to name them.
 ///
 /// Values are sampled by their hash, each with all its rows, so it does not matter how the file is
@@ -79,11 +123,12 @@ class RepeatSample final : public Lookout {
     void add(const Chunk& chunk, const Pick& picked, Outcome outcome);
   };
 
-  [[nodiscard]] Diagnostic hidden_event(const Watch& watched, const Recurrence& found) const;
+  [[nodiscard]] Diagnostic hidden_event(const KeySample::Found& found, bool has_blanks) const;
 
   const Recipe& recipe_;
   std::uint64_t file_salt_ = 0;
   std::deque<Watch> watches_;
+  KeySample first_rows_;
 };
 
 /// Looks for a column of dates that may be the true time, when no option says what orders the rows.

@@ -88,6 +88,7 @@ Diagnostics late_forecasts(const Shaped& shaped, const Recipe& recipe) {
               {"issued", table.timelines.issued.spelling(first.issued)},
               {"resolved", table.timelines.resolved.spelling(first.resolved)},
               {"keeps_last", recipe.options.keep == "last"},
+              {"try", Names{"drop-late"}},
               {"time", recipe.keys[kTime]}},
              table.locate(first.origin)}};
   }

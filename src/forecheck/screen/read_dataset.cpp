@@ -1,5 +1,6 @@
 #include "forecheck/screen/read_dataset.hpp"
 
+#include "forecheck/screen/glances.hpp"
 #include "forecheck/screen/lookouts.hpp"
 #include "forecheck/screen/traps.hpp"
 #include "forecheck/shape/amounts.hpp"
@@ -18,9 +19,10 @@ Table one_row_an_event(Table table, const Recipe& recipe, std::optional<Input> t
     settle_category_outcomes(table, table, recipe);
   }
   require_the_event(table, recipe);
-  for (const auto stage : {rank_times, gather_categories, sort_by_event, merge_named_sides,
-                           drop_late_forecasts, merge_updates, merge_mirrored_sides,
-                           count_late_forecasts, sort_by_time, trim_history, number_series}) {
+  for (const auto stage :
+       {rank_times, gather_categories, sort_by_event, merge_named_sides, drop_late_forecasts,
+        merge_updates, merge_mirrored_sides, count_late_forecasts, sort_by_time, trim_history,
+        number_series, hide_winners}) {
     table = stage(std::move(table), recipe);
   }
   return table;
@@ -50,8 +52,11 @@ Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& prog
 
   RepeatSample repeats(recipe);
   UnusedDates dates(recipe);
-  Table table = collect_forecasts(recipe, std::move(first), truth_header,
-                                  std::array<Lookout*, 2>{&repeats, &dates}, progress);
+  HardLabels labels(recipe);
+  FileSpans spans(recipe);
+  Table table =
+      collect_forecasts(recipe, std::move(first), truth_header,
+                        std::array<Lookout*, 4>{&repeats, &dates, &labels, &spans}, progress);
   take_sides_as_runners(table, recipe);
   Diagnostics found = chosen_columns(recipe);
   const auto add = [&](const Diagnostics& more) {
@@ -65,6 +70,8 @@ Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& prog
     return none;
   }
   dates.refuse_doubtful_time(table.files.front());
+  add(labels.report(table));
+  add(spans.report());
 
   table = one_row_an_event(std::move(table), recipe, std::move(truth), progress);
   add(both_sides(table, recipe));
@@ -80,7 +87,7 @@ Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& prog
   screen({late_forecasts, lead_units});
   add(dates.report(shaped.dataset));
   screen({row_counts, amount_counts, unlike_levels, gaps, hidden_history, needless_independence,
-          twin_names, wrong_scale});
+          twin_names, wrong_scale, too_good});
   shaped.dataset.diagnostics = less_allowed(found, recipe);
   return std::move(shaped.dataset);
 }
@@ -93,12 +100,17 @@ Dataset read_dataset(const RecordOptions& options, ReadFor purpose, const Progre
 }
 
 std::vector<std::string> trap_codes() {
-  return {"both_sides",        "event_never_happens", "hidden_event",
-          "late_forecasts",    "lead_units",          "missing_baseline",
-          "missing_forecasts", "missing_outcomes",    "needless_independence",
-          "needless_percent",  "no_forecasts",        "no_outcomes",
-          "odds_margin",       "repeated_rows",       "short_records",
-          "twin_names",        "unplaced_events",     "unused_dates"};
+  return {"both_sides",       "event_never_happens",
+          "hard_labels",      "hidden_event",
+          "late_forecasts",   "lead_units",
+          "missing_baseline", "missing_forecasts",
+          "missing_outcomes", "needless_independence",
+          "needless_percent", "no_forecasts",
+          "no_outcomes",      "odds_margin",
+          "other_outcomes",   "repeated_rows",
+          "short_records",    "too_good",
+          "twin_names",       "two_scales",
+          "unplaced_events",  "unused_dates"};
 }
 
 }  // namespace forecheck

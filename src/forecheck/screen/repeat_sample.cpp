@@ -35,6 +35,7 @@ void RepeatSample::start_file(const Binding& columns) {
   if (!recipe_.for_verdicts() || recipe_.options.independent || recipe_.has(kEvent) ||
       recipe_.has_counts())
     return;
+  first_rows_.start_file(columns);
   file_salt_ = fingerprint(columns.forecaster);
   for (Watch& known : watches_) known.column.reset();
   const auto watch = [&](Subject subject, std::size_t column) {
@@ -67,8 +68,9 @@ Lookout::Sequel RepeatSample::look(const Chunk& chunk, const CodedColumn& submit
   std::vector<std::vector<Pick>> picks(watches_.size());
   for (std::size_t i = 0; i < picks.size(); ++i)
     picks[i] = watches_[i].pick(chunk, salts, submitters.codes);
-  return [this, all = std::move(picks)](const Chunk& same, const Rows& rows,
-                                        const auto& /*submissions*/) {
+  return [this, &submitters, all = std::move(picks)](const Chunk& same, const Rows& rows,
+                                                     const auto& submissions) {
+    first_rows_.add(same, rows, submitters.codes, submissions);
     for (std::size_t i = 0; i < all.size(); ++i) {
       Watch& watched = watches_[i];
       if (watched.cleared) continue;
@@ -132,17 +134,24 @@ void RepeatSample::Watch::add(const Chunk& chunk, const Pick& picked, Outcome ou
   }
 }
 
-Diagnostic RepeatSample::hidden_event(const Watch& watched, const Recurrence& found) const {
+Diagnostic RepeatSample::hidden_event(const KeySample::Found& found, bool has_blanks) const {
   Names unused;
   for (const Watch& other : watches_) {
     if (other.subject == Subject::kUnusedColumn) unused.push_back(other.name);
   }
   // A column with gaps, or a value with two outcomes, would be refused as the key.
+  Names key = has_blanks ? Names() : first_rows_.completed(found.columns);
+  if (key == found.columns && !found.recurrence.all_steady) key.clear();
+  Names to_try = {key.empty() ? "event COL,COL" : "event " + join(key, ",")};
+  if (recipe_.lacks_order()) to_try.emplace_back("file-order");
   return {Severity::kWithholds,
           "hidden_event",
-          {{"column", watched.name},
-           {"is_key", found.all_steady && !watched.has_blanks},
-           {"rows", found.rows_per_value},
+          {{"columns", found.columns},
+           {"is_joint", found.columns.size() > 1},
+           {"key", key},
+           {"is_key", !key.empty()},
+           {"try", to_try},
+           {"rows", found.recurrence.rows_per_value},
            {"anonymous", recipe_.forecaster.empty()},
            {"unused", unused}}};
 }
@@ -165,9 +174,11 @@ Diagnostics RepeatSample::report() const {
       repeated = warning("repeated_rows/forecasts");
     } else if (found && found->share_of_rows > most_repeats) {
       most_repeats = found->share_of_rows;
-      hidden = hidden_event(watched, *found);
+      hidden = hidden_event({{watched.name}, *found}, watched.has_blanks);
     }
   }
+  if (const auto joint = hidden ? std::nullopt : first_rows_.find_joint_key())
+    hidden = hidden_event(*joint, false);
   Diagnostics all;
   if (hidden) all.push_back(*hidden);
   // A hidden event explains the repeats, unless it is said to be none.

@@ -30,7 +30,10 @@ Diagnostics kept_apart(const Shaped& shaped, const Recipe& recipe);
 Diagnostics inferred_structure(const Shaped& shaped, const Recipe& recipe);
 Diagnostics row_counts(const Shaped& shaped, const Recipe& recipe);
 Diagnostics twin_names(const Shaped& shaped, const Recipe& recipe);
+
+// scales.cpp: forecasts that are hard to believe as they were read.
 Diagnostics wrong_scale(const Shaped& shaped, const Recipe& recipe);
+Diagnostics too_good(const Shaped& shaped, const Recipe& recipe);
 
 // amounts.cpp: what was mended or left out of forecasts of amounts.
 Diagnostics amount_counts(const Shaped& shaped, const Recipe& recipe);

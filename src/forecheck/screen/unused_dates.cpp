@@ -108,6 +108,7 @@ Diagnostics UnusedDates::report(const Dataset& dataset) const {
            withholds ? "unused_dates/denied" : "unused_dates",
            {{"column", best->name},
             {"in_order", best->in_order()},
+            {"try", Names{"time " + best->name}},
             {"others", Names(names.begin() + 1, names.end())}}}};
 }
 

@@ -74,8 +74,8 @@ struct Collection {
   Table table;
   std::span<Lookout* const> lookouts;
   std::vector<std::vector<Pile>> forecasts = {};  ///< By submission and formula.
-  Dictionary submitters = {};  ///< The cells that name each submission from `first_named` on.
-  std::size_t first_named = 0;
+  Dictionary submitters = {};  ///< The cells that name each submission, and any file's forecaster.
+  std::vector<Notation> notations = {};  ///< By formula.
 };
 
 class Collector final : public ChunkWorker {
@@ -103,7 +103,8 @@ class Collector final : public ChunkWorker {
         rows_.all_uncertain = false;
       } else {
         const ForecastsRead read =
-            read_forecasts(chunk, columns_.sums[i], recipe_.options, numbers);
+            read_forecasts(chunk, columns_.sums[i], recipe_.options, Notation::kNone, numbers);
+        notations_[i] = read.notation;
         renormalised_ += read.renormalised;
         rows_.all_uncertain = rows_.all_uncertain && read.all_uncertain;
         loan = chunk.loan(columns_.sums[i].back().front(), numbers);
@@ -130,6 +131,7 @@ class Collector final : public ChunkWorker {
     table.ledger.filtered += unfiltered_rows_ - chunk.rows();
     table.ledger.renormalised += renormalised_;
     if (chunk.rows() == 0) return;
+    if (recipe_.options.odds) settle_notations(chunk);
     outcomes_.commit(recipe_.outcome_rule, table);
     number_lines(chunk, table.file_ends.back() + lines_above);
     for (std::size_t key = 0; key < kKeyCount; ++key) {
@@ -152,6 +154,21 @@ class Collector final : public ChunkWorker {
     for (Code code = 0; code < meanings.size(); ++code)
       meanings[code] = meaning(column.cells[code]);
     return meanings;
+  }
+
+  /// Odds are read again if the chunk alone could not tell their notation, or if it told another.
+  void settle_notations(const Chunk& chunk) {
+    for (std::size_t i = 0; i < notations_.size(); ++i) {
+      Notation& known = all_.notations[i];
+      if (notations_[i] == Notation::kNone || notations_[i] == known) continue;
+      if (known != Notation::kNone) {
+        read_forecasts(chunk, columns_.sums[i], recipe_.options, known, forecasts_[i].numbers);
+      } else if (notations_[i] == Notation::kUnsigned) {
+        refuse_unsigned_odds(chunk, columns_.sums[i].front().front());
+      } else {
+        known = notations_[i];
+      }
+    }
   }
 
   /// A counting sort, so that each submission can take its rows in one go.
@@ -183,7 +200,8 @@ class Collector final : public ChunkWorker {
 
   Code submission_of(std::string_view cells) {
     Table& table = all_.table;
-    const std::size_t index = all_.first_named + all_.submitters.add(cells);
+    const std::size_t index =
+        all_.submitters.add(columns_.forecaster + kKeyJoint + std::string(cells));
     if (index == table.submissions.size()) {
       const std::size_t joint = recipe_.by.empty() || recipe_.forecaster.empty()
                                     ? std::string::npos
@@ -223,6 +241,7 @@ class Collector final : public ChunkWorker {
   const Binding& columns_;
   Rows rows_;  ///< All but the forecasts.
   std::vector<Pile> forecasts_;
+  std::vector<Notation> notations_ = std::vector<Notation>(forecasts_.size());
   OutcomeReader outcomes_;
   std::array<CodedColumn, kKeyCount> keys_;
   CodedColumn submitters_;
@@ -244,10 +263,7 @@ Table collect(Table table, std::span<const std::string> forecasters, const NextI
     Decoder& decoder = *opened.first.decoder;
     const Binding columns(opened.first.header, recipe, forecaster);
     for (Lookout* lookout : lookouts) lookout->start_file(columns);
-    if (recipe.forecaster.empty()) {
-      all.submitters.clear();
-      all.first_named = all.table.submissions.size();
-    }
+    all.notations.resize(recipe.formulas.size());
     const std::uint64_t lines =
         decoder.read([&] { return std::make_unique<Collector>(all, recipe, columns); },
                      MissingValues(recipe.options.na), progress);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "forecheck/io/decoder.hpp"
+#include "forecheck/shape/odds.hpp"
 #include "forecheck/shape/table.hpp"
 
 namespace forecheck::reading {
@@ -13,6 +14,9 @@ struct Input {
 };
 [[nodiscard]] Input open_input(const std::string& name, const RecordOptions& options,
                                const Progress& progress);
+
+/// The name of the folder that holds a file.
+[[nodiscard]] std::string folder_of(std::string_view path);
 
 /// A recipe's columns, as one table numbers them.
 struct Binding {
@@ -58,9 +62,12 @@ using NextInput = std::function<std::pair<Input, Recipe>()>;
 struct ForecastsRead {
   std::size_t renormalised = 0;
   bool all_uncertain = false;  ///< See Rows.
+  Notation notation = Notation::kNone;
 };
+/// `known` is the notation of the odds in earlier rows.
 ForecastsRead read_forecasts(const Chunk& chunk, const std::vector<Columns>& sums,
-                             const RecordOptions& options, std::vector<double>& out);
+                             const RecordOptions& options, Notation known,
+                             std::vector<double>& out);
 
 /// Makes one forecast's probabilities sum to 1, and says whether that changed them. A gap in one
 /// becomes a gap in all. If they are too far off, calls refuse(noun, fault, remedy), which throws.
@@ -80,6 +87,9 @@ class OutcomeReader {
   CodedColumn column_;
   std::vector<Outcome> classes_;  ///< By code.
 };
+
+/// Whether an outcome is a usual word for a question that was never settled.
+[[nodiscard]] bool is_void_label(std::string_view label);
 
 /// The two labels of a record without categories.
 [[nodiscard]] Names binary_labels(const Table& table, const Recipe& recipe);

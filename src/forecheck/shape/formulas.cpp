@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <cmath>
 #include <unordered_set>
 
 #include "forecheck/core/record.hpp"
@@ -112,6 +113,7 @@ void sort_numbered_labels(Recipe& recipe) {
 
 OutcomeRule rule_for(const Recipe& recipe) {
   if (names_amounts(recipe.options)) return OutcomeRule::kAmount;
+  if (!recipe.options.always.empty()) return OutcomeRule::kAlways;
   if (!recipe.thresholds.empty()) return OutcomeRule::kThresholds;
   if (recipe.outcome.size() > 1) return OutcomeRule::kOneHot;
   if (!recipe.options.happened.empty()) return OutcomeRule::kHappened;
@@ -181,15 +183,25 @@ Recipe with_baseline(Recipe recipe, const Header& header) {
   return recipe;
 }
 
+Cut::Cut(std::string_view text) {
+  text = trimmed(text);
+  const bool has_sign = text.starts_with('<') || text.starts_with('>');
+  const std::size_t length = has_sign ? 1 + (text.substr(1).starts_with('=') ? 1 : 0) : 0;
+  sign = has_sign ? text.substr(0, length) : ">";
+  amount = parse_number(text.substr(length));
+}
+
 Recipe with_classes(Recipe recipe) {
   const RecordOptions& options = recipe.options;
   if (!options.thresholds.empty()) {
     for (const std::string_view text : split_at(options.thresholds, ',')) {
-      const std::optional<double> cut = parse_number(text);
+      const Cut given(text);
+      std::optional<double> cut = given.amount;
+      if (cut && given.opens_a_class()) cut = std::nextafter(*cut, -HUGE_VAL);
       if (!cut || (!recipe.thresholds.empty() && *cut <= recipe.thresholds.back())) {
         throw InputError(fmt::format("⟦--thresholds⟧ {} is not a list of rising numbers",
                                      in_quotes(options.thresholds)),
-                         "Write it like ⟦--thresholds 0.2,4.4⟧.");
+                         "Write it like ⟦--thresholds 0.2,4.4⟧ or ⟦--thresholds <=0⟧.");
       }
       recipe.thresholds.push_back(*cut);
     }
@@ -203,12 +215,18 @@ Recipe with_classes(Recipe recipe) {
                                  recipe.thresholds.size() + 1, classes),
                      remedy);
   }
-  if (recipe.outcome.size() > 1 && (recipe.outcome.size() != recipe.labels.size() ||
-                                    !recipe.thresholds.empty() || !options.happened.empty())) {
+  if (recipe.outcome.size() > 1 && !recipe.outcome_is_sum &&
+      (recipe.outcome.size() != recipe.labels.size() || !recipe.thresholds.empty() ||
+       !options.happened.empty())) {
     throw InputError(fmt::format("⟦--outcome⟧ names {} columns, which must be one 0/1 column for "
                                  "each of as many categories",
                                  recipe.outcome.size()),
                      remedy);
+  }
+  if (!options.always.empty() && !find_label(recipe.labels, options.always)) {
+    throw InputError(fmt::format("⟦--always⟧ {} is none of the categories {}",
+                                 in_quotes(options.always), quoted_list(recipe.labels)),
+                     "Name the one that is listed as the winner.");
   }
   recipe.outcome_rule = rule_for(recipe);
   return recipe;

@@ -1,3 +1,4 @@
+#include <filesystem>
 #include <set>
 
 #include "forecheck/io/input_stream.hpp"
@@ -18,9 +19,10 @@ std::string stem_of(std::string_view path) {
 Names forecasters_of_files(const Recipe& recipe) {
   const Names& files = recipe.options.files;
   Names names(files.size());
-  if (files.size() == 1 || !recipe.forecaster.empty()) return names;
-  std::ranges::transform(files, names.begin(), stem_of);
-  if (std::set(names.begin(), names.end()).size() < names.size()) names = files;
+  if (!recipe.is_long() || !recipe.forecaster.empty()) return names;
+  std::ranges::transform(files, names.begin(), recipe.joins_files() ? folder_of : stem_of);
+  if (!recipe.joins_files() && std::set(names.begin(), names.end()).size() < names.size())
+    names = files;
   if (!std::ranges::all_of(names, is_utf8)) {
     throw InputError("a file's name, which names its forecaster, is not valid UTF-8",
                      "Rename the file.");
@@ -32,6 +34,7 @@ Names forecasters_of_files(const Recipe& recipe) {
 Recipe recipe_for_forecasts(Recipe recipe, const Header& header, const Header* truth) {
   if (truth == nullptr) return recipe;
   recipe.outcome.clear();
+  for (const std::string& name : recipe.by_in_truth) std::erase(recipe.by, name);
   std::erase_if(recipe.conditions, [&](const Condition& condition) {
     return !header.has(condition.column()) && truth->has(condition.column());
   });
@@ -76,6 +79,11 @@ Input open_input(const std::string& name, const RecordOptions& options, const Pr
   return {std::move(decoder), std::move(header), supplied && supplied->is_in_parts};
 }
 
+std::string folder_of(std::string_view path) {
+  std::error_code ignored;
+  return std::filesystem::absolute(path, ignored).lexically_normal().parent_path().filename();
+}
+
 Binding::Binding(const Header& of_header, const Recipe& recipe, std::string of_forecaster)
     : header(of_header), forecaster(std::move(of_forecaster)) {
   std::vector<bool> is_used(header.names().size());
@@ -105,7 +113,8 @@ Table collect_forecasts(const Recipe& recipe, Input first, const Header* truth,
   auto file = recipe.options.files.begin();
   const auto next = [&] {
     Input input = first.decoder ? std::move(first) : open_input(*++file, recipe.options, progress);
-    if (input.is_in_parts && recipe.lacks_order()) {
+    const bool is_joined = recipe.joins_files() && recipe.options.files.size() > 1;
+    if ((input.is_in_parts || is_joined) && recipe.lacks_order()) {
       throw InputError(Location{*file}, "the rows are in several files, and have no time",
                        "Pass ⟦--time COL⟧ or ⟦--unordered⟧; or ⟦--file-order⟧, if the files' names "
                        "are in the order of their rows.");

@@ -46,6 +46,10 @@ void check_combinations(const RecordOptions& options) {
   const Option trials{"trials", !options.trials.empty()};
 
   refuse_together(categories, {forecast, constant, category, happened});
+  const Option always{"always", !options.always.empty()};
+  refuse_together(always, {{"outcome", !options.outcome.empty()}, thresholds, truth});
+  require(always, categories, "Give each side's column: ⟦--categories W=COL,L=COL⟧.");
+  require({"odds-format", !options.odds_format.empty()}, {"odds", options.odds}, "Pass both.");
   refuse_together(category, {constant});
   refuse_together(happened, {thresholds});
   refuse_together({"time", !options.time.empty()}, {file_order, unordered});
@@ -81,6 +85,12 @@ void check_values(const RecordOptions& options) {
   if (!options.keep.empty() && options.keep != "first" && options.keep != "last") {
     throw InputError(fmt::format("⟦--keep⟧ {} is not known", in_quotes(options.keep)),
                      "Pass ⟦--keep first⟧ or ⟦--keep last⟧.");
+  }
+  if (const std::string& format = options.odds_format;
+      !format.empty() && format != "decimal" && format != "american") {
+    throw InputError(
+        fmt::format("⟦--odds-format⟧ {} is not known", in_quotes(format)),
+        "Pass ⟦--odds-format decimal⟧ or ⟦--odds-format american⟧. Fractions need neither.");
   }
   if (options.lead == 0) throw InputError("⟦--lead⟧ is 0", "Give 1 or more.");
   if (options.segment_size == 0U) throw InputError("⟦--segment-size⟧ is 0", "Give 1 or more.");

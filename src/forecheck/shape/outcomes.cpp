@@ -6,14 +6,50 @@
 namespace forecheck::reading {
 namespace {
 
-void cut_amounts(const Chunk& chunk, std::size_t column, const std::vector<double>& thresholds,
+void cut_amounts(const Chunk& chunk, const Columns& columns, const Recipe& recipe,
                  std::vector<Outcome>& outcomes) {
+  constexpr double kPlaces = 1e9;  // So that 0.1 + 0.2 is not above 0.3.
   std::vector<double> amounts;
-  chunk.read_numbers(column, Unit::kAmount, amounts);
+  std::vector<double> term;
+  chunk.read_numbers(columns.front(), Unit::kAmount, amounts);
+  for (const std::size_t column : std::span(columns).subspan(1)) {
+    chunk.read_numbers(column, Unit::kAmount, term);
+    for (std::size_t row = 0; row < term.size(); ++row)
+      amounts[row] = std::round((amounts[row] + term[row]) * kPlaces) / kPlaces;
+  }
+  const std::vector<double>& cuts = recipe.thresholds;
+  const bool is_below = recipe.event_is_below();
   std::ranges::transform(amounts, outcomes.begin(), [&](double amount) {
-    const auto above = std::ranges::lower_bound(thresholds, amount) - thresholds.begin();
-    return std::isnan(amount) ? kNoOutcome : static_cast<Outcome>(above);
+    const auto above = std::ranges::lower_bound(cuts, amount) - cuts.begin();
+    return std::isnan(amount) ? kNoOutcome : static_cast<Outcome>(is_below ? 1 - above : above);
   });
+}
+
+/// For a column of words that are not all yes or no.
+std::string advice_on_labels(const Chunk& chunk, const Dictionary& cells) {
+  constexpr std::size_t kMostLabels = 8;
+  Names voids;
+  Names labels;
+  Names answers;
+  for (Code code = 0; code < cells.size(); ++code) {
+    const std::string cell(cells[code]);
+    if (chunk.missing().has(cell)) continue;
+    Names& kind = parse_yes_no(cell) ? answers : labels;
+    (is_void_label(cell) ? voids : kind).push_back(cell);
+  }
+  if (answers.size() > 1 && labels.size() <= kMostLabels) {
+    voids.insert(voids.end(), labels.begin(), labels.end());
+    labels.clear();
+  }
+  Names advice;
+  if (!labels.empty()) {
+    advice.push_back("Say which label is the event, for example " +
+                     option("happened", labels.front()) + ".");
+  }
+  for (std::string& label : voids) label = option("na", label);
+  if (!voids.empty())
+    advice.push_back("To leave out events that were void, pass " + join(voids, " ") + ".");
+  return join(advice, " ");
 }
 
 void read_one_hot(const Chunk& chunk, const Columns& columns, CodedColumn& scratch,
@@ -69,10 +105,7 @@ Outcome class_of(const Chunk& chunk, std::size_t column, const CodedColumn& code
           ? fmt::format("If it is a draw or void, {}. If the column holds amounts, pass "
                         "⟦--thresholds X⟧; if labels, ⟦--happened LABEL⟧.",
                         drop)
-          : fmt::format(
-                "Say which label is the event, for example {}. If this one means that there "
-                "is no outcome, pass {}.",
-                option("happened", cell), option("na", cell)));
+          : advice_on_labels(chunk, coded.cells));
 }
 
 void read_weights(const Chunk& chunk, std::size_t column, std::vector<double>& weights) {
@@ -111,12 +144,15 @@ void OutcomeReader::convert(const Chunk& chunk, const Binding& columns, const Re
                             Rows& rows) {
   rows.outcomes.assign(chunk.rows(), kNoOutcome);
   classes_.clear();
-  if (columns.outcome.size() > 1) {
+  if (recipe.outcome_rule == OutcomeRule::kAlways) {
+    const std::size_t label = find_label(recipe.labels, recipe.options.always).value_or(0);
+    rows.outcomes.assign(chunk.rows(), static_cast<Outcome>(label));
+  } else if (columns.outcome.size() > 1 && recipe.outcome_rule == OutcomeRule::kOneHot) {
     read_one_hot(chunk, columns.outcome, column_, rows.outcomes);
   } else if (!columns.outcome.empty() && recipe.is_amount()) {
     read_amounts(chunk, columns.outcome.front(), recipe, rows);
   } else if (!columns.outcome.empty() && recipe.outcome_rule == OutcomeRule::kThresholds) {
-    cut_amounts(chunk, columns.outcome.front(), recipe.thresholds, rows.outcomes);
+    cut_amounts(chunk, columns.outcome, recipe, rows.outcomes);
   } else if (!columns.outcome.empty()) {
     chunk.read_texts(columns.outcome, column_);
     for (Code code = 0; code < column_.cells.size(); ++code) {
@@ -139,11 +175,23 @@ void OutcomeReader::commit(OutcomeRule rule, Table& table) const {
   }
 }
 
+bool is_void_label(std::string_view label) {
+  constexpr std::string_view kVoid =
+      "- ? abandoned ambiguous annulled cancel canceled cancelled invalid missing mkt pending "
+      "postponed push refund refunded tbd unknown unresolved void voided withdrawn";
+  return std::ranges::count(split_at(kVoid, ' '), folded(label)) > 0;
+}
+
 Names binary_labels(const Table& table, const Recipe& recipe) {
   const std::string& event = recipe.options.happened;
   if (!event.empty()) return {"not " + event, event};
   if (!recipe.thresholds.empty()) {
-    return {fmt::format("<= {}", recipe.thresholds[0]), fmt::format("> {}", recipe.thresholds[0])};
+    const Cut cut(recipe.options.thresholds);
+    const double amount = cut.amount.value_or(0);
+    Names labels = {fmt::format("{} {}", cut.opens_a_class() ? "<" : "<=", amount),
+                    fmt::format("{} {}", cut.opens_a_class() ? ">=" : ">", amount)};
+    if (recipe.event_is_below()) std::swap(labels[0], labels[1]);
+    return labels;
   }
   if (recipe.has_counts()) return {"failure", "success"};
   const Names& seen = table.outcomes_seen;

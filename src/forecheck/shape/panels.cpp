@@ -193,15 +193,16 @@ Shaped make_panels(Table table, const Recipe& recipe, const Progress& progress) 
   check_trial_total(table);
   Dataset dataset;
   if (!recipe.is_binary()) {
-    dataset.kind = (recipe.labels.empty() ? Kind::categories : Kind::ordered)(table.labels.size());
+    const bool has_order = !recipe.labels.empty() && recipe.options.always.empty();
+    dataset.kind = (has_order ? Kind::ordered : Kind::categories)(table.labels.size());
   }
   dataset.labels = recipe.is_binary() ? binary_labels(table, recipe) : table.labels;
   if (recipe.is_amount()) {
     dataset.kind = Kind::amounts();
     dataset.labels = {"amount"};
   }
-  dataset.outcome_name =
-      join(recipe.has_counts() ? recipe.amounts[kSuccesses] : recipe.outcome, ",");
+  dataset.outcome_name = join(recipe.has_counts() ? recipe.amounts[kSuccesses] : recipe.outcome,
+                              recipe.outcome_is_sum ? "+" : ",");
   dataset.checksums = table.checksums;
   std::vector<Submission> submissions = std::exchange(table.submissions, {});
   Shaped shaped{std::move(dataset), std::move(table)};

@@ -74,9 +74,12 @@ void survey(const Table& table, const Recipe& recipe, const Submission& own, std
   if (!first) return;
   const std::vector<Names>& sums = recipe.formulas[formula].sums;
   const auto moved = own.moved_certainties.find({formula, own.origin(*first)});
+  const std::string& always = recipe.options.always;
+  const std::size_t happened =
+      always.empty() ? own.outcomes[*first] : find_label(recipe.labels, always).value_or(0);
   column.first_impossible =
       table.locate(moved == own.moved_certainties.end() ? own.origin(*first) : moved->second,
-                   sums.empty() ? Names() : sums[sums.size() == 1 ? 0 : own.outcomes[*first]]);
+                   sums.empty() ? Names() : sums[sums.size() == 1 ? 0 : happened]);
 }
 
 /// Lists the rows of someone who answered few events, so that memory follows the rows read.

@@ -12,52 +12,67 @@ constexpr double kRounding = 1e-9;
 constexpr double kLeastOddsSum = 0.8;
 constexpr double kMostOddsSum = 2;
 
-[[noreturn]] void refuse_probability(const Chunk& chunk, std::size_t row, std::size_t column,
-                                     double value, bool percent) {
-  if (folded(chunk.text(row, 0)).starts_with("total")) {
-    chunk.refuse_cell(row, column, "is not a probability", "Remove the row of totals.");
+/// Judges by the whole column what it holds, and so what is likely to mend it.
+std::string advice_on(const Chunk& chunk, std::size_t row, std::size_t column,
+                      std::span<const double> values, bool percent) {
+  const std::string cell = chunk.text(row, column);
+  if (folded(chunk.text(row, 0)).starts_with("total")) return "Remove the row of totals.";
+  const double scale = percent ? 100 : 1;
+  const auto all_are = [&](const auto& test) {
+    return std::ranges::all_of(values, [&](double x) { return std::isnan(x) || test(x * scale); });
+  };
+  const bool is_alone = all_are([&](double x) { return x == values[row] * scale; });
+  const bool is_only_fault =
+      all_are([&](double x) { return x == values[row] * scale || (0 <= x && x <= scale); });
+  // Such as -1 or 999, among probabilities.
+  if (is_only_fault && !is_alone &&
+      (values[row] < 0 || cell.find_first_not_of("9.0") == std::string::npos)) {
+    return "If it means that there is no forecast, pass " + option("na", cell) + ".";
   }
-  if (!percent && 1 < value && value <= 100 && !chunk.text(row, column).ends_with('%')) {
-    chunk.refuse_cell(
-        row, column, "is not a probability between 0 and 1",
-        "If this column holds percentages, pass ⟦--percent⟧; if decimal odds, ⟦--odds⟧.");
+  if (!percent && !cell.ends_with('%') && all_are([](double x) { return 0 <= x && x <= 100; })) {
+    return all_are([](double x) { return x >= 1; })
+               ? "If this column holds percentages, pass ⟦--percent⟧; if decimal odds, ⟦--odds⟧."
+               : "If this column holds percentages, pass ⟦--percent⟧.";
   }
-  chunk.refuse_cell(
-      row, column,
-      percent ? "is not a percentage between 0 and 100" : "is not a probability between 0 and 1",
-      "Correct the cell or, if it means that there is no forecast, pass " +
-          option("na", chunk.text(row, column)) + ".");
+  if (!percent && all_are([](double x) { return x >= 1 || x <= -100; }))
+    return "If this column holds odds, pass ⟦--odds⟧.";
+  if (!is_only_fault && std::ranges::count_if(values, [](double x) { return x < 0; }) > 1)
+    return "If this column holds logarithms or log odds, turn them into probabilities first.";
+  return "Correct the cell, or name another column. If the rows hold quantiles of an amount, pass "
+         "⟦--quantile-level COL⟧, or leave them out with ⟦--where⟧.";
 }
 
+/// How a column's cells become probabilities.
+struct Scale {
+  const RecordOptions& options;
+  Notation notation;
+};
+
 /// Returns whether all are known to be above 0 and below 1.
-bool read_probabilities(const Chunk& chunk, std::size_t column, const RecordOptions& options,
+bool read_probabilities(const Chunk& chunk, std::size_t column, const Scale& scale,
                         std::vector<double>& out) {
-  if (!options.odds) {
-    chunk.read_numbers(column, options.percent ? Unit::kPercent : Unit::kFraction, out);
-    if (!find_rare(out, [](double p) { return !(p * (1 - p) > 0); })) return true;
-    if (const auto bad = find_rare(out, [](double p) { return p * (1 - p) < 0; })) {
-      refuse_probability(chunk, *bad, column, out[*bad], options.percent);
-    }
+  if (scale.options.odds) {
+    read_odds(chunk, column, scale.notation, out);
     return false;
   }
-  chunk.read_numbers(column, Unit::kAmount, out);
-  for (std::size_t row = 0; row < out.size(); ++row) {
-    if (out[row] < 1) {
-      chunk.refuse_cell(row, column, "is not decimal odds, which are at least 1",
-                        "Leave out ⟦--odds⟧ if the column holds probabilities; convert American or "
-                        "fractional odds first.");
-    }
-    out[row] = 1 / out[row];
+  const bool percent = scale.options.percent;
+  chunk.read_numbers(column, percent ? Unit::kPercent : Unit::kFraction, out);
+  if (!find_rare(out, [](double p) { return !(p * (1 - p) > 0); })) return true;
+  if (const auto bad = find_rare(out, [](double p) { return p * (1 - p) < 0; })) {
+    chunk.refuse_cell(
+        *bad, column,
+        percent ? "is not a percentage between 0 and 100" : "is not a probability between 0 and 1",
+        advice_on(chunk, *bad, column, out, percent));
   }
   return false;
 }
 
-void read_sum(const Chunk& chunk, const Columns& columns, const RecordOptions& options,
+void read_sum(const Chunk& chunk, const Columns& columns, const Scale& scale,
               std::vector<double>& out) {
-  read_probabilities(chunk, columns.front(), options, out);
+  read_probabilities(chunk, columns.front(), scale, out);
   std::vector<double> term;
   for (const std::size_t column : std::span(columns).subspan(1)) {
-    read_probabilities(chunk, column, options, term);
+    read_probabilities(chunk, column, scale, term);
     for (std::size_t row = 0; row < out.size(); ++row) {
       out[row] += term[row];
       if (out[row] > 1 + kRounding) {
@@ -72,15 +87,18 @@ void read_sum(const Chunk& chunk, const Columns& columns, const RecordOptions& o
 }  // namespace
 
 ForecastsRead read_forecasts(const Chunk& chunk, const std::vector<Columns>& sums,
-                             const RecordOptions& options, std::vector<double>& out) {
+                             const RecordOptions& options, Notation known,
+                             std::vector<double>& out) {
+  if (options.odds && known == Notation::kNone) known = notation_of(chunk, sums, options);
+  const Scale scale{options, known};
   const std::size_t classes = sums.size();
   if (classes == 1) {
-    if (sums[0].size() == 1) return {0, read_probabilities(chunk, sums[0][0], options, out)};
-    read_sum(chunk, sums.front(), options, out);
-    return {};
+    if (sums[0].size() == 1) return {0, read_probabilities(chunk, sums[0][0], scale, out), known};
+    read_sum(chunk, sums.front(), scale, out);
+    return {.notation = known};
   }
   std::vector<std::vector<double>> columns(classes);
-  for (std::size_t k = 0; k < classes; ++k) read_sum(chunk, sums[k], options, columns[k]);
+  for (std::size_t k = 0; k < classes; ++k) read_sum(chunk, sums[k], scale, columns[k]);
   out.clear();
   std::size_t renormalised = 0;
   std::vector<double> forecast(classes);
@@ -95,7 +113,7 @@ ForecastsRead read_forecasts(const Chunk& chunk, const std::vector<Columns>& sum
     renormalised += normalise(forecast, options, std::cref(refuse)) ? 1 : 0;
     for (const double p : std::span(forecast).last(width)) out.push_back(p);
   }
-  return {renormalised};
+  return {renormalised, false, known};
 }
 
 bool normalise(
@@ -105,11 +123,9 @@ bool normalise(
   if (std::isnan(sum)) std::ranges::fill(probabilities, kNoForecast);
   if (std::isnan(sum) || std::abs(sum - 1) <= kRounding) return false;
   if (options.odds && (sum < kLeastOddsSum || sum > kMostOddsSum)) {
-    refuse(
-        "odds", fmt::format("imply probabilities that sum to {:.6g}", sum),
-        fmt::format("The sum must be from {} to {}. Check that every category is listed and that "
-                    "the odds are decimal.",
-                    kLeastOddsSum, kMostOddsSum));
+    refuse("odds", fmt::format("imply probabilities that sum to {:.6g}", sum),
+           fmt::format("The sum must be from {} to {}. Check that every category is listed.",
+                       kLeastOddsSum, kMostOddsSum));
   }
   if (!options.odds && std::abs(sum - 1) > options.sum_tolerance + kRounding) {
     refuse("probabilities", fmt::format("sum to {:.6g}, not 1", sum),

@@ -43,10 +43,17 @@ Names candidates(const Recipe& recipe, const Header& header, const Role& role) {
   const auto exclude = [&](const Names& taken) {
     for (const std::string& name : taken) std::erase(found, name);
   };
+  // A file of outcomes may use a name that the forecasts' file uses for something else.
+  const bool has_two_files = !recipe.options.truth.empty();
+  if (has_two_files && role.name == kOutcomeRole.name) {
+    std::ranges::for_each(std::array{recipe.by, recipe.keys[kEvent], recipe.keys[kTime]}, exclude);
+    if (found.size() > 1) exclude(recipe.keys[kCategory]);
+    return found;
+  }
+  if (!has_two_files) exclude(recipe.outcome);
   for (const Formula& formula : recipe.formulas) std::ranges::for_each(formula.sums, exclude);
   std::ranges::for_each(recipe.amounts, exclude);
-  std::ranges::for_each(std::array{recipe.outcome, recipe.forecaster, recipe.keys[kCategory]},
-                        exclude);
+  std::ranges::for_each(std::array{recipe.forecaster, recipe.keys[kCategory]}, exclude);
   if (role.name != kTimeRole.name) {
     std::ranges::for_each(std::array{recipe.by, recipe.keys[kEvent], recipe.keys[kTime]}, exclude);
   }
@@ -81,8 +88,8 @@ Recipe with_named_columns(Recipe recipe, const Header& header, const Header* tru
   const auto one = [&](const std::string& name) {
     return name.empty() ? Names() : Names{header.names()[header.index(name)]};
   };
-  recipe.forecaster = one(options.forecaster);
-  recipe.by = header.columns(options.by);
+  const bool joins_files = options.forecaster == "@none" || options.forecaster == "@folder";
+  if (!joins_files || header.has(options.forecaster)) recipe.forecaster = one(options.forecaster);
   recipe.keys = {header.columns(options.time), header.columns(options.issued),
                  header.columns(options.event), one(options.category),
                  header.columns(options.segment)};
@@ -92,10 +99,17 @@ Recipe with_named_columns(Recipe recipe, const Header& header, const Header* tru
   recipe.keys[kPart] = one(options.quantile_level + options.member);
   recipe.amounts = {one(options.weight), one(options.successes), one(options.trials)};
   const Header& of_outcomes = truth != nullptr ? *truth : header;
-  recipe.outcome = of_outcomes.columns(options.outcome);
+  recipe.outcome_is_sum = options.outcome.find('+') != std::string::npos &&
+                          !options.thresholds.empty() && !of_outcomes.has(options.outcome);
+  recipe.outcome = of_outcomes.columns(options.outcome, recipe.outcome_is_sum ? '+' : ',');
   const auto is_column = [&](std::string_view name) {
     return header.has(name) || of_outcomes.has(name);
   };
+  for (const std::string& name : split_list(options.by, ',', is_column)) {
+    const Header& owner = header.has(name) || !is_column(name) ? header : of_outcomes;
+    recipe.by.push_back(owner.names()[owner.index(name)]);
+    if (&owner != &header) recipe.by_in_truth.push_back(recipe.by.back());
+  }
   for (const std::string& where : options.where) {
     recipe.conditions.emplace_back(where, is_column, options.date_format);
   }
@@ -159,9 +173,22 @@ void refuse_outcome_as_forecast(const Recipe& recipe) {
 }
 
 Recipe with_usual_forecast(Recipe recipe, const Header& header) {
-  if (!recipe.formulas.empty()) return recipe;
+  const RecordOptions& options = recipe.options;
+  const bool has_only_constants = options.forecast.empty() && !options.constant.empty();
+  if (has_only_constants) {
+    recipe.passed_over = candidates(recipe, header, kForecastRole);
+    std::erase_if(recipe.passed_over, [&](const std::string& name) {
+      return loose_name(name) == loose_name(options.baseline);
+    });
+  }
+  // A comparison needs someone to set a lone constant against.
+  const bool lacks_a_rival = recipe.purpose == ReadFor::kComparison &&
+                             recipe.formulas.size() == 1 && !recipe.passed_over.empty() &&
+                             !header.has(options.baseline);
+  if (!recipe.formulas.empty() && !lacks_a_rival) return recipe;
+  recipe.passed_over.clear();
   const Names column = choose(recipe, header, kForecastRole, true);
-  recipe.formulas.push_back({column.front(), {column}});
+  recipe.formulas.insert(recipe.formulas.begin(), {column.front(), {column}});
   return recipe;
 }
 
@@ -193,14 +220,17 @@ std::function<bool(std::string_view)> expected_names(const RecordOptions& option
   return [expected](std::string_view name) { return expected.contains(loose_name(name)); };
 }
 
+Names usual_times(const Header& header) { return usual_columns(header, kTimeRole); }
+
 Recipe make_recipe(const RecordOptions& options, ReadFor purpose, const Header& header,
                    const Header* truth) {
   Recipe named = with_named_columns(with_formulas({options, purpose}, header), header, truth);
   Recipe chosen = with_baseline(with_usual_forecast(std::move(named), header), header);
-  if (chosen.outcome.empty() && !chosen.has_counts()) {
+  if (chosen.outcome.empty() && !chosen.has_counts() && options.always.empty()) {
     chosen.outcome = choose(chosen, truth != nullptr ? *truth : header, kOutcomeRole, true);
   }
-  if (chosen.forecaster.empty()) chosen.forecaster = choose(chosen, header, kForecasterRole, false);
+  if (options.forecaster.empty())
+    chosen.forecaster = choose(chosen, header, kForecasterRole, false);
   Recipe recipe = with_classes(with_possible_series(with_time(std::move(chosen), header), truth));
   if (recipe.has(kEvent) && recipe.is_binary() && !recipe.has_counts()) {
     recipe.keys[kSide] = candidates(recipe, header, kSideRole);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "forecheck/core/stated.hpp"
+#include "forecheck/core/text.hpp"
 #include "forecheck/options/record.hpp"
 #include "forecheck/shape/condition.hpp"
 #include "forecheck/shape/read_for.hpp"
@@ -16,9 +17,11 @@ enum Key : std::uint8_t {
   kSegment,
   kSide,
   kSeries,
-  kNamed,    ///< The outcome's own cell, under kNameOrMark.
-  kRunners,  ///< No cell, but how many categories a forecast listed.
-  kPart,     ///< A quantile's level, or a member's name.
+  kTruthGroup,  ///< The columns of a group that only the truth file has.
+  kWholeEvent,  ///< Set aside while the truth is joined on part of it.
+  kNamed,       ///< The outcome's own cell, under kNameOrMark.
+  kRunners,     ///< No cell, but how many categories a forecast listed.
+  kPart,        ///< A quantile's level, or a member's name.
   kKeyCount
 };
 /// The numbers that a row may have beside its forecasts. kValue is the outcome, if an amount.
@@ -50,6 +53,7 @@ enum class OutcomeRule : std::uint8_t {
   kLabel,
   kThresholds,
   kOneHot,
+  kAlways,
   kNameOrMark,
   kAmount
 };
@@ -63,16 +67,19 @@ struct Recipe {
   Names labels = {};                         ///< Of the categories, where the options give them.
   Names outcome = {};
   OutcomeRule outcome_rule = OutcomeRule::kYesNo;
-  std::vector<double> thresholds = {};
+  std::vector<double> thresholds = {};  ///< Each is the greatest amount of a class.
+  bool outcome_is_sum = false;
   Transform transform = Transform::kNone;
   std::array<Names, kKeyCount> keys = {};
   std::array<Names, kAmountCount> amounts = {};
   Names by = {};
+  Names by_in_truth = {};  ///< Those of them that the forecasts lack.
   Names forecaster = {};
   std::vector<Condition> conditions = {};
   Names chosen_columns = {};  ///< By their usual names, each for the role beside it.
   Names chosen_roles = {};
   bool time_was_chosen = false;
+  Names passed_over = {};   ///< Usual for a forecast, but a constant was given in their place.
   Names long_periods = {};  ///< Such as a month, within which a chosen column of days may count.
 
   [[nodiscard]] bool has(Key key) const noexcept { return !keys[key].empty(); }
@@ -85,7 +92,17 @@ struct Recipe {
   [[nodiscard]] bool is_binary() const noexcept {
     return labels.empty() && !has(kCategory) && !is_amount();
   }
-  [[nodiscard]] bool is_long() const { return !forecaster.empty() || options.files.size() > 1; }
+  /// Whether files are joined, all together or by folder, rather than each being a forecaster.
+  [[nodiscard]] bool joins_files() const {
+    return forecaster.empty() && !options.forecaster.empty();
+  }
+  [[nodiscard]] bool is_long() const {
+    if (joins_files()) return options.forecaster == "@folder";
+    return !forecaster.empty() || options.files.size() > 1;
+  }
+  [[nodiscard]] bool event_is_below() const {
+    return is_binary() && trimmed(options.thresholds).starts_with('<');
+  }
   [[nodiscard]] bool for_verdicts() const noexcept { return purpose != ReadFor::kScores; }
   /// Whether verdicts need an order, and nothing has said what it is.
   [[nodiscard]] bool lacks_order() const noexcept {
@@ -100,6 +117,19 @@ void check_options(const RecordOptions& options, ReadFor purpose);
 
 /// Recognises the usual names of columns, and those that the options give.
 [[nodiscard]] std::function<bool(std::string_view)> expected_names(const RecordOptions& options);
+
+/// The columns whose names are usual for the time.
+[[nodiscard]] Names usual_times(const Header& header);
+
+/// One of the thresholds, such as <=0. With no sign, it is >.
+struct Cut {
+  std::string_view sign;
+  std::optional<double> amount;
+
+  explicit Cut(std::string_view text);
+  /// Whether an amount equal to it falls in the class above.
+  [[nodiscard]] bool opens_a_class() const { return sign == "<" || sign == ">="; }
+};
 
 /// `truth` is the header of the file of outcomes, or null.
 [[nodiscard]] Recipe make_recipe(const RecordOptions& options, ReadFor purpose,

@@ -77,7 +77,44 @@ Table keep_sides(Table table, RowList (*first_sides)(const Rows&, const Table&))
   return table;
 }
 
+/// How far each row's categories are turned. Rows that will be matched as one event get one coin.
+std::vector<Code> turns_of(const Table& table, const Rows& rows) {
+  const std::vector<Code>& events = rows.keys[kEvent];
+  const std::vector<Code>& times = rows.keys[kTime];
+  std::vector<Code> turns(rows.size);
+  for (std::size_t row = 0, first = 0; row < rows.size; ++row) {
+    const Code time = times.empty() ? 0 : times[row];
+    if (!times.empty() && time != times[first]) first = row;
+    const std::uint64_t name = events.empty() ? scrambled(time + 1) + (row - first)
+                                              : fingerprint(table.keys[kEvent][events[row]]);
+    turns[row] = static_cast<Code>(scrambled(scrambled(name)) % table.labels.size());
+  }
+  return turns;
+}
+
 }  // namespace
+
+Table hide_winners(Table table, const Recipe& recipe) {
+  if (recipe.outcome_rule != OutcomeRule::kAlways) return table;
+  const std::size_t classes = table.labels.size();
+  for (Submission& own : table.submissions) {
+    const std::vector<Code> turns = turns_of(table, own);
+    for (Column<double>& column : own.forecasts) {
+      std::vector<double> turned(column.begin(), column.end());
+      for (std::size_t row = 0; row < own.size; ++row) {
+        const std::span<double> forecast = std::span(turned).subspan(row * own.width, own.width);
+        if (own.width > 1) std::ranges::rotate(forecast, forecast.begin() + turns[row]);
+        if (own.width == 1 && turns[row] == 1) forecast[0] = 1 - forecast[0];
+      }
+      column = std::move(turned);
+    }
+    for (std::size_t row = 0; row < own.size; ++row)
+      own.outcomes[row] =
+          static_cast<Outcome>((own.outcomes[row] + classes - turns[row]) % classes);
+  }
+  for (std::size_t k = 0; k < classes; ++k) table.labels[k] = "side " + std::to_string(k + 1);
+  return table;
+}
 
 Table merge_named_sides(Table table, const Recipe& recipe) {
   if (!recipe.has(kSide)) return table;

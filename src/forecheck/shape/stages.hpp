@@ -37,6 +37,9 @@ void settle_category_outcomes(Table& table, const Table& forecasts, const Recipe
 [[nodiscard]] Table join_truth(Table table, const Recipe& recipe, Input input,
                                const Progress& progress);
 
+/// A part of join_truth(): splits the submissions by the group that the truth gives each event.
+void group_by_truth(Table& table, Table& truth, const Recipe& recipe);
+
 /// Replaces the codes of times by their ranks. Throws if the order is in doubt.
 [[nodiscard]] Table rank_times(Table table, const Recipe& recipe);
 
@@ -68,6 +71,10 @@ void settle_category_outcomes(Table& table, const Table& forecasts, const Recipe
 
 /// Puts each submission's rows in time order.
 [[nodiscard]] Table sort_by_time(Table table, const Recipe& recipe);
+
+/// Where one category always happened: deals each event's categories out to places by a coin, so
+/// that their order tells nothing.
+[[nodiscard]] Table hide_winners(Table table, const Recipe& recipe);
 
 /// Drops the history that comes after all of its group's events.
 [[nodiscard]] Table trim_history(Table table, const Recipe& recipe);

@@ -37,6 +37,21 @@ void Rows::list_origins() {
   std::iota(origins.begin(), origins.end(), first_origin);
 }
 
+Rows Rows::part(std::span<const RowIndex> rows) const {
+  Rows copy;
+  copy.size = rows.size();
+  copy.width = width;
+  copy.all_uncertain = all_uncertain;
+  for (const Column<double>& column : forecasts)
+    copy.forecasts.emplace_back(gather<double>(column, width, rows));
+  for (std::size_t i = 0; i < kAmountCount; ++i)
+    copy.amounts[i] = gather<double>(amounts[i], 1, rows);
+  for (std::size_t i = 0; i < kKeyCount; ++i) copy.keys[i] = gather<Code>(keys[i], 1, rows);
+  copy.outcomes = gather<Outcome>(outcomes, 1, rows);
+  for (const RowIndex row : rows) copy.origins.push_back(origin(row));
+  return copy;
+}
+
 void Rows::take(std::span<const RowIndex> rows) {
   for (Column<double>& column : forecasts) column = gather<double>(column, width, rows);
   for (std::vector<double>& column : amounts) column = gather<double>(column, 1, rows);

@@ -51,6 +51,8 @@ struct Rows {
 
   void list_origins();
 
+  /// A copy of these rows, in this order.
+  [[nodiscard]] Rows part(std::span<const RowIndex> rows) const;
   /// Keeps just these rows, in this order.
   void take(std::span<const RowIndex> rows);
   /// Keeps the rows that pass a test of their index, and returns how many did not.

@@ -39,15 +39,13 @@ std::vector<Code> rank(const std::vector<std::vector<double>>& parts) {
   return ranks;
 }
 
-/// The seconds at numbers that are dates as DDMMYYYY, MMDDYYYY or YYYYMMDD. Empty if any is not.
-std::vector<double> as_packed_dates(const std::vector<double>& numbers, DateOrder order) {
+/// The seconds at numbers that are dates as YYYYMMDD. Empty if any is not.
+std::vector<double> as_packed_dates(const std::vector<double>& numbers) {
   std::vector<double> dates;
   for (const double number : numbers) {
     const int digits = 1e6 <= number && number < 1e8 ? static_cast<int>(number) : 0;
-    const int year = order == kYearFirst ? digits / 10'000 : digits % 10'000;
-    const int rest = order == kYearFirst ? digits % 10'000 : digits / 10'000;
-    const double date = order == kDayFirst ? midnight(year, rest % 100, rest / 100)
-                                           : midnight(year, rest / 100, rest % 100);
+    const int year = digits / 10'000;
+    const double date = midnight(year, digits / 100 % 100, digits % 100);
     const bool is_date = digits == number && 1900 <= year && year < 2100 && !std::isnan(date);
     if (!is_date && number != kMissing) return {};
     dates.push_back(is_date ? date : kMissing);
@@ -75,7 +73,9 @@ class PartReader {
     if (model.order_in_doubt) values = settle_order(std::move(values), model, first);
     if (model.short_year) check_century(values, first);
     if (model.kind == Moment::Kind::kNumber && key_ == kTime) check_days(values, first);
-    if (model.kind == Moment::Kind::kNumber) check_packed_dates(values, first);
+    if (model.kind != Moment::Kind::kNumber) return values;
+    if (!recipe_.options.date_format.empty() && !format_fits_any_column()) refuse_misfit(first);
+    check_packed_dates(values, first);
     return values;
   }
 
@@ -92,8 +92,28 @@ class PartReader {
                      in_quotes(text_of(text(code))) + " " + problem, remedy);
   }
 
+  [[noreturn]] void refuse_misfit(Code code) const {
+    refuse(code, "does not fit " + option("date-format", recipe_.options.date_format),
+           "Correct the cell or the format, or leave out ⟦--date-format⟧.");
+  }
+
+  /// The format may be meant for another column than this one.
+  [[nodiscard]] bool format_fits_any_column() const {
+    for (const Key key : {kTime, kIssued}) {
+      const Dictionary& cells = table_.keys[key];
+      for (Code code = 0; code < cells.size(); ++code) {
+        for (const std::string_view cell : split_at(cells[code], kKeyJoint)) {
+          const std::optional<Moment> moment = parse_moment(cell, recipe_.options.date_format);
+          if (moment && moment->fits_format) return true;
+        }
+      }
+    }
+    return table_.timelines.resolved.is_dated;
+  }
+
   [[nodiscard]] Moment parse(Code code) const {
     const std::optional<Moment> moment = parse_moment(text(code), recipe_.options.date_format);
+    if (!moment && !recipe_.options.date_format.empty()) refuse_misfit(code);
     if (!moment) {
       refuse(
           code, "is not a date, a time or a number",
@@ -112,6 +132,8 @@ class PartReader {
       for (auto code = static_cast<Code>(chunk * kChunkRows); code < end; ++code) {
         if (missing_.has(text(code))) continue;
         const Moment moment = parse(code);
+        if (moment.fits_format != model.fits_format)
+          refuse_misfit(model.fits_format ? code : model_code);
         if (moment.kind != model.kind || moment.order_in_doubt != model.order_in_doubt) {
           refuse(code, "is not written like " + in_quotes(text_of(text(model_code))),
                  "Write all the times in one way, with a time zone in all or in none.");
@@ -188,19 +210,38 @@ class PartReader {
                option("time", join(columns, ",")) + ", or pass ⟦--file-order⟧ or ⟦--unordered⟧.");
   }
 
+  /// The seconds at each number if all are dates in this format, and otherwise empty.
+  [[nodiscard]] std::vector<double> as_dates(const std::vector<double>& numbers,
+                                             const std::string& format) const {
+    std::vector<double> dates;
+    for (Code code = 0; code < numbers.size(); ++code) {
+      double& date = dates.emplace_back(kMissing);
+      if (numbers[code] == kMissing) continue;
+      std::string cell = text_of(text(code));
+      if (format == "%m.%Y") cell = fmt::format("{:.4f}", numbers[code]);  // Zeros may be lost.
+      // As numbers, 2020.01 to 2020.12 are in order.
+      if (format == "%Y.%m" && cell.find(".0") != std::string::npos) return {};
+      const std::optional<Moment> moment = parse_moment(cell, format);
+      if (!moment || !moment->fits_format) return {};
+      date = moment->readings[0];
+      if (date < midnight(1900, 1, 1) || date >= midnight(2100, 1, 1)) return {};
+    }
+    return dates;
+  }
+
   /// As numbers, 01022020 would come before 02012020 whichever is the month.
   void check_packed_dates(const std::vector<double>& numbers, Code first) const {
     Names formats;
     bool reorders = false;
-    for (const DateOrder order : {kDayFirst, kMonthFirst}) {
-      const std::vector<double> dates = as_packed_dates(numbers, order);
+    for (const char* format : {"%d%m%Y", "%m%d%Y", "%m%Y", "%m.%Y", "%Y.%m"}) {
+      const std::vector<double> dates = as_dates(numbers, format);
       if (dates.empty()) continue;
-      formats.emplace_back(order == kDayFirst ? "%d%m%Y for day first" : "%m%d%Y for month first");
+      formats.push_back(option("date-format", format));
       reorders = reorders || rank({dates}) != rank({numbers});
     }
     if (!reorders) return;
     refuse(first, "and the other times could be numbers or dates, in different orders",
-           "Pass ⟦--date-format⟧ " + join(formats, ", or ") +
+           "Pass " + join(formats, " or ") +
                ". If they are numbers, sort the rows by them and pass ⟦--file-order⟧.");
   }
 
@@ -243,8 +284,7 @@ std::vector<double> seconds_of(std::vector<std::vector<double>>& parts,
     if (digits != kMissing && std::max(month, day) >= 100) return {};
     seconds.push_back(digits);
   }
-  if (is(0, Moment::Kind::kNumber))
-    seconds = as_packed_dates(are_numbers ? seconds : parts[0], kYearFirst);
+  if (is(0, Moment::Kind::kNumber)) seconds = as_packed_dates(are_numbers ? seconds : parts[0]);
   for (std::size_t code = 0; is(1, Moment::Kind::kClock) && code < seconds.size(); ++code)
     seconds[code] += parts[1][code];
   return seconds;
@@ -319,7 +359,8 @@ double slack_of(const Timelines& lines) {
 
 Table rank_times(Table table, const Recipe& recipe) {
   std::ranges::for_each(table.keys, &Dictionary::seal);  // Every file has been read.
-  Timelines lines{make_timeline(table, recipe, kTime), {}};
+  Timelines& lines = table.timelines;
+  lines.resolved = make_timeline(table, recipe, kTime);
   if (recipe.has_leads()) {
     rank_leads(table, recipe, lines);
   } else {
@@ -327,7 +368,6 @@ Table rank_times(Table table, const Recipe& recipe) {
   }
   lines.are_comparable =
       recipe.keys[kIssued] != recipe.keys[kTime] && can_compare(lines.resolved, lines.issued);
-  table.timelines = std::move(lines);
   return table;
 }
 

@@ -29,8 +29,10 @@ Table collect_truth(const Table& table, const Recipe& whole, Input input,
                 .outcome = whole.outcome,
                 .outcome_rule = whole.outcome_rule,
                 .thresholds = whole.thresholds,
+                .outcome_is_sum = whole.outcome_is_sum,
                 .transform = whole.transform};
   recipe.keys[kEvent] = whole.keys[kEvent];
+  recipe.keys[kTruthGroup] = whole.by_in_truth;
   if (can_place_events(table, whole, header)) {
     recipe.keys[kTime] = whole.keys[kTime];
     recipe.keys[kSeries] = whole.keys[kSeries];
@@ -199,8 +201,9 @@ Table with_history(Table table, Table truth) {
 
 Table join_on_events(Table table, const Recipe& recipe, Input input, const Progress& progress) {
   const Dictionary& events = table.keys[kEvent];
-  Table truth =
-      drop_unwanted_rows(collect_truth(table, recipe, std::move(input), progress), table, recipe);
+  Table truth = collect_truth(table, recipe, std::move(input), progress);
+  if (!recipe.by_in_truth.empty()) group_by_truth(table, truth, recipe);
+  truth = drop_unwanted_rows(std::move(truth), table, recipe);
   const auto has_forecast_event = [&](const Submission& own) {
     return own.size > 0 && std::ranges::min(own.keys[kEvent]) < events.size();
   };
@@ -238,16 +241,15 @@ Table join_on_some_columns(Table table, const Recipe& recipe, const Names& share
     }
     outcome_of[event] = table.keys[kEvent].add(join(parts, {&kKeyJoint, 1}));
   }
-  std::vector<std::vector<Code>> own_events;
   for (Submission& own : table.submissions) {
-    own_events.push_back(own.keys[kEvent]);
+    own.keys[kWholeEvent] = own.keys[kEvent];
     for (Code& event : own.keys[kEvent]) event = outcome_of[event];
   }
   Recipe coarse = recipe;
   coarse.keys[kEvent] = shared;
   table = join_on_events(std::move(table), coarse, std::move(input), progress);
-  for (std::size_t i = 0; Submission& own : table.submissions) {
-    if (!own.is_history) own.keys[kEvent] = std::move(own_events[i++]);
+  for (Submission& own : table.submissions) {
+    if (!own.is_history) own.keys[kEvent] = std::exchange(own.keys[kWholeEvent], {});
     for (std::size_t row = 0; own.is_history && row < own.size; ++row)
       own.keys[kEvent][row] = events.add(table.keys[kEvent][own.keys[kEvent][row]]);
   }
@@ -280,7 +282,7 @@ Input open_truth(const RecordOptions& options, const Progress& progress) {
 
 Table join_truth(Table table, const Recipe& recipe, Input input, const Progress& progress) {
   Names shared = recipe.keys[kEvent];
-  if (recipe.is_amount() || (!recipe.options.truth_key.empty() && table.runners.empty()))
+  if (table.runners.empty())
     std::erase_if(shared, [&](const std::string& name) { return !input.header.has(name); });
   if (shared.empty() || shared == recipe.keys[kEvent])
     return join_on_events(std::move(table), recipe, std::move(input), progress);

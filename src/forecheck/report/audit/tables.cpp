@@ -62,7 +62,7 @@ void add_figures(const ScoreResult& result, const Forecasters& shown, Prominence
   table.add("rows", shown, [](const auto* f) { return with_commas(f->rows); }, Align::kRight);
   if (anyone(result, [](const auto& f) { return f.dropped > 0; })) {
     table.add(
-        "dropped", shown, [](const auto* f) { return with_commas(f->dropped); }, Align::kRight);
+        "unscored", shown, [](const auto* f) { return with_commas(f->dropped); }, Align::kRight);
   }
   const int finest = rate_places(result, least == Prominence::kTable ? 4 : 3);
   for (const FigureInfo* score : scores_to_show(result, least)) {
@@ -139,7 +139,8 @@ std::string lone_scores(const ScoreResult& result) {
   }
   return fmt::format(
       "On {}{}: {}", count_of(forecaster.rows, "row"),
-      forecaster.dropped == 0 ? "" : " (" + with_commas(forecaster.dropped) + " dropped)", figures);
+      forecaster.dropped == 0 ? "" : " (" + with_commas(forecaster.dropped) + " unscored)",
+      figures);
 }
 
 }  // namespace forecheck::report

@@ -1,0 +1,100 @@
+#include "forecheck/screen/traps.hpp"
+
+namespace forecheck::reading {
+namespace {
+
+/// Calls visit(forecast, outcome) for each forecast that was made, while it returns true.
+template <class Visit>
+void for_each_answer(const Panel& panel, const ForecastColumn& column, std::size_t width,
+                     const Visit& visit) {
+  for (std::size_t i = 0; i * width < column.forecasts.size(); ++i) {
+    const std::span<const double> forecast(&column.forecasts[i * width], width);
+    const Outcome outcome = panel.outcomes[column.rows.empty() ? i : column.rows[i]];
+    if (!std::isnan(forecast[0]) && !visit(forecast, outcome)) return;
+  }
+}
+
+/// The names of the forecasters who pass a test in some panel.
+template <class Test>
+Names those_who(const Dataset& dataset, const Test& test) {
+  Dictionary seen;
+  Names names;
+  for (const Panel& panel : dataset.panels) {
+    for (const ForecastColumn& column : panel.forecasters) {
+      if (test(panel, column) && seen.add(column.name) == names.size())
+        names.push_back(column.name);
+    }
+  }
+  return names;
+}
+
+/// Probabilities that were read as percentages crowd under 1%, and come true a hundred times too
+/// often.
+bool has_unscaled_cells(const Panel& panel, const ForecastColumn& column) {
+  constexpr double kLeastExcess = 20;
+  std::size_t under = 0;
+  std::size_t just_over = 0;
+  double expected = 0;
+  double seen = 0;
+  for_each_answer(panel, column, 1, [&](std::span<const double> forecast, Outcome outcome) {
+    const double p = forecast[0];
+    just_over += 0.01 < p && p <= 0.03 ? 1 : 0;
+    if (0.001 <= p && p < 0.01) {
+      ++under;
+      expected += p;
+      seen += outcome;
+    }
+    return true;
+  });
+  return under >= 2 && under > just_over && seen >= kLeastExcess * expected;
+}
+
+/// Whether the squared error is under a share of what the outcomes' own frequencies would get.
+bool is_nearly_perfect(const Panel& panel, const ForecastColumn& column, std::size_t width,
+                       double share) {
+  constexpr double kFewestSurprises = 4;
+  const double most = share * static_cast<double>(panel.outcomes.size());
+  std::array<double, kMaxClasses> counts = {};
+  double error = 0;
+  double rows = 0;
+  for_each_answer(panel, column, width, [&](std::span<const double> forecast, Outcome outcome) {
+    error += 2 * std::pow(1 - probability_of(forecast, outcome), 2);  // At least the Brier score.
+    ++counts[outcome];
+    ++rows;
+    return error <= most;
+  });
+  if (rows - std::ranges::max(counts) < kFewestSurprises) return false;
+  double uncertainty = rows;
+  for (const double count : counts) uncertainty -= count * count / rows;
+  return error < share * uncertainty;
+}
+
+}  // namespace
+
+Diagnostics wrong_scale(const Shaped& shaped, const Recipe& recipe) {
+  if (recipe.options.odds && recipe.is_binary()) return {warning("odds_margin")};
+  if (!recipe.options.percent) return {};
+  const auto is_large = [](const Panel& /*panel*/, const ForecastColumn& column) {
+    return std::ranges::any_of(column.forecasts, [](double p) { return p > 0.01; });
+  };
+  if (those_who(shaped.dataset, is_large).empty()) return {warning("needless_percent")};
+  const Names names = recipe.is_binary() ? those_who(shaped.dataset, has_unscaled_cells) : Names();
+  if (names.empty()) return {};
+  return {warning("two_scales", {{"names", names}})};
+}
+
+Diagnostics too_good(const Shaped& shaped, const Recipe& recipe) {
+  // A classifier may be this good, but the last of several prices has usually been settled.
+  const bool took_last = recipe.options.keep == "last" && shaped.table.ledger.repeats > 0;
+  const double share = took_last ? 0.05 : 0.01;
+  if (recipe.is_amount()) return {};
+  const Names names = those_who(shaped.dataset, [&](const Panel& panel, const auto& column) {
+    return is_nearly_perfect(panel, column, shaped.dataset.kind.width(), share);
+  });
+  if (names.empty()) return {};
+  return {{took_last ? Severity::kDoubt : Severity::kWarning,
+           "too_good",
+           {{"names", names}, {"took_last", took_last}}}};
+}
+
+}  // namespace forecheck::reading
