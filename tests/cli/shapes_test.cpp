@@ -40,7 +40,8 @@ TEST(Cases, HaveTheirBrierScores) {
       {"american-longshots.csv --forecast line --outcome won --odds", {0.2029}},
       {"season-?.csv --categories book:H=OH,D=OD,A=OA --odds --outcome FTR --forecaster @none",
        {0.5949}},
-      {"hub/*/*.csv --forecaster @folder --category output_type_id --forecast value --event "
+      {"hub/*/*.csv --forecaster @folder --time target_end_date "
+       "--category output_type_id --forecast value --event "
        "location,horizon,target_end_date --truth hub/oracle.csv --outcome oracle_value",
        {0.13, 0.41}},
       {"american-odds.csv --categories Red=red_odds,Blue=blue_odds --outcome winner --odds",

@@ -143,7 +143,8 @@ TEST(Outcomes, LabelsNeedHappened) {
   const Worded dataset = read_text(text, "--happened rain");
   EXPECT_THAT(dataset.panels.at(0).outcomes, ElementsAre(1, 0, 1, 0));
   EXPECT_THAT(dataset.labels, ElementsAre("not rain", "rain"));
-  EXPECT_THAT(dataset.notes, Contains(R"(The outcomes "dry", "snow" all count as not "rain".)"));
+  EXPECT_THAT(dataset.warnings,
+              Contains(HasSubstr(R"(The outcomes "dry", "snow" all count as not "rain".)")));
   EXPECT_THAT(refusal(text, "--happened rian"), HasSubstr("no outcome is"));
 }
 

@@ -54,8 +54,10 @@ Result with_commands(Result result, const char* job, const RecordOptions& record
   for (Diagnostic& one : result.diagnostics) {
     const auto advice = one.arguments.find("try");
     if (one.severity != Severity::kWithholds || advice == one.arguments.end()) continue;
+    const auto& flags = std::get<std::vector<std::string>>(advice->second);
+    if (flags.empty()) continue;
     RecordOptions mended = record;
-    for (const std::string& flag : std::get<std::vector<std::string>>(advice->second)) {
+    for (const std::string& flag : flags) {
       const std::size_t space = flag.find(' ');
       const OptionGroups groups = describe(mended);
       find_option(groups, flag.substr(0, space))

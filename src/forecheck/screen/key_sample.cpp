@@ -77,14 +77,15 @@ KeySample::Numbered KeySample::numbered(std::span<const std::size_t> columns) co
   return key;
 }
 
-/// How often a value's outcome is not the one that it last had, as a share of what chance gives.
+/// How often a value's outcome is not the one that it first had, as a share of what chance gives.
 double KeySample::mixing(const Numbered& key) const {
-  std::vector<Outcome> last(key.count, kNoOutcome);
+  std::vector<Outcome> firsts(key.count, kNoOutcome);
   std::array<std::size_t, kMaxClasses> counts = {};
   std::size_t changes = 0;
   for (std::size_t row = 0; row < outcomes_.size(); ++row) {
-    const Outcome before = std::exchange(last[key.codes[row]], outcomes_[row]);
-    changes += before != kNoOutcome && before != outcomes_[row] ? 1 : 0;
+    Outcome& first = firsts[key.codes[row]];
+    if (first == kNoOutcome) first = outcomes_[row];
+    changes += first == outcomes_[row] ? 0 : 1;
     ++counts[outcomes_[row]];
   }
   double by_chance = 1;

@@ -142,8 +142,9 @@ Diagnostic RepeatSample::hidden_event(const KeySample::Found& found, bool has_bl
   // A column with gaps, or a value with two outcomes, would be refused as the key.
   Names key = has_blanks ? Names() : first_rows_.completed(found.columns);
   if (key == found.columns && !found.recurrence.all_steady) key.clear();
-  Names to_try = {key.empty() ? "event COL,COL" : "event " + join(key, ",")};
-  if (recipe_.lacks_order()) to_try.emplace_back("file-order");
+  Names to_try;
+  if (!key.empty()) to_try.push_back("event " + join(key, ","));
+  if (!key.empty() && recipe_.lacks_order()) to_try.emplace_back("file-order");
   return {Severity::kWithholds,
           "hidden_event",
           {{"columns", found.columns},
