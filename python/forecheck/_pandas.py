@@ -25,7 +25,9 @@ def _is_nested(value: Any) -> bool:
 
 def _spelled_items(name: str, cells: Sequence[Any]) -> Iterator[tuple[str, list[str | None]]]:
     """Those of short lists of numbers."""
-    lists = [cell if isinstance(cell, list) or getattr(cell, "ndim", 0) else [] for cell in cells]
+    lists: list[Any] = [
+        c if isinstance(c, list) or getattr(c, "ndim", 0) > 0 else [] for c in cells
+    ]
     width = max(map(len, lists))
     if width <= MOST_ITEMS and all(isinstance(x, Real | None) for items in lists for x in items):
         for k in range(width):

@@ -151,7 +151,7 @@ void Logistic::move(const Step& step, double length) {
 }
 
 double Logistic::fit(const LogisticRows& rows, double tolerance, double needed) {
-  constexpr int kMostPasses = 200;
+  constexpr int kMostNewtonPasses = 200;
   constexpr double kLongestMove = 5;  // Far from the maximum, Newton's steps can be absurd.
   Sums sums = sums_of(rows);
   for (int passes = 0;;) {
@@ -172,12 +172,12 @@ double Logistic::fit(const LogisticRows& rows, double tolerance, double needed) 
       return upper;
     }
     const double before = sums.log_likelihood;
-    for (sums = sums_of(rows); ++passes < kMostPasses && !(sums.log_likelihood >= before);
+    for (sums = sums_of(rows); ++passes < kMostNewtonPasses && !(sums.log_likelihood >= before);
          sums = sums_of(rows)) {
       length /= 2;
       move(step, -length);
     }
-    if (passes >= kMostPasses) return upper;
+    if (passes >= kMostNewtonPasses) return upper;
   }
 }
 
