@@ -38,8 +38,8 @@ std::string errors_sentence(const AuditResult& result) {
     return fmt::format("A claim that is false would be made at most {:g}% of the time, {}.",
                        100 * result.level, looks);
   return fmt::format(
-      "Judging {} at once can raise the evidence needed, so that at most {:g}% of each kind of "
-      "claim is expected to be false (e-BH), {}.",
+      "Judging {} at once can raise the bar, so that at most {:g}% of each kind of claim should be "
+      "false (e-BH), {}.",
       with_commas(judged), 100 * result.level, looks);
 }
 
@@ -103,8 +103,7 @@ std::vector<std::string> assumption_sentences(const AuditResult& result) {
         return f.claims.knowledge.suffices() && !f.rivals.empty() &&
                (f.rivals.back() >= Rival::kSeries || f.of_amounts);
       })) {
-    sentences.back() +=
-        " Against patterns, such as a season or a jump, that rate is measured, not proved.";
+    sentences.back() += " For seasons and the like, that is only measured.";
   }
   if (std::string sentence = dependence_sentence(result); !sentence.empty())
     sentences.push_back(std::move(sentence));
