@@ -123,7 +123,9 @@ TEST(Corp, PoolsTiesBeforeFittingWhateverTheirOrder) {
 TEST(Corp, ItsPartsSumToBrierAndItsAucCountsPairs) {
   RandomStream coins(kSeed, Purpose::kSource);
   for (int trial = 0; trial < 200; ++trial) {
-    const auto [kind, y, p, baseline, frame] = tied_record(coins, 1 + coins.below(60));
+    const OwnedRecord record = tied_record(coins, 1 + coins.below(60));
+    const std::vector<double>& p = record.forecasts;
+    const std::vector<Outcome>& y = record.outcomes;
     double pairs = 0;
     double won = 0;
     double brier = 0;
