@@ -54,7 +54,7 @@ class Check:
 
     def __call__(self, forecasts: bytes, outcomes: bytes, width: int, seed: int) -> bool:
         forecast = np.frombuffer(forecasts).copy()
-        outcome = np.frombuffer(outcomes, np.uint8).astype(np.int64)
+        outcome = np.frombuffer(outcomes, np.uint16).astype(np.int64)
         coins = {"rng": np.random.default_rng(seed)} if self.has_coins else {}
         pair = [forecast.reshape(-1, width) if width > 1 else forecast, outcome]
         passed = self.function(*(pair[::-1] if self.outcomes_first else pair), **coins)

@@ -36,6 +36,11 @@ class RecordOptions(RunOptions, total=False):
     category: "Column | None"
     order: str | Sequence[Label] | None
     baseline: "Column | None"
+    crowd: bool
+    baseline_odds: "Column | None"
+    top_label: bool
+    predicted: "Column | None"
+    logprob: bool
     percent: bool
     odds: bool
     odds_format: Literal["decimal", "american"] | None
@@ -60,7 +65,7 @@ class RecordOptions(RunOptions, total=False):
     file_order: bool
     unordered: bool
     event: "Column | None"
-    keep: Literal["first", "last"] | None
+    keep: Literal["first", "last", "average"] | None
     issued: "Column | None"
     drop_late: bool
     lead: int | str | None
@@ -73,7 +78,10 @@ class RecordOptions(RunOptions, total=False):
     successes: "Column | None"
     by: "Column | None"
     where: str | Sequence[str] | None
+    min_rows: int | None
     weight: "Column | None"
+    hub: FilePath | None
+    target: str | None
     na: Label | Sequence[Label] | None
     sheet: str | None
     delimiter: str | None
@@ -86,6 +94,11 @@ class ScoreOptions(RecordOptions, total=False):
 
 
 class CompareOptions(ScoreOptions, total=False):
+    rank: str | None
+    against: str | None
+    require: str | Sequence[str] | None
+    decoys: bool
+    seed: int
     level: float
     final: bool
 
@@ -97,6 +110,8 @@ class ReplayOptions(ScoreOptions, total=False):
 class AuditOptions(ScoreOptions, total=False):
     require: str | Sequence[str] | None
     rule: Player | None
+    scan: str | Sequence[str] | None
+    last: int | None
     level: float
     seed: int
     curves: bool

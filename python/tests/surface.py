@@ -108,7 +108,7 @@ def python_names() -> Iterator[str]:
             if parameter.kind is not parameter.KEYWORD_ONLY:
                 yield f"python: {name}({parameter.name}) in place {place}"
     for name, kind in vars(forecheck.results).items():
-        if getattr(kind, "__module__", "") == "forecheck.results":
+        if getattr(kind, "__module__", "").startswith(("forecheck.results", "forecheck._results_")):
             members = [*typing.get_type_hints(kind), *dir(kind)]
             yield from (f"python: results.{name}.{m}" for m in members if not m.startswith("_"))
 

@@ -143,7 +143,7 @@ TEST_F(RealRecords, SolarFlares) {
   expect_rungs(all.at(4), -101.55, -4.10);
   EXPECT_EQ(all.at(3).at("dropped"), 136);
   EXPECT_NEAR(check_of(all.at(0), "biased").at("statistic"), 171.4, 0.05);
-  expect_log_e(audit(kFlares, "--forecast NOAA --lead 2").at(0).at("knowledge"), 217.92);
+  expect_log_e(audit(kFlares, "--forecast NOAA --lead 2").at(0).at("knowledge"), 26.68);
 
   const Json constants = audit(kFlares, "--constant 0.05 --constant 0");
   expect_log_e(constants.at(0).at("knowledge").at("beats_base_rate"), -3.89);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "forecheck/api/challenge.hpp"
 #include "forecheck/api/option.hpp"
 #include "forecheck/api/plan.hpp"
@@ -11,6 +13,10 @@
 // A row for each member of an options struct, grouped by task. The rows point into the struct.
 
 namespace forecheck {
+
+inline constexpr std::string_view kLevelHelp = "The chance of a false alarm that you accept";
+inline constexpr std::string_view kFinalHelp =
+    "The record is complete: decide by one approximate look";
 
 [[nodiscard]] OptionGroups describe(RecordOptions& o);
 /// For the record of an attack, where the name trials is taken.

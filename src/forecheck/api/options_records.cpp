@@ -1,12 +1,6 @@
 #include "forecheck/api/descriptions.hpp"
 
 namespace forecheck {
-namespace {
-
-constexpr std::string_view kLevelHelp = "The chance of a false alarm that you accept";
-constexpr std::string_view kFinalHelp = "The record is complete: decide by one approximate look";
-
-}  // namespace
 
 // Rows are easier to scan, and to merge, when they are not packed.
 // clang-format off
@@ -23,6 +17,11 @@ OptionGroups describe(RecordOptions& o) {
       {"category", "COL", &o.category, "Long form: a row for each category of an event"},
       {"order", "A,B,C", &o.order, "The order of those categories, if they have one"},
       {"baseline", "COL|NAME", &o.baseline, "A column or forecaster that the others have to beat", kCommon},
+      {"crowd", "", &o.crowd, "The baseline is the median of the other forecasters"},
+      {"baseline-odds", "COL", &o.baseline_odds, "The baseline is a market, whose odds are in this column"},
+      {"top-label", "", &o.top_label, "Judge the confidence in the likeliest class"},
+      {"predicted", "COL", &o.predicted, "The class that each row's probability is for"},
+      {"logprob", "", &o.logprob, "Forecasts are natural logarithms of probabilities"},
       {"percent", "", &o.percent, "Forecasts run from 0 to 100"},
       {"odds", "", &o.odds, "Forecasts are odds (2.5, +150 or 3/2); categories lose their margin"},
       {"odds-format", "decimal|american", &o.odds_format, "What odds such as 150 are, if nothing else tells"},
@@ -66,52 +65,16 @@ OptionGroups describe(RecordOptions& o) {
     {"Rows", {
       {"by", "COL[,COL]", &o.by, "Give a result for each group", kCommon},
       {"where", "'COL=VALUE'", &o.where, "Keep these rows; also != < <= > >=; may repeat"},
+      {"min-rows", "N", &o.min_rows, "Leave out those with fewer forecasts than this"},
       {"weight", "COL", &o.weight, "Weigh the rows (score only)"}}},
     {"File format", {
+      {"hub", "DIR", &o.hub, "Read a hubverse folder, in place of files"},
+      {"target", "NAME", &o.target, "Which of the hub's targets to read"},
       {"na", "TEXT", &o.na, "One more spelling of a missing value; may repeat"},
       {"sheet", "NAME", &o.sheet, "Which sheet of a workbook to read"},
       {"delimiter", "CHAR", &o.delimiter, "What separates cells, if that is ambiguous"},
       {"encoding", "NAME", &o.encoding, "The text's encoding (UTF-8), such as windows-1252"},
       {"date-format", "FORMAT", &o.date_format, "How to read dates, such as %d/%m/%Y"}}}};
-}
-
-OptionGroups describe(AuditOptions& o) {
-  using enum Use;
-  return {
-    {"Verdicts", {
-      {"require", "CHECK", &o.require, "A check that all have to pass, such as knowledge; may repeat", kCommon},
-      {"rule", "'CONDITION'", &o.rule, "One more check, named rule, such as 'ece < 0.05 and auc > 0.7'"},
-      {"level", "P", &o.level, kLevelHelp},
-      {"final", "", &o.final, kFinalHelp},
-      {"seed", "N", &o.seed, "For the decoys' coins, and for shuffling unordered rows"},
-      {"curves", "", &o.curves, "Add the reliability curve and evidence over time to the JSON"}}}};
-}
-
-OptionGroups describe(CompareOptions& o) {
-  return {
-    {"Verdicts", {
-      {"level", "P", &o.level, kLevelHelp, Use::kCommon},
-      {"final", "", &o.final, kFinalHelp}}}};
-}
-
-OptionGroups describe(PlanOptions& o) {
-  using enum Use;
-  return {
-    {"To show knowledge", {
-      {"base-rate", "P", &o.base_rate, "How often the event happens", kCommon},
-      {"gain", "X", &o.gain, "The Brier score that the forecasts save on the base rate's", kCommon},
-      {"skill", "X", &o.skill, "The gain, as a share of the base rate's score", kCommon}}},
-    {"To show that one forecaster beats another", {
-      {"advantage", "X", &o.advantage, "The difference in their Brier scores", kCommon},
-      {"sd", "X", &o.sd, "The standard deviation of that difference on one row", kCommon}}},
-    {"For a theorem's check", {
-      {"check", "CHECK", &o.check, "biased(alpha=A, beta=B), or segment(k=K)"},
-      {"distance", "X", &o.distance, "For segment: the distance from the truth to certify"}}},
-    {"The study", {
-      {"level", "P", &o.level, kLevelHelp, kCommon},
-      {"power", "P", &o.power, "The chance of success that you want", kCommon},
-      {"lead", "H", &o.lead, "Forecasts will be made H steps ahead", kCommon},
-      {"rows-per-step", "N", &o.rows_per_step, "N rows will share each time, and may depend on each other", kCommon}}}};
 }
 // clang-format on
 

@@ -5,7 +5,8 @@
 
 namespace forecheck {
 
-inline constexpr std::size_t kMaxClasses = 255;
+inline constexpr std::size_t kMaxClasses = 255;            ///< In a game.
+inline constexpr std::size_t kMaxClassesInRecord = 32767;  ///< In a record that is read.
 
 /// Numbers in one forecast: Pr[1] alone for two classes, otherwise one for each class.
 [[nodiscard]] constexpr std::size_t forecast_width(std::size_t classes) noexcept {

@@ -12,7 +12,7 @@
 namespace forecheck {
 
 /// The index of the class that happened. In a binary record, 1 is the event.
-using Outcome = std::uint8_t;
+using Outcome = std::uint16_t;
 
 /// Fills the numbers of a row that has an outcome but no forecast. Such a row is history only.
 inline constexpr double kNoForecast = std::numeric_limits<double>::quiet_NaN();

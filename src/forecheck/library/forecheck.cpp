@@ -1,5 +1,7 @@
 #include "forecheck/library/forecheck.hpp"
 
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 
 #include <limits>
@@ -82,8 +84,13 @@ class FunctionCheck final : public Check {
 
   [[nodiscard]] Verdict judge(Figures& figures, RandomStream& coins) override {
     const Record& record = figures.scored();
+    if (record.kind.classes > kMaxClasses) {
+      throw InputError(fmt::format("a function cannot judge more than {} classes", kMaxClasses),
+                       "Write the check as a rule.");
+    }
+    const std::vector<std::uint8_t> outcomes(record.outcomes.begin(), record.outcomes.end());
     return verdict_of_function(passes_(
-        {record.forecasts, record.outcomes, record.width(), [&coins] { return coins.uniform(); }}));
+        {record.forecasts, outcomes, record.width(), [&coins] { return coins.uniform(); }}));
   }
 
  private:

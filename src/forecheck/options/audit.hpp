@@ -1,10 +1,15 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
+
 #include <vector>
+
+#include "forecheck/options/compare.hpp"
 
 // Installed. Later releases add members, and keep the order of those that are here.
 
@@ -22,12 +27,9 @@ struct AuditOptions {
 
   /// Not an option, and no promise: forecheck sets it when a function takes the rule's place.
   std::function<std::unique_ptr<Check>()> own_check = {};
-};
 
-struct CompareOptions {
-  double level = 0.05;
-  bool curves = false;  ///< Also work out what the charts need.
-  bool final = false;   ///< Decide by one approximate look.
+  std::string scan = {};                 ///< Columns in which to look for failing subgroups.
+  std::optional<std::size_t> last = {};  ///< Judge only this many steps, with the rest as history.
 };
 
 }  // namespace forecheck

@@ -78,7 +78,20 @@ struct RecordOptions {
   std::string transform = {};
   bool sort_quantiles = false;
 
+  // Tournaments, markets and hubs.
+  bool crowd = false;
+  std::string baseline_odds = {};
+  std::optional<std::size_t> min_rows = {};
+  std::string hub = {};
+  std::string target = {};
+
+  // Classifiers.
+  bool top_label = false;
+  std::string predicted = {};
+  bool logprob = false;
+
   // The rest are not options, and no promise: forecheck sets them itself.
+  std::vector<std::string> attributes = {};  ///< Columns to keep beside each event.
   bool checksums = false;      ///< Take each file's SHA-256 as it is read, for a report.
   bool one_of_groups = false;  ///< Other groups are read apart, so this one may have no rows.
   /// Asked first for each of `files`, and for `truth`.

@@ -53,8 +53,7 @@ void share_outcomes(const Table& table, const Recipe& recipe, std::span<Submissi
 
 Table drop_rows_without_outcome(Table table) {
   for (Submission& own : table.submissions) {
-    if (own.size == 0 || std::memchr(own.outcomes.data(), kNoOutcome, own.size) == nullptr)
-      continue;
+    if (std::count(own.outcomes.data(), own.outcomes.data() + own.size, kNoOutcome) == 0) continue;
     own.without_outcome =
         own.keep_if([&](RowIndex row) { return own.outcomes[row] != kNoOutcome; });
     table.ledger.without_outcome += own.without_outcome;

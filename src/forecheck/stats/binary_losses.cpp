@@ -24,8 +24,8 @@ std::size_t add_vectors(Tag tag, const BinaryRows& rows, std::size_t i, std::spa
   auto brier = hn::Zero(tag);
   auto spherical = hn::Zero(tag);
   for (; i + lanes <= rows.size(); i += lanes) {
-    const auto bytes = hn::LoadU(hn::Rebind<Outcome, Tag>(), &rows.outcomes[i]);
-    const auto y = hn::PromoteTo(tag, hn::PromoteTo(hn::Rebind<std::int32_t, Tag>(), bytes));
+    const auto narrow = hn::LoadU(hn::Rebind<Outcome, Tag>(), &rows.outcomes[i]);
+    const auto y = hn::PromoteTo(tag, hn::PromoteTo(hn::Rebind<std::int32_t, Tag>(), narrow));
     const auto p = hn::LoadU(tag, &rows.forecasts[i]);
     const auto weight = rows.weights.empty() ? one : hn::LoadU(tag, &rows.weights[i]);
     const auto right = hn::IfThenElse(hn::Eq(y, one), p, hn::Sub(one, p));

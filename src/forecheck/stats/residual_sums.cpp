@@ -22,8 +22,8 @@ std::size_t add_residuals(Tag tag, const BinaryRows& rows, std::size_t i, Residu
   auto tilted = variance;
   auto tilted_variance = variance;
   for (; i + hn::Lanes(tag) <= rows.size(); i += hn::Lanes(tag)) {
-    const auto bytes = hn::LoadU(hn::Rebind<Outcome, Tag>(), &rows.outcomes[i]);
-    const auto y = hn::PromoteTo(tag, hn::PromoteTo(hn::Rebind<std::int32_t, Tag>(), bytes));
+    const auto narrow = hn::LoadU(hn::Rebind<Outcome, Tag>(), &rows.outcomes[i]);
+    const auto y = hn::PromoteTo(tag, hn::PromoteTo(hn::Rebind<std::int32_t, Tag>(), narrow));
     const auto p = hn::LoadU(tag, &rows.forecasts[i]);
     const auto v = hn::Mul(p, hn::Sub(one, p));
     const auto tilt = hn::Sub(one, hn::Add(p, p));

@@ -164,8 +164,8 @@ HWY_INLINE void store_binary_forecasts(const double* totals, const Outcome* outc
   const Vector one = hn::Set(tag, 1);
 #pragma GCC unroll 4
   for (std::size_t i = 0; i < kStretchTurns; i += kLanes) {
-    const auto bytes = hn::LoadU(hn::Rebind<Outcome, Wide>(), outcomes + i);
-    const Vector y = hn::PromoteTo(tag, hn::PromoteTo(hn::Rebind<std::int32_t, Wide>(), bytes));
+    const auto narrow = hn::LoadU(hn::Rebind<Outcome, Wide>(), outcomes + i);
+    const Vector y = hn::PromoteTo(tag, hn::PromoteTo(hn::Rebind<std::int32_t, Wide>(), narrow));
     const Vector given = hn::Div(hn::LoadU(tag, totals + i + 1), hn::LoadU(tag, totals + i));
     const Vector p = hn::Abs(hn::Sub(hn::Sub(one, y), given));
     const Vector count = hn::Round(hn::MulAdd(p, units, hn::Set(tag, kOffTheHalf)));
@@ -267,7 +267,7 @@ KernelOutput forecast_games(const KernelInput& input, GameBatch& batch, Seat sea
 
 void split_all_words(std::size_t turn_length, std::size_t row_length, GameBatch& batch) {
   const hn::CappedTag<std::int32_t, kStretchTurns> tag;
-  const hn::Rebind<Outcome, decltype(tag)> bytes;
+  const hn::Rebind<Outcome, decltype(tag)> narrow;
   const auto per_turn = hn::Set(tag, static_cast<std::int32_t>(turn_length));
   const auto per_word = hn::Set(tag, static_cast<std::int32_t>(row_length));
   const std::size_t stride = batch.padded_turns();
@@ -278,7 +278,7 @@ void split_all_words(std::size_t turn_length, std::size_t row_length, GameBatch&
     const auto step = hn::Mul(hn::Set(tag, static_cast<std::int32_t>(hn::Lanes(tag))), per_turn);
     for (std::size_t turn = 0; turn < stride; turn += hn::Lanes(tag)) {
       const auto words = hn::LoadU(tag, rows + turn);
-      hn::StoreU(hn::DemoteTo(bytes, hn::And(words, hn::Set(tag, 1))), bytes, outcomes + turn);
+      hn::StoreU(hn::DemoteTo(narrow, hn::And(words, hn::Set(tag, 1))), narrow, outcomes + turn);
       hn::StoreU(hn::Add(starts, hn::Mul(words, per_word)), tag, rows + turn);
       starts = hn::Add(starts, step);
     }

@@ -1,0 +1,67 @@
+"""The result of `compare`."""
+
+from collections.abc import Iterator
+
+from forecheck._result import ChartedResult, Fields, Row, flattened
+
+
+class Place(Fields):
+    name: str
+    group: str | None
+    rank: int
+    rows: int
+    coverage: float
+    brier: float | None
+    charged_brier: float | None
+    relative_skill: float | None
+    wis: float | None  # These four are only for amounts.
+    crps: float | None
+    charged: float
+    levels: list[float] | None
+    wins: int | None
+    losses: int | None
+    winner: bool | None
+
+
+class Edge(Fields):
+    estimate: float | None
+    lower: float | None
+    upper: float | None
+    better: str | None
+    log_e_first: float | None
+    log_e_second: float | None
+    log_e_needed: float | None
+    p_value: float | None
+
+
+class DieboldMariano(Fields):
+    statistic: float
+    p_value: float
+
+
+class Pair(Edge):
+    first: str
+    second: str
+    group: str | None
+    rows: int
+    advantage: float | None
+    more_rows: int | None
+    more_steps: int | None
+    sd: float | None
+    log_advantage: float | None
+    diebold_mariano: DieboldMariano | None
+    design_effect: float | None
+    if_independent: Edge | None
+
+
+class CompareResult(ChartedResult):
+    """Its table has a row for each pair."""
+
+    notes: list[str]
+    level: float
+    verdicts_withheld: str | None
+    ranking: list[Place]
+    pairs: list[Pair]
+
+    def _rows(self) -> Iterator[Row]:
+        return (dict(flattened(pair)) for pair in self.pairs)

@@ -1,0 +1,41 @@
+#include "forecheck/api/descriptions.hpp"
+
+namespace forecheck {
+
+// clang-format off
+OptionGroups describe(AuditOptions& o) {
+  using enum Use;
+  return {
+    {"Verdicts", {
+      {"require", "CHECK", &o.require, "A check that all have to pass, such as knowledge; may repeat", kCommon},
+      {"rule", "'CONDITION'", &o.rule, "One more check, named rule, such as 'ece < 0.05 and auc > 0.7'"},
+      {"scan", "COL,COL", &o.scan, "Look in these columns for subgroups where the forecasts fail"},
+      {"last", "N", &o.last, "Judge only the last N steps, with the rest as history"},
+      {"level", "P", &o.level, kLevelHelp},
+      {"final", "", &o.final, kFinalHelp},
+      {"seed", "N", &o.seed, "For the decoys' coins, and for shuffling unordered rows"},
+      {"curves", "", &o.curves, "Add the reliability curve and evidence over time to the JSON"}}}};
+}
+
+OptionGroups describe(PlanOptions& o) {
+  using enum Use;
+  return {
+    {"To show knowledge", {
+      {"base-rate", "P", &o.base_rate, "How often the event happens", kCommon},
+      {"gain", "X", &o.gain, "The Brier score that the forecasts save on the base rate's", kCommon},
+      {"skill", "X", &o.skill, "The gain, as a share of the base rate's score", kCommon}}},
+    {"To show that one forecaster beats another", {
+      {"advantage", "X", &o.advantage, "The difference in their Brier scores", kCommon},
+      {"sd", "X", &o.sd, "The standard deviation of that difference on one row", kCommon}}},
+    {"For a theorem's check", {
+      {"check", "CHECK", &o.check, "biased(alpha=A, beta=B), or segment(k=K)"},
+      {"distance", "X", &o.distance, "For segment: the distance from the truth to certify"}}},
+    {"The study", {
+      {"level", "P", &o.level, kLevelHelp, kCommon},
+      {"power", "P", &o.power, "The chance of success that you want", kCommon},
+      {"lead", "H", &o.lead, "Forecasts will be made H steps ahead", kCommon},
+      {"rows-per-step", "N", &o.rows_per_step, "N rows will share each time, and may depend on each other", kCommon}}}};
+}
+// clang-format on
+
+}  // namespace forecheck

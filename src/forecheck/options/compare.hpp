@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+// Installed. Later releases add members, and keep the order of those that are here.
+
+namespace forecheck {
+
+struct CompareOptions {
+  double level = 0.05;
+  bool curves = false;  ///< Also work out what the charts need.
+  bool final = false;   ///< Decide by one approximate look.
+
+  std::string rank = {};                  ///< The rule that ranks. Empty: whichever suits.
+  std::string against = {};               ///< Compare everyone with this forecaster alone.
+  std::vector<std::string> require = {};  ///< Each is "A>B": A has to be shown to beat B.
+  bool decoys = false;                    ///< Say where bots would rank.
+  std::uint64_t seed = 0;
+};
+
+}  // namespace forecheck
