@@ -25,6 +25,7 @@ std::vector<BandPoint> cells_of(const RankedRows& ranked) {
     if (ties <= kCells || cell != last_cell) cells.push_back({tie.forecast, 0, 0, 0});
     BandPoint& point = cells.back();
     point.rows += tie.rows;
+    point.events += tie.events;
     point.forecast += (tie.forecast - point.forecast) * tie.rows / point.rows;
     below += tie.rows;
     last_cell = cell;

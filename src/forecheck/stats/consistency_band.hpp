@@ -12,6 +12,7 @@ struct BandPoint {
   double rows;
   double lower;
   double upper;
+  double events = 0;  ///< Of `rows`, those on which the event happened.
 };
 
 /// Where the reliability curve would lie, at each point 90% of the time, if the forecasts were

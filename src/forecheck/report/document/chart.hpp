@@ -2,11 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-// A chart as plain data, which charts.js and matplotlib both draw. Every axis is linear there: one
+// A chart as plain data, which the page and matplotlib both draw. Every axis is linear there: one
 // of logarithms, log odds, dates or names is a linear one with ticks of its own, so a new kind of
 // axis needs nothing of either.
 
@@ -24,6 +25,11 @@ struct Axis {
   bool percent = false;
   std::vector<Tick> ticks = {};
   bool of_names = false;
+  /// What a place stands for, where that is not the number itself.
+  std::function<std::string(double)> meaning = {};
+
+  /// The value at a place, as a tooltip gives it.
+  [[nodiscard]] std::string words_at(double place) const;
 
   /// Adds a name below those that the axis has, and returns its place.
   double add_name(std::string name);
@@ -32,7 +38,7 @@ struct Axis {
 struct Point {
   double x;
   double y;
-  std::string label = {};  ///< Shown on hover.
+  std::string label = {};  ///< A tooltip has this, the names of its chart and trace, and x and y.
 };
 
 enum class Mark : std::uint8_t {
@@ -78,6 +84,15 @@ struct Chart {
 
 /// For counts, which go at their common logarithms.
 [[nodiscard]] Axis log_axis(std::string title, double least, double most);
+
+/// For probabilities, which go at their log odds.
+[[nodiscard]] Axis log_odds_axis(std::string title, double least, double most);
+
+/// For days since 1970.
+[[nodiscard]] Axis date_axis(double first, double last);
+
+/// Round numbers from `low` to `high`, about five of them.
+[[nodiscard]] std::vector<Tick> round_ticks(double low, double high, bool percent);
 
 /// From 0 to 100%, with room for a whole dot at either end.
 [[nodiscard]] Axis rate_axis(std::string title);

@@ -121,6 +121,10 @@ struct Document {
   std::vector<Checksum> inputs = {};
   std::deque<Section> sections = {};  ///< A deque, so that a section stays put as others are added.
 
+  /// A sentence for each requirement that was not met. A page leads with them; in a terminal they
+  /// go to standard error.
+  std::vector<std::string> unmet = {};
+
   Section& section(std::string heading = "", Medium medium = Medium::kBoth);
   /// A section for the page only.
   Section& detail(std::string heading);
