@@ -15,8 +15,8 @@ class ClassicLocale {
 
  private:
   static locale_t classic() noexcept {
-    static auto* const kClassic = newlocale(LC_ALL_MASK, "C", nullptr);
-    return kClassic;
+    static auto* const classic_locale = newlocale(LC_ALL_MASK, "C", nullptr);
+    return classic_locale;
   }
 
   locale_t outer_;

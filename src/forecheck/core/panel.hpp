@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -10,10 +11,21 @@
 #include "forecheck/core/checksum.hpp"
 #include "forecheck/core/column.hpp"
 #include "forecheck/core/diagnostic.hpp"
+#include "forecheck/core/owned_record.hpp"
 #include "forecheck/core/record.hpp"
 #include "forecheck/core/stated.hpp"
 
 namespace forecheck {
+
+/// Each forecast that stood for part of the time that its event was open.
+struct Updates {
+  std::vector<RowIndex> rows = {};     ///< The event of each. Never falling.
+  std::vector<double> forecasts = {};  ///< Kind::width() numbers for each.
+  std::vector<double> shares = {};     ///< Of the time. An event's sum to 1.
+  std::vector<double> baseline = {};   ///< Laid out as `forecasts`. May be empty.
+
+  [[nodiscard]] bool empty() const noexcept { return rows.empty(); }
+};
 
 /// One forecaster's forecasts for the events of a panel.
 struct ForecastColumn {
@@ -28,6 +40,30 @@ struct ForecastColumn {
   std::optional<Location> first_impossible = {};  ///< First row whose outcome had probability 0.
   bool only_baseline = false;                     ///< Read as the baseline, and not itself judged.
   std::shared_ptr<const Stated> stated = {};      ///< Of amounts: what `forecasts` are places in.
+
+  // Each of these may be empty. The first three have an entry for each of `forecasts`.
+
+  /// The rank of its time of issue, among all that were read. Equal times have equal ranks.
+  std::vector<RowIndex> issued = {};
+  /// Its own baseline, in place of the panel's: the others' median, or a price as it then stood.
+  Column<double> baseline = {};
+  /// A market's decimal odds on each of Kind::classes, margin and all. NaN where there are none.
+  Column<double> odds = {};
+  std::shared_ptr<const Stated> baseline_stated = {};
+  /// If scores are averaged over time. `forecasts` then holds the means of these.
+  Updates updates = {};
+};
+
+/// A record with a row for each of a column's updates, weighted by how long it stood. Its mean
+/// scores are the means, over the events, of the scores averaged over time.
+[[nodiscard]] OwnedRecord record_of_updates(const Record& events, const ForecastColumn& column);
+
+/// A column of the user's that is kept beside the events: numbers, or else labels.
+struct Attribute {
+  std::string name;
+  Column<double> values = {};  ///< For each event, a number or an index into `labels`. NaN if none.
+  /// Sorted, and shared by all the panels. Null for numbers.
+  std::shared_ptr<const std::vector<std::string>> labels = {};
 };
 
 /// Events in time order, with their outcomes and everyone's forecasts for them.
@@ -37,10 +73,12 @@ struct Panel {
   Column<double> amounts;  ///< As in Record.
   OwnedFrame frame;
   std::vector<ForecastColumn> forecasters;
-  std::optional<std::size_t> baseline;  ///< Index into `forecasters`.
-  std::string first_time;               ///< For display; empty without a time column.
+  /// Index into `forecasters`. Where each has a baseline of its own, that column is only a name.
+  std::optional<std::size_t> baseline;
+  std::vector<Attribute> attributes;  ///< Those that RecordOptions asked for, in its order.
+  std::string first_time;             ///< For display; empty without a time column.
   std::string last_time;
-  /// Set where steps have a time, but `frame.days` has no date to print for them.
+  /// Set where steps have a time, but `frame.days` has no date to print for them, and for cohorts.
   std::function<std::string(std::size_t step)> time_of_step;
 
   /// The events alone, as a record without forecasts.
@@ -48,6 +86,8 @@ struct Panel {
     return {.kind = kind, .outcomes = outcomes, .frame = view_of(frame), .amounts = amounts};
   }
 };
+
+enum class BaselineKind : std::uint8_t { kGiven, kCrowd, kMarket };
 
 /// Everything read from the user's files. A group is one panel, or one panel a forecaster when
 /// nothing in a long file tells which rows are the same event.
@@ -58,6 +98,7 @@ struct Dataset {
   std::vector<std::string> labels;  ///< One a class. Of two, the second is the event.
   std::vector<Checksum> checksums;  ///< If they were asked for; any file of truth is last.
   Diagnostics diagnostics;
+  BaselineKind baseline_is = BaselineKind::kGiven;
 };
 
 }  // namespace forecheck
