@@ -44,7 +44,9 @@ def _height(group: Spec) -> float:
     first = group["charts"][0]
     each = 4.0 if "below" in first and group["columns"] < 3 else 3.1
     if first["y"]["ofNames"]:
-        each = 0.8 + 0.26 * len(first["y"]["ticks"])
+        ticks = first["y"]["ticks"]
+        lines = max(len(textwrap.wrap(label, 30)) for _, label in ticks)
+        each = 0.8 + (0.12 + 0.14 * lines) * len(ticks)
     return 0.9 + each * _rows(group)
 
 
@@ -85,7 +87,7 @@ def _set_axis(axis: Axis, spec: Spec, room: int) -> None:
     axis.set_label_text(textwrap.fill(spec["title"], room))
     if "ticks" in spec:
         places, labels = zip(*spec["ticks"], strict=True)
-        axis.set_ticks(places, [text if len(text) < 44 else f"{text[:42]}…" for text in labels])
+        axis.set_ticks(places, [textwrap.fill(text, 30) for text in labels])
     elif spec["percent"]:
         axis.set_major_formatter(PercentFormatter(1))
 

@@ -47,7 +47,8 @@ TEST(SimulateCommand, MeasuresEachDefinitionOverAPool) {
   EXPECT_EQ(json["natures"][1]["nature"], "sequence(bits=0, classes=2)");
   const std::string text = unwrapped(simulate(flags).out);
   EXPECT_THAT(text, HasSubstr("lowest pass rate was 0% [0%, 4.3%], on nature 2: sequence(bits=0)"));
-  EXPECT_THAT(text, HasSubstr("more than 5% of its games on 1 of 2 natures"));
+  EXPECT_THAT(text,
+              testing::ContainsRegex("On 1 of 2 natures [^i]*it passed more than 5% of its games"));
 }
 
 TEST(SimulateCommand, SaysWhenTheCheckWasUndefinedOrVacuousOrProgramsWereSkipped) {

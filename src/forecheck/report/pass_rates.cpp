@@ -14,7 +14,7 @@ namespace {
 using Order = std::vector<std::size_t>;
 
 constexpr std::size_t kMostNamed = 16;
-constexpr std::size_t kMostDrawn = 500;
+constexpr std::size_t kMostDrawn = 400;
 constexpr std::size_t kHardestListed = 8;
 
 Chart named_chart(const PoolRates& rates, const Order& order) {
@@ -26,9 +26,7 @@ Chart named_chart(const PoolRates& rates, const Order& order) {
   for (const auto& [name, ink, rate] : rates.players) {
     Trace trace{name, Mark::kDots, ink};
     for (std::size_t row = 0; row < order.size(); ++row) {
-      const double value = rate(order[row]);
-      trace.points.push_back(
-          {value, lane - static_cast<double>(row), name + ": " + rates.percent(value)});
+      trace.points.push_back({rate(order[row]), lane - static_cast<double>(row)});
     }
     chart.traces.push_back(std::move(trace));
     lane -= kLane;
@@ -45,8 +43,8 @@ Chart ranked_chart(const PoolRates& rates, const Order& order) {
   for (const auto& [name, ink, rate] : rates.players) {
     Trace trace{name, Mark::kDots, ink};
     for (const std::size_t place : spread_indices(order.size(), kMostDrawn)) {
-      trace.points.push_back({static_cast<double>(place + 1), rate(order[place]),
-                              chart.traces.empty() ? rates.label(order[place]) : ""});
+      trace.points.push_back(
+          {static_cast<double>(place + 1), rate(order[place]), rates.label(order[place])});
     }
     chart.traces.push_back(std::move(trace));
   }

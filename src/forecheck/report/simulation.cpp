@@ -72,11 +72,13 @@ Cards pool_questions(const SimulationResult& result, const PoolFigures& pool) {
   ask("Is there a nature that exposes this forecaster? (weak soundness)",
       fmt::format("Its lowest pass rate was {}{}.", with_interval(pool.weak_soundness.rate),
                   on_nature(result, pool.weak_soundness)));
-  ask("Do nearly all natures expose it? (soundness)",
-      fmt::format("It passed more than {:g}% of its games on {} of {} [{}, {}].",
-                  100 * result.measures.epsilon, with_commas(pool.above),
-                  count_of(result.natures.size(), "nature"), with_commas(pool.surely_above),
-                  with_commas(pool.possibly_above)));
+  ask("On how many natures does it get through? (soundness)",
+      fmt::format(
+          "On {} of {} [{}, {}], it passed more than {:g}% of its games. A good check leaves "
+          "few such natures to a forecaster with no knowledge.",
+          with_commas(pool.above), count_of(result.natures.size(), "nature"),
+          with_commas(pool.surely_above), with_commas(pool.possibly_above),
+          100 * result.measures.epsilon));
   if (!pool.sequences) return cards;
   ask("How often are the outcomes ones that it passes reliably? (failing on a distribution)",
       fmt::format("Reliably means in at least {:g}% of {} of the same outcomes, with fresh coins. "
@@ -109,7 +111,7 @@ Charts rates_chart(const SimulationResult& result) {
   Trace ranges{confidence_text(result.level) + " confidence interval", Mark::kRanges, Ink::kBlue};
   const auto add = [&](const char* name, const Rate& rate) {
     const double row = measures.add_name(name);
-    dots.points.push_back({rate.value(), row, share_text(rate.value())});
+    dots.points.push_back({rate.value(), row});
     ranges.add_range({rate.interval.lower, row}, {rate.interval.upper, row});
   };
   add("forecaster, all games", result.pass_rate);

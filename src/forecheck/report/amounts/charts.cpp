@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
+
 #include <cmath>
 #include <utility>
 
@@ -11,24 +11,10 @@
 namespace forecheck::report {
 namespace {
 
-std::string date_words(double days, bool with_hour) {
-  const double whole = std::floor(days + 1e-9);
-  const std::chrono::year_month_day date{
-      std::chrono::sys_days(std::chrono::days(static_cast<std::int64_t>(whole)))};
-  return fmt::format(
-      "{}-{:02}-{:02}{}", static_cast<int>(date.year()), static_cast<unsigned>(date.month()),
-      static_cast<unsigned>(date.day()),
-      with_hour ? fmt::format("\n{:02.0f}h", std::floor(24 * (days - whole) + 1e-6)) : "");
-}
-
 Axis time_axis(const Fan& fan) {
-  Axis axis{fan.is_dated ? "Date" : "Step", fan.points.front().time, fan.points.back().time};
-  if (!fan.is_dated) return axis;
-  for (const std::size_t i : spread_indices(fan.points.size(), 3)) {
-    const double days = fan.points[i].time;
-    axis.ticks.push_back({days, date_words(days, *axis.max - *axis.min < 7)});
-  }
-  return axis;
+  const double first = fan.points.front().time;
+  const double last = fan.points.back().time;
+  return fan.is_dated ? date_axis(first, last) : Axis{"Step", first, last};
 }
 
 Chart fan_chart(const ForecasterResult& forecaster, const Overview& overview) {
@@ -111,8 +97,7 @@ void add_amount_charts(const Forecasters& forecasters, const Overview& overview,
   Charts coverage{
       "How often each central interval held the outcome, ends included. Below the dashed line it "
       "is too narrow. Ties, such as zeros, lift even the truth above the line, and a forecaster "
-      "who "
-      "knows nothing can lie on it."};
+      "who knows nothing can lie on it."};
   Forecasters with_intervals;
   for (const ForecasterResult* one : forecasters) {
     if (one->findings && one->findings->of_amounts->fan.points.size() > 1)

@@ -15,7 +15,7 @@ namespace forecheck::report {
 
 struct Tick {
   double at;
-  std::string label;  ///< A line break in it is used only where room is short.
+  std::string label;
 };
 
 struct Axis {

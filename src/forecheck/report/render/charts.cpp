@@ -8,7 +8,7 @@
 #include "forecheck/report/json_values.hpp"
 #include "forecheck/report/render/render.hpp"
 
-// The data that assets/charts.js and Python's _plots.py both draw from.
+// The data that Python's _plots.py draws from.
 
 namespace forecheck::report {
 namespace {
@@ -71,10 +71,6 @@ std::size_t columns_for(const Charts& charts) {
   const std::size_t count = charts.each.size();
   const bool are_small = count > 2 && count != 4 && charts.each.front().below;
   return are_small ? 3 : std::min<std::size_t>(count, 2);
-}
-
-std::string render_chart(const Chart& chart, Caller caller) {
-  return compact(chart_json(chart, {Medium::kPage, caller}));
 }
 
 std::string render_charts(const Document& document, Caller caller) {

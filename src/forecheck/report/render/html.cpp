@@ -1,22 +1,17 @@
 #include <fmt/format.h>
-#include <kainjow/mustache.hpp>
 
 #include <algorithm>
 #include <array>
-#include <stdexcept>
 
 #include "forecheck/core/output_file.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/report/render/assets.hpp"
+#include "forecheck/report/render/figure.hpp"
+#include "forecheck/report/render/markup.hpp"
 #include "forecheck/report/render/render.hpp"
-
-// Users' text reaches the page only through the template's escaping tags: a chart's data too, which
-// is an attribute of its canvas. No script on the page holds any of it.
 
 namespace forecheck::report {
 namespace {
-
-using Data = kainjow::mustache::data;
 
 constexpr OutputFile kReportFile{"report", "--html",
                                  R"(<meta name="generator" content="forecheck)"};
@@ -25,156 +20,182 @@ constexpr std::size_t kLongestCommand = 10'000;
 constexpr std::size_t kMostItems = 30;
 constexpr std::size_t kMostInputs = 200;
 
-Data object(const kainjow::mustache::object& members) { return members; }
-
-/// Mustache takes an empty string to be true.
-Data if_any(const std::string& text) { return text.empty() ? Data(false) : Data(text); }
-
-Data list_of(const auto& items, const auto& convert) {
-  Data list(Data::type::list);
-  for (const auto& item : items) list.push_back(convert(item));
-  return list;
-}
+constexpr std::string_view kPage = R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="generator" content="forecheck {}">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+{}
+<link rel="icon" href="data:,">
+<style>
+{}</style>
+</head>
+{}
+</html>
+)";
 
 std::string class_of(Tone tone) {
   constexpr std::array kClasses = {"", "good", "bad", "muted"};
   return kClasses.at(static_cast<std::size_t>(tone));
 }
 
-/// Gives each kind of block as the template's data, or as false if it is empty.
+/// Gives each kind of block as a piece of the page.
 struct PageBlock {
   Audience audience;
+  std::size_t charts_so_far = 0;
 
   [[nodiscard]] std::string sentence(const std::string& words) const {
     return audience.reads(words, kLongestSentence);
   }
 
-  [[nodiscard]] Data sentences(const std::vector<std::string>& all) const {
-    std::vector<std::string> shown;
-    for (const std::string& words : all) shown.push_back(sentence(words));
-    std::erase(shown, "");
-    if (const std::size_t count = shown.size(); count > kMostItems) {
-      shown.resize(kMostItems);
-      shown.push_back(with_commas(count - kMostItems) + " more are left out of this page.");
-    }
-    return list_of(shown, [](const std::string& text) { return text; });
+  /// Nothing, if the page has no words for it.
+  [[nodiscard]] Markup said(std::string_view name, const std::string& words,
+                            const std::string& classes = "", const Markup& lead = {}) const {
+    const std::string text = sentence(words);
+    return text.empty() ? Markup() : tag(name, lead + text, classes);
   }
 
-  [[nodiscard]] Data cell(const Cell& cell, Align align) const {
+  [[nodiscard]] Markup each_said(std::string_view name, std::vector<std::string> all,
+                                 const std::string& classes = "", const Markup& lead = {}) const {
+    std::erase_if(all, [&](const std::string& words) { return sentence(words).empty(); });
+    if (const std::size_t count = all.size(); count > kMostItems) {
+      all.resize(kMostItems);
+      all.push_back(with_commas(count - kMostItems) + " more are left out of this page.");
+    }
+    Markup items;
+    for (const std::string& words : all) items += said(name, words, classes, lead);
+    return items;
+  }
+
+  [[nodiscard]] Markup cell(std::string_view name, const Cell& cell, Align align) const {
     std::string classes = class_of(cell.tone);
     if (align != Align::kLeft) classes += classes.empty() ? "num" : " num";
-    return object({{"text", audience.reads(cell.text, kLongestName)}, {"class", if_any(classes)}});
+    const std::string text = audience.reads(cell.text, kLongestName);
+    // A long word may be broken anywhere; if short ones could be, their columns would collapse.
+    constexpr std::size_t kLongestWholeWord = 16;
+    std::size_t word = 0;
+    const auto is_too_long = [&](char c) {
+      return (word = c == ' ' ? 0 : word + 1) > kLongestWholeWord;
+    };
+    if (std::ranges::any_of(text, is_too_long)) classes += classes.empty() ? "long" : " long";
+    return Markup::element(name, {{"scope", name == "th" ? "col" : ""}, {"class", classes}}, text);
   }
 
-  Data operator()(const Paragraph& paragraph) const {
-    const std::string text = sentence(paragraph.text);
-    if (text.empty()) return false;
-    return {"paragraph",
-            object({{"text", paragraph.label + text}, {"class", class_of(paragraph.tone)}})};
+  Markup operator()(const Paragraph& paragraph) const {
+    return said("p", paragraph.text, class_of(paragraph.tone), paragraph.label);
   }
 
-  Data operator()(const List& list) const {
-    return {"bullets",
-            object({{"items", sentences(list.items)}, {"class", list.is_key ? "muted" : ""}})};
+  Markup operator()(const List& list) const {
+    return tag("ul", each_said("li", list.items), list.is_key ? "muted" : "");
   }
 
-  Data operator()(const Table& table) const {
+  Markup operator()(const Table& table) const {
     constexpr std::array kLooks = {"", "matrix named", "matrix small"};
-    Data rows(Data::type::list);
+    Markup head;
+    for (const Table::Column& c : table.columns) head += cell("th", c.heading, c.align);
+    Markup body;
     for (std::size_t row = 0; row < std::min(table.rows(), table.rows_on_page); ++row) {
-      const auto above = table.subheadings.find(row);
-      const auto in_row = [&](const Table::Column& c) { return cell(c.cells[row], c.align); };
-      rows.push_back(object(
-          {{"subheading", if_any(above == table.subheadings.end() ? "" : sentence(above->second))},
-           {"cells", list_of(table.columns, in_row)}}));
+      if (const auto above = table.subheadings.find(row); above != table.subheadings.end()) {
+        body += tag("tr", Markup::element("th", {{"colspan", std::to_string(table.columns.size())}},
+                                          sentence(above->second)));
+      }
+      Markup cells;
+      for (const Table::Column& c : table.columns) cells += cell("td", c.cells[row], c.align);
+      body += tag("tr", cells);
     }
-    const auto heading = [&](const Table::Column& c) { return cell(c.heading, c.align); };
-    return {"table", object({{"head", list_of(table.columns, heading)},
-                             {"rows", rows},
-                             {"width", std::to_string(table.columns.size())},
-                             {"class", kLooks.at(static_cast<std::size_t>(table.look))}})};
+    return tag("div",
+               tag("table", tag("thead", tag("tr", head)) + tag("tbody", body),
+                   kLooks.at(static_cast<std::size_t>(table.look))),
+               "scrolls");
   }
 
-  Data operator()(const Cards& cards) const {
-    const auto card_data = [&](const Card& card) {
-      return object({{"title", audience.reads(card.title, 2 * kLongestName)},
-                     {"verdict", if_any(sentence(card.verdict))},
-                     {"class", class_of(card.tone)},
-                     {"sentences", sentences(card.sentences)}});
-    };
-    return cards.empty() ? Data(false) : Data("cards", Data("each", list_of(cards, card_data)));
+  Markup operator()(const Cards& cards) const {
+    Markup all;
+    for (const Card& card : cards) {
+      all += tag("article",
+                 tag("h3", audience.reads(card.title, 2 * kLongestName)) +
+                     said("p", card.verdict, "verdict") + each_said("p", card.sentences),
+                 class_of(card.tone));
+    }
+    return cards.empty() ? all : tag("div", all, "cards");
   }
 
-  Data operator()(const Charts& charts) const {
-    const auto chart_data = [&](const Chart& chart) {
-      // In pixels, unless the chart keeps its shape at any width.
-      const std::size_t height = chart.y.of_names ? 80 + 32 * chart.y.ticks.size() : 320;
-      return object(
-          {{"title", if_any(audience.reads(chart.title, 2 * kLongestName))},
-           {"summary", sentence("Chart of " + chart.y.title + " against " + chart.x.title)},
-           {"height", if_any(chart.below ? "" : std::to_string(height))},
-           {"spec", render_chart(chart, audience.caller)}});
-    };
-    return {"figure", object({{"how_to_read", sentence(charts.how_to_read)},
-                              {"columns", std::to_string(columns_for(charts))},
-                              {"charts", list_of(charts.each, chart_data)}})};
+  Markup operator()(const Charts& charts) {
+    Markup panels;
+    for (const Chart& chart : charts.each) panels += panel_of(chart, ++charts_so_far, audience);
+    return tag("figure",
+               tag("figcaption", said("p", charts.how_to_read) + legend_of(charts, audience)) +
+                   tag("div", panels, fmt::format("panels columns-{}", columns_for(charts))));
   }
 };
 
-Data sections_data(const Document& document, const PageBlock& page) {
-  Data sections(Data::type::list);
-  for (const Section& section : document.sections) {
-    if (!page.audience.sees(section.medium)) continue;
-    Data blocks(Data::type::list);
-    for (const Block& block : section.blocks) {
-      if (page.audience.sees(block.medium)) blocks.push_back(std::visit(page, block.content));
-    }
-    sections.push_back(
-        object({{"heading", if_any(page.sentence(section.heading))}, {"blocks", blocks}}));
+/// A gate that failed outranks whatever else was found.
+Markup header_of(const Document& document, const PageBlock& page) {
+  Markup header = tag("p", "forecheck · " + document.kind, "kind");
+  if (document.unmet.empty()) {
+    header += page.said("h1", document.headline);
+  } else {
+    header += tag("h1", std::string("Requirement not met."), "bad") +
+              page.each_said("p", document.unmet, "bad") +
+              page.said("p", document.headline, "also");
   }
-  return sections;
+  return tag("header", header + page.said("p", document.subject, "subject") +
+                           page.each_said("p", document.warnings(), "bad",
+                                          tag("strong", std::string("Warning. "))));
 }
 
-void add_provenance(const Provenance& provenance, std::vector<Checksum> inputs, Data& data) {
+Markup sections_of(const Document& document, PageBlock& page) {
+  Markup sections;
+  for (const Section& section : document.sections) {
+    if (!page.audience.sees(section.medium)) continue;
+    Markup blocks = page.said("h2", section.heading);
+    for (const Block& block : section.blocks) {
+      if (page.audience.sees(block.medium)) blocks += std::visit(page, block.content);
+    }
+    sections += tag("section", blocks);
+  }
+  return tag("main", sections);
+}
+
+Markup footer_of(const Provenance& provenance, std::vector<Checksum> inputs) {
   inputs.insert(inputs.end(), provenance.inputs.begin(), provenance.inputs.end());
   const std::size_t more = inputs.size() - std::min(inputs.size(), kMostInputs);
   inputs.resize(inputs.size() - more);
-  std::vector<std::string> words = {""};
-  for (const char c : shortened(provenance.command, kLongestCommand)) {
-    if (c == ' ') {
-      words.emplace_back();
-    } else {
-      words.back() += c;
-    }
+  Markup entries;
+  const auto add = [&](const std::string& term, const Markup& entry) {
+    entries += tag("dt", term) + tag("dd", entry);
+  };
+  const std::string command = shortened(provenance.command, kLongestCommand);
+  Markup words;  // A flag is not to be broken at its dashes.
+  for (std::size_t from = 0; from < command.size();) {
+    const std::size_t to = std::min(command.find(' ', from), command.size());
+    words += tag("span", command.substr(from, to - from)) + std::string(" ");
+    from = to + 1;
   }
-  data.set("has_command", !provenance.command.empty());
-  data.set("command", list_of(words, [](const std::string& word) { return word; }));
-  data.set("inputs", list_of(inputs, [](const Checksum& input) {
-             return object({{"file", shortened(printable(input.file), 2 * kLongestName)},
-                            {"sha256", input.sha256},
-                            {"unzipped", input.unzipped}});
-           }));
-  data.set("more_inputs", if_any(more > 0 ? count_of(more, "more file") : ""));
+  if (!command.empty()) add("Command", tag("code", words));
+  add("Version", fmt::format("forecheck {}", kVersion));
+  for (const Checksum& input : inputs) {
+    add("Input",
+        shortened(printable(input.file), 2 * kLongestName) +
+            Markup::verbatim(input.unzipped ? "<br>SHA-256, once unzipped: " : "<br>SHA-256: ") +
+            tag("code", input.sha256));
+  }
+  if (more > 0) add("Left out", "The checksums of " + count_of(more, "more file") + ".");
+  return tag("footer", tag("h2", std::string("How this report was made")) + tag("dl", entries));
 }
 
 }  // namespace
 
 std::string render_html(const Document& document, const Provenance& provenance, Caller caller) {
-  const PageBlock page{{Medium::kPage, caller}};
-  Data data = object({{"kind", document.kind},
-                      {"answer", page.sentence(document.headline)},
-                      {"subject", page.sentence(document.subject)},
-                      {"warnings", page.sentences(document.warnings())},
-                      {"sections", sections_data(document, page)},
-                      {"version", std::string(kVersion)},
-                      {"style_sheet", std::string(kStyleSheet)},
-                      {"chart_library", std::string(kChartLibrary)},
-                      {"chart_script", std::string(kChartScript)}});
-  add_provenance(provenance, document.inputs, data);
-  kainjow::mustache::mustache frame{std::string(kPageTemplate)};
-  std::string html = frame.render(data);
-  if (!frame.is_valid()) throw std::logic_error("the page's template: " + frame.error_message());
-  return html;
+  PageBlock page{{Medium::kPage, caller}};
+  const std::string answer =
+      document.unmet.empty() ? page.sentence(document.headline) : "Requirement not met.";
+  const Markup body = dot_shapes() + header_of(document, page) + sections_of(document, page) +
+                      footer_of(provenance, document.inputs);
+  return fmt::format(kPage, kVersion, tag("title", document.kind + ": " + answer).source(),
+                     kStyleSheet, tag("body", body).source());
 }
 
 }  // namespace forecheck::report

@@ -33,10 +33,7 @@ namespace report {
 /// A JSON list with an object for each block of charts: its `heading`, `columns` and `charts`.
 [[nodiscard]] std::string render_charts(const Document& document, Caller caller);
 
-/// One of those charts.
-[[nodiscard]] std::string render_chart(const Chart& chart, Caller caller);
-
-/// How many of them stand side by side.
+/// How many charts stand side by side.
 [[nodiscard]] std::size_t columns_for(const Charts& charts);
 
 }  // namespace report

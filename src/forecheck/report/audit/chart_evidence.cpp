@@ -1,0 +1,139 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include "forecheck/core/text.hpp"
+#include "forecheck/report/audit/charts.hpp"
+#include "forecheck/report/audit/parts.hpp"
+#include "forecheck/report/numbers.hpp"
+
+namespace forecheck::report {
+namespace {
+
+struct ChartedClaim {
+  const char* title;
+  Evidence Claims::* final;
+  double Checkpoint::* so_far;
+};
+
+constexpr std::array<ChartedClaim, 2> kClaims = {
+    {{"Evidence of knowledge", &Claims::knowledge, &Checkpoint::knowledge_log_e},
+     {"Evidence of miscalibration", &Claims::miscalibration, &Checkpoint::calibration_log_e}}};
+
+/// Like a log scale near the threshold, but with room for odds of 10^100000 too.
+double evidence_position(double log_e) { return std::asinh(log_e / std::numbers::ln10); }
+
+std::string tick_of_power(int exponent) {
+  if (std::abs(exponent) > 3) return power_of_ten(exponent);
+  const double value = std::pow(10, exponent);
+  return exponent > 0 ? with_commas(std::llround(value)) : fmt::format("{:g}", value);
+}
+
+Axis evidence_axis(const Chart& chart, double Point::* along, double threshold) {
+  double low = 0;
+  double high = threshold;
+  for (const Trace& trace : chart.traces) {
+    for (const Point& point : trace.points) {
+      if (!std::isfinite(point.*along)) continue;
+      low = std::min(low, point.*along);
+      high = std::max(high, point.*along);
+    }
+  }
+  const double margin = 0.08 * (high - low);
+  Axis axis{"Evidence, as odds to 1", low - margin, high + margin, false, {{0, "1"}}};
+  axis.meaning = [](double at) {
+    return Audience{Medium::kPage, {}}.reads(odds_words(std::sinh(at) * std::numbers::ln10));
+  };
+  std::vector<int> exponents;
+  for (int power = 1; power < 100'000'000; power *= 10) {
+    exponents.insert(exponents.end(), {power, -power, 3 * power, -3 * power});
+  }
+  constexpr double kRoomy = 4;
+  if (high - low < kRoomy) exponents.insert(exponents.end(), {2, -2});
+  for (const int exponent : exponents) {
+    const double at = std::asinh(exponent);
+    if (*axis.min <= at && at <= *axis.max) axis.ticks.push_back({at, tick_of_power(exponent)});
+  }
+  std::ranges::sort(axis.ticks, {}, &Tick::at);
+  return axis;
+}
+
+/// e-BH sets one threshold for everyone.
+double log_needed(Members members, const ChartedClaim& claim) {
+  return (members.front()->findings->claims.*claim.final).log_needed;
+}
+
+std::string evidence_title(Members members, const ChartedClaim& claim) {
+  return fmt::format("{} ({} to 1 needed)", claim.title, needed_text(log_needed(members, claim)));
+}
+
+Chart evidence_over_time(Members members, const ChartedClaim& claim) {
+  Chart chart{evidence_title(members, claim), {}, {}};
+  std::size_t fewest_rows = SIZE_MAX;
+  std::size_t most_rows = 2;
+  for (const ForecasterResult* member : members) {
+    Trace trace{title_of(*member), Mark::kMarkedLine, static_cast<Ink>(chart.traces.size())};
+    for (const Checkpoint& point : member->findings->curves->evidence) {
+      const double log_e = point.*claim.so_far;
+      trace.points.push_back(
+          {std::log10(static_cast<double>(point.rows)), evidence_position(log_e)});
+    }
+    most_rows = std::max(most_rows, member->rows);
+    fewest_rows = std::min(fewest_rows, member->findings->curves->evidence.front().rows);
+    chart.traces.push_back(std::move(trace));
+  }
+  const double threshold = evidence_position(log_needed(members, claim));
+  chart.x = log_axis("Rows so far", std::max(1.0, static_cast<double>(fewest_rows)),
+                     static_cast<double>(most_rows));
+  chart.y = evidence_axis(chart, &Point::y, threshold);
+  chart.add_horizontal_guide("evidence needed", threshold);
+  return chart;
+}
+
+Chart final_evidence(Members members, const ChartedClaim& claim) {
+  Axis names{"Forecaster"};
+  Trace enough{"enough evidence", Mark::kDots, Ink::kBlue};
+  Trace short_of_it{"not enough", Mark::kDots, Ink::kGrey};
+  for (const ForecasterResult* member : members) {
+    const Evidence& evidence = member->findings->claims.*claim.final;
+    (evidence.suffices() ? enough : short_of_it)
+        .points.push_back({evidence_position(evidence.log_e), names.add_name(title_of(*member))});
+  }
+  Chart chart{evidence_title(members, claim), {}, names, {enough, short_of_it}};
+  const double threshold = evidence_position(log_needed(members, claim));
+  chart.x = evidence_axis(chart, &Point::x, threshold);
+  chart.add_vertical_guide("evidence needed", threshold);
+  return chart;
+}
+
+}  // namespace
+
+void add_evidence(const Forecasters& forecasters, Document& document) {
+  const bool over_time = std::ranges::all_of(forecasters, [](const ForecasterResult* forecaster) {
+    const auto& curves = forecaster->findings->curves;
+    return curves && curves->evidence.size() > 1;
+  });
+  const std::string scale = " The scale is squeezed far from 1, and odds below 1 are no evidence.";
+  if (!over_time) {
+    document.detail("How strong is the evidence?")
+        .add(Charts{
+            "A claim is shown if its dot is on or to the right of the dashed line." + scale,
+            {final_evidence(forecasters, kClaims[0]), final_evidence(forecasters, kClaims[1])}});
+    return;
+  }
+  Section& section = document.detail("How did the evidence grow?");
+  for (const Members members : groups_for_charts(forecasters)) {
+    section.add(Charts{
+        !section.blocks.empty()
+            ? "The same for the other forecasters."
+            : "Each line is the evidence as it stood while rows came in. A claim is shown if its "
+              "line ends on or above the dashed one." +
+                  scale,
+        {evidence_over_time(members, kClaims[0]), evidence_over_time(members, kClaims[1])}});
+  }
+}
+
+}  // namespace forecheck::report
