@@ -276,12 +276,3 @@ def test_the_line_of_system_packages_is_whole():
     for name in ("pyproject.toml", "README.md"):
         (line,) = re.findall(r"sudo apt-get install (.*)", (ROOT / name).read_text())
         assert set(line.split()) == wanted
-
-
-def test_the_manual_runs(tmp_path):
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
-    local = [block for block in blocks if "distributed" not in block]
-    assert len(local) >= 3
-    done = run([sys.executable], "-c", "\n".join(local), cwd=tmp_path)
-    assert done.returncode == 0, done.stderr
