@@ -46,7 +46,7 @@ def quoting(language, command, shown):
             quoting("sh", "echo forecheck attack 62%", "attack 60%"),
             quoting("sh", "echo forecheck attack 70%", "attack 60%"),
         ),
-        ("## The `--a` flag\n[it](#the---a-flag)", "## A flag\n[it](#the-flag)"),
+        ("## The `--by` flag\n[it](#the---by-flag)", "## A flag\n[it](#the-flag)"),
         ("[itself](page.md)", "[another](other.md)"),
         ("`--time COL`", "`--times COL`"),
     ],
