@@ -18,16 +18,20 @@ Dataset tournament(const benchmark::State& state) {
   dataset.labels = {"0", "1"};
   Panel& panel = dataset.panels.emplace_back();
   panel.forecasters.resize(state.range(0));
+  std::vector<Outcome> outcomes;
+  std::vector<std::vector<double>> forecasts(state.range(0));
   RandomStream coins(1, Purpose::kSource);
   for (std::int64_t event = 0; event < state.range(1); ++event) {
     const double p = 0.1 + 0.8 * coins.uniform();
-    panel.outcomes.push_back(coins.draw({&p, 1}));
-    for (ForecastColumn& column : panel.forecasters) {
+    outcomes.push_back(coins.draw({&p, 1}));
+    for (std::size_t i = 0; i < forecasts.size(); ++i) {
       const bool skips = static_cast<std::int64_t>(coins.below(100)) < state.range(2);
-      column.forecasts.push_back(skips ? kNoForecast : p + 0.2 * (coins.uniform() - 0.5));
-      column.without_forecast += skips ? 1 : 0;
+      forecasts[i].push_back(skips ? kNoForecast : p + 0.2 * (coins.uniform() - 0.5));
+      panel.forecasters[i].without_forecast += skips ? 1 : 0;
     }
   }
+  panel.outcomes = outcomes;
+  for (std::size_t i = 0; i < forecasts.size(); ++i) panel.forecasters[i].forecasts = forecasts[i];
   return dataset;
 }
 

@@ -20,6 +20,7 @@ double level_draw(RandomStream& coins) { return std::clamp(coins.uniform(), 1e-1
 
 std::vector<double> five_of(const std::function<double(double)>& quantile) {
   std::vector<double> quantiles;
+  quantiles.reserve(amount::kCutLevels.size());
   for (const double level : amount::kCutLevels) quantiles.push_back(quantile(level));
   return quantiles;
 }
@@ -207,8 +208,8 @@ Form five_quantiles() {
 }
 
 std::span<const AmountStory> ignorant_stories() {
-  static const std::vector<AmountStory> kStories = all_stories();
-  return kStories;
+  static const std::vector<AmountStory> stories = all_stories();
+  return stories;
 }
 
 AmountRecord informed_record(RandomStream& coins, std::size_t rows, Form form, double width,

@@ -35,6 +35,7 @@ World cities(std::size_t count, std::size_t days,
              const std::function<double(double, double, Outcome)>& chance) {
   return [=](RandomStream& coins, double signal) {
     std::vector<OwnedRecord> series;
+    series.reserve(count);
     for (std::size_t city = 0; city < count; ++city) {
       series.push_back(days_of(days, [&](double day, Outcome last) {
         return chance(static_cast<double>(city), day, last);
@@ -133,7 +134,7 @@ World if_independent(const World& nature) {
 }
 
 OwnedRecord hourly(RandomStream& coins, double signal) {
-  OwnedRecord record = days_of(24 * 30, [](double hour, Outcome) {
+  OwnedRecord record = days_of(std::size_t{24} * 30, [](double hour, Outcome) {
     return 0.35 + 0.3 * yearly(hour * 365.25 / 24);
   })(coins, signal);
   for (double& day : record.frame.days) day /= 24;

@@ -200,7 +200,7 @@ TEST_F(Attack, GivesTheSameResultsOnOneThreadAndTwo) {
        {"--rule 'ece < 0.2 and kuiper_p > 0.05' --days 40 --rounds 60 --trials 40",
         "--check ks --pool 'public_states(count=5)' --days 20 --rounds 60 --trials 100",
         "--rule 'auc > 0.7' --days 60 --rounds 200 --trials 60 --pool 'random_markov(count=40)'",
-        "--rule 'ece < 0.1' --trials 70 --like " FORECHECK_SOURCE_DIR "/examples/rain.csv",
+        ("--rule 'ece < 0.1' --trials 70 --like " FORECHECK_SOURCE_DIR "/examples/rain.csv"),
         "--rule 'ece < 0.25' --pool sequences --days 8 --rounds 80"}) {
     const auto on = [&](const char* threads) {
       return run(std::string("forecheck attack --json --out c.json ") + job + " --threads " +

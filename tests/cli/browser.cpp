@@ -81,7 +81,8 @@ Browser::~Browser() {
   waitpid(process_, nullptr, 0);
 }
 
-void Browser::open(const std::string& path, int width) {
+void Browser::open(const std::string& path, int width, bool on_paper) {
+  call("Emulation.setEmulatedMedia", {{"media", on_paper ? "print" : "screen"}});
   call("Emulation.setDeviceMetricsOverride",
        {{"width", width}, {"height", 800}, {"deviceScaleFactor", 1}, {"mobile", false}});
   url_ = "file://" + path;
@@ -98,8 +99,6 @@ Json Browser::evaluate(const std::string& expression) {
   if (reply.contains("exceptionDetails")) throw std::runtime_error(reply.dump());
   return reply.at("result").value("value", Json());
 }
-
-void Browser::print() { call("Page.printToPDF", Json::object()); }
 
 Json Browser::call(const std::string& method, const Json& params) {
   Json request = {{"id", ++calls_}, {"method", method}, {"params", params}};

@@ -24,14 +24,11 @@ class Browser {
   Browser& operator=(const Browser&) = delete;
   ~Browser();
 
-  /// Loads a file in a window so many pixels wide.
-  void open(const std::string& path, int width);
+  /// Loads a file in a window so many pixels wide, styled for a screen or for paper.
+  void open(const std::string& path, int width, bool on_paper = false);
 
   /// The value of a JavaScript expression on the open page.
   [[nodiscard]] nlohmann::json evaluate(const std::string& expression);
-
-  /// Prints the page, and drops the result.
-  void print();
 
   /// What has happened since the page was opened.
   [[nodiscard]] const Visit& visit() const noexcept { return visit_; }

@@ -50,7 +50,8 @@ TEST(LongNames, AreShortAndDistinctAndTheSameInTextAndOnAPage) {
         run_by_event(file, command, command == "score" ? "" : "--html page.html");
     EXPECT_LT(run.out.size() + run.err.size(), half.size()) << command;
     EXPECT_EQ(shortened_names_in(run.out).size(), 3U) << run.out;
-    EXPECT_THAT(run_by_event(file, command, "--json").out, HasSubstr(half + "f1" + half));
+    EXPECT_THAT(run_by_event(file, command, "--json").out,
+                HasSubstr(fmt::format("{0}f1{0}", half)));
     if (command == "score") continue;
     const std::string page = file_contents(file.folder() + "/page.html");
     for (const std::string& name : shortened_names_in(run.out)) EXPECT_THAT(page, HasSubstr(name));

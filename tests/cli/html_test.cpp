@@ -2,17 +2,17 @@
 #include <gmock/gmock.h>
 
 #include <filesystem>
-#include <fstream>
+
 #include <string>
 #include <vector>
 
-#include "cli/browser.hpp"
+#include "cli/reports.hpp"
 #include "support/program.hpp"
 #include "support/real_records.hpp"
 #include "support/simulated.hpp"
 #include "support/temp_file.hpp"
 
-namespace forecheck {
+namespace forecheck::reports {
 namespace {
 
 using Json = nlohmann::json;
@@ -22,106 +22,22 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 
-constexpr int kDesktop = 1100;
-constexpr int kPhone = 360;
-constexpr std::size_t kMostBytes = 2'000'000;
 constexpr const char* kEvidence = "Evidence, as odds to 1";
 constexpr const char* kReliability = "How often it happened";
+constexpr const char* kRoc = "Hits, as a share of events";
+constexpr const char* kMurphy = "Mean cost";
 constexpr const char* kDecomposition = "Discrimination (DSC)";
-
-/// A folder that holds the example as rain.csv, in which commands write report.html.
-class Folder {
- public:
-  [[nodiscard]] ProgramRun run(const std::string& command) const {
-    return run_shell(command, example_.folder());
-  }
-  [[nodiscard]] std::string path(const std::string& name) const {
-    return example_.folder() + "/" + name;
-  }
-  void add(const std::string& name, const std::string& contents) const {
-    std::ofstream(path(name)) << contents;
-  }
-
-  /// Returns the report's source.
-  [[nodiscard]] std::string report(const std::string& command) const {
-    const ProgramRun done = run(command + " --html report.html");
-    EXPECT_EQ(done.status, 0) << done.err;
-    return file_contents(path("report.html"));
-  }
-  [[nodiscard]] std::string sha256sum(const std::string& name) const {
-    return run("sha256sum " + name).out.substr(0, 64);
-  }
-
- private:
-  TempFile example_{"rain.csv", file_contents(FORECHECK_SOURCE_DIR "/examples/rain.csv")};
-};
-
-struct Seen {
-  std::string headline;
-  std::string text;
-  Json charts;
-
-  [[nodiscard]] std::vector<std::string> y_axes() const {
-    std::vector<std::string> titles;
-    for (const Json& chart : charts) titles.push_back(chart.at("y").at("title"));
-    return titles;
-  }
-  [[nodiscard]] Json points(std::size_t chart, std::size_t series) const {
-    return charts.at(chart).at("series").at(series).at("points");
-  }
-};
-
-Json inspect(Browser& browser) {
-  return browser.evaluate(file_contents(FORECHECK_SOURCE_DIR "/tests/cli/inspect_report.js"));
-}
-
-/// Makes a report, and opens it at two widths and prints it, expecting no fault of any kind.
-Seen see(Browser& browser, const Folder& folder, const std::string& command) {
-  SCOPED_TRACE(command);
-  EXPECT_LT(folder.report(command).size(), kMostBytes);
-  Json page;
-  for (const int width : {kPhone, kDesktop}) {
-    browser.open(folder.path("report.html"), width);
-    if (width == kDesktop) browser.print();
-    EXPECT_THAT(browser.visit().console, IsEmpty());
-    page = inspect(browser);
-    EXPECT_EQ(page.at("faults"), Json::array()) << "at width " << width;
-    EXPECT_THAT(browser.visit().requests, IsEmpty());
-  }
-  return {page.at("headline"), page.at("text"), page.at("charts")};
-}
-
-/// A long table in which every other forecaster sees each event's true chance, and the rest guess.
-std::string tournament(std::size_t forecasters, std::size_t events, std::size_t groups = 1,
-                       const std::string& stem = "f") {
-  RandomStream coins(kSeed, Purpose::kSource);
-  std::string table = "time,region,forecaster,prob,outcome\n";
-  for (std::size_t event = 0; event < events * groups; ++event) {
-    const double truth = coins.uniform();
-    const int outcome = coins.uniform() < truth ? 1 : 0;
-    for (std::size_t i = 0; i < forecasters; ++i) {
-      table += fmt::format("{0},{1}g{2},{1}{3},{4:.5f},{5}\n", event, stem, event % groups, i,
-                           i % 2 == 0 ? truth : coins.uniform(), outcome);
-    }
-  }
-  return table;
-}
-
-class InBrowser : public testing::Test {
- protected:
-  Seen shown(const std::string& command) { return see(browser, folder, "forecheck " + command); }
-
-  Folder folder;
-  Browser browser;
-};
 
 TEST_F(InBrowser, TheInspectionCatchesABrokenPage) {
   const std::string page = folder.report("forecheck audit rain.csv");
-  folder.add("erased.html", page +
-                                "<script>const c = Chart.instances[0]; c.draw = c.clear; c.draw(); "
-                                "console.error(1)</script>");
-  browser.open(folder.path("erased.html"), kDesktop);
-  EXPECT_THAT(inspect(browser).at("faults").dump(), HasSubstr("is not where its data is"));
+  folder.add("broken.html",
+             page +
+                 "<script></script><style>use { translate: 9px; pointer-events: none } "
+                 ".x-ticks span { left: 0 !important } .line path { stroke: none }</style>");
+  browser.open(folder.path("broken.html"), kDesktop);
+  EXPECT_THAT(inspect(browser).at("faults").dump(),
+              AllOf(HasSubstr("is not where its data is"), HasSubstr("no tooltip"),
+                    HasSubstr("collide"), HasSubstr("not drawn"), HasSubstr("became markup")));
   EXPECT_THAT(browser.visit().console, Not(IsEmpty()));
 
   folder.add("fetches.html", R"(<img src="beside.png">)");
@@ -132,23 +48,27 @@ TEST_F(InBrowser, TheInspectionCatchesABrokenPage) {
 TEST_F(InBrowser, AnAuditLeadsWithItsVerdictAndChartsItsFigures) {
   const Seen seen = shown("audit rain.csv");
   EXPECT_EQ(seen.headline, "expert knows something.\nKnowledge is not shown for almanac.");
-  ASSERT_THAT(seen.y_axes(),
-              ElementsAre(kEvidence, kEvidence, kReliability, kReliability, kDecomposition));
+  ASSERT_THAT(seen.y_axes(), ElementsAre(kEvidence, kEvidence, kReliability, kReliability, kRoc,
+                                         kMurphy, kDecomposition));
   EXPECT_THAT(seen.text, AllOf(HasSubstr("forecheck audit rain.csv --html report.html"),
                                HasSubstr(unwrapped(folder.run("forecheck --version").out)),
                                HasSubstr(folder.sha256sum("rain.csv"))));
   EXPECT_THAT(seen.text, HasSubstr("majority\t–\t–\t–"));
   EXPECT_THAT(seen.text, HasSubstr("base_rate\t–\t–\tpass"));
 
-  const double threshold = seen.points(0, 2).back()[1];
-  EXPECT_GT(seen.points(0, 0).back()[1], threshold);
-  EXPECT_LT(seen.points(0, 1).back()[1], threshold);
+  const double threshold = seen.series(0, seen.charts[0]["series"].size() - 1)["heights"][0];
+  EXPECT_GT(seen.height(0, 0), threshold);
+  EXPECT_LT(seen.height(0, 1), threshold);
   const Json expert = folder.run("forecheck audit rain.csv --json").json().at("forecasters").at(0);
-  EXPECT_NEAR(seen.points(4, 0)[0][0], expert.at("scores").at("mcb"), 1e-5);
-  EXPECT_NEAR(seen.points(4, 0)[0][1], expert.at("scores").at("dsc"), 1e-5);
-  double corners = 0;
-  for (const Json& corner : seen.points(2, 3)) corners += corner[1].get<double>();
-  EXPECT_NEAR(corners / 2, 1, 1e-3) << "the histogram's shares";
+  EXPECT_THAT(
+      seen.tips(6, 0),
+      ElementsAre(fmt::format(
+          "expert\nknows something\nMiscalibration (MCB): {:.4g}\nDiscrimination (DSC): {:.4g}",
+          expert["scores"]["mcb"].get<double>(), expert["scores"]["dsc"].get<double>())));
+  const Json shares = browser.evaluate(
+      "[...document.querySelector('.area .bars').querySelectorAll('title')].reduce("
+      "(sum, tip) => sum + parseFloat(tip.textContent.split('Share: ')[1]), 0)");
+  EXPECT_NEAR(shares, 100, 0.1) << "the histogram's shares";
 }
 
 TEST_F(InBrowser, AComparisonShowsItsPairsAndTheirIntervalsOverTime) {
@@ -160,7 +80,9 @@ TEST_F(InBrowser, AComparisonShowsItsPairsAndTheirIntervalsOverTime) {
   EXPECT_THAT(seen.text, testing::ContainsRegex("f1\t▼ -0\\.[0-9]+\t▼ -0\\.[0-9]+\t\n"));
   const Json pair =
       folder.run("forecheck compare three.csv --event time --json").json()["pairs"][0];
-  EXPECT_NEAR(seen.points(2, 1).back()[1], pair.at("lower"), 1e-4);
+  EXPECT_THAT(seen.tips(2, 1).back(),
+              HasSubstr(fmt::format(": {:.4g} to {:.4g}", pair["lower"].get<double>(),
+                                    pair["upper"].get<double>())));
 }
 
 TEST_F(InBrowser, ASimulationShowsItsRates) {
@@ -171,8 +93,10 @@ TEST_F(InBrowser, ASimulationShowsItsRates) {
       "simulate --check kuiper --pool 'random_markov(count=40)' --forecaster base_rate --days 50 "
       "--trials 20 --distance 0.1");
   ASSERT_THAT(pool.y_axes(), ElementsAre("Measure", "Games passed"));
-  EXPECT_EQ(pool.points(1, 0).size(), 40U);
-  EXPECT_EQ(pool.points(1, 0)[0][1], pool.points(0, 0)[1][0]) << "the worst nature comes first";
+  EXPECT_EQ(pool.tips(1, 0).size(), 40U);
+  const std::string worst = pool.tips(1, 0).front();
+  EXPECT_THAT(pool.tips(0, 0).at(1), HasSubstr(worst.substr(worst.find("Games passed: "))))
+      << "the worst nature comes first";
 }
 
 TEST_F(InBrowser, AnAttackShowsItsRatesByNatureAndByRound) {
@@ -273,9 +197,7 @@ TEST(HtmlFlag, LeavesStandardOutputAndTheExitStatusAsTheyWere) {
     EXPECT_THAT(plain.out, Not(IsEmpty())) << plain.err;
     EXPECT_EQ(reported.out, plain.out) << command;
     EXPECT_EQ(reported.status, plain.status) << command;
-    EXPECT_THAT(
-        file_contents(folder.path("report.html")),
-        AllOf(HasSubstr("Chart.js Contributors"), HasSubstr("Released under the MIT License")));
+    EXPECT_THAT(file_contents(folder.path("report.html")), HasSubstr(R"(role="img")"));
   }
 }
 
@@ -302,7 +224,7 @@ TEST(HtmlFlag, KeepsAnEarlierReportUnlessItCanWriteAWholeNewOne) {
   const std::string earlier = folder.report("forecheck audit rain.csv");
   EXPECT_EQ(folder.run("forecheck compare absent.csv --html report.html").status, 2);
   const ProgramRun cut_short =
-      folder.run("trap '' XFSZ; ulimit -f 100; forecheck compare rain.csv --html report.html");
+      folder.run("trap '' XFSZ; ulimit -f 10; forecheck compare rain.csv --html report.html");
   EXPECT_EQ(cut_short.status, 2);
   EXPECT_THAT(cut_short.err, HasSubstr("cannot write the report"));
   EXPECT_EQ(folder.run("ls").out, "rain.csv\nreport.html\n");
@@ -362,4 +284,4 @@ TEST(HtmlFlag, GivesTheSameBytesOnAnyNumberOfThreads) {
 }
 
 }  // namespace
-}  // namespace forecheck
+}  // namespace forecheck::reports

@@ -1,47 +1,77 @@
 // Evaluated on an open report. Gives what a reader sees, and a sentence for each fault.
-(async () => {
-  await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+(() => {
   const faults = [];
+  const page = document.documentElement;
+  const all = (parent, selector) => [...parent.querySelectorAll(selector)];
+  const box = (element) => element.getBoundingClientRect();
+  const middle = (element) => {
+    const { left, right, top, bottom } = box(element);
+    return { x: (left + right) / 2, y: (top + bottom) / 2 };
+  };
+  const touch = (a, b) => a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 1 && b.top < a.bottom - 1;
+  const number = (text) => Number(text.replace(/[,%]/g, "")) / (text.endsWith("%") ? 100 : 1);
 
-  // The grid is paler than any data.
-  const isInked = (chart, x, y) => {
-    const ratio = chart.currentDevicePixelRatio;
-    const { data } = chart.ctx.getImageData((x - 5) * ratio, (y - 5) * ratio, 10 * ratio, 10 * ratio);
-    return data.some((red, i) => i % 4 === 0 && ((255 - red) * data[i + 3]) / 255 > 25);
+  // Where a value would lie, going by the printed labels as a reader does. Null unless they are evenly spaced numbers.
+  const rulerOf = (labels, along) => {
+    const marks = labels.map((label) => [number(label.textContent), middle(label)[along]]);
+    if (marks.length < 3 || marks.some(([value]) => Number.isNaN(value))) return null;
+    const [[low, from], [high, to]] = [marks[0], marks.at(-1)];
+    const ruler = (value) => from + ((to - from) * (value - low)) / (high - low);
+    return marks.every(([value, at]) => Math.abs(ruler(value) - at) < 1.5) ? ruler : null;
   };
 
-  const charts = [...document.querySelectorAll("canvas[data-chart]")].map((canvas) => {
-    const spec = JSON.parse(canvas.dataset.chart);
-    const name = canvas.getAttribute("aria-label");
-    const chart = Chart.getChart(canvas);
-    if (!chart || chart.chartArea.width < 100 || chart.chartArea.height < 20) {
-      faults.push(`${name} is not drawn`);
-      return spec;
-    }
-    const figure = canvas.closest("figure");
-    if (!chart.scales.x.options.title.text || !chart.scales.y.options.title.text) faults.push(`${name} lacks a label`);
-    if (!figure.querySelector("figcaption p").textContent) faults.push(`${name} is not explained`);
+  const charts = all(document, ".plot").map((plot) => {
+    const name = plot.getAttribute("aria-label");
+    const [x, y] = ["x", "y"].map((axis) => ({
+      title: plot.querySelector(`.${axis}-title`).textContent,
+      labels: all(plot.querySelector(`.${axis}-ticks`), "span").filter((label) => label.offsetParent),
+    }));
+    const area = plot.querySelector(".area");
+    const figure = plot.closest("figure");
+    if (box(area).width < 100 || box(area).height < 20) faults.push(`${name} has no room`);
+    if (!x.title || !y.title || !x.labels.length || !y.labels.length) faults.push(`${name} lacks a label`);
+    if (!figure.querySelector("figcaption p")) faults.push(`${name} is not explained`);
     if (!figure.querySelector(".legend li")) faults.push(`${name} has no legend`);
-    for (const axis of ["x", "y"].filter((id) => !spec[id].ticks)) {
-      const read = (label) => Number(label.replace(/[,%]/g, "")) / (spec[axis].percent ? 100 : 1);
-      const isRounded = ({ value, label }) => Math.abs(read(label) - value) > 1e-9 * Math.abs(value);
-      if (chart.scales[axis].ticks.some(isRounded)) faults.push(`${name} has a tick that is not what it says`);
+    for (const labels of [x.labels, y.labels, all(area, "text")]) {
+      const boxes = labels.map(box);
+      if (boxes.some((a, i) => boxes.slice(0, i).some((b) => touch(a, b)))) faults.push(`${name} has labels that collide`);
+      if (boxes.some((a) => a.left < 0 || a.right > page.clientWidth)) faults.push(`${name} has a label off the page`);
+      if (new Set(labels.map((label) => label.textContent)).size < labels.length) faults.push(`${name} has two labels alike`);
     }
-    for (const { label, mark, points } of spec.series.filter(({ mark }) => mark !== "band")) {
-      const across = chart.scales.x;
-      const up = mark === "histogram" ? chart.scales.below : chart.scales.y;
-      const middle = (i) => (points[0][i] + points.at(-1)[i]) / 2;
-      const inFrame = (mark === "guide" ? [[middle(0), middle(1)]] : points).filter(([x, y]) => across.min <= x && x <= across.max && up.min <= y && y <= up.max);
-      const toSee = mark === "histogram" ? inFrame.filter(([, y]) => y > up.max / 10) : inFrame;
-      const blank = toSee.filter(([x, y]) => !isInked(chart, across.getPixelForValue(x), up.getPixelForValue(y)));
-      if (toSee.length === 0 || blank.length > 0) faults.push(`${name}: "${label}" is not where its data is`);
-    }
-    return spec;
+
+    const rulers = [["x", x], ["y", y]].map(([along, axis]) => [along, axis.title, rulerOf(axis.labels, along)]);
+    const series = all(area, ":scope > svg > g:not(.grid, .names)").reverse().map((trace) => {
+      const spots = all(trace, "use");
+      const tips = spots.map((spot) => spot.querySelector("title")?.textContent ?? "");
+      spots.forEach((spot, i) => {
+        for (const [along, title, ruler] of rulers) {
+          const line = tips[i].split("\n").findLast((words) => words.startsWith(`${title}: `));
+          const said = line?.slice(title.length + 2).split(" to ")[0];
+          if (!said) faults.push(`${name} has a tooltip without its value`);
+          else if (ruler && Math.abs(ruler(number(said)) - middle(spot)[along]) > 2.5) faults.push(`${name} is not where its data is`);
+        }
+      });
+      const ink = trace.querySelector("path") ?? spots[0];
+      const { fill, stroke } = ink ? getComputedStyle(ink) : { fill: "none", stroke: "none" };
+      if (fill === "none" && stroke === "none") faults.push(`${name} has a series that is not drawn`);
+      const heights = (spots.length ? spots : [ink]).filter(Boolean).map((spot) => box(area).bottom - middle(spot).y);
+      return { tips, heights, corners: (trace.querySelector("path")?.getAttribute("d").split(" ").length ?? 0) / 2 };
+    });
+
+    const spot = all(area, "use").at(-1);
+    spot?.scrollIntoView({ block: "center" });
+    const under = spot && document.elementFromPoint(middle(spot).x, middle(spot).y);
+    if (!under?.querySelector(":scope > title")) faults.push(`${name} has no tooltip under the pointer`);
+    return { name, y: y.title, x_labels: x.labels.map((label) => label.textContent), series };
   });
 
-  const page = document.documentElement;
+  if (new Set(charts.map(({ name }) => name)).size < charts.length) faults.push("two charts are announced alike");
   if (page.scrollWidth > page.clientWidth) faults.push("the page scrolls sideways");
-  if (document.querySelector("b, img") || document.scripts.length !== 2) faults.push("a name became markup");
+  for (const heading of all(document, "th").filter((th) => th.textContent === "verdict")) {
+    if (box(heading).right > page.clientWidth) faults.push("the verdicts are off the screen");
+  }
+  if (document.querySelector("b, img, script")) faults.push("a name became markup");
   const headline = document.querySelector("h1").textContent;
-  return { faults, charts, headline, text: document.body.innerText };
+  const cards = all(document, "article h3").map((title) => title.textContent);
+  return { faults: [...new Set(faults)], charts, headline, cards, text: document.body.innerText };
 })();

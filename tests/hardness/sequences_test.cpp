@@ -222,8 +222,8 @@ TEST(Impostor, RandomAcceptedSeedsAlwaysPassThoughTheyAreFewerThanTheSequences) 
 double exact_spot_check_rate(const Bits& days, double level) {
   const auto chances = [](std::ptrdiff_t count) {
     std::vector<double> row = {std::ldexp(1, -static_cast<int>(count))};
-    for (double k = 0; k < static_cast<double>(count); ++k) {
-      row.push_back(row.back() * (static_cast<double>(count) - k) / (k + 1));
+    for (std::ptrdiff_t k = 0; k < count; ++k) {
+      row.push_back(row.back() * static_cast<double>(count - k) / static_cast<double>(k + 1));
     }
     return row;
   };

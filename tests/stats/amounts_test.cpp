@@ -24,7 +24,7 @@ namespace {
 using Type = Form::Type;
 
 std::vector<Stated> some_laws() {
-  const auto law = [](Type type, std::vector<double> parameters, double floor = -HUGE_VAL,
+  const auto law = [](Type type, const std::vector<double>& parameters, double floor = -HUGE_VAL,
                       Transform transform = Transform::kNone) {
     return Stated{{type, parameters.size(), {}, floor, transform}, parameters};
   };

@@ -144,7 +144,8 @@ class Reader {
 
   std::string text(const json& object, const char* key) const {
     const json& value = member(object, key);
-    require(value.is_string() && value != "", fmt::format("\"{}\" is not text", key));
+    require(value.is_string() && !value.get_ref<const std::string&>().empty(),
+            fmt::format("\"{}\" is not text", key));
     return value;
   }
 

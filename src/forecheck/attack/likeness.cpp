@@ -91,8 +91,8 @@ std::string spec_of(const Likeness& likeness) {
                                : fmt::format("[{}]", fmt::join(chances, ", "));
   };
   if (likeness.persistence == 0) return fmt::format("iid(p={})", written(0));
-  std::vector<std::string> rows;
-  for (std::size_t last = 0; last < classes_of(likeness); ++last) rows.push_back(written(last));
+  std::vector<std::string> rows(classes_of(likeness));
+  for (std::size_t last = 0; last < rows.size(); ++last) rows[last] = written(last);
   return fmt::format("markov(p=[{}])", fmt::join(rows, ", "));
 }
 

@@ -10,6 +10,7 @@
 
 #include "forecheck/attack/contest.hpp"
 #include "forecheck/checks/check_table.hpp"
+#include "forecheck/core/best_first.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"
 
@@ -128,7 +129,7 @@ std::vector<Attacker> sample_also_rans(const Arena& arena, const std::vector<Rec
   for (std::size_t i = 0; i < recipes.size(); ++i) {
     attackers.push_back({recipes[i], rates[i], kSampleGames});
   }
-  std::ranges::stable_sort(attackers, std::greater(), &Attacker::pass_rate);
+  put_best_first(attackers, &Attacker::pass_rate);
   return attackers;
 }
 

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "forecheck/core/best_first.hpp"
 #include "forecheck/stats/clopper_pearson.hpp"
 
 namespace forecheck::attacking {
@@ -85,7 +86,7 @@ std::vector<Attacker> Scoreboard::rank(const std::vector<Recipe>& finalists) con
   for (const Recipe& recipe : finalists) {
     attackers.push_back({recipe, rates_of(recipe).mean(), played, standing_of(rates_of(recipe))});
   }
-  std::ranges::stable_sort(attackers, std::greater(), [&](const Attacker& attacker) {
+  put_best_first(attackers, [&](const Attacker& attacker) {
     const Headline headline = headline_for(rates_of(attacker.recipe));
     const Standing& own = *attacker.certified;
     return std::tuple(headline, own.beaten_where_truth_passes, own.beaten,

@@ -74,6 +74,7 @@ std::string knowledge_remedy(const AttackResult& result) {
 
 std::string rounding_remedy(const Remedies& remedies) {
   std::vector<std::string> rates;
+  rates.reserve(remedies.rounding.size());
   for (const auto& [decimals, rate] : remedies.rounding) {
     rates.push_back(
         fmt::format("{:.0f}% with {}{}", 100 * rate, decimals, rates.empty() ? " decimals" : ""));

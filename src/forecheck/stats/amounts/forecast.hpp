@@ -40,7 +40,7 @@ class Forecast {
   [[nodiscard]] Interval ranks(double y) const;
 
   /// Between quantiles or members it is interpolated, and beyond them it is the outermost.
-  [[nodiscard]] double quantile(double level) const;
+  [[nodiscard]] double quantile(double wanted) const;
 
   /// The cell that holds y, when the line is cut near kCutLevels.
   [[nodiscard]] Cell cell(double y) const;

@@ -145,7 +145,7 @@ double Law::log_score(double y) const {
 
 bool Law::has_closed_crps() const noexcept {
   const bool is_skewed = is_of_counts() || form_->type == Type::kLognormal;
-  return form_->transform == Transform::kNone && !(is_skewed && form_->floor > 0);
+  return form_->transform == Transform::kNone && (!is_skewed || form_->floor <= 0);
 }
 
 double Law::half_gini() const {

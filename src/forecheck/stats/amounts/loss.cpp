@@ -154,6 +154,7 @@ Loss climatology_loss(std::span<const double> amounts, const Metric& metric) {
   if (!metric.is_crps()) {
     stated.form = {Form::Type::kQuantiles, metric.levels.size(), metric.levels};
     std::vector<double> quantiles;
+    quantiles.reserve(metric.levels.size());
     for (const double level : metric.levels)
       quantiles.push_back(
           sorted[static_cast<std::size_t>(level * static_cast<double>(sorted.size()))]);

@@ -3,6 +3,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "forecheck/core/best_first.hpp"
 #include "forecheck/stats/amounts/designs.hpp"
 
 namespace forecheck::amount {
@@ -252,8 +253,7 @@ std::vector<Candidate> search_all(const Trial& trial, Search& search) {
     candidates[i] = search.extend(designs[i], std::move(candidates[i]));
     if (candidates[i].scale != Scale::kBaseline) search.fit_masses(designs[i]);
   }
-  std::ranges::stable_sort(candidates, std::greater(),
-                           [](const Candidate& one) { return one.fit.log_likelihood; });
+  put_best_first(candidates, [](const Candidate& one) { return one.fit.log_likelihood; });
   return candidates;
 }
 
@@ -309,9 +309,8 @@ Showing strongest_rival(const Trial& trial, double enough, std::vector<Rival>& t
     const double behind = candidates[0].fit.log_likelihood - candidate.fit.log_likelihood;
     const bool may_be_exact =
         candidate.scale == Scale::kPlain || candidate.scale == Scale::kBaseline;
-    if (search.is_done() ||
-        (behind > 0 && !(may_be_exact && behind < kCloseBehind * some[0].weight)))
-      continue;
+    const bool is_close = may_be_exact && behind < kCloseBehind * some[0].weight;
+    if (search.is_done() || (behind > 0 && !is_close)) continue;
     const Designs designs(trial, candidate.scale);
     search.extend(designs, search.fit_basic(designs, candidate.scale, candidate.unit));
     if (candidate.scale != Scale::kBaseline) search.fit_masses(designs);

@@ -132,28 +132,29 @@ RivalFit fit_chains(const Contested& rows, double bar) {
   while (chains.back().order > 1) chains.push_back(chains.back().without_oldest());
 
   RivalFit best;
-  for (auto chain = chains.rbegin(); chain != chains.rend(); ++chain) {
-    std::vector<double> logs = chain->log_chances();
-    const double fit = std::inner_product(logs.begin(), logs.end(), chain->counts.begin(), 0.0);
+  for (std::size_t i = chains.size(); i-- > 0;) {
+    const Chain& chain = chains[i];
+    std::vector<double> logs = chain.log_chances();
+    const double fit = std::inner_product(logs.begin(), logs.end(), chain.counts.begin(), 0.0);
     bar = std::max(bar, best.log_likelihood);
     if (fit <= bar) continue;
-    const bool is_well_fed = chain->order == 1 && totals.weight / totals.unit() >=
-                                                      kRowsPerParameter * chain->parameters();
+    const bool is_well_fed =
+        chain.order == 1 && totals.weight / totals.unit() >= kRowsPerParameter * chain.parameters();
     const auto by_chance = [&](std::size_t word) {
       return totals.by_class[word % classes] / totals.weight;
     };
     const auto as_fitted = [&](std::size_t word) {
-      return chain->counts[word] > 0 ? std::exp(logs[word]) : 0;
+      return chain.counts[word] > 0 ? std::exp(logs[word]) : 0;
     };
     double penalty = 0;
     if (!is_well_fed) {
       const bool is_clear =
-          fit > bar + totals.unit() * chain->luck(totals.unit(), kDeviations, by_chance);
-      penalty = totals.unit() * (is_clear ? chain->luck(totals.unit(), -kDeviations, as_fitted)
-                                          : chain->parameters());
+          fit > bar + totals.unit() * chain.luck(totals.unit(), kDeviations, by_chance);
+      penalty = totals.unit() * (is_clear ? chain.luck(totals.unit(), -kDeviations, as_fitted)
+                                          : chain.parameters());
     }
     best.keep_better({rows.past().has_series() ? Rival::kSeries : Rival::kMarkov, fit - penalty,
-                      [&rows, order = chain->order, logs = std::move(logs),
+                      [&rows, order = chain.order, logs = std::move(logs),
                        each = penalty / totals.weight](std::span<double> by_time) {
                         for_each_word(rows, order,
                                       [&](std::size_t word, RowIndex time, double weight) {

@@ -102,6 +102,7 @@ Likelihood::Likelihood(const Contested& rows, std::span<const double> forecasts,
   });
 
   std::vector<double> terms;
+  terms.reserve(kShrinks.size() + 1);
   const double rest = recalibration_ ? 1 - kRecalibratedPrior : 1;
   for (std::size_t j = 0; j < kShrinks.size(); ++j) {
     terms.push_back(std::log(rest * kPriors[j]) + sums.base_rate + sums.ratios[j]);

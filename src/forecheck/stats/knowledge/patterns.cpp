@@ -186,6 +186,7 @@ class PatternSearch {
     if (static_cast<double>(rows_.totals().rows) < kRowsPerParameter * parameters) return;
 
     std::vector<Regression> parts;
+    parts.reserve(series());
     for (std::size_t i = 0; i < series(); ++i) parts.push_back(base_->on_series(i).with(form));
     std::vector<double> fits(series());
     parallel_for(series(), [&](std::size_t i) { fits[i] = parts[i].fit(); });
