@@ -3,17 +3,27 @@ if(NOT SKBUILD)
   set(Python_EXECUTABLE ${PROJECT_SOURCE_DIR}/build/python/bin/python CACHE FILEPATH
       "A Python that has the packages of scripts/packages/test-python.txt")
 endif()
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
 
+# scripts/test-wheel asks for Python's stable ABI. Before 3.12, nanobind allows that only if its own
+# library comes from another package.
+if(SKBUILD_SABI_COMPONENT)
+  set(nanobind_library BACKEND_MODULE nanobind_backend)
+else()
+  set(nanobind_library NB_STATIC)
+endif()
+
 # The package's functions, and the command line. They are peers, so neither is linked to the other.
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/program\\.cpp$")
-nanobind_add_module(_core NB_STATIC NB_SUPPRESS_WARNINGS ${sources})
-nanobind_add_module(_program NB_STATIC NB_SUPPRESS_WARNINGS src/program.cpp src/tables.cpp)
-target_compile_options(nanobind-static PRIVATE -w)
+nanobind_add_module(_core ${nanobind_library} NB_SUPPRESS_WARNINGS ${sources})
+nanobind_add_module(_program ${nanobind_library} NB_SUPPRESS_WARNINGS src/program.cpp src/tables.cpp)
+if(TARGET nanobind-static)
+  target_compile_options(nanobind-static PRIVATE -w)
+endif()
 # Our copies of fmt, CLI11 and the rest must not meet those of another module.
 set(hidden LINKER:--exclude-libs,ALL LINKER:--as-needed)
 target_link_options(_core PRIVATE ${hidden})

@@ -1,11 +1,14 @@
 # Sourced by the other scripts. All that it prints goes to standard error.
 
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 # Installs those of the Debian packages listed in scripts/packages/$1.txt, ... that are missing.
 install_packages() {
   local list wanted=() missing sudo=()
   for list in "$@"; do mapfile -t -O "${#wanted[@]}" wanted <"$root/scripts/packages/$list.txt"; done
+  # environment.yml has brought the compiler and the libraries.
+  [[ $* != build || ! ${CONDA_PREFIX:-} || $(command -v c++) != "$CONDA_PREFIX"/* ]] || return 0
   if ! command -v dpkg-query >/dev/null; then
     echo "forecheck: not a Debian system, so assuming the equivalents of: ${wanted[*]}" >&2
     return
@@ -30,20 +33,22 @@ quietly() {
 }
 
 # build PRESET TARGET [OPTION...]: brings a target up to date, with CMake options such as
-# FORECHECK_TESTS switched on. It is silent when there is nothing to do.
+# FORECHECK_TESTS switched on. It is silent when there is nothing to do. Warnings are errors only
+# if FORECHECK_STRICT is set, so that a newer compiler does not stop a user's build.
 build() {
   local preset=$1 target=$2 folder=$root/build/$1 option
   shift 2
+  [[ ! ${FORECHECK_STRICT:-} ]] || set -- "$@" CMAKE_COMPILE_WARNING_AS_ERROR
   mkdir -p "$folder"
   (
     flock 9 # Two commands of one pipeline may both get here.
     [[ -f $folder/build.ninja ]] || quietly cmake -S "$root" --preset "$preset"
     for option in "$@"; do
       grep -qx "$option:BOOL=ON" "$folder/CMakeCache.txt" ||
-        quietly cmake -S "$root" --preset "$preset" "-D$option=ON"
+        quietly cmake -S "$root" --preset "$preset" "-D$option:BOOL=ON"
     done
     # Ninja's progress is worth showing; its lines about having nothing to do are not.
-    ninja -C "$folder" -j "$(nproc)" "$target" </dev/null 2>&1 | show_build >&2 || exit 2
+    ninja -C "$folder" -j "$jobs" "$target" </dev/null 2>&1 | show_build >&2 || exit 2
   ) 9>"$folder/.lock"
 }
 

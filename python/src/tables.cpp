@@ -18,6 +18,15 @@ std::shared_ptr<ArrowStream> moved_out_of(nb::handle capsule) {
   return stream;
 }
 
+/// What a memoryview shows, which stays in place for as long as the memoryview lives.
+Py_buffer buffer_of(const nb::object& view) {
+  Py_buffer buffer;
+  if (PyObject_GetBuffer(view.ptr(), &buffer, PyBUF_FULL_RO) != 0) throw nb::python_error();
+  const Py_buffer shown = buffer;
+  PyBuffer_Release(&buffer);
+  return shown;
+}
+
 /// Columns that Python has laid out as Arrow does. Each is its name and its format, as bytes, and
 /// memoryviews of its buffers, of which the bitmap of nulls may be None.
 std::shared_ptr<ArrowStream> lent_by(std::int64_t rows, nb::handle columns) {
@@ -27,8 +36,7 @@ std::shared_ptr<ArrowStream> lent_by(std::int64_t rows, nb::handle columns) {
     LentColumn& column = lent.emplace_back(LentColumn{part(0), part(1), {}});
     for (std::size_t k = 2; k < nb::len(parts); ++k) {
       const nb::object view = parts[k];
-      const void* const buffer =
-          view.is_none() ? nullptr : PyMemoryView_GET_BUFFER(view.ptr())->buf;
+      const void* const buffer = view.is_none() ? nullptr : buffer_of(view).buf;
       (k == 2 ? column.present : column.buffers.emplace_back()) = buffer;
     }
   }
@@ -66,7 +74,7 @@ TableSupplier tables_of(nb::handle host) {
       const nb::object columns = opened.attr("columns");
       table.stream = lent_by(nb::cast<std::int64_t>(opened.attr("rows")), columns);
       for (const nb::handle matrix : opened.attr("matrices")) {
-        const Py_buffer& view = *PyMemoryView_GET_BUFFER(nb::object(matrix[1]).ptr());
+        const Py_buffer view = buffer_of(matrix[1]);
         const std::span numbers(static_cast<const double*>(view.buf), view.len / sizeof(double));
         table.matrices[from_bytes(matrix[0])] = {{numbers, kept_alive(matrix)},
                                                  static_cast<std::size_t>(view.shape[1])};

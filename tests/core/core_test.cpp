@@ -30,6 +30,16 @@ TEST(RandomStream, IsPhiloxWithItsPublishedAnswerForZero) {
   EXPECT_EQ(coins.bits(), 0xdb20fe9d672d0fdcU);
 }
 
+// From numpy.random.Philox, with the key (seed, purpose) and the counter (block, trial, 0, 0).
+TEST(RandomStream, MatchesNumPyAcrossBlocks) {
+  RandomStream coins(0xfedcba9876543210U, Purpose::kCheck, 0x123456789abcdef0U);
+  for (const std::uint64_t word :
+       {0xa49d9980dbdf2a5cU, 0x732557b60ac39820U, 0x871adaf92e220998U, 0xf392b4a6a1d9aa6cU,
+        0xaf64dfdd69d39aecU, 0xfb9df0f08bfc0fa0U, 0xe0d2d9b31cb6997bU, 0x487abebae3e44570U}) {
+    EXPECT_EQ(coins.bits(), word);
+  }
+}
+
 TEST(RandomStream, SeedPurposeAndTrialEachGiveAnotherStream) {
   const std::uint64_t first = RandomStream(1, Purpose::kSource, 1).bits();
   EXPECT_EQ(first, RandomStream(1, Purpose::kSource, 1).bits());

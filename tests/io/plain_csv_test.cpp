@@ -41,7 +41,7 @@ std::string arbitrary_rows(char delimiter, std::size_t width) {
   return text;
 }
 
-TEST(PlainCsv, EqualsLibcsvOrDeclines) {
+TEST(PlainCsv, EqualsTheGeneralPathOrDeclines) {
   int taken = 0;
   int declined = 0;
   CellGrid fast;  // Used again and again, as in reading.
@@ -55,7 +55,7 @@ TEST(PlainCsv, EqualsLibcsvOrDeclines) {
     }
     ++taken;
     CellGrid general;
-    CsvFormat(delimiter, width, 0).split_with_libcsv(rows, general);
+    CsvFormat(delimiter, width, 0).split_any(rows, general);
     RC_ASSERT(contents(fast, width) == contents(general, width));
     RC_ASSERT(fast.known_ascii == (rows.find('\xc3') == std::string::npos));
   };
@@ -73,7 +73,17 @@ TEST(PlainCsv, EqualsLibcsvOrDeclines) {
   EXPECT_GT(declined, 50);
 }
 
-TEST(PlainCsv, DeclinesWhatOnlyLibcsvReadsRightly) {
+TEST(GeneralCsv, ReadsQuotesPaddingAndEveryLineEnd) {
+  CellGrid grid;
+  CsvFormat(',', 2, 0).split_any(" \"a,\"\"b\"\"\r\nc\" , 5\" \r\n\r\n\"\",x\ry,\n", grid);
+  EXPECT_EQ(contents(grid, 2),
+            (Cells{"1", "a,\"b\"\r\nc", "5\"", "3", "", "x", "4", "y", "", "4"}));
+  EXPECT_EQ(cells_of_row("\t\"a\"\t\tb c\n", '\t'), (Cells{"", "a", "", "b c"}));
+  EXPECT_EQ(cells_of_row("  \"a b\" \t c  \n", kAlignedSpaces), (Cells{"a b", "c"}));
+  EXPECT_EQ(cells_of_row("\"a \"b\" c\",\"open\n", ','), (Cells{"a \"b\" c"}));
+}
+
+TEST(PlainCsv, DeclinesWhatOnlyTheGeneralPathReadsRightly) {
   CellGrid grid;
   for (const char* rows : {"a,\"b\"\n", "a,b\rc\n", "a,b\n\n", "a,b\n , \n", "a\nb,c,d\n", "a,b"}) {
     EXPECT_FALSE(split_plain_csv(rows, ',', 2, grid)) << rows;

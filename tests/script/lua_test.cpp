@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <exception>
 #include <string>
 #include <utility>
 #include <vector>
@@ -226,6 +227,21 @@ TEST(Lua, StopsWithinACallWhenTheJobIsStopped) {
   const StopScope::Question at_once = [] { return true; };
   const StopScope scope(&at_once);
   EXPECT_THROW(game_of(*forecaster_of("function forecast() while true do end end")), Cancelled);
+}
+
+TEST(Lua, CarriesAnyExceptionAroundTheInterpreter) {
+  struct Foreign {};
+  const StopScope::Question throws = []() -> bool { throw Foreign(); };
+  const StopScope scope(&throws);
+  EXPECT_THROW(game_of(*forecaster_of("function forecast() while true do end end")), Foreign);
+  EXPECT_EQ(std::current_exception(), nullptr);  // No handler was left open.
+}
+
+// The sanitizers would report what such an error leaks.
+TEST(Lua, StopsAtALimitWhileItSortsKeys) {
+  EXPECT_THAT(fault_in("local long, keys = 'x', {} for i = 1, 20 do long = long .. long end "
+                       "for i = 1, 50 do keys[long .. i] = i end while true do pairs(keys) end"),
+              HasSubstr("stopped at the limit of 50,000,000 instructions"));
 }
 
 }  // namespace

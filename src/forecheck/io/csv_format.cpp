@@ -1,7 +1,6 @@
-#include <csv.h>
 #include <fmt/format.h>
 
-#include <new>
+#include <utility>
 
 #include "forecheck/io/text_format.hpp"
 
@@ -28,65 +27,67 @@ bool cell_ends_at(std::string_view text, std::size_t at, char delimiter) {
   return at == text.size() || separates(text[at], delimiter) || is_line_end(text[at]);
 }
 
-/// The same rows with one tab between cells, since libcsv knows no runs of delimiters.
-std::string spaces_to_tabs(std::string_view rows) {
-  std::string out;
-  bool row_begun = false;
-  bool gap = false;
-  for (std::size_t at = 0; at < rows.size(); ++at) {
-    const char c = rows[at];
-    if (is_blank(c)) {
-      gap = true;
-      continue;
+std::size_t skip_padding(std::string_view text, std::size_t at, char delimiter) {
+  const char kept = delimiter == kAlignedSpaces ? '\0' : delimiter;
+  while (at < text.size() && is_blank(text[at]) && text[at] != kept) ++at;
+  return at;
+}
+
+/// Fills `cell` with what the quotes hold, and returns the place after the closing one. A lone
+/// quote that does not end the cell is part of it.
+std::size_t unquote(std::string_view text, std::size_t opening, char delimiter, std::string& cell) {
+  cell.clear();
+  for (std::size_t at = opening + 1;; cell += '"') {
+    const std::size_t quote = text.find('"', at);
+    if (quote >= text.size() - 1) return text.size();
+    cell += text.substr(at, quote - at);
+    at = quote + 1;
+    if (text[at] == '"') {
+      ++at;
+    } else if (cell_ends_at(text, at, delimiter)) {
+      return at;
     }
-    if (gap && row_begun && !is_line_end(c)) out += '\t';
-    const bool quoted = c == '"' && (gap || !row_begun);
-    const std::size_t last = quoted ? std::min(closing_quote(rows, at), rows.size() - 1) : at;
-    out += rows.substr(at, last + 1 - at);
-    at = last;
-    gap = false;
-    row_begun = !is_line_end(c);
   }
-  return out;
+}
+
+/// Copies the cell at `start`, and returns the place of the delimiter or line end after it. If the
+/// text stops short, it copies nothing and returns the text's size.
+std::size_t copy_cell(std::string_view text, std::size_t start, char delimiter, CellGrid& grid,
+                      std::string& unquoted) {
+  const bool quoted = text[start] == '"';
+  std::size_t end = quoted ? unquote(text, start, delimiter, unquoted) : start;
+  while (end < text.size() && !separates(text[end], delimiter) && !is_line_end(text[end])) ++end;
+  if (end == text.size()) return end;
+  std::string_view cell = quoted ? unquoted : text.substr(start, end - start);
+  while (!quoted && !cell.empty() && is_blank(cell.back())) cell.remove_suffix(1);
+  grid.copy_cell(cell);
+  return end;
 }
 
 /// Copies every cell into the grid, and returns how many of them each line has. If `pads`, each
-/// gets an empty one more.
-std::vector<std::size_t> run_libcsv(std::string_view rows, char delimiter, CellGrid& grid,
+/// line that is not blank gets an empty one more.
+std::vector<std::size_t> copy_cells(std::string_view rows, char delimiter, CellGrid& grid,
                                     bool pads = false) {
-  if (delimiter == kAlignedSpaces) return run_libcsv(spaces_to_tabs(rows), '\t', grid, pads);
-  struct State {
-    CellGrid& grid;
-    bool pads;
-    std::vector<std::size_t> widths = {};
-    std::size_t cells = 0;
-    int last_line_end = 0;
-  } state{grid, pads};
-  const auto on_cell = [](void* cell, std::size_t size, void* data) {
-    auto& seen = *static_cast<State*>(data);
-    seen.grid.copy_cell({static_cast<const char*>(cell), size});
-    ++seen.cells;
-  };
-  const auto on_line_end = [](int line_end, void* data) {
-    auto& seen = *static_cast<State*>(data);
-    const bool completes_crlf = line_end == '\n' && seen.last_line_end == '\r' && seen.cells == 0;
-    if (seen.pads && seen.cells > 0) {
-      seen.grid.copy_cell("");
-      ++seen.cells;
-    }
-    if (!completes_crlf) seen.widths.push_back(seen.cells);
-    seen.cells = 0;
-    seen.last_line_end = line_end;
-  };
   grid.start_copying();
-  csv_parser parser = {};
-  csv_init(&parser, CSV_REPALL_NL);
-  const std::unique_ptr<csv_parser, void (*)(csv_parser*)> closer(&parser, csv_free);
-  csv_set_delim(&parser, delimiter);
-  if (csv_parse(&parser, rows.data(), rows.size(), on_cell, on_line_end, &state) != rows.size()) {
-    throw std::bad_alloc();
+  std::vector<std::size_t> widths;
+  std::string unquoted;
+  std::size_t cells = 0;
+  for (std::size_t at = 0; (at = skip_padding(rows, at, delimiter)) < rows.size(); ++at) {
+    const bool follows_delimiter = cells > 0 && delimiter != kAlignedSpaces;
+    if (follows_delimiter || !is_line_end(rows[at])) {
+      at = copy_cell(rows, at, delimiter, grid, unquoted);
+      if (at == rows.size()) break;
+      ++cells;
+    }
+    if (!is_line_end(rows[at])) continue;
+    if (pads && cells > 0) {
+      grid.copy_cell("");
+      ++cells;
+    }
+    widths.push_back(std::exchange(cells, 0));
+    if (rows.substr(at).starts_with("\r\n")) ++at;
   }
-  return std::move(state.widths);
+  return widths;
 }
 
 std::string_view cell_at(const CellGrid& grid, std::size_t index) {
@@ -111,7 +112,7 @@ RowEnd end_of_row(std::string_view text, std::size_t start, char delimiter) {
     if (c == '"' && !cell_begun) {
       at = closing_quote(text, at);
       if (at == std::string_view::npos) return {};
-      // libcsv would read on to the next quote, and swallow the rows in between.
+      // Reading on to the next quote would swallow the rows in between.
       if (!cell_ends_at(text, at + 1, delimiter)) return {.misquoted = true};
     }
     cell_begun = !separates(c, delimiter) && (cell_begun || !is_blank(c));
@@ -121,7 +122,7 @@ RowEnd end_of_row(std::string_view text, std::size_t start, char delimiter) {
 
 Names cells_of_row(std::string_view row, char delimiter) {
   CellGrid grid;
-  run_libcsv(row, delimiter, grid);
+  copy_cells(row, delimiter, grid);
   Names cells(grid.starts.size() - 1);
   for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = cell_at(grid, i);
   return cells;
@@ -152,15 +153,15 @@ void CsvFormat::check_end(std::string_view rest) const {
 void CsvFormat::split(std::string_view rows, CellGrid& grid) const {
   if (delimiter_ == kAlignedSpaces || habit_ == RowHabit::kLacksLastCell ||
       !split_plain_csv(rows, delimiter_, width_, grid)) {
-    split_with_libcsv(rows, grid);
+    split_any(rows, grid);
   }
 }
 
-void CsvFormat::split_with_libcsv(std::string_view rows, CellGrid& grid) const {
+void CsvFormat::split_any(std::string_view rows, CellGrid& grid) const {
   const bool pads = habit_ == RowHabit::kLacksLastCell;
   const std::size_t padding = pads ? 1 : 0;
   std::size_t next = 0;
-  for (const std::size_t cells : run_libcsv(rows, delimiter_, grid, pads)) {
+  for (const std::size_t cells : copy_cells(rows, delimiter_, grid, pads)) {
     const std::size_t first = std::exchange(next, next + cells);
     ++grid.line_count;
     std::size_t filled = cells;

@@ -83,7 +83,7 @@ class CsvFormat final : public TextFormat {
   void split(std::string_view rows, CellGrid& grid) const override;
 
   /// The general path, which the fast one must equal.
-  void split_with_libcsv(std::string_view rows, CellGrid& grid) const;
+  void split_any(std::string_view rows, CellGrid& grid) const;
 
  private:
   char delimiter_;
@@ -93,7 +93,7 @@ class CsvFormat final : public TextFormat {
 };
 
 /// The fast path: splits rows in place if they have no quotes, end in LF or CRLF, are none of
-/// them blank and all have `width` cells. Otherwise returns false, and libcsv must do it.
+/// them blank and all have `width` cells. Otherwise returns false, and split_any must do it.
 [[nodiscard]] bool split_plain_csv(std::string_view rows, char delimiter, std::size_t width,
                                    CellGrid& grid);
 

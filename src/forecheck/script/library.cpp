@@ -9,7 +9,6 @@
 #include <span>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "forecheck/script/sandbox.hpp"
 
@@ -67,6 +66,11 @@ bool is_less(lua_State* lua) {
   return lua_compare(lua, -2, -1, LUA_OPLT) != 0;
 }
 
+/// Room that Lua holds, so that it counts towards the limit and is freed after an error.
+std::span<int> push_integers(lua_State* lua, std::size_t count) {
+  return {static_cast<int*>(lua_newuserdatauv(lua, count * sizeof(int), 0)), count};
+}
+
 /// table.sort, as a stable merge sort. Lua's own takes pivots from the clock, and is not counted.
 /// std::stable_sort would not do: a script's order need not be consistent.
 int stable_sort(lua_State* lua) {
@@ -75,10 +79,9 @@ int stable_sort(lua_State* lua) {
   lua_settop(lua, 2);
   const std::size_t count = lua_rawlen(lua, 1);
   lua_createtable(lua, static_cast<int>(count), 0);  // A copy, which the script cannot change.
-  // Lua holds these, so that they count towards its memory.
-  auto* const places = static_cast<int*>(lua_newuserdatauv(lua, 2 * count * sizeof(int), 0));
-  std::span from(places, count);
-  std::span to(places + count, count);
+  const std::span<int> places = push_integers(lua, 2 * count);
+  std::span from = places.first(count);
+  std::span to = places.last(count);
   std::iota(from.begin(), from.end(), 1);
   for (const int place : from) {
     lua_rawgeti(lua, 1, place);
@@ -132,7 +135,7 @@ int pairs_in_order(lua_State* lua) {
                   "keys must be booleans, numbers or strings");
     lua_copy(lua, -2, -1);
   }
-  std::vector<int> order(count);
+  const std::span<int> order = push_integers(lua, count);
   std::iota(order.begin(), order.end(), 1);
   std::ranges::sort(order, [lua](int a, int b) {
     const int first = lua_rawgeti(lua, 2, a);
@@ -147,9 +150,10 @@ int pairs_in_order(lua_State* lua) {
   lua_createtable(lua, count, 0);
   for (int place = 0; place < count; ++place) {
     lua_rawgeti(lua, 2, order[place]);
-    lua_rawseti(lua, 3, place + 1);
+    lua_rawseti(lua, 4, place + 1);
   }
-  lua_remove(lua, 2);
+  lua_replace(lua, 2);
+  lua_settop(lua, 2);
   lua_pushinteger(lua, 0);
   lua_pushcclosure(lua, next_in_order, 3);
   return 1;

@@ -90,8 +90,8 @@ class LuaForecaster final : public script::AskedForecaster {
       given_.push_back(lua_tonumber(lua, -1));
       lua_pop(lua, 1);
     }
-    const std::string problem = script::read_forecast(given_, classes_, forecast);
-    if (!problem.empty()) luaL_error(lua, "%s", problem.c_str());
+    problem_ = script::read_forecast(given_, classes_, forecast);
+    if (!problem_.empty()) luaL_error(lua, "%s", problem_.c_str());
   }
 
   SharedScript script_;
@@ -102,6 +102,7 @@ class LuaForecaster final : public script::AskedForecaster {
   int function_ = LUA_NOREF;
   int history_ = LUA_NOREF;
   std::vector<double> given_;
+  std::string problem_;  ///< A local one would leak when Lua raises it.
 };
 
 template <class Push>
@@ -125,7 +126,7 @@ void push_forecasts(lua_State* lua, const Record& record) {
 }
 
 /// Computes a field of the record when it is first read. The upvalue is the record's Figures.
-int record_field(lua_State* lua) {
+int compute_field(lua_State* lua) {
   Figures& figures = *static_cast<Figures*>(lua_touserdata(lua, lua_upvalueindex(1)));
   const char* text = luaL_checkstring(lua, 2);
   const std::string_view name = text;
@@ -147,6 +148,12 @@ int record_field(lua_State* lua) {
   lua_pushvalue(lua, -2);
   lua_rawset(lua, 1);
   return 1;
+}
+
+int record_field(lua_State* lua) {
+  int results = 0;
+  Sandbox::shield(lua, [&] { results = compute_field(lua); });
+  return results;
 }
 
 void push_record(lua_State* lua, Figures& figures) {

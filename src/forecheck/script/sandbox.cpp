@@ -24,18 +24,14 @@ using Body = std::function<void(lua_State*)>;
 
 }  // namespace
 
-/// Lua would swallow our exceptions, and its own are not of this type.
 int Sandbox::call_body(lua_State* lua) {
   const Body& body = **static_cast<const Body**>(lua_touserdata(lua, 1));
   lua_settop(lua, 0);
-  try {
-    body(lua);
-  } catch (const std::exception&) {
-    owner(lua).passed_on_ = std::current_exception();
-    return luaL_error(lua, "the job was stopped");
-  }
+  shield(lua, [&] { body(lua); });
   return 0;
 }
+
+void Sandbox::raise_stop(lua_State* lua) { luaL_error(lua, "the job was stopped"); }
 
 Sandbox::Sandbox(const Script& script, RandomStream* coins)
     : script_(script), coins_(coins), lua_(lua_newstate(allocate, this), lua_close) {
@@ -78,14 +74,15 @@ void Sandbox::charge(lua_State* lua, std::uint64_t instructions) {
   Sandbox& sandbox = owner(lua);
   sandbox.spent_ += instructions;
   if (sandbox.spent_ > sandbox.budget_) {
+    shield(lua, [&] { sandbox.budget_text_ = with_commas(sandbox.budget_); });
     lua_pushfstring(lua, "stopped at the limit of %s instructions in one call",
-                    with_commas(sandbox.budget_).c_str());
+                    sandbox.budget_text_.c_str());
     lua_error(lua);
   }
   sandbox.untimed_ += instructions;
   if (sandbox.untimed_ < kInstructionsPerCount) return;
   sandbox.untimed_ = 0;
-  stop_if_asked();
+  shield(lua, [] { stop_if_asked(); });
   const auto now = std::chrono::steady_clock::now();
   if (!sandbox.deadline_) sandbox.deadline_ = now + kMaxLuaTime;
   if (now > *sandbox.deadline_) {

@@ -26,6 +26,10 @@ inline constexpr std::chrono::seconds kMaxLuaTime{60};
 
 /// A Lua interpreter that can reach nothing outside itself. Each game gets a new one, so nothing
 /// that a script keeps can depend on how games are shared among threads.
+///
+/// Lua is C, and raises an error by longjmp. So code that runs within protect() holds no object
+/// with a destructor while it calls Lua, and a function that Lua calls puts what may throw in
+/// shield().
 class Sandbox {
  public:
   /// Without coins, math.random is an error. The script must outlive the sandbox.
@@ -38,6 +42,18 @@ class Sandbox {
   /// that names the script, the line and, if it is not 0, the day.
   void protect(const std::function<void(lua_State*)>& body, std::size_t day = 0,
                std::uint64_t instructions = kMaxLuaInstructions);
+
+  /// Runs `work`, and carries an exception from it around Lua's frames, for protect() to throw.
+  template <class Work>
+  static void shield(lua_State* lua, const Work& work) {
+    try {
+      work();
+      return;
+    } catch (...) {
+      owner(lua).passed_on_ = std::current_exception();
+    }
+    raise_stop(lua);  // Outside the handler, which a longjmp would leave open.
+  }
 
   /// Pushes the compiled script. Only within protect().
   void push_script(lua_State* lua) const;
@@ -56,6 +72,7 @@ class Sandbox {
   static void* allocate(void* self, void* block, std::size_t old_size, std::size_t size);
   static void count(lua_State* lua, lua_Debug* event);
   static int call_body(lua_State* lua);
+  static void raise_stop(lua_State* lua);
   static int note_line(lua_State* lua);
   [[noreturn]] void fail(int status, std::size_t day) const;
 
@@ -65,6 +82,7 @@ class Sandbox {
   std::uint64_t spent_ = 0;
   std::uint64_t budget_ = 0;
   std::uint64_t untimed_ = 0;  ///< Instructions since the clock was read.
+  std::string budget_text_;
   std::exception_ptr passed_on_;
   std::optional<std::chrono::steady_clock::time_point> deadline_;
   int line_ = 0;
