@@ -68,6 +68,9 @@ def _host_for(command: str, data: Data | None, record: Mapping[str, Any], **own:
     host = Host(command)
     options = dict(record)
     files: Any
+    if options.get("hub") is not None:
+        options["hub"] = _expanded(options["hub"])
+        data = options["hub"] if data is None else data
     if data is None:
         host.tables["arrays"], options = table_of_arrays(record)
         files = "arrays"
@@ -117,7 +120,9 @@ def _groups_of(data: object, record: Mapping[str, Any]) -> dict[str, ParquetFold
         by = by[0]
     if not isinstance(data, str | os.PathLike) or not Path(data := _expanded(data)).is_dir():
         return None
-    if not isinstance(by, str) or record.get("truth") is not None:
+    if not isinstance(by, str) or any(record.get(key) for key in ("target", "hub")):
+        return None
+    if record.get("truth") is not None:
         return None
     return ParquetFolder.find(os.fspath(data)).split(by)
 
@@ -134,7 +139,8 @@ def audit(
     ``data`` is a CSV, JSON Lines, Parquet, Arrow or xlsx file, or a list of them; a folder of
     Parquet files; a pandas, Polars or Arrow table; or a dict of arrays. If it is left out, options
     that would name a column are arrays. ``forecast`` may then also be a dict of arrays by
-    forecaster, or an array with a column for each of the outcomes 0, 1, 2, ...
+    forecaster, or a matrix with a column for each of the outcomes 0, 1, 2, ..., or a dict of those.
+    For a forecast hub, pass its folder as ``hub``.
 
     For an amount, pass ``members=`` a matrix, ``forecast=`` a matrix with ``levels=``, or
     ``interval=(lower, upper)`` with ``coverage=``. Each may be a dict of those by forecaster.

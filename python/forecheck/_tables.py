@@ -142,33 +142,68 @@ class Columns:
         return self._table
 
 
-def _forecast_columns(forecast: Any, order: Any) -> tuple[dict[str, Any], dict[str, object]]:
-    """The columns in `forecast=`, and the options that name them."""
+def _is_matrix(values: Any) -> bool:
     import numpy as np
 
-    if isinstance(forecast, Mapping):
-        columns = {str(name): values for name, values in forecast.items()}
-        return columns, {"forecast": list(columns)}
-    if len(getattr(forecast, "columns", ())) > 1:
+    return bool(np.ndim(values) == 2 and np.shape(values)[1] > 1)
+
+
+def _labels_for(name: str, count: int, order: Any, outcomes: Any) -> Sequence[object]:
+    if order is None:
+        return ["false", "true"] if count == 2 and _are_flags(outcomes) else range(count)
+    labels: Sequence[object] = order.split(",") if isinstance(order, str) else order
+    if len(labels) != count:
         raise InputError(
-            "forecast is a table, whose columns could be forecasters or categories\n"
-            "  Pass a dict of arrays for forecasters, or a two-dimensional array for categories."
-        )
-    if np.ndim(forecast) != 2 or np.shape(forecast)[1] < 2:
-        return {"forecast": forecast}, {"forecast": "forecast"}
-    columns = {f"forecast_{k}": column for k, column in enumerate(np.asanyarray(forecast).T)}
-    labels = order.split(",") if isinstance(order, str) else order
-    labels = range(len(columns)) if labels is None else labels
-    if len(labels) != len(columns):
-        raise InputError(
-            f"forecast has {len(columns)} columns, but order has {len(labels)} labels\n"
+            f"{name} has {count} columns, but order has {len(labels)} labels\n"
             "  Give a label for each column, as in order=model.classes_."
         )
-    labelled = ",".join(f"{label}={name}" for label, name in zip(labels, columns, strict=True))
-    return columns, {"forecast": None, "order": None, "categories": f"forecast:{labelled}"}
+    is_pair = [str(label) for label in labels] == ["0", "1"]
+    return _labels_for(name, count, None, outcomes) if is_pair else labels
+
+
+def _matrix_columns(
+    matrices: Mapping[str, Any], options: Mapping[str, Any]
+) -> tuple[dict[str, Any], dict[str, object]]:
+    """Each matrix is a forecaster, with a column for each category."""
+    import numpy as np
+
+    if len({np.shape(values)[1:] for values in matrices.values()}) > 1:
+        listed = ", ".join(f'"{name}" has {np.shape(values)}' for name, values in matrices.items())
+        raise InputError(
+            f"the forecasts differ in shape: {listed}\n  Give each a column for every category."
+        )
+    columns: dict[str, Any] = {}
+    lists = []
+    for name, matrix in matrices.items():
+        if any(mark in name for mark in ":,="):
+            raise InputError(f'a forecaster is called "{name}"\n  Name it without : , or =.')
+        own = {f"{name}_{k}": column for k, column in enumerate(np.asanyarray(matrix).T)}
+        labels = _labels_for(name, len(own), options.get("order"), options.get("outcome"))
+        lists.append(f"{name}:" + ",".join(map("{}={}".format, labels, own)))
+        columns |= own
+    return columns, {"forecast": None, "order": None, "categories": lists}
+
+
+def _forecast_columns(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, object]]:
+    """The columns in `forecast=`, and the options that name them."""
+    forecast = options["forecast"]
+    if not isinstance(forecast, Mapping):
+        forecast = {"forecast": forecast}
+    columns = {str(name): values for name, values in forecast.items()}
+    for name, values in columns.items():
+        if len(getattr(values, "columns", ())) > 1:
+            raise InputError(
+                f"{name} is a table, whose columns could be forecasters or categories\n"
+                "  Pass a dict of arrays for forecasters, or a two-dimensional array for categories."
+            )
+    if any(map(_is_matrix, columns.values())):
+        return _matrix_columns(columns, options)
+    return columns, {"forecast": list(columns)}
 
 
 def _are_flags(outcomes: Any) -> bool:
+    if outcomes is None or isinstance(outcomes, str):
+        return False
     texts = map(text_of, _as_array("outcome", outcomes))
     return next(filter(None, texts), None) in ("True", "False")
 
@@ -186,7 +221,7 @@ def table_of_arrays(options: Mapping[str, Any]) -> tuple[Columns, dict[str, Any]
             raise InputError(
                 "categories names columns, but there is no table\n  Label the columns with order."
             )
-        forecasts, naming = _forecast_columns(options["forecast"], options.get("order"))
+        forecasts, naming = _forecast_columns(options)
         columns |= forecasts
         named |= naming
     for option in COLUMN_OPTIONS:
@@ -199,7 +234,4 @@ def table_of_arrays(options: Mapping[str, Any]) -> tuple[Columns, dict[str, Any]
         raise InputError(
             "there is no record\n  Pass a path or a table, or arrays: forecast=p, outcome=y."
         )
-    is_pair = named.get("categories") == "forecast:0=forecast_0,1=forecast_1"
-    if is_pair and _are_flags(columns.get("outcome", [])):
-        named["categories"] = "forecast:false=forecast_0,true=forecast_1"
     return Columns(columns, "time" not in columns, matrix_names), named

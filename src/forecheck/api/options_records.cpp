@@ -8,7 +8,7 @@ OptionGroups describe(RecordOptions& o) {
   using enum Use;
   return {
     {"Arguments", {
-      {"files", "FILE...", &o.files, "CSV or JSON Lines, plain or gzipped; - is standard input", kPositional}}},
+      {"files", "FILE...", &o.files, "CSV, JSON or Markdown, plain or gzipped; - is standard input", kPositional}}},
     {"Forecasts (a column with a usual name, such as prob, need not be named)", {
       {"forecast", "A,B", &o.forecast, "Probability columns, each a forecaster; A+B adds two", kCommon},
       {"constant", "P", &o.constant, "A theory's fixed probability, as a forecaster"},
@@ -49,7 +49,7 @@ OptionGroups describe(RecordOptions& o) {
       {"file-order", "", &o.file_order, "The rows are in time order, one a step"},
       {"unordered", "", &o.unordered, "The rows have no order, and are independent", kCommon},
       {"event", "COL[,COL]", &o.event, "The columns that say what one event is", kCommon},
-      {"keep", "first|last", &o.keep, "Which of an event's forecasts counts (first)"},
+      {"keep", "first|last|average", &o.keep, "Which of an event's forecasts counts (first), or average their scores over time"},
       {"issued", "COL", &o.issued, "When each forecast was made, which tells what it could know"},
       {"drop-late", "", &o.drop_late, "Drop the forecasts that were made after their outcome"},
       {"lead", "H|COL", &o.lead, "Forecasts were made H steps ahead, or as many as COL says", kRare, &o.lead_column},
@@ -71,7 +71,7 @@ OptionGroups describe(RecordOptions& o) {
       {"hub", "DIR", &o.hub, "Read a hubverse folder, in place of files"},
       {"target", "NAME", &o.target, "Which of the hub's targets to read"},
       {"na", "TEXT", &o.na, "One more spelling of a missing value; may repeat"},
-      {"sheet", "NAME", &o.sheet, "Which sheet of a workbook to read"},
+      {"sheet", "NAME", &o.sheet, "Which table to read from a workbook, JSON object or Markdown page"},
       {"delimiter", "CHAR", &o.delimiter, "What separates cells, if that is ambiguous"},
       {"encoding", "NAME", &o.encoding, "The text's encoding (UTF-8), such as windows-1252"},
       {"date-format", "FORMAT", &o.date_format, "How to read dates, such as %d/%m/%Y"}}}};

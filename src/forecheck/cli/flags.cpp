@@ -76,7 +76,12 @@ Asked parse(const Job& job, const OptionGroups& groups, int argc, const char* co
     if (flag->count() == 0) continue;
     option->assign(option->is_switch() ? std::vector<std::string>(1) : flag->results());
   }
-  deal(words->results(), positionals, job);
+  const CLI::Option* const hub = app.get_option_no_throw("--hub");
+  std::vector<std::string> given = words->results();
+  // A hub's folder stands in for the files.
+  if (hub != nullptr && hub->count() > 0 && given.size() + 1 == positionals.size())
+    given.push_back(hub->results().front());
+  deal(std::move(given), positionals, job);
   return Asked::kRun;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 
 #include "forecheck/io/cell_grid.hpp"
@@ -46,6 +47,16 @@ enum class Unit : std::uint8_t {
   kCount,
 };
 
+/// A column that may mix numbers and words keeps each word's code in the bits of a NaN.
+inline constexpr std::uint64_t kFirstWord = 0x7ffc'0000'0000'0000;
+[[nodiscard]] inline double as_word(Code code) noexcept {
+  return std::bit_cast<double>(kFirstWord + code);
+}
+[[nodiscard]] inline std::optional<Code> word_in(double value) noexcept {
+  const std::uint64_t code = std::bit_cast<std::uint64_t>(value) - kFirstWord;
+  return code <= ~Code{0} ? std::optional(static_cast<Code>(code)) : std::nullopt;
+}
+
 /// Some rows of a table, whatever its format, which gives each column in the type that is asked
 /// for. Text is parsed, and a typed cell is spelled only to serve as a name or in a message.
 class Chunk {
@@ -68,6 +79,10 @@ class Chunk {
   void read_numbers(std::size_t column, Unit unit, std::vector<double>& out) const;
   /// The table's own memory, if that holds exactly these numbers of a column. Otherwise empty.
   [[nodiscard]] Loan loan(std::size_t column, std::span<const double> numbers) const;
+
+  /// Refuses no text: a cell that is no plain number is as_word() of its code in `words`. So is
+  /// one that may be an identifier, such as 007. A missing value is any other NaN.
+  void read_mixed(std::size_t column, std::vector<double>& out, Dictionary& words) const;
 
   /// The cells of several columns are joined by kKeyJoint; those of none are empty.
   void read_texts(std::span<const std::size_t> columns, CodedColumn& out) const;

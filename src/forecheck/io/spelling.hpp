@@ -4,6 +4,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
+#include <utility>
 #include <vector>
 
 namespace forecheck::reading {
@@ -41,6 +43,21 @@ inline constexpr char kKeyJoint = '\x1f';
 
 /// The index of a label, an exact match coming first.
 [[nodiscard]] std::optional<std::size_t> find_label(const Names& labels, std::string_view text);
+
+/// Labels among which find_label() takes no longer for there being many.
+class LabelIndex {
+ public:
+  LabelIndex() = default;
+  explicit LabelIndex(const Names& labels);
+
+  void add(std::string_view label);
+  [[nodiscard]] std::optional<std::size_t> find(std::string_view text) const;
+
+ private:
+  /// Labels that may be the same, with their indices.
+  std::unordered_map<std::string, std::pair<Names, std::vector<std::size_t>>> alike_;
+  std::size_t size_ = 0;
+};
 
 /// The usual spellings of a missing value, and those of --na.
 class MissingValues {

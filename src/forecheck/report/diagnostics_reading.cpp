@@ -16,6 +16,8 @@ std::span<const Wording> reading_wordings() {
       {"skipped/comments", "Skipped {count:comment} among the rows."},
       {"filtered", "⟦--where⟧ removed {count:row}."},
       {"filtered/truth", "⟦--where⟧ removed {count:row} of the ⟦--truth⟧ file."},
+      {"filtered/hub",
+       "Left out {count:row} of other targets, types of output or horizons, or by ⟦--where⟧."},
       {"joined_on",
        "The ⟦--truth⟧ file lacks some of the event's columns, so it was joined on {columns}."},
       {"dropped/rows", "Dropped {count:row} with no outcome."},
@@ -71,6 +73,51 @@ std::span<const Wording> reading_wordings() {
        "Odds on one side alone still hold the bookmaker's margin, so the probabilities are too "
        "high. To remove it, give every side's odds with ⟦--categories⟧."},
       {"allowed", "A trap was found, and ⟦--allow {code:raw}⟧ overrules it."},
+
+      {"hub",
+       "Read the hub's {type:raw} forecasts{target?hub/target}, with the outcomes in "
+       "{truth:raw}.{other?hub/other}"},
+      {"hub/target", " of {target}"},
+      {"hub/other", " For another type, pass ⟦--where output_type={other:raw}⟧."},
+      {"hub/past_horizons",
+       "Negative horizons are about dates that were already past, and are left out."},
+      {"hub/baseline", "Took {name} as the baseline. To choose, pass ⟦--baseline⟧."},
+      {"hub/silent_models", "No such forecasts came from {count:model}: {names}."},
+      {"unread_files",
+       "Could not read {count:file} of the hub, and went on without: {files:20}.{parquet: The "
+       "forecheck command of the Python package reads Parquet.|}"},
+      {"unnamed_target",
+       "The hub has several targets, and {truth:raw} does not say which it is about. If it is not "
+       "{target}, name the right table with ⟦--truth⟧."},
+      {"crowd",
+       "The crowd is the median of the other forecasters' latest forecasts, as it stood when each "
+       "forecast was issued. Those issued at the same time count."},
+      {"crowd/untimed",
+       "No times tell who forecast first, so the crowd is the median of all the other forecasters, "
+       "some of whom may have come later and known more.{has_issued:| If there are times, pass "
+       "⟦--issued COL⟧.}"},
+      {"own_baselines",
+       "The baseline differs between forecasters' rows, so each is set against the one in its "
+       "own."},
+      {"market_margin",
+       "Odds on one side alone still hold the bookmaker's margin, so the market's probabilities "
+       "are too high, and its scores worse than they should be."},
+      {"occasional_entrants",
+       "⟦--min-rows {least:raw}⟧ left out {count:forecaster}: {names}.{crowd: They still count in "
+       "the crowd.|}"},
+      {"averaged_scores",
+       "Each score is averaged over time, from the forecaster's first forecast of an event until "
+       "the "
+       "event's time. Nothing is charged for the time before that, so coming late can pay."},
+      {"averaged_scores/verdicts",
+       "No verdict on averages over time would be valid: a question that closes early, because its "
+       "event happened, lets the outcome into the average. For verdicts, pass ⟦--keep first⟧."},
+      {"top_label",
+       "The forecast is the confidence in the predicted class, and the event is that it was "
+       "right."},
+      {"stray_words",
+       "The column {column} is taken as labels, since it holds {words} among its numbers. If that "
+       "marks a gap, pass ⟦--na {word:raw}⟧."},
 
       {"unforecast_events/history",
        "Kept as history {count:event} of the ⟦--truth⟧ file that nobody forecast."},

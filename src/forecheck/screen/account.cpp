@@ -36,7 +36,8 @@ Diagnostics other_outcomes(const Shaped& shaped, const Recipe& recipe) {
 }
 
 Diagnostics kept_apart(const Shaped& shaped, const Recipe& recipe) {
-  if (!recipe.for_verdicts() || shaped.table.submissions.empty()) return {};
+  if (!recipe.for_verdicts() || shaped.table.submissions.empty() || !recipe.predicted.empty())
+    return {};
   return {note("kept_apart")};
 }
 
@@ -60,14 +61,16 @@ Diagnostics row_counts(const Shaped& shaped, const Recipe& recipe) {
   const bool keeps_last = options.keep == "last";
   count(ledger.titles, "skipped/titles");
   count(ledger.comments, "skipped/comments");
-  count(ledger.filtered, "filtered");
+  count(ledger.filtered, options.hub.empty() ? "filtered" : "filtered/hub");
   count(ledger.history_events, "unforecast_events/history");
   count(ledger.left_out_events, "unforecast_events/left_out");
   count(ledger.dropped_late, "dropped/late");
   count(ledger.second_sides, "sides_merged");
-  count(ledger.repeats, keeps_last ? "updates_merged/last" : "updates_merged/first");
-  if (ledger.repeats > 0 && recipe.for_verdicts() && options.lead == 1 && !keeps_last &&
-      !options.unordered && !recipe.has_leads() && !shaped.table.timelines.are_comparable) {
+  if (!recipe.averages())
+    count(ledger.repeats, keeps_last ? "updates_merged/last" : "updates_merged/first");
+  if (ledger.repeats > 0 && !recipe.averages() && recipe.for_verdicts() && options.lead == 1 &&
+      !keeps_last && !options.unordered && !recipe.has_leads() &&
+      !shaped.table.timelines.are_comparable) {
     found.push_back(note("lead_assumed"));
   }
   count(ledger.without_outcome, recipe.has(kCategory) ? "dropped/forecasts" : "dropped/rows");

@@ -140,7 +140,9 @@ Mirroring mirroring_of(const Rows& rows) {
 }  // namespace
 
 Diagnostics both_sides(const Table& table, const Recipe& recipe) {
-  if (!recipe.for_verdicts() || !recipe.is_binary() || recipe.has_counts()) return {};
+  if (!recipe.for_verdicts() || !recipe.is_binary() || recipe.has_counts() ||
+      !recipe.predicted.empty())
+    return {};
   for (const Submission& own : table.submissions) {
     const Mirroring found = mirroring_of(own);
     const bool is_certain = found == Mirroring::kExact;

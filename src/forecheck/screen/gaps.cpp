@@ -42,7 +42,9 @@ std::vector<Coverage> coverage_of(const Dataset& dataset, bool has_history) {
     // A truth file may reach back to before anyone was asked.
     const std::size_t unasked =
         has_history ? rows_before_forecasts(panel, dataset.kind.width()) : 0;
+    const bool is_only_a_name = has_own_baselines(panel);
     for (const ForecastColumn& column : panel.forecasters) {
+      if (column.only_baseline && is_only_a_name) continue;
       const Code code = names.add(column.name);
       Coverage& own = code == all.size() ? all.emplace_back(Coverage{column.name}) : all[code];
       own.given += events - column.without_forecast;
@@ -71,12 +73,22 @@ std::map<Code, std::size_t> events_up_to(std::span<const Submission> group) {
 
 }  // namespace
 
+Diagnostics silent_models(const Table& table, const Names& models) {
+  Dictionary heard = table.forecasters;
+  Names silent;
+  std::ranges::copy_if(models, std::back_inserter(silent), [&](const std::string& model) {
+    return heard.add(model) >= table.forecasters.size();
+  });
+  if (silent.empty()) return {};
+  return {note("hub/silent_models", {{"count", std::uint64_t{silent.size()}}, {"names", silent}})};
+}
+
 Diagnostics truth_left_out(const Shaped& shaped, const Recipe& recipe) {
   // Even a few lost outcomes can let persistence pass, in a long record.
   constexpr double kShareThatMatters = 0.01;
   const Ledger& ledger = shaped.table.ledger;
   Diagnostics found;
-  if (!ledger.joined_on.empty())
+  if (!ledger.joined_on.empty() && recipe.options.hub.empty())
     found.push_back(note("joined_on", {{"columns", ledger.joined_on}}));
   if (ledger.truth_filtered > 0)
     found.push_back(note("filtered/truth", {{"count", ledger.truth_filtered}}));

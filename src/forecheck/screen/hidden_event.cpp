@@ -14,11 +14,14 @@ constexpr double kMostMixedOfExpected = 0.1;
 /// Minus the log of the chance that so many values keep one outcome, were rows independent.
 constexpr double kLeastSurprise = 20;
 
-using Shares = std::array<double, kMaxClasses>;
+using Shares = std::vector<double>;
 
 Shares class_shares(std::span<const ValueTally> tallies) {
-  Shares shares = {};
-  for (const ValueTally& tally : tallies) shares[tally.outcome] += 1;
+  Shares shares(1);
+  for (const ValueTally& tally : tallies) {
+    if (tally.outcome >= shares.size()) shares.resize(tally.outcome + 1);
+    shares[tally.outcome] += 1;
+  }
   for (double& share : shares) share /= static_cast<double>(tallies.size());
   return shares;
 }
@@ -120,8 +123,11 @@ std::optional<Recurrence> find_recurring_events(std::span<const ValueTally> tall
   double expected_mixed = 0;
   double surprise = 0;
   double repeats = 0;
+  std::map<std::uint32_t, double> chances;  // By rows, since there may be thousands of classes.
   for (const ValueTally& tally : recurring) {
-    const double chance = chance_of_one_outcome(shares, tally.rows);
+    if (!chances.contains(tally.rows))
+      chances[tally.rows] = chance_of_one_outcome(shares, tally.rows);
+    const double chance = chances[tally.rows];
     expected_mixed += 1 - chance;
     if (tally.mixed) continue;
     steady.push_back(tally);

@@ -80,7 +80,7 @@ KeySample::Numbered KeySample::numbered(std::span<const std::size_t> columns) co
 /// How often a value's outcome is not the one that it first had, as a share of what chance gives.
 double KeySample::mixing(const Numbered& key) const {
   std::vector<Outcome> firsts(key.count, kNoOutcome);
-  std::array<std::size_t, kMaxClasses> counts = {};
+  std::vector<std::size_t> counts(outcomes_.empty() ? 0 : std::ranges::max(outcomes_) + 1);
   std::size_t changes = 0;
   for (std::size_t row = 0; row < outcomes_.size(); ++row) {
     Outcome& first = firsts[key.codes[row]];

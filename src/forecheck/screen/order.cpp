@@ -114,7 +114,7 @@ Diagnostics lead_units(const Shaped& shaped, const Recipe& recipe) {
 Diagnostics hidden_history(const Shaped& shaped, const Recipe& recipe) {
   const bool grouped = shaped.table.groups.size() > 1 || recipe.options.one_of_groups;
   if (recipe.purpose != ReadFor::kVerdicts || count_ordered(shaped.dataset) == 0) return {};
-  if (!grouped && shaped.table.ledger.filtered == 0) return {};
+  if (!grouped && (shaped.table.ledger.filtered == 0 || !recipe.options.hub.empty())) return {};
   return {note("hidden_history", {{"grouped", grouped}})};
 }
 

@@ -4,6 +4,7 @@
 #include "forecheck/screen/lookouts.hpp"
 #include "forecheck/screen/traps.hpp"
 #include "forecheck/shape/amounts.hpp"
+#include "forecheck/shape/hub.hpp"
 
 namespace forecheck {
 namespace reading {
@@ -21,8 +22,8 @@ Table one_row_an_event(Table table, const Recipe& recipe, std::optional<Input> t
   require_the_event(table, recipe);
   for (const auto stage :
        {rank_times, gather_categories, sort_by_event, merge_named_sides, drop_late_forecasts,
-        merge_updates, merge_mirrored_sides, count_late_forecasts, sort_by_time, trim_history,
-        number_series, hide_winners}) {
+        hear_crowd, average_updates, merge_updates, merge_mirrored_sides, count_late_forecasts,
+        sort_by_time, trim_history, number_series, hide_winners}) {
     table = stage(std::move(table), recipe);
   }
   return table;
@@ -42,13 +43,16 @@ Diagnostics less_allowed(const Diagnostics& found, const Recipe& recipe) {
   return kept;
 }
 
-Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& progress) {
+/// `hub` is the one that the options are for, or null.
+Dataset read(const RecordOptions& options, const Hub* hub, ReadFor purpose,
+             const Progress& progress) {
   check_options(options, purpose);
   Input first = open_input(options.files.front(), options, progress);
   std::optional<Input> truth;
   if (!options.truth.empty()) truth = open_truth(options, progress);
   const Header* const truth_header = truth ? &truth->header : nullptr;
   Recipe recipe = make_recipe(options, purpose, first.header, truth_header);
+  recipe.leads_start_at_0 = hub != nullptr && hub->has_horizon_0;
 
   RepeatSample repeats(recipe);
   UnusedDates dates(recipe);
@@ -62,6 +66,10 @@ Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& prog
   const auto add = [&](const Diagnostics& more) {
     found.insert(found.end(), more.begin(), more.end());
   };
+  if (hub != nullptr) {
+    add(hub->diagnostics);
+    add(silent_models(table, hub->models));
+  }
   if (table.submissions.empty()) {  // Then it is one of several groups.
     add({note("no_rows")});
     Dataset none;
@@ -75,7 +83,7 @@ Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& prog
 
   table = one_row_an_event(std::move(table), recipe, std::move(truth), progress);
   add(both_sides(table, recipe));
-  Shaped shaped = make_panels(std::move(table), recipe, progress);
+  Shaped shaped = drop_occasional_entrants(make_panels(std::move(table), recipe, progress), recipe);
   shaped.dataset = with_sorted_rows_unordered(std::move(shaped.dataset), recipe);
   const auto screen = [&](std::initializer_list<Trap> traps) {
     for (const Trap trap : traps) add(trap(shaped, recipe));
@@ -88,6 +96,10 @@ Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& prog
   add(dates.report(shaped.dataset));
   screen({row_counts, amount_counts, unlike_levels, gaps, hidden_history, needless_independence,
           twin_names, wrong_scale, too_good});
+  screen({occasional_entrants, baseline_rule, averaged_scores, top_label, stray_words});
+  if (options.top_label && options.predicted.empty())
+    shaped.dataset =
+        as_top_labels(shaped.dataset, purpose == ReadFor::kVerdicts && options.cohort.empty());
   shaped.dataset.diagnostics = less_allowed(found, recipe);
   return std::move(shaped.dataset);
 }
@@ -96,21 +108,39 @@ Dataset read(const RecordOptions& options, ReadFor purpose, const Progress& prog
 }  // namespace reading
 
 Dataset read_dataset(const RecordOptions& options, ReadFor purpose, const Progress& progress) {
-  return reading::read(options, purpose, progress);
+  if (!reading::names_a_hub(options)) return reading::read(options, nullptr, purpose, progress);
+  const reading::Hub hub = reading::open_hub(options, purpose, progress);
+  Dataset dataset = reading::read(hub.options, &hub, purpose, progress);
+  std::ranges::copy(hub.checksums, std::back_inserter(dataset.checksums));
+  return dataset;
 }
 
 std::vector<std::string> trap_codes() {
-  return {"both_sides",       "event_never_happens",
-          "hard_labels",      "hidden_event",
-          "late_forecasts",   "lead_units",
-          "missing_baseline", "missing_forecasts",
-          "missing_outcomes", "needless_independence",
-          "needless_percent", "no_forecasts",
-          "no_outcomes",      "odds_margin",
-          "other_outcomes",   "repeated_rows",
-          "short_records",    "too_good",
-          "twin_names",       "two_scales",
-          "unplaced_events",  "unused_dates"};
+  return {"averaged_scores",
+          "both_sides",
+          "event_never_happens",
+          "hard_labels",
+          "hidden_event",
+          "late_forecasts",
+          "lead_units",
+          "missing_baseline",
+          "missing_forecasts",
+          "missing_outcomes",
+          "needless_independence",
+          "needless_percent",
+          "no_forecasts",
+          "no_outcomes",
+          "odds_margin",
+          "other_outcomes",
+          "repeated_rows",
+          "short_records",
+          "too_good",
+          "twin_names",
+          "two_scales",
+          "unnamed_target",
+          "unplaced_events",
+          "unread_files",
+          "unused_dates"};
 }
 
 }  // namespace forecheck

@@ -54,7 +54,7 @@ bool is_nearly_perfect(const Panel& panel, const ForecastColumn& column, std::si
                        double share) {
   constexpr double kFewestSurprises = 4;
   const double most = share * static_cast<double>(panel.outcomes.size());
-  std::array<double, kMaxClasses> counts = {};
+  std::vector<double> counts(std::max<std::size_t>(width, 2));
   double error = 0;
   double rows = 0;
   for_each_answer(panel, column, width, [&](std::span<const double> forecast, Outcome outcome) {

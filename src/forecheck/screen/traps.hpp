@@ -31,6 +31,13 @@ Diagnostics inferred_structure(const Shaped& shaped, const Recipe& recipe);
 Diagnostics row_counts(const Shaped& shaped, const Recipe& recipe);
 Diagnostics twin_names(const Shaped& shaped, const Recipe& recipe);
 
+// rules.cpp: what the options of tournaments and classifiers were taken to mean.
+Diagnostics baseline_rule(const Shaped& shaped, const Recipe& recipe);
+Diagnostics averaged_scores(const Shaped& shaped, const Recipe& recipe);
+Diagnostics occasional_entrants(const Shaped& shaped, const Recipe& recipe);
+Diagnostics top_label(const Shaped& shaped, const Recipe& recipe);
+Diagnostics stray_words(const Shaped& shaped, const Recipe& recipe);
+
 // scales.cpp: forecasts that are hard to believe as they were read.
 Diagnostics wrong_scale(const Shaped& shaped, const Recipe& recipe);
 Diagnostics too_good(const Shaped& shaped, const Recipe& recipe);
@@ -40,6 +47,8 @@ Diagnostics amount_counts(const Shaped& shaped, const Recipe& recipe);
 Diagnostics unlike_levels(const Shaped& shaped, const Recipe& recipe);
 
 // gaps.cpp: what is missing, since leaving out misses can make anyone look skilled.
+/// Those of a hub's models that have no row in the table.
+[[nodiscard]] Diagnostics silent_models(const Table& table, const Names& models);
 Diagnostics truth_left_out(const Shaped& shaped, const Recipe& recipe);
 Diagnostics no_outcomes(const Shaped& shaped, const Recipe& recipe);
 Diagnostics short_records(const Shaped& shaped, const Recipe& recipe);

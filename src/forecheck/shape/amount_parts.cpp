@@ -126,7 +126,7 @@ class PartGatherer {
     const auto code_of = [&](RowIndex row) { return codes[row]; };
     if (std::ranges::adjacent_find(rows, std::greater_equal(), code_of) == rows.end())
       return rows.size();
-    std::ranges::stable_sort(rows, {}, code_of);
+    std::ranges::sort(rows, {}, [&](RowIndex row) { return std::pair(codes[row], row); });
     const std::size_t repeats =
         std::ranges::unique(rows, [&](RowIndex one, RowIndex other) {
           if (codes[one] != codes[other]) return false;

@@ -88,7 +88,8 @@ class Stower {
       return {{0, "the mean of a count, from 0 to 10^9"}};
     if (type == Form::Type::kLognormal && (numbers[0] > 200 || numbers[1] > kWidestLognormal))
       return {{numbers[0] > 200 ? 0 : 1, "on the scale of logarithms, as a lognormal's must be"}};
-    if (numbers.size() > 1 && !(numbers[1] >= 1 / kLargestAmount && numbers[1] <= kLargestAmount))
+    const auto is_spread = [](double x) { return x >= 1 / kLargestAmount && x <= kLargestAmount; };
+    if (numbers.size() > 1 && !is_spread(numbers[1]))
       return {{1, type == Form::Type::kNegativeBinomial ? "a size above 0" : "a spread above 0"}};
     if (numbers.size() > 2 && !(numbers[2] > 1))
       return {{2, "above 1, as degrees of freedom must be for the CRPS"}};
@@ -194,7 +195,8 @@ void check_amount_values(const RecordOptions& options) {
     throw InputError("⟦--interval⟧ and ⟦--coverage⟧ need each other",
                      "For a central 90% interval, pass ⟦--interval lo,hi⟧ ⟦--coverage 0.9⟧.");
   }
-  if (options.coverage && !(1e-6 <= *options.coverage && *options.coverage <= 1 - 1e-6)) {
+  const auto is_share = [](double share) { return 1e-6 <= share && share <= 1 - 1e-6; };
+  if (options.coverage && !is_share(*options.coverage)) {
     throw InputError(fmt::format("⟦--coverage⟧ is {}", *options.coverage),
                      "Give a number between 0 and 1, such as 0.9 for a 90% interval.");
   }
@@ -222,6 +224,11 @@ void check_amount_options(const RecordOptions& options) {
   refuse_with_amounts(!options.always.empty(), "always");
   refuse_with_amounts(options.percent, "percent");
   refuse_with_amounts(options.odds, "odds");
+  refuse_with_amounts(!options.baseline_odds.empty(), "baseline-odds");
+  refuse_with_amounts(options.keep == "average", "keep average");
+  refuse_with_amounts(options.top_label, "top-label");
+  refuse_with_amounts(!options.predicted.empty(), "predicted");
+  refuse_with_amounts(options.logprob, "logprob");
 
   const bool is_long = !options.quantile_level.empty() || !options.member.empty();
   const bool is_wide =

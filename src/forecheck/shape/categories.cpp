@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <numeric>
+
+#include "forecheck/shape/attributes.hpp"
 #include "forecheck/shape/stages.hpp"
 
 namespace forecheck::reading {
@@ -12,10 +15,9 @@ class Classes {
   Classes(const Table& table, const Table& of_rows, Key key)
       : table_(table), of_rows_(of_rows), key_(key), cells_(of_rows.keys[key]) {
     if (!table.runners.empty()) meanings_ = table.runners.names_of(cells_);
-    for (Code code = 0; table.runners.empty() && code < cells_.size(); ++code) {
-      meanings_.push_back(
-          static_cast<Code>(find_label(table.labels, cells_[code]).value_or(Runners::kNone)));
-    }
+    const LabelIndex labels(table.labels);
+    for (Code code = 0; table.runners.empty() && code < cells_.size(); ++code)
+      meanings_.push_back(static_cast<Code>(labels.find(cells_[code]).value_or(Runners::kNone)));
   }
 
   [[nodiscard]] bool is_label(Code cell) const { return meanings_[cell] != Runners::kNone; }
@@ -104,10 +106,12 @@ void settle_marks(const Table& table, Submission& own, const Classes& classes) {
 }
 
 /// The first row will stand for all, so it takes any outcome that another has.
-void settle_facts(const Table& table, Rows& rows, RowIndex begin, RowIndex end) {
+void settle_facts(const Table& table, const Recipe& recipe, Rows& rows, RowIndex begin,
+                  RowIndex end) {
   const std::span<Outcome> outcomes = std::span(rows.outcomes).subspan(begin, end - begin);
   std::ranges::replace(outcomes, kNoOutcome, Outcome{std::ranges::min(outcomes)});
   for (std::size_t row = begin + 1; row < end; ++row) {
+    merge_attributes(table, recipe, rows, begin, rows, row);
     if (same_facts(rows, begin, rows, row)) continue;
     table.refuse_event(rows, row, "has rows that differ in outcome, series, segment or weight",
                        "Add the column that tells them apart to ⟦--event⟧, or correct the rows.");
@@ -146,9 +150,9 @@ void for_each_forecast(const Rows& rows, const Recipe& recipe, const Visit& visi
 
 /// A category with no row has probability 0, which the sum then checks. Odds have no exact sum, so
 /// there it is a gap, unless it is usual for an event to have only some of the categories.
-double absent_forecast(const Table& table, const Recipe& recipe, const Rows& rows) {
+double absent_odds(const Table& table, const Recipe& recipe, const Rows& rows) {
   constexpr std::size_t kForecastsPerSlip = 10;
-  if (!recipe.options.odds || !table.runners.empty()) return 0;
+  if (!table.runners.empty()) return 0;
   std::size_t all = 0;
   std::size_t partial = 0;
   for_each_forecast(rows, recipe, [&](RowIndex begin, RowIndex end) {
@@ -163,7 +167,9 @@ void gather_rows(Table& table, const Recipe& recipe, Submission& rows, const Cla
   rows.sort_by(rows.keys[recipe.issue_key()]);
   rows.sort_by(events);
   const std::size_t width = Kind::categories(table.labels.size()).width();
-  const double absent = absent_forecast(table, recipe, rows);
+  const double no_odds =
+      recipe.options.odds || recipe.has_market() ? absent_odds(table, recipe, rows) : 0;
+  std::vector<double> books;
   std::vector<Code> listed;
   RowList firsts;
   std::vector<std::vector<double>> forecasts(rows.forecasts.size());
@@ -175,14 +181,19 @@ void gather_rows(Table& table, const Recipe& recipe, Submission& rows, const Cla
   };
   for_each_forecast(rows, recipe, [&](RowIndex begin, RowIndex end) {
     firsts.push_back(begin);
-    settle_facts(table, rows, begin, end);
+    settle_facts(table, recipe, rows, begin, end);
     const auto row_of = rows_by_class(table, rows, begin, end, classes);
     listed.push_back(static_cast<Code>(
         std::ranges::count_if(row_of, [](const auto& row) { return row.has_value(); })));
     for (std::size_t i = 0; i < forecasts.size(); ++i) {
+      const Scale scale(recipe.options, recipe.formulas[i]);
+      const double absent = scale.odds ? no_odds : 0;
       std::ranges::transform(row_of, forecast.begin(),
                              [&](auto row) { return row ? rows.forecasts[i][*row] : absent; });
-      table.ledger.renormalised += normalise(forecast, recipe.options, std::cref(refuse)) ? 1 : 0;
+      const bool is_market = recipe.formulas[i].is_market;
+      if (is_market) books.push_back(std::accumulate(forecast.begin(), forecast.end(), 0.0));
+      table.ledger.renormalised +=
+          normalise(forecast, scale, std::cref(refuse)) && !is_market ? 1 : 0;
       std::ranges::copy(std::span(forecast).last(width), std::back_inserter(forecasts[i]));
     }
   });
@@ -190,6 +201,7 @@ void gather_rows(Table& table, const Recipe& recipe, Submission& rows, const Cla
   rows.keys[kCategory].clear();
   rows.take(firsts);
   rows.keys[kRunners] = std::move(listed);
+  rows.books = std::move(books);
   rows.width = width;
   rows.all_uncertain = false;
   for (std::vector<double>& numbers : forecasts) rows.forecasts.emplace_back(std::move(numbers));
@@ -203,11 +215,25 @@ void find_runners(Table& table, const Recipe& recipe) {
   Runners runners(table, table.groups.size() > 1 && recipe.options.truth.empty());
   const std::size_t most = runners.most_in_a_contest();
   const bool are_shared =
-      table.labels.size() <= kMaxClasses && runners.share_in_a_contest() >= kMostShare;
-  if (are_shared || most < 2 || most > kMaxClasses) return;
+      table.labels.size() <= kMaxClassesInRecord && runners.share_in_a_contest() >= kMostShare;
+  if (are_shared || most < 2 || most > kMaxClassesInRecord) return;
   table.runners = std::move(runners);
   table.labels.clear();
   for (std::size_t k = 1; k <= most; ++k) table.labels.push_back(fmt::format("runner {}", k));
+}
+
+/// Each forecast holds a number for every category, so memory would no longer follow the rows.
+void refuse_sparse_categories(const Table& table) {
+  constexpr std::size_t kMostGapsForEachRow = 32;
+  if (table.labels.size() <= kMaxClasses) return;
+  std::size_t rows = 0;
+  for (const Submission& own : table.submissions) rows += own.size;
+  if (table.keys[kEvent].size() * table.labels.size() <= kMostGapsForEachRow * rows) return;
+  throw InputError(
+      fmt::format("⟦--category⟧ gives {} categories, and most events have rows for few of them",
+                  with_commas(table.labels.size())),
+      "Check that ⟦--event⟧ names one event. For a row that holds only the class that was "
+      "predicted, pass ⟦--predicted COL⟧ in place of ⟦--category⟧.");
 }
 
 }  // namespace
@@ -215,18 +241,22 @@ void find_runners(Table& table, const Recipe& recipe) {
 Table label_categories(Table table, const Recipe& recipe) {
   Names& labels = table.labels;
   if (!recipe.has(kCategory) || !labels.empty()) return table;
-  for (Code code = 0; code < table.keys[kCategory].size() && labels.size() <= kMaxClasses; ++code) {
-    const std::string_view cell = table.keys[kCategory][code];
-    if (!cell.empty() && !find_label(labels, cell)) labels.emplace_back(cell);
+  const Dictionary& cells = table.keys[kCategory];
+  LabelIndex known;
+  for (Code code = 0; code < cells.size() && labels.size() <= kMaxClassesInRecord; ++code) {
+    if (!cells[code].empty() && !known.find(cells[code]))
+      known.add(labels.emplace_back(cells[code]));
   }
   std::ranges::sort(labels, {}, folded);
   find_runners(table, recipe);
-  if (labels.size() < 2 || labels.size() > kMaxClasses) {
+  if (labels.size() < 2 || labels.size() > kMaxClassesInRecord) {
     throw InputError(
         fmt::format("⟦--category⟧ must give an event from 2 to {} categories, but gives {}",
-                    kMaxClasses, labels.empty() ? "none" : quoted_list(labels)),
+                    with_commas(kMaxClassesInRecord),
+                    labels.empty() ? "none" : quoted_list(labels)),
         "Name the column of categories, and keep only rows about them with ⟦--where⟧.");
   }
+  refuse_sparse_categories(table);
   return table;
 }
 

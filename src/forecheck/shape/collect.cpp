@@ -5,6 +5,7 @@
 #include "forecheck/core/large_vector.hpp"
 #include "forecheck/io/limits.hpp"
 #include "forecheck/shape/amounts.hpp"
+#include "forecheck/shape/attributes.hpp"
 
 namespace forecheck::reading {
 namespace {
@@ -84,6 +85,7 @@ class Collector final : public ChunkWorker {
       : all_(collection), recipe_(recipe), columns_(columns), forecasts_(columns.sums.size()) {
     if (!recipe.is_amount() && !columns.sums.empty() && columns.sums[0].size() > 2)
       rows_.width = columns.sums[0].size();
+    rows_.attributes.resize(words_.size());
   }
 
   void convert(Chunk& chunk) override {
@@ -102,10 +104,9 @@ class Collector final : public ChunkWorker {
         read_stated(chunk, columns_.sums[i], recipe_.formulas[i], numbers);
         rows_.all_uncertain = false;
       } else {
-        const ForecastsRead read =
-            read_forecasts(chunk, columns_.sums[i], recipe_.options, Notation::kNone, numbers);
+        const ForecastsRead read = read_formula(chunk, i, Notation::kNone);
         notations_[i] = read.notation;
-        renormalised_ += read.renormalised;
+        renormalised_ += recipe_.formulas[i].is_market ? 0 : read.renormalised;
         rows_.all_uncertain = rows_.all_uncertain && read.all_uncertain;
         loan = chunk.loan(columns_.sums[i].back().front(), numbers);
       }
@@ -119,6 +120,10 @@ class Collector final : public ChunkWorker {
         chunk.read_texts(columns_.keys[key], keys_[key]);
       }
     }
+    for (std::size_t i = 0; i < words_.size(); ++i) {
+      for (const std::size_t column : columns_.attributes[i])
+        chunk.read_mixed(column, rows_.attributes[i], words_[i]);
+    }
     chunk.read_texts(columns_.submitter, submitters_);
     sort_by_submitter();
     sequels_.clear();
@@ -131,13 +136,15 @@ class Collector final : public ChunkWorker {
     table.ledger.filtered += unfiltered_rows_ - chunk.rows();
     table.ledger.renormalised += renormalised_;
     if (chunk.rows() == 0) return;
-    if (recipe_.options.odds) settle_notations(chunk);
+    settle_notations(chunk);
     outcomes_.commit(recipe_.outcome_rule, table);
     number_lines(chunk, table.file_ends.back() + lines_above);
     for (std::size_t key = 0; key < kKeyCount; ++key) {
       const auto add = [&](std::string_view cell) { return table.keys[key].add(cell); };
       keys_[key].translate(each_cell(keys_[key], add), rows_.keys[key]);
     }
+    for (std::size_t i = 0; i < words_.size(); ++i)
+      recode_words(words_[i], table.words[i], rows_.attributes[i]);
     const std::vector<Code> submissions =
         each_cell(submitters_, [this](std::string_view cell) { return submission_of(cell); });
     for (const Lookout::Sequel& sequel : sequels_) sequel(chunk, rows_, submissions);
@@ -156,13 +163,19 @@ class Collector final : public ChunkWorker {
     return meanings;
   }
 
+  ForecastsRead read_formula(const Chunk& chunk, std::size_t i, Notation known) {
+    const Formula& formula = recipe_.formulas[i];
+    return read_forecasts(chunk, columns_.sums[i], {recipe_.options, formula}, known,
+                          forecasts_[i].numbers, formula.is_market ? &rows_.books : nullptr);
+  }
+
   /// Odds are read again if the chunk alone could not tell their notation, or if it told another.
   void settle_notations(const Chunk& chunk) {
     for (std::size_t i = 0; i < notations_.size(); ++i) {
       Notation& known = all_.notations[i];
       if (notations_[i] == Notation::kNone || notations_[i] == known) continue;
       if (known != Notation::kNone) {
-        read_forecasts(chunk, columns_.sums[i], recipe_.options, known, forecasts_[i].numbers);
+        read_formula(chunk, i, known);
       } else if (notations_[i] == Notation::kUnsigned) {
         refuse_unsigned_odds(chunk, columns_.sums[i].front().front());
       } else {
@@ -211,6 +224,7 @@ class Collector final : public ChunkWorker {
       own.forecaster = table.forecasters.add(recipe_.forecaster.empty() ? columns_.forecaster
                                                                         : cells.substr(joint + 1));
       own.width = rows_.width;
+      own.attributes.resize(words_.size());
       own.first_origin = rows_.first_origin;
       all_.forecasts.emplace_back(forecasts_.size());
     }
@@ -225,6 +239,9 @@ class Collector final : public ChunkWorker {
     }
     for (std::size_t i = 0; i < kKeyCount; ++i) share.append(own.keys[i], rows_.keys[i]);
     for (std::size_t i = 0; i < kAmountCount; ++i) share.append(own.amounts[i], rows_.amounts[i]);
+    for (std::size_t i = 0; i < words_.size(); ++i)
+      share.append(own.attributes[i], rows_.attributes[i]);
+    share.append(own.books, rows_.books);
     share.append(own.outcomes, rows_.outcomes);
     if (!share.is_whole() || !own.origins.empty() || !rows_.origins.empty() ||
         own.origin(own.size) != rows_.first_origin) {
@@ -242,6 +259,7 @@ class Collector final : public ChunkWorker {
   Rows rows_;  ///< All but the forecasts.
   std::vector<Pile> forecasts_;
   std::vector<Notation> notations_ = std::vector<Notation>(forecasts_.size());
+  std::vector<Dictionary> words_ = std::vector<Dictionary>(columns_.attributes.size());
   OutcomeReader outcomes_;
   std::array<CodedColumn, kKeyCount> keys_;
   CodedColumn submitters_;
@@ -264,6 +282,7 @@ Table collect(Table table, std::span<const std::string> forecasters, const NextI
     const Binding columns(opened.first.header, recipe, forecaster);
     for (Lookout* lookout : lookouts) lookout->start_file(columns);
     all.notations.resize(recipe.formulas.size());
+    all.table.words.resize(recipe.attributes.size());
     const std::uint64_t lines =
         decoder.read([&] { return std::make_unique<Collector>(all, recipe, columns); },
                      MissingValues(recipe.options.na), progress);

@@ -29,7 +29,9 @@ struct Binding {
   Columns submitter;  ///< The group's columns, then the forecaster's, where there are such.
   std::array<Columns, kKeyCount> keys;
   std::array<Columns, kAmountCount> amounts;
-  Columns unused;  ///< Or used only to filter.
+  Columns predicted;
+  std::vector<Columns> attributes;  ///< For each, its column, unless another file has it.
+  Columns unused;                   ///< Or used only to filter.
   Columns conditions;
 };
 
@@ -64,15 +66,16 @@ struct ForecastsRead {
   bool all_uncertain = false;  ///< See Rows.
   Notation notation = Notation::kNone;
 };
-/// `known` is the notation of the odds in earlier rows.
+/// `known` is the notation of the odds in earlier rows. `books`, unless it is null, takes the sum
+/// of each row's categories.
 ForecastsRead read_forecasts(const Chunk& chunk, const std::vector<Columns>& sums,
-                             const RecordOptions& options, Notation known,
-                             std::vector<double>& out);
+                             const Scale& scale, Notation known, std::vector<double>& out,
+                             std::vector<double>* books);
 
 /// Makes one forecast's probabilities sum to 1, and says whether that changed them. A gap in one
 /// becomes a gap in all. If they are too far off, calls refuse(noun, fault, remedy), which throws.
 bool normalise(
-    std::span<double> probabilities, const RecordOptions& options,
+    std::span<double> probabilities, const Scale& scale,
     const std::function<void(const char*, const std::string&, const std::string&)>& refuse);
 
 /// The outcomes of a chunk's rows, and their weights or counts.

@@ -72,15 +72,21 @@ class UpdateMerger {
     for_each_run(own_.keys[kEvent], [&](RowIndex begin, RowIndex end) { add_event(begin, end); });
     if (kept_.size() == own_.size) return;
     table_.ledger.repeats += own_.size - kept_.size();
-    std::vector<Column<double>> forecasts = std::exchange(own_.forecasts, {});
-    for (std::size_t i = 0; i < forecasts.size(); ++i) {
-      forecasts[i] = gathered(forecasts[i], own_.width, chosen_[i]);
-    }
+    std::vector<Column<double>> forecasts = those_chosen(std::exchange(own_.forecasts, {}));
+    std::vector<Column<double>> crowds = those_chosen(std::exchange(own_.crowds, {}));
     own_.take(kept_);
     own_.forecasts = std::move(forecasts);
+    own_.crowds = std::move(crowds);
   }
 
  private:
+  [[nodiscard]] std::vector<Column<double>> those_chosen(
+      std::vector<Column<double>> columns) const {
+    for (std::size_t i = 0; i < columns.size(); ++i)
+      columns[i] = gathered(columns[i], own_.width, chosen_[i]);
+    return columns;
+  }
+
   void add_event(RowIndex begin, RowIndex end) {
     RowIndex earliest = end;
     RowIndex latest = begin;
@@ -96,8 +102,11 @@ class UpdateMerger {
     const RowIndex kept = kept_.emplace_back(takes_last ? end - 1 : latest);
     for (std::size_t i = 0; i < chosen_.size(); ++i) {
       RowIndex& row = chosen_[i].back();
-      // A baseline is taken from beside the forecast, where it is given there.
-      if (row == end || (recipe_.formulas[i].is_shared() && has_forecast(i, kept))) row = kept;
+      // A baseline is taken from beside the forecast, where it is given there. Odds always are,
+      // since those of another time could not have been had.
+      const Formula& formula = recipe_.formulas[i];
+      if (row == end || formula.is_market || (formula.is_shared() && has_forecast(i, kept)))
+        row = kept;
       if (is_forecast && end - begin > 1) require_no_rival(i, row, begin, end);
       if (!agree(kIssued, row, kept))
         own_.moved_issues[{i, own_.origin(kept)}] = own_.keys[kIssued][row];
@@ -152,7 +161,7 @@ class UpdateMerger {
   Table& table_;
   const Recipe& recipe_;
   Submission& own_;
-  bool keeps_last_ = recipe_.options.keep == "last";
+  bool keeps_last_ = recipe_.options.keep == "last" || recipe_.averages();
   RowList kept_;                 ///< The row that stands for each event.
   std::vector<RowList> chosen_;  ///< By formula, the row whose forecast counts.
 };
@@ -168,7 +177,7 @@ void refuse_missing(const Table& table, const Names& columns, RowIndex origin, c
 void require_keys(const Table& table, const Recipe& recipe) {
   for (const auto& [key, what] :
        {std::pair(kEvent, "event"), std::pair(kSegment, "segment"), std::pair(kSeries, "series")}) {
-    if (key == kSeries && recipe.infers_series()) continue;
+    if (key == kSeries && recipe.options.series.empty()) continue;
     for (Code code = 0; code < table.keys[key].size(); ++code) {
       const bool is_blank = table.keys[key][code].find_first_not_of(kKeyJoint) == std::string::npos;
       if (is_blank) refuse_rows_with(table, recipe, key, code, what);
@@ -194,7 +203,10 @@ Table merge_updates(Table table, const Recipe& recipe) {
   if (recipe.has(kEvent)) {
     Renumbering scratch;
     for_each_group(table.submissions, [&](std::span<Submission> group) {
-      share_outcomes(table, recipe, group, scratch);
+      // Whether a prediction was right is not the same for all forecasters.
+      const std::size_t together = recipe.predicted.empty() ? group.size() : 1;
+      for (std::size_t i = 0; i < group.size(); i += together)
+        share_outcomes(table, recipe, group.subspan(i, together), scratch);
     });
     refuse_rows_with(table, recipe, recipe.issue_key(), kNoTime,
                      recipe.has_leads() ? "lead" : "time");

@@ -46,13 +46,14 @@ std::size_t end_of_label(std::string_view item, const Header& header) {
 }
 
 void check_labels(const Names& labels, const char* given_by) {
-  if (labels.size() < 2 || labels.size() > kMaxClasses) {
-    throw InputError(
-        fmt::format("{} lists {}", given_by, count_of(labels.size(), "label")),
-        fmt::format("List from 2 to {} categories, with commas between.", kMaxClasses));
+  if (labels.size() < 2 || labels.size() > kMaxClassesInRecord) {
+    throw InputError(fmt::format("{} lists {}", given_by, count_of(labels.size(), "label")),
+                     fmt::format("List from 2 to {} categories, with commas between.",
+                                 with_commas(kMaxClassesInRecord)));
   }
+  const LabelIndex index(labels);
   for (std::size_t i = 0; i < labels.size(); ++i) {
-    if (labels[i].empty() || find_label(labels, labels[i]) != i) {
+    if (labels[i].empty() || index.find(labels[i]) != i) {
       throw InputError(
           fmt::format("{} has an empty or repeated label, {}", given_by, in_quotes(labels[i])),
           "Give each category its own label.");
@@ -79,9 +80,10 @@ void add_categorical_formula(std::string_view list, const Header& header, Recipe
   }
   check_labels(labels, "⟦--categories⟧");
   if (recipe.labels.empty()) recipe.labels = labels;
+  const LabelIndex index(labels);
   std::unordered_set<std::size_t> bound;
   for (const std::string& label : recipe.labels) {
-    const std::optional<std::size_t> found = find_label(labels, label);
+    const std::optional<std::size_t> found = index.find(label);
     if (!found || !bound.insert(*found).second || labels.size() != recipe.labels.size()) {
       throw InputError(fmt::format("one ⟦--categories⟧ has the labels {}, and another {}",
                                    quoted_list(recipe.labels), quoted_list(labels)),
@@ -114,11 +116,30 @@ void sort_numbered_labels(Recipe& recipe) {
 OutcomeRule rule_for(const Recipe& recipe) {
   if (names_amounts(recipe.options)) return OutcomeRule::kAmount;
   if (!recipe.options.always.empty()) return OutcomeRule::kAlways;
+  if (!recipe.predicted.empty()) return OutcomeRule::kPredicted;
   if (!recipe.thresholds.empty()) return OutcomeRule::kThresholds;
   if (recipe.outcome.size() > 1) return OutcomeRule::kOneHot;
   if (!recipe.options.happened.empty()) return OutcomeRule::kHappened;
   if (recipe.has(kCategory)) return OutcomeRule::kNameOrMark;
   return recipe.labels.empty() ? OutcomeRule::kYesNo : OutcomeRule::kLabel;
+}
+
+/// The odds on each category, in the forecasts' order, or a lone column.
+Recipe with_market(Recipe recipe, const Header& header) {
+  const Names columns = header.columns(recipe.options.baseline_odds);
+  const std::size_t wanted = recipe.options.categories.empty() ? 1 : recipe.labels.size();
+  if (columns.size() != wanted) {
+    throw InputError(
+        fmt::format("⟦--baseline-odds⟧ names {}, but each forecast has {}",
+                    count_of(columns.size(), "column"), wanted),
+        "Name the odds on the event or, with ⟦--categories⟧, on each category in the same order.");
+  }
+  Formula market{.name = default_name(columns), .only_baseline = true, .is_market = true};
+  for (const std::string& column : columns) market.sums.push_back({column});
+  if (std::ranges::count(recipe.formulas, market.name, &Formula::name) > 0) market.name += " odds";
+  recipe.baseline = recipe.formulas.size();
+  recipe.formulas.push_back(std::move(market));
+  return recipe;
 }
 
 }  // namespace
@@ -132,7 +153,10 @@ std::string default_name(const Names& columns) {
     return c == '_' || c == '.' || static_cast<signed char>(c) <= ' ';
   };
   while (!start.empty() && dangles(start.back())) start.pop_back();
-  return start.size() < 2 ? join(columns, ",") : start;
+  constexpr std::size_t kMostListed = 12;
+  if (start.size() >= 2) return start;
+  return columns.size() > kMostListed ? columns.front() + " to " + columns.back()
+                                      : join(columns, ",");
 }
 
 Recipe with_formulas(Recipe recipe, const Header& header) {
@@ -164,6 +188,7 @@ Recipe with_formulas(Recipe recipe, const Header& header) {
 }
 
 Recipe with_baseline(Recipe recipe, const Header& header) {
+  if (recipe.has_market()) return with_market(std::move(recipe), header);
   const std::string& wanted = recipe.options.baseline;
   if (wanted.empty()) return recipe;
   auto found = std::ranges::find(recipe.formulas, wanted, &Formula::name);

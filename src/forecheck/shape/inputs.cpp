@@ -101,6 +101,12 @@ Binding::Binding(const Header& of_header, const Recipe& recipe, std::string of_f
   std::ranges::transform(recipe.keys, keys.begin(), bind);
   if (recipe.outcome_rule == OutcomeRule::kNameOrMark) keys[kNamed] = outcome;
   std::ranges::transform(recipe.amounts, amounts.begin(), bind);
+  predicted = bind(recipe.predicted);
+  // They stay unused, so that keeping a column hides no trap in it.
+  for (const std::string& name : recipe.attributes) {
+    const bool is_here = std::ranges::count(recipe.attributes_elsewhere, name) == 0;
+    attributes.push_back(is_here ? Columns{header.index(name)} : Columns());
+  }
   for (std::size_t column = 0; column < is_used.size(); ++column) {
     if (!is_used[column]) unused.push_back(column);
   }

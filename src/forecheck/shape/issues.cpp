@@ -23,6 +23,11 @@ bool is_late(const Table& table, const Rows& rows, std::size_t row) {
          table.timelines.is_late(issue, rows.keys[kTime][row]);
 }
 
+Code issue_of(const Submission& own, std::size_t formula, std::size_t row) {
+  const auto moved = own.moved_issues.find({formula, own.origin(row)});
+  return moved == own.moved_issues.end() ? own.keys[kIssued][row] : moved->second;
+}
+
 Code lead_in(const Table& table, const Recipe& recipe, Code code) {
   const std::string cell = text_of(table.keys[kIssued][code]);
   const double lead = parse_number(cell).value_or(0.5);
@@ -55,7 +60,7 @@ void rank_leads(Table& table, const Recipe& recipe, Timelines& lines) {
   for (Submission& own : table.submissions) {
     for (Code& code : own.keys[kIssued]) code = leads[code];
   }
-  lines.leads_start_at_0 = !ranked.empty() && ranked.back() == 0;
+  lines.leads_start_at_0 = recipe.leads_start_at_0 || (!ranked.empty() && ranked.back() == 0);
 }
 
 Table drop_late_forecasts(Table table, const Recipe& recipe) {
@@ -100,6 +105,14 @@ Table count_late_forecasts(Table table, const Recipe& recipe) {
   return table;
 }
 
+RowList issue_ranks(const Table& table, const Submission& own, std::size_t formula) {
+  // Forecasters who give one event different times can only mean when they spoke.
+  if (own.keys[kIssued].empty()) return table.ledger.retimed > 0 ? own.keys[kTime] : RowList();
+  RowList ranks(own.size);
+  for (std::size_t row = 0; row < own.size; ++row) ranks[row] = issue_of(own, formula, row);
+  return ranks;
+}
+
 RowList known_steps(const Table& table, const Recipe& recipe, const Submission& own,
                     std::size_t formula, const RowList& places, const Steps& steps) {
   const Timelines& lines = table.timelines;
@@ -111,8 +124,7 @@ RowList known_steps(const Table& table, const Recipe& recipe, const Submission& 
     if (!steps.ends.empty()) step = std::ranges::upper_bound(steps.ends, step) - steps.ends.begin();
     std::size_t count = step;
     if (!std::isnan(own.forecast(formula, row)[0]) && own.keys[kIssued][row] != kNoTime) {
-      const auto moved = own.moved_issues.find({formula, own.origin(row)});
-      const Code issue = moved == own.moved_issues.end() ? own.keys[kIssued][row] : moved->second;
+      const Code issue = issue_of(own, formula, row);
       count = recipe.has_leads()
                   ? step - std::min<std::size_t>(
                                step, lines.leads[issue] - (lines.leads_start_at_0 ? 0 : 1))

@@ -9,6 +9,9 @@ namespace forecheck::reading {
 /// Replaces the codes of a column of leads by ranks, the longest first. Throws if one is no lead.
 void rank_leads(Table& table, const Recipe& recipe, Timelines& lines);
 
+/// For each row, as in ForecastColumn::issued.
+[[nodiscard]] RowList issue_ranks(const Table& table, const Submission& own, std::size_t formula);
+
 /// A panel's steps.
 struct Steps {
   RowList ends;             ///< As in Frame.

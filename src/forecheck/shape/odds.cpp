@@ -52,7 +52,10 @@ std::optional<double> implied_by(std::string_view cell, Notation notation) {
   const bool may_mark_a_gap =
       number < 0 || cell == "0" || cell == "0.0" || std::ranges::none_of(cell, is_digit);
   std::string remedy = "Correct the cell, or drop such rows with ⟦--where⟧.";
-  if (0 < number && number < 1) remedy = "Leave out ⟦--odds⟧ if the column holds probabilities.";
+  if (0 < number && number < 1)
+    remedy =
+        "Leave out ⟦--odds⟧ if the column holds probabilities. For a baseline of probabilities, "
+        "pass ⟦--baseline⟧.";
   if (may_mark_a_gap)
     remedy = "If it means that there are no odds, pass " + option("na", cell) + ".";
   if (notation_shown(cell) != Notation::kNone) {

@@ -49,7 +49,8 @@ void check_combinations(const RecordOptions& options) {
   const Option always{"always", !options.always.empty()};
   refuse_together(always, {{"outcome", !options.outcome.empty()}, thresholds, truth});
   require(always, categories, "Give each side's column: ⟦--categories W=COL,L=COL⟧.");
-  require({"odds-format", !options.odds_format.empty()}, {"odds", options.odds}, "Pass both.");
+  require({"odds-format", !options.odds_format.empty()},
+          {"odds", options.odds || !options.baseline_odds.empty()}, "Pass both.");
   refuse_together(category, {constant});
   refuse_together(happened, {thresholds});
   refuse_together({"time", !options.time.empty()}, {file_order, unordered});
@@ -81,10 +82,53 @@ void check_combinations(const RecordOptions& options) {
   require(trials, successes, "Name the column that counts the successes.");
 }
 
+/// Of tournaments, markets and classifiers.
+void check_later_combinations(const RecordOptions& options, ReadFor purpose) {
+  const Option baseline{"baseline", !options.baseline.empty()};
+  const Option crowd{"crowd", options.crowd};
+  const Option market{"baseline-odds", !options.baseline_odds.empty()};
+  const Option average{"keep average", options.keep == "average"};
+  const Option top_label{"top-label", options.top_label};
+  const Option predicted{"predicted", !options.predicted.empty()};
+  const Option cohort{"cohort", !options.cohort.empty()};
+  const Option successes{"successes", !options.successes.empty()};
+  const Option always{"always", !options.always.empty()};
+
+  refuse_together(crowd, {baseline, market, cohort, {"constant", !options.constant.empty()}});
+  refuse_together(market, {baseline, cohort, successes});
+  refuse_together(average, {market, successes, always});
+  require(
+      average, {"issued", !options.issued.empty()},
+      "Name the column that tells when each forecast was made. ⟦--time⟧ is when its event closed.");
+  refuse_together({"logprob", options.logprob},
+                  {{"percent", options.percent}, {"odds", options.odds}});
+  for (const Option& one : {top_label, predicted}) {
+    refuse_together(one, {market, average});
+    if (one.given && purpose == ReadFor::kComparison) {
+      throw InputError(
+          fmt::format("with ⟦--{}⟧ each forecaster is right on other rows, so they have no "
+                      "outcomes to be compared on",
+                      one.name),
+          "Compare their probabilities for all the classes, or audit each one's confidence.");
+    }
+  }
+  refuse_together(predicted, {crowd,
+                              successes,
+                              {"categories", !options.categories.empty()},
+                              {"category", !options.category.empty()},
+                              {"happened", !options.happened.empty()},
+                              {"thresholds", !options.thresholds.empty()},
+                              {"truth", !options.truth.empty()}});
+  require({"target", !options.target.empty()}, {"hub", !options.hub.empty()},
+          "Name the hub's folder.");
+}
+
 void check_values(const RecordOptions& options) {
-  if (!options.keep.empty() && options.keep != "first" && options.keep != "last") {
-    throw InputError(fmt::format("⟦--keep⟧ {} is not known", in_quotes(options.keep)),
-                     "Pass ⟦--keep first⟧ or ⟦--keep last⟧.");
+  if (!options.keep.empty() && options.keep != "first" && options.keep != "last" &&
+      options.keep != "average") {
+    throw InputError(
+        fmt::format("⟦--keep⟧ {} is not known", in_quotes(options.keep)),
+        "Pass ⟦--keep first⟧ or ⟦--keep last⟧, or ⟦--keep average⟧ to score them all.");
   }
   if (const std::string& format = options.odds_format;
       !format.empty() && format != "decimal" && format != "american") {
@@ -103,7 +147,8 @@ void check_values(const RecordOptions& options) {
 
 void check_files(const RecordOptions& options) {
   if (options.files.empty()) {
-    throw InputError("no file was named", "Name a file, or - for standard input.");
+    throw InputError("no file was named",
+                     "Name a file, or - for standard input. For a hub's folder, pass ⟦--hub DIR⟧.");
   }
   std::vector<std::string> files = options.files;
   if (options.truth == "-") files.push_back(options.truth);
@@ -120,6 +165,7 @@ void check_options(const RecordOptions& options, ReadFor purpose) {
   check_values(options);
   check_amount_options(options);
   check_combinations(options);
+  check_later_combinations(options, purpose);
   if (purpose != ReadFor::kScores && !options.weight.empty()) {
     throw InputError(
         "⟦--weight⟧ is for scores only: rows sampled by their outcome void every verdict",

@@ -108,6 +108,18 @@ Outcome class_of(const Chunk& chunk, std::size_t column, const CodedColumn& code
           : advice_on_labels(chunk, coded.cells));
 }
 
+void match_predictions(const Chunk& chunk, const Binding& columns, std::vector<Outcome>& outcomes) {
+  CodedColumn pairs;
+  chunk.read_texts(std::array{columns.predicted.front(), columns.outcome.front()}, pairs);
+  std::vector<Outcome> hits(pairs.cells.size(), kNoOutcome);
+  for (Code code = 0; code < hits.size(); ++code) {
+    const std::vector<std::string_view> cells = split_at(pairs.cells[code], kKeyJoint);
+    if (chunk.missing().has(cells.front()) || chunk.missing().has(cells.back())) continue;
+    hits[code] = same_label(cells.front(), cells.back()) ? 1 : 0;
+  }
+  pairs.translate(hits, outcomes);
+}
+
 void read_weights(const Chunk& chunk, std::size_t column, std::vector<double>& weights) {
   chunk.read_numbers(column, Unit::kAmount, weights);
   if (const auto bad = find_rare(weights, [](double weight) { return !(weight >= 0); })) {
@@ -147,6 +159,8 @@ void OutcomeReader::convert(const Chunk& chunk, const Binding& columns, const Re
   if (recipe.outcome_rule == OutcomeRule::kAlways) {
     const std::size_t label = find_label(recipe.labels, recipe.options.always).value_or(0);
     rows.outcomes.assign(chunk.rows(), static_cast<Outcome>(label));
+  } else if (recipe.outcome_rule == OutcomeRule::kPredicted) {
+    match_predictions(chunk, columns, rows.outcomes);
   } else if (columns.outcome.size() > 1 && recipe.outcome_rule == OutcomeRule::kOneHot) {
     read_one_hot(chunk, columns.outcome, column_, rows.outcomes);
   } else if (!columns.outcome.empty() && recipe.is_amount()) {
@@ -193,6 +207,7 @@ Names binary_labels(const Table& table, const Recipe& recipe) {
     if (recipe.event_is_below()) std::swap(labels[0], labels[1]);
     return labels;
   }
+  if (!recipe.predicted.empty()) return {"wrong", "right"};
   if (recipe.has_counts()) return {"failure", "success"};
   const Names& seen = table.outcomes_seen;
   if (seen.empty() || parse_number(seen.front())) return {"0", "1"};

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "forecheck/core/large_vector.hpp"
+#include "forecheck/shape/attributes.hpp"
 #include "forecheck/shape/placement.hpp"
 #include "forecheck/shape/stages.hpp"
 
@@ -29,9 +30,10 @@ void set_steps(Steps steps, const Timeline& timeline, Panel& panel) {
   panel.frame.step_ends = std::move(steps.ends);
   panel.first_time = timeline.spelling(times.front());
   panel.last_time = timeline.spelling(times.back());
-  if (timeline.is_dated) {
-    panel.frame.days = gathered(timeline.values, 1, times);
-  } else if (!timeline.values.empty()) {
+  const bool are_cohorts = panel.frame.timing.cohorts;
+  if (timeline.is_dated) panel.frame.days = gathered(timeline.values, 1, times);
+  if (timeline.is_dated && !are_cohorts) return;
+  if (!timeline.values.empty() && !are_cohorts) {
     panel.time_of_step = [numbers = Column(gathered(timeline.values, 1, times))](std::size_t step) {
       return fmt::to_string(numbers[step]);
     };
@@ -53,9 +55,17 @@ RowList dense_series(const std::vector<Code>& series) {
   return dense;
 }
 
+void add_named_baseline(Panel& panel, const std::string& name, std::size_t events) {
+  panel.baseline = panel.forecasters.size();
+  panel.forecasters.push_back({.name = name, .without_forecast = events, .only_baseline = true});
+}
+
 class PanelMaker {
  public:
-  PanelMaker(Shaped& shaped, const Recipe& recipe) : shaped_(shaped), recipe_(recipe) {}
+  PanelMaker(Shaped& shaped, std::span<Submission> submissions, const Recipe& recipe)
+      : shaped_(shaped),
+        recipe_(recipe),
+        attributes_(settle_attributes(shaped.table, submissions, recipe)) {}
 
   /// Any history is the last submission.
   void add_group(std::span<Submission> all) {
@@ -100,6 +110,10 @@ class PanelMaker {
     if (!recipe_.by.empty()) panel.group = group_name;
     if (!options.baseline.empty() && !panel.baseline)
       panel.baseline = find_label(names_in(panel), options.baseline);
+    if (options.crowd) add_named_baseline(panel, "crowd", events.size);
+    panel.attributes = attributes_;
+    for (std::size_t i = 0; i < attributes_.size(); ++i)
+      panel.attributes[i].values = std::move(events.attributes[i]);
     panel.outcomes = std::move(events.outcomes);
     panel.amounts = std::move(events.amounts[kValue]);
     panel.frame.weights = std::move(events.amounts[kWeight]);
@@ -139,19 +153,23 @@ class PanelMaker {
 
   Shaped& shaped_;
   const Recipe& recipe_;
+  std::vector<Attribute> attributes_;  ///< Without values.
   Renumbering scratch_;
 };
 
 /// A group that lacks the baseline gets an empty one, and so is not held to a lower bar.
-Shaped with_baseline_in_each(Shaped shaped, const std::string& wanted) {
+Shaped with_baseline_in_each(Shaped shaped, const Recipe& recipe) {
+  const std::string wanted = recipe.options.baseline + recipe.options.baseline_odds;
   std::vector<Panel>& panels = shaped.dataset.panels;
   if (wanted.empty() || panels.empty()) return shaped;
   const auto has_baseline = [](const Panel& panel) {
-    return panel.baseline && !panel.forecasters[*panel.baseline].forecasts.empty();
+    return panel.baseline &&
+           (!panel.forecasters[*panel.baseline].forecasts.empty() || has_own_baselines(panel));
   };
   const auto model = std::ranges::find_if(panels, has_baseline);
   if (model == panels.end()) {
-    throw InputError("⟦--baseline⟧ " + in_quotes(wanted) + " has no forecasts",
+    throw InputError((recipe.has_market() ? "⟦--baseline-odds⟧ " : "⟦--baseline⟧ ") +
+                         in_quotes(wanted) + " has no forecasts",
                      panels.front().baseline
                          ? "Check its column, and any ⟦--where⟧ and ⟦--na⟧."
                          : "Name a column of probabilities or one of the forecasters: " +
@@ -161,10 +179,7 @@ Shaped with_baseline_in_each(Shaped shaped, const std::string& wanted) {
   for (Panel& panel : panels) {
     if (has_baseline(panel)) continue;
     shaped.without_baseline.push_back(panel.group.value_or(panel.forecasters.front().name));
-    if (panel.baseline) continue;
-    panel.baseline = panel.forecasters.size();
-    panel.forecasters.push_back(
-        {.name = name, .without_forecast = panel.outcomes.size(), .only_baseline = true});
+    if (!panel.baseline) add_named_baseline(panel, name, panel.outcomes.size());
   }
   return shaped;
 }
@@ -204,14 +219,16 @@ Shaped make_panels(Table table, const Recipe& recipe, const Progress& progress) 
   dataset.outcome_name = join(recipe.has_counts() ? recipe.amounts[kSuccesses] : recipe.outcome,
                               recipe.outcome_is_sum ? "+" : ",");
   dataset.checksums = table.checksums;
+  if (recipe.options.crowd) dataset.baseline_is = BaselineKind::kCrowd;
+  if (recipe.has_market()) dataset.baseline_is = BaselineKind::kMarket;
   std::vector<Submission> submissions = std::exchange(table.submissions, {});
   Shaped shaped{std::move(dataset), std::move(table)};
-  PanelMaker maker(shaped, recipe);
+  PanelMaker maker(shaped, submissions, recipe);
   for_each_group(submissions, [&](std::span<Submission> group) {
     progress.update("ordering", group.front().group, shaped.table.groups.size());
     maker.add_group(group);
   });
-  shaped = with_baseline_in_each(std::move(shaped), recipe.options.baseline);
+  shaped = with_baseline_in_each(std::move(shaped), recipe);
   require_usable_rows(shaped.dataset.panels, recipe.options);
   return shaped;
 }

@@ -4,6 +4,7 @@
 
 #include "forecheck/core/large_vector.hpp"
 #include "forecheck/core/parallel.hpp"
+#include "forecheck/shape/attributes.hpp"
 
 namespace forecheck::reading {
 namespace {
@@ -15,6 +16,9 @@ void add_event(Rows& events, const Rows& from, std::size_t row) {
   copy(events.outcomes, from.outcomes);
   for (const Key key : {kTime, kSegment, kSeries, kRunners}) copy(events.keys[key], from.keys[key]);
   for (std::size_t i = 0; i < kAmountCount; ++i) copy(events.amounts[i], from.amounts[i]);
+  events.attributes.resize(from.attributes.size());
+  for (std::size_t i = 0; i < from.attributes.size(); ++i)
+    copy(events.attributes[i], from.attributes[i]);
   events.origins.push_back(from.origin(row));
   ++events.size;
 }
@@ -82,40 +86,104 @@ void survey(const Table& table, const Recipe& recipe, const Submission& own, std
                    sums.empty() ? Names() : sums[sums.size() == 1 ? 0 : happened]);
 }
 
-/// Lists the rows of someone who answered few events, so that memory follows the rows read.
-void place(Submission& own, std::size_t formula, const RowList& places, std::size_t events,
-           ForecastColumn& column) {
-  const Column<double> forecasts = std::exchange(own.forecasts[formula], {});
-  RowList known = std::exchange(column.known_steps, {});
-  column.without_forecast += events - own.size;
-  if (column.without_forecast == events) return;
-  if (places.empty() || (places.size() == events && std::ranges::is_sorted(places))) {
-    column.forecasts = forecasts;
-    column.known_steps = std::move(known);
-  } else if (2 * places.size() < events) {
-    const RowList order = stable_order(places);
-    for (const RowIndex row : order) column.rows.push_back(places[row]);
-    column.forecasts = gathered(forecasts, own.width, order);
-    for (std::size_t i = 0; i < known.size(); ++i) column.known_steps.push_back(known[order[i]]);
-  } else {
-    std::vector<double> all = large_vector(events * own.width, kNoForecast);
-    for (std::size_t row = 0; row < places.size(); ++row) {
-      std::copy_n(&forecasts[row * own.width], own.width, &all[places[row] * own.width]);
-    }
-    column.forecasts = std::move(all);
-    column.known_steps.resize(known.empty() ? 0 : events);
-    for (std::size_t row = 0; row < known.size(); ++row)
-      column.known_steps[places[row]] = known[row];
+/// Where a submission's rows go in a column. It lists the rows of someone who answered few events,
+/// so that memory follows the rows read.
+class Seating {
+ public:
+  Seating(const RowList& places, std::size_t events)
+      : places_(places),
+        events_(events),
+        is_as_read_(places.empty() || (places.size() == events && std::ranges::is_sorted(places))) {
+    if (!is_as_read_ && 2 * places.size() < events) order_ = stable_order(places);
   }
+
+  [[nodiscard]] RowList rows() const { return order_.empty() ? RowList() : seated(places_, 0U); }
+
+  /// `values` has as many for each of the submission's rows, or is empty.
+  template <class Values, class T>
+  [[nodiscard]] Values seated(Values values, T gap) const {
+    if (is_as_read_ || values.empty()) return values;
+    const std::size_t width = values.size() / places_.size();
+    std::vector<T> all = large_vector(order_.empty() ? events_ * width : values.size(), gap);
+    for (std::size_t i = 0; i < places_.size(); ++i) {
+      const std::size_t from = order_.empty() ? i : order_[i];
+      std::copy_n(&values[from * width], width, &all[(order_.empty() ? places_[i] : i) * width]);
+    }
+    return all;
+  }
+
+ private:
+  const RowList& places_;
+  std::size_t events_;
+  bool is_as_read_;
+  RowList order_;
+};
+
+/// As in ForecastColumn::odds, for each row.
+std::vector<double> decimal_odds(const Submission& own, std::size_t market) {
+  const std::size_t classes = std::max<std::size_t>(own.width, 2);
+  std::vector<double> odds(own.size * classes, kNoForecast);
+  for (std::size_t row = 0; row < own.size; ++row) {
+    // A lone column is the odds on the event, and says nothing of those against.
+    for (std::size_t k = own.books.empty() ? 1 : 0; k < classes; ++k) {
+      const double implied =
+          probability_of(own.forecast(market, row), k) * (own.books.empty() ? 1 : own.books[row]);
+      if (implied > 0) odds[row * classes + k] = 1 / implied;
+    }
+  }
+  return odds;
 }
 
-/// Fills one column from what the rows of every forecaster say of a constant or a baseline.
-void place_shared(const Table& table, std::span<const Submission> group, std::size_t formula,
+/// With the panel's rows in place of the codes of events.
+Updates placed_updates(const Submission& own, const Updates& read, const RowList& places) {
+  Updates placed;
+  RowList chosen;
+  const RowList order = stable_order(places);
+  for (RowIndex i = 0; i < own.size; ++i) {
+    const RowIndex row = places.empty() ? i : order[i];
+    for (const RowIndex& update : std::ranges::equal_range(read.rows, own.keys[kEvent][row])) {
+      chosen.push_back(static_cast<RowIndex>(&update - read.rows.data()));
+      placed.rows.push_back(places.empty() ? row : places[row]);
+    }
+  }
+  placed.forecasts = gathered(read.forecasts, own.width, chosen);
+  placed.shares = gathered(read.shares, 1, chosen);
+  placed.baseline = gathered(read.baseline, own.width, chosen);
+  return placed;
+}
+
+/// `baseline` is the formula that is this forecaster's own baseline, if one is.
+void place(Submission& own, std::size_t formula, std::optional<std::size_t> baseline,
+           const RowList& places, std::size_t events, ForecastColumn& column) {
+  Column<double> forecasts = std::exchange(own.forecasts[formula], {});
+  RowList known = std::exchange(column.known_steps, {});
+  RowList issued = std::exchange(column.issued, {});
+  column.without_forecast += events - own.size;
+  if (column.without_forecast == events) return;
+  const Seating seating(places, events);
+  column.rows = seating.rows();
+  column.forecasts = seating.seated(std::move(forecasts), kNoForecast);
+  column.known_steps = seating.seated(std::move(known), 0U);
+  column.issued = seating.seated(std::move(issued), 0U);
+  if (!own.crowds.empty()) {
+    column.baseline = seating.seated(std::exchange(own.crowds[formula], {}), kNoForecast);
+    column.baseline_stated = own.crowd_stated;
+  }
+  if (baseline) column.baseline = seating.seated(own.forecasts[*baseline], kNoForecast);
+  column.odds = seating.seated(column.odds, kNoForecast);
+  if (!own.updates.empty()) column.updates = placed_updates(own, own.updates[formula], places);
+}
+
+/// Fills one column from what the rows of every forecaster say of a constant or a baseline. If two
+/// say different things of one event, leaves it empty and returns false.
+bool place_shared(std::span<const Submission> group, std::size_t formula,
                   const std::vector<RowList>& places, std::size_t events, ForecastColumn& column) {
   const std::size_t width = group.front().width;
   std::vector<double> all(events * width, kNoForecast);
+  std::size_t filled = 0;
   column.without_forecast = events;
   column.known_steps.clear();
+  column.issued.clear();
   for (std::size_t i = 0; i < group.size(); ++i) {
     for (std::size_t row = 0; row < group[i].size; ++row) {
       const std::span<const double> forecast = group[i].forecast(formula, row);
@@ -123,15 +191,30 @@ void place_shared(const Table& table, std::span<const Submission> group, std::si
       if (std::isnan(forecast[0])) continue;
       if (std::isnan(*held)) {
         std::ranges::copy(forecast, held);
-        --column.without_forecast;
+        ++filled;
       } else if (!std::equal(forecast.begin(), forecast.end(), held)) {
-        throw InputError(table.locate(group[i].origin(row), {column.name}),
-                         "the baseline differs between two forecasters' rows for one event",
-                         "Give each event one baseline, or take one forecaster with ⟦--where⟧.");
+        return false;
       }
     }
   }
-  if (column.without_forecast < events) column.forecasts = std::move(all);
+  column.without_forecast -= filled;
+  if (filled > 0) column.forecasts = std::move(all);
+  return true;
+}
+
+/// All of a column that does not depend on where its rows go.
+ForecastColumn column_for(const Table& table, const Recipe& recipe, const Submission& own,
+                          std::size_t index, bool is_apart) {
+  const Formula& formula = recipe.formulas[index];
+  ForecastColumn column{.name = column_name(table, recipe, own, formula, is_apart),
+                        .without_outcome = own.without_outcome,
+                        .only_baseline = formula.only_baseline,
+                        .issued = issue_ranks(table, own, index)};
+  if (recipe.is_amount()) column.stated = own.stated[index];
+  if (recipe.has_market() && !formula.is_market)
+    column.odds = decimal_odds(own, recipe.formulas.size() - 1);
+  survey(table, recipe, own, index, column);
+  return column;
 }
 
 }  // namespace
@@ -142,6 +225,7 @@ std::optional<Alignment> align(Table& table, const Recipe& recipe,
   const auto repeats_a_time = [](const Submission& own) {
     return std::ranges::adjacent_find(own.keys[kTime]) != own.keys[kTime].end();
   };
+  if (!recipe.predicted.empty()) return {};  // Each forecaster has outcomes of its own.
   if (key == kTime && (!recipe.has(kTime) || std::ranges::any_of(group, repeats_a_time))) return {};
   Alignment alignment;
   Rows& events = alignment.events;
@@ -153,6 +237,7 @@ std::optional<Alignment> align(Table& table, const Recipe& recipe,
       if (event == events.size) {
         add_event(events, own, row);
       } else if (same_facts(events, event, own, row)) {
+        merge_attributes(table, recipe, events, event, own, row);
         table.ledger.retimed += merge_event(events, event, own, row) ? 1 : 0;
       } else if (key == kTime) {
         return {};
@@ -190,32 +275,35 @@ Panel place_forecasts(const Table& table, const Recipe& recipe, std::span<Submis
   const std::size_t count = recipe.formulas.size();
   std::vector<ForecastColumn> columns(group.size() * count);
   parallel_for(columns.size(), [&](std::size_t i) {
-    const Formula& formula = recipe.formulas[i % count];
-    columns[i] = {.name = column_name(table, recipe, group[i / count], formula, is_apart),
-                  .without_outcome = group[i / count].without_outcome,
-                  .only_baseline = formula.only_baseline};
-    if (recipe.is_amount()) columns[i].stated = group[i / count].stated[i % count];
-    survey(table, recipe, group[i / count], i % count, columns[i]);
-    columns[i].known_steps =
-        known_steps(table, recipe, group[i / count], i % count, places[i / count], steps);
+    const Submission& own = group[i / count];
+    columns[i] = column_for(table, recipe, own, i % count, is_apart);
+    columns[i].known_steps = known_steps(table, recipe, own, i % count, places[i / count], steps);
   });
   const auto is_shared = [&](std::size_t i) {
     return group.size() > 1 && recipe.formulas[i].is_shared();
   };
+  std::optional<std::size_t> own_baseline;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (is_shared(i) && !place_shared(group, i, places, events, columns[i])) own_baseline = i;
+  }
+  parallel_for(columns.size(), [&](std::size_t i) {
+    if (!is_shared(i % count))
+      place(group[i / count], i % count, own_baseline, places[i / count], events, columns[i]);
+  });
   Panel panel;
+  panel.forecasters.reserve(columns.size() + 1);
   for (std::size_t i = 0; i < columns.size(); ++i) {
     if (is_shared(i % count)) {
       std::optional<Location>& first = columns[i % count].first_impossible;
       if (!first) first = columns[i].first_impossible;
       continue;
     }
-    place(group[i / count], i % count, places[i / count], events, columns[i]);
     if (recipe.baseline == i && group.size() == 1) panel.baseline = panel.forecasters.size();
     panel.forecasters.push_back(std::move(columns[i]));
   }
   for (std::size_t i = 0; i < count; ++i) {
     if (!is_shared(i)) continue;
-    place_shared(table, group, i, places, events, columns[i]);
+    columns[i].odds = {};  // A constant has no row of its own to bet in.
     if (recipe.baseline == i) panel.baseline = panel.forecasters.size();
     panel.forecasters.push_back(std::move(columns[i]));
   }

@@ -37,25 +37,43 @@ std::string advice_on(const Chunk& chunk, std::size_t row, std::size_t column,
   if (!percent && all_are([](double x) { return x >= 1 || x <= -100; }))
     return "If this column holds odds, pass ⟦--odds⟧.";
   if (!is_only_fault && std::ranges::count_if(values, [](double x) { return x < 0; }) > 1)
-    return "If this column holds logarithms or log odds, turn them into probabilities first.";
+    return all_are([](double x) { return x <= 0; })
+               ? "If this column holds natural logarithms of probabilities, pass ⟦--logprob⟧."
+               : "If this column holds logarithms or log odds, turn them into probabilities first.";
   return "Correct the cell, or name another column. If the rows hold quantiles of an amount, pass "
          "⟦--quantile-level COL⟧, or leave them out with ⟦--where⟧.";
 }
 
-/// How a column's cells become probabilities.
-struct Scale {
-  const RecordOptions& options;
-  Notation notation;
-};
+void read_logarithms(const Chunk& chunk, std::size_t column, std::vector<double>& out) {
+  Dictionary words;
+  chunk.read_mixed(column, out, words);
+  for (std::size_t row = 0; row < out.size(); ++row) {
+    const std::optional<Code> word = word_in(out[row]);
+    if (word) {
+      const std::string cell = folded(words[*word]);
+      out[row] = cell == "-inf" || cell == "-infinity" ? -HUGE_VAL : parse_number(cell).value_or(1);
+    }
+    if (out[row] > kRounding) {
+      chunk.refuse_cell(row, column, "is not the logarithm of a probability, which is 0 or less",
+                        "Correct the cell, or leave out ⟦--logprob⟧. Turn log odds into "
+                        "probabilities first.");
+    }
+    out[row] = std::exp(std::min(out[row], 0.0));
+  }
+}
 
 /// Returns whether all are known to be above 0 and below 1.
 bool read_probabilities(const Chunk& chunk, std::size_t column, const Scale& scale,
-                        std::vector<double>& out) {
-  if (scale.options.odds) {
-    read_odds(chunk, column, scale.notation, out);
+                        Notation notation, std::vector<double>& out) {
+  if (scale.odds) {
+    read_odds(chunk, column, notation, out);
     return false;
   }
-  const bool percent = scale.options.percent;
+  if (scale.logarithms) {
+    read_logarithms(chunk, column, out);
+    return false;
+  }
+  const bool percent = scale.percent;
   chunk.read_numbers(column, percent ? Unit::kPercent : Unit::kFraction, out);
   if (!find_rare(out, [](double p) { return !(p * (1 - p) > 0); })) return true;
   if (const auto bad = find_rare(out, [](double p) { return p * (1 - p) < 0; })) {
@@ -67,12 +85,12 @@ bool read_probabilities(const Chunk& chunk, std::size_t column, const Scale& sca
   return false;
 }
 
-void read_sum(const Chunk& chunk, const Columns& columns, const Scale& scale,
+void read_sum(const Chunk& chunk, const Columns& columns, const Scale& scale, Notation notation,
               std::vector<double>& out) {
-  read_probabilities(chunk, columns.front(), scale, out);
+  read_probabilities(chunk, columns.front(), scale, notation, out);
   std::vector<double> term;
   for (const std::size_t column : std::span(columns).subspan(1)) {
-    read_probabilities(chunk, column, scale, term);
+    read_probabilities(chunk, column, scale, notation, term);
     for (std::size_t row = 0; row < out.size(); ++row) {
       out[row] += term[row];
       if (out[row] > 1 + kRounding) {
@@ -87,19 +105,20 @@ void read_sum(const Chunk& chunk, const Columns& columns, const Scale& scale,
 }  // namespace
 
 ForecastsRead read_forecasts(const Chunk& chunk, const std::vector<Columns>& sums,
-                             const RecordOptions& options, Notation known,
-                             std::vector<double>& out) {
-  if (options.odds && known == Notation::kNone) known = notation_of(chunk, sums, options);
-  const Scale scale{options, known};
+                             const Scale& scale, Notation known, std::vector<double>& out,
+                             std::vector<double>* books) {
+  if (scale.odds && known == Notation::kNone) known = notation_of(chunk, sums, scale.options);
   const std::size_t classes = sums.size();
   if (classes == 1) {
-    if (sums[0].size() == 1) return {0, read_probabilities(chunk, sums[0][0], scale, out), known};
-    read_sum(chunk, sums.front(), scale, out);
+    if (sums[0].size() == 1)
+      return {0, read_probabilities(chunk, sums[0][0], scale, known, out), known};
+    read_sum(chunk, sums.front(), scale, known, out);
     return {.notation = known};
   }
   std::vector<std::vector<double>> columns(classes);
-  for (std::size_t k = 0; k < classes; ++k) read_sum(chunk, sums[k], scale, columns[k]);
+  for (std::size_t k = 0; k < classes; ++k) read_sum(chunk, sums[k], scale, known, columns[k]);
   out.clear();
+  if (books != nullptr) books->clear();
   std::size_t renormalised = 0;
   std::vector<double> forecast(classes);
   std::size_t row = 0;
@@ -110,24 +129,26 @@ ForecastsRead read_forecasts(const Chunk& chunk, const std::vector<Columns>& sum
   };
   for (const std::size_t width = Kind::categories(classes).width(); row < chunk.rows(); ++row) {
     for (std::size_t k = 0; k < classes; ++k) forecast[k] = columns[k][row];
-    renormalised += normalise(forecast, options, std::cref(refuse)) ? 1 : 0;
+    if (books != nullptr) books->push_back(std::accumulate(forecast.begin(), forecast.end(), 0.0));
+    renormalised += normalise(forecast, scale, std::cref(refuse)) ? 1 : 0;
     for (const double p : std::span(forecast).last(width)) out.push_back(p);
   }
   return {renormalised, false, known};
 }
 
 bool normalise(
-    std::span<double> probabilities, const RecordOptions& options,
+    std::span<double> probabilities, const Scale& scale,
     const std::function<void(const char*, const std::string&, const std::string&)>& refuse) {
+  const RecordOptions& options = scale.options;
   const double sum = std::accumulate(probabilities.begin(), probabilities.end(), 0.0);
   if (std::isnan(sum)) std::ranges::fill(probabilities, kNoForecast);
   if (std::isnan(sum) || std::abs(sum - 1) <= kRounding) return false;
-  if (options.odds && (sum < kLeastOddsSum || sum > kMostOddsSum)) {
+  if (scale.odds && (sum < kLeastOddsSum || sum > kMostOddsSum)) {
     refuse("odds", fmt::format("imply probabilities that sum to {:.6g}", sum),
            fmt::format("The sum must be from {} to {}. Check that every category is listed.",
                        kLeastOddsSum, kMostOddsSum));
   }
-  if (!options.odds && std::abs(sum - 1) > options.sum_tolerance + kRounding) {
+  if (!scale.odds && std::abs(sum - 1) > options.sum_tolerance + kRounding) {
     refuse("probabilities", fmt::format("sum to {:.6g}, not 1", sum),
            fmt::format(
                "Check that every category is listed, or allow more than {} with ⟦--sum-tolerance⟧.",

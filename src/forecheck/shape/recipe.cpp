@@ -21,6 +21,8 @@ constexpr Role kOutcomeRole{
     "outcome", "outcome obs observed observation y y_true actual result label resolution happened"};
 constexpr Role kTimeRole{"time", "date time timestamp datetime day"};
 constexpr Role kForecasterRole{"forecaster", "forecaster model"};
+/// Too likely beside another outcome to be set against it.
+constexpr Role kLastResortOutcomeRole{"outcome", "won"};
 /// A year or month, without which a column of days gives no order.
 constexpr Role kPeriodRole{"period", "year yyyy season month mm week"};
 /// Whom a row is about, when both sides of a contest have one.
@@ -53,7 +55,8 @@ Names candidates(const Recipe& recipe, const Header& header, const Role& role) {
   if (!has_two_files) exclude(recipe.outcome);
   for (const Formula& formula : recipe.formulas) std::ranges::for_each(formula.sums, exclude);
   std::ranges::for_each(recipe.amounts, exclude);
-  std::ranges::for_each(std::array{recipe.forecaster, recipe.keys[kCategory]}, exclude);
+  std::ranges::for_each(std::array{recipe.forecaster, recipe.keys[kCategory], recipe.predicted},
+                        exclude);
   if (role.name != kTimeRole.name) {
     std::ranges::for_each(std::array{recipe.by, recipe.keys[kEvent], recipe.keys[kTime]}, exclude);
   }
@@ -110,6 +113,17 @@ Recipe with_named_columns(Recipe recipe, const Header& header, const Header* tru
     recipe.by.push_back(owner.names()[owner.index(name)]);
     if (&owner != &header) recipe.by_in_truth.push_back(recipe.by.back());
   }
+  for (const std::string& list : options.attributes) {
+    for (const std::string& name : split_list(list, ',', is_column)) {
+      const Header& owner = header.has(name) || !is_column(name) ? header : of_outcomes;
+      recipe.attributes.push_back(owner.names()[owner.index(name)]);
+      if (&owner != &header) recipe.attributes_elsewhere.push_back(recipe.attributes.back());
+    }
+  }
+  recipe.predicted = one(options.predicted);
+  // Each class is hit at its own rate, and knowing that is not knowledge.
+  if (!recipe.predicted.empty() && recipe.purpose == ReadFor::kVerdicts && options.cohort.empty())
+    recipe.keys[kSeries].push_back(recipe.predicted.front());
   for (const std::string& where : options.where) {
     recipe.conditions.emplace_back(where, is_column, options.date_format);
   }
@@ -120,7 +134,7 @@ Recipe with_time(Recipe recipe, const Header& header) {
   const RecordOptions& options = recipe.options;
   Names& time = recipe.keys[kTime];
   if (!recipe.for_verdicts() && !recipe.has(kEvent) && !recipe.has(kPart) &&
-      options.baseline.empty() && options.issued.empty()) {
+      options.baseline.empty() && options.issued.empty() && !options.crowd) {
     time.clear();
   } else if (time.empty() && !options.file_order && !options.unordered) {
     time = choose(recipe, header, kTimeRole, false);
@@ -199,12 +213,26 @@ std::function<bool(std::string_view)> expected_names(const RecordOptions& option
   for (const Role& role : {kForecastRole, kOutcomeRole, kTimeRole, kForecasterRole}) {
     for (const std::string_view name : split_at(role.usual_names, ' ')) expected.emplace(name);
   }
-  for (const std::string& list :
-       {join(options.forecast, ","), join(options.categories, ","), options.forecaster,
-        options.category, options.outcome, options.time, options.event, options.issued,
-        options.segment, options.successes, options.trials, options.by, options.weight,
-        options.baseline, options.series, options.cohort, options.lead_column,
-        amount_columns(options)}) {
+  for (const std::string& list : {join(options.forecast, ","),
+                                  join(options.categories, ","),
+                                  options.forecaster,
+                                  options.category,
+                                  options.outcome,
+                                  options.time,
+                                  options.event,
+                                  options.issued,
+                                  options.segment,
+                                  options.successes,
+                                  options.trials,
+                                  options.by,
+                                  options.weight,
+                                  options.baseline,
+                                  options.series,
+                                  options.cohort,
+                                  options.lead_column,
+                                  options.baseline_odds,
+                                  options.predicted,
+                                  amount_columns(options)}) {
     expected.insert(loose_name(list));
     for (const std::string_view item : split_at(list, ',')) {
       const std::string_view sum = split_at(item, '=').back();
@@ -227,12 +255,16 @@ Recipe make_recipe(const RecordOptions& options, ReadFor purpose, const Header& 
   Recipe named = with_named_columns(with_formulas({options, purpose}, header), header, truth);
   Recipe chosen = with_baseline(with_usual_forecast(std::move(named), header), header);
   if (chosen.outcome.empty() && !chosen.has_counts() && options.always.empty()) {
-    chosen.outcome = choose(chosen, truth != nullptr ? *truth : header, kOutcomeRole, true);
+    const Header& owner = truth != nullptr ? *truth : header;
+    chosen.outcome = choose(chosen, owner, kOutcomeRole, false);
+    if (chosen.outcome.empty())
+      chosen.outcome = choose(chosen, owner, kLastResortOutcomeRole, true);
   }
   if (options.forecaster.empty())
     chosen.forecaster = choose(chosen, header, kForecasterRole, false);
   Recipe recipe = with_classes(with_possible_series(with_time(std::move(chosen), header), truth));
-  if (recipe.has(kEvent) && recipe.is_binary() && !recipe.has_counts()) {
+  if (recipe.has(kEvent) && recipe.is_binary() && !recipe.has_counts() &&
+      recipe.predicted.empty()) {
     recipe.keys[kSide] = candidates(recipe, header, kSideRole);
   }
   if (truth == nullptr) refuse_outcome_as_forecast(recipe);

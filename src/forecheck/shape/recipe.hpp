@@ -33,6 +33,7 @@ struct Formula {
   std::vector<Names> sums = {};  ///< For each probability given, the columns that add up to it.
   std::optional<double> constant = {};
   bool only_baseline = false;
+  bool is_market = false;  ///< Odds, whatever the other formulas are.
   // For an amount, each of `sums` is one column.
   std::optional<Form> form = {};
   std::vector<double> fixed = {};  ///< A distribution's parameters, or NaN for the next column.
@@ -55,7 +56,8 @@ enum class OutcomeRule : std::uint8_t {
   kOneHot,
   kAlways,
   kNameOrMark,
-  kAmount
+  kAmount,
+  kPredicted  ///< Whether the outcome is the class that the row predicts.
 };
 
 /// The options, resolved against the first file's header. A list of no names means not read.
@@ -75,18 +77,24 @@ struct Recipe {
   Names by = {};
   Names by_in_truth = {};  ///< Those of them that the forecasts lack.
   Names forecaster = {};
+  Names predicted = {};
+  Names attributes = {};
+  Names attributes_elsewhere = {};  ///< Those of them that are for the other file to give.
   std::vector<Condition> conditions = {};
   Names chosen_columns = {};  ///< By their usual names, each for the role beside it.
   Names chosen_roles = {};
   bool time_was_chosen = false;
   Names passed_over = {};   ///< Usual for a forecast, but a constant was given in their place.
   Names long_periods = {};  ///< Such as a month, within which a chosen column of days may count.
+  bool leads_start_at_0 = false;  ///< Even if no row that is kept has the lead 0.
 
   [[nodiscard]] bool has(Key key) const noexcept { return !keys[key].empty(); }
   [[nodiscard]] bool has_leads() const noexcept { return !options.lead_column.empty(); }
   [[nodiscard]] bool infers_series() const noexcept {
-    return has(kSeries) && options.series.empty();
+    return has(kSeries) && options.series.empty() && predicted.empty();
   }
+  [[nodiscard]] bool has_market() const noexcept { return !options.baseline_odds.empty(); }
+  [[nodiscard]] bool averages() const noexcept { return options.keep == "average"; }
   [[nodiscard]] bool has_counts() const noexcept { return !amounts[kTrials].empty(); }
   [[nodiscard]] bool is_amount() const noexcept { return outcome_rule == OutcomeRule::kAmount; }
   [[nodiscard]] bool is_binary() const noexcept {
@@ -134,6 +142,20 @@ struct Cut {
 /// `truth` is the header of the file of outcomes, or null.
 [[nodiscard]] Recipe make_recipe(const RecordOptions& options, ReadFor purpose,
                                  const Header& header, const Header* truth);
+
+/// How the cells of a formula are written.
+struct Scale {
+  Scale(const RecordOptions& of_options, const Formula& formula)
+      : options(of_options),
+        odds(options.odds || formula.is_market),
+        percent(options.percent && !odds),
+        logarithms(options.logprob && !odds) {}
+
+  const RecordOptions& options;
+  bool odds;
+  bool percent;
+  bool logarithms;
+};
 
 /// B365 for B365H, B365D and B365A.
 [[nodiscard]] std::string default_name(const Names& columns);

@@ -86,7 +86,7 @@ Code Runners::place(Code group, Code event, Code name) const {
 void take_sides_as_runners(Table& table, Recipe& recipe) {
   // Two sides are one event, unless each has a margin that only both together can take out.
   const auto has_runners = [&](const Submission& own) {
-    return has_contest(own, recipe.options.odds ? 2 : 3);
+    return has_contest(own, recipe.options.odds || recipe.has_market() ? 2 : 3);
   };
   const auto is_constant = [](const Formula& formula) { return formula.constant.has_value(); };
   if (!recipe.has(kSide) || std::ranges::any_of(recipe.formulas, is_constant) ||

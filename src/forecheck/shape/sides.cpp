@@ -99,7 +99,7 @@ Table hide_winners(Table table, const Recipe& recipe) {
   const std::size_t classes = table.labels.size();
   for (Submission& own : table.submissions) {
     const std::vector<Code> turns = turns_of(table, own);
-    for (Column<double>& column : own.forecasts) {
+    const auto turn = [&](Column<double>& column) {
       std::vector<double> turned(column.begin(), column.end());
       for (std::size_t row = 0; row < own.size; ++row) {
         const std::span<double> forecast = std::span(turned).subspan(row * own.width, own.width);
@@ -107,7 +107,9 @@ Table hide_winners(Table table, const Recipe& recipe) {
         if (own.width == 1 && turns[row] == 1) forecast[0] = 1 - forecast[0];
       }
       column = std::move(turned);
-    }
+    };
+    std::ranges::for_each(own.forecasts, turn);
+    std::ranges::for_each(own.crowds, turn);
     for (std::size_t row = 0; row < own.size; ++row)
       own.outcomes[row] =
           static_cast<Outcome>((own.outcomes[row] + classes - turns[row]) % classes);
@@ -122,7 +124,9 @@ Table merge_named_sides(Table table, const Recipe& recipe) {
 }
 
 Table merge_mirrored_sides(Table table, const Recipe& recipe) {
-  if (recipe.keys[kEvent].size() < 2 || !recipe.is_binary() || recipe.has_counts()) return table;
+  if (recipe.keys[kEvent].size() < 2 || !recipe.is_binary() || recipe.has_counts() ||
+      !recipe.predicted.empty())
+    return table;
   return keep_sides(std::move(table), first_mirrored_sides);
 }
 

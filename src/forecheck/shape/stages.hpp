@@ -57,6 +57,13 @@ void group_by_truth(Table& table, Table& truth, const Recipe& recipe);
 /// If that is asked for, makes a gap of each forecast that came after its outcome.
 [[nodiscard]] Table drop_late_forecasts(Table table, const Recipe& recipe);
 
+/// If that is asked for, gives each forecast the median that the others had reached by then.
+[[nodiscard]] Table hear_crowd(Table table, const Recipe& recipe);
+
+/// If that is asked for, lists how long each forecast stood, and gives all of an event's their
+/// mean.
+[[nodiscard]] Table average_updates(Table table, const Recipe& recipe);
+
 /// Leaves each submission with one row an event, each with its outcome.
 [[nodiscard]] Table merge_updates(Table table, const Recipe& recipe);
 
@@ -88,8 +95,21 @@ struct Shaped {
   Names unresolved = {};  ///< Forecasters with no outcome at all, each with its group.
   std::string baseline = {};
   Names without_baseline = {};  ///< Groups, or else forecasters.
+  Names too_few_rows = {};      ///< Forecasters who were left out for that, each with its group.
 };
 [[nodiscard]] Shaped make_panels(Table table, const Recipe& recipe, const Progress& progress);
+
+/// Leaves out those with fewer forecasts than the options ask for. Their events stay as history.
+[[nodiscard]] Shaped drop_occasional_entrants(Shaped shaped, const Recipe& recipe);
+
+/// Makes each forecaster a binary panel: its confidence in its likeliest class, and whether that
+/// came true. `by_class` makes that class the series.
+[[nodiscard]] Dataset as_top_labels(const Dataset& dataset, bool by_class);
+
+/// Whether the forecasters have baselines of their own, so that the panel's is only a name.
+[[nodiscard]] inline bool has_own_baselines(const Panel& panel) {
+  return !std::ranges::all_of(panel.forecasters, &Column<double>::empty, &ForecastColumn::baseline);
+}
 
 /// Calls visit() with the submissions of each group, once they are sorted so.
 template <class Submissions, class Visit>

@@ -47,6 +47,11 @@ Rows Rows::part(std::span<const RowIndex> rows) const {
   for (std::size_t i = 0; i < kAmountCount; ++i)
     copy.amounts[i] = gather<double>(amounts[i], 1, rows);
   for (std::size_t i = 0; i < kKeyCount; ++i) copy.keys[i] = gather<Code>(keys[i], 1, rows);
+  for (const std::vector<double>& column : attributes)
+    copy.attributes.push_back(gather<double>(column, 1, rows));
+  for (const Column<double>& column : crowds)
+    copy.crowds.emplace_back(gather<double>(column, width, rows));
+  copy.books = gather<double>(books, 1, rows);
   copy.outcomes = gather<Outcome>(outcomes, 1, rows);
   for (const RowIndex row : rows) copy.origins.push_back(origin(row));
   return copy;
@@ -56,6 +61,9 @@ void Rows::take(std::span<const RowIndex> rows) {
   for (Column<double>& column : forecasts) column = gather<double>(column, width, rows);
   for (std::vector<double>& column : amounts) column = gather<double>(column, 1, rows);
   for (std::vector<Code>& column : keys) column = gather<Code>(column, 1, rows);
+  for (std::vector<double>& column : attributes) column = gather<double>(column, 1, rows);
+  for (Column<double>& column : crowds) column = gather<double>(column, width, rows);
+  books = gather<double>(books, 1, rows);
   outcomes = gather<Outcome>(outcomes, 1, rows);
   list_origins();
   origins = gather<RowIndex>(origins, 1, rows);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <map>
 
 #include "forecheck/core/panel.hpp"
@@ -9,7 +10,7 @@
 
 namespace forecheck::reading {
 
-inline constexpr Outcome kNoOutcome = kMaxClasses;
+inline constexpr Outcome kNoOutcome = std::numeric_limits<Outcome>::max();
 
 using RowList = std::vector<RowIndex>;
 
@@ -22,6 +23,9 @@ struct Rows {
   std::vector<Outcome> outcomes;
   std::array<std::vector<Code>, kKeyCount> keys;
   std::array<std::vector<double>, kAmountCount> amounts;
+  std::vector<std::vector<double>> attributes;  ///< As Chunk::read_mixed() gives them.
+  std::vector<Column<double>> crowds;           ///< By formula: what the others were saying.
+  std::vector<double> books;  ///< What the market's odds summed to, before they were rescaled.
   /// Each row's line, counted on through all the files. Empty while they follow `first_origin`.
   RowList origins;
   RowIndex first_origin = 0;
@@ -103,6 +107,9 @@ struct Submission : Rows {
   Code forecaster = 0;
   std::size_t without_outcome = 0;
   std::vector<std::shared_ptr<const Stated>> stated;  ///< By formula, for amounts.
+  std::shared_ptr<const Stated> crowd_stated;
+  /// By formula, where scores are averaged over time. Their `rows` are the codes of events.
+  std::vector<Updates> updates;
   bool is_history = false;  ///< Events of the truth file, with no forecaster and no forecasts.
   /// Where a forecast with a 0 or a 1 was read, if in another row: by formula and its row's origin.
   std::map<std::pair<std::size_t, RowIndex>, RowIndex> moved_certainties;
@@ -139,6 +146,7 @@ struct Ledger {
   std::size_t second_sides = 0;
   std::size_t without_outcome = 0;
   std::size_t retimed = 0;
+  bool crowd_has_times = false;  ///< Some event's forecasts were issued at different times.
   AmountLedger of_amounts;
 
   // Of the truth file: rows, and then events that nobody forecast.
@@ -166,10 +174,11 @@ struct Table {
   Dictionary groups;
   Dictionary forecasters;
   std::array<Dictionary, kKeyCount> keys;
-  Timelines timelines;  ///< Once the codes of times are ranks.
-  Names labels;         ///< Of the categories. Empty in a binary record.
-  Runners runners;      ///< Empty unless the classes are places among each event's own.
-  Names outcomes_seen;  ///< The first few cells, less any that is said to be the event.
+  std::vector<Dictionary> words;  ///< By attribute.
+  Timelines timelines;            ///< Once the codes of times are ranks.
+  Names labels;                   ///< Of the categories. Empty in a binary record.
+  Runners runners;                ///< Empty unless the classes are places among each event's own.
+  Names outcomes_seen;            ///< The first few cells, less any that is said to be the event.
   bool event_seen = false;
   Names files;
   std::vector<std::size_t> file_ends = {0};  ///< Origins before each file, and then in all.

@@ -35,7 +35,10 @@ Panel expand_trials(Panel panel, const Rows& counts) {
   frame.segments = expanded(frame.segments, {});
   frame.series = expanded(frame.series, {});
   frame.weights = expanded(frame.weights, {});
+  for (Attribute& attribute : panel.attributes) attribute.values = expanded(attribute.values, {});
   for (ForecastColumn& column : panel.forecasters) {
+    column.baseline = expanded(column.baseline, column.rows);
+    column.issued = expanded(column.issued, column.rows);
     column.forecasts = expanded(column.forecasts, column.rows);
     column.known_steps = expanded(column.known_steps, column.rows);
     column.without_forecast = starts.back() - std::ranges::count_if(column.forecasts, [](double p) {

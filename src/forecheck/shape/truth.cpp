@@ -1,3 +1,4 @@
+#include "forecheck/shape/attributes.hpp"
 #include "forecheck/shape/stages.hpp"
 
 namespace forecheck::reading {
@@ -11,6 +12,7 @@ bool can_place_events(const Table& table, const Recipe& recipe, const Header& he
   };
   // A hub's horizons and types of output are filtered, but its outcomes are the same for all.
   const bool filtered_alike = table.ledger.filtered == 0 || recipe.is_amount() ||
+                              !recipe.options.hub.empty() ||
                               std::ranges::all_of(recipe.keys[kEvent], is_time) ||
                               std::ranges::all_of(recipe.conditions, has, &Condition::column);
   return recipe.has(kTime) && std::ranges::all_of(recipe.keys[kTime], has) &&
@@ -33,6 +35,9 @@ Table collect_truth(const Table& table, const Recipe& whole, Input input,
                 .transform = whole.transform};
   recipe.keys[kEvent] = whole.keys[kEvent];
   recipe.keys[kTruthGroup] = whole.by_in_truth;
+  recipe.attributes = recipe.attributes_elsewhere = whole.attributes;
+  for (const std::string& name : whole.attributes_elsewhere)
+    std::erase(recipe.attributes_elsewhere, name);
   if (can_place_events(table, whole, header)) {
     recipe.keys[kTime] = whole.keys[kTime];
     recipe.keys[kSeries] = whole.keys[kSeries];
@@ -218,6 +223,7 @@ Table join_on_events(Table table, const Recipe& recipe, Input input, const Progr
   for (Submission& own : table.submissions) {
     own.set_outcomes(recipe.is_amount(), [&](Code event) { return outcomes[event]; });
   }
+  join_attributes(table, truth, recipe);
   table.outcomes_seen = truth.outcomes_seen;
   table.event_seen = truth.event_seen;
   std::ranges::copy(truth.checksums, std::back_inserter(table.checksums));
