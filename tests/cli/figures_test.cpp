@@ -36,9 +36,16 @@ Json reported(const Json& forecaster, const std::string& name) {
   const std::map<std::string, std::string> places = {
       {"rows", "/rows"},
       {"ece", "/calibration/ece"},
+      {"top_label_ece", "/calibration/top_label_ece"},
+      {"slope", "/calibration/slope"},
+      {"intercept", "/calibration/intercept"},
       {"knowledge_log_e", "/knowledge/log_e"},
       {"beats_base_rate_log_e", "/knowledge/beats_base_rate/log_e"},
       {"calibration_log_e", "/calibration/log_e"}};
+  const Json& auc = forecaster.at("scores").at("auc");
+  if (name == "gini") return auc.is_null() ? auc : Json(2 * auc.get<double>() - 1);
+  // With more classes the report fits a line to the worst of them, and a rule to none.
+  if ((name == "slope" || name == "intercept") && forecaster.at("events").size() > 1) return {};
   if (places.contains(name)) return forecaster.at(Json::json_pointer(places.at(name)));
   for (const Json& check : forecaster.at("checks")) {
     if (check.at("name").get<std::string>() + "_p" == name) return check.at("p_value");
@@ -59,6 +66,10 @@ TEST_P(EveryKind, ARuleReadsEachFigureAsItIsReported) {
     const Json forecaster = audited("true");
     for (const FigureInfo& figure : figure_table()) {
       if (figure.compute == nullptr) continue;  // It is for amounts alone.
+      if (figure.name == "auc_lower" || figure.name == "jeffreys_min_p")
+        continue;  // Not an audit's.
+      if (figure.name == "top_label_ece" && !forecaster.at("calibration").contains(figure.name))
+        continue;
       const Json value = reported(forecaster, std::string(figure.name));
       const std::string rule = fmt::format("math.abs({} - ({})) < 1e-12", figure.name,
                                            value.is_null() ? "0" : value.dump());

@@ -50,7 +50,7 @@ TEST(Rule, MayNameEveryFigureAtOnce) {
   record.baseline.assign(40, 0.5);
   std::string rule = "true";
   for (const FigureInfo& figure : figure_table()) {
-    if (figure.compute != nullptr) rule += " and " + std::string(figure.name) + " < 50";
+    if (figure.suits(record.kind)) rule += " and " + std::string(figure.name) + " < 50";
   }
   EXPECT_TRUE(verdict_of(rule, record).passed);
 }

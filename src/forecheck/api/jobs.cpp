@@ -34,6 +34,8 @@ Reports reports_of(Result whole, const Request& request) {
     reports.write_json = [=, curves = request.audit.curves](const TextSink& sink) {
       stream_json(*result, caller, sink, curves);
     };
+  }
+  if constexpr (requires { result->unmet; }) {
     for (const std::string& unmet : result->unmet) {
       reports.unmet.push_back(spelled(unmet, caller));
     }

@@ -8,6 +8,10 @@
 #include "forecheck/checks/backtest.hpp"
 #include "forecheck/checks/classical.hpp"
 #include "forecheck/checks/figures.hpp"
+#include "forecheck/stats/calibration_line.hpp"
+#include "forecheck/stats/default_tests.hpp"
+#include "forecheck/stats/delong.hpp"
+#include "forecheck/stats/top_label.hpp"
 
 namespace forecheck {
 namespace {
@@ -106,6 +110,37 @@ constexpr FigureInfo backtest_p(std::string_view name) {
           .of_amounts = [](Figures& f) { return BacktestCheck(Test).judge(f).p_value; },
           .is_rough = [](Figures& f) { return BacktestCheck(Test).judge(f).rough; },
           .when_undefined = "A backtest needs forecasts of amounts, in time order."};
+}
+
+bool is_of_one_event(Kind kind) { return kind.is_one_event(); }
+bool is_of_categories(Kind kind) { return !kind.is_binary(); }
+
+Figure gini_of(Figures& figures) {
+  const Figure auc = figures.events().front().auc;
+  return auc ? Figure(2 * *auc - 1) : std::nullopt;
+}
+
+Figure auc_lower_of(Figures& figures) {
+  const std::optional<AucEstimate> auc = delong_auc(figures.ranked(0));
+  const std::optional<Interval> interval = auc ? auc->interval(0.05) : std::nullopt;
+  return interval ? Figure(interval->lower) : std::nullopt;
+}
+
+template <double CalibrationLine::* Part>
+constexpr FigureInfo of_line(std::string_view name, std::string_view meaning) {
+  return {.name = name,
+          .meaning = meaning,
+          .source = "Cox 1958",
+          .better = Better::kNeither,
+          .range = {-kEndless, kEndless},
+          .accepts = is_of_one_event,
+          .compute =
+              [](Figures& f) {
+                const std::optional<CalibrationLine> line = calibration_line(f.event(0));
+                return line ? Figure((*line).*Part) : std::nullopt;
+              },
+          .when_undefined =
+              "slope and intercept need exactly two outcomes, whose forecasts vary and overlap."};
 }
 
 constexpr std::string_view kWis = "Bracher, Ray, Gneiting and Reich 2021";
@@ -246,9 +281,17 @@ constexpr auto kFigures = std::to_array<FigureInfo>({
      .source = "Bamber 1975",
      .better = Better::kHigher,
      .prominence = Prominence::kSummary,
-     .accepts = [](Kind kind) { return kind.is_one_event(); },
+     .accepts = is_of_one_event,
      .compute = [](Figures& f) { return f.events().front().auc; },
      .when_undefined = "auc needs exactly two outcomes, both of which happened."},
+    {.name = "accuracy",
+     .heading = "accuracy",
+     .meaning = "The share of rows whose likeliest category happened",
+     .better = Better::kHigher,
+     .prominence = Prominence::kSentence,
+     .accepts = is_of_categories,
+     .compute = [](Figures& f) { return Figure(top_label(f.scored()).accuracy); },
+     .when_undefined = "accuracy needs forecasts of categories."},
 
     {.name = "rows",
      .meaning = "The rows that have a forecast",
@@ -280,9 +323,40 @@ constexpr auto kFigures = std::to_array<FigureInfo>({
     backtest_p<Backtest::kChristoffersen>("christoffersen_p"),
     {.name = "ece",
      .heading = "ECE",
-     .meaning = "The expected calibration error, on ten bins",
+     .meaning =
+         "The expected calibration error, on ten bins; with more classes than two, their mean",
      .source = "Naeini, Cooper and Hauskrecht 2015",
      .compute = [](Figures& f) { return f.ece(); }},
+    {.name = "top_label_ece",
+     .meaning = "The same for the probability of each row's likeliest category",
+     .source = "Guo, Pleiss, Sun and Weinberger 2017",
+     .accepts = is_of_categories,
+     .compute = [](Figures& f) { return Figure(top_label(f.scored()).ece); },
+     .when_undefined = "top_label_ece needs forecasts of categories."},
+    {.name = "gini",
+     .meaning = "The accuracy ratio: 2 auc - 1",
+     .better = Better::kHigher,
+     .range = {-1, 1},
+     .accepts = is_of_one_event,
+     .compute = gini_of,
+     .when_undefined = "gini needs exactly two outcomes, both of which happened."},
+    {.name = "auc_lower",
+     .meaning = "The lower end of a 95% interval for auc, if rows are independent",
+     .source = "DeLong, DeLong and Clarke-Pearson 1988",
+     .better = Better::kHigher,
+     .accepts = is_of_one_event,
+     .compute = auc_lower_of,
+     .when_undefined = "auc_lower needs exactly two outcomes, and 10 rows of each."},
+    of_line<&CalibrationLine::slope>(
+        "slope", "Of a logistic fit to the forecasts' log odds: under 1 if they are too extreme"),
+    of_line<&CalibrationLine::intercept>("intercept", "Of that fit: 0 for the truth"),
+    {.name = "jeffreys_min_p",
+     .meaning = "The least one-sided Jeffreys p-value of any grade with an event; small if too low",
+     .source = "Brown, Cai and DasGupta 2001",
+     .better = Better::kHigher,
+     .accepts = is_of_one_event,
+     .compute = [](Figures& f) { return Figure(least_jeffreys_p(f.scored())); },
+     .when_undefined = "jeffreys_min_p needs exactly two outcomes."},
     p_value<Classical::kHosmerLemeshow>(
         "hosmer_lemeshow_p",
         "hosmer_lemeshow_p is undefined when too few outcomes are expected to fill a group."),
