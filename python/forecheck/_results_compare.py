@@ -8,7 +8,11 @@ from forecheck._result import ChartedResult, Fields, Row, flattened
 class Place(Fields):
     name: str
     group: str | None
-    rank: int
+    rank: int | None
+    rank_lower: int | None
+    rank_upper: int | None
+    rule: str
+    score: float | None
     rows: int
     coverage: float
     brier: float | None
@@ -16,11 +20,19 @@ class Place(Fields):
     relative_skill: float | None
     wis: float | None  # These four are only for amounts.
     crps: float | None
-    charged: float
+    charged: float | None
     levels: list[float] | None
     wins: int | None
     losses: int | None
     winner: bool | None
+    may_be_best: bool | None
+
+
+class BotRank(Fields):
+    name: str
+    group: str | None
+    rule: str
+    rank: int | None
 
 
 class Edge(Fields):
@@ -39,6 +51,15 @@ class DieboldMariano(Fields):
     p_value: float
 
 
+class AucDifference(Fields):
+    first: float
+    second: float
+    difference: float
+    lower: float | None
+    upper: float | None
+    p_value: float | None
+
+
 class Pair(Edge):
     first: str
     second: str
@@ -52,6 +73,7 @@ class Pair(Edge):
     diebold_mariano: DieboldMariano | None
     design_effect: float | None
     if_independent: Edge | None
+    auc: AucDifference | None
 
 
 class CompareResult(ChartedResult):
@@ -60,6 +82,11 @@ class CompareResult(ChartedResult):
     notes: list[str]
     level: float
     verdicts_withheld: str | None
+    unmet: list[str]
+    best_set: list[str] | None
+    best_set_left_out: list[str] | None
+    decoys: list[BotRank]
+    advice: list[str]
     ranking: list[Place]
     pairs: list[Pair]
 

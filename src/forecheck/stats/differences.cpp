@@ -161,11 +161,15 @@ double mean_of(std::span<const double> series) {
   return sum / static_cast<double>(series.size());
 }
 
+std::size_t dependence_window(std::size_t steps, const Timing& timing) {
+  const auto root = static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<double>(steps))));
+  return timing.ordered ? std::max(2 * timing.lead - 1, root) : 1;
+}
+
 std::optional<ClassicalTest> diebold_mariano(std::span<const double> series, const Timing& timing) {
   if (series.size() < 2) return std::nullopt;
   const auto n = static_cast<double>(series.size());
-  const auto root = static_cast<std::size_t>(std::ceil(std::sqrt(n)));
-  const std::size_t window = timing.ordered ? std::max(2 * timing.lead - 1, root) : 1;
+  const std::size_t window = dependence_window(series.size(), timing);
   if (window >= series.size()) return std::nullopt;
   const double mean = mean_of(series);
   const double squares = squared_moving_sums(series, mean, window);

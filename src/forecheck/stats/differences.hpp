@@ -67,6 +67,9 @@ struct BundleMeans {
 
 [[nodiscard]] double mean_of(std::span<const double> series);
 
+/// How many steps in a row one look allows to depend on each other: b, below.
+[[nodiscard]] std::size_t dependence_window(std::size_t steps, const Timing& timing);
+
 /// Diebold and Mariano (1995), two-sided: the mean of a series over its standard error, with a
 /// Bartlett window of b = max(2 lead - 1, sqrt n) and Student's t on 1.5 n / b degrees (Lazarus,
 /// Lewis, Stock and Watson 2018). It assumes stationarity and a single look. A series with no

@@ -1,193 +1,63 @@
 #include "forecheck/audit/compare/compare.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <set>
 
-#include "forecheck/audit/compare/field.hpp"
-#include "forecheck/audit/compare/pair.hpp"
-#include "forecheck/audit/compare/ranking.hpp"
+#include "forecheck/audit/amounts/contest.hpp"
+#include "forecheck/audit/compare/beyond_crowd.hpp"
+#include "forecheck/audit/compare/leaderboard.hpp"
+#include "forecheck/audit/compare/schedule.hpp"
+#include "forecheck/audit/compare/umpire.hpp"
+#include "forecheck/audit/inversion.hpp"
 #include "forecheck/audit/score.hpp"
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/stats/class_totals.hpp"
 #include "forecheck/stats/design_effect.hpp"
 #include "forecheck/stats/one_look.hpp"
-
-#include "forecheck/audit/amounts/contest.hpp"
-#include "forecheck/audit/inversion.hpp"
 #include "forecheck/stats/planning.hpp"
 
 namespace forecheck {
 namespace {
 
-constexpr std::size_t kMostHistories = 4;
-
-std::size_t count_pairs(const Dataset& dataset) {
-  std::size_t pairs = 0;
-  std::set<std::optional<std::string>> groups;
-  for (const Panel& panel : dataset.panels) {
-    if (!groups.insert(panel.group).second) {
-      throw InputError("nothing tells which of the forecasters' rows are about the same event",
-                       "Name the columns that identify one event: ⟦--event COL,COL⟧.");
-    }
-    pairs += panel.forecasters.size() * (panel.forecasters.size() - 1) / 2;
+/// A baseline that differs between forecasters is only a name, and so is no contestant.
+std::optional<Dataset> without_nominal_baselines(const Dataset& dataset) {
+  const auto has_one = [](const Panel& panel) {
+    return panel.baseline && panel.forecasters[*panel.baseline].only_baseline &&
+           panel.forecasters[*panel.baseline].forecasts.empty();
+  };
+  if (std::ranges::none_of(dataset.panels, has_one)) return std::nullopt;
+  Dataset copy = dataset;
+  for (Panel& panel : copy.panels) {
+    if (!has_one(panel)) continue;
+    panel.forecasters.erase(panel.forecasters.begin() + static_cast<std::ptrdiff_t>(*panel.baseline));
+    panel.baseline.reset();
   }
-  if (pairs == 0) {
-    throw InputError(
-        "a comparison needs two forecasters of the same events",
-        "Name them with ⟦--forecast A,B⟧ or ⟦--forecaster COL⟧, give a file for each, or "
-        "add ⟦--constant P⟧.");
-  }
-  if (pairs > kMostPairs) {
-    throw InputError(fmt::format("there are {} pairs of forecasters, and the limit is {}",
-                                 with_commas(pairs), with_commas(kMostPairs)),
-                     "Keep 1,000 forecasters or fewer, or fewer groups, with ⟦--where⟧.");
-  }
-  return pairs;
+  return copy;
 }
 
-/// For each outcome, the loss of forecasting the panel's frequencies, in Differences' units.
-std::vector<double> base_rate_losses(std::span<const Outcome> outcomes, std::size_t classes) {
-  const std::vector<std::size_t> counts = count_classes(outcomes, classes);
-  std::vector<double> losses(classes);
-  double half_norm = 0.5;
-  for (std::size_t k = 0; k < classes; ++k) {
-    losses[k] = static_cast<double>(counts[k]) / static_cast<double>(outcomes.size());
-    half_norm += losses[k] * losses[k] / 2;
+/// Scores the contestants and judges the pairs. Returns each contestant's inversion_of().
+std::vector<double> play_off(Contest& contest, const Umpire& umpire,
+                             const std::function<void()>& on_each) {
+  if (umpire.metric()) {
+    contest.ranked_by = umpire.metric()->is_crps() ? RankedBy::kCrps : RankedBy::kWis;
+    contest.levels = umpire.metric()->levels;
   }
-  for (double& loss : losses) loss = half_norm - loss;
-  return losses;
+  std::vector<double> inversions(contest.contestants.size());
+  // In one loop, since a lone pair cannot keep all the threads busy.
+  parallel_for(contest.pairs.size() + inversions.size(), [&](std::size_t i) {
+    on_each();
+    if (i < contest.pairs.size()) {
+      umpire.judge(contest.pairs[i]);
+    } else {
+      const std::size_t who = i - contest.pairs.size();
+      inversions[who] = umpire.score(who, contest.contestants[who]);
+    }
+  });
+  contest.cautious = std::ranges::any_of(contest.pairs, &PairResult::cautious);
+  return inversions;
 }
-
-/// Plays off the forecasters of one panel.
-class Umpire {
- public:
-  Umpire(const Dataset& dataset, const Panel& panel, const CompareOptions& options)
-      : panel_(&panel),
-        field_(panel, dataset.kind),
-        options_{options.level, dataset.kind.is_binary() || dataset.kind.is_amount() ? 1.0 : 2.0,
-                 options.final,
-                 dataset.kind.is_amount() ? std::optional(metric_of(panel)) : std::nullopt},
-        withheld_(has_any(dataset.diagnostics, Severity::kWithholds)),
-        base_rate_losses_(base_rate_losses(panel.outcomes, dataset.labels.size())),
-        climatology_(options_.metric ? amount::climatology_loss(panel.amounts, *options_.metric)
-                                     : amount::Loss()),
-        all_events_(summed_base_rate_loss(panel.events(dataset.kind))) {}
-
-  [[nodiscard]] Contest contest(std::vector<double>& inversions,
-                                const std::function<void()>& on_pair) const {
-    inversions.resize(panel_->forecasters.size());
-    Contest contest;
-    contest.group = panel_->group;
-    contest.events = panel_->outcomes.size();
-    contest.timing = panel_->frame.timing;
-    if (options_.metric) {
-      contest.ranked_by = options_.metric->is_crps() ? RankedBy::kCrps : RankedBy::kWis;
-      contest.levels = options_.metric->levels;
-    }
-
-    contest.pairs.reserve(panel_->forecasters.size() * (panel_->forecasters.size() - 1) / 2);
-    for (const ForecastColumn& column : panel_->forecasters) {
-      const std::size_t first = contest.contestants.size();
-      for (std::size_t second = first + 1; second < panel_->forecasters.size(); ++second) {
-        contest.pairs.push_back({first, second});
-      }
-      contest.contestants.push_back({column.name});
-    }
-
-    std::vector<SharedLosses> shared(contest.pairs.size());
-    std::vector<SharedLosses> own(contest.contestants.size());
-    // In one loop, since a lone pair cannot keep all the threads busy.
-    parallel_for(shared.size() + own.size(), [&](std::size_t i) {
-      if (i < shared.size()) {
-        on_pair();
-        shared[i] = judge(contest.pairs[i]);
-      } else {
-        const std::size_t who = i - shared.size();
-        own[who] = score(who, contest.contestants[who], inversions[who]);
-      }
-    });
-    contest.cautious = std::ranges::any_of(contest.pairs, &PairResult::cautious);
-    charge_for_skipping(contest, own, shared, all_events_);
-    set_relative_skill(contest, shared, panel_->baseline);
-    return contest;
-  }
-
-  void add_histories(Contest& contest) const {
-    const std::size_t leader = contest.ranking.front();
-    for (std::size_t rank = 1; rank < std::min(contest.ranking.size(), 1 + kMostHistories);
-         ++rank) {
-      OwnedRecord storage;
-      const Record paired = field_.paired(leader, contest.ranking[rank], storage);
-      if (paired.rows() == 0) continue;
-      contest.histories.push_back({leader, contest.ranking[rank], edge_history(paired, options_)});
-    }
-  }
-
- private:
-  [[nodiscard]] double summed_base_rate_loss(const Record& events) const {
-    double loss = 0;
-    for (const double y : events.amounts) loss += climatology_(y);
-    if (options_.metric) return loss;
-    const std::vector<std::size_t> counts =
-        count_classes(events.outcomes, base_rate_losses_.size());
-    for (std::size_t k = 0; k < counts.size(); ++k) {
-      loss += static_cast<double>(counts[k]) * base_rate_losses_[k];
-    }
-    return options_.scale * loss;
-  }
-
-  [[nodiscard]] double base_rate_loss(const Record& paired) const {
-    return paired.rows() == panel_->outcomes.size() ? all_events_ : summed_base_rate_loss(paired);
-  }
-
-  SharedLosses score(std::size_t index, Contestant& contestant, double& inversion) const {
-    OwnedRecord storage;
-    const Record own = field_.paired(index, index, storage);
-    contestant.rows = own.rows();
-    if (own.rows() == 0) return {};
-    contestant.brier = options_.metric ? amount::paired_losses(own, *options_.metric, false).own /
-                                             static_cast<double>(own.rows())
-                                       : mean_scores(own)->brier;
-    if (!options_.metric) inversion = inversion_of(own, *contestant.brier);
-    const double loss = *contestant.brier * static_cast<double>(own.rows());
-    return {loss, loss, base_rate_loss(own)};
-  }
-
-  SharedLosses judge(PairResult& pair) const {
-    OwnedRecord storage;
-    const Record paired = field_.paired(pair.first, pair.second, storage);
-    pair.rows = paired.rows();
-    if (pair.rows == 0) return {};
-    pair.steps = paired.steps();
-    const Differences differences = options_.differences(paired);
-    const double scale = options_.scale * differences.unit();
-    pair.is_uneven = are_uneven(differences.bounds());
-    const Differences::Totals& totals = differences.totals();
-    const auto rows = static_cast<double>(pair.rows);
-    const double mean = (totals.rival_loss - totals.own_loss) / rows;
-    pair.advantage = scale * mean;
-    pair.sd = scale * std::sqrt(std::max(0.0, totals.squares / rows - mean * mean));
-    if (std::isfinite(totals.own_log) || std::isfinite(totals.rival_log)) {
-      pair.log_advantage = (totals.own_log - totals.rival_log) / rows;
-    }
-    if (!withheld_) compare_pair(paired, differences, options_, pair);
-    return {scale * totals.own_loss, scale * totals.rival_loss, base_rate_loss(paired)};
-  }
-
-  const Panel* panel_;
-  Field field_;
-  PairOptions options_;
-  bool withheld_;
-  std::vector<double> base_rate_losses_;
-  amount::Loss climatology_;  ///< For amounts, in place of those.
-  double all_events_;
-};
 
 void add_claims(Edge& edge, std::vector<Evidence*>& family) {
   family.insert(family.end(), {&edge.first_better, &edge.second_better});
@@ -221,23 +91,26 @@ std::size_t decide_pairs(std::vector<Contest>& contests, double level) {
   return family.size() / 2;
 }
 
-/// A winner's intervals all lie above 0 at the level divided by the number of pairs, which is to
-/// say that each of its E reaches `log_decisive`.
-void tally(Contest& contest, double log_decisive, DateSpacing spacing) {
+void add_shortfall(PairResult& pair, const Evidence& evidence, DateSpacing spacing) {
+  // One step is no ground for a forecast.
+  if ((pair.cautious && pair.steps == 1) || evidence.p_value || evidence.contradicted) return;
+  const double penalty = pair.cautious && pair.lead > 1 ? 1 : 0;
+  const auto rows = more_rows_needed(pair.growth, evidence.log_e + penalty,
+                                     evidence.log_needed + penalty, pair.rows);
+  if (rows)
+    pair.shortfall = shortfall_of(*rows, pair.rows, pair.cautious ? pair.steps : pair.rows, spacing);
+}
+
+/// Records the wins, and marks who beat everyone decisively: with its intervals all above 0 at the
+/// level divided by the number of pairs, which is to say that each E reaches `log_decisive`.
+std::vector<bool> tally(Contest& contest, double log_decisive, DateSpacing spacing) {
   std::vector<std::size_t> decisive_wins(contest.contestants.size());
   for (PairResult& pair : contest.pairs) {
     if (!pair.edge) continue;
     const bool first_leads = pair.edge->first_leads();
     const Evidence& evidence = first_leads ? pair.edge->first_better : pair.edge->second_better;
     if (!evidence.suffices()) {
-      // One step is no ground for a forecast.
-      if ((pair.cautious && pair.steps == 1) || evidence.p_value || evidence.contradicted) continue;
-      const double penalty = pair.cautious && pair.lead > 1 ? 1 : 0;
-      const auto rows = more_rows_needed(pair.growth, evidence.log_e + penalty,
-                                         evidence.log_needed + penalty, pair.rows);
-      if (rows)
-        pair.shortfall =
-            shortfall_of(*rows, pair.rows, pair.cautious ? pair.steps : pair.rows, spacing);
+      add_shortfall(pair, evidence, spacing);
       continue;
     }
     const std::size_t better = first_leads ? pair.first : pair.second;
@@ -246,11 +119,69 @@ void tally(Contest& contest, double log_decisive, DateSpacing spacing) {
     contest.contestants[worse].beaten_by.push_back(better);
     decisive_wins[better] += evidence.p_value || evidence.log_e >= log_decisive ? 1 : 0;
   }
-  contest.ranking = ranking_of(contest);
   const std::size_t entrants = std::ranges::count_if(
       contest.contestants, [](const Contestant& contestant) { return contestant.rows > 0; });
+  std::vector<bool> beat_all(decisive_wins.size());
+  for (std::size_t who = 0; who < beat_all.size(); ++who)
+    beat_all[who] = entrants > 1 && decisive_wins[who] + 1 == entrants;
+  return beat_all;
+}
+
+/// For each contest, each contestant's evidence of adding to the crowd, with e-BH across them all.
+std::vector<std::vector<Evidence>> test_against_crowds(const Dataset& dataset,
+                                                       std::vector<Contest>& contests,
+                                                       const CompareOptions& options,
+                                                       const Progress& progress) {
+  std::size_t entrants = 0;
+  for (const Contest& contest : contests) entrants += contest.contestants.size();
+  std::vector<std::vector<Evidence>> claims(contests.size());
+  std::atomic<std::size_t> done = 0;
+  parallel_for(claims.size(), [&](std::size_t i) {
+    if (has_any(dataset.diagnostics, Severity::kWithholds)) {
+      claims[i].resize(contests[i].contestants.size(), {.contradicted = true});
+      return;
+    }
+    claims[i] = CrowdTest(dataset.panels[i], dataset.kind, options)
+                    .evidence_of_all(dataset.baseline_is == BaselineKind::kCrowd, [&] {
+                      progress.update("Testing against the crowd", done++, entrants);
+                    });
+  });
+  std::vector<Evidence*> family;
+  for (std::vector<Evidence>& all : claims) add_crowd_claims(all, family);
+  set_thresholds(family, options.level);
+  for (std::size_t i = 0; i < claims.size(); ++i)
+    contests[i].adding_to_crowd = std::ranges::count_if(claims[i], &Evidence::suffices);
+  return claims;
+}
+
+void add_histories(Contest& contest, const Umpire& umpire) {
+  constexpr std::size_t kMostHistories = 4;
   const std::size_t leader = contest.ranking.front();
-  if (entrants > 1 && decisive_wins[leader] + 1 == entrants) contest.winner = leader;
+  for (std::size_t rank = 1; rank < contest.ranking.size(); ++rank) {
+    const std::size_t rival = contest.ranking[rank];
+    if (!contest.has_all_pairs && contest.against != leader && contest.against != rival) continue;
+    if (contest.pair_of(leader, rival)->edge)
+      contest.histories.push_back(umpire.history(leader, rival));
+    if (rank >= kMostHistories && (contest.has_all_pairs || contest.against == leader)) break;
+  }
+}
+
+/// AUCs need their rows sorted, which takes longer than all the rest. So in a large comparison only
+/// the top pair has them.
+void add_aucs(Contest& contest, const Umpire& umpire) {
+  constexpr std::size_t kMostRows = 1'000'000;
+  constexpr std::size_t kMostPairsWithAucs = 5000;
+  std::size_t rows = 0;
+  for (const PairResult& pair : contest.pairs) rows += pair.rows;
+  const bool for_all = rows <= kMostRows && contest.pairs.size() <= kMostPairsWithAucs;
+  const PairResult* const top = contest.top_pair();
+  std::vector<std::optional<AucPair>> found(for_all ? contest.pairs.size() : 0);
+  parallel_for(found.size(), [&](std::size_t i) { found[i] = umpire.aucs(contest, i); });
+  if (!for_all && top != nullptr && top->rows <= kMostRows)
+    found.push_back(umpire.aucs(contest, top - contest.pairs.data()));
+  for (const std::optional<AucPair>& one : found) {
+    if (one) contest.aucs.push_back(*one);
+  }
 }
 
 void warn_of_inverted_contestants(const std::vector<std::vector<double>>& inversions,
@@ -281,35 +212,50 @@ void warn_of_dependent_pairs(CompareResult& result) {
   if (largest > 0) result.diagnostics.push_back(dependence_warning("", largest));
 }
 
+CompareResult compare_entrants(const Dataset& dataset, const CompareOptions& options,
+                               const Progress& progress) {
+  const Schedule schedule(dataset, options);
+  CompareResult result{overview_of(dataset), schedule.contests(), options.level, options.final,
+                       dataset.diagnostics};
+  std::vector<Contest>& contests = result.contests;
+  std::size_t tasks = 0;
+  for (const Contest& contest : contests) tasks += contest.pairs.size() + contest.contestants.size();
+  std::vector<std::vector<double>> inversions(contests.size());
+  std::atomic<std::size_t> done = 0;
+  parallel_for(contests.size(), [&](std::size_t i) {
+    inversions[i] = play_off(contests[i], Umpire(dataset, dataset.panels[i], options),
+                             [&] { progress.update("Comparing", done++, tasks); });
+    contests[i].rule = schedule.rule().value_or(contests[i].has_skips() ? RankRule::kAdjusted
+                                                                        : RankRule::kMean);
+  });
+  if (options.final) require_steps_for_a_final_pair(contests);
+  const auto judged = static_cast<double>(decide_pairs(contests, options.level));
+  const auto beyond_crowd = options.decoys || schedule.rule() == RankRule::kCrowd
+                                ? test_against_crowds(dataset, contests, options, progress)
+                                : std::vector<std::vector<Evidence>>(contests.size());
+  parallel_for(contests.size(), [&](std::size_t i) {
+    progress.update("Ranking", i, contests.size());
+    const Umpire umpire(dataset, dataset.panels[i], options);
+    const std::vector<bool> may_win = tally(contests[i], std::log(2 * judged / options.level),
+                                            spacing_of(dataset.panels[i].frame.days));
+    draw_up_leaderboard(contests[i], umpire, may_win, beyond_crowd[i], options, progress);
+    if (dataset.kind.is_one_event()) add_aucs(contests[i], umpire);
+    if (options.curves && !umpire.withholds()) add_histories(contests[i], umpire);
+  });
+  warn_of_inverted_contestants(inversions, result);
+  warn_of_dependent_pairs(result);
+  if (dataset.kind.is_amount()) add_amount_notes(dataset, result);
+  result.unmet = schedule.unmet_in(result);
+  return result;
+}
+
 }  // namespace
 
 CompareResult compare_dataset(const Dataset& dataset, const CompareOptions& options,
                               const Progress& progress) {
   require_level(options.level);
-  const std::size_t pairs = count_pairs(dataset);
-  CompareResult result{overview_of(dataset), std::vector<Contest>(dataset.panels.size()),
-                       options.level, options.final, dataset.diagnostics};
-  std::vector<std::vector<double>> inversions(dataset.panels.size());
-  std::atomic<std::size_t> done = 0;
-  parallel_for(dataset.panels.size(), [&](std::size_t i) {
-    result.contests[i] = Umpire(dataset, dataset.panels[i], options).contest(inversions[i], [&] {
-      progress.update("Comparing", done++, pairs);
-    });
-  });
-  if (options.final) require_steps_for_a_final_pair(result.contests);
-  const auto judged = static_cast<double>(decide_pairs(result.contests, options.level));
-  parallel_for(dataset.panels.size(), [&](std::size_t i) {
-    tally(result.contests[i], std::log(2 * judged / options.level),
-          spacing_of(dataset.panels[i].frame.days));
-    if (options.curves && !has_any(result.diagnostics, Severity::kWithholds)) {
-      Umpire(dataset, dataset.panels[i], options).add_histories(result.contests[i]);
-    }
-  });
-  warn_of_inverted_contestants(inversions, result);
-  warn_of_dependent_pairs(result);
-  if (dataset.kind.is_amount()) add_amount_notes(dataset, result);
-
-  return result;
+  const std::optional<Dataset> entrants = without_nominal_baselines(dataset);
+  return compare_entrants(entrants ? *entrants : dataset, options, progress);
 }
 
 }  // namespace forecheck

@@ -5,6 +5,34 @@
 
 namespace forecheck {
 
+Matches matches_of(std::span<const RowIndex> own, std::span<const RowIndex> rival) {
+  constexpr std::size_t kLopsided = 16;
+  Matches matches(std::min(own.size(), rival.size()));
+  std::size_t count = 0;
+  if (kLopsided * matches.size() < std::max(own.size(), rival.size())) {
+    const bool own_is_short = own.size() < rival.size();
+    const auto few = own_is_short ? own : rival;
+    const auto many = own_is_short ? rival : own;
+    for (RowIndex i = 0; i < few.size(); ++i) {
+      const auto j = static_cast<RowIndex>(std::ranges::lower_bound(many, few[i]) - many.begin());
+      if (j < many.size() && many[j] == few[i])
+        matches[count++] = own_is_short ? std::pair(i, j) : std::pair(j, i);
+    }
+  } else {
+    // Each is written before it is known to match, since a branch would be mispredicted.
+    for (RowIndex i = 0, j = 0; i < own.size() && j < rival.size();) {
+      const RowIndex row = own[i];
+      const RowIndex rival_row = rival[j];
+      matches[count] = {i, j};
+      count += static_cast<std::size_t>(row == rival_row);
+      i += static_cast<RowIndex>(row <= rival_row);
+      j += static_cast<RowIndex>(rival_row <= row);
+    }
+  }
+  matches.resize(count);
+  return matches;
+}
+
 Field::Field(const Panel& panel, Kind kind)
     : events_(panel.events(kind)), columns_(panel.forecasters) {
   if (std::ranges::all_of(columns_,
@@ -14,11 +42,12 @@ Field::Field(const Panel& panel, Kind kind)
     answers_.push_back(Answers::in(column, kind.width()));
 }
 
-Record Field::paired(std::size_t first, std::size_t second, OwnedRecord& storage) const {
+Record Field::paired(std::size_t first, std::size_t second, OwnedRecord& storage,
+ std::span<const RowIndex> within) const {
   Record events = events_;
   events.stated = columns_[first].stated.get();
   events.baseline_stated = columns_[second].stated.get();
-  if (answers_every_event(columns_[first], events_) &&
+  if ((within.empty() || within.size() == events_.rows()) && answers_every_event(columns_[first], events_) &&
       answers_every_event(columns_[second], events_)) {
     events.forecasts = columns_[first].forecasts;
     events.baseline = columns_[second].forecasts;
@@ -26,17 +55,13 @@ Record Field::paired(std::size_t first, std::size_t second, OwnedRecord& storage
   }
   const Answers& own = answers_[first];
   const Answers& rival = answers_[second];
-  std::vector<std::pair<RowIndex, RowIndex>> matches(std::min(own.rows.size(), rival.rows.size()));
-  std::size_t count = 0;
-  // Each is written before it is known to match, since a branch would be mispredicted.
-  for (RowIndex i = 0, j = 0; i < own.rows.size() && j < rival.rows.size();) {
-    const RowIndex row = own.rows[i];
-    const RowIndex rival_row = rival.rows[j];
-    matches[count] = {i, j};
-    count += static_cast<std::size_t>(row == rival_row);
-    i += static_cast<RowIndex>(row <= rival_row);
-    j += static_cast<RowIndex>(rival_row <= row);
+  Matches matches = matches_of(own.rows, rival.rows);
+  if (!within.empty()) {
+    std::erase_if(matches, [&](const auto& match) {
+      return !std::ranges::binary_search(within, own.rows[match.first]);
+    });
   }
+  const std::size_t count = matches.size();
 
   const std::size_t width = events_.width();
   const auto known = [](const Answers& of, RowIndex i) {

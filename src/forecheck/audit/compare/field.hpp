@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "forecheck/audit/entries.hpp"
@@ -10,7 +11,12 @@
 
 namespace forecheck {
 
-/// A panel's forecasters, laid out so that any two pair up in time linear in their own rows.
+using Matches = std::vector<std::pair<RowIndex, RowIndex>>;
+
+/// For each event that is in both of two rising lists, its place in each.
+[[nodiscard]] Matches matches_of(std::span<const RowIndex> own, std::span<const RowIndex> rival);
+
+/// A panel's forecasters, laid out so that any two pair up in time linear in the fewer rows.
 class Field {
  public:
   Field(const Panel& panel, Kind kind);
@@ -19,8 +25,10 @@ class Field {
   ~Field() = default;
 
   /// The rows that both forecast, with the second as the baseline. They are copied into `storage`
-  /// unless both forecast every event, with no times of issue.
-  [[nodiscard]] Record paired(std::size_t first, std::size_t second, OwnedRecord& storage) const;
+  /// unless both forecast every event, with no times of issue. If `within` is not empty, only
+  /// those events count.
+  [[nodiscard]] Record paired(std::size_t first, std::size_t second, OwnedRecord& storage,
+                              std::span<const RowIndex> within = {}) const;
 
  private:
   Record events_;

@@ -1,15 +1,18 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "forecheck/audit/compare/rules.hpp"
 #include "forecheck/audit/result.hpp"
 #include "forecheck/core/diagnostic.hpp"
 #include "forecheck/stats/classical.hpp"
 #include "forecheck/stats/interval.hpp"
+#include "forecheck/stats/peer_scores.hpp"
 
 // An advantage is the second forecaster's score less the first's, on the rows that both forecast:
 // above 0, the first was better. For amounts, the WIS or the CRPS stands for the Brier score.
@@ -33,7 +36,7 @@ struct Edge {
 };
 
 struct PairResult {
-  /// Indices into Contest::contestants, in the order of the input.
+  /// Indices into Contest::contestants, in the order of the input. Contest::against is second.
   std::size_t first = 0;
   std::size_t second = 0;
   std::size_t rows = 0;
@@ -55,15 +58,39 @@ struct PairResult {
   std::optional<Shortfall> shortfall = {};  ///< In shared rows.
 };
 
+/// A pair's AUCs on the rows that both forecast, by DeLong's method.
+struct AucPair {
+  std::size_t pair;  ///< Index into Contest::pairs.
+  double first;
+  double second;
+  std::optional<Interval> interval;  ///< Of the first less the second.
+  std::optional<double> p_value;
+};
+
+/// Where a forecaster stands to the set of those who may be the best.
+enum class Candidacy : std::uint8_t { kLeftOut, kRuledOut, kMayBeBest };
+
 struct Contestant {
   std::string name;
   std::size_t rows = 0;
   std::optional<double> brier = {};  ///< On its own rows, so not comparable unless all are shared.
-  /// Over all events, with those that it skipped charged at the worst rival's score on them.
-  double charged_brier = 0;
-  std::optional<double> relative_skill = {};  ///< As set_relative_skill() defines it.
-  std::vector<std::size_t> beats = {};        ///< Those that it is shown to beat.
+  // These two are as in Overlaps, and empty in a field so large that they would be slow.
+  std::optional<double> charged_brier = {};
+  std::optional<double> relative_skill = {};  ///< Over the baseline's, if there is one.
+
+  std::optional<std::size_t> rank = {};  ///< From 1. Empty if the rule does not rank it.
+  std::optional<double> score = {};      ///< What the rule goes by.
+  std::optional<RankRange> range = {};   ///< Under the adjusted rule.
+  Candidacy candidacy = Candidacy::kLeftOut;
+  std::vector<std::size_t> beats = {};  ///< Those that it is shown to beat.
   std::vector<std::size_t> beaten_by = {};
+};
+
+/// Where a bot would have ranked under one rule.
+struct BotRank {
+  Bot bot;
+  RankRule rule;
+  std::optional<std::size_t> rank;
 };
 
 /// The interval as it stood after some of a pair's shared rows.
@@ -92,11 +119,40 @@ struct Contest {
   std::vector<double> levels;  ///< Of the WIS.
   std::vector<Contestant> contestants;
   std::vector<PairResult> pairs;
-  std::vector<std::size_t> ranking;  ///< Best first.
+  bool has_all_pairs = true;
+  std::optional<std::size_t> against;  ///< The one that everyone was compared with.
+  std::vector<AucPair> aucs;           ///< In the order of the pairs. Of many, only some have one.
+  RankRule rule = RankRule::kMean;
+  std::vector<std::size_t> ranking;  ///< Best first. Those without a rank come last.
+  /// The events that the best set was found on: 0 if too few are shared, and empty if it was not
+  /// looked for.
+  std::optional<std::size_t> best_set_events;
+  std::vector<BotRank> bots;
+  bool has_times_of_issue = false;
+  /// How many are shown to add to the crowd, if that was tested.
+  std::optional<std::size_t> adding_to_crowd;
   /// Shown to beat every other, by a stricter standard than a single pair's.
   std::optional<std::size_t> winner;
   /// With CompareOptions::curves: the first in the ranking against each of the next few.
   std::vector<EdgeHistory> histories;
+
+  [[nodiscard]] bool has_skips() const {
+    return std::ranges::any_of(contestants,
+                               [&](const Contestant& one) { return one.rows < events; });
+  }
+  /// Null if the two were not compared.
+  [[nodiscard]] const PairResult* pair_of(std::size_t one, std::size_t other) const {
+    const auto found = std::ranges::find_if(pairs, [&](const PairResult& pair) {
+      return std::minmax(pair.first, pair.second) == std::minmax(one, other);
+    });
+    return found == pairs.end() ? nullptr : &*found;
+  }
+  /// The pair that a report leads with: the first two in the ranking, or else `against` and the
+  /// first of the others. It may be null.
+  [[nodiscard]] const PairResult* top_pair() const {
+    if (ranking.size() < 2) return nullptr;
+    return pair_of(ranking[0], against && against != ranking[0] ? *against : ranking[1]);
+  }
 };
 
 struct CompareResult {
@@ -106,6 +162,9 @@ struct CompareResult {
   bool final = false;
 
   Diagnostics diagnostics;
+  std::vector<std::string> unmet = {};  ///< A sentence for each requirement that was not met.
+
+  [[nodiscard]] bool holds() const noexcept { return unmet.empty(); }
 };
 
 }  // namespace forecheck

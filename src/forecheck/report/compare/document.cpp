@@ -16,49 +16,13 @@ namespace {
 constexpr std::size_t kMostGroupsInText = 12;  ///< Beyond this, each gets only its headline.
 constexpr std::size_t kMostGroupsCharted = 6;
 constexpr std::size_t kMostGroupsListed = 200;
-constexpr std::size_t kMostRanked = 200;  ///< Over all the groups that are charted.
+constexpr std::size_t kMostRanked = 500;  ///< Over all the groups that are charted.
 constexpr std::size_t kMostRankedAtTheTop = 15;
+constexpr std::size_t kMostRankedInText = 1000;
+constexpr std::size_t kLeadersInText = 30;  ///< Of a field that is larger than that.
 
-Table ranking_table(const Contest& contest, bool with_verdicts) {
-  const std::vector<Contestant>& all = contest.contestants;
-  const int places = contest.ranked_by == RankedBy::kBrier
-                         ? places_for(all[contest.ranking.back()].charged_brier, 4)
-                         : places_for(all[contest.ranking.front()].charged_brier / 10, 0);
-  const std::string score = contest.ranked_by == RankedBy::kBrier ? "Brier" : score_words(contest);
-  Table table;
-  const auto figures = [&](const std::string& heading, const auto& cell) {
-    table.add(heading, contest.ranking, [&](std::size_t i) { return cell(all[i]); }, Align::kRight);
-  };
-  std::size_t rank = 0;
-  figures("rank", [&](const Contestant& /*one*/) { return std::to_string(++rank); });
-  table.add("forecaster", contest.ranking, [&](std::size_t i) {
-    return Cell{short_name(all[i].name), contest.winner == i ? Tone::kGood : Tone::kPlain};
-  });
-  figures("rows", [](const Contestant& c) { return with_commas(c.rows); });
-  if (has_skips(contest)) {
-    figures(
-        contest.ranked_by == RankedBy::kBrier ? "coverage" : "answered", [&](const Contestant& c) {
-          return fmt::format("{}%", std::max(100 * c.rows / contest.events, std::min(c.rows, 1UL)));
-        });
-    figures("own " + score, [&](const Contestant& c) { return decimals(c.brier, places); });
-    figures("charged", [&](const Contestant& c) { return decimals(c.charged_brier, places); });
-  } else {
-    figures(score, [&](const Contestant& c) { return decimals(c.brier, places); });
-  }
-  if (contest.ranked_by != RankedBy::kBrier)
-    figures("relative", [](const Contestant& c) { return decimals(c.relative_skill, 2); });
-  if (with_verdicts && all.size() > 2) {
-    table.add("shown to beat", contest.ranking,
-              [&](std::size_t i) { return roll_of(contest, all[i].beats); });
-    table.add("not told apart from", contest.ranking,
-              [&](std::size_t i) { return roll_of(contest, not_told_apart(contest, i)); });
-  }
-  return table;
-}
-
-std::string group_prefix(const Contest& contest) {
-  if (!contest.group) return "";
-  return "[" + short_name(*contest.group) + "] ";
+bool shows_pairs(const Contest& contest) {
+  return !contest.pairs.empty() && contest.rule != RankRule::kCrowd;
 }
 
 void add_contest(const Contest& contest, const CompareResult& result, Medium medium,
@@ -78,20 +42,34 @@ void add_contest(const Contest& contest, const CompareResult& result, Medium med
       top.add(sentence, Spacing::kUnder);
     }
   }
-  Table ranking = ranking_table(contest, with_verdicts);
-  ranking.rows_on_page = kMostRankedAtTheTop;
-  top.add(ranking, with_verdicts || !contest.group ? Spacing::kInset : Spacing::kUnder);
-
   const std::size_t all = contest.ranking.size();
-  if (with_verdicts && charted && all > 2) add_matrix(contest, prefix, document);
-  if (with_verdicts) add_differences(contest, result.level, prefix, medium, document);
-  if (with_verdicts && charted) add_histories(contest, result.level, prefix, document);
-  if (!charted || all <= kMostRankedAtTheTop) return;
-  top.add_detail(Paragraph{"The ranking goes on below.", Tone::kMuted});
-  const std::size_t most = kMostRanked / std::min(result.contests.size(), kMostGroupsCharted);
-  ranking.rows_on_page = most;
-  Section& whole = document.detail(prefix + "The ranking").add(std::move(ranking));
-  if (all > most) whole.add(left_out(most, all, "forecasters"));
+  const std::size_t in_text = all > kMostRankedInText ? kLeadersInText : all;
+  Table ranking = ranking_table(contest, result.level, with_verdicts, in_text);
+  ranking.rows_on_page = kMostRankedAtTheTop;
+  top.add(std::move(ranking), with_verdicts || !contest.group ? Spacing::kInset : Spacing::kUnder);
+  if (in_text < all) top.add_brief(left_out(in_text, all, "forecasters"), Spacing::kUnder);
+
+  if (charted) add_rank_chart(contest, result.level, document);
+  if (charted && with_verdicts && contest.has_all_pairs && all > 2) add_matrix(contest, prefix, document);
+  if (with_verdicts && shows_pairs(contest)) add_differences(contest, result.level, prefix, medium, document);
+  if (!charted) return;
+  if (with_verdicts && shows_pairs(contest)) add_histories(contest, result.level, prefix, document);
+  if (all > kMostRankedAtTheTop)
+    top.add_detail(Paragraph{"The ranking goes on at the foot of the page.", Tone::kMuted});
+}
+
+/// It is long, so it comes after everything that is meant to be read.
+void add_whole_rankings(const CompareResult& result, Document& document) {
+  const std::size_t charted = std::min(result.contests.size(), kMostGroupsCharted);
+  const std::size_t most = kMostRanked / charted;
+  for (const Contest& contest : std::span(result.contests).first(charted)) {
+    const std::size_t all = contest.ranking.size();
+    if (all <= kMostRankedAtTheTop) continue;
+    Section& whole = document.detail(group_prefix(contest) + "The whole ranking");
+    whole.add(ranking_table(contest, result.level,
+                            !has_any(result.diagnostics, Severity::kWithholds), most));
+    if (all > most) whole.add(left_out(most, all, "forecasters"));
+  }
 }
 
 std::size_t settled_pairs(const Contest& contest) {
@@ -103,6 +81,8 @@ void add_groups(const std::vector<Contest>& contests, Document& document) {
   const std::size_t differing =
       std::ranges::count_if(contests, [](const Contest& c) { return settled_pairs(c) > 0; });
   document.headline = page_only(
+      !contests.front().has_all_pairs && differing == 0 && contests.front().pairs.empty()
+      ? fmt::format("The forecasters of {} groups are ranked.", with_commas(contests.size())) :
       fmt::format("A difference between forecasters is shown in {} of the {} groups.",
                   differing == 0 ? "none" : with_commas(differing), with_commas(contests.size())));
   const auto listed = std::span(contests).first(std::min(contests.size(), kMostGroupsListed));
@@ -111,7 +91,7 @@ void add_groups(const std::vector<Contest>& contests, Document& document) {
   };
   Table table;
   table.add("group", listed, [](const Contest& c) { return short_name(c.group.value_or("")); });
-  table.add("ranks first", listed, [&](const Contest& c) { return short_name(leader(c).name); });
+  table.add("ranks first", listed, [&](const Contest& c) { return leader(c).rank ? short_name(leader(c).name) : "-"; });
   table.add("winner", listed, [&](const Contest& c) {
     const bool is_won = c.contestants.size() == 2 ? !leader(c).beats.empty() : c.winner.has_value();
     return is_won ? Cell{"shown", Tone::kGood} : Cell{"not shown", Tone::kMuted};
@@ -134,6 +114,7 @@ Document document_of(const CompareResult& result) {
   Document document{"Comparison", overview_sentence(result.overview), "", result.diagnostics,
                     result.overview.checksums};
   const bool withheld = has_any(result.diagnostics, Severity::kWithholds);
+  document.unmet = result.unmet;
   if (withheld) {
     document.withhold();
   } else if (contests.size() > 1) {
@@ -162,10 +143,12 @@ Document document_of(const CompareResult& result) {
         .add("For each group's ranking and pairs, use ⟦--json⟧ or ⟦--where⟧.");
   }
   if (!withheld) {
-    if (in_text) document.section("", Medium::kText).add(kDieboldMarianoKey, Spacing::kInset);
+    if (in_text && std::ranges::any_of(contests, shows_pairs)) document.section("", Medium::kText).add(kDieboldMarianoKey, Spacing::kInset);
     document.list("What the verdicts rest on", assumption_sentences(result));
   }
   document.list("How the input was read", document.notes());
+  if (!contests.front().bots.empty()) add_bots(result, kMostGroupsCharted, document);
+  add_whole_rankings(result, document);
   return document;
 }
 

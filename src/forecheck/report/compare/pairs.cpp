@@ -15,20 +15,16 @@ using Pairs = std::vector<PairResult>;
 
 constexpr std::size_t kMostPairsShown = 10;
 constexpr std::size_t kMostInMatrix = 30;
-constexpr std::size_t kMostWithFigures = 8;
+constexpr std::size_t kMostWithFigures = 5;  ///< More would not fit a phone.
 
 std::string advantage_title(const Contest& contest) {
   return std::string("Advantage in ") + score_words(contest);
 }
 
-std::string short_name_of(const Contest& contest, std::size_t index) {
-  return short_name(contest.contestants[index].name);
-}
-
 Pairs pairs_to_show(const Contest& contest) {
   std::vector<std::size_t> rank(contest.ranking.size());
   for (std::size_t i = 0; i < rank.size(); ++i) rank[contest.ranking[i]] = i;
-  const bool all = contest.pairs.size() <= kMostPairsShown;
+  const bool all = contest.pairs.size() <= kMostPairsShown || !contest.has_all_pairs;
   Pairs pairs;
   for (const PairResult& pair : contest.pairs) {
     if (pair.edge && (all || rank[pair.first] == 0 || rank[pair.second] == 0)) {
@@ -101,7 +97,7 @@ Chart history_chart(const Contest& contest, const EdgeHistory& history, double l
     band.add_range({rows, point.interval.lower}, {rows, point.interval.upper});
   }
   Chart chart{
-      short_name_of(contest, history.leader) + " over " + short_name_of(contest, history.rival),
+      name_of(contest, history.leader) + " over " + name_of(contest, history.rival),
       {"Shared rows so far", 0, std::max(6.0, static_cast<double>(last.rows))},
       {advantage_title(contest), low, high},
       {estimate, band}};
@@ -124,16 +120,16 @@ void add_matrix(const Contest& contest, const std::string& prefix, Document& doc
   const std::vector<std::size_t> ranks = spread_indices(contest.ranking.size(), kMostInMatrix);
   const std::size_t size = ranks.size();
   const bool with_figures = size <= kMostWithFigures;
-  const auto name = [&](std::size_t rank) { return short_name_of(contest, contest.ranking[rank]); };
+  const auto name = [&](std::size_t rank) { return name_of(contest, contest.ranking[rank]); };
   Table table{.look = with_figures ? Table::Look::kTiles : Table::Look::kSmallTiles};
   table.add("", ranks, [&](std::size_t rank) {
-    return with_figures ? name(rank) : fmt::format("{}. {}", rank + 1, name(rank));
+    return fmt::format("{}. {}", rank + 1, name(rank));
   });
   std::vector<std::size_t> place(contest.ranking.size(), size);
   for (const std::size_t rank : ranks) {
     place[contest.ranking[rank]] = table.columns.size() - 1;
     table.columns.push_back(
-        {with_figures ? name(rank) : std::to_string(rank + 1), std::vector<Cell>(size)});
+        {std::to_string(rank + 1), std::vector<Cell>(size)});
   }
   int places = 0;
   for (const PairResult& pair : contest.pairs) {
@@ -151,10 +147,10 @@ void add_matrix(const Contest& contest, const std::string& prefix, Document& doc
   Section& section = document.detail(prefix + "Who is shown to beat whom?");
   section.add(fmt::format(
       "Read along a row: ▲ marks a rival that it is shown to beat, ▼ one that is shown to beat it, "
-      "and grey a pair that cannot be told apart. {}{}",
-      with_figures ? fmt::format("The figure is the row's advantage in {} over the column.",
+      "and grey a pair that cannot be told apart. The columns are numbered as the rows are.{}{}",
+      with_figures ? fmt::format(" The figure is the row's advantage in {} over the column.",
                                  score_words(contest))
-                   : "Columns are the rivals, by rank.",
+                   : "",
       any_apart ? " A pair with no event in common is n/a." : ""));
   section.add(std::move(table));
   if (size == place.size()) return;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "forecheck/audit/compare/result.hpp"
+#include "forecheck/core/names.hpp"
 #include "forecheck/report/document/document.hpp"
 
 // The sentences, tables and charts that a comparison's document is made of.
@@ -17,8 +18,13 @@ namespace forecheck::report {
   return contest.ranked_by == RankedBy::kWis ? "WIS" : "CRPS";
 }
 
-/// Whether anyone left out an event.
-[[nodiscard]] bool has_skips(const Contest& contest);
+[[nodiscard]] inline std::string name_of(const Contest& contest, std::size_t index) {
+  return short_name(contest.contestants[index].name);
+}
+
+[[nodiscard]] inline std::string group_prefix(const Contest& contest) {
+  return contest.group ? "[" + short_name(*contest.group) + "] " : "";
+}
 
 /// The pair with its sides swapped, if need be, so that the first is the one that is ahead.
 [[nodiscard]] PairResult leader_first(PairResult pair);
@@ -30,11 +36,22 @@ namespace forecheck::report {
 [[nodiscard]] std::vector<std::string> contest_sentences(const Contest& contest,
                                                          const CompareResult& result);
 
-/// Those whom a contestant is neither shown to beat nor shown to lose to.
-[[nodiscard]] std::vector<std::size_t> not_told_apart(const Contest& contest, std::size_t index);
+/// The first `most` in the ranking.
+[[nodiscard]] Table ranking_table(const Contest& contest, double level, bool with_verdicts,
+                                  std::size_t most);
 
-/// A few contestants by name, or many by their ranks.
-[[nodiscard]] std::string roll_of(const Contest& contest, const std::vector<std::size_t>& members);
+/// A section with a chart of the first few ranks' intervals, if they have any.
+void add_rank_chart(const Contest& contest, double level, Document& document);
+
+/// The sections on where bots would rank, and on which rule to use. They end the report.
+void add_bots(const CompareResult& result, std::size_t most_groups, Document& document);
+/// Which rule to use, and why. There must be bots.
+[[nodiscard]] std::vector<std::string> advice_sentences(const CompareResult& result);
+/// What the bots were allowed to see.
+[[nodiscard]] std::string sight_sentence(const CompareResult& result);
+
+/// Says why only some pairs were judged, if it was not by choice. Otherwise empty.
+[[nodiscard]] std::string large_field_sentence(const CompareResult& result);
 
 [[nodiscard]] std::vector<std::string> assumption_sentences(const CompareResult& result);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 
 #include "forecheck/core/text.hpp"
@@ -13,10 +14,6 @@ namespace forecheck::report {
 namespace {
 
 using Sentences = std::vector<std::string>;
-
-std::string name_of(const Contest& contest, std::size_t index) {
-  return short_name(contest.contestants[index].name);
-}
 
 Edge reversed(const Edge& edge) {
   return {-edge.estimate,
@@ -53,15 +50,6 @@ std::string duel_headline(const Contest& contest, const PairResult& pair) {
                      count_of(contest.events, "event"));
 }
 
-/// The first two in the ranking, with the one that is ahead on their shared rows first.
-PairResult top_pair(const Contest& contest) {
-  const std::pair<std::size_t, std::size_t> top =
-      std::minmax(contest.ranking[0], contest.ranking[1]);
-  return leader_first(*std::ranges::find(contest.pairs, top, [](const PairResult& pair) {
-    return std::pair(pair.first, pair.second);
-  }));
-}
-
 std::string pair_sentence(const Contest& contest, const PairResult& pair) {
   const std::string first = name_of(contest, pair.first);
   const std::string second = name_of(contest, pair.second);
@@ -96,28 +84,101 @@ std::string pair_sentence(const Contest& contest, const PairResult& pair) {
   return pair.shortfall ? sentence + " " + shortfall_sentence(*pair.shortfall) : sentence;
 }
 
+std::string auc_sentence(const Contest& contest, const PairResult& pair) {
+  const auto auc = std::ranges::find(
+      contest.aucs, static_cast<std::size_t>(&pair - contest.pairs.data()), &AucPair::pair);
+  if (auc == contest.aucs.end() || !auc->interval) return "";
+  const bool swaps = auc->first < auc->second;
+  const Interval gap =
+      swaps ? Interval{-auc->interval->upper, -auc->interval->lower} : *auc->interval;
+  return fmt::format(
+      "The AUC is {} for {} and {} for {}, a difference of {} (DeLong: one look, and only if rows "
+      "are independent{}).",
+      decimals(std::max(auc->first, auc->second), 3), name_of(contest, swaps ? pair.second : pair.first),
+      decimals(std::min(auc->first, auc->second), 3), name_of(contest, swaps ? pair.first : pair.second),
+      interval_text(gap, places_for(10 * (gap.upper - gap.lower), 3)),
+      pair.cautious ? ", which these may not be" : "");
+}
+
+std::string count_or_none(std::size_t count) { return count == 0 ? "none" : with_commas(count); }
+
+std::size_t entrants_in(const Contest& contest) {
+  return std::ranges::count_if(contest.contestants, [](const auto& one) { return one.rows > 0; });
+}
+
+std::string crowd_headline(const Contest& contest) {
+  const std::size_t adding = *contest.adding_to_crowd;
+  const std::string all = with_commas(entrants_in(contest));
+  const std::string leader = name_of(contest, contest.ranking.front());
+  if (adding == 0)
+    return fmt::format("None of the {} is shown to add to the crowd, so none is ranked.", all);
+  if (adding == 1) return fmt::format("Of the {}, only {} is shown to add to the crowd.", all, leader);
+  return fmt::format("{} of the {} are shown to add to the crowd, and {} most clearly.",
+                     with_commas(adding), all, leader);
+}
+
 std::string contest_headline(const Contest& contest) {
   const std::size_t leader = contest.ranking.front();
   const std::string name = name_of(contest, leader);
-  const std::size_t rivals =
-      std::count_if(contest.ranking.begin() + 1, contest.ranking.end(),
-                    [&](std::size_t other) { return contest.contestants[other].rows > 0; });
-  const std::size_t beaten = contest.contestants[leader].beats.size();
-  if (rivals == 0) return "Nothing to compare: fewer than two forecasters gave forecasts.";
-  if (rivals == 1) return duel_headline(contest, top_pair(contest));
+  const std::size_t entrants = entrants_in(contest);
+  if (entrants < 2) return "Nothing to compare: fewer than two forecasters gave forecasts.";
+  if (contest.rule == RankRule::kCrowd) return crowd_headline(contest);
+  const std::size_t rivals = entrants - 1;
+  if (rivals == 1 && contest.top_pair() != nullptr)
+    return duel_headline(contest, leader_first(*contest.top_pair()));
+  if (contest.against) {
+    const Contestant& one = contest.contestants[*contest.against];
+    return fmt::format("{} is shown to lose to {} of the {} others, and to beat {}.",
+                       short_name(one.name), count_or_none(one.beaten_by.size()),
+                       with_commas(entrants - (one.rows > 0 ? 1 : 0)),
+                       count_or_none(one.beats.size()));
+  }
+  if (!contest.contestants[leader].rank) return "Nobody can be ranked by this rule.";
+  if (!contest.has_all_pairs) {
+    return fmt::format("{} ranks first of {}. That is a description, and no verdict.", name,
+                       with_commas(entrants));
+  }
   if (contest.winner) {
     return name + either(" WINS", " wins") + ": it is shown to beat every other forecaster" +
-           (has_skips(contest) ? ", on the events that they share." : ".");
+           (contest.has_skips() ? ", on the events that they share." : ".");
   }
+  const std::size_t beaten = contest.contestants[leader].beats.size();
   if (beaten == rivals) {
     return fmt::format(
-        "No winner is shown. {} ranks first and beats each of the others, but not by the margin "
+        "No winner is shown. {} ranks first and beats each of the others, but not by the margin{} "
         "that naming one winner among {} takes.",
-        name, rivals + 1);
+        name, contest.contestants[leader].rows < contest.events ? ", or on the share of events," : "",
+        entrants);
   }
   return fmt::format(
       "No winner is shown. {} ranks first, and is shown to beat {} of the {} others.", name,
-      beaten == 0 ? "none" : with_commas(beaten), with_commas(rivals));
+      count_or_none(beaten), with_commas(rivals));
+}
+
+std::string best_set_sentence(const Contest& contest) {
+  if (*contest.best_set_events == 0)
+    return "Nobody can be ruled out as the best, since they have too few events in common.";
+  std::map<Candidacy, Sentences> names;
+  for (const std::size_t who : contest.ranking) {
+    const Contestant& one = contest.contestants[who];
+    if (one.rows > 0) names[one.candidacy].push_back(short_name(one.name));
+  }
+  const Sentences& best = names[Candidacy::kMayBeBest];
+  const Sentences& left_out = names[Candidacy::kLeftOut];
+  const std::size_t candidates = best.size() + names[Candidacy::kRuledOut].size();
+  const std::string among =
+      "the " + with_commas(candidates) +
+      (*contest.best_set_events < contest.events || !left_out.empty()
+           ? " who forecast the same " + count_of(*contest.best_set_events, "event")
+           : "");
+  const std::string sentence =
+      best.size() == candidates
+          ? fmt::format("None of {} can be ruled out as the best.", among)
+          : fmt::format("Of {}, {} cannot be ruled out as the best: {}.", among,
+                        with_commas(best.size()), first_few(best));
+  if (left_out.empty()) return sentence;
+  return fmt::format("{} Too few of those were forecast by {}, who may be better still.", sentence,
+                     first_few(left_out, 3));
 }
 
 /// By the most that Holm's method could ask.
@@ -158,11 +219,6 @@ void add_wins_if_independent(const Contest& contest, Sentences& sentences) {
 
 }  // namespace
 
-bool has_skips(const Contest& contest) {
-  return std::ranges::any_of(contest.contestants,
-                             [&](const Contestant& one) { return one.rows < contest.events; });
-}
-
 PairResult leader_first(PairResult pair) {
   const bool behind = pair.edge ? !pair.edge->first_leads() : pair.advantage.value_or(0) < 0;
   if (!behind) return pair;
@@ -181,8 +237,15 @@ int places_of(const Edge& edge) { return places_for(edge.interval.upper - edge.i
 
 std::vector<std::string> contest_sentences(const Contest& contest, const CompareResult& result) {
   Sentences sentences = {contest_headline(contest)};
-  if (contest.ranking.size() > 1) sentences.push_back(pair_sentence(contest, top_pair(contest)));
   if (result.final) sentences.front() += " (One look, approximate.)";
+  if (contest.rule == RankRule::kCrowd) return sentences;
+  if (const PairResult* const top = contest.top_pair()) {
+    sentences.push_back(pair_sentence(contest, leader_first(*top)));
+    const std::string auc = auc_sentence(contest, *top);
+    if (!auc.empty()) sentences.push_back(auc);
+  }
+  if (contest.best_set_events && !contest.winner && entrants_in(contest) > 2)
+    sentences.push_back(best_set_sentence(contest));
   if (!result.final && result.contests.size() == 1 &&
       final_look_would_settle(contest, result.level)) {
     sentences.push_back(fmt::format("{} would be shown with {}.",
@@ -190,109 +253,6 @@ std::vector<std::string> contest_sentences(const Contest& contest, const Compare
                                     kFinalChoice));
   }
   add_wins_if_independent(contest, sentences);
-  return sentences;
-}
-
-std::vector<std::size_t> not_told_apart(const Contest& contest, std::size_t index) {
-  std::vector<bool> settled(contest.contestants.size());
-  settled[index] = true;
-  for (const std::size_t other : contest.contestants[index].beats) settled[other] = true;
-  for (const std::size_t other : contest.contestants[index].beaten_by) settled[other] = true;
-  std::vector<std::size_t> others = contest.ranking;
-  std::erase_if(others, [&](std::size_t other) {
-    return settled[other] || contest.contestants[other].rows == 0 ||
-           contest.contestants[index].rows == 0;
-  });
-  return others;
-}
-
-std::string roll_of(const Contest& contest, const std::vector<std::size_t>& members) {
-  constexpr std::size_t kWidest = 26;
-  if (members.empty()) return "-";
-  std::vector<bool> is_member(contest.contestants.size());
-  for (const std::size_t member : members) is_member[member] = true;
-  Sentences names;
-  Sentences runs;
-  for (std::size_t rank = 0, start = 0; rank < contest.ranking.size(); ++rank) {
-    if (!is_member[contest.ranking[rank]]) {
-      start = rank + 1;
-      continue;
-    }
-    if (names.size() <= kWidest) names.push_back(name_of(contest, contest.ranking[rank]));
-    if (start < rank) runs.pop_back();
-    runs.push_back(start == rank ? std::to_string(rank + 1)
-                                 : fmt::format("{}-{}", start + 1, rank + 1));
-  }
-  for (const std::string& roll :
-       {join(names, ", "), (members.size() == 1 ? "rank " : "ranks ") + join(runs, ", ")}) {
-    if (roll.size() <= kWidest) return roll;
-  }
-  return with_commas(members.size()) + " others";
-}
-
-std::vector<std::string> assumption_sentences(const CompareResult& result) {
-  std::size_t pairs = 0;
-  bool share_times = false;
-  std::size_t longest = 1;
-  for (const Contest& contest : result.contests) {
-    for (const PairResult& pair : contest.pairs) {
-      pairs += pair.edge ? 1 : 0;
-      longest = std::max(longest, pair.lead);
-      share_times |= contest.timing.ordered && pair.steps < pair.rows;
-    }
-  }
-  const std::size_t lead = result.contests.front().timing.lead;
-  const bool cautious = std::ranges::any_of(result.contests, &Contest::cautious);
-  const bool unordered =
-      std::ranges::any_of(result.contests, [](const Contest& c) { return !c.timing.ordered; });
-  Sentences sentences = {fmt::format(
-      "An interval is about the average expected advantage on these rows, and says nothing of the "
-      "future. Each holds {:g}% of the time, {}. This assumes that forecasts preceded outcomes, "
-      "and that no row was selected by its outcome.",
-      100 * (1 - result.level),
-      unordered || (longest > 1 && !cautious) ? "if the rows are independent"
-                                              : "even if you rerun as rows arrive")};
-  if (result.final) {
-    sentences.push_back(
-        fmt::format("Wins are decided by one look, and are approximate: they assume that steps are "
-                    "only weakly dependent. Any false win should come about {:g}% of the time{}, "
-                    "and up to twice that on a short or skewed record.",
-                    100 * result.level, pairs > 1 ? " (Holm)" : ""));
-  } else if (pairs > 1) {
-    sentences.push_back(fmt::format(
-        "Judging {} at once can raise the evidence needed, so that at most {:g}% of the wins shown "
-        "are expected to be false (e-BH{}).",
-        count_of(pairs, "pair"), 100 * result.level, longest > 1 ? ", for a single look" : ""));
-  }
-  if (result.overview.kind.is_amount()) {
-    sentences.push_back(fmt::format(
-        "Relative skill is the geometric mean of the ratios of its score to each other's, on the "
-        "events that they share{}. It is no verdict.",
-        result.overview.baseline ? ", scaled so that the baseline has 1" : ""));
-  }
-  if (std::ranges::any_of(result.contests, has_skips)) {
-    sentences.push_back(fmt::format(
-        "Pairs are judged on the events that both forecast. The ranking is by {} over all "
-        "events. Skipped ones are charged at the score of the worst rival, or of {}, so "
-        "a win on a few easy questions does not bring a high rank.",
-        score_words(result.contests.front()),
-        result.overview.kind.is_amount() ? "climatology" : "the base rate"));
-  }
-  if (lead > 1) {
-    sentences.push_back(fmt::format("The lead is {0} steps, so {0} steps count as one row.", lead));
-  } else if (longest > 1 && cautious) {
-    sentences.emplace_back(
-        "Rows that were open at once count together as one, which is safe however they depend on "
-        "each other.");
-    share_times = false;
-  }
-  if (share_times) {
-    sentences.emplace_back(
-        cautious
-            ? "Rows that share a time count together as one row, which is safe however they depend "
-              "on each other. So each time weighs equally in an advantage."
-            : "Rows that share a time are assumed independent (⟦--independent⟧).");
-  }
   return sentences;
 }
 

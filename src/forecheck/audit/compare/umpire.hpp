@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "forecheck/audit/compare/field.hpp"
+#include "forecheck/audit/compare/pair.hpp"
+#include "forecheck/audit/compare/result.hpp"
+#include "forecheck/core/panel.hpp"
+#include "forecheck/options/compare.hpp"
+#include "forecheck/stats/score_sheet.hpp"
+
+namespace forecheck {
+
+/// Scores the forecasters of one panel, alone and in pairs. The panel must outlive it.
+class Umpire {
+ public:
+  Umpire(const Dataset& dataset, const Panel& panel, const CompareOptions& options);
+
+  [[nodiscard]] const Panel& panel() const noexcept { return *panel_; }
+  [[nodiscard]] Kind kind() const noexcept { return kind_; }
+  [[nodiscard]] const std::optional<amount::Metric>& metric() const noexcept {
+    return options_.metric;
+  }
+  [[nodiscard]] bool withholds() const noexcept { return withholds_; }
+
+  /// Sets a contestant's rows and score. Returns its inversion_of().
+  double score(std::size_t who, Contestant& contestant) const;
+  /// Fills in a pair that has only its two sides. If `within` is not empty, only those events count.
+  void judge(PairResult& pair, std::span<const RowIndex> within = {}) const;
+  [[nodiscard]] std::optional<AucPair> aucs(const Contest& contest, std::size_t pair) const;
+  [[nodiscard]] EdgeHistory history(std::size_t leader, std::size_t rival) const;
+
+  /// The column need not be one of the panel's.
+  [[nodiscard]] ScoreSheet::Line losses_of(const ForecastColumn& column) const;
+  [[nodiscard]] ScoreSheet sheet() const;
+  /// On each event, the loss of forecasting the panel's frequencies, or its climatology.
+  [[nodiscard]] std::vector<double> base_rate_losses() const;
+
+ private:
+  void average_over_time(PairResult& pair) const;
+
+  const Panel* panel_;
+  Kind kind_;
+  Field field_;
+  PairOptions options_;
+  bool withholds_;
+};
+
+}  // namespace forecheck

@@ -1,0 +1,166 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "forecheck/core/text.hpp"
+#include "forecheck/report/compare/parts.hpp"
+#include "forecheck/report/numbers.hpp"
+
+namespace forecheck::report {
+namespace {
+
+using Places = std::span<const std::size_t>;
+
+/// Those whom a contestant is neither shown to beat nor shown to lose to.
+std::vector<std::size_t> not_told_apart(const Contest& contest, std::size_t index) {
+  std::vector<bool> settled(contest.contestants.size());
+  settled[index] = true;
+  for (const std::size_t other : contest.contestants[index].beats) settled[other] = true;
+  for (const std::size_t other : contest.contestants[index].beaten_by) settled[other] = true;
+  std::vector<std::size_t> others = contest.ranking;
+  std::erase_if(others, [&](std::size_t other) {
+    return settled[other] || contest.contestants[other].rows == 0 ||
+           contest.contestants[index].rows == 0;
+  });
+  return others;
+}
+
+/// A few contestants by name, or many by their ranks.
+std::string roll_of(const Contest& contest, const std::vector<std::size_t>& members) {
+  constexpr std::size_t kWidest = 26;
+  if (members.empty()) return "-";
+  std::vector<bool> is_member(contest.contestants.size());
+  for (const std::size_t member : members) is_member[member] = true;
+  std::vector<std::string> names;
+  std::vector<std::string> runs;
+  for (std::size_t rank = 0, start = 0; rank < contest.ranking.size(); ++rank) {
+    if (!is_member[contest.ranking[rank]]) {
+      start = rank + 1;
+      continue;
+    }
+    if (names.size() <= kWidest) names.push_back(name_of(contest, contest.ranking[rank]));
+    if (start < rank) runs.pop_back();
+    runs.push_back(start == rank ? std::to_string(rank + 1)
+                                 : fmt::format("{}-{}", start + 1, rank + 1));
+  }
+  for (const std::string& roll :
+       {join(names, ", "), (members.size() == 1 ? "rank " : "ranks ") + join(runs, ", ")}) {
+    if (roll.size() <= kWidest) return roll;
+  }
+  return with_commas(members.size()) + " others";
+}
+
+std::string range_text(const std::optional<RankRange>& range) {
+  if (!range) return "-";
+  return range->best == range->worst ? std::to_string(range->best)
+                                     : fmt::format("{}-{}", range->best, range->worst);
+}
+
+void add_scores(const Contest& contest, Places shown, Table& table) {
+  const std::vector<Contestant>& all = contest.contestants;
+  const auto figures = [&](const std::string& heading, const auto& cell) {
+    table.add(heading, shown, [&](std::size_t i) { return cell(all[i]); }, Align::kRight);
+  };
+  const bool is_brier = contest.ranked_by == RankedBy::kBrier;
+  const int places =
+      is_brier ? places_for(std::ranges::max_element(all, {}, &Contestant::brier)->brier.value_or(1), 4)
+               : places_for(all[shown.front()].brier.value_or(1) / 10, 0);
+  const std::string score = is_brier ? "Brier" : score_words(contest);
+  const bool has_skips = contest.has_skips();
+  figures("rows", [](const Contestant& c) { return with_commas(c.rows); });
+  if (has_skips) {
+    figures(is_brier ? "coverage" : "answered", [&](const Contestant& c) {
+      return fmt::format("{}%", std::max(100 * c.rows / contest.events, std::min(c.rows, 1UL)));
+    });
+  }
+  figures(has_skips ? "own " + score : score,
+          [&](const Contestant& c) { return decimals(c.brier, places); });
+  if (contest.rule == RankRule::kCrowd) {
+    figures("evidence", [](const Contestant& c) { return c.score ? odds_words(*c.score) : "-"; });
+  } else if (contest.rule != RankRule::kMean && contest.rule != RankRule::kRelative) {
+    const int own_places = contest.rule == RankRule::kPeer ? std::max(0, places - 2) : places;
+    figures(std::string(info_of(contest.rule).name),
+            [&](const Contestant& c) { return decimals(c.score, own_places); });
+  }
+  if (!is_brier || contest.rule == RankRule::kRelative)
+    figures("relative", [](const Contestant& c) { return decimals(c.relative_skill, 2); });
+}
+
+void add_results_against(const Contest& contest, Places shown, Table& table) {
+  const std::size_t against = *contest.against;
+  table.add("against " + name_of(contest, against), shown, [&](std::size_t i) -> Cell {
+    if (i == against) return {"-"};
+    if (std::ranges::count(contest.contestants[i].beats, against) > 0)
+      return {"better", Tone::kGood};
+    if (std::ranges::count(contest.contestants[i].beaten_by, against) > 0)
+      return {"worse", Tone::kBad};
+    return {"not told apart", Tone::kMuted};
+  });
+}
+
+void add_results_among_all(const Contest& contest, Places shown, Table& table) {
+  constexpr std::size_t kMostWithRolls = 12;
+  const std::vector<Contestant>& all = contest.contestants;
+  if (all.size() <= kMostWithRolls && contest.rule != RankRule::kCrowd) {
+    table.add("shown to beat", shown, [&](std::size_t i) { return roll_of(contest, all[i].beats); });
+    table.add("not told apart from", shown,
+              [&](std::size_t i) { return roll_of(contest, not_told_apart(contest, i)); });
+    return;
+  }
+  table.add("wins", shown, [&](std::size_t i) { return with_commas(all[i].beats.size()); }, Align::kRight);
+  table.add("losses", shown, [&](std::size_t i) { return with_commas(all[i].beaten_by.size()); },
+            Align::kRight);
+  if (std::ranges::count(all, Candidacy::kRuledOut, &Contestant::candidacy) == 0) return;
+  table.add("the best?", shown, [&](std::size_t i) -> Cell {
+    if (all[i].candidacy == Candidacy::kMayBeBest) return {"may be", Tone::kGood};
+    return {all[i].candidacy == Candidacy::kRuledOut ? "ruled out" : "not tested", Tone::kMuted};
+  });
+}
+
+}  // namespace
+
+Table ranking_table(const Contest& contest, double level, bool with_verdicts, std::size_t most) {
+  const std::vector<Contestant>& all = contest.contestants;
+  const Places shown = Places(contest.ranking).first(std::min(most, all.size()));
+  Table table;
+  table.add(
+      "rank", shown, [&](std::size_t i) { return all[i].rank ? std::to_string(*all[i].rank) : "-"; },
+      Align::kRight);
+  table.add("forecaster", shown, [&](std::size_t i) {
+    return Cell{name_of(contest, i), contest.winner == i ? Tone::kGood : Tone::kPlain};
+  });
+  if (all[shown.front()].range && all.size() > 2) {
+    table.add(confidence_text(level) + " range", shown,
+              [&](std::size_t i) { return range_text(all[i].range); }, Align::kRight);
+  }
+  add_scores(contest, shown, table);
+  if (!with_verdicts || all.size() <= 2) return table;
+  if (contest.against) add_results_against(contest, shown, table);
+  if (contest.has_all_pairs) add_results_among_all(contest, shown, table);
+  return table;
+}
+
+void add_rank_chart(const Contest& contest, double level, Document& document) {
+  constexpr std::size_t kMostCharted = 15;
+  constexpr std::size_t kFewestCharted = 5;
+  Axis names{"Forecaster"};
+  Trace ranks{"rank", Mark::kDots, Ink::kBlue};
+  Trace ranges{confidence_text(level) + " range", Mark::kRanges, Ink::kGrey};
+  for (const std::size_t who : contest.ranking) {
+    const Contestant& one = contest.contestants[who];
+    if (!one.range || ranks.points.size() == kMostCharted) break;
+    const double row = names.add_name(short_name(one.name));
+    ranks.points.push_back({static_cast<double>(*one.rank), row, short_name(one.name)});
+    ranges.add_range({static_cast<double>(one.range->best), row},
+                     {static_cast<double>(one.range->worst), row});
+  }
+  if (ranks.points.size() < kFewestCharted) return;
+  document.detail(group_prefix(contest) + "How sure are the ranks?")
+      .add(Charts{"A bar covers the places that a forecaster's skill could well deserve. Where "
+                  "bars overlap, luck may have decided the order.",
+                  {{"", {"Rank", 0}, names, {ranks, ranges}}}});
+}
+
+}  // namespace forecheck::report
