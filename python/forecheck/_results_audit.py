@@ -113,6 +113,7 @@ class Knowledge(Claim):
     backwards: bool | None
     rival: str | None
     rivals: list[str] | None
+    first_crossed: int | None  # Only with curves=True.
 
 
 class Calibration(Fields):
@@ -121,11 +122,54 @@ class Calibration(Fields):
     log_e_needed: float | None
     largest_term: str | None  # This and the rest are not under if_independent.
     ece: float | None
+    top_label_ece: float | None
     vacuous: bool | None
     expected: float | None
     observed: int | None
     slope: float | None
     intercept: float | None
+    first_crossed: int | None  # Only with curves=True.
+
+
+class Stable(Fields):
+    rejected: bool | None
+    log_e: float | None
+    log_e_needed: float | None
+    since: str | None  # This and the rest are None unless the fault can be dated.
+    since_step: int | None
+    rows: int | None
+    expected: float | None
+    observed: int | None
+
+
+class Scan(Fields):
+    rejected: bool
+    tested: int
+    skipped_pairs: bool
+
+
+class Subgroup(Fields):
+    column: str
+    description: str
+    event: str | None  # None where it is that the top label is right.
+    rows: int
+    expected: float
+    observed: int
+    log_e: float
+
+
+class MarketIsBetter(Fields):
+    shown: bool
+    log_e: float
+    log_e_needed: float
+
+
+class Market(Fields):
+    better: MarketIsBetter
+    bets: int
+    flat_profit: float
+    flat_return: float | None
+    kelly_log_growth: float
 
 
 class Claims(Fields):
@@ -163,9 +207,16 @@ class Checkpoint(Fields):
     rows: int
     knowledge_log_e: float
     calibration_log_e: float
+    step: int
+    time: str | None
+    estimated: bool
 
 
 class AuditedForecaster(ScoredForecaster, Claims):
+    stable: Stable
+    scan: Scan | None
+    subgroups: list[Subgroup]
+    market: Market | None
     distance: Distance | None
     timing: Timing
     if_independent: Claims | None
@@ -201,6 +252,7 @@ class AuditResult(ChartedResult):
     forecasters: list[AuditedForecaster]
     level: float
     seed: int
+    last: int | None
     verdicts_withheld: str | None
     unmet: list[str]
 

@@ -22,8 +22,13 @@ auto run_on_record(const RecordOptions& record, ReadFor purpose, const RunOption
   validate(record);
   decltype(job(Dataset())) result;
   run_on_threads(run.threads, [&] { result = job(read_dataset(record, purpose, run.progress)); });
-  result.overview.files = record.files;
+  result.overview.files = record.hub.empty() ? record.files : std::vector{record.hub};
   return result;
+}
+
+RecordOptions with_scanned_columns(RecordOptions record, const AuditOptions& options) {
+  record.attributes.assign(options.scan.empty() ? 0 : 1, options.scan);
+  return record;
 }
 
 /// The options that are not at their defaults, as the words of a command.
@@ -95,19 +100,20 @@ ScoreResult score(const RecordOptions& record, const RunOptions& run) {
 
 AuditResult audit(const RecordOptions& record, const AuditOptions& options, const RunOptions& run) {
   validate(options);
-  return run_on_record(record, ReadFor::kVerdicts, run, [&](const Dataset& dataset) {
-    AuditOptions asked = options;
-    asked.curves = false;  // Charts set it too, and must not change what is said.
-    return with_commands(audit_dataset(dataset, options, run.progress), "audit", record, asked);
-  });
+  return run_on_record(
+      with_scanned_columns(record, options), ReadFor::kVerdicts, run, [&](const Dataset& dataset) {
+        AuditOptions asked = options;
+        asked.curves = false;  // Charts set it too, and must not change what is said.
+        return with_commands(audit_dataset(dataset, options, run.progress), "audit", record, asked);
+      });
 }
 
 AuditResult audit_part(RecordOptions record, const AuditOptions& options, const RunOptions& run) {
   validate(options);
   record.one_of_groups = true;
-  return run_on_record(record, ReadFor::kVerdicts, run, [&](const Dataset& dataset) {
-    return examine_dataset(dataset, options, run.progress);
-  });
+  return run_on_record(
+      with_scanned_columns(std::move(record), options), ReadFor::kVerdicts, run,
+      [&](const Dataset& dataset) { return examine_dataset(dataset, options, run.progress); });
 }
 
 CompareResult compare(const RecordOptions& record, const CompareOptions& options,

@@ -7,13 +7,15 @@
 #include <optional>
 
 #include "forecheck/audit/battery.hpp"
+#include "forecheck/audit/curves.hpp"
 #include "forecheck/audit/entries.hpp"
 #include "forecheck/audit/examine.hpp"
+#include "forecheck/audit/market.hpp"
+#include "forecheck/audit/monitoring.hpp"
 #include "forecheck/audit/score.hpp"
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/script/rule.hpp"
-
 #include "forecheck/stats/design_effect.hpp"
 #include "forecheck/stats/one_look.hpp"
 #include "forecheck/stats/planning.hpp"
@@ -27,11 +29,14 @@ std::vector<std::size_t> decoy_runners(const std::vector<Entry>& entries) {
   std::vector<std::size_t> runners(entries.size());
   std::optional<std::size_t> shared;
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    const auto& [panel, column] = entries[i];
+    const auto& [panel, column, first_row] = entries[i];
     runners[i] = i;
-    const bool answered_all =
-        column->without_forecast == 0 && !column->forecasts.empty() && column->known_steps.empty();
-    if (!answered_all || is_shuffled(panel->frame.timing, panel->frame.step_ends.size())) continue;
+    const bool answered_all = column->without_forecast == 0 && !column->forecasts.empty() &&
+                              column->known_steps.empty() && column->baseline.empty();
+    const std::vector<RowIndex>& ends = panel->frame.step_ends;
+    if (!answered_all ||
+        is_shuffled(panel->frame.timing, ends.end() - std::ranges::upper_bound(ends, first_row)))
+      continue;
     const auto same_form = [&, &stated = column->stated] {
       return !stated || stated->form == entries[*shared].column->stated->form;
     };
@@ -65,12 +70,14 @@ void restate_checks(Findings& findings) {
   findings.calibration_is_vacuous =
       !fault.suffices() && findings.calibration_reach < fault.log_needed;
   for (CheckResult& check : findings.checks) {
-    if (check.info->claim == Claim::kNone) continue;
-    const Evidence& evidence = findings.claims[check.info->claim];
+    const Claim claim = check.info->claim;
+    if (findings.evidence_of(claim) == nullptr) continue;
+    const Evidence& evidence = *findings.evidence_of(claim);
+    const double reach =
+        claim == Claim::kFailingSubgroup ? findings.scan->reach : findings.calibration_reach;
     check.verdict.statistic = evidence.log_e;
     check.verdict.threshold = evidence.p_value ? evidence.p_needed : evidence.log_needed;
-    check.verdict.vacuous =
-        check.info->claim == Claim::kMiscalibration && findings.calibration_is_vacuous;
+    check.verdict.vacuous = is_fault(claim) && !evidence.suffices() && reach < evidence.log_needed;
     check.verdict.passed = evidence.suffices() == (check.info->better == Better::kHigher);
   }
 }
@@ -88,8 +95,12 @@ void decide_together(std::vector<ForecasterResult>& forecasters, double level) {
   }
   set_claim_thresholds(family_if_independent, level);
   set_claim_thresholds(family, level);  // Second, since some claims are in both families.
+  decide_stability(judged, level);
+  decide_subgroups(judged, level);
+  decide_markets(judged, level);
   for (Findings* findings : judged) {
     restate_checks(*findings);
+    if (findings->curves) mark_crossings(findings->claims, *findings->curves);
     // The most that could be asked, so that advice to try another choice is never empty.
     for (std::optional<Evidence>* other : {&findings->if_final, &findings->if_cohorts}) {
       if (!*other) continue;
@@ -124,7 +135,9 @@ void estimate_shortfall(ForecasterResult& forecaster) {
   const double rate = scores.events.size() == 1 ? scores.events.front().base_rate : 0.5;
   const bool goes_by_ranks = findings.discriminates &&
                              (findings.timing.cohorts || findings.credit >= Credit::kRecalibrated);
-  const double skill = goes_by_ranks ? *scores["dsc"] / *scores["unc"] : *scores["skill"];
+  double skill = goes_by_ranks ? *scores["dsc"] / *scores["unc"] : *scores["skill"];
+  if (const auto edge = scores["baseline_skill"]; edge && *edge < 1)  // Only what it saves on that.
+    skill = std::min(skill, *edge / (1 - *edge) * (1 - *scores["skill"]));
   const double growth = knowledge_growth(rate, skill * rate * (1 - rate)).lower *
                         (findings.timing.cohorts ? 1 : findings.weight_per_row);
   const double penalty = findings.cautious && findings.longest_lead > 1 ? 1 : 0;
@@ -176,10 +189,55 @@ void list_unmet(AuditResult& result, const std::vector<std::string>& require) {
   }
 }
 
+void require_suitable(const Dataset& dataset, const AuditOptions& options) {
+  if (options.own_check && dataset.kind.is_amount()) {
+    throw InputError("a function can judge only probabilities, and these forecasts are of amounts",
+                     "Write the rule as a condition, such as ⟦--rule coverage_90 > 0.85⟧.");
+  }
+  for (const Panel& panel : dataset.panels) {
+    if (options.last && !panel.frame.timing.ordered) {
+      throw InputError("⟦--last⟧ needs rows that are in order of time, and these have no order",
+                       "Give ⟦--time COL⟧ or ⟦--file-order⟧.");
+    }
+    if (!panel.attributes.empty() && dataset.kind.is_amount()) {
+      throw InputError("⟦--scan⟧ is for probabilities, and these forecasts are of amounts",
+                       "To audit each value of a column, use ⟦--by COL⟧.");
+    }
+    if (std::ranges::count(panel.attributes, dataset.outcome_name, &Attribute::name) > 0) {
+      throw InputError(
+          fmt::format("⟦--scan⟧ names {}, which is the outcome", in_quotes(dataset.outcome_name)),
+          "Scan only columns that were known when the forecasts were made.");
+    }
+  }
+}
+
+/// Gives the checkpoints and any change the times of their steps.
+void add_times(const Panel& panel, const Figures& figures, Findings& findings) {
+  const Record events = panel.events(figures.record().kind);
+  const std::span<const RowIndex> rows = figures.placement().rows;
+  const auto place = [&](auto& moment, std::size_t row) {
+    const std::size_t step = events.step_of(rows.empty() ? row : rows[row]);
+    moment.step = step + 1;
+    moment.time = time_of(panel, step);
+    if (!panel.frame.days.empty()) moment.day = panel.frame.days[step];
+  };
+  if (findings.stability && findings.stability->change)
+    place(*findings.stability->change, findings.stability->change->rows_before);
+  if (!findings.curves) return;
+  for (Checkpoint& point : findings.curves->evidence) place(point, point.rows - 1);
+}
+
 }  // namespace
 
 void validate(const AuditOptions& options) {
   require_level(options.level);
+  if (options.last == 0U)
+    throw InputError("⟦--last⟧ is 0, which leaves nothing to judge",
+                     "Give a number of steps, from 1.");
+  if (options.scan.empty() && std::ranges::count(options.require, "subgroups") > 0) {
+    throw InputError("⟦--require subgroups⟧ has no columns to look in",
+                     "Name them: ⟦--scan COL,COL⟧.");
+  }
   std::vector<std::string> names;
   for (const CheckInfo& check : check_table()) {
     if (check.make != nullptr || !options.rule.empty()) names.emplace_back(check.name);
@@ -201,29 +259,33 @@ void validate(const AuditOptions& options) {
 AuditResult examine_dataset(const Dataset& dataset, const AuditOptions& options,
                             const Progress& progress) {
   validate(options);
-  if (options.own_check && dataset.kind.is_amount()) {
-    throw InputError("a function can judge only probabilities, and these forecasts are of amounts",
-                     "Write the rule as a condition, such as ⟦--rule coverage_90 > 0.85⟧.");
-  }
-  const std::vector<std::size_t> runners = decoy_runners(entries_of(dataset));
+  require_suitable(dataset, options);
+  const std::vector<Entry> entries = entries_of(dataset, options.last);
+  const std::vector<std::size_t> runners = decoy_runners(entries);
   std::map<std::size_t, DecoyRun> shared;  // By runner. Its keys are fixed before threads start.
   for (std::size_t entry = 0; entry < runners.size(); ++entry) {
     if (runners[entry] != entry) shared.try_emplace(runners[entry]);
   }
   const EntryJob judge = [&](std::size_t entry, Figures& figures, ForecasterResult& forecaster) {
-    Examination examination = examine(figures, options, runners[entry] == entry);
+    Examination examination = examine(figures, options, runners[entry] == entry, entries.size());
     forecaster.findings = std::move(examination.findings);
+    add_times(*entries[entry].panel, figures, *forecaster.findings);
+    if (!entries[entry].column->odds.empty())
+      forecaster.findings->market = market_of(entries[entry], figures.record());
     if (!examination.decoys) return;
     attach(*examination.decoys, *forecaster.findings);
     if (shared.contains(entry)) shared.at(entry) = std::move(*examination.decoys);
   };
   const bool withheld = has_any(dataset.diagnostics, Severity::kWithholds);
-  AuditResult result{score_entries(dataset, progress, withheld ? EntryJob() : judge),
+  AuditResult result{score_entries(dataset, progress, withheld ? EntryJob() : judge, options.last),
                      options.level,
                      options.seed,
-
                      {}};
-
+  if (dataset.panels.size() == 1 && !entries.empty() && entries.front().first_row > 0) {
+    const Panel& panel = dataset.panels.front();
+    result.overview.first_time_judged =
+        time_of(panel, panel.events(dataset.kind).step_of(entries.front().first_row));
+  }
   for (std::size_t entry = 0; entry < runners.size(); ++entry) {
     auto& findings = result.forecasters[entry].findings;
     if (findings && runners[entry] != entry) attach(shared.at(runners[entry]), *findings);
@@ -239,7 +301,9 @@ void conclude(AuditResult& result, const AuditOptions& options) {
     if (forecaster.findings && !forecaster.findings->of_amounts) estimate_shortfall(forecaster);
   }
   warn_of_dependence(result);
-
+  note_limits_of_scans(result);
+  result.required = options.require;
+  result.last = options.last;
   list_unmet(result, options.require);
 }
 

@@ -11,19 +11,22 @@ std::vector<CheckResult> run_battery(Figures& figures, const AuditOptions& optio
   results.reserve(check_table().size());
   RandomStream coins(options.seed, Purpose::kCheck);
   for (const CheckInfo& check : check_table()) {
+    if (!check.suits(figures.record()) ||
+        (check.claim == Claim::kFailingSubgroup && figures.placement().subgroups == nullptr))
+      continue;
     if (options.final &&
         (check.claim == Claim::kKnowledge || check.claim == Claim::kBeatsBaseRate)) {
       const Rung rung = check.claim == Claim::kKnowledge ? Rung::kHeadline : Rung::kBaseRate;
       const double p = knowledge_p_value(figures, rung);
       results.push_back({&check, {p <= options.level, p, options.level, p}});
-    } else if (check.claim == Claim::kMiscalibration) {
+    } else if (is_fault(check.claim)) {
       // Whether a pass is vacuous is dear to work out, and waits for the audit's own threshold.
-      results.push_back({&check, CalibrationCheck(options.level).verdict_on(figures)});
-    } else if (check.make != nullptr && check.suits(figures.record())) {
+      results.push_back({&check, CalibrationCheck(options.level, check.claim).verdict_on(figures)});
+    } else if (check.make != nullptr) {
       results.push_back({&check, check.make(options.level)->judge(figures, coins)});
-    } else if (check.make == nullptr && options.own_check) {
+    } else if (options.own_check) {
       results.push_back({&check, options.own_check()->judge(figures, coins)});
-    } else if (check.make == nullptr && !options.rule.empty()) {
+    } else if (!options.rule.empty()) {
       results.push_back({&check, RuleCheck(options.rule).judge(figures, coins)});
     }
   }

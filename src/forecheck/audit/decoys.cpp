@@ -75,8 +75,10 @@ std::vector<double> forecasts_of(const Decoy& decoy, const Record& record, Rando
 
 DecoyRun run_decoys(const Record& record, const Placement& placement, const AuditOptions& options) {
   DecoyRun run;
+  constexpr std::size_t kMostNumbers = 1'000'000;  // With many classes, each row costs more.
   const std::size_t end = run.rows =
-      std::min(record.rows(), record.kind.is_amount() ? kAmountDecoyRows : kDecoyRows);
+      std::min({record.rows(), record.kind.is_amount() ? kAmountDecoyRows : kDecoyRows,
+                kMostNumbers / record.width()});
   // The cut may fall inside a step, which then ends there.
   std::vector<RowIndex> step_ends(record.frame.step_ends.begin(),
                                   std::ranges::lower_bound(record.frame.step_ends, end));

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "forecheck/core/dates.hpp"
+
 namespace forecheck {
 namespace {
 
@@ -32,24 +34,36 @@ void reorder(std::vector<T>& values, std::span<const std::size_t> order) {
 
 }  // namespace
 
-std::vector<Entry> entries_of(const Dataset& dataset) {
+std::vector<Entry> entries_of(const Dataset& dataset, std::optional<std::size_t> last) {
   std::vector<Entry> entries;
   for (const Panel& panel : dataset.panels) {
+    const Record events = panel.events(dataset.kind);
+    const std::size_t first_row =
+        events.step_begin(events.steps() - std::min(events.steps(), last.value_or(SIZE_MAX)));
     for (const ForecastColumn& column : panel.forecasters) {
-      if (!column.only_baseline) entries.push_back({&panel, &column});
+      if (!column.only_baseline) entries.push_back({&panel, &column, first_row});
     }
   }
   return entries;
 }
 
-Answers Answers::in(const ForecastColumn& column, std::size_t width) {
+std::string time_of(const Panel& panel, std::size_t step) {
+  if (panel.time_of_step) return panel.time_of_step(step);
+  return panel.frame.days.empty() ? "" : date_words(panel.frame.days[step]);
+}
+
+Answers Answers::in(const ForecastColumn& column, std::size_t width, std::size_t first_row) {
   Answers answers;
   for (std::size_t i = 0; i * width < column.forecasts.size(); ++i) {
     const double* const forecast = &column.forecasts[i * width];
-    if (std::isnan(*forecast)) continue;
-    answers.rows.push_back(column.rows.empty() ? static_cast<RowIndex>(i) : column.rows[i]);
+    const RowIndex row = column.rows.empty() ? static_cast<RowIndex>(i) : column.rows[i];
+    if (std::isnan(*forecast) || row < first_row) continue;
+    answers.rows.push_back(row);
     if (!column.known_steps.empty()) answers.known_steps.push_back(column.known_steps[i]);
     answers.forecasts.insert(answers.forecasts.end(), forecast, forecast + width);
+    if (column.baseline.empty()) continue;
+    const double* const own = &column.baseline[i * width];
+    answers.baseline.insert(answers.baseline.end(), own, own + width);
   }
   return answers;
 }
@@ -78,19 +92,22 @@ bool answers_every_event(const ForecastColumn& column, const Record& events) {
          column.forecasts.size() == events.rows() * events.width();
 }
 
-EntryRecord::EntryRecord(const Entry& entry, Kind kind) : view_(entry.panel->events(kind)) {
+EntryRecord::EntryRecord(const Entry& entry, Kind kind)
+    : view_(entry.panel->events(kind)), is_window_(entry.first_row > 0) {
+  const ForecastColumn& column = *entry.column;
   const std::optional<std::size_t> index = entry.panel->baseline;
-  const ForecastColumn* const baseline = index ? &entry.panel->forecasters[*index] : nullptr;
-  view_.stated = entry.column->stated.get();
-  if (baseline != nullptr) view_.baseline_stated = baseline->stated.get();
-  if (answers_every_event(*entry.column, view_) &&
-      (baseline == nullptr || baseline->forecasts.size() == entry.column->forecasts.size())) {
-    view_.forecasts = entry.column->forecasts;
-    if (baseline != nullptr) view_.baseline = baseline->forecasts;
+  const ForecastColumn* const shared =
+      index && column.baseline.empty() ? &entry.panel->forecasters[*index] : nullptr;
+  view_.stated = column.stated.get();
+  view_.baseline_stated = (shared != nullptr ? shared->stated : column.baseline_stated).get();
+  if (!is_window_ && answers_every_event(column, view_) &&
+      (shared == nullptr || shared->forecasts.size() == column.forecasts.size())) {
+    view_.forecasts = column.forecasts;
+    view_.baseline = shared != nullptr ? shared->forecasts : column.baseline;
     return;
   }
-  answers_ = Answers::in(*entry.column, kind.width());
-  if (baseline != nullptr) answers_.baseline = looked_up(*baseline, answers_.rows, kind.width());
+  answers_ = Answers::in(column, kind.width(), entry.first_row);
+  if (shared != nullptr) answers_.baseline = looked_up(*shared, answers_.rows, kind.width());
   copy_ = answers_.to_record(view_);
   view_ = copy_.view();
 }

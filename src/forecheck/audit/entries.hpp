@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -15,9 +17,15 @@ namespace forecheck {
 struct Entry {
   const Panel* panel;
   const ForecastColumn* column;
+  std::size_t first_row = 0;  ///< The panel's earlier rows are only history.
 };
 
-[[nodiscard]] std::vector<Entry> entries_of(const Dataset& dataset);
+/// With `last`, each is for only that many of its panel's steps.
+[[nodiscard]] std::vector<Entry> entries_of(const Dataset& dataset,
+                                            std::optional<std::size_t> last = {});
+
+/// A step's time, for display. Empty if the steps have no times.
+[[nodiscard]] std::string time_of(const Panel& panel, std::size_t step);
 
 /// Some of a panel's events, and what was said of them.
 struct Answers {
@@ -26,8 +34,9 @@ struct Answers {
   std::vector<double> forecasts;
   std::vector<double> baseline = {};
 
-  /// A column without its gaps.
-  [[nodiscard]] static Answers in(const ForecastColumn& column, std::size_t width);
+  /// A column without its gaps, and with any baseline of its own.
+  [[nodiscard]] static Answers in(const ForecastColumn& column, std::size_t width,
+                                  std::size_t first_row = 0);
 
   /// Takes the forecasts. Within a step, rows are first put in order of issue, here too.
   [[nodiscard]] OwnedRecord to_record(const Record& events);
@@ -45,13 +54,17 @@ class EntryRecord {
 
   [[nodiscard]] const Record& view() const noexcept { return view_; }
   [[nodiscard]] Placement placed_in(std::shared_ptr<const Past> past) const {
-    return {std::move(past), answers_.rows, answers_.known_steps};
+    return {.past = std::move(past),
+            .rows = answers_.rows,
+            .known = answers_.known_steps,
+            .is_window = is_window_};
   }
 
  private:
   Answers answers_;
   OwnedRecord copy_;
   Record view_;
+  bool is_window_;
 };
 
 }  // namespace forecheck

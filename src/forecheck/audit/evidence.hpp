@@ -24,6 +24,9 @@ struct Evidence {
   }
 };
 
+/// More than e-BH is likely to ask, however many are judged at once.
+inline constexpr double kAmpleLogE = 15;
+
 /// Sets what each of a family of claims needs.
 void set_thresholds(const std::vector<Evidence*>& family, double level);
 

@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include <array>
-#include <functional>
-
 #include "forecheck/audit/amounts/examine.hpp"
 #include "forecheck/audit/battery.hpp"
+#include "forecheck/audit/curves.hpp"
+#include "forecheck/audit/monitoring.hpp"
 #include "forecheck/checks/knowledge.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/stats/design_effect.hpp"
@@ -17,16 +16,16 @@
 namespace forecheck {
 namespace {
 
-/// More than e-BH is likely to ask, however many are judged at once.
-constexpr double kAmpleLogE = 15;
-
 /// Runs a job on the figures or, if the rows have no order, on those of a shuffled copy.
 template <class Job>
 auto in_judging_order(Figures& figures, std::uint64_t seed, const Job& job) {
   const Record& record = figures.record();
   if (!is_shuffled(record.frame.timing, record.steps())) return job(figures);
-  const OwnedRecord copy = shuffled(record, seed);
-  Figures shuffled_figures(copy.view());
+  std::vector<RowIndex> order = shuffled_order(record, seed);
+  const OwnedRecord copy = unordered_copy(record, order);
+  const Placement& placement = figures.placement();
+  for (RowIndex& row : order) row = placement.rows.empty() ? row : placement.rows[row];
+  Figures shuffled_figures(copy.view(), {.subgroups = placement.subgroups, .shuffled = order});
   return job(shuffled_figures);
 }
 
@@ -103,28 +102,12 @@ void try_other_choices(Figures& figures, const AuditOptions& options, Findings& 
   }
 }
 
-Checkpoint checkpoint_of(Figures& figures) {
-  return {figures.scored().rows(), figures.knowledge_log_e(Rung::kHeadline),
-          figures.calibration().evidence.log_e};
-}
-
-Curves curves_of(Figures& figures, std::uint64_t seed) {
-  Curves curves;
-  const Record& record = figures.record();
-  for (std::size_t event = 0; event < record.width() && !record.kind.is_amount(); ++event) {
-    curves.bands.push_back(consistency_band(figures.ranked(event), seed));
-  }
-  for (std::size_t steps = 1; steps < record.steps() && record.frame.timing.ordered; steps *= 2) {
-    Figures so_far(record.first_steps(steps), figures.placement());
-    curves.evidence.push_back(checkpoint_of(so_far));
-  }
-  curves.evidence.push_back(checkpoint_of(figures));
-  return curves;
-}
-
-Findings findings_of(Figures& figures, const AuditOptions& options) {
+Findings findings_of(Figures& figures, const AuditOptions& options, std::size_t entries) {
   const Record& record = figures.record();
   Findings findings;
+  // Before the battery, which would otherwise scan without naming anything.
+  if (figures.placement().subgroups != nullptr)
+    findings.scan = scan_findings(figures, options.level);
   findings.claims = claims_of(figures);
   findings.checks = run_battery(figures, options);
   for (const CheckResult& check : findings.checks) {
@@ -143,6 +126,11 @@ Findings findings_of(Figures& figures, const AuditOptions& options) {
   } else {
     findings.calibration_line = calibration_line(figures.event(findings.calibration.worst_event));
     findings.ece = figures.ece().value();
+    if (const FigureInfo* top = find_figure("top_label_ece");
+        top != nullptr && !record.kind.is_binary())
+      findings.top_label_ece = top->of(figures);
+    if (find_check("stable")->suits(record))
+      findings.stability = stability_of(figures, options.level);
   }
   findings.has_segments = !record.frame.segments.empty();
   if (findings.has_segments && record.kind.is_one_event()) {
@@ -154,7 +142,7 @@ Findings findings_of(Figures& figures, const AuditOptions& options) {
                                              findings.timing.independent, findings.timing.ordered},
                                             options.level);
   }
-  if (options.curves) findings.curves = curves_of(figures, options.seed);
+  if (options.curves) findings.curves = curves_of(figures, options.seed, entries);
   return findings;
 }
 
@@ -164,12 +152,13 @@ bool is_shuffled(const Timing& timing, std::size_t steps) {
   return !timing.ordered || (steps == 1 && timing.independent && timing.lead == 1);
 }
 
-Examination examine(Figures& figures, const AuditOptions& options, bool with_decoys) {
+Examination examine(Figures& figures, const AuditOptions& options, bool with_decoys,
+                    std::size_t entries) {
   return in_judging_order(figures, options.seed, [&](Figures& judged) {
     Examination examination;
     parallel_for(with_decoys ? 2 : 1, [&](std::size_t task) {
       if (task == 0) {
-        examination.findings = findings_of(judged, options);
+        examination.findings = findings_of(judged, options, entries);
       } else {
         examination.decoys = run_decoys(judged.record(), judged.placement(), options);
       }

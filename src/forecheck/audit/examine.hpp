@@ -15,7 +15,9 @@ struct Examination {
 };
 
 /// Judges one forecaster as if it were alone; e-BH comes later. The record has rows, and no gaps.
-[[nodiscard]] Examination examine(Figures& figures, const AuditOptions& options, bool with_decoys);
+/// The more `entries` an audit has, the less work goes into the curves of each.
+[[nodiscard]] Examination examine(Figures& figures, const AuditOptions& options, bool with_decoys,
+                                  std::size_t entries);
 
 /// Whether examine() judges the rows in a random order: they have none, or form one independent
 /// step.

@@ -47,7 +47,7 @@ void add_overview(const Overview& part, Overview& whole) {
                      "Name them all with ⟦--order⟧.");
   }
   whole.rows += part.rows;
-  whole.first_time = whole.last_time = "";
+  whole.first_time = whole.last_time = whole.first_time_judged = "";
   for (std::size_t k = 0; k < part.labels.size(); ++k) {
     // A group in which an outcome never happened had to guess its spelling.
     if (whole.label_counts[k] == 0) whole.labels[k] = part.labels[k];

@@ -14,6 +14,7 @@
 #include "forecheck/core/checksum.hpp"
 #include "forecheck/core/diagnostic.hpp"
 #include "forecheck/core/error.hpp"
+#include "forecheck/core/panel.hpp"
 #include "forecheck/core/record.hpp"
 #include "forecheck/core/verdict.hpp"
 #include "forecheck/stats/calibration_line.hpp"
@@ -52,11 +53,49 @@ struct Checkpoint {
   std::size_t rows;
   double knowledge_log_e;
   double calibration_log_e;
+  std::size_t step = 0;            ///< Of the panel, from 1.
+  std::optional<double> day = {};  ///< Since 1970.
+  std::string time = {};           ///< For display; empty if the steps have no times.
+  bool estimated = false;          ///< Knowledge was not fitted afresh here.
 };
 
 struct Curves {
-  std::vector<std::vector<BandPoint>> bands;  ///< One for each of Scores::events.
+  std::vector<std::vector<BandPoint>> bands;  ///< For Scores::events, or the first 40 of them.
   std::vector<Checkpoint> evidence;
+  // The first checkpoint that has what the claim now needs.
+  std::optional<std::size_t> knowledge_crossed;
+  std::optional<std::size_t> calibration_crossed;
+};
+
+/// When a fault began, and the rows from then on.
+struct Change {
+  std::size_t rows_before = 0;
+  std::size_t step = 0;  ///< These three are as in Checkpoint.
+  std::optional<double> day = {};
+  std::string time = {};
+  std::size_t event = 0;
+  double expected = 0;
+  std::size_t observed = 0;
+};
+
+struct Stability {
+  Evidence evidence;
+  std::optional<Change> change = {};  ///< Only if it suffices, and the earlier rows pass.
+};
+
+struct ScanFindings {
+  Evidence evidence;
+  Scan scan;  ///< Once the audit is concluded, it lists only the subgroups that fail.
+  double reach = 0;
+  std::optional<Subgroup> if_independent = {};  ///< The strongest, if only then would one fail.
+};
+
+/// How a forecaster stands against odds.
+struct Market {
+  Evidence market_better;  ///< By the Brier score.
+  std::size_t bets = 0;    ///< On each outcome that it thought likelier than its odds imply.
+  double flat_profit = 0;  ///< From staking 1 on each.
+  double kelly_log_growth = 0;
 };
 
 /// What the audit found of one forecaster.
@@ -91,6 +130,10 @@ struct Findings {
   double calibration_reach = 0;
   bool calibration_is_vacuous = false;
   double ece = 0;
+  std::optional<double> top_label_ece;
+  std::optional<Stability> stability;
+  std::optional<ScanFindings> scan;
+  std::optional<Market> market;
 
   bool has_segments = false;
   std::size_t segments = 0;
@@ -104,6 +147,13 @@ struct Findings {
   std::vector<double> decoy_miss_rates;  ///< For amounts, if they had a row to forecast.
   std::size_t decoy_rows = 0;
   std::optional<Curves> curves;
+
+  /// Null if the claim was not tested.
+  [[nodiscard]] const Evidence* evidence_of(Claim claim) const noexcept {
+    if (claim == Claim::kInstability) return stability ? &stability->evidence : nullptr;
+    if (claim == Claim::kFailingSubgroup) return scan ? &scan->evidence : nullptr;
+    return claim == Claim::kNone ? nullptr : &claims[claim];
+  }
 };
 
 struct ForecasterResult {
@@ -131,6 +181,8 @@ struct Overview {
   std::string first_time;
   std::string last_time;
   std::optional<std::string> baseline;
+  BaselineKind baseline_is = BaselineKind::kGiven;
+  std::string first_time_judged;  ///< Where the earlier steps are only history.
 };
 
 struct ScoreResult {
@@ -144,6 +196,8 @@ struct AuditResult : ScoreResult {
   std::uint64_t seed = 0;
 
   std::vector<std::string> unmet;  ///< A sentence for each required check that was not passed.
+  std::vector<std::string> required = {};
+  std::optional<std::size_t> last = {};  ///< As in AuditOptions.
 };
 
 }  // namespace forecheck

@@ -12,27 +12,35 @@
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/stats/class_totals.hpp"
+#include "forecheck/stats/subgroups/subgroups.hpp"
 
 namespace forecheck {
 namespace {
 
-/// A panel's past, which is kept only until the last of its forecasters has it.
-struct SharedPast {
+/// What a panel's forecasters share, which is kept only until the last of them has it.
+struct SharedPanel {
+  std::shared_ptr<const Past> past;
+  std::shared_ptr<const Subgroups> subgroups;
+};
+
+struct PanelKeeper {
   std::mutex guard;
   std::size_t waiting = 0;
-  std::shared_ptr<const Past> past;
+  SharedPanel shared;
 
-  std::shared_ptr<const Past> take(const Panel& panel, Kind kind) {
+  SharedPanel take(const Panel& panel, Kind kind) {
     const std::scoped_lock lock(guard);
-    if (!past) past = std::make_shared<Past>(panel.events(kind), Undated::kNothing);
-    return --waiting == 0 ? std::move(past) : past;
+    if (!shared.past) shared.past = std::make_shared<Past>(panel.events(kind), Undated::kNothing);
+    if (!shared.subgroups && !panel.attributes.empty())
+      shared.subgroups = std::make_shared<Subgroups>(panel.attributes);
+    return --waiting == 0 ? std::move(shared) : shared;
   }
 };
 
 /// Whether the scores of amounts can be split, for all the forecasters or for none.
 bool can_split(const std::vector<Entry>& entries) {
   std::size_t quantiles = 0;
-  for (const auto& [panel, column] : entries) {
+  for (const auto& [panel, column, first_row] : entries) {
     if (!column->stated) continue;
     quantiles += (panel->outcomes.size() - column->without_forecast) *
                  amount::recalibrated_levels(column->stated->form);
@@ -40,16 +48,28 @@ bool can_split(const std::vector<Entry>& entries) {
   return quantiles <= kMostQuantilesSplit;
 }
 
+/// Each forecast counts for as long as it stood.
+Scores scores_over_time(const Entry& entry, Kind kind) {
+  OwnedRecord updates = record_of_updates(entry.panel->events(kind), *entry.column);
+  const std::vector<RowIndex>& events = entry.column->updates.rows;
+  std::fill_n(updates.frame.weights.begin(),
+              std::ranges::lower_bound(events, entry.first_row) - events.begin(), 0);
+  return Figures(updates.view()).scores();
+}
+
 ForecasterResult scored_entry(const Entry& entry, Figures& figures) {
   ForecasterResult result;
   result.name = entry.column->name;
   result.group = entry.panel->group;
   result.rows = figures.scored().rows();
-  result.dropped = entry.panel->outcomes.size() - result.rows + entry.column->without_outcome;
+  result.dropped =
+      entry.panel->outcomes.size() - entry.first_row - result.rows + entry.column->without_outcome;
   result.first_impossible = entry.column->first_impossible;
   result.is_baseline =
       entry.panel->baseline && &entry.panel->forecasters[*entry.panel->baseline] == entry.column;
-  if (result.rows > 0) result.scores = figures.scores();
+  if (result.rows == 0) return result;
+  result.scores = entry.column->updates.empty() ? figures.scores()
+                                                : scores_over_time(entry, figures.record().kind);
   return result;
 }
 
@@ -62,6 +82,7 @@ Overview overview_of(const Dataset& dataset) {
   overview.labels = dataset.labels;
   overview.label_counts.resize(dataset.labels.size());
   overview.kind = dataset.kind;
+  overview.baseline_is = dataset.baseline_is;
   for (const Panel& panel : dataset.panels) {
     overview.rows += panel.outcomes.size();
     const std::vector<std::size_t> counts = count_classes(panel.outcomes, dataset.labels.size());
@@ -75,22 +96,24 @@ Overview overview_of(const Dataset& dataset) {
   return overview;
 }
 
-ScoreResult score_entries(const Dataset& dataset, const Progress& progress,
-                          const EntryJob& further) {
-  const std::vector<Entry> entries = entries_of(dataset);
+ScoreResult score_entries(const Dataset& dataset, const Progress& progress, const EntryJob& further,
+                          std::optional<std::size_t> last) {
+  const std::vector<Entry> entries = entries_of(dataset, last);
   ScoreResult result{overview_of(dataset), std::vector<ForecasterResult>(entries.size()),
                      dataset.diagnostics};
-  std::vector<SharedPast> pasts(dataset.panels.size());
-  for (const Entry& entry : entries) ++pasts[entry.panel - dataset.panels.data()].waiting;
+  std::vector<PanelKeeper> keepers(dataset.panels.size());
+  for (const Entry& entry : entries) ++keepers[entry.panel - dataset.panels.data()].waiting;
   const bool splits = can_split(entries);
   std::atomic<std::size_t> done = 0;
   parallel_for(entries.size(), [&](std::size_t i) {
     progress.update(further ? "Auditing" : "Scoring", done, entries.size());
     const EntryRecord record(entries[i], dataset.kind);
-    SharedPast& past = pasts[entries[i].panel - dataset.panels.data()];
-    Figures figures(
-        record.view(),
-        further ? record.placed_in(past.take(*entries[i].panel, dataset.kind)) : Placement());
+    const Panel& panel = *entries[i].panel;
+    const SharedPanel shared =
+        further ? keepers[&panel - dataset.panels.data()].take(panel, dataset.kind) : SharedPanel();
+    Placement placement = further ? record.placed_in(shared.past) : Placement();
+    placement.subgroups = shared.subgroups.get();
+    Figures figures(record.view(), std::move(placement));
     if (!splits) figures.amounts().skip_split();
     result.forecasters[i] = scored_entry(entries[i], figures);
     if (result.forecasters[i].scores) {
@@ -122,8 +145,14 @@ Diagnostic dependence_warning(const std::string& names, double design_effect) {
           {{"named", !names.empty()}, {"names", names}, {"effect", design_effect}}};
 }
 
+std::string brief_name(const std::string& name) {
+  constexpr std::ptrdiff_t kMostColumns = 8;
+  if (std::ranges::count(name, ',') < kMostColumns) return name;
+  return name.substr(0, name.find(',')) + ",…" + name.substr(name.rfind(','));
+}
+
 std::string quoted_name(const std::string& name, const std::optional<std::string>& group) {
-  return name_in_quotes(name) + (group ? " in group " + name_in_quotes(*group) : "");
+  return name_in_quotes(brief_name(name)) + (group ? " in group " + name_in_quotes(*group) : "");
 }
 
 std::string names_where(const std::vector<ForecasterResult>& forecasters,

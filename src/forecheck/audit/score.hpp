@@ -18,9 +18,10 @@ using EntryJob = std::function<void(std::size_t entry, Figures& figures, Forecas
 
 [[nodiscard]] Overview overview_of(const Dataset& dataset);
 
-/// Scores every entry of entries_of(dataset), in that order and on several threads.
+/// Scores every entry of entries_of(dataset, last), in that order and on several threads.
 [[nodiscard]] ScoreResult score_entries(const Dataset& dataset, const Progress& progress,
-                                        const EntryJob& further);
+                                        const EntryJob& further,
+                                        std::optional<std::size_t> last = {});
 
 void warn_of_inversions(ScoreResult& result);
 
@@ -28,6 +29,10 @@ void warn_of_inversions(ScoreResult& result);
 [[nodiscard]] ScoreResult score_dataset(const Dataset& dataset, const Progress& progress = {});
 
 [[nodiscard]] Diagnostic dependence_warning(const std::string& names, double design_effect);
+
+/// For display. A forecaster of categories may be named by all its columns, and this keeps the
+/// first and the last.
+[[nodiscard]] std::string brief_name(const std::string& name);
 
 /// For messages: the name and, if it has one, the group.
 [[nodiscard]] std::string quoted_name(const std::string& name,

@@ -19,6 +19,11 @@ std::unique_ptr<Check> at_level(double level) {
   return std::make_unique<Made>(Before..., level);
 }
 
+template <Claim Fault>
+std::unique_ptr<Check> bets_on(double level) {
+  return std::make_unique<CalibrationCheck>(level, Fault);
+}
+
 template <Classical Test>
 constexpr CheckInfo classical_check(std::string_view name, std::string_view meaning,
                                     std::string_view source) {
@@ -66,7 +71,7 @@ constexpr auto kChecks = std::to_array<CheckInfo>({
      .guarantee = Guarantee::kAnytime,
      .better = Better::kLower,
      .claim = Claim::kMiscalibration,
-     .make = at_level<CalibrationCheck>},
+     .make = bets_on<Claim::kMiscalibration>},
     {.name = "biased",
      .meaning =
          "Does better than anyone could against a fair coin (Chung, Lui and Pass, Theorem 19)",
@@ -75,7 +80,8 @@ constexpr auto kChecks = std::to_array<CheckInfo>({
      .accepts = [](const Record& record) { return record.kind.is_one_event(); },
      .make = [](double level) -> std::unique_ptr<Check> {
        return std::make_unique<BiasedCheck>(std::nullopt, level);
-     }},
+     },
+     .label = "beats a coin"},
     {.name = "segment",
      .meaning =
          "Each segment's first forecast is near its frequency (Chung, Lui and Pass, Theorem 29)",
@@ -107,6 +113,27 @@ constexpr auto kChecks = std::to_array<CheckInfo>({
     backtest_check<Backtest::kTrafficLight>(
         "traffic_light", "A value at risk is in the green zone over its last 250 rows",
         "Basel Committee 1996"),
+    {.name = "stable",
+     .meaning = "A gambler who may start betting at any step, however late, does not get rich",
+     .source = "Shiryaev 1963; Roberts 1966",
+     .guarantee = Guarantee::kAnytime,
+     .better = Better::kLower,
+     .claim = Claim::kInstability,
+     .accepts =
+         [](const Record& record) {
+           return !record.kind.is_amount() && record.frame.timing.ordered;
+         },
+     .make = bets_on<Claim::kInstability>,
+     .is_quiet = true},
+    {.name = "subgroups",
+     .meaning = "A gambler who bets within one subgroup of the scanned columns does not get rich",
+     .source = "Wang and Ramdas 2022",
+     .guarantee = Guarantee::kAnytime,
+     .better = Better::kLower,
+     .claim = Claim::kFailingSubgroup,
+     .accepts = [](const Record& record) { return !record.kind.is_amount(); },
+     .make = bets_on<Claim::kFailingSubgroup>,
+     .in_games = false},
     {.name = "rule",
      .meaning = "A condition on the record's figures; --rule is short for this",
      .guarantee = Guarantee::kNone},

@@ -19,7 +19,19 @@ enum class Guarantee : std::uint8_t {
 };
 
 /// The claims that an audit decides across all forecasters at once.
-enum class Claim : std::uint8_t { kNone, kKnowledge, kBeatsBaseRate, kMiscalibration };
+enum class Claim : std::uint8_t {
+  kNone,
+  kKnowledge,
+  kBeatsBaseRate,
+  kMiscalibration,
+  kInstability,
+  kFailingSubgroup
+};
+
+/// Whether it is that the calibration bets won, in any of their forms.
+[[nodiscard]] constexpr bool is_fault(Claim claim) noexcept {
+  return claim >= Claim::kMiscalibration;
+}
 
 /// The one description of a check that audits run. The catalog and the reports read it.
 struct CheckInfo {
@@ -31,7 +43,9 @@ struct CheckInfo {
   Claim claim = Claim::kNone;                ///< The one whose evidence is its statistic.
   bool (*accepts)(const Record&) = nullptr;  ///< Null: every record.
   std::unique_ptr<Check> (*make)(double level) = nullptr;
-  bool in_games = true;  ///< False if it is for amounts alone, which games do not have.
+  bool in_games = true;   ///< False if it needs amounts or columns, which games do not have.
+  bool is_quiet = false;  ///< A terminal shows it only if someone fails it, or it is required.
+  std::string_view label = {};  ///< For reports, where "NAME: pass" would mislead.
 
   [[nodiscard]] bool suits(const Record& record) const {
     return accepts == nullptr || accepts(record);

@@ -370,6 +370,14 @@ constexpr auto kFigures = std::to_array<FigureInfo>({
           [](Figures& f) { return Figure(f.knowledge_log_e(Rung::kBaseRate)); }),
     log_e("calibration_log_e", Better::kLower,
           [](Figures& f) { return Figure(f.calibration().evidence.log_e); }),
+    {.name = "stable_log_e",
+     .meaning = "ln E of the check stable",
+     .range = {-kEndless, kEndless},
+     .compute =
+         [](Figures& f) {
+           return f.record().frame.timing.ordered ? Figure(f.stability().evidence.log_e) : Figure();
+         },
+     .when_undefined = "stable_log_e needs probabilities that are in order of time."},
 });
 
 }  // namespace

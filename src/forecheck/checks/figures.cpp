@@ -9,6 +9,41 @@
 #include "forecheck/stats/log_sums.hpp"
 
 namespace forecheck {
+namespace {
+
+/// Each row's likeliest class, as an event.
+OwnedRecord top_labels(const Record& scored) {
+  OwnedRecord top;
+  for (std::size_t row = 0; row < scored.rows(); ++row) {
+    const auto forecast = scored.forecast(row);
+    const auto likeliest = std::ranges::max_element(forecast);
+    top.forecasts.push_back(*likeliest);
+    top.outcomes.push_back(likeliest - forecast.begin() == scored.outcomes[row] ? 1 : 0);
+  }
+  return top;
+}
+
+/// The mean E, with the rest of the evidence of the event that has most.
+template <class Found, class Evidence>
+Found over_events(const std::vector<Evidence>& each, double penalty) {
+  const auto worst = std::ranges::max_element(each, {}, &Evidence::log_e);
+  std::vector<double> log_e(each.size());
+  std::ranges::transform(each, log_e.begin(), &Evidence::log_e);
+  Found found{*worst, static_cast<std::size_t>(worst - each.begin())};
+  found.evidence.log_e = log_mean_exp(log_e) - penalty;
+  return found;
+}
+
+}  // namespace
+
+template <class Job>
+void Figures::for_each_event(const Job& job) {
+  if (scored().rows() * events_.size() < kChunkRows || events_.size() == 1) {
+    for (std::size_t index = 0; index < events_.size(); ++index) job(index);
+  } else {
+    parallel_for(events_.size(), job);
+  }
+}
 
 Figures::Figures(Figures& sibling, std::span<const double> forecasts)
     : record_(sibling.record_), placement_(sibling.placement_), sibling_(&sibling) {
@@ -39,8 +74,9 @@ const MeanScores& Figures::means() {
 }
 
 const std::vector<Corp>& Figures::events() {
-  while (decompositions_.size() < events_.size())
-    decompositions_.push_back(corp(ranked(decompositions_.size())));
+  if (!decompositions_.empty()) return decompositions_;
+  decompositions_.resize(events_.size());
+  for_each_event([&](std::size_t index) { decompositions_[index] = corp(ranked(index)); });
   return decompositions_;
 }
 
@@ -74,15 +110,40 @@ const Calibration& Figures::calibration() {
 
   if (record_.kind.is_amount())
     return calibration_.emplace(Calibration{{amounts().calibration().log_e}});
-  Calibration& worst = calibration_.emplace();
-  std::vector<double> log_e;
-  for (std::size_t index = 0; index < events_.size(); ++index) {
-    const CalibrationEvidence evidence = calibration_evidence(event(index), bundles());
-    if (index == 0 || evidence.log_e > worst.evidence.log_e) worst = {evidence, index};
-    log_e.push_back(evidence.log_e);
+  const Bundles& steps = bundles();
+  std::vector<CalibrationEvidence> each(events_.size());
+  for_each_event(
+      [&](std::size_t index) { each[index] = calibration_evidence(event(index), steps); });
+  return calibration_.emplace(over_events<Calibration>(each, steps.log_penalty()));
+}
+
+const Restarts& Figures::stability() {
+  if (stability_) return *stability_;
+  const Bundles& steps = bundles();
+  std::vector<StabilityEvidence> each(events_.size());
+  for_each_event([&](std::size_t index) { each[index] = stability_evidence(event(index), steps); });
+  return stability_.emplace(over_events<Restarts>(each, steps.log_penalty()));
+}
+
+const Scan& Figures::subgroups(double floor) {
+  if (scan_ && scan_floor_ <= floor) return *scan_;
+  scan_floor_ = floor;
+  std::span<const RowIndex> places =
+      placement_.shuffled.empty() ? placement_.rows : placement_.shuffled;
+  auto kept = rows_where(record_, [&](std::size_t row) { return record_.has_forecast(row); });
+  if (kept) {
+    for (RowIndex& row : *kept) row = places.empty() ? row : places[row];
+    places = *kept;
   }
-  worst.evidence.log_e = log_mean_exp(log_e) - bundles().log_penalty();
-  return worst;
+  OwnedRecord top;
+  std::vector<BinaryRows> scanned;
+  if (record_.kind.classes > kMostClassesScanned) {
+    top = top_labels(scored());
+    scanned.push_back({top.forecasts, top.outcomes});
+  } else {
+    for (std::size_t index = 0; index < events_.size(); ++index) scanned.push_back(event(index));
+  }
+  return scan_.emplace(scan_subgroups(*placement_.subgroups, places, scanned, bundles(), floor));
 }
 
 double Figures::calibration_reach(double enough) {

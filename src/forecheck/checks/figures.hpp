@@ -18,6 +18,8 @@
 #include "forecheck/stats/ranked_rows.hpp"
 #include "forecheck/stats/scored_rows.hpp"
 #include "forecheck/stats/segments.hpp"
+#include "forecheck/stats/stability.hpp"
+#include "forecheck/stats/subgroups/scan.hpp"
 
 namespace forecheck {
 
@@ -27,6 +29,14 @@ struct Calibration {
   CalibrationEvidence evidence;
   std::size_t worst_event = 0;  ///< With more than two classes, the one with the most evidence.
 };
+
+struct Restarts {
+  StabilityEvidence evidence;
+  std::size_t worst_event = 0;
+};
+
+/// With more classes than this, a scan bets on the likeliest class of each row, not on each class.
+inline constexpr std::size_t kMostClassesScanned = 5;
 
 /// A record's figures, each computed when first asked for, so that checks share the work. The
 /// record's storage must outlive it, and an unordered record must have been shuffled.
@@ -62,6 +72,10 @@ class Figures {
                                        double floor = -std::numeric_limits<double>::infinity());
   /// With more than two classes, E is the mean over each class against the rest.
   [[nodiscard]] const Calibration& calibration();
+  /// Likewise, for the bets that start afresh at every step. Not for amounts.
+  [[nodiscard]] const Restarts& stability();
+  /// The placement must have subgroups. It lists those whose net ln E reaches `floor`.
+  [[nodiscard]] const Scan& subgroups(double floor = std::numeric_limits<double>::infinity());
 
   /// The ln E that a gross bias would be expected to bring. It may stop at anything above `enough`.
   [[nodiscard]] double calibration_reach(double enough);
@@ -83,6 +97,10 @@ class Figures {
     std::optional<RankTests> rank_tests;
   };
 
+  /// Calls a job on each event's index, on several threads.
+  template <class Job>
+  void for_each_event(const Job& job);
+
   Record record_;
   Placement placement_;
   Figures* sibling_ = nullptr;
@@ -96,6 +114,9 @@ class Figures {
   std::array<std::optional<Likelihood>, 2> likelihoods_;  ///< Alone, and beside the baseline.
   std::optional<double> cohort_log_e_;
   std::optional<Calibration> calibration_;
+  std::optional<Restarts> stability_;
+  std::optional<Scan> scan_;
+  double scan_floor_ = 0;
   std::optional<Segments> segments_;
 };
 

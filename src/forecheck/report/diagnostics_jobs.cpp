@@ -15,6 +15,10 @@ std::span<const Wording> job_wordings() {
        "⟦--independent⟧ looks wrong{named: for |}{names:raw}: rows that share a time move together "
        "(design effect {effect:.2f}, where independent rows give about 1). These verdicts may be "
        "false; run without it."},
+      {"scan_limited/pairs",
+       "⟦--scan⟧ looked in each column alone, since pairs of them would take too long. To try "
+       "pairs too, name fewer columns."},
+      {"scan_limited/labels", "⟦--scan⟧ tested only the {most} commonest values of {columns:raw}."},
 
       {"replay_unordered", "The rows have no order, so they were played in a random one."},
       {"replay_shared_times",

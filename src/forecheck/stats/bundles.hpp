@@ -40,6 +40,12 @@ class Bundles {
     return {begin, end, index, cautious_ ? 1 / static_cast<double>(lead_ * (end - begin)) : 1};
   }
 
+  /// How many come before a step.
+  [[nodiscard]] std::size_t before(std::size_t step) const noexcept {
+    if (listed_.empty()) return step;
+    return std::ranges::lower_bound(listed_, step, {}, &Bundle::step) - listed_.begin();
+  }
+
   /// False if every weight is 1.
   [[nodiscard]] bool cautious() const noexcept { return cautious_; }
   /// The most steps for which a row was open.

@@ -9,52 +9,15 @@
 namespace forecheck {
 namespace {
 
-constexpr int kLeanings = 32;
-constexpr double kCertain = 1e-12;
-
-OddsRatios ratios_for(double leaning) noexcept {
-  OddsRatios ratios{};
-  ratios.fill(1);
-  for (std::size_t j = 0; j < kCalibrationStakes; ++j) {
-    const double stake = std::ldexp(j % 2 == 0 ? 4 : -4, -static_cast<int>(j / 2));
-    ratios[j] = std::exp(stake);
-    ratios[kCalibrationStakes + j] = std::exp(stake * leaning);
-  }
-  return ratios;
-}
-
-const auto kRatiosByLeaning = [] {
-  std::array<OddsRatios, 2 * kLeanings + 1> table{};
-  for (int i = 0; i <= 2 * kLeanings; ++i) table[i] = ratios_for(i / double{kLeanings} - 1);
-  return table;
-}();
-
-/// The bets on forecasts of 0 and 1. Published forecasts are rounded, so a 0 stands for up to half
-/// the smallest chance that the column does give, and never more than 0.005. It takes only bets
-/// that the event will happen.
+/// The bets against forecasts of 0 and 1.
 class Certainties {
  public:
-  explicit Certainties(const BinaryRows& rows) {
-    double least = 0.01;
-    for (const double p : rows.forecasts) {
-      const double chance = std::min(p, 1 - p);
-      least = std::min(least, chance < kCertain ? 1 : chance);
-    }
-    chance_ = least / 2;
-    for (std::size_t j = 0; j < kCalibrationStakes; j += 2) {
-      thetas_[j / 2] = std::pow(chance_, -std::ldexp(1, -static_cast<int>(j / 2)));
-    }
-    for (std::size_t side = 0; side < 2; ++side) {
-      ratios_[side] = odds_ratios_at(static_cast<double>(side));
-      for (double& theta : ratios_[side])
-        theta = side == 0 ? std::max(theta, 1.0) : std::min(theta, 1.0);
-    }
-  }
-
   using Logs = std::array<double, kCalibrationStakes / 2>;
 
-  [[nodiscard]] OddsBet bet(double p, Outcome outcome) const noexcept {
-    return {&ratios_[p < 0.5 ? 0 : 1], p < 0.5 ? chance_ : 1 - chance_, outcome, odds_bin_of(p)};
+  explicit Certainties(double rounded_zero) : chance_(rounded_zero) {
+    for (std::size_t j = 0; j < thetas_.size() && chance_ > 0; ++j) {
+      thetas_[j] = std::pow(chance_, -std::ldexp(1, -static_cast<int>(j)));
+    }
   }
 
   /// Adds to Z's logarithms, for a bundle of `rows` rows of which some were certain.
@@ -68,7 +31,6 @@ class Certainties {
  private:
   double chance_;
   Logs thetas_{};
-  std::array<OddsRatios, 2> ratios_{};
 };
 
 struct Ledger {
@@ -85,15 +47,14 @@ struct Ledger {
 
 class Bookmaker {
  public:
-  Bookmaker(const BinaryRows& rows, const Certainties* certainties)
-      : rows_(rows), certainties_(certainties) {}
+  explicit Bookmaker(const OddsBets& bets) : bets_(bets), certainties_(bets.rounded_zero()) {}
 
   /// Each row on its own.
   Ledger take_rows(std::size_t begin, std::size_t end) && {
     place(begin, end, &OddsWealth::multiply_each);
-    if (certainties_ != nullptr) {
-      certainties_->add(1, 1, 1, wrong_, ledger_.certain);
-      certainties_->add(1, 0, 1, certain_ - wrong_, ledger_.certain);
+    if (certain_ > 0) {
+      certainties_.add(1, 1, 1, wrong_, ledger_.certain);
+      certainties_.add(1, 0, 1, certain_ - wrong_, ledger_.certain);
     }
     return finish();
   }
@@ -105,7 +66,7 @@ class Bookmaker {
       place(bundle.begin, bundle.end, &OddsWealth::add_to_bundle);
       wealth_.close_bundle(bundle.rows(), bundle.total_weight());
       if (certain_ == 0) continue;
-      certainties_->add(certain_, wrong_, bundle.rows(), bundle.total_weight(), ledger_.certain);
+      certainties_.add(certain_, wrong_, bundle.rows(), bundle.total_weight(), ledger_.certain);
     }
     return finish();
   }
@@ -117,15 +78,11 @@ class Bookmaker {
     while (begin < end) {
       const std::size_t size = std::min(bets.size(), end - begin);
       for (std::size_t i = 0; i < size; ++i, ++begin) {
-        const double p = rows_.forecasts[begin];
-        const Outcome outcome = rows_.outcomes[begin];
-        if (std::min(p, 1 - p) >= kCertain) {
-          bets[i] = {&odds_ratios_at(p), p, outcome, odds_bin_of(p)};
-          continue;
-        }
-        bets[i] = certainties_->bet(p, outcome);
+        bets[i] = bets_[begin];
+        const double p = bets_.rows().forecasts[begin];
+        if (!is_certain(p)) continue;
         certain_ += 1;
-        wrong_ += std::abs(outcome - p) > 0.5 ? 1 : 0;
+        wrong_ += std::abs(bets[i].outcome - p) > 0.5 ? 1 : 0;
       }
       (wealth_.*take)({bets.data(), size});
     }
@@ -136,8 +93,8 @@ class Bookmaker {
     return ledger_;
   }
 
-  BinaryRows rows_;
-  const Certainties* certainties_;
+  const OddsBets& bets_;
+  Certainties certainties_;
   OddsWealth wealth_;
   Ledger ledger_;
   double certain_ = 0;
@@ -148,29 +105,22 @@ bool won_by_raising(std::span<const double> logs) {
   return (std::ranges::max_element(logs) - logs.begin()) % 2 == 0;
 }
 
-}  // namespace
-
-const OddsRatios& odds_ratios_at(double p) noexcept {
-  // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and lround is a slow call.
-  return kRatiosByLeaning[static_cast<int>(2 * kLeanings * p + 0.5)];
+/// Of the bundles from `first` up to `end`.
+Ledger ledger_of(const OddsBets& bets, const Bundles& bundles, std::size_t first, std::size_t end) {
+  if (first == end) return {};
+  if (bundles.cautious()) {
+    return reduce_chunks(end - first, bundles.per_chunk(), [&](std::size_t from, std::size_t to) {
+      return Bookmaker(bets).take_bundles(bundles, first + from, first + to);
+    });
+  }
+  const std::size_t row = bundles[first].begin;
+  return reduce_chunks(bundles[end - 1].end - row, kChunkRows,
+                       [&](std::size_t from, std::size_t to) {
+                         return Bookmaker(bets).take_rows(row + from, row + to);
+                       });
 }
 
-CalibrationEvidence calibration_evidence(const BinaryRows& rows, const Bundles& bundles) {
-  std::optional<Certainties> certainties;
-  if (std::ranges::any_of(rows.forecasts, [](double p) { return std::min(p, 1 - p) < kCertain; })) {
-    certainties.emplace(rows);
-  }
-  const Certainties* const certain = certainties ? &*certainties : nullptr;
-  Ledger ledger =
-      bundles.cautious()
-          ? reduce_chunks(bundles.size(), bundles.per_chunk(),
-                          [&](std::size_t first, std::size_t end) {
-                            return Bookmaker(rows, certain).take_bundles(bundles, first, end);
-                          })
-          : reduce_chunks(rows.size(), kChunkRows, [&](std::size_t begin, std::size_t end) {
-              return Bookmaker(rows, certain).take_rows(begin, end);
-            });
-
+CalibrationEvidence evidence_in(Ledger ledger, const OddsBets& bets, const Bundles& bundles) {
   OddsRatios& all = ledger.logs.back();
   std::array<double, kOddsBins> bins{};
   double product = 0;
@@ -181,7 +131,7 @@ CalibrationEvidence calibration_evidence(const BinaryRows& rows, const Bundles& 
     product += log_mean_exp(std::array{0.0, bins[bin]});
     for (std::size_t j = 0; j < all.size() && !bundles.cautious(); ++j) all[j] += logs[j];
   }
-  const bool bins_depend = bundles.cautious() && bundles.size() < rows.size();
+  const bool bins_depend = bundles.cautious() && bundles.size() < bets.rows().size();
   const auto bias = std::span(all).first(kCalibrationStakes);
   const auto confidence = std::span(all).subspan(kCalibrationStakes, kCalibrationStakes);
   const double third = std::log(5.0 / 16);
@@ -192,8 +142,33 @@ CalibrationEvidence calibration_evidence(const BinaryRows& rows, const Bundles& 
       won_by_raising(bias) ? Miscalibration::kTooLow : Miscalibration::kTooHigh,
       won_by_raising(confidence) ? Miscalibration::kUnderconfident : Miscalibration::kOverconfident,
       Miscalibration::kLocal,
-      certain != nullptr ? Miscalibration::kFalseCertainty : Miscalibration::kLocal};
+      bets.rounded_zero() > 0 ? Miscalibration::kFalseCertainty : Miscalibration::kLocal};
   return {log_sum_exp(terms), kinds[std::ranges::max_element(terms) - terms.begin()]};
+}
+
+}  // namespace
+
+CalibrationEvidence calibration_evidence(const BinaryRows& rows, const Bundles& bundles) {
+  const OddsBets bets(rows);
+  return evidence_in(ledger_of(bets, bundles, 0, bundles.size()), bets, bundles);
+}
+
+std::vector<double> calibration_path(const BinaryRows& rows, const Bundles& bundles,
+                                     std::span<const std::size_t> steps) {
+  const OddsBets bets(rows);
+  std::vector<Ledger> parts(steps.size());
+  parallel_for(parts.size(), [&](std::size_t i) {
+    parts[i] = ledger_of(bets, bundles, i == 0 ? 0 : bundles.before(steps[i - 1]),
+                         bundles.before(steps[i]));
+  });
+  std::vector<double> path;
+  path.reserve(parts.size());
+  Ledger so_far;
+  for (const Ledger& part : parts) {
+    so_far.merge(part);
+    path.push_back(evidence_in(so_far, bets, bundles).log_e);
+  }
+  return path;
 }
 
 }  // namespace forecheck

@@ -4,17 +4,9 @@
 #include <cstddef>
 #include <span>
 
-#include "forecheck/stats/calibration_bets.hpp"
+#include "forecheck/stats/odds_bets.hpp"
 
 namespace forecheck {
-
-/// One row's bets, at every stake.
-struct OddsBet {
-  const OddsRatios* ratios;
-  double forecast;
-  Outcome outcome;
-  std::size_t bin;
-};
 
 /// What every stake has won, in each bin and, for bundles, over all bins. One vector holds several
 /// stakes, and payoffs are multiplied for as long as they can be before a logarithm is taken.

@@ -45,7 +45,7 @@ std::vector<RowIndex> canonical_order(const Record& record) {
   std::vector<hwy::uint128_t> keys(record.rows());
   for (std::size_t row = 0; row < keys.size(); ++row) {
     keys[row] = {.lo = row,
-                 .hi = key_or_last(record.forecast(row)[0]) << 8U | record.outcomes[row]};
+                 .hi = key_or_last(record.forecast(row)[0]) << 16U | record.outcomes[row]};
   }
   vector_sort(std::span(keys));
   std::vector<RowIndex> order(keys.size());
@@ -64,11 +64,19 @@ std::vector<RowIndex> canonical_order(const Record& record) {
 }  // namespace
 
 OwnedRecord shuffled(const Record& record, std::uint64_t seed) {
+  return unordered_copy(record, shuffled_order(record, seed));
+}
+
+std::vector<RowIndex> shuffled_order(const Record& record, std::uint64_t seed) {
   std::vector<RowIndex> order = canonical_order(record);
   RandomStream coins(seed, Purpose::kShuffle);
   for (std::size_t left = order.size(); left > 1; --left) {
     std::swap(order[left - 1], order[coins.below(left)]);
   }
+  return order;
+}
+
+OwnedRecord unordered_copy(const Record& record, std::span<const RowIndex> order) {
   OwnedRecord copy = gather_rows(record, order);
   copy.frame.timing = {.independent = true, .ordered = false};
   return copy;

@@ -30,9 +30,10 @@ std::string errors_sentence(const AuditResult& result) {
         "about {:g}% of the time{}, and up to twice that on a short or skewed record.",
         100 * result.level, judged > 1 ? " (Holm)" : "");
   }
-  const bool single_look = any_findings(result, [&](const Findings& f) {
-    return is_unordered(f) || overlaps_in_full(f) || (f.longest_lead > 1 && judged > 1);
-  });
+  const bool single_look =
+      result.last || any_findings(result, [&](const Findings& f) {
+        return is_unordered(f) || overlaps_in_full(f) || (f.longest_lead > 1 && judged > 1);
+      });
   const char* const looks = single_look ? "for a single look" : "even if you rerun as rows arrive";
   if (judged == 1)
     return fmt::format("A claim that is false would be made at most {:g}% of the time, {}.",
@@ -107,6 +108,12 @@ std::vector<std::string> assumption_sentences(const AuditResult& result) {
   }
   if (std::string sentence = dependence_sentence(result); !sentence.empty())
     sentences.push_back(std::move(sentence));
+  if (any_findings(result, [](const Findings& f) { return f.scan.has_value(); })) {
+    sentences.push_back(fmt::format(
+        "At most {:g}% of the subgroups named should be false (e-BH), for a single look, if the "
+        "scanned columns were known before the outcomes.",
+        100 * result.level));
+  }
   if (!any_findings(result, [](const Findings& f) { return f.has_segments || f.of_amounts; })) {
     sentences.emplace_back(
         "Distance from the true probabilities cannot be certified without repeated trials "

@@ -19,7 +19,7 @@ const std::vector<CheckResult>& checks_of(const ForecasterResult* forecaster) {
 }
 
 std::string check_heading(const CheckResult& check) {
-  return std::string(check.info->name) +
+  return std::string(check.info->label.empty() ? check.info->name : check.info->label) +
          (check.info->guarantee == Guarantee::kApproximate ? "*" : "");
 }
 
@@ -68,13 +68,31 @@ std::vector<Forecasters> sharing_tables(const Forecasters& forecasters) {
   return tables;
 }
 
+/// A quiet check has to be failed by someone, or required.
+bool is_worth_a_line(const CheckInfo* info, const Forecasters& forecasters,
+                     const AuditResult& result) {
+  return !info->is_quiet || std::ranges::count(result.required, info->name) > 0 ||
+         std::ranges::any_of(forecasters, [&](const ForecasterResult* forecaster) {
+           const auto own = std::ranges::find(checks_of(forecaster), info, &CheckResult::info);
+           return own != checks_of(forecaster).end() && own->passed() == false;
+         });
+}
+
 /// A row for each check, which suits a terminal's width.
-Table check_rows(const Forecasters& forecasters, bool alone, std::size_t decoys) {
-  const std::vector<CheckResult>& checks = checks_of(forecasters.front());
+Table check_rows(const Forecasters& forecasters, const AuditResult& result, std::size_t decoys) {
+  const auto lines_of = [&](const ForecasterResult* forecaster) {
+    std::vector<CheckResult> lines = checks_of(forecaster);
+    std::erase_if(lines, [&](const CheckResult& check) {
+      return !is_worth_a_line(check.info, forecasters, result);
+    });
+    return lines;
+  };
+  const bool alone = result.forecasters.size() == 1;
+  const std::vector<CheckResult> checks = lines_of(forecasters.front());
   Table table;
   table.add("check", checks, check_heading);
   for (const ForecasterResult* forecaster : forecasters) {
-    table.add(alone ? "result" : title_of(*forecaster), checks_of(forecaster), result_cell);
+    table.add(alone ? "result" : title_of(*forecaster), lines_of(forecaster), result_cell);
   }
   if (alone) table.add("", checks, figure_words);
   table.add("also passed with no knowledge", checks, [&](const CheckResult& check) -> std::string {
@@ -123,13 +141,17 @@ Table check_tiles(const Forecasters& forecasters, const Names& decoys) {
   return table;
 }
 
-void explain_checks(const ForecasterResult& forecaster, Names& key) {
+void explain_checks(const ForecasterResult& forecaster, const AuditResult& result, Names& key) {
   const auto explain = [&key](std::string line) {
     if (std::ranges::find(key, line) == key.end()) key.push_back(std::move(line));
   };
   for (const CheckResult& check : forecaster.findings->checks) {
     const Verdict& verdict = check.verdict;
-    if (verdict.rough) {
+    if (!is_worth_a_line(check.info, {&forecaster}, result)) continue;
+    if (!check.info->label.empty()) {
+      explain(fmt::format("\"{}\" is the check named {}. {}{}", check.info->label, check.info->name,
+                          verdict.statistic ? "A pass means: " : "", verdict.meaning));
+    } else if (verdict.rough) {
       explain(forecaster.findings->of_amounts
                   ? "n/a: An approximate p-value would mislead, since rows overlap, few misses are "
                     "expected, or outcomes tie with the quantiles."
@@ -168,7 +190,7 @@ void add_checks(const Forecasters& forecasters, const AuditResult& result, Secti
              "is no sign of knowledge.")));
   Spacing spacing = Spacing::kUnder;
   for (const Forecasters& sharing : sharing_tables(forecasters)) {
-    section.add_brief(check_rows(sharing, result.forecasters.size() == 1, decoys.size()),
+    section.add_brief(check_rows(sharing, result, decoys.size()),
                       std::exchange(spacing, Spacing::kInset));
   }
   Names key = {fmt::format(
@@ -176,7 +198,7 @@ void add_checks(const Forecasters& forecasters, const AuditResult& result, Secti
       kind.is_one_event() || kind.is_amount()
           ? ""
           : " Each category is tested against the rest (Bonferroni).")};
-  for (const ForecasterResult* forecaster : forecasters) explain_checks(*forecaster, key);
+  for (const ForecasterResult* forecaster : forecasters) explain_checks(*forecaster, result, key);
   section.add_detail(check_tiles(forecasters, decoys));
   if (kind.is_amount()) section.add(amount_decoys_sentence(forecasters), Spacing::kInset);
   section.add(List{key, true}, Spacing::kInset);

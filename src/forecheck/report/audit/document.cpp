@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 
 #include "forecheck/core/text.hpp"
@@ -12,8 +13,9 @@
 namespace forecheck::report {
 namespace {
 
-/// Beyond this many forecasters, text gives each a line, and the page details only the strongest.
+/// Beyond this many forecasters, text gives each a line, and the page details only some.
 constexpr std::size_t kMostInDetail = 12;
+constexpr std::size_t kMostFaultsListed = 50;
 constexpr std::size_t kMostListed = 200;
 
 bool is_judged(const ForecasterResult& forecaster) { return forecaster.findings.has_value(); }
@@ -22,11 +24,6 @@ Forecasters everyone_in(const ScoreResult& result) {
   Forecasters all;
   for (const ForecasterResult& forecaster : result.forecasters) all.push_back(&forecaster);
   return all;
-}
-
-Forecasters those(Forecasters among, const auto& holds) {
-  std::erase_if(among, [&](const ForecasterResult* one) { return !holds(*one); });
-  return among;
 }
 
 Forecasters first_of(Forecasters some, std::size_t most) {
@@ -44,47 +41,21 @@ Forecasters in_page_order(Forecasters all) {
   return all;
 }
 
-/// For example: "a, b and c". If that is long, it is `otherwise`.
-std::string names_or(const Forecasters& some, const std::string& otherwise) {
-  constexpr std::size_t kLongestList = 50;
-  std::string list = short_name(title_of(*some.front()));
-  for (std::size_t i = 1; i < some.size(); ++i) {
-    list += (i + 1 == some.size() ? " and " : ", ") + short_name(title_of(*some[i]));
-    if (list.size() > kLongestList) return otherwise;
-  }
-  return list;
+double fault_log_e(const ForecasterResult* one) {
+  const Findings& findings = *one->findings;
+  return std::max({findings.claims.miscalibration.log_e,
+                   findings.stability ? findings.stability->evidence.log_e : 0,
+                   findings.scan ? findings.scan->evidence.log_e : 0});
 }
 
-std::string audit_headline(const Forecasters& judged) {
-  const auto who = [&](const Forecasters& some) {
-    return names_or(some, fmt::format("{} of the {} judged", with_commas(some.size()),
-                                      with_commas(judged.size())));
-  };
-  const Forecasters knowing = those(judged, knows);
-  const Forecasters rest = those(judged, [](const auto& f) { return !knows(f); });
-  const Forecasters faulty =
-      those(judged, [](const auto& f) { return f.findings->claims.miscalibration.suffices(); });
-  std::vector<std::string> sentences;
-  if (!knowing.empty()) {
-    sentences.push_back(who(knowing) + (knowing.size() == 1 ? " knows" : " know") + " something.");
-  }
-  if (!rest.empty()) {
-    const std::string many =
-        (knowing.empty() ? "any of the " : "the other ") + with_commas(rest.size()) + " judged";
-    sentences.push_back(fmt::format("Knowledge is not shown for {}.", names_or(rest, many)));
-  }
-  if (!faulty.empty()) {
-    sentences.push_back((judged.size() == 1 ? "It" : who(faulty)) +
-                        (faulty.size() == 1 ? " is" : " are") + " miscalibrated.");
-  }
-  const Forecasters disputed =
-      those(judged, [](const auto& f) { return !dissenting_tests(*f.findings).empty(); });
-  if (!disputed.empty())
-    sentences.push_back(
-        fmt::format("Classical tests reject the calibration of {}.", who(disputed)));
-  if (judged.front()->findings->claims.knowledge.p_value)
-    sentences.emplace_back("One look, approximate.");
-  return join(sentences, "\n");
+/// Up to `room` of the first in `order`, but with the worst `faults` of those at fault among them.
+Forecasters chosen_from(const Forecasters& order, std::size_t room, std::size_t faults) {
+  Forecasters faulty = those(order, has_fault);
+  std::ranges::sort(faulty, {}, [](const auto* one) { return std::pair(-fault_log_e(one), one); });
+  faulty.resize(std::min(faulty.size(), faults));
+  std::set<const ForecasterResult*> chosen(faulty.begin(), faulty.end());
+  for (std::size_t i = 0; i < order.size() && chosen.size() < room; ++i) chosen.insert(order[i]);
+  return those(order, [&](const ForecasterResult& one) { return chosen.contains(&one); });
 }
 
 Card card_of(const ForecasterResult& forecaster, const AuditResult& result) {
@@ -93,8 +64,8 @@ Card card_of(const ForecasterResult& forecaster, const AuditResult& result) {
             page_only("no verdict"),
             knows(forecaster) ? Tone::kGood : Tone::kPlain};
   if (const auto& findings = forecaster.findings) {
-    card.verdict = fmt::format("{}{} ({})", verdict_words(findings->claims), text_only(" "),
-                               evidence_words(findings->claims.knowledge));
+    card.verdict = fmt::format("{}{} ({})", verdict_words(findings->claims, result.overview),
+                               text_only(" "), evidence_words(findings->claims.knowledge));
     card.sentences = finding_sentences(forecaster, result);
   }
   for (const std::string& caveat : score_caveats(forecaster)) card.sentences.push_back(caveat);
@@ -102,16 +73,25 @@ Card card_of(const ForecasterResult& forecaster, const AuditResult& result) {
   return card;
 }
 
-/// One of `detailed` must have findings.
-void add_verdicts(const AuditResult& result, const Forecasters& detailed, Document& document) {
+/// Someone must have findings.
+void add_verdicts(const AuditResult& result, const Forecasters& order, Document& document) {
+  const Forecasters detailed = chosen_from(order, kMostInDetail, kMostInDetail / 2);
   const bool all = detailed.size() == result.forecasters.size();
   const Medium medium = all ? Medium::kBoth : Medium::kPage;
+  document.section("", Medium::kText)
+      .add(adders_sentence(those(order, is_judged), result.overview));
   Section& section = document.section("", medium);
+  const std::size_t faults = those(order, has_fault).size();
+  const std::size_t faults_listed = std::min(faults, kMostFaultsListed);
   if (!all) {
     section.add(fmt::format(
-        "Of all {}, the {} with the most evidence of knowledge are shown in detail. To see others "
-        "so, choose them with ⟦--where⟧ or ⟦--forecast⟧.",
-        with_commas(result.forecasters.size()), detailed.size()));
+        "Of all {}, these are the ones with the most evidence of knowledge{}. {} are shown in "
+        "detail. To see others so, choose them with ⟦--where⟧ or ⟦--forecast⟧.",
+        with_commas(result.forecasters.size()),
+        faults == 0 ? ""
+                    : fmt::format(", and the {} {}with a fault", faults_listed,
+                                  faults_listed < faults ? "worst of those " : ""),
+        detailed.size()));
     const Forecasters everyone = everyone_in(result);
     const Findings& first = *those(everyone, is_judged).front()->findings;
     const Evidence& evidence = first.claims.knowledge;
@@ -126,12 +106,17 @@ void add_verdicts(const AuditResult& result, const Forecasters& detailed, Docume
                              : fmt::format("evidence of {} to 1", needed_text(evidence.log_needed)),
             kMostInDetail));
   }
-  if (detailed.size() > 1) section.add(table_of_verdicts(result, detailed));
+  if (detailed.size() > 1) {
+    const std::size_t sound = detailed.size() - those(detailed, has_fault).size();
+    section.add(
+        table_of_verdicts(result, chosen_from(order, sound + faults_listed, faults_listed)));
+  }
   Cards cards;
   for (const ForecasterResult* one : detailed) cards.push_back(card_of(*one, result));
   section.add(std::move(cards));
 
   const Forecasters judged = those(detailed, is_judged);
+  add_subgroups(judged, result, document);
   if (!judged.front()->findings->claims.knowledge.p_value) add_evidence(judged, document);
   if (result.overview.kind.is_amount()) {
     add_amount_charts(judged, result.overview, document);
@@ -139,6 +124,13 @@ void add_verdicts(const AuditResult& result, const Forecasters& detailed, Docume
     add_reliability(judged, result.overview, document);
   }
   add_checks(judged, result, document.section("", medium));
+}
+
+std::string window_sentence(const AuditResult& result) {
+  const std::string& from = result.overview.first_time_judged;
+  return fmt::format("Judged on the last {}{}; any earlier outcomes are history.",
+                     *result.last == 1 ? "step" : count_of(*result.last, "step"),
+                     from.empty() ? "" : ", from " + short_name(from));
 }
 
 std::string caveats_text(const ScoreResult& result) {
@@ -198,18 +190,18 @@ Document document_of(const ScoreResult& result) {
 Document document_of(const AuditResult& result) {
   Document document{"Audit", overview_sentence(result.overview), "", result.diagnostics,
                     result.overview.checksums};
+  document.unmet = result.unmet;
+  if (result.last) document.subject += either("\n", " ") + window_sentence(result);
   const Forecasters order = in_page_order(everyone_in(result));
   const Forecasters judged = those(order, is_judged);
   if (judged.empty()) {
     document.withhold("No forecaster has a row to judge.");
   } else {
-    document.headline = page_only(audit_headline(judged));
+    document.headline = page_only(audit_headline(judged, result.overview));
     document.subject += either("\n", " ") + assumed_sentence(result);
-    add_verdicts(result, first_of(order, kMostInDetail), document);
+    add_verdicts(result, order, document);
   }
   add_scores(result, order, !judged.empty(), document);
-  // In a terminal these go to standard error.
-  document.list("Requirements that were not met", result.unmet, Medium::kPage);
   if (!judged.empty()) document.list("What the verdicts rest on", assumption_sentences(result));
   document.list("How the input was read", document.notes());
   return document;

@@ -67,6 +67,52 @@ Json check_json(const CheckResult& check) {
           {"passed_without_knowledge", check.passed_without_knowledge}};
 }
 
+Json stability_json(const Findings& findings, std::size_t rows) {
+  const Stability stability = findings.stability.value_or(Stability());
+  const Change change = stability.change.value_or(Change());
+  const bool is_dated = stability.change.has_value();
+  Json json = {
+      {"rejected", stability.evidence.suffices()},
+      {"log_e", stability.evidence.log_e},
+      {"log_e_needed", stability.evidence.log_needed},
+      {"since", when(is_dated, change.time.empty() ? std::to_string(change.step) : change.time)},
+      {"since_step", when(is_dated, change.step)},
+      {"rows", when(is_dated, rows - change.rows_before)},
+      {"expected", when(is_dated, change.expected)},
+      {"observed", when(is_dated, change.observed)}};
+  return findings.stability ? json : blanked(std::move(json));
+}
+
+void add_scan(const ScanFindings& found, const Overview& overview, Json& json) {
+  const bool by_class = overview.kind.classes <= kMostClassesScanned;
+  json["scan"] = {{"rejected", found.evidence.suffices()},
+                  {"tested", found.scan.tested},
+                  {"skipped_pairs", found.scan.skipped_pairs}};
+  json["subgroups"] = each(found.scan.strongest, [&](const Subgroup& one) -> Json {
+    const std::size_t label = overview.kind.is_one_event() ? 1 : one.event;
+    return {{"column", one.column},
+            {"description", one.description},
+            {"event", when(by_class, overview.labels[label])},
+            {"rows", one.rows},
+            {"expected", one.expected},
+            {"observed", one.observed},
+            {"log_e", one.log_e}};
+  });
+}
+
+Json market_json(const Market& market) {
+  const Evidence& better = market.market_better;
+  return {
+      {"better",
+       {{"shown", better.suffices()},
+        {"log_e", better.log_e},
+        {"log_e_needed", better.log_needed}}},
+      {"bets", market.bets},
+      {"flat_profit", market.flat_profit},
+      {"flat_return", when(market.bets > 0, market.flat_profit / static_cast<double>(market.bets))},
+      {"kelly_log_growth", market.kelly_log_growth}};
+}
+
 Json findings_json(const Findings& findings, const Corp& event = {}, double rows = 0) {
   constexpr std::array kTerms = {"bias", "bias", "confidence", "confidence", "local", "confidence"};
   const auto term = static_cast<std::size_t>(findings.calibration.evidence.largest_term);
@@ -84,11 +130,14 @@ Json findings_json(const Findings& findings, const Corp& event = {}, double rows
        {"rivals", each(findings.rivals, [](Rival rival) { return name_of(rival); })}});
   json["calibration"].update({{"largest_term", kTerms.at(term)},
                               {"ece", findings.ece},
+                              {"top_label_ece", findings.top_label_ece},
                               {"vacuous", findings.calibration_is_vacuous},
                               {"expected", event.mean_forecast * rows},
                               {"observed", std::llround(event.base_rate * rows)},
                               {"slope", line ? Json(line->slope) : Json()},
                               {"intercept", line ? Json(line->intercept) : Json()}});
+  json["stable"] = stability_json(findings, static_cast<std::size_t>(rows));
+  json["market"] = findings.market ? market_json(*findings.market) : Json();
   json["distance"] = nullptr;
   if (const std::optional<Distance>& distance = findings.distance) {
     json["distance"] = {{"lower", distance->rms.lower},
@@ -116,6 +165,8 @@ void add_curves(const Curves& curves, const Scores& scores, Json& json) {
                                        {"frequency", block.frequency()},
                                        {"rows", std::llround(block.rows)}});
     }
+    target["band"] = Json::array();
+    if (event >= curves.bands.size()) continue;
     for (const BandPoint& point : curves.bands[event]) {
       target["band"].push_back({{"forecast", point.forecast},
                                 {"lower", point.lower},
@@ -126,8 +177,16 @@ void add_curves(const Curves& curves, const Scores& scores, Json& json) {
   for (const Checkpoint& point : curves.evidence) {
     json["evidence"].push_back({{"rows", point.rows},
                                 {"knowledge_log_e", point.knowledge_log_e},
-                                {"calibration_log_e", point.calibration_log_e}});
+                                {"calibration_log_e", point.calibration_log_e},
+                                {"step", point.step},
+                                {"time", when(!point.time.empty(), point.time)},
+                                {"estimated", point.estimated}});
   }
+  const auto step_of = [&](std::optional<std::size_t> index) {
+    return index ? Json(curves.evidence[*index].step) : Json();
+  };
+  json["knowledge"]["first_crossed"] = step_of(curves.knowledge_crossed);
+  json["calibration"]["first_crossed"] = step_of(curves.calibration_crossed);
 }
 
 Json result_json(const ScoreResult& result, Caller caller) {
@@ -152,6 +211,9 @@ Json audited_json(const ForecasterResult& forecaster, const Overview& overview, 
                                  static_cast<double>(forecaster.rows))
                  : blanked(findings_json({})));
   if (overview.kind.is_amount()) add_amount_findings(forecaster, one);
+  one["scan"] = nullptr;
+  one["subgroups"] = Json::array();
+  if (findings && findings->scan) add_scan(*findings->scan, overview, one);
   one["checks"] = findings ? each(findings->checks, check_json) : Json::array();
   if (with_curves && findings && findings->curves)
     add_curves(*findings->curves, *forecaster.scores, one);
@@ -177,6 +239,7 @@ void stream_json(const AuditResult& result, Caller caller, const TextSink& sink,
   Json json = result_json(result, caller);
   json["level"] = result.level;
   json["seed"] = result.seed;
+  json["last"] = result.last;
   json["verdicts_withheld"] = withheld_in(result.diagnostics, caller);
   json["unmet"] = each(result.unmet, [&](const std::string& s) { return spelled(s, caller); });
   const auto one = [&](std::size_t i) {

@@ -21,8 +21,9 @@ std::string rival_words(Rival rival, const Overview& overview) {
       {"the base rate", "equal chances", "the recent past", "the sequence so far", "",
        "each series' own past", "the season", "the weekday", "the hour", "a jump", "a trend"});
   if (rival == Rival::kBaseRate && overview.kind.is_amount()) return "climatology";
-  return rival == Rival::kBaseline ? name_in_quotes(*overview.baseline)
-                                   : kWords.at(static_cast<std::size_t>(rival));
+  if (rival != Rival::kBaseline) return kWords.at(static_cast<std::size_t>(rival));
+  return overview.baseline_is == BaselineKind::kGiven ? name_in_quotes(*overview.baseline)
+                                                      : crowd_or_market(overview);
 }
 
 /// Why no forecaster, however good, could have been shown to know something.
@@ -64,7 +65,8 @@ std::string shown_words(const Findings& findings, const Overview& overview) {
   if (findings.credit == Credit::kTonedDown) opening = "Once toned down, it beats";
   if (findings.credit >= Credit::kRecalibrated) opening = "Once recalibrated, it beats";
   if (adds)
-    opening = fmt::format("It adds to {}: together they beat", name_in_quotes(*overview.baseline));
+    opening =
+        fmt::format("It adds to {}: together they beat", rival_words(Rival::kBaseline, overview));
   return fmt::format("{} {}{}.", opening, rivals_words(findings.rivals, overview),
                      findings.rivals.size() > 1 ? ", each at its best in hindsight"
                                                 : ", even the best in hindsight");
@@ -201,9 +203,11 @@ std::vector<std::string> knowledge_sentences(const ForecasterResult& forecaster,
     sentences.push_back(fmt::format(
         "Knowledge was tested on {} of its {}: {}.", with_commas(findings.contested_rows),
         count_of(forecaster.rows, "row"),
-        findings.without_baseline > 0
-            ? "the baseline has no forecast for " + with_commas(findings.without_baseline)
-            : "the first are history"));
+        findings.without_baseline > 0 ? (result.overview.baseline_is == BaselineKind::kCrowd
+                                             ? "nobody else had yet forecast "
+                                             : "the baseline has no forecast for ") +
+                                            with_commas(findings.without_baseline)
+                                      : "the first are history"));
   }
   return sentences;
 }

@@ -19,7 +19,27 @@ namespace forecheck::report {
 [[nodiscard]] bool knows(const ForecasterResult& forecaster);
 
 /// The verdict in a few words.
-[[nodiscard]] std::string verdict_words(const Claims& claims);
+[[nodiscard]] std::string verdict_words(const Claims& claims, const Overview& overview);
+
+/// "the crowd" or "the market", if that is the baseline. Otherwise empty.
+[[nodiscard]] std::string crowd_or_market(const Overview& overview);
+
+[[nodiscard]] std::string expected_words(double expected);
+/// For example: "17 events, 0.34 expected". With categories, they are of the class `event`.
+[[nodiscard]] std::string counts_words(std::size_t observed, double expected, std::size_t event,
+                                       const Overview& overview);
+
+[[nodiscard]] bool is_unstable(const Findings& findings);
+[[nodiscard]] bool fails_in_subgroups(const Findings& findings);
+/// Either of those, or it is miscalibrated.
+[[nodiscard]] bool has_fault(const ForecasterResult& forecaster);
+[[nodiscard]] std::string change_time(const Change& change);
+
+// These three are empty if there is nothing to say. The forecaster must have findings.
+[[nodiscard]] std::string stability_sentence(const ForecasterResult& forecaster,
+                                             const Overview& overview);
+[[nodiscard]] std::string scan_sentence(const Findings& findings);
+[[nodiscard]] std::vector<std::string> market_sentences(const ForecasterResult& forecaster);
 
 /// For example: "evidence 368 to 1; 20 needed".
 [[nodiscard]] std::string evidence_words(const Evidence& evidence);
@@ -60,6 +80,18 @@ inline constexpr const char* kFinalChoice =
 [[nodiscard]] std::vector<std::string> assumption_sentences(const AuditResult& result);
 
 using Forecasters = std::vector<const ForecasterResult*>;
+
+[[nodiscard]] Forecasters those(Forecasters among, const auto& holds) {
+  std::erase_if(among, [&](const ForecasterResult* one) { return !holds(*one); });
+  return among;
+}
+
+// In these three, each forecaster must have findings.
+[[nodiscard]] std::string audit_headline(const Forecasters& judged, const Overview& overview);
+/// Who adds to the crowd or the market. Empty for other baselines, and for one forecaster.
+[[nodiscard]] std::string adders_sentence(const Forecasters& judged, const Overview& overview);
+/// The table of failing subgroups, if there are any.
+void add_subgroups(const Forecasters& forecasters, const AuditResult& result, Document& document);
 
 /// Each has a row for each of `shown`. Which columns it has depends on the whole result.
 [[nodiscard]] Table table_of_scores(const ScoreResult& result, const Forecasters& shown);

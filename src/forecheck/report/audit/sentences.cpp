@@ -4,6 +4,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "forecheck/audit/score.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/report/amounts/parts.hpp"
 #include "forecheck/report/audit/parts.hpp"
@@ -43,17 +44,10 @@ std::string calibration_sentence(const ForecasterResult& forecaster, const Overv
   const Findings& findings = *forecaster.findings;
   const Claims& claims = findings.claims;
   const Calibration& calibration = findings.calibration;
-  const std::string of_class =
-      overview.kind.is_one_event()
-          ? ""
-          : " of " + name_in_quotes(overview.labels[calibration.worst_event]);
   const Corp& event = forecaster.scores->events[calibration.worst_event];
   const auto rows = static_cast<double>(forecaster.rows);
-  const double expected = event.mean_forecast * rows;
-  std::string figures = fmt::format(
-      "{}{}, {} expected", count_of(std::llround(event.base_rate * rows), "event"), of_class,
-      expected < 100 ? fmt::format("{:.{}f}", expected, expected < 10 ? 2 : 1)
-                     : with_commas(std::llround(expected)));
+  std::string figures = counts_words(std::llround(event.base_rate * rows),
+                                     event.mean_forecast * rows, calibration.worst_event, overview);
   if (const auto& line = findings.calibration_line)
     figures += fmt::format("; slope {}, intercept {}", decimals(line->slope, 2),
                            decimals(line->intercept, 2));
@@ -66,14 +60,35 @@ std::string calibration_sentence(const ForecasterResult& forecaster, const Overv
     if (!auc || claims.knowledge.suffices() || claims.beats_base_rate.suffices()) return sentence;
     return sentence + fmt::format(" Its AUC is {:.3f}, where 0.5 is chance.", *auc);
   }
-  const char* const lead = findings.calibration_is_vacuous ? "Calibration: too little data to judge"
-                                                           : "No miscalibration found";
+  std::string lead = findings.calibration_is_vacuous ? "Calibration: too little data to judge"
+                                                     : "No miscalibration found";
+  if (has_fault(forecaster) && !findings.calibration_is_vacuous) lead += " over all the rows";
   const Sentences dissent = dissenting_tests(findings);
   if (dissent.empty()) return fmt::format("{}: {}.", lead, figures);
   return fmt::format("{}, but {} reject{} it{}: {}.",
                      findings.calibration_is_vacuous ? lead : "The bets found no miscalibration",
                      join(dissent, ", "), dissent.size() == 1 ? "s" : "",
                      findings.cautious ? " if rows are independent" : "", figures);
+}
+
+/// Empty unless that is the remedy: it is not, for a fault that began at some date.
+std::string recalibration_sentence(const ForecasterResult& forecaster, const Overview& overview) {
+  const Findings& findings = *forecaster.findings;
+  const Scores& scores = *forecaster.scores;
+  if (!findings.claims.miscalibration.suffices() ||
+      (findings.stability && findings.stability->change))
+    return "";
+  std::string how = "fit isotonic regression on held-out rows";
+  const std::optional<CalibrationLine>& line = findings.calibration_line;
+  if (!overview.kind.is_one_event()) {
+    how = "fit a temperature, or isotonic regression, on held-out rows";
+  } else if (line && findings.calibration.evidence.largest_term < Miscalibration::kLocal) {
+    how = fmt::format("use log odds of {} {} {} x its own", decimals(line->intercept, 2),
+                      line->slope < 0 ? "-" : "+", decimals(std::abs(line->slope), 2));
+  }
+  const int places = places_for(*scores["unc"], 3);
+  return fmt::format("Recalibrating could cut its Brier score by up to {} ({:.0f}%): {}.",
+                     decimals(scores["mcb"], places), 100 * *scores["mcb"] / *scores["brier"], how);
 }
 
 std::string brier_sentence(const Scores& scores) {
@@ -98,6 +113,9 @@ void add_independent_view(const Findings& findings, Sentences& sentences) {
     compare(findings.claims.knowledge, plain.knowledge, "it knows something", "");
   compare(findings.claims.miscalibration, plain.miscalibration, "it is miscalibrated",
           "no miscalibration is found");
+  if (findings.scan && findings.scan->if_independent)
+    changes.push_back("it fails where " +
+                      short_name(findings.scan->if_independent->description, 2 * kLongestName));
   if (!changes.empty()) {
     sentences.push_back(if_independent_sentence(changes, findings.design_effect));
   }
@@ -144,6 +162,14 @@ std::string overview_sentence(const Overview& overview) {
                        name_in_quotes(overview.outcome_name), short_name(overview.labels[1]),
                        with_commas(overview.label_counts[1]), page_only("."));
   }
+  constexpr std::size_t kMostClassesListed = 8;
+  if (overview.labels.size() > kMostClassesListed) {
+    const auto most = std::ranges::max_element(overview.label_counts);
+    return fmt::format("{}; {} categories, and the commonest, {}, in {} of them{}", sentence,
+                       with_commas(overview.labels.size()),
+                       name_in_quotes(overview.labels[most - overview.label_counts.begin()]),
+                       with_commas(*most), page_only("."));
+  }
   Sentences counts;
   for (std::size_t k = 0; k < overview.labels.size(); ++k) {
     counts.push_back(short_name(overview.labels[k]) + " in " +
@@ -153,7 +179,7 @@ std::string overview_sentence(const Overview& overview) {
 }
 
 std::string title_of(const ForecasterResult& forecaster) {
-  return short_name(forecaster.name) +
+  return short_name(brief_name(forecaster.name)) +
          (forecaster.group ? " [" + short_name(*forecaster.group) + "]" : "");
 }
 
@@ -161,8 +187,30 @@ bool knows(const ForecasterResult& forecaster) {
   return forecaster.findings && forecaster.findings->claims.knowledge.suffices();
 }
 
-std::string verdict_words(const Claims& claims) {
-  return claims.knowledge.suffices() ? "KNOWS SOMETHING" : "knowledge not shown";
+std::string verdict_words(const Claims& claims, const Overview& overview) {
+  const bool shown = claims.knowledge.suffices();
+  if (overview.baseline_is == BaselineKind::kGiven)
+    return shown ? "KNOWS SOMETHING" : "knowledge not shown";
+  if (!shown) return "not shown to add";
+  return overview.baseline_is == BaselineKind::kCrowd ? "ADDS TO THE CROWD" : "ADDS TO THE MARKET";
+}
+
+std::string crowd_or_market(const Overview& overview) {
+  if (overview.baseline_is == BaselineKind::kGiven) return "";
+  return overview.baseline_is == BaselineKind::kCrowd ? "the crowd" : "the market";
+}
+
+std::string expected_words(double expected) {
+  return expected < 100 ? fmt::format("{:.{}f}", expected, expected < 10 ? 2 : 1)
+                        : with_commas(std::llround(expected));
+}
+
+std::string counts_words(std::size_t observed, double expected, std::size_t event,
+                         const Overview& overview) {
+  return fmt::format(
+      "{}{}, {} expected", count_of(observed, "event"),
+      overview.kind.is_one_event() ? "" : " of " + name_in_quotes(overview.labels[event]),
+      expected_words(expected));
 }
 
 std::string evidence_words(const Evidence& evidence) {
@@ -200,8 +248,16 @@ std::vector<std::string> finding_sentences(const ForecasterResult& forecaster,
                                            const AuditResult& result) {
   const Findings& findings = *forecaster.findings;
   Sentences sentences = knowledge_sentences(forecaster, result);
-  sentences.push_back(findings.of_amounts ? amount_calibration_sentence(forecaster)
-                                          : calibration_sentence(forecaster, result.overview));
+  std::ranges::move(market_sentences(forecaster), std::back_inserter(sentences));
+  if (findings.of_amounts) {
+    sentences.push_back(amount_calibration_sentence(forecaster));
+  } else {
+    sentences.insert(sentences.end(), {stability_sentence(forecaster, result.overview),
+                                       calibration_sentence(forecaster, result.overview),
+                                       recalibration_sentence(forecaster, result.overview),
+                                       scan_sentence(findings)});
+    std::erase(sentences, "");
+  }
   add_independent_view(findings, sentences);
   if (findings.of_amounts) {
     std::ranges::copy(amount_figure_sentences(forecaster, result), std::back_inserter(sentences));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "forecheck/audit/score.hpp"
 #include "forecheck/checks/figure_table.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/report/amounts/parts.hpp"
@@ -50,7 +51,7 @@ int score_places(const FigureInfo& score, const ScoreResult& result, int finest)
 
 Table names_table(const ScoreResult& result, const Forecasters& shown) {
   Table table;
-  table.add("forecaster", shown, [](const auto* f) { return short_name(f->name); });
+  table.add("forecaster", shown, [](const auto* f) { return short_name(brief_name(f->name)); });
   if (anyone(result, [](const auto& f) { return f.group.has_value(); })) {
     table.add("group", shown, [](const auto* f) { return short_name(f->group.value_or("")); });
   }
@@ -78,23 +79,26 @@ void add_figures(const ScoreResult& result, const Forecasters& shown, Prominence
   }
 }
 
-}  // namespace
-
-Table table_of_scores(const ScoreResult& result, const Forecasters& shown) {
-  Table table = names_table(result, shown);
-  add_figures(result, shown, Prominence::kTable, table);
-  return table;
+Cell fault_cell(const ForecasterResult* forecaster) {
+  if (!forecaster->findings) return {"-"};
+  const Findings& findings = *forecaster->findings;
+  if (is_unstable(findings) && findings.stability->change)
+    return {"SINCE " + change_time(*findings.stability->change), Tone::kBad};
+  if (findings.claims.miscalibration.suffices()) return {"FOUND", Tone::kBad};
+  if (is_unstable(findings)) return {"NOT STABLE", Tone::kBad};
+  if (fails_in_subgroups(findings)) return {"IN SUBGROUPS", Tone::kBad};
+  if (!dissenting_tests(findings).empty()) return {"classical only"};
+  return {findings.calibration_is_vacuous ? "too little data" : "none found", Tone::kMuted};
 }
 
-Table table_of_verdicts(const ScoreResult& result, const Forecasters& shown) {
-  Table table = names_table(result, shown);
+void add_knowledge_columns(const ScoreResult& result, const Forecasters& shown, Table& table) {
   const auto claim = [](auto cell) {
     return [cell](const ForecasterResult* f) {
       return f->findings ? Cell(cell(f->findings->claims)) : Cell("-");
     };
   };
-  table.add("verdict", shown, [](const ForecasterResult* f) {
-    return Cell{f->findings ? verdict_words(f->findings->claims) : "no rows",
+  table.add("verdict", shown, [&](const ForecasterResult* f) {
+    return Cell{f->findings ? verdict_words(f->findings->claims, result.overview) : "no rows",
                 knows(*f) ? Tone::kGood : Tone::kMuted};
   });
   const bool is_final = anyone(
@@ -112,12 +116,25 @@ Table table_of_verdicts(const ScoreResult& result, const Forecasters& shown) {
     };
     table.add(result.overview.kind.is_amount() ? "climatology" : "base rate", shown, claim(beaten));
   }
-  table.add("miscalibration", shown, [](const ForecasterResult* f) -> Cell {
-    if (!f->findings) return {"-"};
-    if (f->findings->claims.miscalibration.suffices()) return {"FOUND", Tone::kBad};
-    if (!dissenting_tests(*f->findings).empty()) return {"classical only"};
-    return {f->findings->calibration_is_vacuous ? "too little data" : "none found", Tone::kMuted};
-  });
+}
+
+}  // namespace
+
+Table table_of_scores(const ScoreResult& result, const Forecasters& shown) {
+  Table table = names_table(result, shown);
+  add_figures(result, shown, Prominence::kTable, table);
+  return table;
+}
+
+Table table_of_verdicts(const ScoreResult& result, const Forecasters& shown) {
+  Table table = names_table(result, shown);
+  const std::ptrdiff_t names = std::ssize(table.columns);
+  add_knowledge_columns(result, shown, table);
+  table.add("miscalibration", shown, fault_cell);
+  // Long names go after the verdicts, which they would otherwise push off the screen.
+  constexpr std::size_t kLongestFirst = 24;
+  if (std::ranges::any_of(shown, [](const auto* f) { return title_of(*f).size() > kLongestFirst; }))
+    std::ranges::rotate(table.columns, table.columns.begin() + names);
   add_figures(result, shown, Prominence::kSummary, table);
   return table;
 }
@@ -134,6 +151,10 @@ std::string lone_scores(const ScoreResult& result) {
   }
   if (forecaster.findings->of_amounts) {
     figures.resize(figures.size() - 2);
+  } else if (!result.overview.kind.is_one_event()) {
+    figures += fmt::format("top-label ECE {}, ECE averaged over the categories {}",
+                           decimals(forecaster.findings->top_label_ece, 3),
+                           decimals(forecaster.findings->ece, 3));
   } else {
     figures += "ECE " + decimals(forecaster.findings->ece, 3);
   }

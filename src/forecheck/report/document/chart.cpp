@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "forecheck/core/dates.hpp"
 #include "forecheck/core/text.hpp"
 
 namespace forecheck::report {
@@ -19,22 +20,6 @@ std::string number_words(double value) {
 }
 
 std::string percent_words(double share) { return fmt::format("{:.4g}%", 100 * share + 0.0); }
-
-std::chrono::year_month_day date_of(double days) {
-  return std::chrono::sys_days(std::chrono::days(std::llround(std::floor(days + 1e-9))));
-}
-
-/// With the time of day, unless that is midnight.
-std::string date_words(double days) {
-  constexpr std::int64_t kMinutesADay = 1440;
-  const std::chrono::year_month_day date = date_of(days);
-  const std::string day =
-      fmt::format("{}-{:02}-{:02}", static_cast<int>(date.year()),
-                  static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
-  const std::int64_t minute =
-      std::llround(std::floor((days - std::floor(days + 1e-9)) * kMinutesADay + 1e-3));
-  return minute <= 0 ? day : fmt::format("{} {:02}:{:02}", day, minute / 60, minute % 60);
-}
 
 /// The first days of months, or of years if they are many.
 std::vector<Tick> month_ticks(double first, double last) {

@@ -7,11 +7,13 @@
 #include <utility>
 
 #include "forecheck/stats/knowledge/best_blend.hpp"
+#include "forecheck/stats/knowledge/many_classes.hpp"
 
 namespace forecheck {
 namespace {
 
-/// The experts' probabilities for what happened, made afresh for each pass over the rows.
+/// The experts' probabilities for what happened, made afresh for each pass over the rows. With
+/// many classes the constants share one column, which then holds the outcome.
 class Experts {
  public:
   Experts(const Contested& rows, Blended who)
@@ -20,7 +22,8 @@ class Experts {
         pooled_(&rows.past().pooled(who.recent)),
         own_(who.series ? &rows.past().own(who.recent) : nullptr),
         by_series_(who.series ? rows.by_series() : std::span<const Run>()),
-        families_(rows.record().kind.classes + 1, Rival::kBaseRate) {
+        constants_(rows.record().kind.classes > kManyClasses ? 1 : rows.record().kind.classes),
+        families_(constants_ + 1, Rival::kBaseRate) {
     const std::size_t experts = Memory::experts(who.recent);
     families_.insert(families_.end(), experts - 1, Rival::kPersistence);
     families_.insert(families_.end(), who.series ? experts : 0, Rival::kSeries);
@@ -69,11 +72,14 @@ class Experts {
   [[nodiscard]] bool has_runners() const noexcept { return !rows_->record().frame.runners.empty(); }
 
   double* write_pooled(const Memory& memory, std::size_t outcome, double* x) const noexcept {
-    const std::size_t classes = rows_->record().kind.classes;
-    for (std::size_t k = 0; k < classes; ++k) x[k * kStride] = 0;
-    x[outcome * kStride] = 1;
-    memory.write(outcome, x + classes * kStride, kStride);
-    return x + (classes + Memory::experts(who_.recent)) * kStride;
+    if (constants_ == 1) {
+      x[0] = static_cast<double>(outcome);
+    } else {
+      for (std::size_t k = 0; k < constants_; ++k) x[k * kStride] = 0;
+      x[outcome * kStride] = 1;
+    }
+    memory.write(outcome, x + constants_ * kStride, kStride);
+    return x + (constants_ + Memory::experts(who_.recent)) * kStride;
   }
 
   void write_rest(std::size_t row, const Run& run, Track::Reader& own, double* x) const {
@@ -95,6 +101,7 @@ class Experts {
   const Track* pooled_;
   const Track* own_;
   std::span<const Run> by_series_;
+  std::size_t constants_;
   std::vector<Rival> families_;
 };
 
@@ -107,24 +114,46 @@ Rival heaviest_family(std::span<const Rival> families, std::span<const double> b
       ->first;
 }
 
-void add_blend_by_time(const Experts& experts, std::span<const double> blend,
-                       std::span<double> by_time) {
-  const Tile tile(blend.size());
+/// Calls visit(time, weight, tile) for each row in turn, which is the tile's first.
+template <class Visit>
+void for_each_row(const Experts& experts, const Visit& visit) {
+  const Tile tile(experts.families().size());
   std::optional<std::pair<RowIndex, double>> written;
-  const auto add_written = [&] {
-    if (!written) return;
-    double chance = 0;
-    for (std::size_t j = 0; j < blend.size(); ++j) chance += blend[j] * *tile.x(j);
-    by_time[written->first] += written->second * std::log(chance);
-  };
   for (std::size_t chunk = 0; chunk < experts.chunks(); ++chunk) {
     experts.write(chunk, [&](RowIndex time, double weight) {
-      add_written();
+      if (written) visit(written->first, written->second, tile);
       written = {time, weight};
       return tile.x(0);
     });
   }
-  add_written();
+  if (written) visit(written->first, written->second, tile);
+}
+
+void add_blend_by_time(const Experts& experts, std::span<const double> blend,
+                       std::span<const double> constant, std::span<double> by_time) {
+  for_each_row(experts, [&](RowIndex time, double weight, const Tile& tile) {
+    if (!constant.empty()) *tile.x(0) = constant[static_cast<std::size_t>(*tile.x(0))];
+    double chance = 0;
+    for (std::size_t j = 0; j < blend.size(); ++j) chance += blend[j] * *tile.x(j);
+    by_time[time] += weight * std::log(chance);
+  });
+}
+
+RivalFit fit_of(const Experts& experts, const BlendFit& fit, std::vector<double> constant = {}) {
+  return {heaviest_family(experts.families(), fit.blend), fit.log_likelihood.upper,
+          [experts, best = fit.blend, constant = std::move(constant)](std::span<double> by_time) {
+            add_blend_by_time(experts, best, constant, by_time);
+          }};
+}
+
+StoredExperts stored(const Experts& experts, std::size_t classes) {
+  StoredExperts all{classes, experts.families().size() - 1};
+  for_each_row(experts, [&](RowIndex /*time*/, double weight, const Tile& tile) {
+    all.weights.push_back(weight);
+    all.outcomes.push_back(static_cast<Outcome>(*tile.x(0)));
+    for (std::size_t j = 1; j <= all.experts; ++j) all.chances.push_back(*tile.x(j));
+  });
+  return all;
 }
 
 }  // namespace
@@ -132,6 +161,10 @@ void add_blend_by_time(const Experts& experts, std::span<const double> blend,
 RivalFit fit_blends(const Contested& rows, Blended who,
                     const std::function<bool(Interval)>& close_enough) {
   const Experts experts(rows, who);
+  if (const std::size_t classes = rows.record().kind.classes; classes > kManyClasses) {
+    ManyClassFit best = best_many_class_blend(stored(experts, classes), close_enough);
+    return fit_of(experts, best.fit, std::move(best.constant));
+  }
   const auto on_every = [&](std::size_t stride) {
     return [&, stride](std::span<const double> blend) {
       const std::size_t taken = (experts.chunks() + stride - 1) / stride;
@@ -150,11 +183,7 @@ RivalFit fit_blends(const Contested& rows, Blended who,
     const auto roughly = [](Interval fit) { return fit.upper - fit.lower < 10; };
     blend = best_blend(on_every(stride), blend, roughly).blend;
   }
-  const BlendFit fit = best_blend(on_every(1), blend, close_enough);
-  return {heaviest_family(experts.families(), fit.blend), fit.log_likelihood.upper,
-          [experts, best = fit.blend](std::span<double> by_time) {
-            add_blend_by_time(experts, best, by_time);
-          }};
+  return fit_of(experts, best_blend(on_every(1), blend, close_enough));
 }
 
 }  // namespace forecheck

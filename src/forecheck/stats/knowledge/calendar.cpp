@@ -13,7 +13,8 @@ constexpr double kYear = 365.25;
 
 /// Whether the dates cover `days`, and some are less than `spacing` apart.
 bool spans(const Contested& rows, double days, double spacing) {
-  if (!rows.past().has_dates() || rows.day(rows.times() - 1) - rows.day(0) + 1 < days) return false;
+  if (!rows.past().has_dates() || rows.day(rows.times() - 1) - rows.first_day() + 1 < days)
+    return false;
   for (std::size_t time = 1; time < rows.times(); ++time) {
     if (rows.day(time) - rows.day(time - 1) < spacing) return true;
   }

@@ -113,7 +113,8 @@ struct Chain {
 bool forms_chains(const Contested& rows) {
   const Past& past = rows.past();
   const Record history = past.has_series() ? past.by_series() : past.events();
-  return history.rows() <= 2 * history.steps();
+  constexpr std::size_t kMostClasses = 4096;  // A chain holds a number for each pair of them.
+  return history.rows() <= 2 * history.steps() && history.kind.classes <= kMostClasses;
 }
 
 RivalFit fit_chains(const Contested& rows, double bar) {

@@ -10,6 +10,7 @@ namespace forecheck {
 Contested::Contested(const Record& record, const Placement& placement)
     : record_(record),
       past_(placement.past ? placement.past : std::make_shared<Past>(record, Undated::kDayNumbers)),
+      is_window_(placement.is_window),
       kept_(rows_where(record, [&](std::size_t row) {
         return record.has_forecast(row) &&
                (record.baseline.empty() || !std::isnan(record.baseline[row * record.width()]));

@@ -12,11 +12,16 @@
 
 namespace forecheck {
 
+class Subgroups;
+
 /// Where a record's rows stand among the events of a panel.
 struct Placement {
-  std::shared_ptr<const Past> past = {};  ///< Null: the record is a game, and its own past.
-  std::span<const RowIndex> rows = {};    ///< Each row's event. Empty if the record has them all.
-  std::span<const RowIndex> known = {};   ///< Its known_steps, in the panel's steps.
+  std::shared_ptr<const Past> past = {};    ///< Null: the record is a game, and its own past.
+  std::span<const RowIndex> rows = {};      ///< Each row's event. Empty if the record has them all.
+  std::span<const RowIndex> known = {};     ///< Its known_steps, in the panel's steps.
+  const Subgroups* subgroups = nullptr;     ///< Of the panel's events, if they are to be scanned.
+  std::span<const RowIndex> shuffled = {};  ///< In place of `rows`, for a copy with no past.
+  bool is_window = false;                   ///< The panel's earlier steps are only history.
 };
 
 /// Rows that the rivals cannot tell apart.
@@ -52,6 +57,9 @@ class Contested {
   [[nodiscard]] std::size_t times() const noexcept {
     return ((record_.steps() - 1) >> time_bits_) + 1;
   }
+  [[nodiscard]] std::size_t time_of(std::size_t step) const noexcept { return step >> time_bits_; }
+  /// The date from which a pattern could have been learned.
+  [[nodiscard]] double first_day() const noexcept { return is_window_ ? past_->day(0) : day(0); }
   [[nodiscard]] double day(std::size_t time) const noexcept {
     return past_->day(panel_step(time << time_bits_));
   }
@@ -104,6 +112,7 @@ class Contested {
  private:
   Record record_;
   std::shared_ptr<const Past> past_;
+  bool is_window_;
   OwnedRecord copy_;
   std::optional<std::vector<RowIndex>> kept_;  ///< The original's rows, unless all were kept.
   std::vector<RowIndex> panel_steps_;

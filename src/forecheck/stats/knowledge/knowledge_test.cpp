@@ -5,6 +5,7 @@
 
 #include "forecheck/stats/knowledge/blends.hpp"
 #include "forecheck/stats/knowledge/chains.hpp"
+#include "forecheck/stats/knowledge/many_classes.hpp"
 
 namespace forecheck {
 
@@ -39,8 +40,8 @@ const RivalFit& KnowledgeTest::blends(const Likelihood& likelihood, Rung rung) {
   const Blended all{record.frame.timing.ordered, rows_.past().has_series(),
                     !record.baseline.empty()};
   return fit.emplace(fit_blends(rows_, is_lower ? Blended() : all, [&](Interval bounds) {
-    const double scale =
-        rows_.totals().rows > kLongRecord ? std::abs(likelihood.log_value() - bounds.upper) : 1;
+    const bool is_large = rows_.totals().rows > kLongRecord || record.kind.classes > kManyClasses;
+    const double scale = is_large ? std::abs(likelihood.log_value() - bounds.upper) : 1;
     return bounds.upper - bounds.lower <= kGap * std::max(scale, 1.0);
   }));
 }

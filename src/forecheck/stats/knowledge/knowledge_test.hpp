@@ -31,8 +31,8 @@ class KnowledgeTest {
 
   [[nodiscard]] const Contested& rows() const noexcept { return rows_; }
 
-  /// Errs low, by about 0.01; by up to 1% above 100,000 rows. Once it is known to be below `floor`,
-  /// no more rivals are fitted, and what is returned is only some value below that.
+  /// Errs low, by about 0.01; by up to 1% above 100,000 rows or 40 classes. Once it is known to be
+  /// below `floor`, no more rivals are fitted, and what is returned is only some value below that.
   [[nodiscard]] double log_e(const Likelihood& likelihood, Rung rung,
                              double floor = -std::numeric_limits<double>::infinity());
 

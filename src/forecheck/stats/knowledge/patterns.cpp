@@ -243,6 +243,11 @@ class PatternSearch {
 }  // namespace
 
 RivalFit fit_patterns(const Contested& rows, RivalFit counted, Search& search) {
+  if (rows.record().kind.classes > kMostClassesForCalendar && rows.record().baseline.empty() &&
+      !rows.past().has_series()) {
+    search.clearest = {counted.rival, counted.log_likelihood};
+    return counted;
+  }
   return PatternSearch(rows, std::move(counted), search).strongest();
 }
 

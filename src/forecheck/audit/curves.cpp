@@ -1,0 +1,150 @@
+#include "forecheck/audit/curves.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+#include "forecheck/stats/log_sums.hpp"
+
+namespace forecheck {
+namespace {
+
+constexpr std::size_t kMostClassesCharted = 40;
+
+/// Rising counts of steps, of which the last is all of them.
+std::vector<std::size_t> checkpoint_steps(const Record& record, std::size_t entries) {
+  constexpr std::size_t kShort = 400;
+  constexpr std::size_t kEvenlySpaced = 300;
+  constexpr std::size_t kMostEntries = 200;
+  const std::size_t all = record.steps();
+  if (!record.frame.timing.ordered) return {all};
+  std::size_t even = all <= kShort ? all : kEvenlySpaced;
+  if (entries > kMostEntries || record.width() > kMostClassesCharted) even = 1;
+  std::vector<std::size_t> steps;
+  for (std::size_t count = 1; count < all; count *= 2) steps.push_back(count);
+  for (std::size_t i = 1; i <= even; ++i) steps.push_back(all * i / even);
+  std::ranges::sort(steps);
+  steps.erase(std::ranges::unique(steps).begin(), steps.end());
+  return steps;
+}
+
+/// The rivals are fitted afresh at the powers of 2, and at every so many of the other checkpoints:
+/// as many as a whole audit can afford in about half a second.
+std::size_t refit_spacing(const Record& record, std::span<const std::size_t> steps,
+                          std::size_t entries) {
+  constexpr double kRowsAffordable = 1e6;
+  constexpr double kRowsToStart = 1000;
+  const double dearness = record.kind.is_amount() ? 5 : static_cast<double>(record.width());
+  double rows = 0;
+  for (const std::size_t count : steps)
+    rows += kRowsToStart + static_cast<double>(record.step_begin(count));
+  return static_cast<std::size_t>(
+      std::ceil(rows * dearness * static_cast<double>(entries) / kRowsAffordable));
+}
+
+Checkpoint checkpoint_of(Figures& figures) {
+  return {figures.scored().rows(), figures.knowledge_log_e(Rung::kHeadline),
+          figures.calibration().evidence.log_e};
+}
+
+/// At each checkpoint, what the forecaster had gained on the rival who is strongest at the end.
+std::vector<double> running_gains(Figures& figures, const std::vector<Checkpoint>& points) {
+  KnowledgeTest& test = figures.knowledge_test();
+  const Contested& contested = test.rows();
+  std::vector<double> gains = test.gains(figures.likelihood(), Rung::kHeadline);
+  gains.insert(gains.begin(), contested.times() - gains.size(), 0);
+  std::partial_sum(gains.begin(), gains.end(), gains.begin());
+  const std::span<const RowIndex> places = figures.placement().rows;
+  std::vector<double> running;
+  std::size_t steps = 0;
+  for (const Checkpoint& point : points) {
+    const std::size_t last =
+        contested.past().events().step_of(places.empty() ? point.rows - 1 : places[point.rows - 1]);
+    while (steps < contested.record().steps() && contested.panel_step(steps) <= last) ++steps;
+    running.push_back(steps == 0 ? 0 : gains[contested.time_of(steps - 1)]);
+  }
+  return running;
+}
+
+/// Between two refits, the evidence follows those gains, tilted so as to meet both.
+void estimate_knowledge(Figures& figures, std::vector<Checkpoint>& points) {
+  const std::vector<double> gains = running_gains(figures, points);
+  const auto gap = [&](std::size_t i) { return points[i].knowledge_log_e - gains[i]; };
+  for (std::size_t from = 0, to = 1; to < points.size(); ++to) {
+    if (points[to].estimated) continue;
+    for (std::size_t i = from + 1; i < to; ++i) {
+      const double share = static_cast<double>(points[i].rows - points[from].rows) /
+                           static_cast<double>(points[to].rows - points[from].rows);
+      points[i].knowledge_log_e = gains[i] + std::lerp(gap(from), gap(to), share);
+    }
+    from = to;
+  }
+}
+
+void trace_calibration(Figures& figures, std::span<const std::size_t> steps,
+                       std::vector<Checkpoint>& points) {
+  std::vector<std::vector<double>> by_point(points.size());
+  for (std::size_t event = 0; event < figures.record().width(); ++event) {
+    const std::vector<double> path =
+        calibration_path(figures.event(event), figures.bundles(), steps);
+    for (std::size_t i = 0; i < path.size(); ++i) by_point[i].push_back(path[i]);
+  }
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (points[i].estimated)
+      points[i].calibration_log_e = log_mean_exp(by_point[i]) - figures.bundles().log_penalty();
+  }
+}
+
+std::vector<Checkpoint> checkpoints_of(Figures& figures, std::size_t entries) {
+  const Record& record = figures.record();
+  const std::vector<std::size_t> steps = checkpoint_steps(record, entries);
+  const std::size_t spacing = refit_spacing(record, steps, entries);
+  std::vector<Checkpoint> points(steps.size());
+  points.back() = checkpoint_of(figures);
+  for (std::size_t i = 0; i + 1 < steps.size(); ++i) {
+    if (std::has_single_bit(steps[i]) || (i + 1) % spacing == 0) {
+      Figures so_far(record.first_steps(steps[i]), figures.placement());
+      points[i] = checkpoint_of(so_far);
+    } else {
+      points[i].rows = record.step_begin(steps[i]);
+      points[i].estimated = true;
+    }
+  }
+  if (std::ranges::none_of(points, &Checkpoint::estimated)) return points;
+  if (record.kind.is_amount() || record.frame.timing.cohorts ||
+      figures.knowledge_test().rows().totals().rows == 0) {
+    std::erase_if(points, [](const Checkpoint& point) { return point.estimated; });
+    return points;
+  }
+  estimate_knowledge(figures, points);
+  trace_calibration(figures, steps, points);
+  return points;
+}
+
+}  // namespace
+
+Curves curves_of(Figures& figures, std::uint64_t seed, std::size_t entries) {
+  Curves curves;
+  const Record& record = figures.record();
+  const std::size_t events =
+      record.kind.is_amount() ? 0 : std::min(record.width(), kMostClassesCharted);
+  for (std::size_t event = 0; event < events; ++event)
+    curves.bands.push_back(consistency_band(figures.ranked(event), seed));
+  curves.evidence = checkpoints_of(figures, entries);
+  return curves;
+}
+
+void mark_crossings(const Claims& claims, Curves& curves) {
+  const auto first_at = [&](const Evidence& claim,
+                            double Checkpoint::* log_e) -> std::optional<std::size_t> {
+    for (std::size_t i = 0; i < curves.evidence.size() && !claim.p_value; ++i) {
+      if (curves.evidence[i].*log_e >= claim.log_needed) return i;
+    }
+    return std::nullopt;
+  };
+  curves.knowledge_crossed = first_at(claims.knowledge, &Checkpoint::knowledge_log_e);
+  curves.calibration_crossed = first_at(claims.miscalibration, &Checkpoint::calibration_log_e);
+}
+
+}  // namespace forecheck

@@ -1,0 +1,101 @@
+#include "forecheck/audit/monitoring.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "forecheck/checks/calibration.hpp"
+#include "forecheck/core/text.hpp"
+#include "forecheck/stats/multiplicity.hpp"
+#include "forecheck/stats/subgroups/cuts.hpp"
+
+namespace forecheck {
+
+Stability stability_of(Figures& figures, double level) {
+  const auto [evidence, event] = figures.stability();
+  Stability stability{{evidence.log_e}};
+  if (evidence.log_e < -std::log(level)) return stability;
+  const BinaryRows& rows = figures.event(event);
+  const auto steps = steps_before_change(rows, figures.bundles(), evidence.lean);
+  if (!steps) return stability;
+  Figures earlier(figures.scored().first_steps(*steps));
+  if (earlier.stability().evidence.log_e >= -std::log(level)) return stability;
+  const BinaryRows since = rows.slice(earlier.record().rows(), rows.size());
+  stability.change = {
+      .rows_before = earlier.record().rows(),
+      .event = event,
+      .expected = std::accumulate(since.forecasts.begin(), since.forecasts.end(), 0.0),
+      .observed = std::accumulate(since.outcomes.begin(), since.outcomes.end(), std::size_t{0})};
+  return stability;
+}
+
+ScanFindings scan_findings(Figures& figures, double level) {
+  const Scan& scan = figures.subgroups(-std::log(level * kMostSubgroupsNamed));
+  ScanFindings found{{scan.log_e},
+                     scan,
+                     reach_of_bets(figures, Claim::kFailingSubgroup, kAmpleLogE - std::log(level))};
+  Record record = figures.record();
+  if (!figures.bundles().cautious() || record.frame.timing.lead > 1 ||
+      record.frame.timing.cohorts || scan.log_e >= kAmpleLogE)
+    return found;
+  record.frame.timing.independent = true;
+  Figures plain(record, figures.placement());
+  const std::vector<Subgroup>& strongest = plain.subgroups(-std::log(level)).strongest;
+  if (!strongest.empty()) found.if_independent = strongest.front();
+  return found;
+}
+
+void decide_stability(std::span<Findings* const> judged, double level) {
+  std::vector<Evidence*> family;
+  for (Findings* findings : judged) {
+    if (findings->stability) family.push_back(&findings->stability->evidence);
+  }
+  set_thresholds(family, level);
+  for (Findings* findings : judged) {
+    auto& stability = findings->stability;
+    if (stability && !stability->evidence.suffices()) stability->change.reset();
+  }
+}
+
+void decide_subgroups(std::span<Findings* const> judged, double level) {
+  std::vector<ScanFindings*> scans;
+  std::vector<double> log_e;
+  for (Findings* findings : judged) {
+    if (!findings->scan) continue;
+    for (const Subgroup& one : scans.emplace_back(&*findings->scan)->scan.strongest)
+      log_e.push_back(one.net_log_e);
+  }
+  if (scans.empty()) return;
+  // Each scan's prior has paid for its own subgroups, so the claims count as one for each scan.
+  const auto claims = static_cast<double>(scans.size());
+  const auto listed = static_cast<double>(std::max<std::size_t>(log_e.size(), 1));
+  const double needed = e_bh_threshold(log_e, level * listed / claims);
+  for (ScanFindings* found : scans) {
+    std::vector<Subgroup>& named = found->scan.strongest;
+    std::erase_if(named, [&](const Subgroup& one) { return one.net_log_e < needed; });
+    found->evidence.log_needed = needed;
+    if (found->if_independent &&
+        (!named.empty() || found->if_independent->net_log_e < std::log(claims / level)))
+      found->if_independent.reset();
+  }
+}
+
+void note_limits_of_scans(AuditResult& result) {
+  bool skipped_pairs = false;
+  std::set<std::string> crowded;
+  for (const ForecasterResult& forecaster : result.forecasters) {
+    if (!forecaster.findings || !forecaster.findings->scan) continue;
+    const Scan& scan = forecaster.findings->scan->scan;
+    skipped_pairs = skipped_pairs || scan.skipped_pairs;
+    crowded.insert(scan.crowded_columns.begin(), scan.crowded_columns.end());
+  }
+  if (skipped_pairs) result.diagnostics.push_back({Severity::kNote, "scan_limited/pairs"});
+  if (crowded.empty()) return;
+  result.diagnostics.push_back({Severity::kNote,
+                                "scan_limited/labels",
+                                {{"most", std::uint64_t{kMostLabelsScanned}},
+                                 {"columns", quoted_list({crowded.begin(), crowded.end()})}}});
+}
+
+}  // namespace forecheck

@@ -1,0 +1,108 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "forecheck/core/text.hpp"
+#include "forecheck/report/audit/parts.hpp"
+#include "forecheck/report/numbers.hpp"
+
+// Since when, and where, a forecaster fails.
+namespace forecheck::report {
+namespace {
+
+/// Empty where the record has one event.
+std::string scanned_event(const Subgroup& subgroup, const Overview& overview) {
+  if (overview.kind.is_one_event()) return "";
+  return overview.kind.classes > kMostClassesScanned ? "the top label is right"
+                                                     : short_name(overview.labels[subgroup.event]);
+}
+
+}  // namespace
+
+bool is_unstable(const Findings& findings) {
+  return findings.stability && findings.stability->evidence.suffices();
+}
+
+bool fails_in_subgroups(const Findings& findings) {
+  return findings.scan && findings.scan->evidence.suffices();
+}
+
+bool has_fault(const ForecasterResult& forecaster) {
+  const std::optional<Findings>& findings = forecaster.findings;
+  return findings && (findings->claims.miscalibration.suffices() || is_unstable(*findings) ||
+                      fails_in_subgroups(*findings));
+}
+
+std::string change_time(const Change& change) {
+  return change.time.empty() ? "step " + with_commas(change.step) : short_name(change.time);
+}
+
+std::string stability_sentence(const ForecasterResult& forecaster, const Overview& overview) {
+  const Findings& findings = *forecaster.findings;
+  if (!is_unstable(findings)) return "";
+  const auto& [evidence, change] = *findings.stability;
+  if (change) {
+    return fmt::format(
+        "NOT STABLE ({}): it has been off since about {}. The earlier rows pass; the {} since then "
+        "have {}.",
+        evidence_words(evidence), change_time(*change),
+        with_commas(forecaster.rows - change->rows_before),
+        counts_words(change->observed, change->expected, change->event, overview));
+  }
+  if (findings.claims.miscalibration.suffices()) return "";
+  return fmt::format(
+      "NOT STABLE ({}): bets that start part of the way through the record win, though no one date "
+      "stands out.",
+      evidence_words(evidence));
+}
+
+std::string scan_sentence(const Findings& findings) {
+  if (!findings.scan) return "";
+  const ScanFindings& found = *findings.scan;
+  const std::string tested = with_commas(found.scan.tested);
+  if (const std::vector<Subgroup>& named = found.scan.strongest; !named.empty()) {
+    return fmt::format("FAILS IN {} of the {} scanned, most clearly where {}.",
+                       count_of(named.size(), "subgroup"), tested,
+                       short_name(named.front().description, 2 * kLongestName));
+  }
+  if (found.reach < found.evidence.log_needed)
+    return fmt::format("Subgroups: too little data to judge the {} scanned.", tested);
+  return fmt::format("No failing subgroup found among the {} scanned.", tested);
+}
+
+void add_subgroups(const Forecasters& forecasters, const AuditResult& result, Document& document) {
+  constexpr std::size_t kMostOfEach = 10;
+  using Row = std::pair<const ForecasterResult*, const Subgroup*>;
+  std::vector<Row> rows;
+  std::size_t all = 0;
+  for (const ForecasterResult& forecaster : result.forecasters) {
+    if (forecaster.findings && forecaster.findings->scan)
+      all += forecaster.findings->scan->scan.strongest.size();
+  }
+  for (const ForecasterResult* forecaster : forecasters) {
+    if (!forecaster->findings->scan) continue;
+    const std::vector<Subgroup>& named = forecaster->findings->scan->scan.strongest;
+    for (std::size_t i = 0; i < std::min(named.size(), kMostOfEach); ++i)
+      rows.emplace_back(forecaster, &named[i]);
+  }
+  if (rows.empty()) return;
+  Table table;
+  table.add("subgroup", rows,
+            [](Row row) { return short_name(row.second->description, 2 * kLongestName); });
+  if (!result.overview.kind.is_one_event())
+    table.add("event", rows, [&](Row row) { return scanned_event(*row.second, result.overview); });
+  table.add("rows", rows, [](Row row) { return with_commas(row.second->rows); }, Align::kRight);
+  table.add(
+      "expected", rows, [](Row row) { return expected_words(row.second->expected); },
+      Align::kRight);
+  table.add("seen", rows, [](Row row) { return with_commas(row.second->observed); }, Align::kRight);
+  table.add(
+      "evidence", rows, [](Row row) { return odds_words(row.second->log_e); }, Align::kRightOnPage);
+  if (result.forecasters.size() > 1)
+    table.add("forecaster", rows, [](Row row) { return title_of(*row.first); });
+  Section& section = document.section("Where does it fail?").add(std::move(table), Spacing::kUnder);
+  if (rows.size() < all) section.add(left_out(rows.size(), all, "subgroups"), Spacing::kUnder);
+}
+
+}  // namespace forecheck::report

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "forecheck/stats/bundles.hpp"
+#include "forecheck/stats/scored_rows.hpp"
+#include "forecheck/stats/subgroups/subgroups.hpp"
+
+namespace forecheck {
+
+/// ln E for each subgroup of each grid: the mean, over the stakes, of the product of the bets on
+/// bias. As for the calibration test's bins, a bundle pays the mean over all its rows, and those
+/// outside the subgroup pay 1. `events` has each row's event, or is empty if they are the same.
+[[nodiscard]] std::vector<std::vector<double>> subgroup_log_e(std::span<const Grid> grids,
+                                                              std::span<const RowIndex> events,
+                                                              const BinaryRows& rows,
+                                                              const Bundles& bundles);
+
+/// What one grid of pairs costs that function, in rows that stand alone.
+[[nodiscard]] double work_of_a_pair(const Bundles& bundles);
+
+}  // namespace forecheck
