@@ -159,6 +159,11 @@ std::vector<AmountStory> all_stories() {
       story("trend", [](P y, double u) { return 1e6 + 0.3 * day_of(y) + probit(u); }),
       story("growth", [](P y, double u) { return poisson(2 * std::exp(day_of(y) / 80), u); }),
       story("jump", [](P y, double u) { return (y.size() > 50 ? 6 : 0) + probit(u); }),
+      story("uneven_weekend",
+            [](P y, double u) {
+              const double level = std::array{0, 0, 0, 0, 0, 3, 5}.at(y.size() % 7);
+              return level + (1 + level / 3) * probit(u);
+            }),
       story("weekday",
             [=](P y, double u) { return weekday(y) + (1 + weekday(y) / 3) * probit(u); }),
       story(

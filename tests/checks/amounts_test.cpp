@@ -130,7 +130,8 @@ TEST(AmountChecks, StretchingTheBaselineIsNoKnowledge) {
 TEST(AmountChecks, ALongRecordIsJudgedAlike) {
   RandomStream coins(kSeed, Purpose::kSource);
   for (const AmountStory& story : ignorant_stories()) {
-    if (story.name != "weekday" && story.name != "skewed_shocks") continue;
+    if (story.name != "weekday" && story.name != "uneven_weekend" && story.name != "skewed_shocks")
+      continue;
     AmountRecord record = story.tell(coins, 15'000);
     EXPECT_LT(Figures(record.view()).knowledge_log_e(Rung::kHeadline, kLogNeeded),
               -std::log(kFailureProbability))

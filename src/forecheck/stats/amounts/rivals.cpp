@@ -80,7 +80,8 @@ class Search {
   Candidate extend(const Designs& designs, Candidate candidate) {
     CellDesign design = designs.basic(candidate.unit);
     if (!std::isfinite(candidate.fit.log_likelihood)) return candidate;
-    try_noises(design, candidate);
+    try_heavier_tails(design, candidate);
+    const std::size_t features = design.x.size() + design.w.size();
     for (std::size_t index = 0; index < Designs::kExtensions && !is_done(); ++index) {
       const std::optional<Extension> more = designs.extension(index, design, candidate.fit);
       if (!more) continue;
@@ -104,8 +105,9 @@ class Search {
       candidate.fit = std::move(fit);
       if (more->rival != Rival::kPersistence) candidate.rival = more->rival;
     }
+    if (design.x.size() + design.w.size() > features) try_lighter_tails(design, candidate);
     candidate.fit.log_likelihood = offer(design, candidate);
-    if (!is_done()) try_own_shape(design, candidate);
+    if (!is_done()) candidate.fit.log_likelihood = with_own_shape(design, candidate);
     return candidate;
   }
 
@@ -144,14 +146,26 @@ class Search {
     return gain > (parameters / 2 + 3 * std::sqrt(parameters / 2)) * crowding * luck_;
   }
 
-  static void try_noises(const CellDesign& design, Candidate& candidate) {
+  static void try_heavier_tails(const CellDesign& design, Candidate& candidate) {
     if (candidate.fit.noise != Noise::kLogistic) return;
     CellFit fit = best_fit(design, with_noise(candidate.fit, Noise::kStudent2));
     if (fit.log_likelihood > candidate.fit.log_likelihood) candidate.fit = std::move(fit);
   }
 
+  /// Errors that mix several spreads look heavy-tailed, until an extension tells those apart.
+  static void try_lighter_tails(const CellDesign& design, Candidate& candidate) {
+    for (const Noise noise : {Noise::kLogistic, Noise::kNormal}) {
+      if (candidate.fit.noise <= noise) continue;
+      CellFit fit = best_fit(design, with_noise(candidate.fit, noise));
+      if (fit.log_likelihood <= candidate.fit.log_likelihood) return;
+      candidate.fit = std::move(fit);
+    }
+  }
+
   /// Puts the distribution of its own errors in place of its noise, in turn with fitting again.
-  void try_own_shape(const CellDesign& design, Candidate& candidate) {
+  /// Returns the best log-likelihood, with that or without.
+  double with_own_shape(const CellDesign& design, const Candidate& candidate) {
+    double best = candidate.fit.log_likelihood;
     constexpr int kRounds = 3;
     const auto rows = static_cast<double>(design.rows());
     Candidate shaped = candidate;
@@ -160,15 +174,16 @@ class Search {
       std::vector<double> errors(design.rows());
       for (std::size_t i = 0; i < errors.size(); ++i)
         errors[i] = shaped.fit.standardised(design, i, design.values[i]);
-      if (!std::ranges::all_of(errors, [](double error) { return std::isfinite(error); })) return;
-      if (round == 0 && !departs_from_normal(errors)) return;
+      if (!std::ranges::all_of(errors, [](double error) { return std::isfinite(error); })) break;
+      if (round == 0 && !departs_from_normal(errors)) break;
       shaped.fit.shape = std::make_shared<NormalScores>(
           Support(errors), static_cast<std::size_t>(2 * std::cbrt(rows)));
       shaped.fit = best_fit(design, shaped.fit);
       // Cells are so few that only some of the knots tell.
       if (!is_beyond_chance(shaped.fit.log_likelihood - candidate.fit.log_likelihood, 2)) continue;
-      offer(design, shaped);
+      best = std::max(best, offer(design, shaped));
     }
+    return best;
   }
 
   /// Two regressions: for whether the outcome is on the mass and, on the other rows, for the rest.
