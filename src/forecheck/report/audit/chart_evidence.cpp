@@ -17,11 +17,14 @@ struct ChartedClaim {
   const char* title;
   Evidence Claims::* final;
   double Checkpoint::* so_far;
+  std::optional<std::size_t> Curves::* crossed;
 };
 
 constexpr std::array<ChartedClaim, 2> kClaims = {
-    {{"Evidence of knowledge", &Claims::knowledge, &Checkpoint::knowledge_log_e},
-     {"Evidence of miscalibration", &Claims::miscalibration, &Checkpoint::calibration_log_e}}};
+    {{"Evidence of knowledge", &Claims::knowledge, &Checkpoint::knowledge_log_e,
+      &Curves::knowledge_crossed},
+     {"Evidence of miscalibration", &Claims::miscalibration, &Checkpoint::calibration_log_e,
+      &Curves::calibration_crossed}}};
 
 /// Like a log scale near the threshold, but with room for odds of 10^100000 too.
 double evidence_position(double log_e) { return std::asinh(log_e / std::numbers::ln10); }
@@ -70,27 +73,60 @@ std::string evidence_title(Members members, const ChartedClaim& claim) {
   return fmt::format("{} ({} to 1 needed)", claim.title, needed_text(log_needed(members, claim)));
 }
 
+const std::vector<Checkpoint>& checkpoints_of(const ForecasterResult* member) {
+  return member->findings->curves->evidence;
+}
+
+std::string moment_words(const Checkpoint& point) {
+  const std::string row = "row " + with_commas(point.rows);
+  return point.time.empty() ? "at " + row : fmt::format("on {} ({})", short_name(point.time), row);
+}
+
 Chart evidence_over_time(Members members, const ChartedClaim& claim) {
+  const bool has_dates = std::ranges::all_of(
+      members, [](const auto* member) { return checkpoints_of(member).front().day.has_value(); });
+  const auto place = [&](const Checkpoint& point) -> Point {
+    return {has_dates ? *point.day : static_cast<double>(point.rows),
+            evidence_position(point.*claim.so_far)};
+  };
   Chart chart{evidence_title(members, claim), {}, {}};
-  std::size_t fewest_rows = SIZE_MAX;
-  std::size_t most_rows = 2;
+  Trace crossings{"first reached the threshold", Mark::kDots, Ink::kBlack};
+  Interval span = {HUGE_VAL, -HUGE_VAL};
   for (const ForecasterResult* member : members) {
+    const std::vector<Checkpoint>& points = checkpoints_of(member);
     Trace trace{title_of(*member), Mark::kMarkedLine, static_cast<Ink>(chart.traces.size())};
-    for (const Checkpoint& point : member->findings->curves->evidence) {
-      const double log_e = point.*claim.so_far;
-      trace.points.push_back(
-          {std::log10(static_cast<double>(point.rows)), evidence_position(log_e)});
-    }
-    most_rows = std::max(most_rows, member->rows);
-    fewest_rows = std::min(fewest_rows, member->findings->curves->evidence.front().rows);
+    for (const Checkpoint& point : points) trace.points.push_back(place(point));
+    span = {std::min(span.lower, trace.points.front().x),
+            std::max(span.upper, trace.points.back().x)};
     chart.traces.push_back(std::move(trace));
+    if (const std::optional<std::size_t> first = *member->findings->curves.*claim.crossed) {
+      crossings.points.emplace_back(place(points[*first])).label =
+          fmt::format("{}, row {}", title_of(*member), with_commas(points[*first].rows));
+    }
   }
+  if (!crossings.points.empty()) chart.traces.push_back(std::move(crossings));
   const double threshold = evidence_position(log_needed(members, claim));
-  chart.x = log_axis("Rows so far", std::max(1.0, static_cast<double>(fewest_rows)),
-                     static_cast<double>(most_rows));
+  chart.x = has_dates ? date_axis(span.lower, span.upper) : Axis{"Rows so far", 0, span.upper};
   chart.y = evidence_axis(chart, &Point::y, threshold);
   chart.add_horizontal_guide("evidence needed", threshold);
   return chart;
+}
+
+/// Empty if nobody reached the threshold.
+std::string crossings_sentence(Members members, const ChartedClaim& claim) {
+  std::vector<std::string> each;
+  for (const ForecasterResult* member : members) {
+    const std::optional<std::size_t> first = *member->findings->curves.*claim.crossed;
+    if (!first) continue;
+    const std::span<const Checkpoint> since = std::span(checkpoints_of(member)).subspan(*first);
+    const bool fell_back = std::ranges::any_of(since, [&](const Checkpoint& point) {
+      return point.*claim.so_far < log_needed(members, claim);
+    });
+    each.push_back(fmt::format("{} {}{}", title_of(*member), moment_words(since.front()),
+                               fell_back ? ", though it fell back later" : ""));
+  }
+  if (each.empty()) return "";
+  return fmt::format("{} first reached the threshold for {}.", claim.title, join(each, "; "));
 }
 
 Chart final_evidence(Members members, const ChartedClaim& claim) {
@@ -133,6 +169,15 @@ void add_evidence(const Forecasters& forecasters, Document& document) {
               "line ends on or above the dashed one." +
                   scale,
         {evidence_over_time(members, kClaims[0]), evidence_over_time(members, kClaims[1])}});
+    for (const ChartedClaim& claim : kClaims) section.add(crossings_sentence(members, claim));
+  }
+  if (std::ranges::any_of(forecasters, [](const ForecasterResult* one) {
+        return std::ranges::any_of(checkpoints_of(one), &Checkpoint::estimated);
+      })) {
+    section.add(
+        Paragraph{"The rivals were fitted afresh at only some of these points. Between "
+                  "those, the evidence of knowledge is an estimate.",
+                  Tone::kMuted});
   }
 }
 
