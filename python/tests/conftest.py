@@ -1,4 +1,4 @@
-"""Every record in these tests is simulated. scripts/test -R Python runs them."""
+"""Records are simulated, unless they are from REAL. scripts/test -R Python runs them."""
 
 import json
 import os
@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import binom
 
 from forecheck import _host
 
@@ -17,6 +18,25 @@ ROOT = Path(__file__).resolve().parents[2]
 RAIN = ROOT / "examples" / "rain.csv"
 BINARY = [os.environ["FORECHECK_BINARY"]]
 INSTALLED = [sys.executable, "-m", "forecheck"]
+
+
+REAL = ROOT.parent / "shared" / "data" / "more"
+needs_real_records = pytest.mark.skipif(not REAL.exists(), reason=f"no records in {REAL}")
+# Correct code fails a statistical assertion on at most this share of seeds.
+FAILURE_PROBABILITY = 1e-6
+
+
+def reference(record):
+    return json.loads((REAL / "reference.json").read_text())["records"][record]
+
+
+def most_hits(rate, trials):
+    """Exactly, from the binomial distribution."""
+    return binom.isf(FAILURE_PROBABILITY, trials, rate)
+
+
+def fewest_hits(rate, trials):
+    return binom.ppf(FAILURE_PROBABILITY, trials, rate)
 
 
 def run(program, *arguments, **options):
