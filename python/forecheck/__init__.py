@@ -13,7 +13,8 @@ from forecheck import results
 from forecheck._core import version as _version
 from forecheck._errors import InputError, ResultWarning
 from forecheck._games import attack, challenge, plan, simulate
-from forecheck._records import audit, compare, replay, score
+from forecheck._records import audit, backtest, compare, replay, score
+from forecheck._scorer import scorer
 
 __version__: str = _version
 
@@ -22,11 +23,13 @@ __all__ = [
     "ResultWarning",
     "attack",
     "audit",
+    "backtest",
     "challenge",
     "compare",
     "plan",
     "replay",
     "results",
     "score",
+    "scorer",
     "simulate",
 ]

@@ -118,6 +118,33 @@ class AuditOptions(ScoreOptions, total=False):
     final: bool
 
 
+class BacktestOptions(RunOptions, total=False):
+    forecast: "Column | Mapping[str, ArrayLike] | None"
+    outcome: "Column | None"
+    successes: "Column | None"
+    trials: "Column | None"
+    forecaster: "Column | None"
+    percent: bool
+    happened: Label | None
+    thresholds: Label | Sequence[Label] | None
+    truth: "OneTable | None"
+    truth_key: str | Sequence[str] | None
+    event: "Column | None"
+    by: "Column | None"
+    where: str | Sequence[str] | None
+    allow: str | Sequence[str] | None
+    na: Label | Sequence[Label] | None
+    sheet: str | None
+    delimiter: str | None
+    encoding: str | None
+    date_format: str | None
+    grade: "Column | None"
+    cohort: "Column | None"
+    correlation: float | None
+    level: float
+    require: str | Sequence[str] | None
+
+
 class PlanOptions(TypedDict, total=False):
     base_rate: float | None
     gain: float | None

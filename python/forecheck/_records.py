@@ -15,6 +15,7 @@ from forecheck._host import Host, Reports, result_of
 from forecheck._keywords import described, refuse_unknown
 from forecheck._options import (
     AuditOptions,
+    BacktestOptions,
     CompareOptions,
     Data,
     FilePath,
@@ -22,7 +23,7 @@ from forecheck._options import (
     ScoreOptions,
 )
 from forecheck._tables import COLUMN_OPTIONS, ArrowTable, Columns, table_of_arrays
-from forecheck.results import AuditResult, CompareResult, ReplayResult, ScoreResult
+from forecheck.results import AuditResult, BacktestResult, CompareResult, ReplayResult, ScoreResult
 
 
 def _is_path(value: object) -> bool:
@@ -182,6 +183,20 @@ def compare(data: Data | None = None, **options: Unpack[CompareOptions]) -> Comp
     host.wants_html = _is_read_once([data, options.get("truth")])
     reports = host.run()
     return result_of(CompareResult, reports, _charts_later(host, host.run, reports))
+
+
+@described
+def backtest(data: Data | None = None, **options: Unpack[BacktestOptions]) -> BacktestResult:
+    """Is any credit grade's probability of default too low?
+
+    ``backtest(loans, forecast="pd", outcome="defaulted", grade="rating", cohort="year")``
+
+    It takes a record as ``audit`` does. Requirements that were not met are in ``unmet``.
+    """
+    host = _host_for("backtest", data, options)
+    host.wants_html = _is_read_once([data, options.get("truth")])
+    reports = host.run()
+    return result_of(BacktestResult, reports, _charts_later(host, host.run, reports))
 
 
 @described

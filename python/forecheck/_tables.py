@@ -12,7 +12,9 @@ from forecheck._pandas import dates_in, exportable, exportable_polars, spelled_c
 
 # The options that name one column, and so can be an array in its place.
 COLUMN_OPTIONS = [
-    keyword for keyword, option in options_of("audit").items() if option.placeholder[:3] == "COL"
+    keyword
+    for keyword, option in (options_of("audit") | options_of("backtest")).items()
+    if option.placeholder[:3] == "COL"
 ]
 _ARROW_FORMATS = dict(
     zip(["f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8"], "fgcsilCSIL", strict=True)
@@ -194,7 +196,8 @@ def _forecast_columns(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[
         if len(getattr(values, "columns", ())) > 1:
             raise InputError(
                 f"{name} is a table, whose columns could be forecasters or categories\n"
-                "  Pass a dict of arrays for forecasters, or a two-dimensional array for categories."
+                "  Pass a dict of arrays for forecasters, or a two-dimensional array for "
+                "categories."
             )
     if any(map(_is_matrix, columns.values())):
         return _matrix_columns(columns, options)

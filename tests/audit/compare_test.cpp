@@ -163,7 +163,7 @@ TEST(Ranking, ACopyThatAnswersOnlyEasyQuestionsNeverPassesItsOriginal) {
     const Contest contest = contest_of(dataset);
     EXPECT_LT(contest.contestants[4].brier, contest.contestants[0].brier);
     EXPECT_GE(contest.contestants[4].charged_brier,
-              contest.contestants[original].charged_brier - 1e-12);
+              contest.contestants[original].charged_brier.value() - 1e-12);
     EXPECT_GT(rank_of(contest, 4), rank_of(contest, original)) << trial;
   }
 }

@@ -124,8 +124,10 @@ TEST(Limits, Categories) {
                     [](std::size_t i) { return fmt::format("a,c{0},{1:d},{1:d}", i, i == 0); });
   };
   const std::string flags = "--event id --category bin";
-  EXPECT_EQ(read_text(with_categories(kMaxClassesInRecord), flags).labels.size(), kMaxClassesInRecord);
-  EXPECT_THAT(refusal(with_categories(kMaxClassesInRecord + 1), flags), HasSubstr("from 2 to 32,767"));
+  EXPECT_EQ(read_text(with_categories(kMaxClassesInRecord), flags).labels.size(),
+            kMaxClassesInRecord);
+  EXPECT_THAT(refusal(with_categories(kMaxClassesInRecord + 1), flags),
+              HasSubstr("from 2 to 32,767"));
 }
 
 TEST(Limits, DepthOfJson) {

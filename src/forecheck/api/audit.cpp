@@ -116,6 +116,17 @@ AuditResult audit_part(RecordOptions record, const AuditOptions& options, const 
       [&](const Dataset& dataset) { return examine_dataset(dataset, options, run.progress); });
 }
 
+BacktestResult backtest(RecordOptions record, const BacktestOptions& options,
+                        const RunOptions& run) {
+  validate(options);
+  for (const std::string& column : {options.grade, options.cohort}) {
+    if (!column.empty()) record.attributes.push_back(column);
+  }
+  return run_on_record(record, ReadFor::kScores, run, [&](const Dataset& dataset) {
+    return backtest_dataset(dataset, options, run.progress);
+  });
+}
+
 CompareResult compare(const RecordOptions& record, const CompareOptions& options,
                       const RunOptions& run) {
   require_level(options.level);

@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "forecheck/audit/compare/result.hpp"
+#include "forecheck/audit/grades/backtest.hpp"
 #include "forecheck/audit/result.hpp"
 #include "forecheck/core/progress.hpp"
 #include "forecheck/options/audit.hpp"
@@ -32,5 +33,8 @@ void validate(const RecordOptions& record);
 
 [[nodiscard]] CompareResult compare(const RecordOptions& record, const CompareOptions& options = {},
                                     const RunOptions& run = {});
+
+[[nodiscard]] BacktestResult backtest(RecordOptions record, const BacktestOptions& options = {},
+                                      const RunOptions& run = {});
 
 }  // namespace forecheck

@@ -6,6 +6,7 @@
 #include "forecheck/api/option.hpp"
 #include "forecheck/api/plan.hpp"
 #include "forecheck/api/reproduce.hpp"
+#include "forecheck/audit/grades/backtest.hpp"
 #include "forecheck/options/audit.hpp"
 #include "forecheck/options/games.hpp"
 #include "forecheck/options/record.hpp"
@@ -21,6 +22,9 @@ inline constexpr std::string_view kFinalHelp =
 [[nodiscard]] OptionGroups describe(RecordOptions& o);
 /// For the record of an attack, where the name trials is taken.
 [[nodiscard]] OptionGroups describe_like(RecordOptions& o);
+/// Those that suit a file of loans, for a backtest.
+[[nodiscard]] OptionGroups describe_loans(RecordOptions& o);
+[[nodiscard]] OptionGroups describe(BacktestOptions& o);
 [[nodiscard]] OptionGroups describe(AuditOptions& o);
 [[nodiscard]] OptionGroups describe(CompareOptions& o);
 [[nodiscard]] OptionGroups describe(PlanOptions& o);

@@ -102,11 +102,10 @@ OptionGroups describe(RunOptions& o) {
        {{"threads", "N", &o.threads, "At most N threads, or 0 for all; results are the same"}}}};
 }
 
-/// The groups of these members in turn. Those with one heading become one.
-template <auto... Members>
-OptionGroups options_in(Request& request) {
+/// These groups in turn. Those with one heading become one.
+OptionGroups merged(std::initializer_list<OptionGroups> lists) {
   OptionGroups all;
-  for (const OptionGroups& groups : {describe(request.*Members)...}) {
+  for (const OptionGroups& groups : lists) {
     for (const OptionGroup& group : groups) {
       auto same = std::ranges::find(all, group.heading, &OptionGroup::heading);
       if (same == all.end()) same = all.insert(same, {group.heading, {}});
@@ -115,6 +114,11 @@ OptionGroups options_in(Request& request) {
   }
   if (all.back().heading != "Running and output") all.push_back({"Output", {}});
   return all;
+}
+
+template <auto... Members>
+OptionGroups options_in(Request& request) {
+  return merged({describe(request.*Members)...});
 }
 
 OptionGroups list_options(Request& request) {
@@ -165,11 +169,24 @@ std::span<const Job> jobs() {
        [](const R& r) { return reports_of(score(r.record, r.run), r); }},
       {"compare",
        "Which forecaster is shown to be better, and which cannot be told apart?",
-       {"examples/rain.csv", "answers.csv --forecaster user --event question --time resolved"},
-       "",
+       {"examples/rain.csv",
+        "answers.csv --forecaster user --event question --time resolved --decoys",
+        "--hub FluSight-forecast-hub --target 'wk inc flu hosp' --html report.html"},
+       "Exit status: 0 if it ran, 1 if a --require was not met, 2 for bad input or usage.",
        options_in<&R::record, &R::compare, &R::run>,
        run_compare,
        true},
+      {"backtest",
+       "Is any credit grade's probability of default too low? The committee's table",
+       {"examples/loans.csv --grade grade --cohort year",
+        "counts.csv --grade rating --cohort year --successes defaults --trials obligors"},
+       "Exit status: 0 if it ran, 1 if a --require was not met, 2 for bad input or usage.",
+       [](R& r) {
+         return merged({describe_loans(r.record), describe(r.backtest), describe(r.run)});
+       },
+       [](const R& r) { return reports_of(backtest(with_charts(r).record, r.backtest, r.run), r); },
+       true,
+       "forecaster,group,cohort,grade,rows,pd,"},
       {"plan",
        "How many forecasts does a study need?",
        {"--base-rate 0.3 --gain 0.05", "--advantage 0.005 --sd 0.07",

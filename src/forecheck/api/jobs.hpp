@@ -21,6 +21,7 @@ struct Request {
   RecordOptions record = {};
   AuditOptions audit = {};
   CompareOptions compare = {};
+  BacktestOptions backtest = {};
   PlanOptions plan = {};
   SimulateOptions simulate = {};
   AttackOptions attack = {};
@@ -62,6 +63,8 @@ struct Job {
   /// Throws InputError on bad input or options, and Cancelled when asked to stop.
   Reports (*run)(const Request& request);
   bool has_charts = false;
+  /// If set, it has a table to write as CSV when asked, and this is how that begins.
+  std::string_view csv_heading = {};
 };
 
 [[nodiscard]] std::span<const Job> jobs();

@@ -55,6 +55,7 @@ Asked parse(const Job& job, const OptionGroups& groups, int argc, const char* co
       const std::string name = fmt::format("--{}", option.name);
       CLI::Option* flag =
           option.is_switch() ? app.add_flag(name)->disable_flag_override() : app.add_option(name);
+      if (option.placeholder.starts_with('[')) flag->expected(0, 1)->default_str("-");
       flags.emplace_back(&option, flag->multi_option_policy(CLI::MultiOptionPolicy::TakeAll));
     }
   }

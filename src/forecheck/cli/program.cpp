@@ -1,5 +1,7 @@
 #include "forecheck/cli/program.hpp"
 
+#include <fmt/core.h>
+
 #include <exception>
 #include <filesystem>
 #include <new>
@@ -9,6 +11,7 @@
 #include "forecheck/cli/flags.hpp"
 #include "forecheck/cli/help.hpp"
 #include "forecheck/cli/terminal.hpp"
+#include "forecheck/core/output_file.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/report/render/render.hpp"
 #include "forecheck/shape/missing_option.hpp"
@@ -25,20 +28,43 @@ std::string as_typed(int argc, const char* const* argv) {
 }
 
 /// Asked before the job runs, so that its work is not lost.
-void require_own_place(const std::string& html, const std::string& cheater) {
+void require_own_place(const std::string& html, const std::string& other) {
   require_place_for_html(html);
   const auto place = [](const std::string& path) {
     std::error_code ignored;
     return std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored);
   };
-  if (cheater.empty() || place(cheater) != place(html)) return;
-  throw InputError(Location{html}, "--html and --out name the same file", "Give each its own.");
+  if (other.empty() || place(other) != place(html)) return;
+  throw InputError(Location{html}, "--html and another flag name the same file",
+                   "Give each its own.");
 }
 
-void print(Reports reports, bool json) {
-  if (json) {
+/// Where a job's result goes.
+struct Outputs {
+  bool json = false;
+  std::string html = {};
+  std::string csv = {};  ///< A file, or - in place of the text.
+
+  void add_options(const Job& job, std::vector<Option>& options) {
+    options.push_back({"json", "", &json, "Print one JSON object instead of text", Use::kCommon});
+    if (!job.csv_heading.empty()) {
+      options.push_back({"csv", "[FILE]", &csv,
+                         "Also write the table as CSV; with no FILE, print it", Use::kCommon});
+    }
+    if (job.has_charts) {
+      options.push_back({"html", "FILE", &html,
+                         "Also write a report with charts, as one file that opens offline",
+                         Use::kCommon});
+    }
+  }
+};
+
+void print(Reports reports, const Job& job, const Outputs& outputs) {
+  if (outputs.json) {
     reports.write_json(print_result);
-  } else if (reports.csv) {
+  } else if (outputs.csv == "-") {
+    print_result(reports.csv());
+  } else if (reports.csv && job.csv_heading.empty()) {
     print_result(reports.csv());
     print_aside(reports.text());
   } else {
@@ -51,37 +77,37 @@ void print(Reports reports, bool json) {
 
 ExitCode run_job(const Job& job, int argc, const char* const* argv, TableSupplier supplier) {
   Request request{.record = {.supplier = std::move(supplier)}};
-  bool json = false;
-  std::string html;
+  Outputs outputs;
   OptionGroups groups = job.options(request);
-  std::vector<Option>& output = groups.back().options;
-  output.push_back({"json", "", &json, "Print one JSON object instead of text", Use::kCommon});
-  if (job.has_charts) {
-    output.push_back({"html", "FILE", &html,
-                      "Also write a report with charts, as one file that opens offline",
-                      Use::kCommon});
-  }
+  outputs.add_options(job, groups.back().options);
   if (const Asked asked = parse(job, groups, argc - 1, argv + 1); asked != Asked::kRun) {
     print_result(job_help(job, groups, asked == Asked::kFullHelp));
     return kRan;
   }
 
   request.run.progress = terminal_progress();
-  request.wants_charts = !html.empty();
+  request.wants_charts = !outputs.html.empty();
+  const OutputFile table{"table", "--csv", job.csv_heading};
+  const bool saves_table = !outputs.csv.empty() && outputs.csv != "-";
+  if (outputs.json && outputs.csv == "-")
+    throw InputError("--json and --csv would both be printed", "Name a file: --csv table.csv.");
+  if (saves_table) table.require_place(outputs.csv);
   std::optional<InputLog> inputs;
   if (request.wants_charts) {
-    require_own_place(html, request.attack.out);
+    require_own_place(outputs.html, saves_table ? outputs.csv : request.attack.out);
     inputs.emplace();
   }
   const Reports reports = job.run(request);
-  // The file comes first, since a reader such as head may end us as we print.
+  // The files come first, since a reader such as head may end us as we print.
   try {
-    if (inputs) write_html(reports.html({as_typed(argc, argv), inputs->checksums()}), html);
+    if (inputs) write_html(reports.html({as_typed(argc, argv), inputs->checksums()}), outputs.html);
+    if (saves_table)
+      table.write(outputs.csv, [&](std::FILE* file) { fmt::print(file, "{}", reports.csv()); });
   } catch (const InputError&) {
-    print(reports, json);  // The work is not lost with the file.
+    print(reports, job, outputs);  // The work is not lost with the file.
     throw;
   }
-  print(reports, json);
+  print(reports, job, outputs);
   return reports.holds ? kRan : kRequirementUnmet;
 }
 

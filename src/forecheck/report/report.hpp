@@ -15,6 +15,7 @@ namespace forecheck {
 
 struct AttackResult;
 struct AuditResult;
+struct BacktestResult;
 struct ChallengeResult;
 struct CompareResult;
 struct PlanResult;
@@ -27,6 +28,7 @@ namespace report {
 
 [[nodiscard]] Document document_of(const AttackResult& result);
 [[nodiscard]] Document document_of(const AuditResult& result);
+[[nodiscard]] Document document_of(const BacktestResult& result);
 [[nodiscard]] Document document_of(const ChallengeResult& result);
 [[nodiscard]] Document document_of(const CompareResult& result);
 [[nodiscard]] Document document_of(const PlanResult& result);
@@ -37,6 +39,7 @@ namespace report {
 [[nodiscard]] Document document_of(const std::vector<CatalogSection>& catalog);
 
 [[nodiscard]] std::string json_of(const AttackResult& result, Caller caller);
+[[nodiscard]] std::string json_of(const BacktestResult& result, Caller caller);
 [[nodiscard]] std::string json_of(const ChallengeResult& result, Caller caller);
 [[nodiscard]] std::string json_of(const PlanResult& result, Caller caller);
 [[nodiscard]] std::string json_of(const ReplayResult& result, Caller caller);
@@ -88,5 +91,7 @@ void stream_json(const ScoreResult& result, Caller caller, const TextSink& sink)
 
 /// The cheater's forecasts and the outcomes. With two outcomes, audit reads it with no flags.
 [[nodiscard]] std::string to_csv(const ReplayResult& result);
+/// The cells and the totals, for a spreadsheet.
+[[nodiscard]] std::string to_csv(const BacktestResult& result);
 
 }  // namespace forecheck

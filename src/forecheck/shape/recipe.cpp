@@ -21,8 +21,9 @@ constexpr Role kOutcomeRole{
     "outcome", "outcome obs observed observation y y_true actual result label resolution happened"};
 constexpr Role kTimeRole{"time", "date time timestamp datetime day"};
 constexpr Role kForecasterRole{"forecaster", "forecaster model"};
-/// Too likely beside another outcome to be set against it.
-constexpr Role kLastResortOutcomeRole{"outcome", "won"};
+// These are too likely beside another usual name to be set against it.
+constexpr Role kLastResortOutcomeRole{"outcome", "won default defaulted"};
+constexpr Role kLastResortForecastRole{"forecast", "pd"};
 /// A year or month, without which a column of days gives no order.
 constexpr Role kPeriodRole{"period", "year yyyy season month mm week"};
 /// Whom a row is about, when both sides of a contest have one.
@@ -201,7 +202,8 @@ Recipe with_usual_forecast(Recipe recipe, const Header& header) {
                              !header.has(options.baseline);
   if (!recipe.formulas.empty() && !lacks_a_rival) return recipe;
   recipe.passed_over.clear();
-  const Names column = choose(recipe, header, kForecastRole, true);
+  Names column = choose(recipe, header, kForecastRole, false);
+  if (column.empty()) column = choose(recipe, header, kLastResortForecastRole, true);
   recipe.formulas.insert(recipe.formulas.begin(), {column.front(), {column}});
   return recipe;
 }

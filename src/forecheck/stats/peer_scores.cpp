@@ -113,7 +113,8 @@ NoiseAndRidge estimate_variances(const ScoreSheet& sheet, const TwoWayModel& mod
   const auto fitted =
       static_cast<double>(std::ranges::count_if(answers, [](double n) { return n > 0; }) - 1);
   const std::vector<double> effects = model.solve(excesses, kLeastRidge);
-  const double explained = std::inner_product(effects.begin(), effects.end(), excesses.begin(), 0.0);
+  const double explained =
+      std::inner_product(effects.begin(), effects.end(), excesses.begin(), 0.0);
   const double noise = degrees > fitted + 0.5
                            ? std::max(0.0, squares - explained) / (degrees - fitted)
                            : squares / degrees;
@@ -207,8 +208,9 @@ AdjustedScores adjusted_scores(const ScoreSheet& sheet, std::span<const RowIndex
   for (std::size_t who = 0; who < effects.size(); ++who) {
     const double answers = model.answers()[who];
     // A few residuals can be small by luck, so they only ever widen the error.
-    const double variance = std::max(
-        answers * noise, clustered_variance(sheet.lines[who], effects[who], difficulties, clusters));
+    const double variance =
+        std::max(answers * noise,
+                 clustered_variance(sheet.lines[who], effects[who], difficulties, clusters));
     fit.scores.push_back(usual + effects[who]);
     fit.errors.push_back(std::sqrt(variance + ridge * noise) / (answers + ridge));
   }

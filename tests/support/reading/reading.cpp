@@ -46,17 +46,29 @@ RecordOptions options_of(const std::string& flags) {
                                                      {"--odds-format", &o.odds_format},
                                                      {"--weight", &o.weight},
                                                      {"--sheet", &o.sheet},
-{"--baseline-odds", &o.baseline_odds},{"--predicted", &o.predicted},{"--hub", &o.hub},{"--target", &o.target},{"--transform", &o.transform},
+                                                     {"--baseline-odds", &o.baseline_odds},
+                                                     {"--predicted", &o.predicted},
+                                                     {"--hub", &o.hub},
+                                                     {"--target", &o.target},
+                                                     {"--transform", &o.transform},
                                                      {"--delimiter", &o.delimiter},
                                                      {"--encoding", &o.encoding},
                                                      {"--date-format", &o.date_format}};
   const std::map<std::string, std::vector<std::string>*> lists = {
-      {"--forecast", &o.forecast}, {"--constant", &o.constant}, {"--categories", &o.categories},
-      {"--where", &o.where},       {"--allow", &o.allow},       {"--na", &o.na}, {"--attributes", &o.attributes}, {"--quantiles", &o.quantiles}, {"--members", &o.members}};
-  const std::map<std::string, bool*> switches = {
-      {"--file-order", &o.file_order},   {"--unordered", &o.unordered},
-      {"--independent", &o.independent}, {"--percent", &o.percent},
-      {"--drop-late", &o.drop_late},     {"--odds", &o.odds}, {"--crowd", &o.crowd}, {"--top-label", &o.top_label}, {"--logprob", &o.logprob}};
+      {"--forecast", &o.forecast},     {"--constant", &o.constant},
+      {"--categories", &o.categories}, {"--where", &o.where},
+      {"--allow", &o.allow},           {"--na", &o.na},
+      {"--attributes", &o.attributes}, {"--quantiles", &o.quantiles},
+      {"--members", &o.members}};
+  const std::map<std::string, bool*> switches = {{"--file-order", &o.file_order},
+                                                 {"--unordered", &o.unordered},
+                                                 {"--independent", &o.independent},
+                                                 {"--percent", &o.percent},
+                                                 {"--drop-late", &o.drop_late},
+                                                 {"--odds", &o.odds},
+                                                 {"--crowd", &o.crowd},
+                                                 {"--top-label", &o.top_label},
+                                                 {"--logprob", &o.logprob}};
   std::istringstream words(flags);
   for (std::string word; words >> word;) {
     if (texts.contains(word)) {

@@ -84,7 +84,8 @@ ForecastColumn BotMaker::base_rate_account() const {
                                     known_steps_.empty() ? SIZE_MAX : known_steps_[event]));
     Forecast counts;  // With one more of each: Laplace's rule.
     for (const std::vector<RowIndex>& rows : happened)
-      counts.push_back(1 + static_cast<double>(std::ranges::lower_bound(rows, known) - rows.begin()));
+      counts.push_back(1 +
+                       static_cast<double>(std::ranges::lower_bound(rows, known) - rows.begin()));
     return counts;
   });
 }
@@ -106,7 +107,8 @@ std::vector<ForecastColumn> BotMaker::lottery_accounts(std::uint64_t seed) const
     std::ranges::sort(picked);
     accounts.push_back(account(std::move(picked), [&](RowIndex event) {
       Forecast certainty(events_.kind.classes);
-      certainty[coins.draw(std::span(medians_).subspan(event * events_.width(), events_.width()))] = 1;
+      certainty[coins.draw(std::span(medians_).subspan(event * events_.width(), events_.width()))] =
+          1;
       return certainty;
     }));
   }

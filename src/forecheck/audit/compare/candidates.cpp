@@ -146,9 +146,9 @@ void find_best_set(Contest& contest, const Umpire& umpire, const ScoreSheet& she
     return;
   }
   contest.best_set_events = candidates.events.empty() ? contest.events : candidates.events.size();
-  const std::vector<bool> stays = options.final
-                                      ? survivors_of_one_look(all, sheet, candidates, options)
-                                      : survivors_of_bets(contest, umpire, candidates, options.level);
+  const std::vector<bool> stays =
+      options.final ? survivors_of_one_look(all, sheet, candidates, options)
+                    : survivors_of_bets(contest, umpire, candidates, options.level);
   for (std::size_t i = 0; i < stays.size(); ++i) {
     contest.contestants[candidates.who[i]].candidacy =
         stays[i] ? Candidacy::kMayBeBest : Candidacy::kRuledOut;

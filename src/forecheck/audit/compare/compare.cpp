@@ -31,7 +31,8 @@ std::optional<Dataset> without_nominal_baselines(const Dataset& dataset) {
   Dataset copy = dataset;
   for (Panel& panel : copy.panels) {
     if (!has_one(panel)) continue;
-    panel.forecasters.erase(panel.forecasters.begin() + static_cast<std::ptrdiff_t>(*panel.baseline));
+    panel.forecasters.erase(panel.forecasters.begin() +
+                            static_cast<std::ptrdiff_t>(*panel.baseline));
     panel.baseline.reset();
   }
   return copy;
@@ -98,7 +99,8 @@ void add_shortfall(PairResult& pair, const Evidence& evidence, DateSpacing spaci
   const auto rows = more_rows_needed(pair.growth, evidence.log_e + penalty,
                                      evidence.log_needed + penalty, pair.rows);
   if (rows)
-    pair.shortfall = shortfall_of(*rows, pair.rows, pair.cautious ? pair.steps : pair.rows, spacing);
+    pair.shortfall =
+        shortfall_of(*rows, pair.rows, pair.cautious ? pair.steps : pair.rows, spacing);
 }
 
 /// Records the wins, and marks who beat everyone decisively: with its intervals all above 0 at the
@@ -219,14 +221,15 @@ CompareResult compare_entrants(const Dataset& dataset, const CompareOptions& opt
                        dataset.diagnostics};
   std::vector<Contest>& contests = result.contests;
   std::size_t tasks = 0;
-  for (const Contest& contest : contests) tasks += contest.pairs.size() + contest.contestants.size();
+  for (const Contest& contest : contests)
+    tasks += contest.pairs.size() + contest.contestants.size();
   std::vector<std::vector<double>> inversions(contests.size());
   std::atomic<std::size_t> done = 0;
   parallel_for(contests.size(), [&](std::size_t i) {
     inversions[i] = play_off(contests[i], Umpire(dataset, dataset.panels[i], options),
                              [&] { progress.update("Comparing", done++, tasks); });
-    contests[i].rule = schedule.rule().value_or(contests[i].has_skips() ? RankRule::kAdjusted
-                                                                        : RankRule::kMean);
+    contests[i].rule =
+        schedule.rule().value_or(contests[i].has_skips() ? RankRule::kAdjusted : RankRule::kMean);
   });
   if (options.final) require_steps_for_a_final_pair(contests);
   const auto judged = static_cast<double>(decide_pairs(contests, options.level));

@@ -7,8 +7,8 @@
 
 namespace forecheck {
 
-/// Ranks the forecasters of each group, and compares them in pairs on their shared events, with e-BH
-/// across all the ordered pairs. A baseline is one more forecaster.
+/// Ranks the forecasters of each group, and compares them in pairs on their shared events, with
+/// e-BH across all the ordered pairs. A baseline is one more forecaster.
 [[nodiscard]] CompareResult compare_dataset(const Dataset& dataset, const CompareOptions& options,
                                             const Progress& progress = {});
 

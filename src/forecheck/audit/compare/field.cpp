@@ -43,11 +43,12 @@ Field::Field(const Panel& panel, Kind kind)
 }
 
 Record Field::paired(std::size_t first, std::size_t second, OwnedRecord& storage,
- std::span<const RowIndex> within) const {
+                     std::span<const RowIndex> within) const {
   Record events = events_;
   events.stated = columns_[first].stated.get();
   events.baseline_stated = columns_[second].stated.get();
-  if ((within.empty() || within.size() == events_.rows()) && answers_every_event(columns_[first], events_) &&
+  if ((within.empty() || within.size() == events_.rows()) &&
+      answers_every_event(columns_[first], events_) &&
       answers_every_event(columns_[second], events_)) {
     events.forecasts = columns_[first].forecasts;
     events.baseline = columns_[second].forecasts;

@@ -43,7 +43,8 @@ std::vector<RowIndex> clusters_of(const Record& events) {
 }
 
 /// The place of the first of the lines from `entrants` on.
-std::optional<std::size_t> best_bot_rank(Standings& standings, RankRule rule, std::size_t entrants) {
+std::optional<std::size_t> best_bot_rank(Standings& standings, RankRule rule,
+                                         std::size_t entrants) {
   const std::vector<std::size_t> order = standings.order(rule);
   const auto best = std::ranges::find_if(order, [&](std::size_t who) { return who >= entrants; });
   if (std::isnan(standings.scores(rule)[*best])) return std::nullopt;
@@ -91,7 +92,8 @@ void draw_up_leaderboard(Contest& contest, const Umpire& umpire, const std::vect
   const std::vector<RowIndex> clusters =
       with_ranges ? clusters_of(umpire.panel().events(umpire.kind())) : std::vector<RowIndex>();
   Standings standings(sheet, stand_in, beyond_crowd, clusters);
-  rank_contestants(contest, standings, overlaps_are_wanted(contest, sheet), umpire.panel().baseline);
+  rank_contestants(contest, standings, overlaps_are_wanted(contest, sheet),
+                   umpire.panel().baseline);
   if (with_ranges) add_rank_ranges(contest, standings, options.level, options.seed);
   if (contest.has_all_pairs && !umpire.withholds()) {
     const std::size_t leader = contest.ranking.front();

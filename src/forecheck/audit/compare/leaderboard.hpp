@@ -7,8 +7,8 @@
 
 namespace forecheck {
 
-/// Ranks a contest whose pairs are decided, finds its best set, and enters any bots. `may_win` marks
-/// those whose wins are strong enough to make a winner. `beyond_crowd` is as for Standings.
+/// Ranks a contest whose pairs are decided, finds its best set, and enters any bots. `may_win`
+/// marks those whose wins are strong enough to make a winner. `beyond_crowd` is as for Standings.
 void draw_up_leaderboard(Contest& contest, const Umpire& umpire, const std::vector<bool>& may_win,
                          std::span<const Evidence> beyond_crowd, const CompareOptions& options,
                          const Progress& progress);

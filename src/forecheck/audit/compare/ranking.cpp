@@ -63,15 +63,23 @@ const Overlaps& Standings::overlaps() {
 std::vector<double> Standings::scores(RankRule rule) {
   std::vector<double> scores;
   switch (rule) {
-    case RankRule::kAdjusted: scores = adjusted().scores; break;
+    case RankRule::kAdjusted:
+      scores = adjusted().scores;
+      break;
     case RankRule::kMean:
       for (const ScoreSheet::Line& line : sheet_->lines)
         scores.push_back(std::accumulate(line.losses.begin(), line.losses.end(), 0.0));
       break;
     case RankRule::kPeer:
-    case RankRule::kPeerMean: scores = peer_totals(*sheet_); break;
-    case RankRule::kRelative: scores = overlaps().log_relative; break;
-    case RankRule::kCharged: scores = overlaps().charged; break;
+    case RankRule::kPeerMean:
+      scores = peer_totals(*sheet_);
+      break;
+    case RankRule::kRelative:
+      scores = overlaps().log_relative;
+      break;
+    case RankRule::kCharged:
+      scores = overlaps().charged;
+      break;
     case RankRule::kCrowd:
       for (const Evidence& evidence : beyond_crowd_)
         scores.push_back(evidence.suffices() ? evidence.log_e : kNoForecast);
@@ -119,7 +127,8 @@ void rank_contestants(Contest& contest, Standings& standings, bool with_overlaps
     if (!with_overlaps) continue;
     const Overlaps& overlaps = standings.overlaps();
     one.charged_brier = overlaps.charged[who];
-    const double log = overlaps.log_relative[who] - (baseline ? overlaps.log_relative[*baseline] : 0);
+    const double log =
+        overlaps.log_relative[who] - (baseline ? overlaps.log_relative[*baseline] : 0);
     if (std::isfinite(log)) one.relative_skill = std::exp(log);
     if (rule == RankRule::kRelative) one.score = one.relative_skill;
   }

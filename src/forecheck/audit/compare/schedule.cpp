@@ -100,7 +100,8 @@ Schedule::RequiredWin Schedule::parse_requirement(const std::string& text) const
     if (is_entrant(win.better) && is_entrant(win.worse)) break;
   }
   if (win.better.empty() || win.worse.empty() || win.better == win.worse) {
-    throw InputError("⟦--require⟧ was given " + in_quotes(text) + ", which is no win of one forecaster over another",
+    throw InputError("⟦--require⟧ was given " + in_quotes(text) +
+                         ", which is no win of one forecaster over another",
                      "Write the two names with > between them, in quotes: ⟦--require new>old⟧.");
   }
   require_entrant(win.better, "⟦--require⟧");
@@ -156,10 +157,10 @@ std::vector<std::string> Schedule::unmet_in(const CompareResult& result) const {
           why_no_win(contest, contestant_named(contest, win.better),
                      contestant_named(contest, win.worse), result.diagnostics);
       if (why.empty()) continue;
-      unmet.push_back(fmt::format("{} was required to beat {}{}, but {}.", name_in_quotes(win.better),
-                                  name_in_quotes(win.worse),
-                                  contest.group ? " in group " + name_in_quotes(*contest.group) : "",
-                                  why));
+      unmet.push_back(
+          fmt::format("{} was required to beat {}{}, but {}.", name_in_quotes(win.better),
+                      name_in_quotes(win.worse),
+                      contest.group ? " in group " + name_in_quotes(*contest.group) : "", why));
     }
   }
   return unmet;

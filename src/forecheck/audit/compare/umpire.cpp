@@ -93,7 +93,8 @@ void Umpire::average_over_time(PairResult& pair) const {
 
 std::optional<AucPair> Umpire::aucs(const Contest& contest, std::size_t pair) const {
   OwnedRecord storage;
-  const Record paired = field_.paired(contest.pairs[pair].first, contest.pairs[pair].second, storage);
+  const Record paired =
+      field_.paired(contest.pairs[pair].first, contest.pairs[pair].second, storage);
   const auto found = delong_difference(paired.forecasts, paired.baseline, paired.outcomes);
   if (!found) return std::nullopt;
   if (withholds_) return AucPair{pair, found->first, found->second, {}, {}};

@@ -27,7 +27,8 @@ class Umpire {
 
   /// Sets a contestant's rows and score. Returns its inversion_of().
   double score(std::size_t who, Contestant& contestant) const;
-  /// Fills in a pair that has only its two sides. If `within` is not empty, only those events count.
+  /// Fills in a pair that has only its two sides. If `within` is not empty, only those events
+  /// count.
   void judge(PairResult& pair, std::span<const RowIndex> within = {}) const;
   [[nodiscard]] std::optional<AucPair> aucs(const Contest& contest, std::size_t pair) const;
   [[nodiscard]] EdgeHistory history(std::size_t leader, std::size_t rival) const;

@@ -62,12 +62,14 @@ std::string scan_sentence(const Findings& findings) {
   const ScanFindings& found = *findings.scan;
   const std::string tested = with_commas(found.scan.tested);
   if (const std::vector<Subgroup>& named = found.scan.strongest; !named.empty()) {
-    return fmt::format("FAILS IN {} of the {} scanned, most clearly where {}.",
-                       count_of(named.size(), "subgroup"), tested,
+    return fmt::format("FAILS IN {} of the {} scanned, {}where {}.",
+                       count_of(named.size(), "subgroup"), tested, named.size() > 1 ? "most clearly " : "",
                        short_name(named.front().description, 2 * kLongestName));
   }
-  if (found.reach < found.evidence.log_needed)
-    return fmt::format("Subgroups: too little data to judge the {} scanned.", tested);
+  if (found.reach < found.evidence.log_needed) {
+    return fmt::format("Subgroups: too little data to judge the {} scanned{}.", tested,
+                       findings.cautious ? ", since rows that share a time count as one" : "");
+  }
   return fmt::format("No failing subgroup found among the {} scanned.", tested);
 }
 

@@ -54,7 +54,8 @@ void add_guarantees(const CompareResult& result, const JudgedPairs& pairs,
   }
 }
 
-void add_weighting(std::size_t lead, const JudgedPairs& pairs, std::vector<std::string>& sentences) {
+void add_weighting(std::size_t lead, const JudgedPairs& pairs,
+                   std::vector<std::string>& sentences) {
   if (lead > 1) {
     sentences.push_back(fmt::format("The lead is {0} steps, so {0} steps count as one row.", lead));
   } else if (pairs.longest_lead > 1 && pairs.cautious) {
@@ -115,9 +116,10 @@ std::vector<std::string> assumption_sentences(const CompareResult& result) {
     return contest.rule != RankRule::kMean || contest.has_skips();
   });
   if (ruled != result.contests.end()) {
-    sentences.push_back(
-        (pairs.count > 0 && ruled->has_skips() ? "Pairs are judged on the events that both forecast. " : "") +
-        rule_sentence(*ruled, result));
+    sentences.push_back((pairs.count > 0 && ruled->has_skips()
+                             ? "Pairs are judged on the events that both forecast. "
+                             : "") +
+                        rule_sentence(*ruled, result));
   }
   if (pairs.count > 0) add_weighting(result.contests.front().timing.lead, pairs, sentences);
   return sentences;

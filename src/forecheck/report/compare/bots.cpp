@@ -71,7 +71,8 @@ std::string prize_advice(const CompareResult& result) {
   }
   const bool shares_times = std::ranges::any_of(result.contests, &Contest::cautious);
   return fmt::format(
-      "For a prize, ⟦--rank crowd⟧ keeps these bots out, but here it would pay nobody: no entrant is "
+      "For a prize, ⟦--rank crowd⟧ keeps these bots out, but here it would pay nobody: no entrant "
+      "is "
       "shown to add to the crowd. That takes more questions{}.",
       shares_times ? ", or ⟦--independent⟧ if those that share a time are unrelated" : "");
 }
@@ -105,8 +106,9 @@ std::string sight_sentence(const CompareResult& result) {
 
 std::vector<std::string> advice_sentences(const CompareResult& result) {
   if (has_any(result.diagnostics, Severity::kWithholds)) {
-    return {"Verdicts are withheld, so ⟦--rank crowd⟧, which is the rule for a prize, ranks nobody.",
-            leaderboard_advice(result.contests)};
+    return {
+        "Verdicts are withheld, so ⟦--rank crowd⟧, which is the rule for a prize, ranks nobody.",
+        leaderboard_advice(result.contests)};
   }
   return {prize_advice(result), leaderboard_advice(result.contests)};
 }
@@ -123,7 +125,8 @@ void add_bots(const CompareResult& result, std::size_t most_groups, Document& do
   if (contests.size() > most_groups) section.add(left_out(most_groups, contests.size(), "groups"));
   std::vector<std::string> strategies;
   strategies.reserve(kBots.size());
-  for (const BotInfo& bot : kBots) strategies.push_back(fmt::format("{} {}", bot.name, bot.strategy));
+  for (const BotInfo& bot : kBots)
+    strategies.push_back(fmt::format("{} {}", bot.name, bot.strategy));
   section.add(List{{join(strategies, "; ") + ". A dash is no rank.", sight_sentence(result)}, true},
               Spacing::kInset);
   document.list("Which rule to use", advice_sentences(result));

@@ -50,8 +50,10 @@ void add_contest(const Contest& contest, const CompareResult& result, Medium med
   if (in_text < all) top.add_brief(left_out(in_text, all, "forecasters"), Spacing::kUnder);
 
   if (charted) add_rank_chart(contest, result.level, document);
-  if (charted && with_verdicts && contest.has_all_pairs && all > 2) add_matrix(contest, prefix, document);
-  if (with_verdicts && shows_pairs(contest)) add_differences(contest, result.level, prefix, medium, document);
+  if (charted && with_verdicts && contest.has_all_pairs && all > 2)
+    add_matrix(contest, prefix, document);
+  if (with_verdicts && shows_pairs(contest))
+    add_differences(contest, result.level, prefix, medium, document);
   if (!charted) return;
   if (with_verdicts && shows_pairs(contest)) add_histories(contest, result.level, prefix, document);
   if (all > kMostRankedAtTheTop)
@@ -82,16 +84,18 @@ void add_groups(const std::vector<Contest>& contests, Document& document) {
       std::ranges::count_if(contests, [](const Contest& c) { return settled_pairs(c) > 0; });
   document.headline = page_only(
       !contests.front().has_all_pairs && differing == 0 && contests.front().pairs.empty()
-      ? fmt::format("The forecasters of {} groups are ranked.", with_commas(contests.size())) :
-      fmt::format("A difference between forecasters is shown in {} of the {} groups.",
-                  differing == 0 ? "none" : with_commas(differing), with_commas(contests.size())));
+          ? fmt::format("The forecasters of {} groups are ranked.", with_commas(contests.size()))
+          : fmt::format("A difference between forecasters is shown in {} of the {} groups.",
+                        differing == 0 ? "none" : with_commas(differing),
+                        with_commas(contests.size())));
   const auto listed = std::span(contests).first(std::min(contests.size(), kMostGroupsListed));
   const auto leader = [](const Contest& c) -> const Contestant& {
     return c.contestants[c.ranking.front()];
   };
   Table table;
   table.add("group", listed, [](const Contest& c) { return short_name(c.group.value_or("")); });
-  table.add("ranks first", listed, [&](const Contest& c) { return leader(c).rank ? short_name(leader(c).name) : "-"; });
+  table.add("ranks first", listed,
+            [&](const Contest& c) { return leader(c).rank ? short_name(leader(c).name) : "-"; });
   table.add("winner", listed, [&](const Contest& c) {
     const bool is_won = c.contestants.size() == 2 ? !leader(c).beats.empty() : c.winner.has_value();
     return is_won ? Cell{"shown", Tone::kGood} : Cell{"not shown", Tone::kMuted};
@@ -143,7 +147,8 @@ Document document_of(const CompareResult& result) {
         .add("For each group's ranking and pairs, use ⟦--json⟧ or ⟦--where⟧.");
   }
   if (!withheld) {
-    if (in_text && std::ranges::any_of(contests, shows_pairs)) document.section("", Medium::kText).add(kDieboldMarianoKey, Spacing::kInset);
+    if (in_text && std::ranges::any_of(contests, shows_pairs))
+      document.section("", Medium::kText).add(kDieboldMarianoKey, Spacing::kInset);
     document.list("What the verdicts rest on", assumption_sentences(result));
   }
   document.list("How the input was read", document.notes());

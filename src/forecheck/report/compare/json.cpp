@@ -52,7 +52,7 @@ Json pair_json(const Contest& contest, std::size_t index) {
                test ? Json{{"statistic", test->statistic}, {"p_value", test->p_value}} : Json()},
               {"design_effect", pair.design_effect},
               {"if_independent", pair.if_independent ? edge_json(*pair.if_independent) : Json()},
-{"auc", auc_json(contest, index)}};
+              {"auc", auc_json(contest, index)}};
 }
 
 Json place_json(const Contest& contest, std::size_t who, bool withheld) {
@@ -62,10 +62,10 @@ Json place_json(const Contest& contest, std::size_t who, bool withheld) {
   Json json = {{"name", one.name},
                {"group", contest.group},
                {"rank", one.rank},
-{"rank_lower", one.range ? Json(one.range->best) : Json()},
-{"rank_upper", one.range ? Json(one.range->worst) : Json()},
-{"rule", info_of(contest.rule).name},
-{"score", one.score},
+               {"rank_lower", one.range ? Json(one.range->best) : Json()},
+               {"rank_upper", one.range ? Json(one.range->worst) : Json()},
+               {"rule", info_of(contest.rule).name},
+               {"score", one.score},
                {"rows", one.rows},
                {"coverage", static_cast<double>(one.rows) / static_cast<double>(contest.events)},
                {"brier", when(is_brier, one.brier)},
@@ -74,7 +74,8 @@ Json place_json(const Contest& contest, std::size_t who, bool withheld) {
                {"wins", when(judged, one.beats.size())},
                {"losses", when(judged, one.beaten_by.size())},
                {"winner", when(judged && contest.has_all_pairs, contest.winner == who)},
-{"may_be_best", when(one.candidacy != Candidacy::kLeftOut, one.candidacy == Candidacy::kMayBeBest)}};
+               {"may_be_best", when(one.candidacy != Candidacy::kLeftOut,
+                                    one.candidacy == Candidacy::kMayBeBest)}};
   if (is_brier) return json;
   const bool is_wis = contest.ranked_by == RankedBy::kWis;
   return json + Json{{"wis", when(is_wis, one.brier)},
@@ -121,7 +122,8 @@ void stream_json(const CompareResult& result, Caller caller, const TextSink& sin
   const auto spell = [&](const std::string& words) { return spelled(words, caller); };
   const bool has_bots = !result.contests.front().bots.empty();
   std::vector<std::string> notes = notes_in(result.diagnostics, caller);
-  for (const std::string& note : {large_field_sentence(result), has_bots ? sight_sentence(result) : ""}) {
+  for (const std::string& note :
+       {large_field_sentence(result), has_bots ? sight_sentence(result) : ""}) {
     if (!note.empty()) notes.push_back(spell(note));
   }
   Json json = {{"notes", notes},

@@ -96,11 +96,10 @@ Chart history_chart(const Contest& contest, const EdgeHistory& history, double l
     estimate.points.push_back({rows, point.estimate});
     band.add_range({rows, point.interval.lower}, {rows, point.interval.upper});
   }
-  Chart chart{
-      name_of(contest, history.leader) + " over " + name_of(contest, history.rival),
-      {"Shared rows so far", 0, std::max(6.0, static_cast<double>(last.rows))},
-      {advantage_title(contest), low, high},
-      {estimate, band}};
+  Chart chart{name_of(contest, history.leader) + " over " + name_of(contest, history.rival),
+              {"Shared rows so far", 0, std::max(6.0, static_cast<double>(last.rows))},
+              {advantage_title(contest), low, high},
+              {estimate, band}};
   chart.add_horizontal_guide("no difference", 0);
   return chart;
 }
@@ -122,14 +121,12 @@ void add_matrix(const Contest& contest, const std::string& prefix, Document& doc
   const bool with_figures = size <= kMostWithFigures;
   const auto name = [&](std::size_t rank) { return name_of(contest, contest.ranking[rank]); };
   Table table{.look = with_figures ? Table::Look::kTiles : Table::Look::kSmallTiles};
-  table.add("", ranks, [&](std::size_t rank) {
-    return fmt::format("{}. {}", rank + 1, name(rank));
-  });
+  table.add("", ranks,
+            [&](std::size_t rank) { return fmt::format("{}. {}", rank + 1, name(rank)); });
   std::vector<std::size_t> place(contest.ranking.size(), size);
   for (const std::size_t rank : ranks) {
     place[contest.ranking[rank]] = table.columns.size() - 1;
-    table.columns.push_back(
-        {std::to_string(rank + 1), std::vector<Cell>(size)});
+    table.columns.push_back({std::to_string(rank + 1), std::vector<Cell>(size)});
   }
   int places = 0;
   for (const PairResult& pair : contest.pairs) {

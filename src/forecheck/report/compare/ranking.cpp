@@ -65,8 +65,9 @@ void add_scores(const Contest& contest, Places shown, Table& table) {
   };
   const bool is_brier = contest.ranked_by == RankedBy::kBrier;
   const int places =
-      is_brier ? places_for(std::ranges::max_element(all, {}, &Contestant::brier)->brier.value_or(1), 4)
-               : places_for(all[shown.front()].brier.value_or(1) / 10, 0);
+      is_brier
+          ? places_for(std::ranges::max_element(all, {}, &Contestant::brier)->brier.value_or(1), 4)
+          : places_for(all[shown.front()].brier.value_or(1) / 10, 0);
   const std::string score = is_brier ? "Brier" : score_words(contest);
   const bool has_skips = contest.has_skips();
   figures("rows", [](const Contestant& c) { return with_commas(c.rows); });
@@ -104,14 +105,18 @@ void add_results_among_all(const Contest& contest, Places shown, Table& table) {
   constexpr std::size_t kMostWithRolls = 12;
   const std::vector<Contestant>& all = contest.contestants;
   if (all.size() <= kMostWithRolls && contest.rule != RankRule::kCrowd) {
-    table.add("shown to beat", shown, [&](std::size_t i) { return roll_of(contest, all[i].beats); });
+    table.add("shown to beat", shown,
+              [&](std::size_t i) { return roll_of(contest, all[i].beats); });
     table.add("not told apart from", shown,
               [&](std::size_t i) { return roll_of(contest, not_told_apart(contest, i)); });
     return;
   }
-  table.add("wins", shown, [&](std::size_t i) { return with_commas(all[i].beats.size()); }, Align::kRight);
-  table.add("losses", shown, [&](std::size_t i) { return with_commas(all[i].beaten_by.size()); },
-            Align::kRight);
+  table.add(
+      "wins", shown, [&](std::size_t i) { return with_commas(all[i].beats.size()); },
+      Align::kRight);
+  table.add(
+      "losses", shown, [&](std::size_t i) { return with_commas(all[i].beaten_by.size()); },
+      Align::kRight);
   if (std::ranges::count(all, Candidacy::kRuledOut, &Contestant::candidacy) == 0) return;
   table.add("the best?", shown, [&](std::size_t i) -> Cell {
     if (all[i].candidacy == Candidacy::kMayBeBest) return {"may be", Tone::kGood};
@@ -126,14 +131,16 @@ Table ranking_table(const Contest& contest, double level, bool with_verdicts, st
   const Places shown = Places(contest.ranking).first(std::min(most, all.size()));
   Table table;
   table.add(
-      "rank", shown, [&](std::size_t i) { return all[i].rank ? std::to_string(*all[i].rank) : "-"; },
+      "rank", shown,
+      [&](std::size_t i) { return all[i].rank ? std::to_string(*all[i].rank) : "-"; },
       Align::kRight);
   table.add("forecaster", shown, [&](std::size_t i) {
     return Cell{name_of(contest, i), contest.winner == i ? Tone::kGood : Tone::kPlain};
   });
   if (all[shown.front()].range && all.size() > 2) {
-    table.add(confidence_text(level) + " range", shown,
-              [&](std::size_t i) { return range_text(all[i].range); }, Align::kRight);
+    table.add(
+        confidence_text(level) + " range", shown,
+        [&](std::size_t i) { return range_text(all[i].range); }, Align::kRight);
   }
   add_scores(contest, shown, table);
   if (!with_verdicts || all.size() <= 2) return table;

@@ -94,8 +94,10 @@ std::string auc_sentence(const Contest& contest, const PairResult& pair) {
   return fmt::format(
       "The AUC is {} for {} and {} for {}, a difference of {} (DeLong: one look, and only if rows "
       "are independent{}).",
-      decimals(std::max(auc->first, auc->second), 3), name_of(contest, swaps ? pair.second : pair.first),
-      decimals(std::min(auc->first, auc->second), 3), name_of(contest, swaps ? pair.first : pair.second),
+      decimals(std::max(auc->first, auc->second), 3),
+      name_of(contest, swaps ? pair.second : pair.first),
+      decimals(std::min(auc->first, auc->second), 3),
+      name_of(contest, swaps ? pair.first : pair.second),
       interval_text(gap, places_for(10 * (gap.upper - gap.lower), 3)),
       pair.cautious ? ", which these may not be" : "");
 }
@@ -112,7 +114,8 @@ std::string crowd_headline(const Contest& contest) {
   const std::string leader = name_of(contest, contest.ranking.front());
   if (adding == 0)
     return fmt::format("None of the {} is shown to add to the crowd, so none is ranked.", all);
-  if (adding == 1) return fmt::format("Of the {}, only {} is shown to add to the crowd.", all, leader);
+  if (adding == 1)
+    return fmt::format("Of the {}, only {} is shown to add to the crowd.", all, leader);
   return fmt::format("{} of the {} are shown to add to the crowd, and {} most clearly.",
                      with_commas(adding), all, leader);
 }
@@ -147,7 +150,8 @@ std::string contest_headline(const Contest& contest) {
     return fmt::format(
         "No winner is shown. {} ranks first and beats each of the others, but not by the margin{} "
         "that naming one winner among {} takes.",
-        name, contest.contestants[leader].rows < contest.events ? ", or on the share of events," : "",
+        name,
+        contest.contestants[leader].rows < contest.events ? ", or on the share of events," : "",
         entrants);
   }
   return fmt::format(
@@ -171,11 +175,10 @@ std::string best_set_sentence(const Contest& contest) {
       (*contest.best_set_events < contest.events || !left_out.empty()
            ? " who forecast the same " + count_of(*contest.best_set_events, "event")
            : "");
-  const std::string sentence =
-      best.size() == candidates
-          ? fmt::format("None of {} can be ruled out as the best.", among)
-          : fmt::format("Of {}, {} cannot be ruled out as the best: {}.", among,
-                        with_commas(best.size()), first_few(best));
+  const std::string sentence = best.size() == candidates
+                                   ? fmt::format("None of {} can be ruled out as the best.", among)
+                                   : fmt::format("Of {}, {} cannot be ruled out as the best: {}.",
+                                                 among, with_commas(best.size()), first_few(best));
   if (left_out.empty()) return sentence;
   return fmt::format("{} Too few of those were forecast by {}, who may be better still.", sentence,
                      first_few(left_out, 3));

@@ -20,7 +20,7 @@
 
 namespace forecheck::report {
 
-enum class Tone : std::uint8_t { kPlain, kGood, kBad, kMuted };
+enum class Tone : std::uint8_t { kPlain, kGood, kBad, kMuted, kGreen, kAmber, kRed };
 
 /// Left out if it has no text.
 struct Paragraph {

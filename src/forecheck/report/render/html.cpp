@@ -37,7 +37,7 @@ constexpr std::string_view kPage = R"(<!DOCTYPE html>
 )";
 
 std::string class_of(Tone tone) {
-  constexpr std::array kClasses = {"", "good", "bad", "muted"};
+  constexpr std::array kClasses = {"", "good", "bad", "muted", "green", "amber", "red"};
   return kClasses.at(static_cast<std::size_t>(tone));
 }
 

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "forecheck/core/panel.hpp"
+
+namespace forecheck {
+
+/// A division of a record's rows into named parts, none of them empty.
+struct Partition {
+  std::vector<std::string> names;
+  std::vector<RowIndex> part_of_row;
+};
+
+/// By a column's values, in their order, and last any rows without one. `events` has each row's
+/// place in the column, or is empty if they are the same.
+[[nodiscard]] Partition partition_by(const Attribute& column, std::span<const RowIndex> events);
+
+/// By pd_bin().
+[[nodiscard]] Partition partition_by_pd(std::span<const double> pds);
+
+/// The same parts, by rising mean PD.
+[[nodiscard]] Partition in_order_of_risk(Partition grades, std::span<const double> pds);
+
+}  // namespace forecheck
