@@ -131,13 +131,13 @@ def test_replay_gives_a_table_that_audit_reads(tmp_path):
     [
         ("audit", {"data": RAIN, "forecast": "porb"}, "porb"),
         ("audit", {"data": RAIN, "level": 2}, "level"),
-        ("audit", {"data": RAIN, "seed": -1}, "seed="),
-        ("audit", {"data": RAIN, "segment_size": 1.5}, "segment_size="),
-        ("audit", {"data": RAIN, "allow": "anything"}, "allow="),
+        ("audit", {"data": RAIN, "seed": -1}, "seed was given"),
+        ("audit", {"data": RAIN, "segment_size": 1.5}, "segment_size was given"),
+        ("audit", {"data": RAIN, "allow": "anything"}, "allow was given"),
         ("plan", {"base_rate": 0.3}, "base_rate=0.3"),
         ("simulate", {"check": "ks"}, 'nature="iid(p=0.3)"'),
-        ("simulate", {"check": "ks", "nature": "iid(p=0.3)", "days": 0}, "days="),
-        ("challenge", {"name": "diagonal", "bits": 8}, "bits="),
+        ("simulate", {"check": "ks", "nature": "iid(p=0.3)", "days": 0}, "days is 0"),
+        ("challenge", {"name": "diagonal", "bits": 8}, "bits"),
     ],
 )
 def test_errors_name_keywords(command, options, named):
@@ -149,7 +149,7 @@ def test_errors_name_keywords(command, options, named):
 
 
 def test_text_names_keywords():
-    assert "rows_per_step=" in repr(forecheck.plan(base_rate=0.3, gain=0.05))
+    assert "pass rows_per_step or" in repr(forecheck.plan(base_rate=0.3, gain=0.05))
 
 
 def test_misuse_is_named():
@@ -207,7 +207,7 @@ def test_other_results_plot():
     ]:
         figure = result.plot()
         figure.canvas.draw()
-        assert len(figure.axes) == result.to_html().count("<canvas role")
+        assert len(figure.axes) == result.to_html().count('role="img"')
         assert all(axes.lines for axes in figure.axes)
         pyplot.close(figure)
 

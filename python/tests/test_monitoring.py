@@ -110,7 +110,7 @@ def test_the_last_steps_show_whether_it_still_knows_anything():
     record = nightly(rng, stuck=False)
     broken = record.assign(p=record.p.where(record.date < DAYS[-60], 0.2))
     options = {"independent": True, "require": "knowledge"}
-    assert not forecheck.audit(broken, **options).unmet
+    assert forecheck.audit(broken, **options).forecasters[0].knowledge.shown
     assert forecheck.audit(broken, last=60, **options).unmet
     recent = forecheck.audit(record, last=60, **options)
     assert not recent.unmet and recent.forecasters[0].rows == 60 * ROWS_A_DAY

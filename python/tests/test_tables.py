@@ -44,7 +44,7 @@ def test_tables_in_memory_agree_with_csv(frame, expected):
     ]:
         result = forecheck.audit(data, **OPTIONS)
         assert result.to_dict() == expected
-        assert "<canvas" in result.to_html()
+        assert 'role="img"' in result.to_html()
 
 
 def write_stream(frame, path):
@@ -358,7 +358,7 @@ def test_charts_outlast_a_column_added_later(frame):
     table = frame.rename(columns={"good": "prob"})
     result = forecheck.audit(table)
     table["pred"] = table.prob > 0.5
-    assert "<canvas" in result.to_html()
+    assert 'role="img"' in result.to_html()
 
 
 def test_a_workbook_is_read_as_it_looks(tmp_path):

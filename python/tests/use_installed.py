@@ -23,7 +23,7 @@ y = rng.uniform(size=2000) < p
 result = forecheck.audit(forecast=p, outcome=y, file_order=True)
 assert result.forecasters[0].knowledge.shown
 assert "KNOWS SOMETHING" in repr(result)
-assert "<canvas" in result.to_html()
+assert 'role="img"' in result.to_html()
 
 rows = "".join(f"{forecast},{outcome}\n".lower() for forecast, outcome in zip(p, y, strict=True))
 Path("record.csv").write_text("forecast,outcome\n" + rows)

@@ -43,7 +43,9 @@ void skip_events(DraftColumn& column, const Skips& skips) {
   }
 }
 
-Contest contest_of(const Draft& dataset) { return compare_dataset(dataset, {}).contests.at(0); }
+Contest contest_of(const Draft& dataset, const char* rule = "") {
+  return compare_dataset(dataset, {.rank = rule}).contests.at(0);
+}
 
 bool any_win(const Draft& dataset) {
   return std::ranges::any_of(contest_of(dataset).pairs,
@@ -149,6 +151,7 @@ TEST(Compare, AHistoryEndsAtThePairsInterval) {
   EXPECT_EQ(last.interval.lower, contest.pairs[0].edge->interval.lower);
 }
 
+// The copy picks with hindsight, which only the charged rule withstands.
 TEST(Ranking, ACopyThatAnswersOnlyEasyQuestionsNeverPassesItsOriginal) {
   for (std::uint64_t trial = 0; trial < 100; ++trial) {
     RandomStream coins(kSeed, Purpose::kSource, trial);
@@ -160,7 +163,8 @@ TEST(Ranking, ACopyThatAnswersOnlyEasyQuestionsNeverPassesItsOriginal) {
       return std::abs(picker.forecasts[event] - dataset.panels[0].outcomes[event]) > 0.1;
     });
     columns.push_back(picker);
-    const Contest contest = contest_of(dataset);
+    const Contest contest = contest_of(dataset, "charged");
+    EXPECT_NE(contest_of(dataset).winner, 4U);
     EXPECT_LT(contest.contestants[4].brier, contest.contestants[0].brier);
     EXPECT_GE(contest.contestants[4].charged_brier,
               contest.contestants[original].charged_brier.value() - 1e-12);
@@ -204,7 +208,7 @@ TEST(Ranking, WinsOnAFewPickedEventsBringNoRankAndNoTitle) {
   skip_events(columns[2], std::not_fn(is_picked));
   const Contest contest = contest_of(dataset);
   EXPECT_EQ(contest.contestants[2].beats.size(), 2U);
-  EXPECT_EQ(contest.ranking.back(), 2U);
+  EXPECT_EQ(contest_of(dataset, "charged").ranking.back(), 2U);
   EXPECT_FALSE(contest.winner);
 }
 
@@ -229,9 +233,11 @@ TEST(Compare, TheIntervalCoversADriftingAdvantageAndExcludesADistantOne) {
   EXPECT_GT(misses(0.04), 0.5);
 }
 
-TEST(Compare, RefusesTooManyPairsAtOnce) {
+TEST(Compare, OnlyRanksWherePairsWouldBeTooMany) {
   RandomStream coins(kSeed, Purpose::kSource);
-  EXPECT_THROW(contest_of(tournament(coins, 2, std::vector(1001, 1.0))), InputError);
+  const Contest contest = contest_of(tournament(coins, 2, std::vector(1001, 1.0)));
+  EXPECT_EQ(contest.ranking.size(), 1001U);
+  EXPECT_TRUE(contest.pairs.empty());
 }
 
 }  // namespace

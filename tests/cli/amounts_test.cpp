@@ -196,9 +196,11 @@ TEST_F(RealAmounts, InnsbruckAgreesWithItsReference) {
   EXPECT_EQ(raw.at("calibration").at("largest_term"), "too_high");
 
   const Json roots =
-      run("forecheck score innsbruck/RainIbk.csv --members 'rainfc.*' --transform sqrt --outcome "
+      // The paper drops the ensembles that have no spread, which here are all zeros.
+      run("grep -Ev '(,0(\\.0)?){11}$' innsbruck/RainIbk.csv | "
+          "forecheck score - --members 'rainfc.*' --transform sqrt --outcome "
           "rain --where 'date>=2005-01-01'");
-  EXPECT_NEAR(roots.at("forecasters").at(0).at("scores").at("crps").get<double>(), 1.321, 0.002);
+  EXPECT_NEAR(roots.at("forecasters").at(0).at("scores").at("crps").get<double>(), 1.321, 0.0005);
 
   const Json fitted =
       run("forecheck audit innsbruck/emos_refit.csv --outcome sqrt_rain --lead 8"

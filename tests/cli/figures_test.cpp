@@ -41,6 +41,7 @@ Json reported(const Json& forecaster, const std::string& name) {
       {"intercept", "/calibration/intercept"},
       {"knowledge_log_e", "/knowledge/log_e"},
       {"beats_base_rate_log_e", "/knowledge/beats_base_rate/log_e"},
+      {"stable_log_e", "/stable/log_e"},
       {"calibration_log_e", "/calibration/log_e"}};
   const Json& auc = forecaster.at("scores").at("auc");
   if (name == "gini") return auc.is_null() ? auc : Json(2 * auc.get<double>() - 1);
@@ -68,8 +69,7 @@ TEST_P(EveryKind, ARuleReadsEachFigureAsItIsReported) {
       if (figure.compute == nullptr) continue;  // It is for amounts alone.
       if (figure.name == "auc_lower" || figure.name == "jeffreys_min_p")
         continue;  // Not an audit's.
-      if (figure.name == "top_label_ece" && !forecaster.at("calibration").contains(figure.name))
-        continue;
+
       const Json value = reported(forecaster, std::string(figure.name));
       const std::string rule = fmt::format("math.abs({} - ({})) < 1e-12", figure.name,
                                            value.is_null() ? "0" : value.dump());

@@ -32,7 +32,7 @@ TEST_F(InBrowser, TheInspectionCatchesABrokenPage) {
   const std::string page = folder.report("forecheck audit rain.csv");
   folder.add("broken.html",
              page +
-                 "<script></script><style>use { translate: 9px; pointer-events: none } "
+                 "<script>0</script><style>use { translate: 9px; pointer-events: none } "
                  ".x-ticks span { left: 0 !important } .line path { stroke: none }</style>");
   browser.open(folder.path("broken.html"), kDesktop);
   EXPECT_THAT(inspect(browser).at("faults").dump(),
@@ -47,7 +47,9 @@ TEST_F(InBrowser, TheInspectionCatchesABrokenPage) {
 
 TEST_F(InBrowser, AnAuditLeadsWithItsVerdictAndChartsItsFigures) {
   const Seen seen = shown("audit rain.csv");
-  EXPECT_EQ(seen.headline, "expert knows something.\nKnowledge is not shown for almanac.");
+  EXPECT_EQ(seen.headline,
+            "expert knows something.\nKnowledge is not shown for almanac.\nClassical tests reject "
+            "the calibration of almanac.");
   ASSERT_THAT(seen.y_axes(), ElementsAre(kEvidence, kEvidence, kReliability, kReliability, kRoc,
                                          kMurphy, kDecomposition));
   EXPECT_THAT(seen.text, AllOf(HasSubstr("forecheck audit rain.csv --html report.html"),
@@ -163,9 +165,28 @@ TEST_F(InBrowser, AWithheldVerdictIsAllThatItSays) {
 TEST_F(InBrowser, HundredsOfForecastersSayWhatIsLeftOut) {
   folder.add("many.csv", tournament(210, 40));
   EXPECT_THAT(shown("audit many.csv --event time").text,
-              AllOf(HasSubstr("Of all 210, the 12 with"), HasSubstr("first 200 of 210")));
-  EXPECT_THAT(shown("compare many.csv --event time").text,
-              AllOf(HasSubstr("first 200 of 210"), HasSubstr("30 of the 210")));
+              AllOf(HasSubstr("12 are shown in detail"), HasSubstr("first 200 of 210")));
+}
+
+TEST_F(InBrowser, FiveHundredEntrantsStayReadable) {
+  folder.add("many.csv", tournament(500, 30) + "30,fg0,f0,0.5,1\n");
+  const Seen seen = shown("compare many.csv --event time --decoys");
+  EXPECT_THAT(seen.text, AllOf(HasSubstr("30 of the 500"), HasSubstr("How sure are the ranks?")));
+  const std::size_t whole = seen.text.find("The whole ranking");
+  EXPECT_LT(seen.text.find("Which rule to use"), whole);
+  EXPECT_THAT(seen.text.substr(whole), HasSubstr("\n500\t"));
+  EXPECT_LT(std::ranges::count(seen.text.substr(0, whole), '\n'), 400);
+}
+
+TEST_F(InBrowser, ABacktestShowsItsLightsAndRates) {
+  const std::string loans = FORECHECK_SOURCE_DIR "/examples/loans.csv";
+  const Seen seen = shown("backtest " + loans + " --grade grade --cohort year");
+  EXPECT_EQ(seen.headline, "pd: 3 red and 2 amber, of 25 cells.");
+  EXPECT_THAT(seen.text, HasSubstr("2023\tgreen\tRED\tRED\tRED\tgreen"));
+  ASSERT_THAT(seen.y_axes(), ElementsAre("grade", "cohort"));
+  EXPECT_THAT(seen.tips(0, 1).front(), HasSubstr("0.4%"));
+  EXPECT_THAT(shown("audit " + loans + " --unordered --scan channel").text,
+              HasSubstr("channel = broker\t1,176"));
 }
 
 class RealRecordReports : public WithRealRecords {};

@@ -54,7 +54,7 @@ TEST_F(InBrowser, TheEvidenceHasEveryDateAndMarksWhereItCrossed) {
   }
   ASSERT_GT(rows, 0);
   const std::string date =
-      folder.run(fmt::format("sed -n {}p rain.csv", rows + 1)).out.substr(0, 10);
+      folder.run(fmt::format("grep ,expert, rain.csv | sed -n {}p", rows)).out.substr(0, 10);
   EXPECT_THAT(seen.tips(0, 2), testing::ElementsAre(AllOf(HasSubstr("expert"), HasSubstr(date))));
   EXPECT_THAT(seen.text, HasSubstr(fmt::format("expert on {} (row {})", date, rows)));
 }

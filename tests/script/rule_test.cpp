@@ -44,7 +44,7 @@ TEST(Rule, FailsOnAnUndefinedFigureWhereverItIsNamed) {
 TEST(Rule, MayNameEveryFigureAtOnce) {
   OwnedRecord record;
   for (std::size_t row = 0; row < 40; ++row) {
-    record.outcomes.push_back(kRecord.outcomes[row % 4]);
+    record.outcomes.push_back(kRecord.outcomes[row % 4] ^ (row < 4 ? 1 : 0));  // So a line fits.
     record.forecasts.push_back(kRecord.forecasts[row % 4]);
   }
   record.baseline.assign(40, 0.5);

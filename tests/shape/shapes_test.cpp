@@ -69,7 +69,10 @@ TEST(Baseline, AColumnOfALongFileIsShared) {
   const Panel panel = panel_of(text, "--baseline market");
   EXPECT_THAT(names_in(panel), ElementsAre("a", "b", "market"));
   EXPECT_THAT(panel.forecasters.at(panel.baseline.value()).forecasts, ElementsAre(0.5, 0.6));
-  EXPECT_THAT(refusal(text + "1,b,0.2,0.7,0\n", "--baseline market"), HasSubstr("differs"));
+  // A price may move between one forecaster's row and another's.
+  const Panel moved = panel_of(text + "1,b,0.2,0.7,0\n", "--baseline market");
+  EXPECT_EQ(moved.forecasters.at(0).baseline[0], 0.5);
+  EXPECT_THAT(moved.forecasters.at(1).baseline, ElementsAre(0.7, 0.6));
 }
 
 TEST(Baseline, ThatOneGroupLacksIsEmptyThereAndTheRestGoOn) {

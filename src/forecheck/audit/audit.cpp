@@ -267,9 +267,13 @@ AuditResult examine_dataset(const Dataset& dataset, const AuditOptions& options,
     if (runners[entry] != entry) shared.try_emplace(runners[entry]);
   }
   const EntryJob judge = [&](std::size_t entry, Figures& figures, ForecasterResult& forecaster) {
-    Examination examination = examine(figures, options, runners[entry] == entry, entries.size());
+    // Groups may be audited apart, so their number must change nothing: it is taken to be large.
+    constexpr std::size_t kGroupsAssumed = 100;
+    const Panel& panel = *entries[entry].panel;
+    const std::size_t crowding = panel.forecasters.size() * (panel.group ? kGroupsAssumed : 1);
+    Examination examination = examine(figures, options, runners[entry] == entry, crowding);
     forecaster.findings = std::move(examination.findings);
-    add_times(*entries[entry].panel, figures, *forecaster.findings);
+    add_times(panel, figures, *forecaster.findings);
     if (!entries[entry].column->odds.empty())
       forecaster.findings->market = market_of(entries[entry], figures.record());
     if (!examination.decoys) return;

@@ -16,7 +16,7 @@ constexpr std::size_t kMostClassesCharted = 40;
 std::vector<std::size_t> checkpoint_steps(const Record& record, std::size_t entries) {
   constexpr std::size_t kShort = 400;
   constexpr std::size_t kEvenlySpaced = 300;
-  constexpr std::size_t kMostEntries = 200;
+  constexpr std::size_t kMostEntries = 600;
   const std::size_t all = record.steps();
   if (!record.frame.timing.ordered) return {all};
   std::size_t even = all <= kShort ? all : kEvenlySpaced;

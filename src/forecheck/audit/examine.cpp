@@ -12,6 +12,7 @@
 #include "forecheck/stats/design_effect.hpp"
 #include "forecheck/stats/knowledge/cohorts.hpp"
 #include "forecheck/stats/shuffle.hpp"
+#include "forecheck/stats/top_label.hpp"
 
 namespace forecheck {
 namespace {
@@ -126,9 +127,7 @@ Findings findings_of(Figures& figures, const AuditOptions& options, std::size_t 
   } else {
     findings.calibration_line = calibration_line(figures.event(findings.calibration.worst_event));
     findings.ece = figures.ece().value();
-    if (const FigureInfo* top = find_figure("top_label_ece");
-        top != nullptr && !record.kind.is_binary())
-      findings.top_label_ece = top->of(figures);
+    if (!record.kind.is_binary()) findings.top_label_ece = top_label(figures.scored()).ece;
     if (find_check("stable")->suits(record))
       findings.stability = stability_of(figures, options.level);
   }

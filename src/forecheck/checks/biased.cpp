@@ -48,9 +48,7 @@ Verdict BiasedCheck::judge(Figures& figures, RandomStream& /*coins*/) {
           .statistic = sum,
           .threshold = threshold,
           .vacuous = bias_ && bias.soundness_error(scored.rows()) > 0.5,
-          .meaning =
-              "Did better than anyone could against a fair coin. Knowing the commoner "
-              "outcome can be enough."};
+          .meaning = "Knowing the commoner outcome can be enough to pass it."};
 }
 
 }  // namespace forecheck

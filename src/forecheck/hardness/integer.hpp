@@ -26,8 +26,8 @@ inline void append_gamma(Bits& bits, const Integer& value) {
 
 [[nodiscard]] inline Integer to_integer(BitSpan digits) {
   Integer value;
-  constexpr std::size_t kUnusedBits = 7;  // Of each byte.
-  mpz_import(value.get_mpz_t(), digits.size(), 1, 1, 0, kUnusedBits, digits.data());
+  constexpr std::size_t kUnusedBits = 8 * sizeof(Outcome) - 1;
+  mpz_import(value.get_mpz_t(), digits.size(), 1, sizeof(Outcome), 0, kUnusedBits, digits.data());
   return value;
 }
 

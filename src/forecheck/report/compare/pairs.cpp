@@ -48,6 +48,10 @@ Table pair_table(const Contest& contest, const Pairs& pairs, double level) {
   };
   table.add("ahead", pairs, [&](const PairResult& p) { return name(p.first); });
   table.add("behind", pairs, [&](const PairResult& p) { return name(p.second); });
+  table.add("verdict", pairs, [](const PairResult& p) -> Cell {
+    if (p.edge->is_settled()) return {"shown", Tone::kGood};
+    return {p.shortfall ? "needs ~" + shortfall_words(*p.shortfall) : "not shown", Tone::kMuted};
+  });
   figures("rows", [](const PairResult& p) { return with_commas(p.rows); });
   figures("advantage", [&](const PairResult& p) { return decimals(p.edge->estimate, places); });
   figures(confidence_text(level) + " interval",
@@ -55,10 +59,6 @@ Table pair_table(const Contest& contest, const Pairs& pairs, double level) {
   figures("DM p*", [](const PairResult& p) -> std::string {
     if (!p.diebold_mariano) return "-";
     return p.diebold_mariano->p_value < 0.001 ? "<0.001" : decimals(p.diebold_mariano->p_value, 3);
-  });
-  table.add("verdict", pairs, [](const PairResult& p) -> Cell {
-    if (p.edge->is_settled()) return {"shown", Tone::kGood};
-    return {p.shortfall ? "needs ~" + shortfall_words(*p.shortfall) : "not shown", Tone::kMuted};
   });
   return table;
 }

@@ -176,7 +176,8 @@ std::string best_set_sentence(const Contest& contest) {
            ? " who forecast the same " + count_of(*contest.best_set_events, "event")
            : "");
   const std::string sentence = best.size() == candidates
-                                   ? fmt::format("None of {} can be ruled out as the best.", among)
+                                   ? fmt::format("{} of {} can be ruled out as the best.",
+                                                 candidates == 2 ? "Neither" : "None", among)
                                    : fmt::format("Of {}, {} cannot be ruled out as the best: {}.",
                                                  among, with_commas(best.size()), first_few(best));
   if (left_out.empty()) return sentence;

@@ -19,7 +19,9 @@ std::string number_words(double value) {
   return (value < 0 ? "-" : "") + with_commas(std::llround(std::abs(value)));
 }
 
-std::string percent_words(double share) { return fmt::format("{:.4g}%", 100 * share + 0.0); }
+std::string percent_words(double share) {
+  return fmt::format("{:.{}g}%", 100 * share + 0.0, share > 0.99 ? 7 : 4);
+}
 
 /// The first days of months, or of years if they are many.
 std::vector<Tick> month_ticks(double first, double last) {

@@ -131,31 +131,41 @@ std::size_t most_lines(const Axis& axis, std::size_t letters) {
 }
 
 std::vector<std::optional<Offset>> place_names(const std::vector<NamedSpot>& dots) {
-  constexpr double kWidth = 240;
-  constexpr double kHeight = 190;
   constexpr double kGap = 9;
-  std::vector<Box> taken;
-  taken.reserve(2 * dots.size());
-  for (const auto& [spot, name] : dots) {
-    taken.push_back({kWidth * spot.across / 100 - 5, kHeight * spot.down / 100, 10});
+  // The area stretches with the page and the names do not, so they have to be clear at every size.
+  struct Layout {
+    double width;
+    double height;
+    std::vector<Box> taken = {};
+  };
+  std::vector<Layout> layouts;
+  for (const double width : {240, 300, 380, 480, 600, 750, 950}) {
+    for (const double height : {190, 265}) {
+      Layout& layout = layouts.emplace_back(Layout{width, height});
+      for (const auto& [spot, name] : dots)
+        layout.taken.push_back({width * spot.across / 100 - 5, height * spot.down / 100, 10});
+    }
   }
   std::vector<std::optional<Offset>> offsets(dots.size());
   for (std::size_t i = 0; i < dots.size(); ++i) {
-    const double x = taken[i].left + 5;
     const double width = pixels_of(dots[i].name);
     // Level with the dot, then a line above, a line below, and so on; at each, right before left.
     for (int attempt = 0; attempt < 26 && !offsets[i]; ++attempt) {
       const int lines = (attempt + 2) / 4;
       const Offset offset{attempt % 2 == 0 ? kGap : -kGap,
                           kLineHeight * (attempt % 4 < 2 ? lines : -lines)};
-      const Box box{x + offset.right - (offset.right < 0 ? width : 0),
-                    taken[i].middle + offset.down, width};
-      const bool is_inside =
-          box.left >= 0 && box.left + width <= kWidth && box.middle > 4 && box.middle < kHeight - 4;
-      if (!is_inside || std::ranges::any_of(taken, [&](const Box& b) { return b.meets(box); })) {
-        continue;
-      }
-      taken.push_back(box);
+      const auto box_in = [&](const Layout& layout) {
+        return Box{layout.taken[i].left + 5 + offset.right - (offset.right < 0 ? width : 0),
+                   layout.taken[i].middle + offset.down, width};
+      };
+      const auto is_clear = [&](const Layout& layout) {
+        const Box box = box_in(layout);
+        return box.left >= 0 && box.left + width <= layout.width && box.middle > 4 &&
+               box.middle < layout.height - 4 &&
+               std::ranges::none_of(layout.taken, [&](const Box& b) { return b.meets(box); });
+      };
+      if (!std::ranges::all_of(layouts, is_clear)) continue;
+      for (Layout& layout : layouts) layout.taken.push_back(box_in(layout));
       offsets[i] = offset;
     }
   }

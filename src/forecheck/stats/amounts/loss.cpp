@@ -63,6 +63,9 @@ void Loss::set_law(const Law& law) {
     terms_.push_back({value, (reached + next) / 2, next - reached});
     reached = next;
   }
+  // With all of the mass, its slopes far out are those of every other loss.
+  terms_.back().weight += 1 - reached;
+  terms_.back().level += (1 - reached) / 2;
 }
 
 void Loss::set_knots() {
