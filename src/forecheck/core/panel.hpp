@@ -99,6 +99,7 @@ struct Dataset {
   std::vector<Checksum> checksums;  ///< If they were asked for; any file of truth is last.
   Diagnostics diagnostics;
   BaselineKind baseline_is = BaselineKind::kGiven;
+  std::size_t min_rows = 0;  ///< Those with fewer forecasts were left out.
 };
 
 }  // namespace forecheck

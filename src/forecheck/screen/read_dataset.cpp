@@ -111,6 +111,7 @@ Dataset read_dataset(const RecordOptions& options, ReadFor purpose, const Progre
   if (!reading::names_a_hub(options)) return reading::read(options, nullptr, purpose, progress);
   const reading::Hub hub = reading::open_hub(options, purpose, progress);
   Dataset dataset = reading::read(hub.options, &hub, purpose, progress);
+  if (!hub.options.target.empty()) dataset.outcome_name = hub.options.target;
   std::ranges::copy(hub.checksums, std::back_inserter(dataset.checksums));
   return dataset;
 }

@@ -2,7 +2,7 @@
 
 #include "forecheck/shape/stages.hpp"
 
-// What a record is screened for. report/diagnostics_reading.cpp words each key, and docs/input.md
+// What a record is screened for. report/diagnostics_reading.cpp words each key, and docs/traps.md
 // lists the codes.
 
 namespace forecheck::reading {

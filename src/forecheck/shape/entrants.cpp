@@ -5,6 +5,7 @@ namespace forecheck::reading {
 Shaped drop_occasional_entrants(Shaped shaped, const Recipe& recipe) {
   const std::size_t least = recipe.options.min_rows.value_or(0);
   if (least == 0) return shaped;
+  shaped.dataset.min_rows = least;
   std::size_t most = 0;
   for (Panel& panel : shaped.dataset.panels) {
     const std::optional<std::size_t> baseline = panel.baseline;

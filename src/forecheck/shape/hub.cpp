@@ -267,6 +267,7 @@ Hub open_hub(const RecordOptions& options, ReadFor purpose, const Progress& prog
   list_files(hub);
   const Menu menu = menu_of(hub.options, progress);
   const HubTask task = task_in(menu, hub.options);
+  hub.options.target = task.target;
   const Offers& offers = menu.at(task.target);
   const Offer& offer = offers.at(task.type);
   Names series = supply_target_data(task, hub, progress);

@@ -12,8 +12,8 @@
 
 namespace forecheck {
 
-BotMaker::BotMaker(const Panel& panel, Kind kind)
-    : events_(panel.events(kind)), medians_(crowd_medians(panel, kind)) {
+BotMaker::BotMaker(const Panel& panel, Kind kind, std::size_t min_rows)
+    : events_(panel.events(kind)), min_rows_(min_rows), medians_(crowd_medians(panel, kind)) {
   for (RowIndex event = 0; event < events_.rows(); ++event) {
     if (!std::isnan(medians_[event * kind.width()])) answered_.push_back(event);
   }
@@ -66,6 +66,19 @@ ForecastColumn BotMaker::account(std::vector<RowIndex> events, const Say& say) c
   return column;
 }
 
+std::vector<RowIndex> BotMaker::easy_events() const {
+  std::vector<std::pair<double, RowIndex>> surest_first;
+  for (const RowIndex event : answered_)
+    surest_first.emplace_back(-std::ranges::max(crowd_on(event)), event);
+  std::ranges::sort(surest_first);
+  std::vector<RowIndex> events;
+  for (const auto& [doubt, event] : surest_first) {
+    if (events.size() < min_rows_ || is_nearly_certain(event)) events.push_back(event);
+  }
+  std::ranges::sort(events);
+  return events;
+}
+
 ForecastColumn BotMaker::base_rate_account() const {
   const std::size_t classes = events_.kind.classes;
   if (!events_.frame.timing.ordered) {
@@ -92,15 +105,15 @@ ForecastColumn BotMaker::base_rate_account() const {
 
 std::vector<ForecastColumn> BotMaker::lottery_accounts(std::uint64_t seed) const {
   constexpr std::size_t kAccounts = 20;
-  constexpr std::size_t kGambles = 5;
+  const std::size_t gambles = std::max<std::size_t>(5, min_rows_);
   std::vector<RowIndex> open = answered_;
   std::erase_if(open, [&](RowIndex event) { return is_nearly_certain(event); });
-  if (open.size() < kGambles) open = answered_;
+  if (open.size() < gambles) open = answered_;
   std::vector<ForecastColumn> accounts;
   for (std::size_t number = 0; number < kAccounts; ++number) {
     RandomStream coins(seed, Purpose::kForecaster, number);
     std::vector<RowIndex> picked;
-    for (std::size_t i = 0; i < std::min(kGambles, open.size()); ++i) {
+    for (std::size_t i = 0; i < std::min(gambles, open.size()); ++i) {
       std::swap(open[i], open[i + coins.below(open.size() - i)]);
       picked.push_back(open[i]);
     }
@@ -118,9 +131,7 @@ std::vector<ForecastColumn> BotMaker::lottery_accounts(std::uint64_t seed) const
 std::vector<ForecastColumn> BotMaker::accounts_of(Bot bot, std::uint64_t seed) const {
   if (bot == Bot::kLottery) return lottery_accounts(seed);
   if (bot == Bot::kBaseRate) return {base_rate_account()};
-  std::vector<RowIndex> events = answered_;
-  if (bot == Bot::kPicker)
-    std::erase_if(events, [&](RowIndex event) { return !is_nearly_certain(event); });
+  std::vector<RowIndex> events = bot == Bot::kPicker ? easy_events() : answered_;
   const double boldness = bot == Bot::kExtremiser ? 1.5 : 1;  // It multiplies the log odds.
   return {account(std::move(events), [&](RowIndex event) {
     Forecast forecast = crowd_on(event);

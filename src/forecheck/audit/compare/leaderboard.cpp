@@ -57,7 +57,7 @@ void enter_bots(Contest& contest, const Umpire& umpire, ScoreSheet sheet,
                 const CompareOptions& options, const Progress& progress) {
   const std::size_t entrants = sheet.lines.size();
   const bool with_overlaps = overlaps_are_wanted(contest, sheet);
-  const BotMaker maker(umpire.panel(), umpire.kind());
+  const BotMaker maker(umpire.panel(), umpire.kind(), umpire.min_rows());
   const CrowdTest test(umpire.panel(), umpire.kind(), options);
   for (const BotInfo& bot : kBots) {
     progress.update("Entering bots", static_cast<std::size_t>(bot.bot), kBots.size());

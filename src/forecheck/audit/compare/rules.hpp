@@ -66,7 +66,8 @@ inline constexpr std::array<BotInfo, 5> kBots = {{
     {Bot::kExtremiser, "extremiser", "says it more boldly"},
     {Bot::kPicker, "picker", "copies only where the crowd is within 0.03 of certain"},
     {Bot::kBaseRate, "base_rate", "ignores the question"},
-    {Bot::kLottery, "lottery", "is the luckiest of 20 accounts that gamble on 5 questions each"},
+    {Bot::kLottery, "lottery",
+     "is the luckiest of 20 accounts that gamble on a few questions each"},
 }};
 
 [[nodiscard]] constexpr const BotInfo& info_of(Bot bot) {

@@ -40,7 +40,8 @@ Umpire::Umpire(const Dataset& dataset, const Panel& panel, const CompareOptions&
       field_(panel, kind_),
       options_{options.level, kind_.is_binary() || kind_.is_amount() ? 1.0 : 2.0, options.final,
                kind_.is_amount() ? std::optional(metric_of(panel)) : std::nullopt},
-      withholds_(has_any(dataset.diagnostics, Severity::kWithholds)) {}
+      withholds_(has_any(dataset.diagnostics, Severity::kWithholds)),
+      min_rows_(dataset.min_rows) {}
 
 double Umpire::score(std::size_t who, Contestant& contestant) const {
   OwnedRecord storage;

@@ -23,6 +23,7 @@ class Umpire {
   [[nodiscard]] const std::optional<amount::Metric>& metric() const noexcept {
     return options_.metric;
   }
+  [[nodiscard]] std::size_t min_rows() const noexcept { return min_rows_; }
   [[nodiscard]] bool withholds() const noexcept { return withholds_; }
 
   /// Sets a contestant's rows and score. Returns its inversion_of().
@@ -47,6 +48,7 @@ class Umpire {
   Field field_;
   PairOptions options_;
   bool withholds_;
+  std::size_t min_rows_;
 };
 
 }  // namespace forecheck

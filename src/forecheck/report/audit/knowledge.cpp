@@ -199,7 +199,10 @@ std::vector<std::string> knowledge_sentences(const ForecasterResult& forecaster,
   }
   // One first row, which is history for everyone, is not worth a line.
   if (findings.contested_rows > 0 &&
-      findings.contested_rows + (findings.of_amounts ? amount::kWarmUp : 1) < forecaster.rows) {
+      findings.contested_rows +
+              std::max<std::size_t>(findings.of_amounts ? amount::kWarmUp : 1,
+                                    findings.without_baseline > 0 ? 0 : forecaster.rows / 100) <
+          forecaster.rows) {
     sentences.push_back(fmt::format(
         "Knowledge was tested on {} of its {}: {}.", with_commas(findings.contested_rows),
         count_of(forecaster.rows, "row"),

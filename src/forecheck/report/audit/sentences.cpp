@@ -158,9 +158,11 @@ std::string overview_sentence(const Overview& overview) {
     return fmt::format("{}; the amount is {}{}", sentence, in_quotes(overview.outcome_name),
                        page_only("."));
   if (overview.kind.is_binary()) {
-    return fmt::format("{}; the event is {} = {}, in {} of them{}", sentence,
-                       name_in_quotes(overview.outcome_name), short_name(overview.labels[1]),
-                       with_commas(overview.label_counts[1]), page_only("."));
+    const bool has_sign = overview.labels[1].find_first_of("<>") == 0;
+    return fmt::format("{}; the event is {} {}{}, in {} of them{}", sentence,
+                       name_in_quotes(overview.outcome_name), has_sign ? "" : "= ",
+                       short_name(overview.labels[1]), with_commas(overview.label_counts[1]),
+                       page_only("."));
   }
   constexpr std::size_t kMostClassesListed = 8;
   if (overview.labels.size() > kMostClassesListed) {

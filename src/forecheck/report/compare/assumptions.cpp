@@ -31,21 +31,25 @@ struct JudgedPairs {
 
 void add_guarantees(const CompareResult& result, const JudgedPairs& pairs,
                     std::vector<std::string>& sentences) {
-  sentences.push_back(fmt::format(
-      "An interval is about the average expected advantage on these rows, and says nothing of the "
-      "future. Each holds {:g}% of the time, {}. This assumes that forecasts preceded outcomes, "
-      "and that no row was selected by its outcome.",
-      100 * (1 - result.level),
-      pairs.unordered || (pairs.longest_lead > 1 && !pairs.cautious)
-          ? "if the rows are independent"
-          : "even if you rerun as rows arrive"));
+  constexpr const char* kAlwaysAssumed =
+      "This assumes that forecasts preceded outcomes, and that no row was selected by its outcome.";
   if (result.final) {
     sentences.push_back(
         fmt::format("Wins are decided by one look, and are approximate: they assume that steps are "
                     "only weakly dependent. Any false win should come about {:g}% of the time{}, "
-                    "and up to twice that on a short or skewed record.",
-                    100 * result.level, pairs.count > 1 ? " (Holm)" : ""));
-  } else if (pairs.count > 1) {
+                    "and up to twice that on a short or skewed record. {}",
+                    100 * result.level, pairs.count > 1 ? " (Holm)" : "", kAlwaysAssumed));
+    return;
+  }
+  sentences.push_back(fmt::format(
+      "An interval is about the average expected advantage on these rows, and says nothing of the "
+      "future. Each holds {:g}% of the time, {}. {}",
+      100 * (1 - result.level),
+      pairs.unordered || (pairs.longest_lead > 1 && !pairs.cautious)
+          ? "if the rows are independent"
+          : "even if you rerun as rows arrive",
+      kAlwaysAssumed));
+  if (pairs.count > 1) {
     sentences.push_back(fmt::format(
         "Judging {} at once can raise the evidence needed, so that at most {:g}% of the wins shown "
         "are expected to be false (e-BH{}).",

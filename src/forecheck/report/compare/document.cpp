@@ -55,7 +55,8 @@ void add_contest(const Contest& contest, const CompareResult& result, Medium med
   if (with_verdicts && shows_pairs(contest))
     add_differences(contest, result.level, prefix, medium, document);
   if (!charted) return;
-  if (with_verdicts && shows_pairs(contest)) add_histories(contest, result.level, prefix, document);
+  if (with_verdicts && shows_pairs(contest) && !result.final)
+    add_histories(contest, result.level, prefix, document);
   if (all > kMostRankedAtTheTop)
     top.add_detail(Paragraph{"The ranking goes on at the foot of the page.", Tone::kMuted});
 }
@@ -147,7 +148,7 @@ Document document_of(const CompareResult& result) {
         .add("For each group's ranking and pairs, use ⟦--json⟧ or ⟦--where⟧.");
   }
   if (!withheld) {
-    if (in_text && std::ranges::any_of(contests, shows_pairs))
+    if (in_text && !result.final && std::ranges::any_of(contests, shows_pairs))
       document.section("", Medium::kText).add(kDieboldMarianoKey, Spacing::kInset);
     document.list("What the verdicts rest on", assumption_sentences(result));
   }

@@ -38,6 +38,13 @@ Pairs pairs_to_show(const Contest& contest) {
   return pairs;
 }
 
+bool is_one_look(const Pairs& pairs) {
+  return std::ranges::any_of(
+      pairs, [](const PairResult& p) { return p.edge->first_better.p_value.has_value(); });
+}
+
+std::string short_p_text(double p) { return p < 0.001 ? "<0.001" : decimals(p, 3); }
+
 Table pair_table(const Contest& contest, const Pairs& pairs, double level) {
   int places = 0;
   for (const PairResult& pair : pairs) places = std::max(places, places_of(*pair.edge));
@@ -54,11 +61,15 @@ Table pair_table(const Contest& contest, const Pairs& pairs, double level) {
   });
   figures("rows", [](const PairResult& p) { return with_commas(p.rows); });
   figures("advantage", [&](const PairResult& p) { return decimals(p.edge->estimate, places); });
+  if (is_one_look(pairs)) {  // The interval is far more cautious, and would seem to contradict it.
+    figures("p, one look", [](const PairResult& p) { return short_p_text(p.final_p_value); });
+    return table;
+  }
   figures(confidence_text(level) + " interval",
           [&](const PairResult& p) { return interval_text(p.edge->interval, places); });
   figures("DM p*", [](const PairResult& p) -> std::string {
     if (!p.diebold_mariano) return "-";
-    return p.diebold_mariano->p_value < 0.001 ? "<0.001" : decimals(p.diebold_mariano->p_value, 3);
+    return short_p_text(p.diebold_mariano->p_value);
   });
   return table;
 }
@@ -78,7 +89,8 @@ Chart pair_chart(const Contest& contest, const Pairs& pairs, double level) {
         .points.push_back({edge.estimate, row, decimals(edge.estimate, places_of(edge))});
     ranges.add_range({edge.interval.lower, row}, {edge.interval.upper, row});
   }
-  Chart chart{"", {advantage_title(contest)}, names, {shown, open, ranges}};
+  Chart chart{"", {advantage_title(contest)}, names, {shown, open}};
+  if (!is_one_look(pairs)) chart.traces.push_back(ranges);
   chart.add_vertical_guide("no difference", 0);
   return chart;
 }
@@ -162,16 +174,20 @@ void add_differences(const Contest& contest, double level, const std::string& pr
                      Document& document) {
   const Pairs pairs = pairs_to_show(contest);
   if (pairs.empty()) return;
-  std::string key = page_only(kDieboldMarianoKey);
+  std::string key = is_one_look(pairs) ? "" : page_only(kDieboldMarianoKey);
   if (pairs.size() < contest.pairs.size()) {
     key += fmt::format("{}These are {} of the {} pairs; ⟦--json⟧ has all.", page_only(" "),
                        pairs.size(), with_commas(contest.pairs.size()));
   }
   document.section(page_only(prefix + "How large are the differences?"), medium)
-      .add(Charts{"Further right is a larger advantage for the first of the pair. A bar that "
-                  "crosses the dashed line leaves open which of the two was better. Only a filled "
-                  "dot is a verdict, since it allows for how many pairs were judged.",
-                  {pair_chart(contest, pairs, level)}})
+      .add(Charts{
+          fmt::format(
+              "Further right is a larger advantage for the first of the pair. {}Only a filled dot "
+              "is a verdict, since it allows for how many pairs were judged.",
+              is_one_look(pairs)
+                  ? ""
+                  : "A bar that crosses the dashed line leaves open which of the two was better. "),
+          {pair_chart(contest, pairs, level)}})
       .add(pair_table(contest, pairs, level), Spacing::kInset)
       .add(Paragraph{key, Tone::kMuted}, Spacing::kUnder);
 }

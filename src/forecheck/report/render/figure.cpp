@@ -15,7 +15,7 @@ namespace forecheck::report {
 namespace {
 
 constexpr std::size_t kManyDots = 60;
-constexpr std::size_t kMostTipsOnALine = 24;
+constexpr std::size_t kMostTipsOnALine = 30;
 constexpr std::size_t kLongestNameOnADot = 16;
 
 std::string as_percent(double value) { return fmt::format("{:.4g}%", value + 0.0); }
@@ -83,7 +83,7 @@ struct Area {
           trace.mark == Mark::kHistogram && (i % 4 != 1 || trace.points[i].y == 0);
       if (spot(trace.points[i]).is_in_frame() && !is_floor) in_frame.push_back(i);
     }
-    const std::size_t most = has_dots(trace)             ? in_frame.size()
+    const std::size_t most = has_dots(trace) && trace.mark != Mark::kMarkedLine ? in_frame.size()
                              : trace.mark == Mark::kBand ? kMostTipsOnALine / 3
                                                          : kMostTipsOnALine;
     Markup all;
