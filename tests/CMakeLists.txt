@@ -16,6 +16,11 @@ target_compile_definitions(test_support PUBLIC FORECHECK_SOURCE_DIR="${PROJECT_S
 target_link_libraries(test_support PUBLIC forecheck_core nlohmann_json::nlohmann_json
                       GTest::gmock_main rapidcheck)
 
+# These simulations take long, so scripts/test leaves them to scripts/test --long.
+string(JOIN : long_tests Reproduce.EveryResult* Impostor.SmallGenerators* ReplayOnRealRecords.*
+       Theorem10.TheCheater* Portfolio.BeatsRules* Plan.*Power ManyGroups.OfNoise* Chains.DoNotHide*
+       *KnownPattern* AmountChecks.KnowingOnly*)
+
 # One test program for each folder here, which mirrors a folder of src/forecheck.
 file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
 list(FILTER folders EXCLUDE REGEX "^(support|fixtures|CMakeLists.txt)$")
@@ -29,7 +34,9 @@ foreach(folder IN LISTS folders)
     target_link_libraries(${folder}_tests PRIVATE forecheck_${folder})
   endif()
   target_link_libraries(${folder}_tests PRIVATE test_support)
-  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  gtest_discover_tests(${folder}_tests ${discovery} TEST_FILTER -${long_tests})
+  gtest_discover_tests(${folder}_tests ${discovery} TEST_FILTER ${long_tests} PROPERTIES LABELS long)
 endforeach()
 
 # Tests of a statistic need natures and forecasters to play.

@@ -63,6 +63,18 @@ void calibration_test(benchmark::State& state) {
   measure(state, [](Figures& figures) { return figures.calibration().evidence.log_e; });
 }
 
+/// With a row a step, or with many.
+void stable_test(benchmark::State& state) {
+  Record record = long_record().view();
+  std::vector<RowIndex> ends;
+  const auto rows_a_step = static_cast<RowIndex>(state.range(0));
+  for (RowIndex end = rows_a_step; rows_a_step > 1 && end <= record.rows(); end += rows_a_step)
+    ends.push_back(end);
+  record.frame.step_ends = ends;
+  while (state.KeepRunning()) benchmark::DoNotOptimize(Figures(record).stability().evidence.log_e);
+}
+
+BENCHMARK(stable_test)->Arg(1)->Arg(1000)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK(plain_log_score)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK(all_scores)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK(knowledge_test)->UseRealTime()->Unit(benchmark::kMillisecond);

@@ -21,6 +21,22 @@ IN_PYTHON = (
     "import sys, forecheck; r = forecheck.compare(sys.argv[1], event='question', time='question');"
     "print(r, len(r.pairs) if sys.argv[2:] else '')"
 )
+COLUMNS = [f"c{i}" for i in range(20)]
+# The peers do far less than we do: one rule with no interval, and sums in tenths with no test.
+PEER_SCORES = """
+import sys, pandas
+table = pandas.read_csv(sys.argv[1])
+loss = (table.prob - table.outcome) ** 2
+peer = loss.groupby(table.question).transform("mean") - loss
+print(peer.groupby(table.forecaster).sum().nlargest(30))
+"""
+PEER_SLICES = """
+import sys, pandas
+table = pandas.read_csv(sys.argv[1])
+for name, column in table.filter(like="c").drop(columns="outcome").items():
+    slices = pandas.qcut(column, 10) if column.dtype == float else column
+    print(table[["prob", "outcome"]].groupby(slices).sum())
+"""
 SLOW_GAME = """
 import sys, forecheck
 slow = 'lua(source="function forecast() for _ = 1, 1e7 do end return 0.5 end")'
@@ -54,6 +70,17 @@ def sites(groups: int) -> Iterator[str]:
         yield f"s{row // 5},{chance:.2f},{int(coins.random() < chance)}\n"
 
 
+def loans(rows: int) -> Iterator[str]:
+    """Ten numbers and ten labels each, and 1,000 a day. One label's odds are doubled."""
+    coins = random.Random(1)
+    yield ",".join(["day", "prob", "outcome", *COLUMNS]) + "\n"
+    for row in range(rows):
+        chance = coins.uniform(0.01, 0.3)
+        cells = [f"{coins.random():.4f}" for _ in range(10)] + coins.choices("ABCDEFGHIJ", k=10)
+        truth = 2 * chance / (1 + chance) if cells[-1] == "A" else chance
+        yield f"{row // 1000},{chance:.4f},{int(coins.random() < truth)},{','.join(cells)}\n"
+
+
 class Case(NamedTuple):
     usual: int
     unit: str
@@ -71,7 +98,20 @@ def cases(program: str) -> dict[str, Case]:
         "compare in Python": python,
         "and its .pairs": [*python, "pairs"],
     }
+    crowds = {
+        "audit --crowd": [*audit, *SPARSE, "--crowd"],
+        "compare": [*compare, *SPARSE],
+        "--rank crowd": [*compare, *SPARSE, "--rank", "crowd"],
+        "pandas, peer score": [sys.executable, "-c", PEER_SCORES, "FILE"],
+    }
+    scans = {
+        "audit --scan": [*audit, "--scan", ",".join(COLUMNS)],
+        "and --unordered": [*audit, "--scan", ",".join(COLUMNS), "--unordered"],
+        "pandas, sums": [sys.executable, "-c", PEER_SLICES, "FILE"],
+    }
     return {
+        "crowd": Case(5000, "forecasters", 4096, lambda n: tournament(n, 2000), crowds),
+        "scan": Case(100_000, "rows", 4096, loans, scans),
         "sparse": Case(
             5000, "forecasters", 1024, lambda n: tournament(n, 4 * n), {"audit": [*audit, *SPARSE]}
         ),

@@ -273,6 +273,6 @@ except KeyboardInterrupt:
 def test_the_line_of_system_packages_is_whole():
     lists = [ROOT / "scripts" / "packages" / name for name in ("build.txt", "python.txt")]
     wanted = {package for file in lists for package in file.read_text().split()}
-    for name in ("pyproject.toml", "README.md"):
-        (line,) = re.findall(r"sudo apt-get install (.*)", (ROOT / name).read_text())
+    for name in ("pyproject.toml", "docs/install.md"):
+        (line,) = re.findall(r"sudo apt-get install (cmake .*)", (ROOT / name).read_text())
         assert set(line.split()) == wanted

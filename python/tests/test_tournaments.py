@@ -140,7 +140,14 @@ def test_an_audit_and_the_ranking_agree_on_who_adds_to_the_crowd():
     ranks = ranks_of(forecheck.compare(path, rank="crowd", **LONG))
     assert [one.name for one in audited if one.knowledge.shown] == ["insider"]
     assert [name for name, rank in ranks.items() if rank] == ["insider"]
-    assert "visitor" not in ranks_of(forecheck.compare(path, min_rows=30, **LONG))
+
+
+def test_a_minimum_of_answers_binds_the_bots_too():
+    path = ROOT / "examples" / "tournament.csv"
+    loose, strict = (forecheck.compare(path, min_rows=n, decoys=True, **LONG) for n in (1, 100))
+    assert "visitor" in ranks_of(loose) and "visitor" not in ranks_of(strict)
+    first, later = ({(b.name, b.rule): b.rank for b in one.decoys} for one in (loose, strict))
+    assert first["lottery", "peer_mean"] == 1 < later["lottery", "peer_mean"]
 
 
 @pytest.mark.parametrize("final", [False, True])
