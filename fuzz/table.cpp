@@ -13,6 +13,27 @@
 namespace forecheck::fuzz {
 namespace {
 
+RecordOptions crowd_and_class_flags_for(unsigned choice) {
+  switch (choice) {
+    case 0:
+      return {.event = "id", .issued = "made", .crowd = true, .min_rows = 2};
+    case 1:
+      return {.event = "id", .keep = "average", .issued = "made", .crowd = true};
+    case 2:
+      return {.event = "id", .baseline_odds = "b"};
+    case 3:
+      return {.category = "kind", .event = "id", .baseline_odds = "b"};
+    case 4:
+      return {.categories = {"a,b,c"}, .top_label = true};
+    case 5:
+      return {.predicted = "kind", .logprob = true};
+    case 6:
+      return {.unordered = true, .attributes = {"kind,a"}};
+    default:
+      return {.truth = "the same file", .event = "id", .attributes = {"kind"}};
+  }
+}
+
 RecordOptions later_flags_for(unsigned choice) {
   switch (choice) {
     case 8:
@@ -74,7 +95,8 @@ void require_a_record(const Panel& panel, std::size_t classes) {
 void try_input(std::string_view input) {
   if (input.empty()) return;
   const auto choice = static_cast<unsigned char>(input.front());
-  RecordOptions options = flags_for(choice % 8U + choice / 128U * 8U);
+  RecordOptions options = choice >= 0xE0U ? crowd_and_class_flags_for(choice % 8U)
+                                          : flags_for(choice % 8U + choice / 128U * 8U);
   options.files = {as_file(input.substr(1))};
   if (!options.truth.empty()) options.truth = options.files.front();
   const auto purpose = static_cast<ReadFor>(choice % 128U / 8U % 3U);
@@ -82,7 +104,8 @@ void try_input(std::string_view input) {
   for (const Panel& panel : dataset.panels) require_a_record(panel, dataset.labels.size());
   if (purpose == ReadFor::kScores) std::ignore = score_dataset(dataset, {});
   if (purpose == ReadFor::kVerdicts) std::ignore = audit_dataset(dataset, {}, {});
-  if (purpose == ReadFor::kComparison) std::ignore = compare_dataset(dataset, {});
+  if (purpose == ReadFor::kComparison)
+    std::ignore = compare_dataset(dataset, {.decoys = choice >= 0xE0U});
 }
 
 }  // namespace forecheck::fuzz

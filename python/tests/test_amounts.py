@@ -98,3 +98,10 @@ def test_several_forecasters_are_audited_compared_and_drawn(record):
     assert compared.pairs[0].better == "informed"
     first, second = compared.ranking
     assert first.relative_skill == pytest.approx(first.crps / second.crps)
+
+
+def test_weights_count_in_the_skill_against_a_baseline():
+    table = {"new": [1.0, 0.0], "old": [2.0, 4.0], "y": [0.0, 0.0], "w": [3, 1]}
+    options = {"quantiles": ["new:0.5=new", "old:0.5=old"], "baseline": "old", "weight": "w"}
+    scores = forecheck.score(table, **options).forecasters[0].scores
+    assert scores.baseline_skill == pytest.approx(1 - 3 / 10)

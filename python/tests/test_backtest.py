@@ -174,3 +174,32 @@ def test_names_stay_text_in_a_spreadsheet(tmp_path):
 def test_bad_options_are_explained(options, words):
     with pytest.raises(forecheck.InputError, match=words):
         forecheck.backtest(LOANS, **options)
+
+
+def test_a_model_that_is_low_in_every_thin_cell_fails_on_its_total():
+    rng = np.random.default_rng(3)
+    loans = {"grade": rng.integers(15, size=4000), "year": rng.integers(20, size=4000)}
+    loans |= {"pd": np.full(4000, 0.02), "y": rng.uniform(size=4000) < 0.045}
+    result = forecheck.backtest(loans, grade="grade", cohort="year", require="binomial")
+    assert result.unmet and "All the loans together are RED" in str(result)
+
+
+def test_pds_that_were_cleared_on_default_or_are_percentages_are_caught():
+    loans = pd.read_csv(LOANS, comment="#")
+    cleared = loans.assign(pd=loans.pd.mask((loans.defaulted == 1) & (loans.year == 2023)))
+    with pytest.warns(forecheck.ResultWarning, match="109 loans with no PD"):
+        assert forecheck.backtest(cleared, require="no_red").unmet
+    with pytest.warns(forecheck.ResultWarning, match="60 loans with no PD"):
+        assert not forecheck.backtest(
+            loans.assign(pd=loans.pd.mask(loans.index % 100 == 0)), require="gini > 0"
+        ).unmet
+    with pytest.warns(forecheck.ResultWarning, match="percentages"):
+        forecheck.backtest(loans[loans.grade == "A"].assign(pd=0.4))
+
+
+def test_a_european_spreadsheet_with_quarters_is_read_in_order(tmp_path):
+    (tmp_path / "a.csv").write_text(
+        "Zeit;Klasse;pd;defaulted\nQ1 2021;A;0,015;0\nQ4 2020;B;0,1;1\n"
+    )
+    cells = forecheck.backtest(tmp_path / "a.csv", grade="Klasse", cohort="Zeit").cells
+    assert [(cell.cohort, cell.pd) for cell in cells] == [("Q4 2020", 0.1), ("Q1 2021", 0.015)]

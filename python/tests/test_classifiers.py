@@ -12,7 +12,7 @@ from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_valid
 from sklearn.naive_bayes import GaussianNB
 
 import forecheck
-from conftest import ROOT, most_hits
+from conftest import ROOT, fewest_hits, most_hits
 
 pytestmark = pytest.mark.filterwarnings("ignore::forecheck.ResultWarning")
 
@@ -130,3 +130,23 @@ def test_results_display_in_a_jupyter_kernel():
     assert base64.b64decode(plot["image/png"]).startswith(b"\x89PNG")
     assert "Jeffreys" in backtest["text/html"]
     assert "<table" in table["text/html"]
+
+
+@pytest.mark.parametrize("knows", [False, True])
+def test_a_thousand_predicted_classes_of_five_rows_hide_nothing_and_give_nothing(knows):
+    rng = np.random.default_rng(3)
+    shown = 0
+    for _ in range(10):
+        predicted = rng.integers(1000, size=5000)
+        confidence = rng.beta(4, 1.2, 5000) if knows else rng.beta(12, 4, 1000)[predicted]
+        label = np.where(rng.uniform(size=5000) < confidence, predicted, -1)
+        result = forecheck.audit(
+            forecast=confidence, predicted=predicted, outcome=label, unordered=True
+        )
+        shown += result.forecasters[0].knowledge.shown
+    assert shown >= fewest_hits(0.95, 10) if knows else shown <= most_hits(0.05, 10)
+
+
+def test_predictions_that_are_spelled_otherwise_are_refused():
+    with pytest.raises(forecheck.InputError, match="never"):
+        forecheck.audit(forecast=[0.9] * 40, predicted=["c1", "c2"] * 20, outcome=[1, 2] * 20)

@@ -151,3 +151,17 @@ def test_a_wrong_target_or_folder_is_explained(tmp_path):
         forecheck.score(hub=tmp_path)
     with pytest.raises(forecheck.InputError, match=FLU):
         forecheck.score(hub=small_hub(tmp_path), target="deaths")
+
+
+def test_empty_files_and_folders_and_unknown_places_are_named(tmp_path):
+    output = small_hub(tmp_path) / "model-output"
+    (output / "team-idle").mkdir()
+    (output / "team-good" / "2024-06-01-team-good.csv").touch()
+    for file in (output / "team-baseline").iterdir():
+        pd.read_csv(file).assign(location="US").drop_duplicates(
+            ["horizon", "output_type_id"]
+        ).to_csv(file, index=False)
+    said = {one.code: one.message for one in forecheck.score(hub=tmp_path).diagnostics}
+    assert "2024-06-01-team-good.csv" in said["unread_files"]
+    assert "team-baseline" in said["missing_outcomes"] and "no_forecasts" not in said
+    assert "team-idle" in str(forecheck.score(hub=tmp_path))

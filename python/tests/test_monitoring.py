@@ -125,3 +125,24 @@ def test_history_gives_no_credit_for_a_season_in_the_last_steps():
         record = {"date": dates, "p": p, "y": rng.uniform(size=len(p)) < p}
         shown += forecheck.audit(record, last=250).forecasters[0].knowledge.shown
     assert shown <= most_hits(0.05, 40)
+
+
+def test_a_model_that_is_stuck_at_zero_is_dated_and_a_silent_one_is_named():
+    record = nightly(np.random.default_rng(9), stuck=False)
+    late = record.date >= DAYS[CHANGE]
+    (model,) = forecheck.audit(record.assign(p=record.p.mask(late, 0))).forecasters
+    assert model.stable.since == str(DAYS[CHANGE].date())
+    silent = forecheck.audit(record.assign(p=record.p.mask(late)), require="stable")
+    assert "gone_silent" in [one.code for one in silent.diagnostics]
+
+
+def test_a_bias_that_is_everywhere_is_blamed_on_no_column():
+    rng = np.random.default_rng(10)
+    table = {
+        "x": rng.normal(size=20_000),
+        "p": np.full(20_000, 0.2),
+        "y": rng.uniform(size=20_000) < 0.3,
+    }
+    assert "nearly everywhere" in " ".join(
+        str(forecheck.audit(table, unordered=True, scan="x")).split()
+    )

@@ -104,6 +104,18 @@ AmountRecord walk_four_ahead(RandomStream& coins, std::size_t rows) {
   return record;
 }
 
+AmountRecord walk_on_uneven_dates(RandomStream& coins, std::size_t rows) {
+  AmountRecord record(five_quantiles());
+  for (double day = 0, y = 0; rows-- > 0;) {
+    const double gap = std::pow(1 + static_cast<double>(coins.below(4)), 2);
+    const auto at = [&, from = y](double z) { return from + 0.2 * gap + std::sqrt(gap) * z; };
+    record.add(y = at(draw_normal(coins)),
+               five_of([&](double level) { return at(probit(level)); }));
+    record.frame().days.push_back(day += gap);
+  }
+  return record;
+}
+
 AmountRecord ensemble_of_rain(RandomStream& coins, std::size_t rows) {
   AmountRecord record({Form::Type::kEnsemble, 7});
   for (double last = 0; rows-- > 0;) {
@@ -199,6 +211,7 @@ std::vector<AmountStory> all_stories() {
           }),
       story("constant", [](P, double) { return 7.0; }),
       {"lead_of_four", walk_four_ahead},
+      {"uneven_dates", walk_on_uneven_dates},
       {"ensemble_of_rain", ensemble_of_rain},
       {"law_of_counts", law_of_counts},
       {"garch_at_risk", garch_at_risk},

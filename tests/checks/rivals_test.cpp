@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "checks/records.hpp"
+#include "forecheck/core/verdict.hpp"
 #include "forecheck/forecasters/climatology.hpp"
 #include "forecheck/game/play.hpp"
 #include "support/tolerance.hpp"

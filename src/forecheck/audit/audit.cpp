@@ -285,6 +285,8 @@ AuditResult examine_dataset(const Dataset& dataset, const AuditOptions& options,
                      options.level,
                      options.seed,
                      {}};
+  if (std::ranges::count(options.require, "stable") > 0)
+    warn_of_silence(entries, dataset.kind, result.diagnostics);
   if (dataset.panels.size() == 1 && !entries.empty() && entries.front().first_row > 0) {
     const Panel& panel = dataset.panels.front();
     result.overview.first_time_judged =

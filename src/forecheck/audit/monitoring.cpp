@@ -5,6 +5,7 @@
 #include <numeric>
 #include <set>
 
+#include "forecheck/audit/score.hpp"
 #include "forecheck/checks/calibration.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/stats/multiplicity.hpp"
@@ -17,7 +18,10 @@ Stability stability_of(Figures& figures, double level) {
   Stability stability{{evidence.log_e}};
   if (evidence.log_e < -std::log(level)) return stability;
   const BinaryRows& rows = figures.event(event);
-  const auto steps = steps_before_change(rows, figures.bundles(), evidence.lean);
+  auto steps = steps_before_change(rows, figures.bundles(), evidence.lean);
+  // A bin that came into use only with the fault has no earlier rows to show a change from.
+  if (!steps && evidence.lean.on < kOddsBins)
+    steps = steps_before_change(rows, figures.bundles(), {Lean::kBias, evidence.lean.raises});
   if (!steps) return stability;
   Figures earlier(figures.scored().first_steps(*steps));
   if (earlier.stability().evidence.log_e >= -std::log(level)) return stability;
@@ -78,6 +82,21 @@ void decide_subgroups(std::span<Findings* const> judged, double level) {
     if (found->if_independent &&
         (!named.empty() || found->if_independent->net_log_e < std::log(claims / level)))
       found->if_independent.reset();
+  }
+}
+
+void warn_of_silence(std::span<const Entry> entries, Kind kind, Diagnostics& diagnostics) {
+  constexpr std::size_t kSilentSteps = 3;
+  for (const auto& [panel, column, first_row] : entries) {
+    const Record events = panel->events(kind);
+    const std::vector<RowIndex> rows = Answers::in(*column, kind.width()).rows;
+    if (rows.empty() || !events.frame.timing.ordered) continue;
+    const std::size_t silent = events.steps() - 1 - events.step_of(rows.back());
+    if (silent < kSilentSteps) continue;
+    diagnostics.push_back(
+        {Severity::kWarning,
+         "gone_silent",
+         {{"name", quoted_name(column->name, panel->group)}, {"count", std::uint64_t{silent}}}});
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "forecheck/audit/entries.hpp"
 #include "forecheck/audit/result.hpp"
 
 // Since when, and where, a forecaster fails.
@@ -15,6 +16,9 @@ namespace forecheck {
 void decide_stability(std::span<Findings* const> judged, double level);
 /// The subgroups that are named are themselves the set whose false discovery rate is bounded.
 void decide_subgroups(std::span<Findings* const> judged, double level);
+
+/// A model that has stopped forecasting makes no errors, and so stays stable.
+void warn_of_silence(std::span<const Entry> entries, Kind kind, Diagnostics& diagnostics);
 
 void note_limits_of_scans(AuditResult& result);
 

@@ -64,9 +64,13 @@ std::size_t ByteSource::read_raw(char* out, std::size_t size) {
       filled += count;
       has_ended_ = count == 0;
     } else if (ready != 0 && errno != EINTR && errno != EAGAIN) {
+      const bool is_folder = errno == EISDIR;
       const std::string why = std::strerror(errno);
-      throw InputError(Location{name_}, "cannot be read: " + why,
-                       "Name a file that holds a table.");
+      throw InputError(
+          Location{name_}, "cannot be read: " + why,
+          is_folder
+              ? "Name a file that holds a table. For a forecast hub's folder, pass ⟦--hub DIR⟧."
+              : "Name a file that holds a table.");
     } else if (ready != 0 || isatty(descriptor_) == 0) {  // Or it would draw over the typing.
       progress_.update("reading", 0, 0);
     }

@@ -78,6 +78,8 @@ struct Merit {
   bool is_no_comment = false;
   bool fits_data = false;
 
+  bool leads_data = false;  ///< Or a row that its decimal comma splits could pass for the header.
+
   auto operator<=>(const Merit&) const = default;
 };
 
@@ -101,7 +103,8 @@ Merit merit_of(const Line& line, bool is_first, std::size_t data_width,
   return {.heads_a_table = fits && expected.size() > 1,
           .expected_names = line.comment && !fits ? 0 : expected.size(),
           .is_no_comment = !line.comment,
-          .fits_data = fits && line.cells.size() > 1};
+          .fits_data = fits && line.cells.size() > 1,
+          .leads_data = is_first && fits && line.cells.size() > 1};
 }
 
 /// How many expected columns hold a number with a fraction, if the names start at this cell.

@@ -15,6 +15,15 @@ std::span<const Wording> job_wordings() {
        "⟦--independent⟧ looks wrong{named: for |}{names:raw}: rows that share a time move together "
        "(design effect {effect:.2f}, where independent rows give about 1). These verdicts may be "
        "false; run without it."},
+      {"gone_silent",
+       "{name:raw} has no forecast in the last {count:step}, and stable cannot judge those."},
+      {"loans_without_pd",
+       "The table leaves out {count:loan} with no PD. The defaults among them number "
+       "{defaults:raw}.{selected: That is far more than among the others, so no requirement is "
+       "met. Restore their PDs, or drop them knowingly with ⟦--where⟧.|}"},
+      {"far_too_high",
+       "The PDs of {name:raw} expect over 20 times the defaults that were seen. If they are "
+       "percentages, pass ⟦--percent⟧."},
       {"scan_limited/pairs",
        "⟦--scan⟧ looked in each column alone, since pairs of them would take too long. To try "
        "pairs too, name fewer columns."},

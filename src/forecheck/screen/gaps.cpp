@@ -151,7 +151,9 @@ Diagnostics gaps(const Shaped& shaped, const Recipe& recipe) {
     Names names;
     std::vector<double> shares;
     for (const Coverage& own : all) {
-      if ((own.given > 0) != with_forecasts || std::invoke(share, own) < kMuchMissing) continue;
+      if ((own.given + own.without_outcome > 0) != with_forecasts ||
+          std::invoke(share, own) < kMuchMissing)
+        continue;
       names.push_back(own.name);
       shares.push_back(std::invoke(share, own));
     }

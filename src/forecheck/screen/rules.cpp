@@ -33,7 +33,19 @@ Diagnostics occasional_entrants(const Shaped& shaped, const Recipe& recipe) {
                                    {"crowd", recipe.options.crowd}})};
 }
 
-Diagnostics top_label(const Shaped& /*shaped*/, const Recipe& recipe) {
+Diagnostics top_label(const Shaped& shaped, const Recipe& recipe) {
+  constexpr std::size_t kTooManyToMiss = 30;
+  std::size_t rows = 0;
+  bool is_ever_right = recipe.predicted.empty();
+  for (const Panel& panel : shaped.dataset.panels) {
+    rows += panel.outcomes.size();
+    is_ever_right = is_ever_right || std::ranges::count(panel.outcomes, 1) > 0;
+  }
+  if (!is_ever_right && rows >= kTooManyToMiss) {
+    throw InputError(in_quotes(recipe.predicted.front()) + " never equals the outcome, in " +
+                         count_of(rows, "row"),
+                     "Spell the classes alike in both columns.");
+  }
   if (!recipe.options.top_label && recipe.predicted.empty()) return {};
   return {note("top_label")};
 }

@@ -20,18 +20,20 @@ using Menu = std::map<std::string, Offers>;   ///< By target.
 void list_files(Hub& hub) {
   RecordOptions& options = hub.options;
   const fs::path output = fs::path(options.hub) / "model-output";
+  std::error_code ignored;
+  if (!fs::is_directory(options.hub, ignored))
+    throw InputError(Location{options.hub}, "there is no such folder",
+                     "Name the hub's own folder.");
   Names unread;
   for (const fs::path& folder : entries_in(output)) {
-    const std::size_t before = options.files.size();
-    if (!fs::is_directory(folder)) unread.push_back(folder.filename().string());
+    (fs::is_directory(folder) ? hub.models : unread).push_back(folder.filename().string());
     for (const fs::path& file : entries_in(folder)) {
-      if (can_open(file, options)) {
+      if (can_open(file, options) && !fs::is_empty(file, ignored)) {
         options.files.push_back(file.string());
       } else {
         unread.push_back((folder.filename() / file.filename()).string());
       }
     }
-    if (options.files.size() > before) hub.models.push_back(folder.filename().string());
   }
   const bool has_parquet = std::ranges::any_of(unread, [](const std::string& name) {
     return name.ends_with(".parquet") || name.ends_with(".arrow");

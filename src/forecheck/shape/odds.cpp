@@ -54,8 +54,8 @@ std::optional<double> implied_by(std::string_view cell, Notation notation) {
   std::string remedy = "Correct the cell, or drop such rows with ⟦--where⟧.";
   if (0 < number && number < 1)
     remedy =
-        "Leave out ⟦--odds⟧ if the column holds probabilities. For a baseline of probabilities, "
-        "pass ⟦--baseline⟧.";
+        "If the column holds probabilities, leave out ⟦--odds⟧, or pass ⟦--baseline⟧ in place of "
+        "⟦--baseline-odds⟧.";
   if (may_mark_a_gap)
     remedy = "If it means that there are no odds, pass " + option("na", cell) + ".";
   if (notation_shown(cell) != Notation::kNone) {

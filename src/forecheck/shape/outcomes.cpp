@@ -43,8 +43,11 @@ std::string advice_on_labels(const Chunk& chunk, const Dictionary& cells) {
   }
   Names advice;
   if (!labels.empty()) {
-    advice.push_back("Say which label is the event, for example " +
-                     option("happened", labels.front()) + ".");
+    advice.push_back(labels.size() == 2
+                         ? "Say which label is the event: " + option("happened", labels[0]) +
+                               " or " + option("happened", labels[1]) + "."
+                         : "Say which label is the event, for example " +
+                               option("happened", labels.front()) + ".");
   }
   for (std::string& label : voids) label = option("na", label);
   if (!voids.empty())
@@ -207,7 +210,7 @@ Names binary_labels(const Table& table, const Recipe& recipe) {
     if (recipe.event_is_below()) std::swap(labels[0], labels[1]);
     return labels;
   }
-  if (!recipe.predicted.empty()) return {"wrong", "right"};
+  if (!recipe.predicted.empty()) return {"another class", "the predicted class"};
   if (recipe.has_counts()) return {"failure", "success"};
   const Names& seen = table.outcomes_seen;
   if (seen.empty() || parse_number(seen.front())) return {"0", "1"};

@@ -212,7 +212,8 @@ Recipe with_usual_forecast(Recipe recipe, const Header& header) {
 
 std::function<bool(std::string_view)> expected_names(const RecordOptions& options) {
   std::unordered_set<std::string> expected;
-  for (const Role& role : {kForecastRole, kOutcomeRole, kTimeRole, kForecasterRole}) {
+  for (const Role& role : {kForecastRole, kOutcomeRole, kTimeRole, kForecasterRole,
+                           kLastResortForecastRole, kLastResortOutcomeRole}) {
     for (const std::string_view name : split_at(role.usual_names, ' ')) expected.emplace(name);
   }
   for (const std::string& list : {join(options.forecast, ","),
@@ -234,6 +235,7 @@ std::function<bool(std::string_view)> expected_names(const RecordOptions& option
                                   options.lead_column,
                                   options.baseline_odds,
                                   options.predicted,
+                                  join(options.attributes, ","),
                                   amount_columns(options)}) {
     expected.insert(loose_name(list));
     for (const std::string_view item : split_at(list, ',')) {

@@ -102,8 +102,9 @@ Panel confidence_of(const Panel& whole, Kind kind, const ForecastColumn& column,
 }  // namespace
 
 Dataset as_top_labels(const Dataset& dataset, bool by_class) {
-  Dataset binary{Kind::binary(),    {}, dataset.outcome_name, {"wrong", "right"},
-                 dataset.checksums, {}, dataset.baseline_is};
+  Dataset binary{
+      Kind::binary(),    {}, dataset.outcome_name, {"another class", "the predicted class"},
+      dataset.checksums, {}, dataset.baseline_is};
   for (const Panel& panel : dataset.panels) {
     for (const ForecastColumn& column : panel.forecasters) {
       if (column.only_baseline || column.forecasts.empty()) continue;

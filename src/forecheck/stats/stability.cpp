@@ -145,6 +145,7 @@ std::optional<std::size_t> steps_before_change(const BinaryRows& rows, const Bun
   const std::size_t stride = 1 + steps / kMostDates;
   double excess = 0;
   double variance = 0;
+  double squares = 0;
   double jumps = 0;  // Between neighbouring steps, which shows how far rows move together.
   double later = 0;
   double fit = 0;
@@ -159,6 +160,7 @@ std::optional<std::size_t> steps_before_change(const BinaryRows& rows, const Bun
       const double g = (lean.raises ? 1 : -1) * (lean.on == Lean::kConfidence ? 2 * p - 1 : 1);
       own += g * (rows.outcomes[row] - p);
       variance += g * g * p * (1 - p);
+      squares += std::pow(g * (rows.outcomes[row] - p), 2);
     }
     if (end < steps) jumps += (own - later) * (own - later) / 2;
     excess += later = own;
@@ -169,7 +171,8 @@ std::optional<std::size_t> steps_before_change(const BinaryRows& rows, const Bun
     end = first;
   }
   if (best.second == 0) return std::nullopt;
-  const double dispersion = std::max(1.0, jumps / variance) * static_cast<double>(bundles.lead());
+  const double dispersion =
+      std::max(1.0, jumps / std::max(variance, squares)) * static_cast<double>(bundles.lead());
   return best.first - fit > kClear * dispersion ? std::optional(best.second) : std::nullopt;
 }
 

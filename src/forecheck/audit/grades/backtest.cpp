@@ -53,21 +53,55 @@ class Portfolio {
       cell_of_row_[row] = places[key(row)];
       cells[cell_of_row_[row]].count.add(record.forecasts[row], record.outcomes[row]);
     }
+    add_totals();
   }
 
   void judge(const Lights& lights) {
+    const bool has_several = cohort_totals.size() > 1;
     parallel_for(cells.size(), [&](std::size_t i) { lights.judge(cells[i], false); });
+    for (GradeRow& row : cohort_totals) lights.judge(row, false);
+    for (GradeRow& row : grade_totals) lights.judge(row, has_several);
+    lights.judge(total, has_several);
+  }
+
+  /// Once judged: the cells, and the totals that have a light. A model can be too low overall
+  /// though no one cell shows it.
+  [[nodiscard]] std::vector<GradeRow> lit_rows() const {
+    std::vector<GradeRow> rows = cells;
+    rows.insert(rows.end(), cohort_totals.begin(), cohort_totals.end());
+    rows.insert(rows.end(), grade_totals.begin(), grade_totals.end());
+    rows.push_back(total);
+    std::erase_if(rows, [](const GradeRow& row) { return !row.light; });
+    return rows;
   }
 
   [[nodiscard]] std::vector<std::string> unmet(const BacktestOptions& options) const {
     Record by_cell = record_;
     by_cell.frame.segments = cell_of_row_;
-    return unmet_gates(options.require, cells, by_cell, options.level);
+    return unmet_gates(options.require, lit_rows(), by_cell, options.level);
   }
 
   std::vector<GradeRow> cells;
+  std::vector<GradeRow> cohort_totals;
+  std::vector<GradeRow> grade_totals;
+  GradeRow total;
 
  private:
+  void add_totals() {
+    const auto add = [](std::vector<GradeRow>& totals, std::size_t index,
+                        const GradeRow& cell) -> GradeRow& {
+      totals.resize(std::max(totals.size(), index + 1));
+      totals[index].count.merge(cell.count);
+      return totals[index];
+    };
+    for (const GradeRow& cell : cells) {
+      total.count.merge(cell.count);
+      if (!cell.cohort) continue;
+      add(cohort_totals, *cell.cohort, cell).cohort = cell.cohort;
+      add(grade_totals, *cell.grade, cell).grade = cell.grade;
+    }
+  }
+
   Record record_;
   std::vector<RowIndex> cell_of_row_;
 };
@@ -82,7 +116,7 @@ class Backtester {
     grades_ = in_order_of_risk(options.grade.empty() ? partition_by_pd(record().forecasts)
                                                      : partition_by(columns.front(), events),
                                record().forecasts);
-    if (!options.cohort.empty()) cohorts_ = partition_by(columns.back(), events);
+    if (!options.cohort.empty()) cohorts_ = in_order_of_year(partition_by(columns.back(), events));
   }
 
   [[nodiscard]] const Record& record() const { return entry_.view(); }
@@ -94,34 +128,21 @@ class Backtester {
     table.grades = grades_.names;
     table.cohorts = cohorts_.names;
     table.cells = own.cells;
+    table.cohort_totals = own.cohort_totals;
+    table.grade_totals = own.grade_totals;
+    table.total = own.total;
     table.too_low = count_too_low(table.cells, options_.level, [](const GradeRow& cell) {
       return cell.vasicek_p.value_or(cell.binomial_p);
     });
-    add_totals(table);
+
     add_aucs(table);
     add_chances(table, progress);
-    table.inflated = inflated(table);
+    table.inflated = inflated(own);
     table.single_grade = single_grade(table);
     return own.unmet(options_);
   }
 
  private:
-  void add_totals(GradeTable& table) const {
-    const std::size_t cohorts = table.cohorts.size();
-    for (std::size_t i = 0; i < cohorts; ++i) table.cohort_totals.push_back({{}, i});
-    for (std::size_t i = 0; i < table.grades.size() && cohorts > 0; ++i)
-      table.grade_totals.push_back({i, {}});
-    for (const GradeRow& cell : table.cells) {
-      table.total.count.merge(cell.count);
-      if (cohorts == 0) continue;
-      table.cohort_totals[*cell.cohort].count.merge(cell.count);
-      table.grade_totals[*cell.grade].count.merge(cell.count);
-    }
-    for (GradeRow& row : table.cohort_totals) lights_.judge(row, false);
-    for (GradeRow& row : table.grade_totals) lights_.judge(row, cohorts > 1);
-    lights_.judge(table.total, cohorts > 1);
-  }
-
   void add_aucs(GradeTable& table) const {
     const auto add = [&](GradeRow& row, const BinaryRows& loans) {
       const std::optional<AucEstimate> auc = delong_auc(RankedRows(loans));
@@ -158,17 +179,11 @@ class Backtester {
     return {{record().kind, record().outcomes, pds}, grades, cohorts_.part_of_row};
   }
 
-  [[nodiscard]] bool meets_requirements(Portfolio decoy) const {
-    if (options_.require.empty()) return false;
-    decoy.judge(lights_);
-    return decoy.unmet(options_).empty();
-  }
-
   /// Every PD times one factor, of at least 2, and capped at 1.
-  [[nodiscard]] GreenDecoy inflated(const GradeTable& table) const {
+  [[nodiscard]] GreenDecoy inflated(const Portfolio& own) const {
     constexpr double kLargestFactor = 1e6;
     double factor = 2;
-    for (const GradeRow& cell : table.cells) {
+    for (const GradeRow& cell : own.lit_rows()) {
       const double pd = cell.count.pd();
       if (cell.light == Light::kGreen) continue;
       if (pd == 0) return {};
@@ -180,11 +195,10 @@ class Backtester {
       std::ranges::transform(record().forecasts, pds.begin(),
                              [&](double pd) { return std::min(factor * pd, 1.0); });
       Portfolio decoy = with_pds(pds, grades_.part_of_row);
-      const auto is_green = [&](const GradeRow& cell) {
-        return lights_.of(cell.count) == Light::kGreen;
-      };
-      if (std::ranges::all_of(decoy.cells, is_green))
-        return {factor, meets_requirements(std::move(decoy))};
+      decoy.judge(lights_);
+      const auto is_green = [](const GradeRow& row) { return row.light == Light::kGreen; };
+      if (std::ranges::all_of(decoy.lit_rows(), is_green))
+        return {factor, decoy.unmet(options_).empty()};
       factor *= 1.5;
     }
     return {};
@@ -193,10 +207,12 @@ class Backtester {
   /// One PD for every loan, which is no lower than the model's mean.
   [[nodiscard]] GreenDecoy single_grade(const GradeTable& table) const {
     double pd = std::max(table.total.count.pd(), 1e-9);
-    if (table.cohorts.empty()) pd = lights_.green_pd(table.total.count, pd);
+    if (table.total.light) pd = lights_.green_pd(table.total.count, pd);
     for (const GradeRow& cohort : table.cohort_totals) pd = lights_.green_pd(cohort.count, pd);
     const std::vector<double> pds(record().rows(), rounded_up(pd));
-    return {pds.front(), meets_requirements(with_pds(pds, {}))};
+    Portfolio decoy = with_pds(pds, {});
+    decoy.judge(lights_);
+    return {pds.front(), decoy.unmet(options_).empty()};
   }
 
   EntryRecord entry_;
@@ -205,6 +221,28 @@ class Backtester {
   Partition grades_;
   Partition cohorts_;
 };
+
+/// Returns whether the loans that have no PD defaulted so often that the table would mislead.
+bool warn_of_odd_pds(const Entry& entry, const DefaultCount& rated, Diagnostics& diagnostics) {
+  constexpr double kBeyondChance = 1e-3;
+  if (rated.expected > 20 * static_cast<double>(rated.observed + 1)) {
+    diagnostics.push_back({Severity::kWarning,
+                           "far_too_high",
+                           {{"name", quoted_name(entry.column->name, entry.panel->group)}}});
+  }
+  const std::span<const Outcome> all = entry.panel->outcomes;
+  const auto defaults = static_cast<std::uint64_t>(std::ranges::count(all, 1));
+  DefaultCount unrated{all.size() - rated.rows, defaults - rated.observed};
+  if (unrated.rows == 0) return false;
+  unrated.expected = static_cast<double>(unrated.rows * defaults) / static_cast<double>(all.size());
+  const bool selected = binomial_p(unrated) < kBeyondChance;
+  diagnostics.push_back({selected ? Severity::kDoubt : Severity::kWarning,
+                         "loans_without_pd",
+                         {{"count", unrated.rows},
+                          {"defaults", with_commas(unrated.observed)},
+                          {"selected", selected}}});
+  return selected;
+}
 
 }  // namespace
 
@@ -246,6 +284,8 @@ BacktestResult backtest_dataset(const Dataset& dataset, const BacktestOptions& o
     }
     for (const std::string& words : backtester.fill(table, progress))
       result.unmet.push_back(fmt::format("{} {}", who, words));
+    if (warn_of_odd_pds(entry, table.total.count, result.diagnostics) && result.has_requirements)
+      result.unmet.push_back(who + " has no PD for too many of the loans that defaulted.");
   }
   return result;
 }

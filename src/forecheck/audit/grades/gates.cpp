@@ -22,7 +22,7 @@ struct NamedGate {
   double (*p_value)(const GradeRow&) = nullptr;
 };
 
-constexpr std::string_view kTooLow = "too low, even allowing for the number of cells";
+constexpr std::string_view kTooLow = "too low, even allowing for their number";
 
 constexpr auto kNamedGates = std::to_array<NamedGate>({
     {"green", "amber or red", Light::kGreen},
@@ -70,17 +70,17 @@ std::size_t count_too_low(std::span<const GradeRow> cells, double level,
 }
 
 std::vector<std::string> unmet_gates(std::span<const std::string> gates,
-                                     std::span<const GradeRow> cells, const Record& record,
+                                     std::span<const GradeRow> rows, const Record& record,
                                      double level) {
   std::vector<std::string> unmet;
   std::optional<OwnedRecord> unordered;
   for (const std::string& gate : gates) {
     if (const NamedGate* const named = gate_named(gate)) {
-      const std::size_t faults = count_faults(*named, cells, level);
+      const std::size_t faults = count_faults(*named, rows, level);
       if (faults == 0) continue;
-      unmet.push_back(fmt::format("does not meet the requirement {}: {} of {} {} {}.", gate,
-                                  with_commas(faults), count_of(cells.size(), "cell"),
-                                  faults == 1 ? "is" : "are", named->fault));
+      unmet.push_back(fmt::format(
+          "does not meet the requirement {}: {} of its {} cells and totals {} {}.", gate,
+          with_commas(faults), with_commas(rows.size()), faults == 1 ? "is" : "are", named->fault));
       continue;
     }
     if (!unordered) unordered = shuffled(record, 0);

@@ -16,10 +16,10 @@ void validate_gate(const std::string& gate, const Lights& lights);
 [[nodiscard]] std::size_t count_too_low(std::span<const GradeRow> cells, double level,
                                         double (*p_value)(const GradeRow&));
 
-/// For each gate that is not met, words that follow the forecaster's name. The cells are judged,
-/// and they are the record's segments.
+/// For each gate that is not met, words that follow the forecaster's name. `rows` are the cells and
+/// the totals that have a light. The cells are the record's segments.
 [[nodiscard]] std::vector<std::string> unmet_gates(std::span<const std::string> gates,
-                                                   std::span<const GradeRow> cells,
+                                                   std::span<const GradeRow> rows,
                                                    const Record& record, double level);
 
 }  // namespace forecheck

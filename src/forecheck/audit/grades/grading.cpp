@@ -26,6 +26,21 @@ Partition partition_by_key(std::size_t rows, const auto& key_of_row, const auto&
   return partition;
 }
 
+/// By a key of each part. Equals keep their order.
+Partition reordered(Partition partition, const auto& key_of_part) {
+  std::vector<RowIndex> order(partition.names.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](RowIndex part) { return std::pair(key_of_part(part), part); });
+  std::vector<RowIndex> place(order.size());
+  std::vector<std::string> names;
+  for (const RowIndex part : order) {
+    place[part] = static_cast<RowIndex>(names.size());
+    names.push_back(std::move(partition.names[part]));
+  }
+  for (RowIndex& part : partition.part_of_row) part = place[part];
+  return {std::move(names), std::move(partition.part_of_row)};
+}
+
 }  // namespace
 
 Partition partition_by(const Attribute& column, std::span<const RowIndex> events) {
@@ -54,18 +69,17 @@ Partition in_order_of_risk(Partition grades, std::span<const double> pds) {
   std::vector<DefaultCount> counts(grades.names.size());
   for (std::size_t row = 0; row < pds.size(); ++row)
     counts[grades.part_of_row[row]].add(pds[row], 0);
-  std::vector<RowIndex> order(counts.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {},
-                    [&](RowIndex grade) { return std::pair(tie_key(counts[grade].pd()), grade); });
-  std::vector<RowIndex> place(order.size());
-  std::vector<std::string> names;
-  for (const RowIndex grade : order) {
-    place[grade] = static_cast<RowIndex>(names.size());
-    names.push_back(std::move(grades.names[grade]));
+  return reordered(std::move(grades), [&](RowIndex grade) { return tie_key(counts[grade].pd()); });
+}
+
+Partition in_order_of_year(Partition cohorts) {
+  std::vector<std::string> years;
+  for (const std::string& name : cohorts.names) {
+    // A year that leads its name is in order already. "~" sorts after any digit.
+    const std::size_t start = name.find_last_not_of("0123456789") + 1;
+    years.push_back(start > 0 && name.size() == start + 4 ? name.substr(start) : "~");
   }
-  for (RowIndex& grade : grades.part_of_row) grade = place[grade];
-  return {std::move(names), std::move(grades.part_of_row)};
+  return reordered(std::move(cohorts), [&](RowIndex cohort) { return years[cohort]; });
 }
 
 }  // namespace forecheck

@@ -21,6 +21,9 @@ struct Partition {
 /// By pd_bin().
 [[nodiscard]] Partition partition_by_pd(std::span<const double> pds);
 
+/// The same parts, by any year in their names, so that Q4 2020 comes before Q1 2021.
+[[nodiscard]] Partition in_order_of_year(Partition cohorts);
+
 /// The same parts, by rising mean PD.
 [[nodiscard]] Partition in_order_of_risk(Partition grades, std::span<const double> pds);
 

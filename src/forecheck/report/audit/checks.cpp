@@ -149,7 +149,8 @@ void explain_checks(const ForecasterResult& forecaster, const AuditResult& resul
     const Verdict& verdict = check.verdict;
     if (!is_worth_a_line(check.info, {&forecaster}, result)) continue;
     if (!check.info->label.empty()) {
-      explain(fmt::format("\"{}\" is the check {}. {}", check.info->label, check.info->name, verdict.meaning));
+      explain(fmt::format("\"{}\" is the check {}. {}", check.info->label, check.info->name,
+                          verdict.meaning));
     } else if (verdict.rough) {
       explain(forecaster.findings->of_amounts
                   ? "n/a: An approximate p-value would mislead, since rows overlap, few misses are "

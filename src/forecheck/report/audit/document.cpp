@@ -128,7 +128,8 @@ void add_verdicts(const AuditResult& result, const Forecasters& order, Document&
 
 std::string window_sentence(const AuditResult& result) {
   const std::string& from = result.overview.first_time_judged;
-  return fmt::format("Judged on the last {}{}; any earlier outcomes are history.",
+  return fmt::format("Judged on {}the last {}{}; any earlier outcomes are history.",
+                     from.empty() ? "at most " : "",
                      *result.last == 1 ? "step" : count_of(*result.last, "step"),
                      from.empty() ? "" : ", from " + short_name(from));
 }

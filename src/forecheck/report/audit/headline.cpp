@@ -62,9 +62,8 @@ std::string audit_headline(const Forecasters& judged, const Overview& overview) 
       those(judged, [&](const auto& f) { return has_drifted(*f.findings); });
   const bool is_dated = drifted.size() == 1 && drifted.front()->findings->stability->change;
   add(has_drifted,
-      is_dated
-          ? "has been off since about " + change_time(*drifted.front()->findings->stability->change)
-          : "is not stable",
+      is_dated ? "went off around " + change_time(*drifted.front()->findings->stability->change)
+               : "is not stable",
       "are not stable");
   add(fails_in_subgroups, "fails in some subgroups", "fail in some subgroups");
   const Forecasters disputed =

@@ -44,7 +44,7 @@ std::string stability_sentence(const ForecasterResult& forecaster, const Overvie
   const auto& [evidence, change] = *findings.stability;
   if (change) {
     return fmt::format(
-        "NOT STABLE ({}): it has been off since about {}. The earlier rows pass; the {} since then "
+        "NOT STABLE ({}): it went off around {}. The earlier rows pass; the {} since then "
         "have {}.",
         evidence_words(evidence), change_time(*change),
         with_commas(forecaster.rows - change->rows_before),
@@ -57,13 +57,28 @@ std::string stability_sentence(const ForecasterResult& forecaster, const Overvie
       evidence_words(evidence));
 }
 
-std::string scan_sentence(const Findings& findings) {
+std::string scan_sentence(const ForecasterResult& forecaster) {
+  const Findings& findings = *forecaster.findings;
   if (!findings.scan) return "";
   const ScanFindings& found = *findings.scan;
   const std::string tested = with_commas(found.scan.tested);
   if (const std::vector<Subgroup>& named = found.scan.strongest; !named.empty()) {
+    double rows = 0;
+    double excess = 0;
+    double errors = 0;
+    for (const Subgroup& one : named) {
+      rows += static_cast<double>(one.rows);
+      excess += static_cast<double>(one.observed) - one.expected;
+      errors += std::abs(static_cast<double>(one.observed) - one.expected);
+    }
+    if (rows > 0.8 * static_cast<double>(forecaster.rows) && std::abs(excess) > 0.99 * errors &&
+        findings.claims.miscalibration.suffices()) {
+      return "The scan finds that fault nearly everywhere, so the subgroups below may be no worse "
+             "than the rest.";
+    }
     return fmt::format("FAILS IN {} of the {} scanned, {}where {}.",
-                       count_of(named.size(), "subgroup"), tested, named.size() > 1 ? "most clearly " : "",
+                       count_of(named.size(), "subgroup"), tested,
+                       named.size() > 1 ? "most clearly " : "",
                        short_name(named.front().description, 2 * kLongestName));
   }
   if (found.reach < found.evidence.log_needed) {

@@ -38,7 +38,7 @@ namespace forecheck::report {
 // These three are empty if there is nothing to say. The forecaster must have findings.
 [[nodiscard]] std::string stability_sentence(const ForecasterResult& forecaster,
                                              const Overview& overview);
-[[nodiscard]] std::string scan_sentence(const Findings& findings);
+[[nodiscard]] std::string scan_sentence(const ForecasterResult& forecaster);
 [[nodiscard]] std::vector<std::string> market_sentences(const ForecasterResult& forecaster);
 
 /// For example: "evidence 368 to 1; 20 needed".

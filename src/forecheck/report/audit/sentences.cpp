@@ -257,7 +257,7 @@ std::vector<std::string> finding_sentences(const ForecasterResult& forecaster,
     sentences.insert(sentences.end(), {stability_sentence(forecaster, result.overview),
                                        calibration_sentence(forecaster, result.overview),
                                        recalibration_sentence(forecaster, result.overview),
-                                       scan_sentence(findings)});
+                                       scan_sentence(forecaster)});
     std::erase(sentences, "");
   }
   add_independent_view(findings, sentences);

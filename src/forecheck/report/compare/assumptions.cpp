@@ -89,6 +89,11 @@ std::string rule_sentence(const Contest& contest, const CompareResult& result) {
     sentence += fmt::format(" At most {:g}% of those ranked are expected to add nothing (e-BH).",
                             100 * result.level);
   }
+  if (contest.rule == RankRule::kCrowd && contest.has_times_of_issue) {
+    sentence +=
+        " The first forecast of each event meets no crowd, and earns nothing. If entrants could "
+        "not see each other's, leave out ⟦--issued⟧.";
+  }
   if (contest.bots.empty() && contest.ranked_by == RankedBy::kBrier && contest.ranking.size() > 2)
     sentence += " Before it decides a prize, see where bots would rank: ⟦--decoys⟧.";
   return sentence;

@@ -82,7 +82,8 @@ std::string leaderboard_advice(std::span<const Contest> contests) {
     return best_rank_of(contests, bot, RankRule::kAdjusted).value_or(SIZE_MAX);
   };
   std::string advice = fmt::format(
-      "To rank everyone, use ⟦--rank adjusted⟧, which allows for easy questions and for luck. Hide "
+      "To rank everyone, use ⟦--rank adjusted⟧, which allows for easy questions, and partly for "
+      "luck. Hide "
       "the forecasts until each question closes, since copying them would take rank {}.",
       with_commas(std::min(rank(Bot::kCopier), rank(Bot::kExtremiser))));
   constexpr std::size_t kPodium = 3;

@@ -88,15 +88,15 @@ std::string auc_sentence(const Contest& contest, const PairResult& pair) {
   const auto auc = std::ranges::find(
       contest.aucs, static_cast<std::size_t>(&pair - contest.pairs.data()), &AucPair::pair);
   if (auc == contest.aucs.end() || !auc->interval) return "";
-  const bool swaps = auc->first < auc->second;
+  const bool swaps = !pair.edge->first_leads();
   const Interval gap =
       swaps ? Interval{-auc->interval->upper, -auc->interval->lower} : *auc->interval;
   return fmt::format(
       "The AUC is {} for {} and {} for {}, a difference of {} (DeLong: one look, and only if rows "
       "are independent{}).",
-      decimals(std::max(auc->first, auc->second), 3),
+      decimals(swaps ? auc->second : auc->first, 3),
       name_of(contest, swaps ? pair.second : pair.first),
-      decimals(std::min(auc->first, auc->second), 3),
+      decimals(swaps ? auc->first : auc->second, 3),
       name_of(contest, swaps ? pair.first : pair.second),
       interval_text(gap, places_for(10 * (gap.upper - gap.lower), 3)),
       pair.cautious ? ", which these may not be" : "");

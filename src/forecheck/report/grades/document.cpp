@@ -44,7 +44,7 @@ std::string chance_sentence(const GradeTable& table, const BacktestResult& resul
                   expected_lights(table.red_by_chance), expected_lights(table.amber_by_chance));
   if (count_lights(table, Light::kGreen) == table.cells.size()) return sentence;
   if (table.too_low == 0)
-    return sentence + " Allowing for the number of cells, no PD is shown to be too low.";
+    return sentence + " Allowing for the number of cells, no one of them is shown to be too low.";
   return fmt::format("{} Allowing for the number of cells, the PD is too low in {}{}.", sentence,
                      with_commas(table.too_low),
                      result.correlation ? ""
@@ -59,6 +59,13 @@ std::string ranking_sentence(const GradeRow& total, double level) {
                                                       interval_text(*total.auc_interval, 3))
                                         : "",
                      decimals(2 * *total.auc - 1, 3));
+}
+
+std::string total_sentence(const GradeRow& total) {
+  if (total.light.value_or(Light::kGreen) == Light::kGreen) return "";
+  return fmt::format("All the loans together are {}: {}, {} expected.", light_cell(total).text,
+                     count_of(total.count.observed, "default"),
+                     expected_words(total.count.expected));
 }
 
 std::string caution_sentence(const GradeTable& table) {
@@ -238,10 +245,13 @@ Document document_of(const BacktestResult& result) {
                                 with_commas(models)));
   Cards cards;
   for (const GradeTable& table : result.tables) {
-    Card& card = cards.emplace_back(Card{model_title(table), {}, models == 1 ? text_only(lights_headline(table)) : lights_headline(table)});
+    Card& card = cards.emplace_back(
+        Card{model_title(table),
+             {},
+             models == 1 ? text_only(lights_headline(table)) : lights_headline(table)});
     if (table.cells.empty()) continue;
-    card.sentences = {chance_sentence(table, result), caution_sentence(table),
-                      ranking_sentence(table.total, result.level)};
+    card.sentences = {total_sentence(table.total), chance_sentence(table, result),
+                      caution_sentence(table), ranking_sentence(table.total, result.level)};
     std::erase(card.sentences, "");
   }
   document.section("", Medium::kText).add(cards);

@@ -151,6 +151,16 @@ void Designs::add_past() {
   if (span_ >= kDaysForHours && gap_ < 0.6) x.push_back(period_ago(1));
   units_.push_back(column([&](const Bout&, std::size_t i) { return memories_[i].changes[0]; }));
   units_.push_back(column([&](const Bout&, std::size_t i) { return memories_[i].deviations[0]; }));
+  if (gap_ == 0) return;
+  // Where steps are uneven, a series drifts and spreads with the time since its last known value.
+  const Column<double> elapsed = column([&](const Bout& bout, std::size_t) {
+    const double days = trial_.days()[bout.step] - trial_.days()[trial_.history.step(bout.last)];
+    return std::max(days / gap_, 1e-6);
+  });
+  const auto [least, most] = std::ranges::minmax(elapsed);
+  if (most < 1.2 * least) return;
+  x.push_back(centred(elapsed));
+  units_.push_back(column([&](const Bout&, std::size_t i) { return std::sqrt(elapsed[i]); }));
 }
 
 void Designs::add_baseline() {

@@ -192,7 +192,8 @@ PairedLosses paired_losses(const Record& paired, const Metric& metric, bool with
       own.set(forecast.at(paired.forecasts[row]), metric);
       rival.set(baseline.at(paired.baseline[row]), metric);
       const Sums both{own(paired.amounts[row]), rival(paired.amounts[row])};
-      part.merge(both);
+      const double weight = paired.frame.weights.empty() ? 1 : paired.frame.weights[row];
+      part.merge({weight * both.own, weight * both.rival});
       losses.gains[row] = both.rival - both.own;
       if (!with_bounds) continue;
       // Rounding can carry a gain past its bound where the outcome is far away.

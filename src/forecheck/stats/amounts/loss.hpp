@@ -61,7 +61,7 @@ class Loss {
 
 /// A record's losses and its baseline's, which must have no gaps.
 struct PairedLosses {
-  double own = 0;  ///< In sum.
+  double own = 0;  ///< In sum, with any weights.
   double rival = 0;
   std::vector<double> gains;    ///< The baseline's loss less the record's, row by row.
   std::vector<Interval> could;  ///< Holds each gain, whatever the outcome. Only if asked for.

@@ -19,6 +19,40 @@ constexpr std::size_t kMostClassesForCalendar = 40;
 /// strong enough to pass as knowledge would do so too often.
 constexpr double kNearMiss = 2;
 
+/// What fitting a constant to so many rows of pure noise gains, on average. It tends to 1/2.
+double mean_gain_on_noise(std::size_t rows, double rate) {
+  constexpr double kManyEvents = 15;
+  constexpr std::size_t kMostEvents = 60;
+  const auto n = static_cast<double>(rows);
+  const double p = std::min(rate, 1 - rate);
+  if (p == 0 || n * p > kManyEvents) return 0.5;
+  const auto term = [](double count, double mean) {
+    return count > 0 ? count * std::log(count / mean) : 0;
+  };
+  double chance = std::pow(1 - p, n);
+  double gain = 0;
+  for (std::size_t events = 0; events <= std::min(rows, kMostEvents); ++events) {
+    const auto k = static_cast<double>(events);
+    gain += chance * (term(k, n * p) + term(n - k, n * (1 - p)));
+    chance *= (n - k) / (k + 1) * p / (1 - p);
+  }
+  return gain;
+}
+
+/// Series of a few rows each gain more than that half by luck. This is the excess, in all.
+double luck_of_short_series(const Contested& rows) {
+  const Record& record = rows.record();
+  if (!record.kind.is_one_event() || record.frame.series.empty()) return 0;
+  std::vector<std::size_t> sizes(std::ranges::max(record.frame.series) + 1);
+  for (const RowIndex series : record.frame.series) ++sizes[series];
+  const double rate = static_cast<double>(std::ranges::count(record.outcomes, 1)) /
+                      static_cast<double>(record.rows());
+  double excess = 0;
+  for (const std::size_t size : sizes)
+    excess += size > 0 ? mean_gain_on_noise(size, rate) - 0.5 : 0;
+  return std::max(excess, 0.0) * rows.totals().unit();
+}
+
 class PatternSearch {
  public:
   PatternSearch(const Contested& rows, RivalFit counted, Search& search)
@@ -75,7 +109,8 @@ class PatternSearch {
   }
   [[nodiscard]] double needed(double parameters) const {
     if (base_counts_) return base_fit_ + luck(parameters - base_->parameters() + 2);
-    return bar_ + luck(parameters, free_classes() * static_cast<double>(series() - 1));
+    return bar_ + short_series_ +
+           luck(parameters, free_classes() * static_cast<double>(series() - 1));
   }
 
   [[nodiscard]] double near_miss() const noexcept { return kNearMiss * rows_.totals().unit(); }
@@ -233,6 +268,7 @@ class PatternSearch {
   Features last_;
   RivalFit best_;
   Search& search_;
+  double short_series_ = luck_of_short_series(rows_);
   double bar_ = 0;  ///< The best of the rivals that always count.
   std::optional<Regression> base_;
   double base_fit_ = 0;
