@@ -109,18 +109,16 @@ Recipe with_named_columns(Recipe recipe, const Header& header, const Header* tru
   const auto is_column = [&](std::string_view name) {
     return header.has(name) || of_outcomes.has(name);
   };
-  for (const std::string& name : split_list(options.by, ',', is_column)) {
-    const Header& owner = header.has(name) || !is_column(name) ? header : of_outcomes;
-    recipe.by.push_back(owner.names()[owner.index(name)]);
-    if (&owner != &header) recipe.by_in_truth.push_back(recipe.by.back());
-  }
-  for (const std::string& list : options.attributes) {
+  const auto add_from_either_file = [&](const std::string& list, Names& all, Names& in_truth) {
     for (const std::string& name : split_list(list, ',', is_column)) {
       const Header& owner = header.has(name) || !is_column(name) ? header : of_outcomes;
-      recipe.attributes.push_back(owner.names()[owner.index(name)]);
-      if (&owner != &header) recipe.attributes_elsewhere.push_back(recipe.attributes.back());
+      all.push_back(owner.names()[owner.index(name)]);
+      if (&owner != &header) in_truth.push_back(all.back());
     }
-  }
+  };
+  add_from_either_file(options.by, recipe.by, recipe.by_in_truth);
+  for (const std::string& list : options.attributes)
+    add_from_either_file(list, recipe.attributes, recipe.attributes_elsewhere);
   recipe.predicted = one(options.predicted);
   // Each class is hit at its own rate, and knowing that is not knowledge.
   if (!recipe.predicted.empty() && recipe.purpose == ReadFor::kVerdicts && options.cohort.empty())

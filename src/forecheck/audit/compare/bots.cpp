@@ -68,6 +68,7 @@ ForecastColumn BotMaker::account(std::vector<RowIndex> events, const Say& say) c
 
 std::vector<RowIndex> BotMaker::easy_events() const {
   std::vector<std::pair<double, RowIndex>> surest_first;
+  surest_first.reserve(answered_.size());
   for (const RowIndex event : answered_)
     surest_first.emplace_back(-std::ranges::max(crowd_on(event)), event);
   std::ranges::sort(surest_first);

@@ -34,9 +34,9 @@ std::vector<std::size_t> with_victors_lifted(const Contest& contest,
     waiting.emplace(wins_above[who], height);
   }
   std::vector<std::size_t> lifted(size);
-  for (auto place = lifted.rbegin(); place != lifted.rend(); ++place) {
-    *place = order[size - 1 - waiting.extract(waiting.begin()).value().second];
-    for (const std::size_t victor : victors[*place]) {
+  for (std::size_t place = size; place-- > 0;) {
+    lifted[place] = order[size - 1 - waiting.extract(waiting.begin()).value().second];
+    for (const std::size_t victor : victors[lifted[place]]) {
       if (waiting.erase({wins_above[victor], heights[victor]}) > 0)
         waiting.emplace(--wins_above[victor], heights[victor]);
     }

@@ -175,11 +175,11 @@ std::string best_set_sentence(const Contest& contest) {
       (*contest.best_set_events < contest.events || !left_out.empty()
            ? " who forecast the same " + count_of(*contest.best_set_events, "event")
            : "");
-  const std::string sentence = best.size() == candidates
-                                   ? fmt::format("{} of {} can be ruled out as the best.",
-                                                 candidates == 2 ? "Neither" : "None", among)
-                                   : fmt::format("Of {}, {} cannot be ruled out as the best: {}.",
-                                                 among, with_commas(best.size()), first_few(best));
+  std::string sentence = best.size() == candidates
+                             ? fmt::format("{} of {} can be ruled out as the best.",
+                                           candidates == 2 ? "Neither" : "None", among)
+                             : fmt::format("Of {}, {} cannot be ruled out as the best: {}.", among,
+                                           with_commas(best.size()), first_few(best));
   if (left_out.empty()) return sentence;
   return fmt::format("{} Too few of those were forecast by {}, who may be better still.", sentence,
                      first_few(left_out, 3));

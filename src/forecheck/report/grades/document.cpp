@@ -39,7 +39,7 @@ std::string lights_headline(const GradeTable& table) {
 }
 
 std::string chance_sentence(const GradeTable& table, const BacktestResult& result) {
-  const std::string sentence =
+  std::string sentence =
       fmt::format("If every PD were right, about {} would be red and {} amber by chance.",
                   expected_lights(table.red_by_chance), expected_lights(table.amber_by_chance));
   if (count_lights(table, Light::kGreen) == table.cells.size()) return sentence;

@@ -50,6 +50,25 @@ struct Box {
   }
 };
 
+struct AreaLayout {
+  double width;
+  double height;
+  std::vector<Box> taken = {};  ///< The dots, and then the names.
+};
+
+/// The area stretches with the page and the names do not, so they have to be clear at every size.
+std::vector<AreaLayout> layouts_of(const std::vector<NamedSpot>& dots) {
+  std::vector<AreaLayout> layouts;
+  for (const double width : {240, 300, 380, 480, 600, 750, 950}) {
+    for (const double height : {190, 265}) {
+      AreaLayout& layout = layouts.emplace_back(AreaLayout{width, height});
+      for (const auto& [spot, name] : dots)
+        layout.taken.push_back({width * spot.across / 100 - 5, height * spot.down / 100, 10});
+    }
+  }
+  return layouts;
+}
+
 }  // namespace
 
 void settle_axes(Chart& chart) {
@@ -132,20 +151,7 @@ std::size_t most_lines(const Axis& axis, std::size_t letters) {
 
 std::vector<std::optional<Offset>> place_names(const std::vector<NamedSpot>& dots) {
   constexpr double kGap = 9;
-  // The area stretches with the page and the names do not, so they have to be clear at every size.
-  struct Layout {
-    double width;
-    double height;
-    std::vector<Box> taken = {};
-  };
-  std::vector<Layout> layouts;
-  for (const double width : {240, 300, 380, 480, 600, 750, 950}) {
-    for (const double height : {190, 265}) {
-      Layout& layout = layouts.emplace_back(Layout{width, height});
-      for (const auto& [spot, name] : dots)
-        layout.taken.push_back({width * spot.across / 100 - 5, height * spot.down / 100, 10});
-    }
-  }
+  std::vector<AreaLayout> layouts = layouts_of(dots);
   std::vector<std::optional<Offset>> offsets(dots.size());
   for (std::size_t i = 0; i < dots.size(); ++i) {
     const double width = pixels_of(dots[i].name);
@@ -154,18 +160,18 @@ std::vector<std::optional<Offset>> place_names(const std::vector<NamedSpot>& dot
       const int lines = (attempt + 2) / 4;
       const Offset offset{attempt % 2 == 0 ? kGap : -kGap,
                           kLineHeight * (attempt % 4 < 2 ? lines : -lines)};
-      const auto box_in = [&](const Layout& layout) {
+      const auto box_in = [&](const AreaLayout& layout) {
         return Box{layout.taken[i].left + 5 + offset.right - (offset.right < 0 ? width : 0),
                    layout.taken[i].middle + offset.down, width};
       };
-      const auto is_clear = [&](const Layout& layout) {
+      const auto is_clear = [&](const AreaLayout& layout) {
         const Box box = box_in(layout);
         return box.left >= 0 && box.left + width <= layout.width && box.middle > 4 &&
                box.middle < layout.height - 4 &&
                std::ranges::none_of(layout.taken, [&](const Box& b) { return b.meets(box); });
       };
       if (!std::ranges::all_of(layouts, is_clear)) continue;
-      for (Layout& layout : layouts) layout.taken.push_back(box_in(layout));
+      for (AreaLayout& layout : layouts) layout.taken.push_back(box_in(layout));
       offsets[i] = offset;
     }
   }

@@ -27,14 +27,14 @@ BlendSums sums_at(const StoredExperts& rows, std::span<const double> constant,
 /// For each class, the share a >= 0 at which its rows' sum of weight / (a + rest) falls to the
 /// total weight. That sum's reciprocal is concave, so Newton's method on it never overshoots.
 std::vector<double> best_shares(const StoredExperts& rows, std::span<const double> rest) {
-  constexpr int kMostPasses = 30;
+  constexpr int kMostNewtonSteps = 30;
   const double total = sum_of(rows.weights);
   std::vector<double> shares(rows.classes);
   for (std::size_t row = 0; row < rest.size(); ++row) {
     double& share = shares[rows.outcomes[row]];
     share = std::max(share, rows.weights[row] / total - rest[row]);
   }
-  for (int pass = 0; pass < kMostPasses; ++pass) {
+  for (int pass = 0; pass < kMostNewtonSteps; ++pass) {
     std::vector<double> first(rows.classes);
     std::vector<double> second(rows.classes);
     for (std::size_t row = 0; row < rest.size(); ++row) {

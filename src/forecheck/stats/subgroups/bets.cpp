@@ -196,7 +196,7 @@ std::vector<std::vector<double>> subgroup_log_e(std::span<const Grid> grids,
 }
 
 double work_of_a_pair(const Bundles& bundles) {
-  constexpr double kCells = 16;
+  constexpr double kCellsInAPair = 16;
   double work = 0;
   double power = 1;
   for (std::size_t index = 0; index < bundles.size(); ++index) {
@@ -204,7 +204,8 @@ double work_of_a_pair(const Bundles& bundles) {
     work += bundle.rows();
     if (!is_shared(bundle, bundles)) continue;
     // Each cell is in about six subgroups, and a change of power takes their logarithms.
-    work += std::min(bundle.rows(), kCells) * (differ(bundle.total_weight(), power) ? 100 : 12);
+    work +=
+        std::min(bundle.rows(), kCellsInAPair) * (differ(bundle.total_weight(), power) ? 100 : 12);
     power = bundle.total_weight();
   }
   return work;
