@@ -15,6 +15,7 @@ dependencies:
   - libboost-headers
   - libflint
   - libhwy
+  - libiconv
   - libmd
   - lua=5.4
   - ninja

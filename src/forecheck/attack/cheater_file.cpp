@@ -1,6 +1,7 @@
 #include "forecheck/attack/cheater_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include "forecheck/attack/likeness.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

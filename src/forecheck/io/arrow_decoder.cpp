@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -120,7 +119,8 @@ ArrowType text_type(Read read, bool is_binary) {
   return {.write = [=](const ArrowArray& column, Index i, std::string& out) {
     const std::string_view text = read(column, i);
     if (is_binary) {
-      out += fmt::format("0x{:02x}", fmt::join(std::as_bytes(std::span(text)), ""));
+      out += "0x";
+      for (const char byte : text) out += fmt::format("{:02x}", static_cast<unsigned char>(byte));
     } else {
       out += text;
     }
