@@ -21,7 +21,7 @@ def write_hub(folder: Path, models: int) -> int:
     from scipy.special import ndtri
 
     coins = np.random.default_rng(0)
-    dates = np.datetime64("2023-10-14") + 7 * np.arange(WEEKS + HORIZONS)
+    dates = np.datetime64("2023-10-14") + 7 * np.arange(WEEKS + HORIZONS - 1)
     levels = coins.normal(4, 1, size=(len(dates), PLACES))
     week, place = (index.ravel() for index in np.indices(levels.shape))
     counts = np.round(np.exp(levels + 0.3 * coins.normal(size=levels.shape))).astype(int)
