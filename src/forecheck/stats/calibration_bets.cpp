@@ -120,8 +120,9 @@ Ledger ledger_of(const OddsBets& bets, const Bundles& bundles, std::size_t first
                        });
 }
 
-CalibrationEvidence evidence_in(Ledger ledger, const OddsBets& bets, const Bundles& bundles) {
-  OddsRatios& all = ledger.logs.back();
+CalibrationEvidence evidence_in(const Ledger& ledger, const OddsBets& bets,
+                                const Bundles& bundles) {
+  OddsRatios all = ledger.logs.back();
   std::array<double, kOddsBins> bins{};
   double product = 0;
   for (std::size_t bin = 0; bin < kOddsBins; ++bin) {
