@@ -127,7 +127,7 @@ TEST(Forecasts, OddsOnOneSideKeepTheirMargin) {
   const Worded dataset = read_text("p,y\n4,1\n", "--odds");
   EXPECT_THAT(dataset.panels.at(0).forecasters.at(0).forecasts, ElementsAre(0.25));
   EXPECT_THAT(dataset.warnings, ElementsAre(HasSubstr("margin")));
-  EXPECT_THAT(refusal("p,y\n0.4,1\n", "--odds"), HasSubstr("Leave out --odds"));
+  EXPECT_THAT(refusal("p,y\n0.4,1\n", "--odds"), HasSubstr("leave out --odds"));
 }
 
 TEST(Outcomes, TheEventIsNeverInferredFromTheValuesSeen) {
