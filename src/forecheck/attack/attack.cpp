@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "forecheck/attack/limits.hpp"
@@ -228,7 +229,9 @@ std::optional<AttackResult> attack_sequences(const Factory<Check>& check,
     return Share{spec, 0, spec};
   };
   constexpr std::size_t kListed = 1024;
-  for (const std::size_t s : lowest(all, kListed, [&](auto i) { return best.measured[i]; })) {
+  // Many rates tie, and their last bits, which differ between machines, must not order them.
+  const auto rate_of = [&](std::size_t s) { return std::round(best.measured[s] * 1e12); };
+  for (const std::size_t s : lowest(all, kListed, rate_of)) {
     NatureResult& nature = result.pool.natures.emplace_back(board.nature(s, best));
     nature.label = nature.spec = share_of(s).spec;
   }
