@@ -1,4 +1,4 @@
-"""Uses an installed forecheck that has none of its extras. scripts/test-wheel and test-pip run it.
+"""Uses an installed forecheck, with or without its extras. The scripts that try installs run it.
 
 The record is simulated. mypy reads this file too, as a user of the package's types.
 """
@@ -6,7 +6,7 @@ The record is simulated. mypy reads this file too, as a user of the package's ty
 import json
 import subprocess
 import sys
-from importlib import metadata, resources
+from importlib import metadata, resources, util
 from pathlib import Path
 
 import numpy as np
@@ -34,7 +34,7 @@ assert printed["forecasters"] == result.to_dict()["forecasters"]
 Path("record.parquet").write_bytes(b"PAR1\x15")
 refused = subprocess.run([*command, "record.parquet"], capture_output=True, text=True, check=False)
 assert refused.returncode == 2
-assert "[arrow]" in refused.stderr
+assert ("[arrow]" in refused.stderr) == (util.find_spec("pyarrow") is None)
 
 # Between them, these call every library in the wheel.
 attack = forecheck.attack(lambda p, y: abs(p.mean() - y.mean()) < 0.3, pool="sequences", days=8)
