@@ -1,15 +1,10 @@
+#include "forecheck/core/likeliest_class.hpp"
 #include "forecheck/shape/stages.hpp"
 
 // Confidence calibration, as in Guo, Pleiss, Sun and Weinberger (2017), ICML 34, 1321-1330.
 
 namespace forecheck::reading {
 namespace {
-
-/// The first of several that tie.
-std::size_t likeliest(std::span<const double> forecast) {
-  if (forecast.size() == 1) return forecast[0] > 0.5 ? 1 : 0;
-  return std::ranges::max_element(forecast) - forecast.begin();
-}
 
 /// What the baseline said of an event, which is a column's `entry`. Empty if nothing.
 std::span<const double> baseline_at(const Panel& panel, const ForecastColumn& column,
@@ -68,7 +63,7 @@ Panel confidence_of(const Panel& whole, Kind kind, const ForecastColumn& column,
     const std::span<const double> forecast(&column.forecasts[i * width], width);
     if (std::isnan(forecast[0])) continue;
     const RowIndex row = rows.emplace_back(column.rows.empty() ? i : column.rows[i]);
-    const std::size_t top = classes.emplace_back(likeliest(forecast));
+    const std::size_t top = classes.emplace_back(likeliest_class(forecast));
     if (!column.known_steps.empty()) known.push_back(column.known_steps[i]);
     hits.push_back(whole.outcomes[row] == top ? 1 : 0);
     confidences.push_back(probability_of(forecast, top));

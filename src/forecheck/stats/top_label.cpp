@@ -1,9 +1,9 @@
 #include "forecheck/stats/top_label.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 
+#include "forecheck/core/likeliest_class.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/stats/ties.hpp"
 
@@ -23,11 +23,6 @@ struct TopLabelSums {
     for (std::size_t bin = 0; bin < kBins; ++bin) residuals[bin] += other.residuals[bin];
   }
 };
-
-std::size_t likeliest_class(std::span<const double> forecast) {
-  if (forecast.size() == 1) return forecast[0] > 0.5 ? 1 : 0;
-  return std::ranges::max_element(forecast) - forecast.begin();
-}
 
 }  // namespace
 
