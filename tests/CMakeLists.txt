@@ -6,6 +6,7 @@ include(GoogleTest)
 add_compile_options(-O0)
 set_source_files_properties(support/simulated.cpp checks/plain_knowledge.cpp
                             checks/history_games.cpp checks/records.cpp checks/amount_natures.cpp
+                            support/round_shapes.cpp audit/round_records.cpp
                             PROPERTIES COMPILE_OPTIONS -O2)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
@@ -19,7 +20,8 @@ target_link_libraries(test_support PUBLIC forecheck_core nlohmann_json::nlohmann
 # These simulations take long, so scripts/test leaves them to scripts/test --long.
 string(JOIN : long_tests Reproduce.EveryResult* Impostor.SmallGenerators* ReplayOnRealRecords.*
        Theorem10.TheCheater* Portfolio.BeatsRules* Plan.*Power ManyGroups.OfNoise* Chains.DoNotHide*
-       *KnownPattern* AmountChecks.KnowingOnly*)
+       *KnownPattern* AmountChecks.KnowingOnly* *RoundShapes.Seldom* *WholeContests.OfEquals*
+       WholeRecords.True*)
 
 # One test program for each folder here, which mirrors a folder of src/forecheck.
 file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)

@@ -72,6 +72,7 @@ class RecordOptions(RunOptions, total=False):
     series: "Column | None"
     cohort: "Column | None"
     independent: bool
+    strict: bool
     allow: str | Sequence[str] | None
     segment: "Column | None"
     segment_size: int | None

@@ -105,7 +105,7 @@ class Claim(Fields):
 
 class Knowledge(Claim):
     beats_base_rate: Claim
-    rows: int | None  # This and the rest are not under if_independent.
+    rows: int | None
     more_rows: int | None
     more_steps: int | None
     toned_down: bool | None
@@ -118,9 +118,13 @@ class Knowledge(Claim):
 
 class Calibration(Fields):
     rejected: bool | None
+    proved: bool | None
+    off: bool | None
+    in_doubt: bool | None
+    p_value: float | None
     log_e: float | None
     log_e_needed: float | None
-    largest_term: str | None  # This and the rest are not under if_independent.
+    largest_term: str | None
     ece: float | None
     top_label_ece: float | None
     vacuous: bool | None
@@ -133,6 +137,7 @@ class Calibration(Fields):
 
 class Stable(Fields):
     rejected: bool | None
+    proved: bool | None
     log_e: float | None
     log_e_needed: float | None
     since: str | None  # This and the rest are None unless the fault can be dated.
@@ -144,6 +149,7 @@ class Stable(Fields):
 
 class Scan(Fields):
     rejected: bool
+    proved: bool
     tested: int
     skipped_pairs: bool
 
@@ -160,6 +166,9 @@ class Subgroup(Fields):
 
 class MarketIsBetter(Fields):
     shown: bool
+    proved: bool
+    ahead: bool
+    p_value: float | None
     log_e: float
     log_e_needed: float
 
@@ -170,11 +179,6 @@ class Market(Fields):
     flat_profit: float
     flat_return: float | None
     kelly_log_growth: float
-
-
-class Claims(Fields):
-    knowledge: Knowledge
-    calibration: Calibration
 
 
 class Distance(Fields):
@@ -188,6 +192,7 @@ class Distance(Fields):
 class Timing(Fields):
     ordered: bool | None
     steps: int | None
+    rounds: int | None
     lead: int | None
     cautious: bool | None
     design_effect: float | None
@@ -212,14 +217,15 @@ class Checkpoint(Fields):
     estimated: bool
 
 
-class AuditedForecaster(ScoredForecaster, Claims):
+class AuditedForecaster(ScoredForecaster):
+    knowledge: Knowledge
+    calibration: Calibration
     stable: Stable
     scan: Scan | None
     subgroups: list[Subgroup]
     market: Market | None
     distance: Distance | None
     timing: Timing
-    if_independent: Claims | None
     decoy_rows: int | None
     checks: list[CheckVerdict]
     evidence: list[Checkpoint]  # Only with curves=True.

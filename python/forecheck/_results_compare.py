@@ -35,17 +35,6 @@ class BotRank(Fields):
     rank: int | None
 
 
-class Edge(Fields):
-    estimate: float | None
-    lower: float | None
-    upper: float | None
-    better: str | None
-    log_e_first: float | None
-    log_e_second: float | None
-    log_e_needed: float | None
-    p_value: float | None
-
-
 class DieboldMariano(Fields):
     statistic: float
     p_value: float
@@ -60,19 +49,31 @@ class AucDifference(Fields):
     p_value: float | None
 
 
-class Pair(Edge):
+class Pair(Fields):
     first: str
     second: str
     group: str | None
     rows: int
     advantage: float | None
+    estimate: float | None
+    lower: float | None
+    upper: float | None
+    anytime_valid: bool | None
+    better: str | None
+    proved: bool | None
+    ahead: str | None
+    log_e_first: float | None
+    log_e_second: float | None
+    log_e_needed: float | None
+    p_value: float | None
+    rounds: int | None
+    lead: int | None
     more_rows: int | None
     more_steps: int | None
     sd: float | None
     log_advantage: float | None
     diebold_mariano: DieboldMariano | None
     design_effect: float | None
-    if_independent: Edge | None
     auc: AucDifference | None
 
 

@@ -13,6 +13,7 @@ class PlanResult(Result):
     rows_hopeful: int | None
     steps: int
     rows_two_sided: int | None
+    rows_ahead: int | None
     paper_rows: int | None
     level: float
     power: float | None

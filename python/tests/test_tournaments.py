@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from arch.bootstrap import MCS
 from scipy.special import expit
 from scipy.stats import spearmanr
 
@@ -162,25 +161,7 @@ def test_the_best_set_keeps_the_best_and_drops_the_bad(final):
     assert dropped <= most_hits(0.05, trials)
 
 
-def test_the_final_best_set_is_that_of_arch():
-    rng = np.random.default_rng(7)
-    table = tournament(rng, np.linspace(0.3, 1.2, 8), [1500] * 8, 1500)
-    losses = table.assign(loss=(table.p - table.y) ** 2).pivot(
-        index="question", columns="user", values="loss"
-    )
-    peer = MCS(losses, 0.05, reps=10_000, block_size=1, bootstrap="circular", seed=1)
-    peer.compute()
-    sizes = set()
-    for level in [0.01, 0.05, 0.2, 0.5]:
-        ours = set(forecheck.compare(table, final=True, level=level, **LONG).best_set)
-        slack = 5.5 * (level / 2000) ** 0.5  # Five standard errors of the two resamplings.
-        p = peer.pvalues.Pvalue
-        assert set(p.index[p > level + slack]) <= ours <= set(p.index[p > level - slack])
-        sizes.add(len(ours))
-    assert 1 <= min(sizes) < max(sizes) < 8
-
-
-def test_wins_in_a_circle_leave_someone_in_the_best_set():
+def test_wins_in_a_circle_leave_nobody_in_the_best_set():
     rows = [
         {"user": user, "question": 400 * k + i, "p": 0.5 + lean * (i % 2 - 0.5), "y": i % 2}
         for k, pair in enumerate(["ab", "bc", "ca"])
@@ -189,7 +170,8 @@ def test_wins_in_a_circle_leave_someone_in_the_best_set():
     ]
     result = forecheck.compare(pd.DataFrame(rows), **LONG)
     assert sorted(pair.better for pair in result.pairs) == ["a", "b", "c"]
-    assert result.best_set and result.best_set_left_out
+    assert result.best_set == []
+    assert "Each of 3 loses to another" in str(result)
     assert not any(place.winner for place in result.ranking)
 
 

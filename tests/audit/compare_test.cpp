@@ -130,12 +130,13 @@ TEST(Compare, APairIsJudgedAsIfOnlyItsSharedEventsExisted) {
   EXPECT_EQ(ours.steps, 60U);
   EXPECT_EQ(ours.advantage, expected.advantage);
   EXPECT_EQ(ours.edge->interval.lower, expected.edge->interval.lower);
-  EXPECT_EQ(ours.if_independent->interval.upper, expected.if_independent->interval.upper);
+  EXPECT_EQ(ours.edge->first_better.log_e, expected.edge->first_better.log_e);
 }
 
-TEST(Compare, ALeadWidensTheInterval) {
+TEST(Compare, ALeadWidensTheIntervalOfTheBets) {
   RandomStream coins(kSeed, Purpose::kSource);
   Draft dataset = tournament(coins, 2000, {0.5, 1});
+  dataset.panels[0].frame.timing.strict = true;
   const Interval plain = contest_of(dataset).pairs[0].edge->interval;
   dataset.panels[0].frame.timing.lead = 4;
   const Interval led = contest_of(dataset).pairs[0].edge->interval;

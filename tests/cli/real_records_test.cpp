@@ -219,7 +219,7 @@ TEST_F(RealRecords, BaseballPairs) {
 TEST_F(RealRecords, BaseballByDate) {
   const Json ours = audit(kBaseball, "--forecast fivethirtyeight --time date").at(0);
   expect_log_e(ours.at("knowledge"), 9.09);
-  expect_log_e(ours.at("if_independent").at("knowledge"), 317.15);
+  expect_log_e(audit(kBaseball, "--forecast fivethirtyeight --time date --independent").at(0).at("knowledge"), 317.15);
   EXPECT_NEAR(ours.at("timing").at("design_effect"), 1.07, 0.005);
 }
 
@@ -293,7 +293,6 @@ TEST_F(RealRecords, PremierLeague) {
     expect_event(ours.at("events").at(0), reference(file, "binary").at(index++));
   }
   expect_log_e(audit_of("B365").at("knowledge"), 5.19);
-  expect_log_e(audit_of("B365").at("if_independent").at("knowledge"), 17.94);
 }
 
 TEST_F(RealRecords, FluSightHasOneStepAndSoShowsNothing) {

@@ -5,10 +5,8 @@
 #include <cmath>
 #include <vector>
 
-#include "forecheck/core/parallel.hpp"
 #include "forecheck/stats/bet_bound.hpp"
 #include "forecheck/stats/differences.hpp"
-#include "forecheck/stats/distributions.hpp"
 #include "support/simulated.hpp"
 #include "support/tolerance.hpp"
 
@@ -29,8 +27,10 @@ OwnedRecord noisy_pair(RandomStream& coins, std::size_t rows, double own, double
   return record;
 }
 
-bool rejects_by_diebold_mariano(std::span<const double> x) {
-  return diebold_mariano(x, {}).value().p_value <= 0.05;
+bool rejects_by_usual_test(std::span<const double> x) {
+  std::vector<RoundSum> sums;
+  for (const double gain : x) sums.push_back({1, gain});
+  return test_rounds(sums, {}).value().p_value() <= 0.025;
 }
 
 TEST(Differences, AreHalfTheMulticlassBrierScoresAndCoverEveryOutcome) {
@@ -117,53 +117,6 @@ TEST(EqualForecasters, LookingAfterEveryRowBreaksAZTestButNotTheBets) {
   EXPECT_NEAR(rate(z_ever_rejects), 0.47, rate_tolerance(0.47, kGames));
 }
 
-TEST(DieboldMariano, HoldsItsSizeRoughly) {
-  const auto size_at = [](std::size_t rows, double correlation) {
-    return mean_of(kComparisonTrials, [=](RandomStream& coins) {
-      std::vector<double> x(rows, draw_normal(coins));
-      for (std::size_t i = 1; i < rows; ++i) x[i] = correlation * x[i - 1] + draw_normal(coins);
-      return rejects_by_diebold_mariano(x);
-    });
-  };
-  EXPECT_NEAR(size_at(2000, 0), 0.052, rate_tolerance(0.052, kComparisonTrials));
-  EXPECT_NEAR(size_at(92, 0), 0.071, rate_tolerance(0.071, kComparisonTrials));
-  EXPECT_NEAR(size_at(2000, 0.7), 0.068, rate_tolerance(0.068, kComparisonTrials));
-}
-
-double statistic_by_autocovariances(const std::vector<double>& x, std::size_t window) {
-  const auto n = static_cast<double>(x.size());
-  double mean = 0;
-  for (const double value : x) mean += value / n;
-  double variance = 0;
-  for (std::size_t lag = 0; lag < window; ++lag) {
-    double products = 0;
-    for (std::size_t i = lag; i < x.size(); ++i) products += (x[i] - mean) * (x[i - lag] - mean);
-    const double weight = 1 - static_cast<double>(lag) / static_cast<double>(window);
-    variance += (lag == 0 ? 1 : 2) * weight * products / n;
-  }
-  return mean / std::sqrt(variance / n);
-}
-
-TEST(DieboldMariano, IsTheBartlettSumOfAutocovariances) {
-  RandomStream coins(kSeed, Purpose::kSource);
-  std::vector<double> x(100);
-  for (double& value : x) value = coins.uniform() - 0.45;
-  for (const auto& [lead, window] : {std::pair{1U, 10U}, std::pair{8U, 15U}}) {
-    EXPECT_NEAR(diebold_mariano(x, {.lead = lead})->statistic,
-                statistic_by_autocovariances(x, window), 1e-10);
-  }
-  EXPECT_NEAR(student_tail(2.131450, 15), 0.025, 1e-7);
-  EXPECT_FALSE(diebold_mariano(std::vector(50, 0.1), {}));
-}
-
-TEST(DieboldMariano, CarriesItsWindowAcrossChunks) {
-  RandomStream coins(kSeed, Purpose::kSource);
-  std::vector<double> x(2 * kChunkRows + 100);
-  for (double& value : x) value = coins.uniform() - 0.499;
-  const auto window = static_cast<std::size_t>(std::ceil(std::sqrt(x.size())));
-  EXPECT_NEAR(diebold_mariano(x, {})->statistic, statistic_by_autocovariances(x, window), 1e-9);
-}
-
 TEST(UnequalForecasters, AnytimeValidityCostsPower) {
   // An edge of 3.25 standard errors gives a two-sided test at one look a power of 0.9.
   constexpr std::size_t kRows = 2000;
@@ -174,7 +127,7 @@ TEST(UnequalForecasters, AnytimeValidityCostsPower) {
       return rejects(x);
     });
   };
-  EXPECT_NEAR(power(rejects_by_diebold_mariano), 0.9, rate_tolerance(0.9, kComparisonTrials));
+  EXPECT_NEAR(power(rejects_by_usual_test), 0.9, rate_tolerance(0.9, kComparisonTrials));
   const double by_betting = power([](std::span<const double> x) {
     return MeanBets(x, {}, {-0.5, 0.5}).log_e_above() >= kLogNeeded;
   });

@@ -197,8 +197,9 @@ TEST(DesignEffect, IsMultipliedByTheNumberOfCopiesOfEachRow) {
     copies.forecasts.insert(copies.forecasts.end(), 5, once.forecasts[row]);
   }
   make_steps(copies, 5);
-  EXPECT_NEAR(design_effect(once.view()).value(), 1, 1e-12);
-  EXPECT_NEAR(design_effect(copies.view()).value(), 5, 1e-12);
+  constexpr double kUnbiased = 200.0 / 199;
+  EXPECT_NEAR(design_effect(once.view()).value(), kUnbiased, 1e-12);
+  EXPECT_NEAR(design_effect(copies.view()).value(), 5 * kUnbiased, 1e-12);
 }
 
 TEST(Shuffle, DependsOnTheSeedAndNotOnTheOrderThatRowsCameIn) {

@@ -17,7 +17,7 @@ namespace forecheck {
 
 inline constexpr std::string_view kLevelHelp = "The chance of a false alarm that you accept";
 inline constexpr std::string_view kFinalHelp =
-    "The record is complete: decide by one approximate look";
+    "The record is complete: accept the usual test, for one look";
 
 [[nodiscard]] OptionGroups describe(RecordOptions& o);
 /// For the record of an attack, where the name trials is taken.

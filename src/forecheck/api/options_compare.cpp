@@ -10,7 +10,7 @@ OptionGroups describe(CompareOptions& o) {
       {"against", "NAME", &o.against, "Compare everyone with this forecaster alone"},
       {"require", "'A>B'", &o.require, "A has to be shown to beat B; may repeat"},
       {"decoys", "", &o.decoys, "Say where bots that know nothing would rank", Use::kCommon},
-      {"seed", "N", &o.seed, "For the bots' coins, and for resampling"},
+      {"seed", "N", &o.seed, "For the bots' coins, and for the ranges of ranks"},
       {"level", "P", &o.level, kLevelHelp, Use::kCommon},
       {"final", "", &o.final, kFinalHelp}}}};
 }

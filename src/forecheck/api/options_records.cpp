@@ -56,6 +56,7 @@ OptionGroups describe(RecordOptions& o) {
       {"series", "COL[,COL]", &o.series, "What recurs over time, such as a station or a player"},
       {"cohort", "COL", &o.cohort, "The time, where its rows share one shock: test who is riskier"},
       {"independent", "", &o.independent, "Rows that share a time are independent"},
+      {"strict", "", &o.strict, "Give a firm verdict only where it is proved"},
       {"allow", "CODE", &o.allow, "Overrule the trap with this code, and nothing else; may repeat"}}},
     {"Repeated trials", {
       {"segment", "COL", &o.segment, "Rows with one value here are trials of one probability"},

@@ -17,7 +17,6 @@
 #include "forecheck/core/text.hpp"
 #include "forecheck/script/rule.hpp"
 #include "forecheck/stats/design_effect.hpp"
-#include "forecheck/stats/one_look.hpp"
 #include "forecheck/stats/planning.hpp"
 
 namespace forecheck {
@@ -67,8 +66,9 @@ void set_claim_thresholds(const std::vector<Claims*>& family, double level) {
 
 void restate_checks(Findings& findings) {
   const Evidence& fault = findings.claims.miscalibration;
-  findings.calibration_is_vacuous =
-      !fault.suffices() && findings.calibration_reach < fault.log_needed;
+  findings.calibration_is_vacuous = !fault.suffices() && !findings.doubt.suffices() &&
+                                    findings.calibration_reach < fault.log_needed &&
+                                    findings.doubt_reach < findings.doubt.log_needed;
   for (CheckResult& check : findings.checks) {
     const Claim claim = check.info->claim;
     if (findings.evidence_of(claim) == nullptr) continue;
@@ -76,37 +76,34 @@ void restate_checks(Findings& findings) {
     const double reach =
         claim == Claim::kFailingSubgroup ? findings.scan->reach : findings.calibration_reach;
     check.verdict.statistic = evidence.log_e;
-    check.verdict.threshold = evidence.p_value ? evidence.p_needed : evidence.log_needed;
+    check.verdict.threshold = evidence.is_final ? evidence.p_needed : evidence.log_needed;
     check.verdict.vacuous = is_fault(claim) && !evidence.suffices() && reach < evidence.log_needed;
     check.verdict.passed = evidence.suffices() == (check.info->better == Better::kHigher);
+    if (claim != Claim::kMiscalibration) continue;
+    check.in_doubt = findings.calibration_is_in_doubt();
+    check.verdict.passed = check.verdict.passed && !check.in_doubt;
+    check.verdict.vacuous = findings.calibration_is_vacuous;
   }
 }
 
 void decide_together(std::vector<ForecasterResult>& forecasters, double level) {
   std::vector<Findings*> judged;
   std::vector<Claims*> family;
-  std::vector<Claims*> family_if_independent;
+  std::vector<Evidence*> doubts;
   for (ForecasterResult& forecaster : forecasters) {
     if (!forecaster.findings) continue;
     Findings& findings = *judged.emplace_back(&*forecaster.findings);
     family.push_back(&findings.claims);
-    family_if_independent.push_back(findings.if_independent ? &*findings.if_independent
-                                                            : &findings.claims);
+    doubts.push_back(&findings.doubt);
   }
-  set_claim_thresholds(family_if_independent, level);
-  set_claim_thresholds(family, level);  // Second, since some claims are in both families.
+  set_claim_thresholds(family, level);
+  set_thresholds(doubts, level);
   decide_stability(judged, level);
   decide_subgroups(judged, level);
   decide_markets(judged, level);
   for (Findings* findings : judged) {
     restate_checks(*findings);
     if (findings->curves) mark_crossings(findings->claims, *findings->curves);
-    // The most that could be asked, so that advice to try another choice is never empty.
-    for (std::optional<Evidence>* other : {&findings->if_final, &findings->if_cohorts}) {
-      if (!*other) continue;
-      (*other)->p_needed = level / static_cast<double>(judged.size());
-      (*other)->log_needed = -std::log((*other)->p_needed);
-    }
   }
 }
 
@@ -128,7 +125,7 @@ void estimate_shortfall(ForecasterResult& forecaster) {
   Findings& findings = *forecaster.findings;
   const Scores& scores = *forecaster.scores;
   const Evidence& evidence = findings.claims.knowledge;
-  if (evidence.suffices() || evidence.p_value || !scores["skill"] || findings.contested_rows == 0)
+  if (evidence.suffices() || evidence.is_final || !scores["skill"] || findings.contested_rows == 0)
     return;
   // Its edge on the base rate is then the rival's, and more rows would not change that.
   if (findings.claims.beats_base_rate.suffices() && evidence.log_e <= 0) return;
@@ -155,22 +152,10 @@ std::string_view how_unmet(const ForecasterResult& forecaster, const CheckInfo* 
   const auto& checks = forecaster.findings->checks;
   const auto check = std::ranges::find(checks, required, &CheckResult::info);
   if (check == checks.end() || !check->passed()) return "could not be judged by";
+  if (check->in_doubt) return "is in doubt on";
   if (!*check->passed()) return "did not pass";
   if (check->verdict.vacuous) return "has too little data for a pass to mean anything in";
   return doubted ? "has only a doubted pass (see the warning) of" : "";
-}
-
-void require_steps_for_one_look(const AuditResult& result) {
-  const Findings* longest = nullptr;
-  for (const ForecasterResult& forecaster : result.forecasters) {
-    const std::optional<Findings>& findings = forecaster.findings;
-    if (!findings) continue;
-    if (findings->timing.cohorts)
-      throw InputError("⟦--final⟧ and ⟦--cohort⟧ are two different tests", "Choose one.");
-    if (findings->steps >= fewest_steps_for_one_look(findings->longest_lead)) return;
-    if (longest == nullptr || findings->steps > longest->steps) longest = &*findings;
-  }
-  if (longest != nullptr) refuse_one_look(longest->steps, longest->longest_lead);
 }
 
 void list_unmet(AuditResult& result, const std::vector<std::string>& require) {
@@ -194,15 +179,14 @@ void require_suitable(const Dataset& dataset, const AuditOptions& options) {
     throw InputError("a function can judge only probabilities, and these forecasts are of amounts",
                      "Write the rule as a condition, such as ⟦--rule coverage_90 > 0.85⟧.");
   }
+  if (options.final) refuse_if_strict(dataset);
   for (const Panel& panel : dataset.panels) {
     if (options.last && !panel.frame.timing.ordered) {
       throw InputError("⟦--last⟧ needs rows that are in order of time, and these have no order",
                        "Give ⟦--time COL⟧ or ⟦--file-order⟧.");
     }
-    if (!panel.attributes.empty() && dataset.kind.is_amount()) {
-      throw InputError("⟦--scan⟧ is for probabilities, and these forecasts are of amounts",
-                       "To audit each value of a column, use ⟦--by COL⟧.");
-    }
+    if (options.final && panel.frame.timing.cohorts)
+      throw InputError("⟦--final⟧ and ⟦--cohort⟧ are two different tests", "Choose one.");
     if (std::ranges::count(panel.attributes, dataset.outcome_name, &Attribute::name) > 0) {
       throw InputError(
           fmt::format("⟦--scan⟧ names {}, which is the outcome", in_quotes(dataset.outcome_name)),
@@ -300,7 +284,6 @@ AuditResult examine_dataset(const Dataset& dataset, const AuditOptions& options,
 }
 
 void conclude(AuditResult& result, const AuditOptions& options) {
-  if (options.final) require_steps_for_one_look(result);
   warn_of_inversions(result);
   decide_together(result.forecasters, options.level);
   for (ForecasterResult& forecaster : result.forecasters) {

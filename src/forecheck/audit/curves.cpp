@@ -112,7 +112,9 @@ std::vector<Checkpoint> checkpoints_of(Figures& figures, std::size_t entries) {
     }
   }
   if (std::ranges::none_of(points, &Checkpoint::estimated)) return points;
-  if (record.kind.is_amount() || record.frame.timing.cohorts ||
+  const Calibration& calibration = figures.calibration();
+  const bool is_firm = calibration.evidence.log_e > std::max(0.0, calibration.bets_log_e);
+  if (record.kind.is_amount() || record.frame.timing.cohorts || is_firm ||
       figures.knowledge_test().rows().totals().rows == 0) {
     std::erase_if(points, [](const Checkpoint& point) { return point.estimated; });
     return points;
@@ -138,7 +140,7 @@ Curves curves_of(Figures& figures, std::uint64_t seed, std::size_t entries) {
 void mark_crossings(const Claims& claims, Curves& curves) {
   const auto first_at = [&](const Evidence& claim,
                             double Checkpoint::* log_e) -> std::optional<std::size_t> {
-    for (std::size_t i = 0; i < curves.evidence.size() && !claim.p_value; ++i) {
+    for (std::size_t i = 0; i < curves.evidence.size() && !claim.is_final; ++i) {
       if (curves.evidence[i].*log_e >= claim.log_needed) return i;
     }
     return std::nullopt;

@@ -1,29 +1,31 @@
 #include "forecheck/audit/evidence.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
-#include <limits>
 
-#include "forecheck/core/error.hpp"
 #include "forecheck/stats/multiplicity.hpp"
-#include "forecheck/stats/one_look.hpp"
+#include "forecheck/stats/round_test.hpp"
 
 namespace forecheck {
 
 void set_thresholds(const std::vector<Evidence*>& family, double level) {
-  std::vector<double> log_e;
+  const auto needed_of = [&](double Evidence::* measure) {
+    std::vector<double> log_e;
+    log_e.reserve(family.size());
+    for (const Evidence* evidence : family)
+      log_e.push_back(evidence->contradicted ? kNoEvidence : evidence->*measure);
+    return e_bh_threshold(log_e, level);
+  };
   std::vector<double> p_values;
   for (const Evidence* evidence : family) {
-    log_e.push_back(evidence->contradicted ? -std::numeric_limits<double>::infinity()
-                                           : evidence->log_e);
     if (evidence->p_value) p_values.push_back(evidence->contradicted ? 1 : *evidence->p_value);
   }
-  const double log_needed = e_bh_threshold(log_e, level);
-  const double p_needed = holm_threshold(std::move(p_values), level);
+  const double log_needed = needed_of(&Evidence::log_e);
+  const double bets_needed = needed_of(&Evidence::bets_log_e);
+  const double p_needed = bh_threshold(std::move(p_values), level);
   for (Evidence* evidence : family) {
     evidence->log_needed = log_needed;
     evidence->p_needed = p_needed;
+    evidence->proved = evidence->suffices() && evidence->bets_log_e >= bets_needed;
   }
 }
 
@@ -33,14 +35,6 @@ Shortfall shortfall_of(std::uint64_t more, std::size_t rows, std::size_t steps,
   const double share = static_cast<double>(steps) / static_cast<double>(rows);
   return {more, static_cast<std::uint64_t>(std::ceil(static_cast<double>(more) * share)),
           spacing.days};
-}
-
-void refuse_one_look(std::size_t steps, std::size_t lead) {
-  throw InputError(fmt::format("⟦--final⟧ needs {} steps{}, and the record has {}: on fewer, it "
-                               "errs over twice as often as it claims",
-                               fewest_steps_for_one_look(lead),
-                               lead > 1 ? fmt::format(" at a lead of {}", lead) : "", steps),
-                   "Leave it out. The default is valid on any number of steps.");
 }
 
 }  // namespace forecheck

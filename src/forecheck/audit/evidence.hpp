@@ -10,24 +10,38 @@
 // How the claims of audits and comparisons are decided.
 namespace forecheck {
 
-/// An e-value and what it needs, which e-BH sets when several claims are judged at once.
+/// What speaks for a claim, and what it needs, which grows when several are judged at once.
 struct Evidence {
-  double log_e = 0;
+  double log_e = 0;  ///< Of the bets or, if it is larger, of the firm test.
   double log_needed = 0;
-  /// For a final look this decides instead, and Holm's method sets what it needs.
-  std::optional<double> p_value = {};
+  std::optional<double> p_value = {};  ///< Of the usual test, if there were rounds enough.
   double p_needed = 0;
   bool contradicted = false;  ///< The plain mean points the other way, so nothing is claimed.
+  bool is_final = false;      ///< The p-value decides, and not E.
+  double bets_log_e = log_e;
+  bool proved = false;  ///< The bets alone suffice.
 
-  [[nodiscard]] bool suffices() const noexcept {
-    return !contradicted && (p_value ? *p_value <= p_needed : log_e >= log_needed);
+  [[nodiscard]] bool passes_usual_test() const noexcept {
+    return !contradicted && p_value && *p_value <= p_needed;
   }
+  /// The first grade.
+  [[nodiscard]] bool suffices() const noexcept {
+    return is_final ? passes_usual_test() : !contradicted && log_e >= log_needed;
+  }
+  /// The first grade or the second.
+  [[nodiscard]] bool stands_out() const noexcept { return suffices() || passes_usual_test(); }
+};
+
+/// How many rounds a record has.
+struct RoundCount {
+  std::size_t rounds = 0;
+  std::size_t lead = 1;  ///< The most that were open at once.
 };
 
 /// More than e-BH is likely to ask, however many are judged at once.
 inline constexpr double kAmpleLogE = 15;
 
-/// Sets what each of a family of claims needs.
+/// Sets what each of a family of claims needs: by e-BH, and by Benjamini and Hochberg's method.
 void set_thresholds(const std::vector<Evidence*>& family, double level);
 
 /// What more data would settle a claim, were the edge seen real.
@@ -40,8 +54,5 @@ struct Shortfall {
 /// From `more` rows, where `rows` so far counted as `steps`.
 [[nodiscard]] Shortfall shortfall_of(std::uint64_t more, std::size_t rows, std::size_t steps,
                                      DateSpacing spacing);
-
-/// Throws InputError, for a record that is too short for a final look.
-[[noreturn]] void refuse_one_look(std::size_t steps, std::size_t lead);
 
 }  // namespace forecheck

@@ -7,10 +7,8 @@
 #include "forecheck/audit/battery.hpp"
 #include "forecheck/audit/curves.hpp"
 #include "forecheck/audit/monitoring.hpp"
-#include "forecheck/checks/knowledge.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/stats/design_effect.hpp"
-#include "forecheck/stats/knowledge/cohorts.hpp"
 #include "forecheck/stats/shuffle.hpp"
 #include "forecheck/stats/top_label.hpp"
 
@@ -31,16 +29,12 @@ auto in_judging_order(Figures& figures, std::uint64_t seed, const Job& job) {
 }
 
 Claims claims_of(Figures& figures) {
+  const Calibration& calibration = figures.calibration();
   return {{figures.knowledge_log_e(Rung::kHeadline)},
           {figures.knowledge_log_e(Rung::kBaseRate)},
-          {figures.calibration().evidence.log_e}};
-}
-
-Claims claims_if_independent(const Figures& cautious, std::uint64_t seed) {
-  Record record = cautious.record();
-  record.frame.timing.independent = true;
-  Figures figures(record, cautious.placement());
-  return in_judging_order(figures, seed, claims_of);
+          {.log_e = calibration.evidence.log_e,
+           .p_value = figures.round_faults().p_value,
+           .bets_log_e = calibration.bets_log_e}};
 }
 
 /// By Mann and Whitney's test, at about 5% over all the events.
@@ -59,6 +53,7 @@ void describe_timing(Figures& figures, Findings& findings) {
   findings.timing = record.frame.timing;
   findings.steps = record.steps();
   findings.longest_lead = bundles.lead();
+  findings.rounds = {figures.rounds().count(), figures.rounds().layout().lead};
   findings.cautious = bundles.cautious();
   if (past) findings.spacing = past->spacing();
   if (findings.cautious) {
@@ -90,17 +85,20 @@ void describe_knowledge(Figures& figures, double level, Findings& findings) {
   findings.credit = figures.likelihood().credit();
 }
 
-void try_other_choices(Figures& figures, const AuditOptions& options, Findings& findings) {
-  const Record& record = figures.record();
-  if (!findings.cautious || record.frame.timing.cohorts || options.final) return;
-  if (record.frame.timing.lead == 1)
-    findings.if_independent = claims_if_independent(figures, options.seed);
-  if (findings.claims.knowledge.log_e >= kAmpleLogE) return;
-  findings.if_final = Evidence{.p_value = knowledge_p_value(figures, Rung::kHeadline)};
-  if (findings.pools_unknown_series && findings.discriminates && !findings.has_baseline &&
-      record.frame.runners.empty()) {
-    findings.if_cohorts = Evidence{cohort_log_e(record)};
+void describe_calibration(Figures& figures, double level, Findings& findings) {
+  const RoundFaults& by_rounds = figures.round_faults();
+  findings.calibration = figures.calibration();
+  findings.calibration_reach = figures.calibration_reach(kAmpleLogE - std::log(level));
+  findings.doubt = {by_rounds.usual_log_e};
+  findings.doubt_reach = by_rounds.usual_reach;
+  if (figures.record().kind.is_amount()) return;
+  if (goes_by_usual_test(findings, level)) {
+    findings.calibration.evidence.largest_term = fault_of_claim(by_rounds.likeliest);
+    findings.calibration.worst_event = by_rounds.likeliest_event;
   }
+  const BinaryRows& worst = figures.event(findings.calibration.worst_event);
+  findings.is_rounded = OddsBets(worst).is_on_grid();
+  findings.calibration_line = calibration_line(worst);
 }
 
 Findings findings_of(Figures& figures, const AuditOptions& options, std::size_t entries) {
@@ -112,25 +110,24 @@ Findings findings_of(Figures& figures, const AuditOptions& options, std::size_t 
   findings.claims = claims_of(figures);
   findings.checks = run_battery(figures, options);
   for (const CheckResult& check : findings.checks) {
-    if (check.info->claim == Claim::kKnowledge)
-      findings.claims.knowledge.p_value = check.verdict.p_value;
-    if (check.info->claim == Claim::kBeatsBaseRate)
-      findings.claims.beats_base_rate.p_value = check.verdict.p_value;
+    const Claim claim = check.info->claim;
+    if (!options.final || (claim != Claim::kKnowledge && claim != Claim::kBeatsBaseRate)) continue;
+    Evidence& evidence =
+        claim == Claim::kKnowledge ? findings.claims.knowledge : findings.claims.beats_base_rate;
+    evidence.p_value = check.verdict.p_value;
+    evidence.is_final = true;
   }
   describe_timing(figures, findings);
   describe_knowledge(figures, options.level, findings);
-  try_other_choices(figures, options, findings);
-  findings.calibration = figures.calibration();
-  findings.calibration_reach = figures.calibration_reach(kAmpleLogE - std::log(options.level));
+  describe_calibration(figures, options.level, findings);
   if (record.kind.is_amount()) {
     describe_amounts(figures, options, findings);
   } else {
-    findings.calibration_line = calibration_line(figures.event(findings.calibration.worst_event));
     findings.ece = figures.ece().value();
     if (!record.kind.is_binary()) findings.top_label_ece = top_label(figures.scored()).ece;
-    if (find_check("stable")->suits(record))
-      findings.stability = stability_of(figures, options.level);
   }
+  if (find_check("stable")->suits(record))
+    findings.stability = stability_of(figures, options.level);
   findings.has_segments = !record.frame.segments.empty();
   if (findings.has_segments && record.kind.is_one_event()) {
     const Segments& segments = figures.segments();
@@ -146,6 +143,11 @@ Findings findings_of(Figures& figures, const AuditOptions& options, std::size_t 
 }
 
 }  // namespace
+
+bool goes_by_usual_test(const Findings& findings, double level) {
+  const Evidence& fault = findings.claims.miscalibration;
+  return fault.log_e < -std::log(level) && fault.p_value && *fault.p_value <= level;
+}
 
 bool is_shuffled(const Timing& timing, std::size_t steps) {
   return !timing.ordered || (steps == 1 && timing.independent && timing.lead == 1);

@@ -23,4 +23,7 @@ struct Examination {
 /// step.
 [[nodiscard]] bool is_shuffled(const Timing& timing, std::size_t steps);
 
+/// Whether only the usual test could find a fault in calibration, so that it names the largest.
+[[nodiscard]] bool goes_by_usual_test(const Findings& findings, double level);
+
 }  // namespace forecheck

@@ -2,8 +2,7 @@
 
 #include <cmath>
 
-#include "forecheck/stats/bet_bound.hpp"
-#include "forecheck/stats/differences.hpp"
+#include "forecheck/audit/edge.hpp"
 #include "forecheck/stats/scored_rows.hpp"
 #include "forecheck/stats/stakes.hpp"
 
@@ -17,13 +16,7 @@ Evidence evidence_for_baseline(const Record& record) {
   if (priced && priced->empty()) return {};
   const OwnedRecord copy = priced ? keep_rows(record, *priced) : OwnedRecord();
   const Record paired = priced ? copy.view() : record;
-  const Differences differences(paired);
-  const Bundles bundles(paired);
-  if (!bundles.cautious())
-    return {MeanBets(differences.values(), {}, differences.totals().could).log_e_below()};
-  const BundleMeans x(paired, differences, bundles);
-  return {.log_e = MeanBets(x.means, x.weights, x.could).log_e_below() - bundles.log_penalty(),
-          .contradicted = mean_of(differences.values()) > 0};
+  return edge_of(paired, Differences(paired), kDefaultLevel).second_better;
 }
 
 }  // namespace

@@ -14,10 +14,10 @@
 namespace forecheck {
 
 Stability stability_of(Figures& figures, double level) {
-  const auto [evidence, event] = figures.stability();
-  Stability stability{{evidence.log_e}};
+  const auto [evidence, event, bets_log_e] = figures.stability();
+  Stability stability{{.log_e = evidence.log_e, .bets_log_e = bets_log_e}};
   if (evidence.log_e < -std::log(level)) return stability;
-  const BinaryRows& rows = figures.event(event);
+  const BinaryRows rows = figures.watched_events()[event];
   auto steps = steps_before_change(rows, figures.bundles(), evidence.lean);
   // A bin that came into use only with the fault has no earlier rows to show a change from.
   if (!steps && evidence.lean.on < kOddsBins)
@@ -36,18 +36,9 @@ Stability stability_of(Figures& figures, double level) {
 
 ScanFindings scan_findings(Figures& figures, double level) {
   const Scan& scan = figures.subgroups(-std::log(level * kMostSubgroupsNamed));
-  ScanFindings found{{scan.log_e},
-                     scan,
-                     reach_of_bets(figures, Claim::kFailingSubgroup, kAmpleLogE - std::log(level))};
-  Record record = figures.record();
-  if (!figures.bundles().cautious() || record.frame.timing.lead > 1 ||
-      record.frame.timing.cohorts || scan.log_e >= kAmpleLogE)
-    return found;
-  record.frame.timing.independent = true;
-  Figures plain(record, figures.placement());
-  const std::vector<Subgroup>& strongest = plain.subgroups(-std::log(level)).strongest;
-  if (!strongest.empty()) found.if_independent = strongest.front();
-  return found;
+  return {{.log_e = scan.log_e, .bets_log_e = scan.bets_log_e},
+          scan,
+          reach_of_bets(figures, Claim::kFailingSubgroup, kAmpleLogE - std::log(level))};
 }
 
 void decide_stability(std::span<Findings* const> judged, double level) {
@@ -79,9 +70,9 @@ void decide_subgroups(std::span<Findings* const> judged, double level) {
     std::vector<Subgroup>& named = found->scan.strongest;
     std::erase_if(named, [&](const Subgroup& one) { return one.net_log_e < needed; });
     found->evidence.log_needed = needed;
-    if (found->if_independent &&
-        (!named.empty() || found->if_independent->net_log_e < std::log(claims / level)))
-      found->if_independent.reset();
+    const double bets_log_e = found->evidence.bets_log_e;
+    found->evidence.proved = found->evidence.suffices() && (bets_log_e == found->evidence.log_e ||
+                                                            bets_log_e >= std::log(claims / level));
   }
 }
 

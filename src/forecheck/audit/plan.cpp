@@ -43,11 +43,16 @@ struct Planner {
   PlanResult operator()(const ComparisonGoal& goal) const {
     const double sd = require_between("⟦--sd⟧", goal.sd, kTiny, 1);
     require_between("⟦--advantage⟧", goal.advantage, kTiny, 1);
+    // The rounds of one lead may move as one. Forecasts that gain this much differ by about its
+    // root, so a row can lose twice that.
+    const UnitGain unit{goal.advantage, sd * sd, std::min(1.0, 2 * std::sqrt(goal.advantage))};
     const auto rows_at = [&](double level) {
-      return with_timing(
-          rows_for_comparison(goal.advantage, sd, level_after_lead(level), study.power));
+      return with_timing(units_for_firm_test(unit, -std::log(level), study.power));
     };
-    return {study, rows_at(study.level), rows_at(study.level / 2)};
+    return {.study = study,
+            .rows = rows_at(study.level),
+            .rows_two_sided = rows_at(study.level / 2),
+            .rows_ahead = with_timing(units_for_usual_test(unit, study.level, study.power))};
   }
 
   /// The paper bounds each term's range by 4 where 1 will do, which costs a factor of 16.

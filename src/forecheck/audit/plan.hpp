@@ -47,6 +47,8 @@ struct PlanResult {
   std::optional<double> paper_rows = {};
   /// For knowledge: enough if the forecasts stay near the base rate, where `rows` is enough anyhow.
   std::optional<double> rows_hopeful = {};
+  /// For a comparison: enough for the usual test.
+  std::optional<double> rows_ahead = {};
 };
 
 /// Throws InputError on a value that is out of range.

@@ -24,7 +24,6 @@
 
 namespace forecheck {
 
-/// The three anytime-valid claims.
 struct Claims {
   Evidence knowledge;
   Evidence beats_base_rate;
@@ -40,6 +39,7 @@ struct CheckResult {
   const CheckInfo* info;
   Verdict verdict;
   std::vector<std::string> passed_without_knowledge = {};
+  bool in_doubt = false;  ///< It has not failed, and yet it does not pass.
 
   /// Empty when the statistic is undefined, or its p-value too rough to go by.
   [[nodiscard]] std::optional<bool> passed() const {
@@ -87,7 +87,6 @@ struct ScanFindings {
   Evidence evidence;
   Scan scan;  ///< Once the audit is concluded, it lists only the subgroups that fail.
   double reach = 0;
-  std::optional<Subgroup> if_independent = {};  ///< The strongest, if only then would one fail.
 };
 
 /// How a forecaster stands against odds.
@@ -101,16 +100,12 @@ struct Market {
 /// What the audit found of one forecaster.
 struct Findings {
   Claims claims;
-  /// What the claims would be if open rows were independent, where that was not assumed.
-  std::optional<Claims> if_independent;
-  // Knowledge under the other choices for dependent rows, where the default falls short.
-  std::optional<Evidence> if_final;
-  std::optional<Evidence> if_cohorts;
   std::optional<double> design_effect;
 
   Timing timing;
   std::size_t steps = 0;
   std::size_t longest_lead = 1;
+  RoundCount rounds;
   DateSpacing spacing;
   bool cautious = false;
   double weight_per_row = 1;          ///< The mean cautious weight.
@@ -127,7 +122,10 @@ struct Findings {
 
   Calibration calibration;
   std::optional<CalibrationLine> calibration_line;  ///< For the worst event.
+  Evidence doubt;  ///< The usual test's own E, which is enough to withhold assurance.
   double calibration_reach = 0;
+  double doubt_reach = 0;
+  bool is_rounded = false;  ///< Its forecasts are on a grid, which the tests allow for.
   bool calibration_is_vacuous = false;
   double ece = 0;
   std::optional<double> top_label_ece;
@@ -148,6 +146,9 @@ struct Findings {
   std::size_t decoy_rows = 0;
   std::optional<Curves> curves;
 
+  [[nodiscard]] bool calibration_is_in_doubt() const noexcept {
+    return doubt.suffices() && !claims.miscalibration.suffices();
+  }
   /// Null if the claim was not tested.
   [[nodiscard]] const Evidence* evidence_of(Claim claim) const noexcept {
     if (claim == Claim::kInstability) return stability ? &stability->evidence : nullptr;

@@ -145,6 +145,12 @@ Diagnostic dependence_warning(const std::string& names, double design_effect) {
           {{"named", !names.empty()}, {"names", names}, {"effect", design_effect}}};
 }
 
+void refuse_if_strict(const Dataset& dataset) {
+  if (dataset.panels.empty() || !dataset.panels.front().frame.timing.strict) return;
+  throw InputError("⟦--strict⟧ accepts only what is proved, and ⟦--final⟧ accepts the usual test",
+                   "Choose one.");
+}
+
 std::string brief_name(const std::string& name) {
   constexpr std::ptrdiff_t kMostColumns = 8;
   if (std::ranges::count(name, ',') < kMostColumns) return name;

@@ -43,4 +43,7 @@ void warn_of_inversions(ScoreResult& result);
 [[nodiscard]] std::string names_where(const std::vector<ForecasterResult>& forecasters,
                                       const std::function<bool(std::size_t)>& applies);
 
+/// Throws InputError if the dataset takes only proofs, which rules out a final look.
+void refuse_if_strict(const Dataset& dataset);
+
 }  // namespace forecheck

@@ -61,6 +61,11 @@ const amount::Backtests& AmountFigures::backtests() {
   return *backtests_;
 }
 
+const std::vector<amount::WatchedEvent>& AmountFigures::watched() {
+  if (watched_.empty()) watched_ = amount::watched_events(scored_, ranks());
+  return watched_;
+}
+
 const Contested& AmountFigures::contested() {
   if (!contested_) contested_.emplace(record_, placement_);
   return *contested_;

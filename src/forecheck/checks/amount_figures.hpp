@@ -34,6 +34,7 @@ class AmountFigures {
   [[nodiscard]] std::span<const Interval> ranks();
   [[nodiscard]] const amount::MissEvidence& calibration();
   [[nodiscard]] const amount::Backtests& backtests();
+  [[nodiscard]] const std::vector<amount::WatchedEvent>& watched();
 
   [[nodiscard]] const Contested& contested();
   [[nodiscard]] const amount::Knowledge& knowledge(
@@ -54,6 +55,7 @@ class AmountFigures {
   std::vector<Interval> ranks_;
   std::optional<amount::MissEvidence> calibration_;
   std::optional<amount::Backtests> backtests_;
+  std::vector<amount::WatchedEvent> watched_;
   std::optional<Contested> contested_;
   std::array<std::optional<Tested>, 2> by_rung_;
 };

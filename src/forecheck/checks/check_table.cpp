@@ -119,10 +119,7 @@ constexpr auto kChecks = std::to_array<CheckInfo>({
      .guarantee = Guarantee::kAnytime,
      .better = Better::kLower,
      .claim = Claim::kInstability,
-     .accepts =
-         [](const Record& record) {
-           return !record.kind.is_amount() && record.frame.timing.ordered;
-         },
+     .accepts = [](const Record& record) { return record.frame.timing.ordered; },
      .make = bets_on<Claim::kInstability>,
      .is_quiet = true},
     {.name = "subgroups",
@@ -131,7 +128,6 @@ constexpr auto kChecks = std::to_array<CheckInfo>({
      .guarantee = Guarantee::kAnytime,
      .better = Better::kLower,
      .claim = Claim::kFailingSubgroup,
-     .accepts = [](const Record& record) { return !record.kind.is_amount(); },
      .make = bets_on<Claim::kFailingSubgroup>,
      .in_games = false},
     {.name = "rule",

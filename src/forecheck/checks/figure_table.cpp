@@ -43,6 +43,11 @@ constexpr FigureInfo p_value(std::string_view name, std::string_view when_undefi
           .when_undefined = when_undefined};
 }
 
+Figure stable_log_e(Figures& figures) {
+  if (!figures.record().frame.timing.ordered) return std::nullopt;
+  return figures.stability().evidence.log_e;
+}
+
 constexpr FigureInfo log_e(std::string_view name, Better better, Figure (*compute)(Figures&)) {
   return {.name = name,
           .meaning = "The logarithm of the e-value of the check of that name",
@@ -373,11 +378,9 @@ constexpr auto kFigures = std::to_array<FigureInfo>({
     {.name = "stable_log_e",
      .meaning = "ln E of the check stable",
      .range = {-kEndless, kEndless},
-     .compute =
-         [](Figures& f) {
-           return f.record().frame.timing.ordered ? Figure(f.stability().evidence.log_e) : Figure();
-         },
-     .when_undefined = "stable_log_e needs probabilities that are in order of time."},
+     .compute = stable_log_e,
+     .of_amounts = stable_log_e,
+     .when_undefined = "stable_log_e needs rows that are in order of time."},
 });
 
 }  // namespace

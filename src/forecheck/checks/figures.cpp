@@ -1,7 +1,6 @@
 #include "forecheck/checks/figures.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "forecheck/checks/amount_figures.hpp"
 #include "forecheck/stats/calibration_reach.hpp"
@@ -30,18 +29,18 @@ Found over_events(const std::vector<Evidence>& each, double penalty) {
   std::vector<double> log_e(each.size());
   std::ranges::transform(each, log_e.begin(), &Evidence::log_e);
   Found found{*worst, static_cast<std::size_t>(worst - each.begin())};
-  found.evidence.log_e = log_mean_exp(log_e) - penalty;
+  found.bets_log_e = found.evidence.log_e = log_mean_exp(log_e) - penalty;
   return found;
 }
 
 }  // namespace
 
 template <class Job>
-void Figures::for_each_event(const Job& job) {
-  if (scored().rows() * events_.size() < kChunkRows || events_.size() == 1) {
-    for (std::size_t index = 0; index < events_.size(); ++index) job(index);
+void Figures::for_each_of(std::size_t events, const Job& job) {
+  if (scored().rows() * events < kChunkRows || events == 1) {
+    for (std::size_t index = 0; index < events; ++index) job(index);
   } else {
-    parallel_for(events_.size(), job);
+    parallel_for(events, job);
   }
 }
 
@@ -76,7 +75,8 @@ const MeanScores& Figures::means() {
 const std::vector<Corp>& Figures::events() {
   if (!decompositions_.empty()) return decompositions_;
   decompositions_.resize(events_.size());
-  for_each_event([&](std::size_t index) { decompositions_[index] = corp(ranked(index)); });
+  for_each_of(events_.size(),
+              [&](std::size_t index) { decompositions_[index] = corp(ranked(index)); });
   return decompositions_;
 }
 
@@ -84,6 +84,13 @@ const Bundles& Figures::bundles() {
   if (!bundles_) bundles_.emplace(scored());
   return *bundles_;
 }
+
+const Rounds& Figures::rounds() {
+  if (!rounds_) rounds_.emplace(scored(), bundles());
+  return *rounds_;
+}
+
+bool Figures::takes_firm_test() { return bundles().cautious() && !record_.frame.timing.strict; }
 
 KnowledgeTest& Figures::knowledge_test() {
   if (sibling_ != nullptr) return sibling_->knowledge_test();
@@ -107,22 +114,74 @@ double Figures::knowledge_log_e(Rung rung, double floor) {
 
 const Calibration& Figures::calibration() {
   if (calibration_) return *calibration_;
+  if (record_.kind.is_amount()) {
+    calibration_ = {{amounts().calibration().log_e}};
+  } else {
+    const Bundles& steps = bundles();
+    std::vector<CalibrationEvidence> each(events_.size());
+    for_each_of(events_.size(), [&](std::size_t index) {
+      each[index] = calibration_evidence(event(index), steps);
+    });
+    calibration_ = over_events<Calibration>(each, steps.log_penalty());
+  }
+  if (takes_firm_test() && round_faults().firm_log_e > calibration_->bets_log_e) {
+    const RoundFaults& firm = round_faults();
+    calibration_->evidence = {firm.firm_log_e, fault_of_claim(firm.firmest)};
+    calibration_->worst_event = firm.firmest_event;
+  }
+  return *calibration_;
+}
 
-  if (record_.kind.is_amount())
-    return calibration_.emplace(Calibration{{amounts().calibration().log_e}});
-  const Bundles& steps = bundles();
-  std::vector<CalibrationEvidence> each(events_.size());
-  for_each_event(
-      [&](std::size_t index) { each[index] = calibration_evidence(event(index), steps); });
-  return calibration_.emplace(over_events<Calibration>(each, steps.log_penalty()));
+const RoundFaults& Figures::round_faults() {
+  if (round_faults_) return *round_faults_;
+  const Rounds& own = rounds();
+  if (own.count() < kFewestRounds) return round_faults_.emplace();
+  if (record_.kind.is_amount()) {
+    return round_faults_.emplace(weigh_faults(
+        amount::miss_claims(scored(), amounts().ranks(), amounts().calibration().tested, own),
+        own.layout()));
+  }
+  std::vector<RoundFaults> each(events_.size());
+  for_each_of(events_.size(), [&](std::size_t index) {
+    each[index] = weigh_faults(calibration_claims(event(index), own), own.layout());
+  });
+  return round_faults_.emplace(mean_over_events(each));
 }
 
 const Restarts& Figures::stability() {
   if (stability_) return *stability_;
   const Bundles& steps = bundles();
-  std::vector<StabilityEvidence> each(events_.size());
-  for_each_event([&](std::size_t index) { each[index] = stability_evidence(event(index), steps); });
-  return stability_.emplace(over_events<Restarts>(each, steps.log_penalty()));
+  const Rounds* const own = takes_firm_test() ? &rounds() : nullptr;
+  const std::vector<BinaryRows> watched = watched_events();
+  std::vector<StabilityEvidence> each(watched.size());
+  std::vector<RoundFaults> firm(watched.size());
+  const auto weigh = [&](std::size_t index) {
+    each[index] = stability_evidence(watched[index], steps);
+    if (own != nullptr)
+      firm[index] = restarted_faults(calibration_claims(watched[index], *own), own->layout());
+  };
+  for_each_of(watched.size(), weigh);
+  stability_ = over_events<Restarts>(each, steps.log_penalty());
+  if (const RoundFaults all = mean_over_events(firm); all.firm_log_e > stability_->bets_log_e) {
+    constexpr std::array kOverall = {Lean::kBias, Lean::kConfidence};
+    const std::size_t pair = all.firmest / 2;
+    const Lean lean{pair < kOverall.size() ? kOverall[pair] : pair - kOverall.size(),
+                    all.firmest % 2 == 0};
+    stability_->evidence = {all.firm_log_e, watched.front().at_most ? Lean() : lean};
+    stability_->worst_event = all.firmest_event;
+  }
+  return *stability_;
+}
+
+std::vector<BinaryRows> Figures::watched_events() {
+  std::vector<BinaryRows> watched;
+  if (record_.kind.is_amount()) {
+    for (const amount::WatchedEvent& one : amounts().watched()) watched.push_back(one.rows());
+    return watched;
+  }
+  watched.resize(events_.size());
+  for_each_of(events_.size(), [&](std::size_t index) { watched[index] = event(index); });
+  return watched;
 }
 
 const Scan& Figures::subgroups(double floor) {
@@ -141,15 +200,16 @@ const Scan& Figures::subgroups(double floor) {
     top = top_labels(scored());
     scanned.push_back({top.forecasts, top.outcomes});
   } else {
-    for (std::size_t index = 0; index < events_.size(); ++index) scanned.push_back(event(index));
+    scanned = watched_events();
   }
-  return scan_.emplace(scan_subgroups(*placement_.subgroups, places, scanned, bundles(), floor));
+  return scan_.emplace(scan_subgroups(*placement_.subgroups, places, scanned, bundles(),
+                                      takes_firm_test() ? &rounds() : nullptr, floor));
 }
 
 double Figures::calibration_reach(double enough) {
-  if (record_.kind.is_amount()) return amounts().calibration().reach;
+  double reach = takes_firm_test() ? round_faults().firm_reach : kNoEvidence;
+  if (record_.kind.is_amount()) return std::max(reach, amounts().calibration().reach);
   const double cost = bundles().log_penalty() + std::log(static_cast<double>(events_.size()));
-  double reach = -std::numeric_limits<double>::infinity();
   for (std::size_t index = 0; index < events_.size() && reach < enough; ++index) {
     reach = std::max(reach,
                      forecheck::calibration_reach(event(index), bundles(), enough + cost) - cost);

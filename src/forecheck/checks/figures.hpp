@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <limits>
@@ -16,6 +17,7 @@
 #include "forecheck/stats/knowledge/knowledge_test.hpp"
 #include "forecheck/stats/mean_scores.hpp"
 #include "forecheck/stats/ranked_rows.hpp"
+#include "forecheck/stats/round_faults.hpp"
 #include "forecheck/stats/scored_rows.hpp"
 #include "forecheck/stats/segments.hpp"
 #include "forecheck/stats/stability.hpp"
@@ -25,15 +27,20 @@ namespace forecheck {
 
 class AmountFigures;
 
-struct Calibration {
-  CalibrationEvidence evidence;
-  std::size_t worst_event = 0;  ///< With more than two classes, the one with the most evidence.
+/// The evidence of a fault: of the bets or, if it is larger, of the firm test.
+template <class Evidence>
+struct FaultEvidence {
+  Evidence evidence;
+  std::size_t worst_event = 0;  ///< Of several events, the one with the most evidence.
+  double bets_log_e = evidence.log_e;
 };
+using Calibration = FaultEvidence<CalibrationEvidence>;
+using Restarts = FaultEvidence<StabilityEvidence>;
 
-struct Restarts {
-  StabilityEvidence evidence;
-  std::size_t worst_event = 0;
-};
+/// The fault that one of calibration_claims() is about.
+[[nodiscard]] inline Miscalibration fault_of_claim(std::size_t claim) noexcept {
+  return std::min(static_cast<Miscalibration>(claim), Miscalibration::kLocal);
+}
 
 /// With more classes than this, a scan bets on the likeliest class of each row, not on each class.
 inline constexpr std::size_t kMostClassesScanned = 5;
@@ -65,6 +72,9 @@ class Figures {
 
   /// Of scored().
   [[nodiscard]] const Bundles& bundles();
+  [[nodiscard]] const Rounds& rounds();
+  /// Whether the firm test counts beside the bets. Where rows count in full, it would add nothing.
+  [[nodiscard]] bool takes_firm_test();
   [[nodiscard]] KnowledgeTest& knowledge_test();
   [[nodiscard]] const Likelihood& likelihood(Rung rung = Rung::kHeadline);
   /// As KnowledgeTest::log_e(). Cohorts have a test of their own, with one rung.
@@ -72,7 +82,9 @@ class Figures {
                                        double floor = -std::numeric_limits<double>::infinity());
   /// With more than two classes, E is the mean over each class against the rest.
   [[nodiscard]] const Calibration& calibration();
-  /// Likewise, for the bets that start afresh at every step. Not for amounts.
+  /// What the tests on rounds make of calibration.
+  [[nodiscard]] const RoundFaults& round_faults();
+  /// As calibration(), from any step on.
   [[nodiscard]] const Restarts& stability();
   /// The placement must have subgroups. It lists those whose net ln E reaches `floor`.
   [[nodiscard]] const Scan& subgroups(double floor = std::numeric_limits<double>::infinity());
@@ -82,6 +94,9 @@ class Figures {
   /// The mean over events. Empty when no row is scored.
   [[nodiscard]] std::optional<double> ece();
   [[nodiscard]] const Segments& segments();
+
+  /// What `stable` bets on: the record's events or, for amounts, those of a few wagers.
+  [[nodiscard]] std::vector<BinaryRows> watched_events();
 
   // For one event: an index below record().width().
   [[nodiscard]] const BinaryRows& event(std::size_t index);
@@ -99,7 +114,7 @@ class Figures {
 
   /// Calls a job on each event's index, on several threads.
   template <class Job>
-  void for_each_event(const Job& job);
+  void for_each_of(std::size_t events, const Job& job);
 
   Record record_;
   Placement placement_;
@@ -111,6 +126,8 @@ class Figures {
   std::vector<Corp> decompositions_;
   std::shared_ptr<KnowledgeTest> knowledge_test_;
   std::optional<Bundles> bundles_;
+  std::optional<Rounds> rounds_;
+  std::optional<RoundFaults> round_faults_;
   std::array<std::optional<Likelihood>, 2> likelihoods_;  ///< Alone, and beside the baseline.
   std::optional<double> cohort_log_e_;
   std::optional<Calibration> calibration_;

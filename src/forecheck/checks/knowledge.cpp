@@ -4,8 +4,6 @@
 
 #include "forecheck/checks/amount_figures.hpp"
 #include "forecheck/core/arguments.hpp"
-#include "forecheck/stats/differences.hpp"
-#include "forecheck/stats/one_look.hpp"
 
 namespace forecheck {
 
@@ -27,14 +25,14 @@ double knowledge_p_value(Figures& figures, Rung rung) {
   const Contested& rows =
       is_amount ? figures.amounts().contested() : figures.knowledge_test().rows();
   if (rows.totals().rows == 0) return 1;
-  Timing timing = figures.record().frame.timing;
-  timing.lead = rows.bundles().lead();
-  const auto gain =
-      diebold_mariano(is_amount ? figures.amounts().knowledge(rung).gains
-                                : figures.knowledge_test().gains(figures.likelihood(rung), rung),
-                      timing);
-  if (gain && gain->statistic < 0) return 1;
-  return one_look_p_value(gain, rows.record().steps(), timing.lead);
+  std::vector<RoundSum> sums;
+  for (const double gain : is_amount
+                               ? figures.amounts().knowledge(rung).gains
+                               : figures.knowledge_test().gains(figures.likelihood(rung), rung))
+    sums.push_back({1, gain});
+  const auto test =
+      test_rounds(sums, {rows.bundles().lead(), 1, figures.record().frame.timing.ordered});
+  return test && test->varies() ? std::min(1.0, 2 * test->p_value()) : 1;
 }
 
 }  // namespace forecheck

@@ -15,6 +15,7 @@ struct Timing {
   bool independent = false;  ///< Rows in one step are independent, given the past.
   bool ordered = true;       ///< False when the order of the rows means nothing.
   bool cohorts = false;      ///< Rows in one step share a shock, and are otherwise exchangeable.
+  bool strict = false;       ///< Nothing is assumed of how rounds vary, so only the bets count.
 };
 
 /// What is known of a record's rows, whatever is forecast. Any column may be empty.

@@ -90,6 +90,8 @@ struct RecordOptions {
   std::string predicted = {};
   bool logprob = false;
 
+  bool strict = false;
+
   // The rest are not options, and no promise: forecheck sets them itself.
   std::vector<std::string> attributes = {};  ///< Columns to keep beside each event.
   bool checksums = false;      ///< Take each file's SHA-256 as it is read, for a report.

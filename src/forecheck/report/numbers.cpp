@@ -67,7 +67,9 @@ std::string power_of_ten(std::int64_t exponent) {
 std::string confidence_text(double level) { return fmt::format("{:g}%", 100 * (1 - level)); }
 
 std::string p_value_words(double p) {
-  return p < 0.001 ? "p < 0.001" : fmt::format("p = {:.3f}", p);
+  constexpr double kLeast = 1e-6;
+  if (p < kLeast) return "p < 0.000001";
+  return fmt::format("p = {:.{}f}", p, std::max(3, -static_cast<int>(std::floor(std::log10(p)))));
 }
 
 std::string needed_text(double log_needed) {

@@ -76,8 +76,9 @@ struct Teller {
         "About {} by each, if the edge holds.\n"
         "An advantage of {:g} in Brier score, with a standard deviation of {:g} a row, is then "
         "shown {}, if you named the better one beforehand. The compare command tests both "
-        "directions, and needs about {} forecasts.\n{}",
-        amount(), goal.advantage, goal.sd, odds(), count_text(*result.rows_two_sided), timing());
+        "directions, and needs about {} forecasts. About {} put it ahead by the usual test.\n{}",
+        amount(), goal.advantage, goal.sd, odds(), count_text(*result.rows_two_sided),
+        count_text(*result.rows_ahead), timing());
   }
 
   std::string operator()(const Bias& bias) const {
@@ -121,6 +122,7 @@ std::string json_of(const PlanResult& result, Caller caller) {
                {"rows_hopeful", count_json(result.rows_hopeful)},
                {"steps", count_json(result.rows / static_cast<double>(study.rows_per_step))},
                {"rows_two_sided", count_json(result.rows_two_sided)},
+               {"rows_ahead", count_json(result.rows_ahead)},
                {"paper_rows", count_json(result.paper_rows)},
                {"level", study.level},
                {"power", when(!std::holds_alternative<Bias>(study.goal), study.power)}});

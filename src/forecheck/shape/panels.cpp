@@ -122,7 +122,8 @@ class PanelMaker {
     if (has_runners(events)) panel.frame.runners = std::move(events.keys[kRunners]);
     // Counts of trials have no order, unless something gives them one.
     const bool ordered = !options.unordered && !(recipe_.has_counts() && recipe_.lacks_order());
-    panel.frame.timing = {options.lead, options.independent, ordered, !options.cohort.empty()};
+    panel.frame.timing = {options.lead, options.independent, ordered, !options.cohort.empty(),
+                          options.strict};
     set_steps(std::move(steps), table.timelines.resolved, panel);
     if (recipe_.has_counts()) panel = expand_trials(std::move(panel), events);
     shaped_.dataset.panels.push_back(std::move(panel));

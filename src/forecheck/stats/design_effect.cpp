@@ -4,42 +4,44 @@
 #include <cmath>
 #include <numeric>
 
+#include "forecheck/stats/round_test.hpp"
 #include "forecheck/stats/scored_rows.hpp"
 
 namespace forecheck {
 namespace {
 
 template <class Value>
-std::optional<double> variance_ratio(const Record& scored, const Value& value) {
-  double mean = 0;
-  for (std::size_t row = 0; row < scored.rows(); ++row) mean += value(row);
-  mean /= static_cast<double>(scored.rows());
-
-  double by_step = 0;
-  double by_row = 0;
-  for (std::size_t step = 0, row = 0; step < scored.steps(); ++step) {
-    double sum = 0;
-    for (const std::size_t end = scored.step_begin(step + 1); row < end; ++row) {
-      const double centred = value(row) - mean;
-      sum += centred;
-      by_row += centred * centred;
+std::optional<double> variance_ratio(Record scored, const Value& value) {
+  scored.frame.timing.independent = false;
+  const Rounds rounds(scored, Bundles(scored));
+  if (rounds.sums() < 2) return std::nullopt;
+  std::vector<RoundSum> sums(rounds.sums());
+  std::vector<double> squares(rounds.sums());
+  const double shift = value(0);  // So that a constant leaves no rounding.
+  rounds.for_each_run([&](std::size_t sum, std::size_t row, std::size_t end) {
+    sums[sum].rows += static_cast<double>(end - row);
+    for (; row < end; ++row) {
+      const double u = value(row) - shift;
+      sums[sum].gain += u;
+      squares[sum] += u * u;
     }
-    by_step += sum * sum;
-  }
+  });
+  const auto rows = static_cast<double>(scored.rows());
+  double total = 0;
+  for (const RoundSum& sum : sums) total += sum.gain;
+  const double by_row = std::reduce(squares.begin(), squares.end()) - total * total / rows;
   constexpr double kRoundingVariance = 1e-18;
-  if (by_row <= kRoundingVariance * static_cast<double>(scored.rows())) return std::nullopt;
-  return by_step / by_row;
+  if (by_row <= kRoundingVariance * rows) return std::nullopt;
+  return plain_variance(sums) / by_row;
 }
 
 }  // namespace
 
 bool is_clearly_large(double design_effect, std::size_t steps) {
-  return design_effect >
-         std::max(kLargeDesignEffect, 1 + 3 * std::sqrt(2 / static_cast<double>(steps)));
+  return design_effect > 1 + std::max(0.5, 3 * std::sqrt(2 / static_cast<double>(steps - 1)));
 }
 
 std::optional<double> design_effect(const Record& scored, std::span<const double> u) {
-  if (scored.steps() < 2) return std::nullopt;
   return variance_ratio(scored, [u](std::size_t row) { return u[row]; });
 }
 

@@ -7,7 +7,6 @@
 
 #include "forecheck/core/large_vector.hpp"
 #include "forecheck/core/parallel.hpp"
-#include "forecheck/stats/distributions.hpp"
 #include "forecheck/stats/log_sums.hpp"
 
 namespace forecheck {
@@ -87,21 +86,23 @@ Interval possible_differences(const Record& paired, std::size_t row) {
   return {shared + lead.lower, shared + lead.upper};
 }
 
-/// Of the centred series, padded with zeros. Their mean is the Bartlett estimate.
-double squared_moving_sums(std::span<const double> series, double mean, std::size_t window) {
-  const auto centred = [&](std::size_t i) { return i < series.size() ? series[i] - mean : 0; };
-  const std::size_t chunk = std::max(kChunkRows, 16 * window);  // Each reads a window before it.
-  return sum_chunks(series.size() + window - 1, chunk, [&](std::size_t first, std::size_t end) {
-    double moving = 0;
-    for (std::size_t i = first - std::min(first, window); i < first; ++i) moving += centred(i);
-    double squares = 0;
-    for (std::size_t i = first; i < end; ++i) {
-      moving += centred(i) - (i >= window ? centred(i - window) : 0);
-      squares += moving * moving;
+/// Over some rows.
+struct DifferenceSums {
+  DifferenceSums(const Record& paired, const Differences& differences, std::size_t row,
+                 std::size_t end) {
+    for (; row < end; ++row) {
+      const Interval own = differences.bounds().empty() ? possible_differences(paired, row)
+                                                        : differences.bounds()[row];
+      sum += differences.values()[row];
+      could = {could.lower + own.lower, could.upper + own.upper};
+      widest_variance -= own.lower * own.upper;
     }
-    return squares;
-  });
-}
+  }
+
+  double sum = 0;
+  Interval could;
+  double widest_variance = 0;  ///< Of independent rows with mean 0, which take only those ends.
+};
 
 }  // namespace
 
@@ -115,7 +116,9 @@ void Totals::merge(const Totals& other) {
 }
 
 Differences::Differences(const Record& paired)
-    : size_(paired.rows()), values_(std::make_unique_for_overwrite<double[]>(size_)) {
+    : size_(paired.rows()),
+      values_(std::make_unique_for_overwrite<double[]>(size_)),
+      unit_(paired.kind.is_binary() ? 1 : 2) {
   prefer_huge_pages(values_.get(), size_ * sizeof(double));
   const auto tile_of = paired.kind.is_one_event() ? binary_tile : categorical_tile;
   totals_ = reduce_chunks(size_, kChunkRows, [&](std::size_t first, std::size_t end) {
@@ -132,25 +135,39 @@ Differences::Differences(const Record& paired)
   });
 }
 
-BundleMeans::BundleMeans(const Record& paired, const Differences& differences,
-                         const Bundles& bundles)
-    : means(bundles.size()), weights(bundles.size()), by_step(paired.steps()) {
+BundleBets::BundleBets(const Record& paired, const Differences& differences, const Bundles& bundles)
+    : values(bundles.size()), weights(bundles.size()) {
+  const double first_weight = bundles[0].weight;
   for (std::size_t i = 0; i < bundles.size(); ++i) {
     const Bundle bundle = bundles[i];
-    Interval sums;
-    double sum = 0;
-    for (std::size_t row = bundle.begin; row < bundle.end; ++row) {
-      const Interval possible = differences.bounds().empty() ? possible_differences(paired, row)
-                                                             : differences.bounds()[row];
-      sums = {sums.lower + possible.lower, sums.upper + possible.upper};
-      sum += differences.values()[row];
-    }
-    means[i] = sum / bundle.rows();
+    const DifferenceSums sums(paired, differences, bundle.begin, bundle.end);
     weights[i] = bundle.total_weight();
-    by_step[bundle.step] += bundle.weight * sum;
-    could = {std::min(could.lower, sums.lower / bundle.rows()),
-             std::max(could.upper, sums.upper / bundle.rows())};
+    const double scale = first_weight / weights[i];
+    values[i] = scale * sums.sum;
+    could = {std::min(could.lower, scale * sums.could.lower),
+             std::max(could.upper, scale * sums.could.upper)};
   }
+  to_rows = std::reduce(weights.begin(), weights.end()) /
+            (first_weight * static_cast<double>(paired.rows()));
+}
+
+std::array<std::vector<RoundSum>, 2> round_differences(const Record& paired,
+                                                       const Differences& differences,
+                                                       const Rounds& rounds) {
+  // With two outcomes, equal forecasters' rows have just the widest variance. Half of that is a
+  // floor that binds only where a rare outcome has yet to come.
+  const double floor = paired.kind.is_one_event() ? 0.5 : 0;
+  std::array claims = {std::vector<RoundSum>(rounds.sums()), std::vector<RoundSum>(rounds.sums())};
+  rounds.for_each_run([&](std::size_t index, std::size_t begin, std::size_t end) {
+    const DifferenceSums sums(paired, differences, begin, end);
+    const auto add = [&](RoundSum& to, double gain, double worst) {
+      to = {to.rows + static_cast<double>(end - begin), to.gain + gain, to.worst + worst,
+            to.least_variance + floor * sums.widest_variance};
+    };
+    add(claims[0][index], sums.sum, -sums.could.lower);
+    add(claims[1][index], -sums.sum, sums.could.upper);
+  });
+  return claims;
 }
 
 double mean_of(std::span<const double> series) {
@@ -159,27 +176,6 @@ double mean_of(std::span<const double> series) {
     return std::reduce(part.begin(), part.end());
   });
   return sum / static_cast<double>(series.size());
-}
-
-std::size_t dependence_window(std::size_t steps, const Timing& timing) {
-  const auto root = static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<double>(steps))));
-  return timing.ordered ? std::max(2 * timing.lead - 1, root) : 1;
-}
-
-std::optional<ClassicalTest> diebold_mariano(std::span<const double> series, const Timing& timing) {
-  if (series.size() < 2) return std::nullopt;
-  const auto n = static_cast<double>(series.size());
-  const std::size_t window = dependence_window(series.size(), timing);
-  if (window >= series.size()) return std::nullopt;
-  const double mean = mean_of(series);
-  const double squares = squared_moving_sums(series, mean, window);
-  const auto width = static_cast<double>(window);
-  const double variance = squares / (timing.ordered ? width * n : n - 1);
-  constexpr double kRounding = 1e-20;
-  if (variance <= kRounding * mean * mean) return std::nullopt;
-  const double statistic = mean / std::sqrt(variance / n);
-  const double degrees = timing.ordered ? 1.5 * n / width : n - 1;
-  return ClassicalTest{statistic, 2 * student_tail(std::abs(statistic), degrees)};
 }
 
 }  // namespace forecheck

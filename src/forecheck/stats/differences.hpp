@@ -1,15 +1,15 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <memory>
-#include <optional>
 #include <span>
 #include <vector>
 
 #include "forecheck/core/record.hpp"
 #include "forecheck/stats/bundles.hpp"
-#include "forecheck/stats/classical.hpp"
 #include "forecheck/stats/interval.hpp"
+#include "forecheck/stats/round_test.hpp"
 
 namespace forecheck {
 
@@ -36,8 +36,9 @@ class Differences {
   /// For amounts: the difference in WIS or CRPS, over unit(). There is no log-likelihood.
   Differences(const Record& paired, const amount::Metric& metric);
 
-  /// The mean bound on the differences of the first step that has any, which sets the stakes. If
-  /// later bounds would rule out nearly all of those, it is larger, and ln E must pay log_cost().
+  /// What a difference of 1 is in the reported score. For amounts it is the mean bound on the
+  /// differences of the first step that has any, which sets the stakes. If later bounds would rule
+  /// out nearly all of those, it is larger, and ln E must pay log_cost().
   [[nodiscard]] double unit() const noexcept { return unit_; }
   [[nodiscard]] double log_cost() const noexcept { return log_cost_; }
   /// For amounts, what holds each row's difference under every outcome. Otherwise empty.
@@ -55,26 +56,23 @@ class Differences {
   std::vector<Interval> bounds_;
 };
 
-/// The differences' mean in each bundle, which is one bet under cautious weighting.
-struct BundleMeans {
-  BundleMeans(const Record& paired, const Differences& differences, const Bundles& bundles);
+/// The bets under cautious weighting, one for each bundle. Each is the bundle's sum over its
+/// weight, on the scale of the first one's mean. So together they are about the plain mean of the
+/// rows.
+struct BundleBets {
+  BundleBets(const Record& paired, const Differences& differences, const Bundles& bundles);
 
-  std::vector<double> means;
+  std::vector<double> values;
   std::vector<double> weights;
-  std::vector<double> by_step;  ///< The weighted sums.
-  Interval could;               ///< Holds each mean under any outcomes.
+  Interval could;      ///< Holds each value under any outcomes.
+  double to_rows = 1;  ///< From the weighted mean of the values to the mean of the rows.
 };
 
+/// The claims that the record's forecasts are the better, and that its baseline's are.
+[[nodiscard]] std::array<std::vector<RoundSum>, 2> round_differences(const Record& paired,
+                                                                     const Differences& differences,
+                                                                     const Rounds& rounds);
+
 [[nodiscard]] double mean_of(std::span<const double> series);
-
-/// How many steps in a row one look allows to depend on each other: b, below.
-[[nodiscard]] std::size_t dependence_window(std::size_t steps, const Timing& timing);
-
-/// Diebold and Mariano (1995), two-sided: the mean of a series over its standard error, with a
-/// Bartlett window of b = max(2 lead - 1, sqrt n) and Student's t on 1.5 n / b degrees (Lazarus,
-/// Lewis, Stock and Watson 2018). It assumes stationarity and a single look. A series with no
-/// order gets the paired t-test. Empty if the series does not vary.
-[[nodiscard]] std::optional<ClassicalTest> diebold_mariano(std::span<const double> series,
-                                                           const Timing& timing);
 
 }  // namespace forecheck

@@ -8,10 +8,14 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 #include <numbers>
+#include <utility>
 
 namespace forecheck {
 namespace {
+
+using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
 
 /// Sums term(1) - term(2) + ... for a tail probability of Brownian motion.
 template <class Term>
@@ -39,8 +43,20 @@ double normal_quantile(double probability) {
 }
 
 double student_tail(double t, double degrees) {
-  const double beyond = boost::math::ibeta(degrees / 2, 0.5, degrees / (degrees + t * t)) / 2;
+  const double beyond =
+      boost::math::ibeta(degrees / 2, 0.5, degrees / (degrees + t * t), InDoubles()) / 2;
   return t >= 0 ? beyond : 1 - beyond;
+}
+
+double student_beyond(double tail, double degrees) {
+  // A large comparison asks for the same few again and again.
+  thread_local std::map<std::pair<double, double>, double> known;
+  const auto [found, is_new] = known.try_emplace({tail, degrees});
+  if (is_new) {
+    const double share = boost::math::ibeta_inv(degrees / 2, 0.5, 2 * tail, InDoubles());
+    found->second = std::sqrt(degrees * (1 - share) / share);
+  }
+  return found->second;
 }
 
 double chi_squared_tail(double x, std::size_t degrees) {

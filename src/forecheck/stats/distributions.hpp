@@ -15,6 +15,9 @@ namespace forecheck {
 
 [[nodiscard]] double student_tail(double t, double degrees);
 
+/// The t whose upper tail has this probability.
+[[nodiscard]] double student_beyond(double tail, double degrees);
+
 [[nodiscard]] double chi_squared_tail(double x, std::size_t degrees);
 
 /// Pr[range > x] for Brownian motion on [0, 1] (Feller 1951).

@@ -20,6 +20,14 @@ double e_bh_threshold(std::span<const double> log_e, double level) {
   return needed(1);
 }
 
+double bh_threshold(std::vector<double> p_values, double level) {
+  std::ranges::sort(p_values);
+  const double share = level / static_cast<double>(std::max<std::size_t>(p_values.size(), 1));
+  std::size_t rank = std::max<std::size_t>(p_values.size(), 1);
+  while (rank > 1 && p_values[rank - 1] > share * static_cast<double>(rank)) --rank;
+  return share * static_cast<double>(rank);
+}
+
 double holm_threshold(std::vector<double> p_values, double level) {
   std::ranges::sort(p_values);
   std::size_t left = p_values.size();

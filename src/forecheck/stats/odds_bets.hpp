@@ -42,11 +42,13 @@ struct OddsBet {
   double forecast;
   Outcome outcome;
   std::size_t bin;
+  double slack = 0;  ///< Each bet is priced as if the forecast were this much further its way.
 };
 
-/// The bets on each row. Published forecasts are rounded, so a 0 stands for up to half the smallest
-/// chance that the column does give, and never more than 0.005. It takes only bets that the event
-/// will happen, and a 1 only bets that it will not.
+/// The bets on each row. Published forecasts are rounded. So a 0 stands for up to half the smallest
+/// chance that the column does give, and no more than 0.005. It takes only bets that the event
+/// will happen, and a 1 only bets that it will not. In a column of tenths or twentieths, a 0 stands
+/// for up to half of one, and the other values have slack.
 class OddsBets {
  public:
   explicit OddsBets(const BinaryRows& rows);
@@ -55,18 +57,32 @@ class OddsBets {
   /// What a 0 stands for; 0 if no forecast is certain.
   [[nodiscard]] double rounded_zero() const noexcept { return rounded_zero_; }
 
+  [[nodiscard]] bool is_on_grid() const noexcept { return grid_ > 0; }
+
   [[nodiscard]] OddsBet operator[](std::size_t row) const noexcept {
     const double p = rows_.forecasts[row];
-    if (!is_certain(p)) return {&odds_ratios_at(p), p, rows_.outcomes[row], odds_bin_of(p)};
-    return {&ratios_if_certain(p > 0.5), p > 0.5 ? 1 - rounded_zero_ : rounded_zero_,
-            rows_.outcomes[row], odds_bin_of(p)};
+    const Outcome outcome = rows_.outcomes[row];
+    if (rows_.at_most) return {&ratios_if_certain(false), p, outcome, odds_bin_of(p)};
+    if (!is_certain(p))
+      return {&odds_ratios_at(p), p, outcome, odds_bin_of(p), grid_ > 0 ? slacks_[mark_of(p)] : 0};
+    return {&ratios_if_certain(p > 0.5), p > 0.5 ? 1 - rounded_zero_ : rounded_zero_, outcome,
+            odds_bin_of(p)};
   }
 
  private:
+  static constexpr std::size_t kMarks = 20;
+
   [[nodiscard]] static const OddsRatios& ratios_if_certain(bool of_event) noexcept;
+  [[nodiscard]] static std::size_t mark_of(double p) noexcept {
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and lround is a slow call.
+    return static_cast<std::size_t>(kMarks * p + 0.5);
+  }
+  void find_grid();
 
   BinaryRows rows_;
   double rounded_zero_ = 0;
+  double grid_ = 0;
+  std::array<double, kMarks + 1> slacks_{};
 };
 
 }  // namespace forecheck

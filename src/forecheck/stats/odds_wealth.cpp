@@ -37,8 +37,10 @@ void take_logs(Account& account) {
 HWY_INLINE auto gain_of(const OddsBet& bet, std::size_t j) {
   const auto one = hn::Set(kTag, 1);
   const auto excess = hn::Sub(hn::Load(kTag, &(*bet.ratios)[j]), one);
-  return hn::Div(hn::Mul(excess, hn::Set(kTag, bet.outcome - bet.forecast)),
-                 hn::MulAdd(excess, hn::Set(kTag, bet.forecast), one));
+  const auto p =
+      hn::Add(hn::Set(kTag, bet.forecast), hn::CopySignToAbs(hn::Set(kTag, bet.slack), excess));
+  return hn::Div(hn::Mul(excess, hn::Sub(hn::Set(kTag, bet.outcome), p)),
+                 hn::MulAdd(excess, p, one));
 }
 
 void multiply_kernel(OddsWealth::Accounts& accounts, std::span<const OddsBet> bets) {

@@ -4,14 +4,31 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <numeric>
+#include <utility>
 
-#include "forecheck/stats/bet_bound.hpp"
 #include "forecheck/stats/distributions.hpp"
+#include "forecheck/stats/rounds.hpp"
 
 namespace forecheck {
 namespace {
 
 constexpr double kOverhead = 2;
+/// What the tests on rounds lose, in deviations of one round, by capping the largest gain.
+constexpr double kCapCost = 0.5;
+
+template <class Suffices>
+double fewest_units(const Suffices& suffices) {
+  constexpr double kMostUnits = 1e30;
+  double too_few = kFewestRounds - 1;
+  double enough = kFewestRounds;
+  while (enough < kMostUnits && !suffices(enough)) too_few = std::exchange(enough, 4 * enough);
+  while (enough - too_few > std::max(1.0, enough / 1000)) {
+    const double middle = std::floor(std::midpoint(too_few, enough));
+    (suffices(middle) ? enough : too_few) = middle;
+  }
+  return enough;
+}
 
 /// The least n for which n drift - z spread sqrt(n) reaches the target.
 double steps_to_reach(double target, double drift, double spread, double power) {
@@ -46,10 +63,6 @@ Interval knowledge_growth(double base_rate, double gain) {
   return {std::abs(lean) < 1e-4 ? near : gain * std::log((1 - base_rate) / base_rate) / lean, near};
 }
 
-double comparison_growth(double advantage, double variance) {
-  return advantage == 0 ? 0 : advantage * advantage / (2 * variance);
-}
-
 Interval rows_for_knowledge(double base_rate, double gain, double level, double power) {
   constexpr double kFewestEvents = 5;
   // What the wider rivals, and the share that is kept for recalibration, cost on average.
@@ -66,18 +79,25 @@ Interval rows_for_knowledge(double base_rate, double gain, double level, double 
   return {rows_at(growth.upper, 2), rows_at(growth.lower, 2 * std::max(1.0, lump))};
 }
 
-double rows_for_comparison(double advantage, double sd, double level, double power) {
-  const double rows =
-      rows_for_evidence(comparison_growth(advantage, sd * sd), -std::log(level), power);
-  // Forecasts that gain this much differ by about its root, so a row can lose twice that. Stakes
-  // that such a row would ruin are dropped.
-  double stake = kLargestStake;
-  while (stake > 1 && 2 * std::sqrt(advantage) * stake >= 1) stake /= 2;
-  const double square = sd * sd + advantage * advantage;
-  if (advantage / square <= stake) return rows;
-  // The largest stake left has to do it alone. Doubled, since such differences are skewed.
-  const double drift = stake * advantage - stake * stake * square / 2;
-  return std::max(rows, 2 * steps_to_reach(std::log(16 / level), drift, stake * sd, power));
+double units_for_firm_test(UnitGain unit, double log_needed, double power) {
+  const double margin = normal_quantile(power);
+  // ln E is about half the degrees times ln(1 + t^2 / degrees), less the cost of mixing.
+  return fewest_units([&](double units) {
+    const double needed = std::sqrt((units - 1) * std::expm1(2 * (log_needed + kOverhead) / units));
+    const double variance = units * unit.variance;
+    return units * unit.mean - unit.worst -
+               (margin + kCapCost / std::sqrt(units)) * std::sqrt(variance) >=
+           needed * std::sqrt(variance + unit.worst * unit.worst);
+  });
+}
+
+double units_for_usual_test(UnitGain unit, double level, double power) {
+  constexpr double kAmpleDegrees = 1000;
+  return fewest_units([&](double units) {
+    const double needed = student_beyond(level / 2, std::min(units - 1, kAmpleDegrees));
+    return units * unit.mean >= (needed + normal_quantile(power) + kCapCost / std::sqrt(units)) *
+                                    std::sqrt(units * unit.variance);
+  });
 }
 
 std::optional<std::uint64_t> more_rows_needed(double growth, double log_e, double log_needed,

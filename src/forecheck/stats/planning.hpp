@@ -21,15 +21,22 @@ inline constexpr double kDefaultPower = 0.8;
 /// (Ordentlich and Weinberger 2005). The upper is for forecasts that stay near the base rate.
 [[nodiscard]] Interval knowledge_growth(double base_rate, double gain);
 
-/// For a comparison, from the mean and variance of a row's difference in Brier score.
-[[nodiscard]] double comparison_growth(double advantage, double variance);
-
 /// With room for five of the rarer outcome, which the growth alone does not ensure.
 [[nodiscard]] Interval rows_for_knowledge(double base_rate, double gain, double level,
                                           double power);
 
-/// For one direction. Where the best stake is too large to be allowed, it errs on the high side.
-[[nodiscard]] double rows_for_comparison(double advantage, double sd, double level, double power);
+/// What one unit of the tests on rounds brings to a claim: as many rounds as the lead.
+struct UnitGain {
+  double mean;
+  double variance;
+  double worst;  ///< The most that it could lose.
+};
+
+/// The units after which the firm test reaches `log_needed` with probability `power`.
+[[nodiscard]] double units_for_firm_test(UnitGain unit, double log_needed, double power);
+
+/// The same for the usual test, two-sided.
+[[nodiscard]] double units_for_usual_test(UnitGain unit, double level, double power);
 
 /// How many more rows a claim that is not yet shown would need, at the default power. It goes by
 /// the slower of `growth` and the growth seen so far. Empty if either is not positive, or the rows

@@ -15,11 +15,12 @@ struct BinaryRows {
   std::span<const double> forecasts;
   std::span<const Outcome> outcomes;     ///< 0 or 1.
   std::span<const double> weights = {};  ///< Positive; empty means 1.
+  bool at_most = false;                  ///< The forecasts say only how high a chance may be.
 
   [[nodiscard]] std::size_t size() const noexcept { return outcomes.size(); }
   [[nodiscard]] BinaryRows slice(std::size_t begin, std::size_t end) const noexcept {
     return {forecasts.subspan(begin, end - begin), outcomes.subspan(begin, end - begin),
-            weights.empty() ? weights : weights.subspan(begin, end - begin)};
+            weights.empty() ? weights : weights.subspan(begin, end - begin), at_most};
   }
 };
 

@@ -78,7 +78,7 @@ std::vector<RowIndex> shuffled_order(const Record& record, std::uint64_t seed) {
 
 OwnedRecord unordered_copy(const Record& record, std::span<const RowIndex> order) {
   OwnedRecord copy = gather_rows(record, order);
-  copy.frame.timing = {.independent = true, .ordered = false};
+  copy.frame.timing = {.independent = true, .ordered = false, .strict = record.frame.timing.strict};
   return copy;
 }
 

@@ -28,8 +28,10 @@ constexpr hn::CappedTag<double, 8> kTag;
 HWY_INLINE auto gain_of(const OddsBet& bet, std::size_t j) {
   const auto one = hn::Set(kTag, 1);
   const auto excess = hn::Sub(hn::LoadU(kTag, &(*bet.ratios)[j]), one);
-  return hn::Div(hn::Mul(excess, hn::Set(kTag, bet.outcome - bet.forecast)),
-                 hn::MulAdd(excess, hn::Set(kTag, bet.forecast), one));
+  const auto p =
+      hn::Add(hn::Set(kTag, bet.forecast), hn::CopySignToAbs(hn::Set(kTag, bet.slack), excess));
+  return hn::Div(hn::Mul(excess, hn::Sub(hn::Set(kTag, bet.outcome), p)),
+                 hn::MulAdd(excess, p, one));
 }
 
 template <class Gain>
@@ -132,6 +134,7 @@ StabilityEvidence stability_evidence(const BinaryRows& rows, const Bundles& bund
     terms[i] = accounts[i].log_mean() - std::log(i < kOddsBins ? 3.0 * kOddsBins : 3.0);
   }
   const std::size_t largest = std::ranges::max_element(terms) - terms.begin();
+  if (rows.at_most) return {log_sum_exp(terms)};
   return {log_sum_exp(terms), {largest, accounts[largest].richest() % 2 == 0}};
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "forecheck/audit/examine.hpp"
 #include "forecheck/checks/amount_figures.hpp"
 #include "forecheck/stats/amounts/forecast.hpp"
 #include "forecheck/stats/design_effect.hpp"
@@ -74,9 +75,20 @@ void describe_amounts(Figures& figures, const AuditOptions& options, Findings& f
   if (knowledge.spread > 1) findings.credit = Credit::kTonedDown;
   if (record.rows_share_steps())
     findings.design_effect = design_effect_of_ranks(record, amounts.ranks());
-  findings.of_amounts = {amounts.calibration().largest, amounts.backtests(), knowledge.spread,
+  const amount::MissEvidence& misses = amounts.calibration();
+  const RoundFaults& by_rounds = figures.round_faults();
+  amount::Wager largest = misses.largest;
+  if (findings.calibration.evidence.log_e > misses.log_e)
+    largest = misses.tested[by_rounds.firmest];
+  if (goes_by_usual_test(findings, options.level)) largest = misses.tested[by_rounds.likeliest];
+  findings.of_amounts = {largest,
+                         amounts.backtests(),
+                         knowledge.spread,
                          knowledge.shift,
+                         {},
                          options.curves && record.frame.timing.ordered ? fan_of(record) : Fan()};
+  for (const amount::WatchedEvent& event : amounts.watched())
+    findings.of_amounts->watched.push_back(event.wager);
 }
 
 }  // namespace forecheck

@@ -28,7 +28,8 @@ struct AmountFindings {
   // As in amount::Knowledge.
   double spread = 1;
   double shift = 0;
-  Fan fan;  ///< Only with the curves.
+  std::vector<amount::Wager> watched;  ///< The events of `stable` and `subgroups`.
+  Fan fan;                             ///< Only with the curves.
 };
 
 }  // namespace forecheck

@@ -25,7 +25,8 @@ Evidence CrowdTest::evidence_of(const ForecastColumn& column) const {
     if (!options_->final)
       return Evidence{figures.knowledge_log_e(Rung::kHeadline, -std::log(options_->level))};
     return Evidence{.log_e = figures.knowledge_log_e(Rung::kHeadline),
-                    .p_value = knowledge_p_value(figures, Rung::kHeadline)};
+                    .p_value = knowledge_p_value(figures, Rung::kHeadline),
+                    .is_final = true};
   };
   const EntryRecord entry({panel_, &column}, kind_);
   const Record& record = entry.view();

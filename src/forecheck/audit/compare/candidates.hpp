@@ -1,17 +1,18 @@
 #pragma once
 
-#include "forecheck/audit/compare/umpire.hpp"
+#include "forecheck/audit/compare/result.hpp"
 
 namespace forecheck {
 
 /// Sets each contestant's candidacy, in a contest that has all its pairs and their verdicts.
 ///
-/// Wins on different overlaps can run in a circle, so only events that every candidate forecast are
-/// used. Candidates are admitted by coverage, most first, and never by their scores: one is left
-/// out if the shared events would fall below half of those of the second most complete.
-///
-/// `sheet` is needed only for a final look, or if someone skipped an event.
-void find_best_set(Contest& contest, const Umpire& umpire, const ScoreSheet& sheet,
-                   const CompareOptions& options);
+/// Whoever is beaten is ruled out, and for a final look so is whoever is behind. Of the rest, one
+/// is left out if it forecast less than half as many events as the second most complete, or met
+/// nobody.
+void find_best_set(Contest& contest, bool final);
+
+/// Makes each range of ranks agree with the verdicts and the best set. The ranges come from a model
+/// of all the scores, so they could otherwise claim more than the pairs do, or less.
+void reconcile_rank_ranges(Contest& contest);
 
 }  // namespace forecheck

@@ -15,7 +15,6 @@
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/stats/design_effect.hpp"
-#include "forecheck/stats/one_look.hpp"
 #include "forecheck/stats/planning.hpp"
 
 namespace forecheck {
@@ -60,66 +59,47 @@ std::vector<double> play_off(Contest& contest, const Umpire& umpire,
   return inversions;
 }
 
-void add_claims(Edge& edge, std::vector<Evidence*>& family) {
-  family.insert(family.end(), {&edge.first_better, &edge.second_better});
-}
-
-void require_steps_for_a_final_pair(const std::vector<Contest>& contests) {
-  const PairResult* longest = nullptr;
-  for (const Contest& contest : contests) {
-    for (const PairResult& pair : contest.pairs) {
-      if (!pair.edge) continue;
-      if (pair.steps >= fewest_steps_for_one_look(pair.lead)) return;
-      if (longest == nullptr || pair.steps > longest->steps) longest = &pair;
-    }
-  }
-  if (longest != nullptr) refuse_one_look(longest->steps, longest->lead);
-}
-
 /// Returns the number of pairs judged.
 std::size_t decide_pairs(std::vector<Contest>& contests, double level) {
   std::vector<Evidence*> family;
-  std::vector<Evidence*> family_if_independent;
   for (Contest& contest : contests) {
     for (PairResult& pair : contest.pairs) {
-      if (!pair.edge) continue;
-      add_claims(*pair.edge, family);
-      add_claims(pair.if_independent ? *pair.if_independent : *pair.edge, family_if_independent);
+      if (pair.edge)
+        family.insert(family.end(), {&pair.edge->first_better, &pair.edge->second_better});
     }
   }
-  set_thresholds(family_if_independent, level);
-  set_thresholds(family, level);  // Second, since some pairs are in both families.
+  set_thresholds(family, level);
   return family.size() / 2;
 }
 
-void add_shortfall(PairResult& pair, const Evidence& evidence, DateSpacing spacing) {
-  // One step is no ground for a forecast.
-  if ((pair.cautious && pair.steps == 1) || evidence.p_value || evidence.contradicted) return;
-  const double penalty = pair.cautious && pair.lead > 1 ? 1 : 0;
-  const auto rows = more_rows_needed(pair.growth, evidence.log_e + penalty,
-                                     evidence.log_needed + penalty, pair.rows);
-  if (rows)
-    pair.shortfall =
-        shortfall_of(*rows, pair.rows, pair.cautious ? pair.steps : pair.rows, spacing);
+void add_shortfall(PairResult& pair, DateSpacing spacing) {
+  constexpr double kMostRows = 1e18;
+  const Edge& edge = *pair.edge;
+  if (!edge.unit || edge.unit->mean <= 0) return;
+  const double rounds = static_cast<double>(edge.count.lead) *
+                        units_for_firm_test(*edge.unit, edge.evidence().log_needed, kDefaultPower);
+  const double more = std::max(1.0, rounds - static_cast<double>(edge.count.rounds)) *
+                      static_cast<double>(pair.rows) / static_cast<double>(edge.count.rounds);
+  pair.shortfall = shortfall_of(static_cast<std::uint64_t>(std::min(std::ceil(more), kMostRows)),
+                                pair.rows, pair.cautious ? pair.steps : pair.rows, spacing);
 }
 
-/// Records the wins, and marks who beat everyone decisively: with its intervals all above 0 at the
-/// level divided by the number of pairs, which is to say that each E reaches `log_decisive`.
-std::vector<bool> tally(Contest& contest, double log_decisive, DateSpacing spacing) {
+/// Records the wins, and marks who beat everyone decisively: at the level divided by the number
+/// of pairs, which is to say that each E reaches `log_decisive`.
+std::vector<bool> tally(Contest& contest, double log_decisive) {
   std::vector<std::size_t> decisive_wins(contest.contestants.size());
   for (PairResult& pair : contest.pairs) {
     if (!pair.edge) continue;
-    const bool first_leads = pair.edge->first_leads();
-    const Evidence& evidence = first_leads ? pair.edge->first_better : pair.edge->second_better;
-    if (!evidence.suffices()) {
-      add_shortfall(pair, evidence, spacing);
-      continue;
-    }
-    const std::size_t better = first_leads ? pair.first : pair.second;
-    const std::size_t worse = first_leads ? pair.second : pair.first;
-    contest.contestants[better].beats.push_back(worse);
-    contest.contestants[worse].beaten_by.push_back(better);
-    decisive_wins[better] += evidence.p_value || evidence.log_e >= log_decisive ? 1 : 0;
+    const Evidence& evidence = pair.edge->evidence();
+    const std::size_t better = pair.edge->first_leads() ? pair.first : pair.second;
+    const std::size_t worse = pair.edge->first_leads() ? pair.second : pair.first;
+    Contestant& leader = contest.contestants[better];
+    Contestant& other = contest.contestants[worse];
+    if (!evidence.suffices() && !contest.timing.strict) add_shortfall(pair, contest.spacing);
+    if (!evidence.stands_out()) continue;
+    (evidence.suffices() ? leader.beats : leader.ahead_of).push_back(worse);
+    (evidence.suffices() ? other.beaten_by : other.behind).push_back(better);
+    decisive_wins[better] += evidence.log_e >= log_decisive ? 1 : 0;
   }
   const std::size_t entrants = std::ranges::count_if(
       contest.contestants, [](const Contestant& contestant) { return contestant.rows > 0; });
@@ -231,7 +211,6 @@ CompareResult compare_entrants(const Dataset& dataset, const CompareOptions& opt
     contests[i].rule =
         schedule.rule().value_or(contests[i].has_skips() ? RankRule::kAdjusted : RankRule::kMean);
   });
-  if (options.final) require_steps_for_a_final_pair(contests);
   const auto judged = static_cast<double>(decide_pairs(contests, options.level));
   const auto beyond_crowd = options.decoys || schedule.rule() == RankRule::kCrowd
                                 ? test_against_crowds(dataset, contests, options, progress)
@@ -239,8 +218,7 @@ CompareResult compare_entrants(const Dataset& dataset, const CompareOptions& opt
   parallel_for(contests.size(), [&](std::size_t i) {
     progress.update("Ranking", i, contests.size());
     const Umpire umpire(dataset, dataset.panels[i], options);
-    const std::vector<bool> may_win = tally(contests[i], std::log(2 * judged / options.level),
-                                            spacing_of(dataset.panels[i].frame.days));
+    const std::vector<bool> may_win = tally(contests[i], std::log(2 * judged / options.level));
     draw_up_leaderboard(contests[i], umpire, may_win, beyond_crowd[i], options, progress);
     if (dataset.kind.is_one_event()) add_aucs(contests[i], umpire);
     if (options.curves && !umpire.withholds()) add_histories(contests[i], umpire);
@@ -257,6 +235,7 @@ CompareResult compare_entrants(const Dataset& dataset, const CompareOptions& opt
 CompareResult compare_dataset(const Dataset& dataset, const CompareOptions& options,
                               const Progress& progress) {
   require_level(options.level);
+  if (options.final) refuse_if_strict(dataset);
   const std::optional<Dataset> entrants = without_nominal_baselines(dataset);
   return compare_entrants(entrants ? *entrants : dataset, options, progress);
 }

@@ -42,13 +42,11 @@ Field::Field(const Panel& panel, Kind kind)
     answers_.push_back(Answers::in(column, kind.width()));
 }
 
-Record Field::paired(std::size_t first, std::size_t second, OwnedRecord& storage,
-                     std::span<const RowIndex> within) const {
+Record Field::paired(std::size_t first, std::size_t second, OwnedRecord& storage) const {
   Record events = events_;
   events.stated = columns_[first].stated.get();
   events.baseline_stated = columns_[second].stated.get();
-  if ((within.empty() || within.size() == events_.rows()) &&
-      answers_every_event(columns_[first], events_) &&
+  if (answers_every_event(columns_[first], events_) &&
       answers_every_event(columns_[second], events_)) {
     events.forecasts = columns_[first].forecasts;
     events.baseline = columns_[second].forecasts;
@@ -56,12 +54,7 @@ Record Field::paired(std::size_t first, std::size_t second, OwnedRecord& storage
   }
   const Answers& own = answers_[first];
   const Answers& rival = answers_[second];
-  Matches matches = matches_of(own.rows, rival.rows);
-  if (!within.empty()) {
-    std::erase_if(matches, [&](const auto& match) {
-      return !std::ranges::binary_search(within, own.rows[match.first]);
-    });
-  }
+  const Matches matches = matches_of(own.rows, rival.rows);
   const std::size_t count = matches.size();
 
   const std::size_t width = events_.width();

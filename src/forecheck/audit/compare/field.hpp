@@ -25,10 +25,8 @@ class Field {
   ~Field() = default;
 
   /// The rows that both forecast, with the second as the baseline. They are copied into `storage`
-  /// unless both forecast every event, with no times of issue. If `within` is not empty, only
-  /// those events count.
-  [[nodiscard]] Record paired(std::size_t first, std::size_t second, OwnedRecord& storage,
-                              std::span<const RowIndex> within = {}) const;
+  /// unless both forecast every event, with no times of issue.
+  [[nodiscard]] Record paired(std::size_t first, std::size_t second, OwnedRecord& storage) const;
 
  private:
   Record events_;

@@ -13,8 +13,8 @@ namespace {
 
 /// Where nobody skipped an event, most figures follow from the mean scores, as if of one event.
 bool means_suffice(const Contest& contest, const CompareOptions& options) {
-  return !contest.has_skips() && !options.final && !options.decoys &&
-         contest.rule != RankRule::kAdjusted && contest.rule != RankRule::kPeer;
+  return !contest.has_skips() && !options.decoys && contest.rule != RankRule::kAdjusted &&
+         contest.rule != RankRule::kPeer;
 }
 
 ScoreSheet sheet_of_means(const Contest& contest) {
@@ -100,8 +100,9 @@ void draw_up_leaderboard(Contest& contest, const Umpire& umpire, const std::vect
     if (may_win[leader] && contest.contestants[leader].rank &&
         leader_when_charged(contest, standings) == leader)
       contest.winner = leader;
-    find_best_set(contest, umpire, sheet, options);
+    find_best_set(contest, options.final);
   }
+  if (with_ranges) reconcile_rank_ranges(contest);
   if (options.decoys)
     enter_bots(contest, umpire, std::move(sheet), stand_in, beyond_crowd, options, progress);
 }

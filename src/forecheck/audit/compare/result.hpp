@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "forecheck/audit/compare/rules.hpp"
+#include "forecheck/audit/edge.hpp"
 #include "forecheck/audit/result.hpp"
 #include "forecheck/core/diagnostic.hpp"
-#include "forecheck/stats/classical.hpp"
 #include "forecheck/stats/interval.hpp"
 #include "forecheck/stats/peer_scores.hpp"
 
@@ -19,29 +19,12 @@
 
 namespace forecheck {
 
-/// What betting on the difference in Brier score showed, under one weighting of the rows.
-struct Edge {
-  /// The mean that the interval is about. Under cautious weighting, steps count equally in it.
-  double estimate = 0;
-  Interval interval;
-  Evidence first_better;
-  Evidence second_better;
-
-  [[nodiscard]] bool is_settled() const noexcept {
-    return first_better.suffices() || second_better.suffices();
-  }
-  [[nodiscard]] bool first_leads() const noexcept {
-    return is_settled() ? first_better.suffices() : estimate >= 0;
-  }
-};
-
 struct PairResult {
   /// Indices into Contest::contestants, in the order of the input. Contest::against is second.
   std::size_t first = 0;
   std::size_t second = 0;
   std::size_t rows = 0;
   std::size_t steps = 0;
-  std::size_t lead = 1;  ///< The longest.
   bool cautious = false;
   bool is_uneven = false;  ///< A few rows could make far more difference than the others.
 
@@ -50,11 +33,7 @@ struct PairResult {
   std::optional<double> sd = {};             ///< Of one row's difference.
   std::optional<double> log_advantage = {};  ///< Descriptive. Empty if both scores are infinite.
   std::optional<Edge> edge = {};             ///< Empty too when verdicts are withheld.
-  std::optional<Edge> if_independent = {};   ///< Where rows share a time and `edge` is cautious.
   std::optional<double> design_effect = {};
-  std::optional<ClassicalTest> diebold_mariano = {};
-  double final_p_value = 1;  ///< What a final look goes by.
-  double growth = 0;         ///< What each row adds to ln E, if the edge seen is real.
   std::optional<Shortfall> shortfall = {};  ///< In shared rows.
 };
 
@@ -84,6 +63,8 @@ struct Contestant {
   Candidacy candidacy = Candidacy::kLeftOut;
   std::vector<std::size_t> beats = {};  ///< Those that it is shown to beat.
   std::vector<std::size_t> beaten_by = {};
+  std::vector<std::size_t> ahead_of = {};  ///< By the usual test alone.
+  std::vector<std::size_t> behind = {};
 };
 
 /// Where a bot would have ranked under one rule.
@@ -98,6 +79,7 @@ struct EdgePoint {
   std::size_t rows;
   double estimate;
   Interval interval;
+  bool interval_is_anytime;
 };
 
 /// A pair's interval over time, as the advantage of `leader` over `rival`.
@@ -114,6 +96,7 @@ struct Contest {
   std::optional<std::string> group;
   std::size_t events = 0;
   Timing timing;
+  DateSpacing spacing;
   bool cautious = false;
   RankedBy ranked_by = RankedBy::kBrier;
   std::vector<double> levels;  ///< Of the WIS.
@@ -124,9 +107,7 @@ struct Contest {
   std::vector<AucPair> aucs;           ///< In the order of the pairs. Of many, only some have one.
   RankRule rule = RankRule::kMean;
   std::vector<std::size_t> ranking;  ///< Best first. Those without a rank come last.
-  /// The events that the best set was found on: 0 if too few are shared, and empty if it was not
-  /// looked for.
-  std::optional<std::size_t> best_set_events;
+  bool has_best_set = false;
   std::vector<BotRank> bots;
   bool has_times_of_issue = false;
   /// How many are shown to add to the crowd, if that was tested.

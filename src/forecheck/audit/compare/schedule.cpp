@@ -49,13 +49,18 @@ std::optional<std::size_t> contestant_named(const Contest& contest, const std::s
 
 /// Follows "A was required to beat B, but". Empty if it did.
 std::string_view why_no_win(const Contest& contest, std::optional<std::size_t> better,
-                            std::optional<std::size_t> worse, const Diagnostics& diagnostics) {
+                            std::optional<std::size_t> worse, const CompareResult& result) {
+  const Diagnostics& diagnostics = result.diagnostics;
   if (has_any(diagnostics, Severity::kWithholds)) return "there is no verdict";
   if (!better || !worse || contest.pair_of(*better, *worse)->rows == 0)
     return "they forecast no event in common";
   const Contestant& one = contest.contestants[*better];
   if (std::ranges::count(one.beaten_by, *worse) > 0) return "the reverse is shown";
-  if (std::ranges::count(one.beats, *worse) == 0) return "that is not shown";
+  if (std::ranges::count(one.ahead_of, *worse) > 0) {
+    if (!result.final) return "it is ahead only by the usual test";
+  } else if (std::ranges::count(one.beats, *worse) == 0) {
+    return "that is not shown";
+  }
   return has_any(diagnostics, Severity::kDoubt) ? "its win is doubted (see the warning)" : "";
 }
 
@@ -140,6 +145,7 @@ std::vector<Contest> Schedule::contests() const {
     contest.group = panel.group;
     contest.events = panel.outcomes.size();
     contest.timing = panel.frame.timing;
+    contest.spacing = spacing_of(panel.frame.days);
     for (const ForecastColumn& column : panel.forecasters) {
       contest.contestants.push_back({column.name});
       contest.has_times_of_issue = contest.has_times_of_issue || !column.issued.empty();
@@ -153,9 +159,8 @@ std::vector<std::string> Schedule::unmet_in(const CompareResult& result) const {
   std::vector<std::string> unmet;
   for (const RequiredWin& win : required_) {
     for (const Contest& contest : result.contests) {
-      const std::string_view why =
-          why_no_win(contest, contestant_named(contest, win.better),
-                     contestant_named(contest, win.worse), result.diagnostics);
+      const std::string_view why = why_no_win(contest, contestant_named(contest, win.better),
+                                              contestant_named(contest, win.worse), result);
       if (why.empty()) continue;
       unmet.push_back(
           fmt::format("{} was required to beat {}{}, but {}.", name_in_quotes(win.better),

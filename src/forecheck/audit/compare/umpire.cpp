@@ -9,6 +9,7 @@
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/stats/class_totals.hpp"
 #include "forecheck/stats/delong.hpp"
+#include "forecheck/stats/design_effect.hpp"
 #include "forecheck/stats/mean_scores.hpp"
 
 namespace forecheck {
@@ -38,8 +39,8 @@ Umpire::Umpire(const Dataset& dataset, const Panel& panel, const CompareOptions&
     : panel_(&panel),
       kind_(dataset.kind),
       field_(panel, kind_),
-      options_{options.level, kind_.is_binary() || kind_.is_amount() ? 1.0 : 2.0, options.final,
-               kind_.is_amount() ? std::optional(metric_of(panel)) : std::nullopt},
+      metric_(kind_.is_amount() ? std::optional(metric_of(panel)) : std::nullopt),
+      level_(options.level),
       withholds_(has_any(dataset.diagnostics, Severity::kWithholds)),
       min_rows_(dataset.min_rows) {}
 
@@ -49,7 +50,7 @@ double Umpire::score(std::size_t who, Contestant& contestant) const {
   contestant.rows = own.rows();
   if (own.rows() == 0) return 0;
   const ForecastColumn& column = panel_->forecasters[who];
-  if (options_.metric || !column.updates.empty()) {
+  if (metric_ || !column.updates.empty()) {
     contestant.brier = mean_of(losses_of(column).losses);
     return 0;
   }
@@ -57,9 +58,9 @@ double Umpire::score(std::size_t who, Contestant& contestant) const {
   return inversion_of(own, *contestant.brier);
 }
 
-void Umpire::judge(PairResult& pair, std::span<const RowIndex> within) const {
+void Umpire::judge(PairResult& pair) const {
   OwnedRecord storage;
-  const Record paired = field_.paired(pair.first, pair.second, storage, within);
+  const Record paired = field_.paired(pair.first, pair.second, storage);
   pair.rows = paired.rows();
   if (pair.rows == 0) return;
   pair.steps = paired.steps();
@@ -68,14 +69,17 @@ void Umpire::judge(PairResult& pair, std::span<const RowIndex> within) const {
     average_over_time(pair);
     return;
   }
-  const Differences differences = options_.differences(paired);
+  const Differences differences = differences_of(paired);
   pair.is_uneven = are_uneven(differences.bounds());
   const Differences::Totals& totals = differences.totals();
-  set_advantage(pair, totals.rival_loss - totals.own_loss, totals.squares,
-                options_.scale * differences.unit());
+  set_advantage(pair, totals.rival_loss - totals.own_loss, totals.squares, differences.unit());
   if (std::isfinite(totals.own_log) || std::isfinite(totals.rival_log))
     pair.log_advantage = (totals.own_log - totals.rival_log) / static_cast<double>(pair.rows);
-  if (!withholds_) compare_pair(paired, differences, options_, pair);
+  if (withholds_) return;
+  pair.edge = edge_of(paired, differences, level_);
+  pair.advantage = pair.edge->estimate;
+  pair.cautious = pair.edge->count.rounds < pair.rows || pair.edge->count.lead > 1;
+  if (paired.rows_share_steps()) pair.design_effect = design_effect(paired, differences.values());
 }
 
 /// Scores that are averaged over time get no verdict, only their difference.
@@ -99,13 +103,22 @@ std::optional<AucPair> Umpire::aucs(const Contest& contest, std::size_t pair) co
   const auto found = delong_difference(paired.forecasts, paired.baseline, paired.outcomes);
   if (!found) return std::nullopt;
   if (withholds_) return AucPair{pair, found->first, found->second, {}, {}};
-  return AucPair{pair, found->first, found->second, found->interval(options_.level),
-                 found->p_value()};
+  return AucPair{pair, found->first, found->second, found->interval(level_), found->p_value()};
 }
 
 EdgeHistory Umpire::history(std::size_t leader, std::size_t rival) const {
   OwnedRecord storage;
-  return {leader, rival, edge_history(field_.paired(leader, rival, storage), options_)};
+  const Record paired = field_.paired(leader, rival, storage);
+  EdgeHistory history{leader, rival, {}};
+  for (std::size_t steps = 0; steps < paired.steps();) {
+    steps = paired.frame.timing.ordered ? std::min(paired.steps(), steps + 1 + steps / 5)
+                                        : paired.steps();
+    const Record so_far = paired.first_steps(steps);
+    const Edge edge = edge_of(so_far, differences_of(so_far), level_);
+    history.points.push_back(
+        {so_far.rows(), edge.estimate, edge.interval, edge.interval_is_anytime});
+  }
+  return history;
 }
 
 ScoreSheet::Line Umpire::losses_of(const ForecastColumn& column) const {
@@ -115,7 +128,7 @@ ScoreSheet::Line Umpire::losses_of(const ForecastColumn& column) const {
   const std::vector<RowIndex>& rows = updates.empty() ? column.rows : updates.rows;
   const std::size_t width = kind_.width();
   std::optional<amount::Forecast> stated;
-  if (options_.metric && !forecasts.empty()) stated.emplace(*column.stated);
+  if (metric_ && !forecasts.empty()) stated.emplace(*column.stated);
   amount::Loss loss;
   ScoreSheet::Line line;
   for (std::size_t i = 0; i * width < forecasts.size(); ++i) {
@@ -126,7 +139,7 @@ ScoreSheet::Line Umpire::losses_of(const ForecastColumn& column) const {
       line.events.push_back(event);
       line.losses.push_back(0);
     }
-    if (stated) loss.set(stated->at(forecast[0]), *options_.metric);
+    if (stated) loss.set(stated->at(forecast[0]), *metric_);
     line.losses.back() += (updates.empty() ? 1 : updates.shares[i]) *
                           (stated ? loss(panel_->amounts[event])
                                   : brier_loss_of(forecast, panel_->outcomes[event], kind_));
@@ -144,17 +157,18 @@ ScoreSheet Umpire::sheet() const {
 
 std::vector<double> Umpire::base_rate_losses() const {
   std::vector<double> losses(panel_->outcomes.size());
-  if (options_.metric) {
+  if (metric_) {
     std::ranges::transform(panel_->amounts, losses.begin(),
-                           amount::climatology_loss(panel_->amounts, *options_.metric));
+                           amount::climatology_loss(panel_->amounts, *metric_));
     return losses;
   }
   std::vector<double> rates;
   for (const std::size_t count : count_classes(panel_->outcomes, kind_.classes))
     rates.push_back(static_cast<double>(count) / static_cast<double>(losses.size()));
   const double half_norm = std::inner_product(rates.begin(), rates.end(), rates.begin(), 1.0) / 2;
-  std::ranges::transform(panel_->outcomes, losses.begin(),
-                         [&](Outcome y) { return options_.scale * (half_norm - rates[y]); });
+  std::ranges::transform(panel_->outcomes, losses.begin(), [&](Outcome y) {
+    return (kind_.is_binary() ? 1 : 2) * (half_norm - rates[y]);
+  });
   return losses;
 }
 

@@ -1,14 +1,13 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
 #include <vector>
 
 #include "forecheck/audit/compare/field.hpp"
-#include "forecheck/audit/compare/pair.hpp"
 #include "forecheck/audit/compare/result.hpp"
 #include "forecheck/core/panel.hpp"
 #include "forecheck/options/compare.hpp"
+#include "forecheck/stats/amounts/loss.hpp"
 #include "forecheck/stats/score_sheet.hpp"
 
 namespace forecheck {
@@ -20,18 +19,16 @@ class Umpire {
 
   [[nodiscard]] const Panel& panel() const noexcept { return *panel_; }
   [[nodiscard]] Kind kind() const noexcept { return kind_; }
-  [[nodiscard]] const std::optional<amount::Metric>& metric() const noexcept {
-    return options_.metric;
-  }
+  [[nodiscard]] const std::optional<amount::Metric>& metric() const noexcept { return metric_; }
   [[nodiscard]] std::size_t min_rows() const noexcept { return min_rows_; }
   [[nodiscard]] bool withholds() const noexcept { return withholds_; }
 
   /// Sets a contestant's rows and score. Returns its inversion_of().
   double score(std::size_t who, Contestant& contestant) const;
-  /// Fills in a pair that has only its two sides. If `within` is not empty, only those events
-  /// count.
-  void judge(PairResult& pair, std::span<const RowIndex> within = {}) const;
+  /// Fills in a pair that has only its two sides.
+  void judge(PairResult& pair) const;
   [[nodiscard]] std::optional<AucPair> aucs(const Contest& contest, std::size_t pair) const;
+  /// The interval after ever more steps, a fifth more each time.
   [[nodiscard]] EdgeHistory history(std::size_t leader, std::size_t rival) const;
 
   /// The column need not be one of the panel's.
@@ -41,12 +38,16 @@ class Umpire {
   [[nodiscard]] std::vector<double> base_rate_losses() const;
 
  private:
+  [[nodiscard]] Differences differences_of(const Record& paired) const {
+    return metric_ ? Differences(paired, *metric_) : Differences(paired);
+  }
   void average_over_time(PairResult& pair) const;
 
   const Panel* panel_;
   Kind kind_;
   Field field_;
-  PairOptions options_;
+  std::optional<amount::Metric> metric_;
+  double level_;
   bool withholds_;
   std::size_t min_rows_;
 };

@@ -10,6 +10,8 @@ namespace forecheck::report {
 
 /// For example: "90%", or "83.3%".
 [[nodiscard]] std::string level_words(double share);
+/// What a wager is on. For example: "outside its 90% interval".
+[[nodiscard]] std::string hit_words(const amount::Wager& wager);
 /// For example: "23 quantiles".
 [[nodiscard]] std::string form_words(const Form& form);
 

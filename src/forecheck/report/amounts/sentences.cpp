@@ -81,6 +81,11 @@ std::string level_words(double share) {
   return fmt::format("{:.3g}%", std::min(100 * share, 99.9));
 }
 
+std::string hit_words(const amount::Wager& wager) {
+  if (wager.fault != amount::Fault::kTooWide) return miss_words(wager.levels);
+  return "strictly inside its " + level_words(wager.allowed) + " interval";
+}
+
 std::string form_words(const Form& form) {
   constexpr std::array kLaws = {"normal", "logistic", "lognormal",
                                 "t",      "poisson",  "negative_binomial"};
@@ -153,18 +158,10 @@ std::string amount_knowledge_sentence(const ForecasterResult& forecaster,
 
 std::string amount_calibration_sentence(const ForecasterResult& forecaster) {
   const Findings& findings = *forecaster.findings;
-  if (findings.claims.miscalibration.suffices()) {
-    return fmt::format("Miscalibrated ({}). The largest fault is {}.",
-                       evidence_words(findings.claims.miscalibration),
-                       wager_words(findings.of_amounts->largest_wager));
-  }
-  const std::string lead = findings.calibration_is_vacuous ? "Calibration: too little data to judge"
-                                                           : "No miscalibration found";
-  const std::vector<std::string> dissent = dissenting_tests(findings);
-  if (dissent.empty()) return lead + ".";
-  return fmt::format("{}, but it fails {}.",
-                     findings.calibration_is_vacuous ? lead : "The bets found no miscalibration",
-                     join(dissent, ", "));
+  const std::string verdict = calibration_verdict(forecaster) + ".";
+  if (!seems_off(findings)) return verdict;
+  return fmt::format("{} The largest fault is {}.", verdict,
+                     wager_words(findings.of_amounts->largest_wager));
 }
 
 std::vector<std::string> amount_figure_sentences(const ForecasterResult& forecaster,

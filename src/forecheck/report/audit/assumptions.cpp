@@ -15,7 +15,7 @@ bool any_findings(const AuditResult& result, const auto& holds) {
   });
 }
 
-bool is_final(const Findings& findings) { return findings.claims.knowledge.p_value.has_value(); }
+bool is_final(const Findings& findings) { return findings.claims.knowledge.is_final; }
 bool is_unordered(const Findings& findings) { return !findings.timing.ordered; }
 bool overlaps_in_full(const Findings& findings) {
   return findings.longest_lead > 1 && !findings.cautious;
@@ -66,15 +66,19 @@ std::string dependence_sentence(const AuditResult& result) {
   if (longest > 1)
     return fmt::format(
         "Forecasts were made up to {} steps ahead, and rivals knew only what had resolved by then. "
-        "Rows that were open at once count together as one, which is safe however they depend on "
-        "each other.",
+        "Rows that were issued together are one round, and may depend on each other in any way.",
         longest);
-  return fmt::format(
-      "{} that share a time count together as one row, which is safe however they depend on each "
-      "other.",
-      any_findings(result, [](const Findings& f) { return f.timing.cohorts; })
-          ? "For calibration, rows"
-          : "Rows");
+  return "Rows that share a time are one round, and may depend on each other in any way.";
+}
+
+bool rests_on_firm_test(const Findings& findings) {
+  const auto is_firm = [](const Evidence& evidence) {
+    return evidence.suffices() && !evidence.proved;
+  };
+  return is_firm(findings.claims.miscalibration) ||
+         (findings.stability && is_firm(findings.stability->evidence)) ||
+         (findings.scan && is_firm(findings.scan->evidence)) ||
+         (findings.market && is_firm(findings.market->market_better));
 }
 
 }  // namespace
@@ -108,6 +112,7 @@ std::vector<std::string> assumption_sentences(const AuditResult& result) {
   }
   if (std::string sentence = dependence_sentence(result); !sentence.empty())
     sentences.push_back(std::move(sentence));
+  if (any_findings(result, rests_on_firm_test)) sentences.emplace_back(kFirmTestAssumes);
   if (any_findings(result, [](const Findings& f) { return f.scan.has_value(); })) {
     sentences.push_back(fmt::format(
         "At most {:g}% of the subgroups named should be false (e-BH), for a single look, if the "

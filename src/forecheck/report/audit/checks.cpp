@@ -26,13 +26,14 @@ std::string check_heading(const CheckResult& check) {
 Cell result_cell(const CheckResult& check) {
   const std::optional<bool> passed = check.passed();
   if (!passed) return {"n/a", Tone::kMuted};
+  if (check.in_doubt) return {"in doubt", Tone::kMuted};
   if (!*passed) return {"fail", Tone::kMuted};
   return check.verdict.vacuous ? Cell{"vacuous", Tone::kMuted} : Cell{"pass", Tone::kGood};
 }
 
 std::string figure_words(const CheckResult& check) {
   const Verdict& verdict = check.verdict;
-  if (!check.passed() || check.info->guarantee == Guarantee::kNone) return "";
+  if (!check.passed() || check.in_doubt || check.info->guarantee == Guarantee::kNone) return "";
   if (verdict.p_value) return p_value_words(*verdict.p_value);
   const bool is_evidence = check.info->guarantee == Guarantee::kAnytime;
   const int places = is_evidence ? 2 : places_for(verdict.threshold, 1);

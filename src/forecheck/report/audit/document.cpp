@@ -102,8 +102,9 @@ void add_verdicts(const AuditResult& result, const Forecasters& order, Document&
             "audit {} or fewer.",
             first.rivals.empty() ? "telling which events are likelier"
                                  : "beating " + rivals_words(first.rivals, result.overview),
-            evidence.p_value ? fmt::format("a p-value of {:.2g}", evidence.p_needed)
-                             : fmt::format("evidence of {} to 1", needed_text(evidence.log_needed)),
+            evidence.is_final
+                ? fmt::format("a p-value of {:.2g}", evidence.p_needed)
+                : fmt::format("evidence of {} to 1", needed_text(evidence.log_needed)),
             kMostInDetail));
   }
   if (detailed.size() > 1) {
@@ -117,7 +118,7 @@ void add_verdicts(const AuditResult& result, const Forecasters& order, Document&
 
   const Forecasters judged = those(detailed, is_judged);
   add_subgroups(judged, result, document);
-  if (!judged.front()->findings->claims.knowledge.p_value) add_evidence(judged, document);
+  if (!judged.front()->findings->claims.knowledge.is_final) add_evidence(judged, document);
   if (result.overview.kind.is_amount()) {
     add_amount_charts(judged, result.overview, document);
   } else if (judged.front()->findings->curves) {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "forecheck/core/text.hpp"
 #include "forecheck/report/audit/parts.hpp"
@@ -55,6 +56,13 @@ std::string audit_headline(const Forecasters& judged, const Overview& overview) 
   };
   add([](const Findings& f) { return f.claims.miscalibration.suffices(); }, "is miscalibrated",
       "are miscalibrated");
+  add(std::mem_fn(&Findings::calibration_is_in_doubt), "has its calibration in doubt",
+      "have their calibration in doubt");
+  add(
+      [](const Findings& f) {
+        return seems_off(f) && !f.doubt.suffices() && !f.claims.miscalibration.suffices();
+      },
+      "is off by the usual test", "are off by the usual test");
   const auto has_drifted = [](const Findings& f) {
     return is_unstable(f) && (f.stability->change || !f.claims.miscalibration.suffices());
   };
@@ -72,7 +80,7 @@ std::string audit_headline(const Forecasters& judged, const Overview& overview) 
     sentences.push_back(
         fmt::format("Classical tests reject the calibration of {}.", who_among(disputed, judged)));
   }
-  if (judged.front()->findings->claims.knowledge.p_value)
+  if (judged.front()->findings->claims.knowledge.is_final)
     sentences.emplace_back("One look, approximate.");
   return join(sentences, "\n");
 }

@@ -3,6 +3,7 @@
 
 #include "forecheck/audit/result.hpp"
 #include "forecheck/report/amounts/json.hpp"
+#include "forecheck/report/amounts/parts.hpp"
 #include "forecheck/report/json_values.hpp"
 #include "forecheck/report/report.hpp"
 
@@ -44,8 +45,11 @@ Json claims_json(const Claims& claims) {
             {"log_e", evidence.log_e},
             {"log_e_needed", evidence.log_needed}};
   };
-  Json json = {{"knowledge", of(claims.knowledge, "shown")},
-               {"calibration", of(claims.miscalibration, "rejected")}};
+  const Evidence& fault = claims.miscalibration;
+  Json json = {{"knowledge", {}},
+               {"calibration", of(fault, "rejected") + Json{{"proved", fault.proved},
+                                                            {"off", fault.stands_out()},
+                                                            {"p_value", fault.p_value}}}};
   const auto with_p_value = [&](const Evidence& evidence) {
     return of(evidence, "shown") +
            Json{{"p_value", evidence.p_value},
@@ -73,6 +77,7 @@ Json stability_json(const Findings& findings, std::size_t rows) {
   const bool is_dated = stability.change.has_value();
   Json json = {
       {"rejected", stability.evidence.suffices()},
+      {"proved", stability.evidence.proved},
       {"log_e", stability.evidence.log_e},
       {"log_e_needed", stability.evidence.log_needed},
       {"since", when(is_dated, change.time.empty() ? std::to_string(change.step) : change.time)},
@@ -83,16 +88,19 @@ Json stability_json(const Findings& findings, std::size_t rows) {
   return findings.stability ? json : blanked(std::move(json));
 }
 
-void add_scan(const ScanFindings& found, const Overview& overview, Json& json) {
+void add_scan(const Findings& findings, const Overview& overview, Json& json) {
+  const ScanFindings& found = *findings.scan;
   const bool by_class = overview.kind.classes <= kMostClassesScanned;
   json["scan"] = {{"rejected", found.evidence.suffices()},
+                  {"proved", found.evidence.proved},
                   {"tested", found.scan.tested},
                   {"skipped_pairs", found.scan.skipped_pairs}};
   json["subgroups"] = each(found.scan.strongest, [&](const Subgroup& one) -> Json {
     const std::size_t label = overview.kind.is_one_event() ? 1 : one.event;
     return {{"column", one.column},
             {"description", one.description},
-            {"event", when(by_class, overview.labels[label])},
+            {"event", findings.of_amounts ? Json(hit_words(findings.of_amounts->watched[one.event]))
+                                          : when(by_class, overview.labels[label])},
             {"rows", one.rows},
             {"expected", one.expected},
             {"observed", one.observed},
@@ -105,6 +113,9 @@ Json market_json(const Market& market) {
   return {
       {"better",
        {{"shown", better.suffices()},
+        {"proved", better.proved},
+        {"ahead", better.stands_out()},
+        {"p_value", better.p_value},
         {"log_e", better.log_e},
         {"log_e_needed", better.log_needed}}},
       {"bets", market.bets},
@@ -131,6 +142,7 @@ Json findings_json(const Findings& findings, const Corp& event = {}, double rows
   json["calibration"].update({{"largest_term", kTerms.at(term)},
                               {"ece", findings.ece},
                               {"top_label_ece", findings.top_label_ece},
+                              {"in_doubt", findings.calibration_is_in_doubt()},
                               {"vacuous", findings.calibration_is_vacuous},
                               {"expected", event.mean_forecast * rows},
                               {"observed", std::llround(event.base_rate * rows)},
@@ -146,12 +158,10 @@ Json findings_json(const Findings& findings, const Corp& event = {}, double rows
                         {"dropped_segments", findings.short_segments},
                         {"anytime_valid", distance->anytime_valid && findings.timing.ordered}};
   }
-  json["timing"] = {{"ordered", findings.timing.ordered},
-                    {"steps", findings.steps},
-                    {"lead", findings.longest_lead},
-                    {"cautious", findings.cautious},
-                    {"design_effect", findings.design_effect}};
-  json["if_independent"] = findings.if_independent ? claims_json(*findings.if_independent) : Json();
+  json["timing"] = {
+      {"ordered", findings.timing.ordered}, {"steps", findings.steps},
+      {"rounds", findings.rounds.rounds},   {"lead", findings.longest_lead},
+      {"cautious", findings.cautious},      {"design_effect", findings.design_effect}};
   json["decoy_rows"] = findings.decoy_rows;
   return json;
 }
@@ -213,7 +223,7 @@ Json audited_json(const ForecasterResult& forecaster, const Overview& overview, 
   if (overview.kind.is_amount()) add_amount_findings(forecaster, one);
   one["scan"] = nullptr;
   one["subgroups"] = Json::array();
-  if (findings && findings->scan) add_scan(*findings->scan, overview, one);
+  if (findings && findings->scan) add_scan(*findings, overview, one);
   one["checks"] = findings ? each(findings->checks, check_json) : Json::array();
   if (with_curves && findings && findings->curves)
     add_curves(*findings->curves, *forecaster.scores, one);

@@ -9,8 +9,6 @@
 #include "forecheck/report/audit/parts.hpp"
 #include "forecheck/report/numbers.hpp"
 #include "forecheck/stats/amounts/history.hpp"
-#include "forecheck/stats/design_effect.hpp"
-#include "forecheck/stats/one_look.hpp"
 
 // What was shown, against whom, and what to try if it was not.
 namespace forecheck::report {
@@ -32,7 +30,9 @@ std::string obstacle(const ForecasterResult& forecaster, const AuditResult& resu
   constexpr std::size_t kFewestRows = 6;
   if (forecaster.is_baseline) return "It is the baseline, so it cannot beat it.";
   if (findings.steps == 1 && findings.cautious && forecaster.rows > 1 && !findings.timing.cohorts) {
-    return "Every row has the same time, and one shared shock could explain them all.";
+    return "Every row has the same time, and one shared shock could explain them all. Only rows "
+           "that are known to be independent (⟦--independent⟧), or alike but for that shock "
+           "(⟦--cohort COL⟧), can be judged at one time.";
   }
   if ((*forecaster.scores)["unc"] == 0) {
     return "Every outcome was the same, so nothing can beat a constant forecast.";
@@ -43,8 +43,8 @@ std::string obstacle(const ForecasterResult& forecaster, const AuditResult& resu
         findings.timing.lead == 1 ? "step is" : fmt::format("{} steps are", findings.timing.lead),
         findings.has_baseline ? ", and so are rows without a baseline forecast" : "");
   }
-  const std::size_t fewest_steps = fewest_steps_for_one_look(findings.longest_lead);
-  if (findings.claims.knowledge.p_value && findings.steps < fewest_steps) {
+  const std::size_t fewest_steps = kFewestRounds * findings.longest_lead;
+  if (findings.claims.knowledge.is_final && findings.steps < fewest_steps) {
     return fmt::format("It has {}, and ⟦--final⟧ needs {}.", count_of(findings.steps, "step"),
                        fewest_steps);
   }
@@ -112,23 +112,6 @@ std::string not_shown_words(const ForecasterResult& forecaster, const AuditResul
                          : " So far it has no edge that more rows would confirm.");
 }
 
-/// The choices for dependent rows under which knowledge would be shown.
-std::string other_choices(const Findings& findings) {
-  std::vector<std::string> choices;
-  if (findings.if_final && findings.if_final->suffices()) choices.emplace_back(kFinalChoice);
-  if (findings.if_cohorts && findings.if_cohorts->suffices()) {
-    choices.emplace_back(
-        "⟦--cohort COL⟧ in place of the time, if rows that share one are alike but for one shared "
-        "shock");
-  }
-  if (findings.if_independent && findings.if_independent->knowledge.suffices() &&
-      !(findings.design_effect > kLargeDesignEffect)) {
-    choices.emplace_back("⟦--independent⟧, if different events are independent");
-  }
-  return choices.empty() ? ""
-                         : fmt::format("It would be shown with {}.", join(choices, "; or with "));
-}
-
 }  // namespace
 
 std::string rivals_words(const std::vector<Rival>& rivals, const Overview& overview) {
@@ -138,30 +121,6 @@ std::string rivals_words(const std::vector<Rival>& rivals, const Overview& overv
     list += rival_words(rivals[i], overview);
   }
   return list;
-}
-
-std::string shortfall_words(const Shortfall& shortfall) {
-  constexpr std::array<std::pair<double, const char*>, 6> kUnits = {{{1.0 / 24, "hour"},
-                                                                     {1, "day"},
-                                                                     {7, "week"},
-                                                                     {30.5, "month"},
-                                                                     {91.3, "quarter"},
-                                                                     {365, "year"}}};
-  const char* unit = shortfall.steps == 0 ? "row" : "step";
-  for (const auto& [days, name] : kUnits) {
-    if (std::abs(shortfall.step_days - days) < days / 10) unit = name;
-  }
-  const std::uint64_t count = shortfall.steps == 0 ? shortfall.rows : shortfall.steps;
-  return fmt::format("{} more {}{}", rough_count(count), unit, count == 1 ? "" : "s");
-}
-
-std::string shortfall_sentence(const Shortfall& shortfall) {
-  constexpr double kLifetimeDays = 50 * 365;
-  if (static_cast<double>(shortfall.steps) * shortfall.step_days > kLifetimeDays) {
-    return "With each time counting as one row, settling it would take over 50 years.";
-  }
-  return fmt::format("About {} would settle it, if the edge seen is real.",
-                     shortfall_words(shortfall));
 }
 
 std::vector<std::string> knowledge_sentences(const ForecasterResult& forecaster,
@@ -179,8 +138,6 @@ std::vector<std::string> knowledge_sentences(const ForecasterResult& forecaster,
     sentences.emplace_back(
         "It is reliably backwards: the higher its forecast, the less often that happened.");
   }
-  if (std::string choices = other_choices(findings); !knows(forecaster) && !choices.empty())
-    sentences.push_back(std::move(choices));
   if (knows(forecaster) && findings.pools_unknown_series && !findings.timing.cohorts) {
     sentences.emplace_back(
         "Rows share times. If they are stations, players or the like, knowing each one's rate "

@@ -26,10 +26,15 @@ std::string kelly_words(double log_growth) {
 std::vector<std::string> market_sentences(const ForecasterResult& forecaster) {
   const std::optional<Market>& market = forecaster.findings->market;
   if (!market) return {};
+  const Evidence& better = market->market_better;
   std::vector<std::string> sentences = {
       fmt::format("The market is {}better by the Brier score ({}).",
-                  market->market_better.suffices() ? "" : "not shown to be ",
-                  evidence_words(market->market_better))};
+                  better.suffices() ? "" : "not shown to be ", graded_words(better))};
+  if (better.stands_out() && !better.suffices()) {
+    sentences = {
+        fmt::format("The market is ahead in Brier score by the usual test ({}), for one look.",
+                    p_value_words(*better.p_value))};
+  }
   if (market->bets == 0) {
     sentences.emplace_back(
         "No forecast was above the chance that its odds imply, so there was no bet.");

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "forecheck/core/text.hpp"
+#include "forecheck/report/amounts/parts.hpp"
 #include "forecheck/report/audit/parts.hpp"
 #include "forecheck/report/numbers.hpp"
 
@@ -12,7 +13,9 @@ namespace forecheck::report {
 namespace {
 
 /// Empty where the record has one event.
-std::string scanned_event(const Subgroup& subgroup, const Overview& overview) {
+std::string scanned_event(const Subgroup& subgroup, const Findings& findings,
+                          const Overview& overview) {
+  if (findings.of_amounts) return hit_words(findings.of_amounts->watched[subgroup.event]);
   if (overview.kind.is_one_event()) return "";
   return overview.kind.classes > kMostClassesScanned ? "the top label is right"
                                                      : short_name(overview.labels[subgroup.event]);
@@ -30,8 +33,8 @@ bool fails_in_subgroups(const Findings& findings) {
 
 bool has_fault(const ForecasterResult& forecaster) {
   const std::optional<Findings>& findings = forecaster.findings;
-  return findings && (findings->claims.miscalibration.suffices() || is_unstable(*findings) ||
-                      fails_in_subgroups(*findings));
+  return findings && (findings->claims.miscalibration.suffices() || findings->doubt.suffices() ||
+                      is_unstable(*findings) || fails_in_subgroups(*findings));
 }
 
 std::string change_time(const Change& change) {
@@ -46,15 +49,15 @@ std::string stability_sentence(const ForecasterResult& forecaster, const Overvie
     return fmt::format(
         "NOT STABLE ({}): it went off around {}. The earlier rows pass; the {} since then "
         "have {}.",
-        evidence_words(evidence), change_time(*change),
+        graded_words(evidence), change_time(*change),
         with_commas(forecaster.rows - change->rows_before),
-        counts_words(change->observed, change->expected, change->event, overview));
+        counts_words(change->observed, change->expected, change->event, findings, overview));
   }
   if (findings.claims.miscalibration.suffices()) return "";
   return fmt::format(
       "NOT STABLE ({}): bets that start part of the way through the record win, though no one date "
       "stands out.",
-      evidence_words(evidence));
+      graded_words(evidence));
 }
 
 std::string scan_sentence(const ForecasterResult& forecaster) {
@@ -76,14 +79,15 @@ std::string scan_sentence(const ForecasterResult& forecaster) {
       return "The scan finds that fault nearly everywhere, so the subgroups below may be no worse "
              "than the rest.";
     }
-    return fmt::format("FAILS IN {} of the {} scanned, {}where {}.",
-                       count_of(named.size(), "subgroup"), tested,
-                       named.size() > 1 ? "most clearly " : "",
-                       short_name(named.front().description, 2 * kLongestName));
+    return fmt::format(
+        "FAILS IN {} of the {} scanned{}, {}where {}.", count_of(named.size(), "subgroup"), tested,
+        found.evidence.proved ? " (proved)" : "", named.size() > 1 ? "most clearly " : "",
+        short_name(named.front().description, 2 * kLongestName));
   }
   if (found.reach < found.evidence.log_needed) {
-    return fmt::format("Subgroups: too little data to judge the {} scanned{}.", tested,
-                       findings.cautious ? ", since rows that share a time count as one" : "");
+    return fmt::format(
+        "Subgroups: too little data to judge the {} scanned{}.", tested,
+        findings.cautious ? ", in only " + count_of(findings.rounds.rounds, "round") : "");
   }
   return fmt::format("No failing subgroup found among the {} scanned.", tested);
 }
@@ -108,7 +112,9 @@ void add_subgroups(const Forecasters& forecasters, const AuditResult& result, Do
   table.add("subgroup", rows,
             [](Row row) { return short_name(row.second->description, 2 * kLongestName); });
   if (!result.overview.kind.is_one_event())
-    table.add("event", rows, [&](Row row) { return scanned_event(*row.second, result.overview); });
+    table.add("event", rows, [&](Row row) {
+      return scanned_event(*row.second, *row.first->findings, result.overview);
+    });
   table.add("rows", rows, [](Row row) { return with_commas(row.second->rows); }, Align::kRight);
   table.add(
       "expected", rows, [](Row row) { return expected_words(row.second->expected); },

@@ -5,6 +5,7 @@
 
 #include "forecheck/audit/result.hpp"
 #include "forecheck/report/document/document.hpp"
+#include "forecheck/report/grades.hpp"
 
 // The sentences, tables and charts that an audit's document is made of.
 
@@ -25,9 +26,9 @@ namespace forecheck::report {
 [[nodiscard]] std::string crowd_or_market(const Overview& overview);
 
 [[nodiscard]] std::string expected_words(double expected);
-/// For example: "17 events, 0.34 expected". With categories, they are of the class `event`.
+/// For example: "17 events, 0.34 expected". With categories or amounts, `event` says of what.
 [[nodiscard]] std::string counts_words(std::size_t observed, double expected, std::size_t event,
-                                       const Overview& overview);
+                                       const Findings& findings, const Overview& overview);
 
 [[nodiscard]] bool is_unstable(const Findings& findings);
 [[nodiscard]] bool fails_in_subgroups(const Findings& findings);
@@ -41,16 +42,6 @@ namespace forecheck::report {
 [[nodiscard]] std::string scan_sentence(const ForecasterResult& forecaster);
 [[nodiscard]] std::vector<std::string> market_sentences(const ForecasterResult& forecaster);
 
-/// For example: "evidence 368 to 1; 20 needed".
-[[nodiscard]] std::string evidence_words(const Evidence& evidence);
-
-/// For example: "30 more weeks".
-[[nodiscard]] std::string shortfall_words(const Shortfall& shortfall);
-[[nodiscard]] std::string shortfall_sentence(const Shortfall& shortfall);
-
-inline constexpr const char* kFinalChoice =
-    "⟦--final⟧, if the record is complete and its steps are only weakly dependent";
-
 /// For example: "the base rate, the recent past and the season".
 [[nodiscard]] std::string rivals_words(const std::vector<Rival>& rivals, const Overview& overview);
 
@@ -58,12 +49,14 @@ inline constexpr const char* kFinalChoice =
 [[nodiscard]] std::vector<std::string> knowledge_sentences(const ForecasterResult& forecaster,
                                                            const AuditResult& result);
 
-/// The classical tests that reject calibration, where the bets do not.
+/// The classical tests that reject calibration, where ours do not and their assumptions may hold.
 [[nodiscard]] std::vector<std::string> dissenting_tests(const Findings& findings);
 
-/// Lists the verdicts that would change if rows sharing a time were independent.
-[[nodiscard]] std::string if_independent_sentence(const std::vector<std::string>& changes,
-                                                  std::optional<double> design_effect);
+/// How a sentence on calibration opens: "Miscalibrated (evidence ...)", "No miscalibration found"
+/// or the like.
+[[nodiscard]] std::string calibration_verdict(const ForecasterResult& forecaster);
+/// Whether that verdict is of a fault, of either grade.
+[[nodiscard]] bool seems_off(const Findings& findings);
 
 /// Whether it knows something, whether it is miscalibrated, and what either rests on. The
 /// forecaster must have findings.

@@ -9,7 +9,6 @@
 #include "forecheck/report/amounts/parts.hpp"
 #include "forecheck/report/audit/parts.hpp"
 #include "forecheck/report/numbers.hpp"
-#include "forecheck/stats/design_effect.hpp"
 
 namespace forecheck::report {
 namespace {
@@ -33,7 +32,7 @@ std::string_view fault_words(Miscalibration term) {
     case Miscalibration::kOverconfident:
       return "confidence: the forecasts are too extreme";
     case Miscalibration::kFalseCertainty:
-      return "confidence: it gave 0, read as under 0.5%, to what then happened";
+      return "confidence: it gave 0 to what then happened, more often than rounding explains";
     case Miscalibration::kLocal:
       break;
   }
@@ -46,29 +45,34 @@ std::string calibration_sentence(const ForecasterResult& forecaster, const Overv
   const Calibration& calibration = findings.calibration;
   const Corp& event = forecaster.scores->events[calibration.worst_event];
   const auto rows = static_cast<double>(forecaster.rows);
-  std::string figures = counts_words(std::llround(event.base_rate * rows),
-                                     event.mean_forecast * rows, calibration.worst_event, overview);
+  std::string figures =
+      counts_words(std::llround(event.base_rate * rows), event.mean_forecast * rows,
+                   calibration.worst_event, findings, overview);
   if (const auto& line = findings.calibration_line)
     figures += fmt::format("; slope {}, intercept {}", decimals(line->slope, 2),
                            decimals(line->intercept, 2));
 
-  if (claims.miscalibration.suffices()) {
-    std::string sentence = fmt::format("Miscalibrated ({}): {}. The largest fault is {}.",
-                                       evidence_words(claims.miscalibration), figures,
-                                       fault_words(calibration.evidence.largest_term));
-    const std::optional<double> auc = (*forecaster.scores)["auc"];
-    if (!auc || claims.knowledge.suffices() || claims.beats_base_rate.suffices()) return sentence;
-    return sentence + fmt::format(" Its AUC is {:.3f}, where 0.5 is chance.", *auc);
-  }
-  std::string lead = findings.calibration_is_vacuous ? "Calibration: too little data to judge"
-                                                     : "No miscalibration found";
-  if (has_fault(forecaster) && !findings.calibration_is_vacuous) lead += " over all the rows";
-  const Sentences dissent = dissenting_tests(findings);
-  if (dissent.empty()) return fmt::format("{}: {}.", lead, figures);
-  return fmt::format("{}, but {} reject{} it{}: {}.",
-                     findings.calibration_is_vacuous ? lead : "The bets found no miscalibration",
-                     join(dissent, ", "), dissent.size() == 1 ? "s" : "",
-                     findings.cautious ? " if rows are independent" : "", figures);
+  std::string sentence = fmt::format("{}: {}.", calibration_verdict(forecaster), figures);
+  if (!seems_off(findings)) return sentence;
+  sentence +=
+      fmt::format(" The largest fault is {}.", fault_words(calibration.evidence.largest_term));
+  const std::optional<double> auc = (*forecaster.scores)["auc"];
+  if (!auc || !claims.miscalibration.suffices() || claims.knowledge.suffices() ||
+      claims.beats_base_rate.suffices())
+    return sentence;
+  return sentence + fmt::format(" Its AUC is {:.3f}, where 0.5 is chance.", *auc);
+}
+
+/// What limits the verdict on calibration. It may be empty.
+std::string calibration_limit(const ForecasterResult& forecaster) {
+  const Findings& findings = *forecaster.findings;
+  const Evidence& fault = findings.claims.miscalibration;
+  if (fault.suffices()) return "";
+  const std::string round =
+      round_word(findings.rounds, findings.steps, forecaster.rows, findings.spacing);
+  if (seems_off(findings)) return not_firm_sentence(round);
+  if (fault.p_value || !findings.cautious) return "";
+  return few_rounds_sentence(findings.rounds, forecaster.rows, round);
 }
 
 /// Empty unless that is the remedy: it is not, for a fault that began at some date.
@@ -96,29 +100,6 @@ std::string brier_sentence(const Scores& scores) {
   return fmt::format("Brier {} = {} uncertainty - {} discrimination + {} miscalibration",
                      decimals(scores["brier"], places), decimals(scores["unc"], places),
                      decimals(scores["dsc"], places), decimals(scores["mcb"], places));
-}
-
-void add_independent_view(const Findings& findings, Sentences& sentences) {
-  if (!findings.if_independent) return;
-  const Claims& plain = *findings.if_independent;
-  Sentences changes;
-  const auto compare = [&](const Evidence& now, const Evidence& then, std::string_view gained,
-                           std::string_view lost) {
-    if (now.suffices() == then.suffices()) return;
-    changes.push_back(
-        fmt::format("{} ({})", then.suffices() ? gained : lost, evidence_words(then)));
-  };
-  // Where nothing warns against it, this change is among the choices that are offered.
-  if (findings.design_effect > kLargeDesignEffect && plain.knowledge.suffices())
-    compare(findings.claims.knowledge, plain.knowledge, "it knows something", "");
-  compare(findings.claims.miscalibration, plain.miscalibration, "it is miscalibrated",
-          "no miscalibration is found");
-  if (findings.scan && findings.scan->if_independent)
-    changes.push_back("it fails where " +
-                      short_name(findings.scan->if_independent->description, 2 * kLongestName));
-  if (!changes.empty()) {
-    sentences.push_back(if_independent_sentence(changes, findings.design_effect));
-  }
 }
 
 void add_distance(const Findings& findings, const Overview& overview, Sentences& sentences) {
@@ -208,42 +189,47 @@ std::string expected_words(double expected) {
 }
 
 std::string counts_words(std::size_t observed, double expected, std::size_t event,
-                         const Overview& overview) {
+                         const Findings& findings, const Overview& overview) {
+  if (findings.of_amounts) {
+    return fmt::format("{} {}, {} expected", count_of(observed, "outcome"),
+                       hit_words(findings.of_amounts->watched[event]), expected_words(expected));
+  }
   return fmt::format(
       "{}{}, {} expected", count_of(observed, "event"),
       overview.kind.is_one_event() ? "" : " of " + name_in_quotes(overview.labels[event]),
       expected_words(expected));
 }
 
-std::string evidence_words(const Evidence& evidence) {
-  if (evidence.p_value)
-    return fmt::format("one look, approximate: {}; {:.2g} needed", p_value_words(*evidence.p_value),
-                       evidence.p_needed);
-  if (!is_some_evidence(evidence.log_e)) return "no evidence";
-  return fmt::format("evidence {}; {} needed", odds_words(evidence.log_e),
-                     needed_text(evidence.log_needed));
+bool seems_off(const Findings& findings) {
+  return findings.claims.miscalibration.stands_out() || findings.doubt.suffices();
 }
 
 std::vector<std::string> dissenting_tests(const Findings& findings) {
   Sentences names;
+  if (seems_off(findings) || findings.cautious || findings.is_rounded) return names;
   for (const CheckResult& check : findings.checks) {
-    if (check.info->guarantee == Guarantee::kApproximate && check.passed() == false &&
-        !findings.claims.miscalibration.suffices())
+    if (check.info->guarantee == Guarantee::kApproximate && check.passed() == false)
       names.emplace_back(check.info->name);
   }
   return names;
 }
 
-std::string if_independent_sentence(const std::vector<std::string>& changes,
-                                    std::optional<double> design_effect) {
-  const std::string advice = design_effect > kLargeDesignEffect
-                                 ? fmt::format(
-                                       "But they move together: {:.{}f} of them carry about as "
-                                       "much evidence as one independent row.",
-                                       *design_effect, *design_effect < 10 ? 1 : 0)
-                                 : "If you know that they are, pass ⟦--independent⟧.";
-  return fmt::format("Only if rows sharing a time are independent: {}. {}", join(changes, ", and "),
-                     advice);
+std::string calibration_verdict(const ForecasterResult& forecaster) {
+  const Findings& findings = *forecaster.findings;
+  const Evidence& fault = findings.claims.miscalibration;
+  if (fault.suffices()) return fmt::format("Miscalibrated ({})", graded_words(fault));
+  if (seems_off(findings)) {
+    return fmt::format("Calibration is {} by the usual test ({})",
+                       findings.doubt.suffices() ? "IN DOUBT" : "off",
+                       p_value_words(*fault.p_value));
+  }
+  const Sentences dissent = dissenting_tests(findings);
+  const std::string but = dissent.empty() ? "" : ", but it fails " + join(dissent, ", ");
+  if (findings.calibration_is_vacuous) return "Calibration: too little data to judge" + but;
+  return fmt::format(
+      "{}{}{}{}", dissent.empty() ? "No miscalibration found" : "The bets found no miscalibration",
+      findings.is_rounded ? " beyond rounding" : "",
+      has_fault(forecaster) ? " over all the rows" : "", but);
 }
 
 std::vector<std::string> finding_sentences(const ForecasterResult& forecaster,
@@ -251,16 +237,16 @@ std::vector<std::string> finding_sentences(const ForecasterResult& forecaster,
   const Findings& findings = *forecaster.findings;
   Sentences sentences = knowledge_sentences(forecaster, result);
   std::ranges::move(market_sentences(forecaster), std::back_inserter(sentences));
-  if (findings.of_amounts) {
-    sentences.push_back(amount_calibration_sentence(forecaster));
-  } else {
-    sentences.insert(sentences.end(), {stability_sentence(forecaster, result.overview),
-                                       calibration_sentence(forecaster, result.overview),
-                                       recalibration_sentence(forecaster, result.overview),
-                                       scan_sentence(forecaster)});
-    std::erase(sentences, "");
-  }
-  add_independent_view(findings, sentences);
+  const Overview& overview = result.overview;
+  std::string calibration = findings.of_amounts ? amount_calibration_sentence(forecaster)
+                                                : calibration_sentence(forecaster, overview);
+  if (const std::string limit = calibration_limit(forecaster); !limit.empty())
+    calibration += " " + limit;
+  sentences.insert(sentences.end(),
+                   {stability_sentence(forecaster, overview), calibration,
+                    findings.of_amounts ? "" : recalibration_sentence(forecaster, overview),
+                    scan_sentence(forecaster)});
+  std::erase(sentences, "");
   if (findings.of_amounts) {
     std::ranges::copy(amount_figure_sentences(forecaster, result), std::back_inserter(sentences));
     return sentences;

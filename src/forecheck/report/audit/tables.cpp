@@ -87,6 +87,8 @@ Cell fault_cell(const ForecasterResult* forecaster) {
   if (findings.claims.miscalibration.suffices()) return {"FOUND", Tone::kBad};
   if (is_unstable(findings)) return {"NOT STABLE", Tone::kBad};
   if (fails_in_subgroups(findings)) return {"IN SUBGROUPS", Tone::kBad};
+  if (findings.calibration_is_in_doubt()) return {"IN DOUBT", Tone::kBad};
+  if (seems_off(findings)) return {"by the usual test"};
   if (!dissenting_tests(findings).empty()) return {"classical only"};
   return {findings.calibration_is_vacuous ? "too little data" : "none found", Tone::kMuted};
 }
@@ -102,7 +104,7 @@ void add_knowledge_columns(const ScoreResult& result, const Forecasters& shown, 
                 knows(*f) ? Tone::kGood : Tone::kMuted};
   });
   const bool is_final = anyone(
-      result, [](const auto& f) { return f.findings && f.findings->claims.knowledge.p_value; });
+      result, [](const auto& f) { return f.findings && f.findings->claims.knowledge.is_final; });
   table.add(is_final ? "one look, approximate" : "evidence", shown, claim([](const Claims& c) {
               return c.knowledge.p_value ? p_value_words(*c.knowledge.p_value)
                                          : odds_words(c.knowledge.log_e);

@@ -4,6 +4,7 @@
 
 #include "forecheck/core/text.hpp"
 #include "forecheck/report/compare/parts.hpp"
+#include "forecheck/report/grades.hpp"
 
 namespace forecheck::report {
 namespace {
@@ -12,68 +13,67 @@ namespace {
 struct JudgedPairs {
   explicit JudgedPairs(const CompareResult& result) {
     for (const Contest& contest : result.contests) {
-      cautious = cautious || contest.cautious;
-      unordered = unordered || !contest.timing.ordered;
       for (const PairResult& pair : contest.pairs) {
-        count += pair.edge ? 1 : 0;
-        longest_lead = std::max(longest_lead, pair.lead);
-        share_times = share_times || (contest.timing.ordered && pair.steps < pair.rows);
+        if (!pair.edge) continue;
+        const Evidence& evidence = pair.edge->evidence();
+        ++count;
+        longest_lead = std::max(longest_lead, pair.edge->count.lead);
+        share_rounds = share_rounds || pair.edge->count.rounds < pair.rows;
+        assumed_independent = assumed_independent || !contest.timing.ordered ||
+                              (contest.timing.independent && !pair.cautious);
+        any_firm = any_firm || (evidence.suffices() && !evidence.proved);
+        any_usual = any_usual || !pair.edge->interval_is_anytime;
       }
     }
   }
 
   std::size_t count = 0;
   std::size_t longest_lead = 1;
-  bool share_times = false;
-  bool cautious = false;
-  bool unordered = false;
+  bool share_rounds = false;
+  bool assumed_independent = false;
+  bool any_firm = false;
+  bool any_usual = false;
 };
 
 void add_guarantees(const CompareResult& result, const JudgedPairs& pairs,
                     std::vector<std::string>& sentences) {
-  constexpr const char* kAlwaysAssumed =
-      "This assumes that forecasts preceded outcomes, and that no row was selected by its outcome.";
-  if (result.final) {
-    sentences.push_back(
-        fmt::format("Wins are decided by one look, and are approximate: they assume that steps are "
-                    "only weakly dependent. Any false win should come about {:g}% of the time{}, "
-                    "and up to twice that on a short or skewed record. {}",
-                    100 * result.level, pairs.count > 1 ? " (Holm)" : "", kAlwaysAssumed));
-    return;
-  }
   sentences.push_back(fmt::format(
-      "An interval is about the average expected advantage on these rows, and says nothing of the "
-      "future. Each holds {:g}% of the time, {}. {}",
-      100 * (1 - result.level),
-      pairs.unordered || (pairs.longest_lead > 1 && !pairs.cautious)
-          ? "if the rows are independent"
-          : "even if you rerun as rows arrive",
-      kAlwaysAssumed));
-  if (pairs.count > 1) {
-    sentences.push_back(fmt::format(
-        "Judging {} at once can raise the evidence needed, so that at most {:g}% of the wins shown "
-        "are expected to be false (e-BH{}).",
-        count_of(pairs.count, "pair"), 100 * result.level,
-        pairs.longest_lead > 1 ? ", for a single look" : ""));
+      "A verdict is about the average expected advantage on these rows, and says nothing of the "
+      "future. It assumes that forecasts preceded outcomes, and that no row was selected by its "
+      "outcome.{}",
+      pairs.assumed_independent ? " Different events are taken to be independent." : ""));
+  sentences.push_back(fmt::format(
+      "{} {:g}% {}{}.",
+      pairs.count > 1 ? "Judging " + count_of(pairs.count, "pair") +
+                            " at once can raise the bar, so that at most"
+                      : "A false win is shown at most",
+      100 * result.level, pairs.count > 1 ? "of the wins shown should be false" : "of the time",
+      pairs.assumed_independent || (pairs.count > 1 && pairs.longest_lead > 1)
+          ? ", for a single look"
+          : ", even if you rerun as rows arrive"));
+  if (pairs.any_firm) sentences.emplace_back(kFirmTestAssumes);
+  if (pairs.any_usual) {
+    sentences.emplace_back(
+        "Intervals, p-values and \"ahead\" come from the usual test. It is for one look, and a "
+        "rare "
+        "large loss that has yet to come can fool it.");
   }
 }
 
-void add_weighting(std::size_t lead, const JudgedPairs& pairs,
-                   std::vector<std::string>& sentences) {
-  if (lead > 1) {
-    sentences.push_back(fmt::format("The lead is {0} steps, so {0} steps count as one row.", lead));
-  } else if (pairs.longest_lead > 1 && pairs.cautious) {
+void add_rounds(const JudgedPairs& pairs, std::vector<std::string>& sentences) {
+  if (pairs.share_rounds) {
     sentences.emplace_back(
-        "Rows that were open at once count together as one, which is safe however they depend on "
-        "each other.");
-    return;
+        "Rows that were issued together, or else share a time, are one round. They may depend on "
+        "each other in any way.");
   }
-  if (!pairs.share_times) return;
-  sentences.emplace_back(
-      pairs.cautious
-          ? "Rows that share a time count together as one row, which is safe however they depend "
-            "on each other. So each time weighs equally in an advantage."
-          : "Rows that share a time are assumed independent (⟦--independent⟧).");
+  if (pairs.longest_lead == 1) return;
+  const std::string lead =
+      fmt::format("Up to {0} rounds were open at once, so {0} count as one.", pairs.longest_lead);
+  if (pairs.share_rounds) {
+    sentences.back() += " " + lead;
+  } else {
+    sentences.push_back(lead);
+  }
 }
 
 std::string rule_sentence(const Contest& contest, const CompareResult& result) {
@@ -130,7 +130,7 @@ std::vector<std::string> assumption_sentences(const CompareResult& result) {
                              : "") +
                         rule_sentence(*ruled, result));
   }
-  if (pairs.count > 0) add_weighting(result.contests.front().timing.lead, pairs, sentences);
+  if (pairs.count > 0) add_rounds(pairs, sentences);
   return sentences;
 }
 

@@ -55,8 +55,7 @@ void add_contest(const Contest& contest, const CompareResult& result, Medium med
   if (with_verdicts && shows_pairs(contest))
     add_differences(contest, result.level, prefix, medium, document);
   if (!charted) return;
-  if (with_verdicts && shows_pairs(contest) && !result.final)
-    add_histories(contest, result.level, prefix, document);
+  if (with_verdicts && shows_pairs(contest)) add_histories(contest, result.level, prefix, document);
   if (all > kMostRankedAtTheTop)
     top.add_detail(Paragraph{"The ranking goes on at the foot of the page.", Tone::kMuted});
 }
@@ -99,14 +98,17 @@ void add_groups(const std::vector<Contest>& contests, Document& document) {
             [&](const Contest& c) { return leader(c).rank ? short_name(leader(c).name) : "-"; });
   table.add("winner", listed, [&](const Contest& c) {
     const bool is_won = c.contestants.size() == 2 ? !leader(c).beats.empty() : c.winner.has_value();
-    return is_won ? Cell{"shown", Tone::kGood} : Cell{"not shown", Tone::kMuted};
+    if (is_won) return Cell{"shown", Tone::kGood};
+    const bool is_ahead =
+        leader(c).beats.size() + leader(c).ahead_of.size() + 1 == c.contestants.size();
+    return is_ahead ? Cell{"ahead"} : Cell{"not shown", Tone::kMuted};
   });
   table.add(
       "events", listed, [](const Contest& c) { return with_commas(c.events); }, Align::kRight);
   const auto told_apart = [](const Contest& c) {
     return with_commas(settled_pairs(c)) + " of " + with_commas(c.pairs.size());
   };
-  table.add("pairs told apart", listed, told_apart, Align::kRight);
+  table.add("wins shown", listed, told_apart, Align::kRight);
   Section& section = document.detail("").add(std::move(table));
   if (listed.size() < contests.size())
     section.add(left_out(listed.size(), contests.size(), "groups"));
@@ -148,8 +150,6 @@ Document document_of(const CompareResult& result) {
         .add("For each group's ranking and pairs, use ⟦--json⟧ or ⟦--where⟧.");
   }
   if (!withheld) {
-    if (in_text && !result.final && std::ranges::any_of(contests, shows_pairs))
-      document.section("", Medium::kText).add(kDieboldMarianoKey, Spacing::kInset);
     document.list("What the verdicts rest on", assumption_sentences(result));
   }
   document.list("How the input was read", document.notes());

@@ -26,17 +26,24 @@ Json pair_json(const Contest& contest, std::size_t index) {
   const std::string& first = contest.contestants[pair.first].name;
   const std::string& second = contest.contestants[pair.second].name;
   const auto edge_json = [&](const Edge& edge) -> Json {
+    const Evidence& evidence = edge.evidence();
+    const std::string& leader = edge.first_leads() ? first : second;
     return {{"estimate", edge.estimate},
             {"lower", edge.interval.lower},
             {"upper", edge.interval.upper},
-            {"better", when(edge.is_settled(), edge.first_leads() ? first : second)},
+            {"anytime_valid", edge.interval_is_anytime},
+            {"better", when(evidence.suffices(), leader)},
+            {"proved", evidence.proved},
+            {"ahead", when(evidence.stands_out(), leader)},
             {"log_e_first", edge.first_better.log_e},
             {"log_e_second", edge.second_better.log_e},
-            {"log_e_needed", edge.first_better.log_needed},
-            {"p_value",
-             edge.first_better.p_value ? edge.first_better.p_value : edge.second_better.p_value}};
+            {"log_e_needed", evidence.log_needed},
+            {"p_value", evidence.p_value},
+            {"rounds", edge.count.rounds},
+            {"lead", edge.count.lead},
+            {"diebold_mariano",
+             edge.t ? Json{{"statistic", *edge.t}, {"p_value", evidence.p_value}} : Json()}};
   };
-  const auto& test = pair.diebold_mariano;
   return Json{{"first", first},
               {"second", second},
               {"group", contest.group},
@@ -48,10 +55,7 @@ Json pair_json(const Contest& contest, std::size_t index) {
                pair.shortfall && pair.shortfall->steps > 0 ? Json(pair.shortfall->steps) : Json()},
               {"sd", pair.sd},
               {"log_advantage", pair.log_advantage},
-              {"diebold_mariano",
-               test ? Json{{"statistic", test->statistic}, {"p_value", test->p_value}} : Json()},
               {"design_effect", pair.design_effect},
-              {"if_independent", pair.if_independent ? edge_json(*pair.if_independent) : Json()},
               {"auc", auc_json(contest, index)}};
 }
 
@@ -86,7 +90,7 @@ Json place_json(const Contest& contest, std::size_t who, bool withheld) {
 
 /// The names of those who stand so to the best set of any group. Null if none was looked for.
 Json names_with(Candidacy candidacy, const std::vector<Contest>& contests) {
-  if (!contests.front().best_set_events) return {};
+  if (!contests.front().has_best_set) return {};
   Json names = Json::array();
   std::set<std::string_view> seen;
   for (const Contest& contest : contests) {

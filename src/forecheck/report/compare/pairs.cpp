@@ -38,12 +38,10 @@ Pairs pairs_to_show(const Contest& contest) {
   return pairs;
 }
 
-bool is_one_look(const Pairs& pairs) {
-  return std::ranges::any_of(
-      pairs, [](const PairResult& p) { return p.edge->first_better.p_value.has_value(); });
+std::string short_p_text(const Evidence& evidence) {
+  if (!evidence.p_value) return "not tested";
+  return *evidence.p_value < 0.001 ? "<0.001" : decimals(*evidence.p_value, 3);
 }
-
-std::string short_p_text(double p) { return p < 0.001 ? "<0.001" : decimals(p, 3); }
 
 Table pair_table(const Contest& contest, const Pairs& pairs, double level) {
   int places = 0;
@@ -53,24 +51,18 @@ Table pair_table(const Contest& contest, const Pairs& pairs, double level) {
   const auto figures = [&](const std::string& heading, const auto& cell) {
     table.add(heading, pairs, cell, Align::kRight);
   };
-  table.add("ahead", pairs, [&](const PairResult& p) { return name(p.first); });
-  table.add("behind", pairs, [&](const PairResult& p) { return name(p.second); });
+  table.add("better", pairs, [&](const PairResult& p) { return name(p.first); });
+  table.add("worse", pairs, [&](const PairResult& p) { return name(p.second); });
   table.add("verdict", pairs, [](const PairResult& p) -> Cell {
-    if (p.edge->is_settled()) return {"shown", Tone::kGood};
-    return {p.shortfall ? "needs ~" + shortfall_words(*p.shortfall) : "not shown", Tone::kMuted};
+    const Evidence& evidence = p.edge->evidence();
+    if (evidence.suffices()) return {evidence.proved ? "beats, proved" : "beats", Tone::kGood};
+    return evidence.stands_out() ? Cell{"ahead"} : Cell{"not told apart", Tone::kMuted};
   });
   figures("rows", [](const PairResult& p) { return with_commas(p.rows); });
   figures("advantage", [&](const PairResult& p) { return decimals(p.edge->estimate, places); });
-  if (is_one_look(pairs)) {  // The interval is far more cautious, and would seem to contradict it.
-    figures("p, one look", [](const PairResult& p) { return short_p_text(p.final_p_value); });
-    return table;
-  }
   figures(confidence_text(level) + " interval",
           [&](const PairResult& p) { return interval_text(p.edge->interval, places); });
-  figures("DM p*", [](const PairResult& p) -> std::string {
-    if (!p.diebold_mariano) return "-";
-    return short_p_text(p.diebold_mariano->p_value);
-  });
+  figures("p", [](const PairResult& p) { return short_p_text(p.edge->evidence()); });
   return table;
 }
 
@@ -78,19 +70,21 @@ Chart pair_chart(const Contest& contest, const Pairs& pairs, double level) {
   constexpr std::size_t kHalf = kLongestName / 2 - 3;
   Axis names{"Pair"};
   Trace shown{"shown to be better", Mark::kDots, Ink::kBlue};
-  Trace open{"not shown", Mark::kDots, Ink::kGrey};
+  Trace ahead{"ahead by the usual test", Mark::kDots, Ink::kBlack};
+  Trace open{"not told apart", Mark::kDots, Ink::kGrey};
   Trace ranges{confidence_text(level) + " interval", Mark::kRanges, Ink::kGrey};
   for (const PairResult& pair : pairs) {
     const Edge& edge = *pair.edge;
     const double row =
         names.add_name(short_name(contest.contestants[pair.first].name, kHalf) + "\nover " +
                        short_name(contest.contestants[pair.second].name, kHalf));
-    (edge.is_settled() ? shown : open)
+    Trace& unsettled = edge.evidence().stands_out() ? ahead : open;
+    (edge.is_settled() ? shown : unsettled)
         .points.push_back({edge.estimate, row, decimals(edge.estimate, places_of(edge))});
     ranges.add_range({edge.interval.lower, row}, {edge.interval.upper, row});
   }
-  Chart chart{"", {advantage_title(contest)}, names, {shown, open}};
-  if (!is_one_look(pairs)) chart.traces.push_back(ranges);
+  Chart chart{"", {advantage_title(contest)}, names, {shown, ahead, open, ranges}};
+  std::erase_if(chart.traces, [](const Trace& trace) { return trace.points.empty(); });
   chart.add_vertical_guide("no difference", 0);
   return chart;
 }
@@ -106,7 +100,8 @@ Chart history_chart(const Contest& contest, const EdgeHistory& history, double l
   for (const EdgePoint& point : history.points) {
     const auto rows = static_cast<double>(point.rows);
     estimate.points.push_back({rows, point.estimate});
-    band.add_range({rows, point.interval.lower}, {rows, point.interval.upper});
+    if (point.interval_is_anytime == last.interval_is_anytime)
+      band.add_range({rows, point.interval.lower}, {rows, point.interval.upper});
   }
   Chart chart{name_of(contest, history.leader) + " over " + name_of(contest, history.rival),
               {"Shared rows so far", 0, std::max(6.0, static_cast<double>(last.rows))},
@@ -120,9 +115,11 @@ Cell matrix_cell(const PairResult& pair, bool row_is_first, int places) {
   if (!pair.edge) return {"n/a"};
   const double advantage = row_is_first ? pair.edge->estimate : -pair.edge->estimate;
   const std::string figure = places > 0 ? decimals(advantage, places) : "";
-  if (!pair.edge->is_settled()) return {places > 0 ? figure : "·", Tone::kMuted};
-  const bool wins = pair.edge->first_better.suffices() == row_is_first;
-  return {(wins ? "▲" : "▼") + (places > 0 ? " " + figure : ""), wins ? Tone::kGood : Tone::kBad};
+  if (!pair.edge->evidence().stands_out()) return {places > 0 ? figure : "·", Tone::kMuted};
+  const bool wins = pair.edge->first_leads() == row_is_first;
+  const std::string after = places > 0 ? " " + figure : "";
+  if (!pair.edge->is_settled()) return {(wins ? "△" : "▽") + after};
+  return {(wins ? "▲" : "▼") + after, wins ? Tone::kGood : Tone::kBad};
 }
 
 }  // namespace
@@ -156,7 +153,8 @@ void add_matrix(const Contest& contest, const std::string& prefix, Document& doc
   Section& section = document.detail(prefix + "Who is shown to beat whom?");
   section.add(fmt::format(
       "Read along a row: ▲ marks a rival that it is shown to beat, ▼ one that is shown to beat it, "
-      "and grey a pair that cannot be told apart. The columns are numbered as the rows are.{}{}",
+      "△ and ▽ a lead by the usual test alone, and grey a pair that cannot be told apart. The "
+      "columns are numbered as the rows are.{}{}",
       with_figures ? fmt::format(" The figure is the row's advantage in {} over the column.",
                                  score_words(contest))
                    : "",
@@ -174,19 +172,15 @@ void add_differences(const Contest& contest, double level, const std::string& pr
                      Document& document) {
   const Pairs pairs = pairs_to_show(contest);
   if (pairs.empty()) return;
-  std::string key = is_one_look(pairs) ? "" : page_only(kDieboldMarianoKey);
-  if (pairs.size() < contest.pairs.size()) {
-    key += fmt::format("{}These are {} of the {} pairs; ⟦--json⟧ has all.", page_only(" "),
-                       pairs.size(), with_commas(contest.pairs.size()));
-  }
+  const std::string key = pairs.size() == contest.pairs.size()
+                              ? ""
+                              : fmt::format("These are {} of the {} pairs; ⟦--json⟧ has all.",
+                                            pairs.size(), with_commas(contest.pairs.size()));
   document.section(page_only(prefix + "How large are the differences?"), medium)
       .add(Charts{
-          fmt::format(
-              "Further right is a larger advantage for the first of the pair. {}Only a filled dot "
-              "is a verdict, since it allows for how many pairs were judged.",
-              is_one_look(pairs)
-                  ? ""
-                  : "A bar that crosses the dashed line leaves open which of the two was better. "),
+          "Further right is a larger advantage for the first of the pair. A bar that crosses the "
+          "dashed line leaves open which of the two was better. The dot gives the verdict, which "
+          "allows for how many pairs were judged.",
           {pair_chart(contest, pairs, level)}})
       .add(pair_table(contest, pairs, level), Spacing::kInset)
       .add(Paragraph{key, Tone::kMuted}, Spacing::kUnder);
@@ -194,10 +188,11 @@ void add_differences(const Contest& contest, double level, const std::string& pr
 
 void add_histories(const Contest& contest, double level, const std::string& prefix,
                    Document& document) {
-  Charts charts{
-      "The band is the interval for the leader's average advantage, as it stood while rows came "
-      "in. It holds at all times at once: where it is wholly above the dashed line, this pair, "
-      "taken alone, had been told apart. Early intervals run out of the frame."};
+  Charts charts{std::string("The band is the interval for the leader's average advantage, as it "
+                            "stood while rows came in. ") +
+                (contest.timing.strict ? "It holds at all times at once."
+                                       : "Each of its slices is for one look, so a band that once "
+                                         "cleared the dashed line is no verdict.")};
   for (const EdgeHistory& history : contest.histories) {
     if (history.points.size() > 1) charts.each.push_back(history_chart(contest, history, level));
   }

@@ -55,9 +55,6 @@ void add_bots(const CompareResult& result, std::size_t most_groups, Document& do
 
 [[nodiscard]] std::vector<std::string> assumption_sentences(const CompareResult& result);
 
-inline constexpr const char* kDieboldMarianoKey =
-    "* Diebold-Mariano, a diagnostic: approximate, for one look at a stationary series.";
-
 // Sections on a contest's pairs, with `prefix` before each heading. They need its verdicts.
 
 /// Who is shown to beat whom.

@@ -13,12 +13,14 @@ namespace {
 
 using Places = std::span<const std::size_t>;
 
-/// Those whom a contestant is neither shown to beat nor shown to lose to.
+/// Those whom a contestant is neither ahead of nor behind.
 std::vector<std::size_t> not_told_apart(const Contest& contest, std::size_t index) {
   std::vector<bool> settled(contest.contestants.size());
   settled[index] = true;
-  for (const std::size_t other : contest.contestants[index].beats) settled[other] = true;
-  for (const std::size_t other : contest.contestants[index].beaten_by) settled[other] = true;
+  const Contestant& one = contest.contestants[index];
+  for (const auto* list : {&one.beats, &one.beaten_by, &one.ahead_of, &one.behind}) {
+    for (const std::size_t other : *list) settled[other] = true;
+  }
   std::vector<std::size_t> others = contest.ranking;
   std::erase_if(others, [&](std::size_t other) {
     return settled[other] || contest.contestants[other].rows == 0 ||
@@ -97,6 +99,8 @@ void add_results_against(const Contest& contest, Places shown, Table& table) {
       return {"better", Tone::kGood};
     if (std::ranges::count(contest.contestants[i].beaten_by, against) > 0)
       return {"worse", Tone::kBad};
+    if (std::ranges::count(contest.contestants[i].ahead_of, against) > 0) return {"ahead"};
+    if (std::ranges::count(contest.contestants[i].behind, against) > 0) return {"behind"};
     return {"not told apart", Tone::kMuted};
   });
 }
@@ -104,9 +108,17 @@ void add_results_against(const Contest& contest, Places shown, Table& table) {
 void add_results_among_all(const Contest& contest, Places shown, Table& table) {
   constexpr std::size_t kMostWithRolls = 12;
   const std::vector<Contestant>& all = contest.contestants;
+  const auto anyone = [&](std::vector<std::size_t> Contestant::* list) {
+    return std::ranges::any_of(all, [&](const Contestant& one) { return !(one.*list).empty(); });
+  };
+  const bool any_ahead = anyone(&Contestant::ahead_of);
   if (all.size() <= kMostWithRolls && contest.rule != RankRule::kCrowd) {
-    table.add("shown to beat", shown,
-              [&](std::size_t i) { return roll_of(contest, all[i].beats); });
+    if (anyone(&Contestant::beats) || !any_ahead)
+      table.add("shown to beat", shown,
+                [&](std::size_t i) { return roll_of(contest, all[i].beats); });
+    if (any_ahead)
+      table.add("ahead of", shown,
+                [&](std::size_t i) { return roll_of(contest, all[i].ahead_of); });
     table.add("not told apart from", shown,
               [&](std::size_t i) { return roll_of(contest, not_told_apart(contest, i)); });
     return;
@@ -117,6 +129,11 @@ void add_results_among_all(const Contest& contest, Places shown, Table& table) {
   table.add(
       "losses", shown, [&](std::size_t i) { return with_commas(all[i].beaten_by.size()); },
       Align::kRight);
+  if (any_ahead) {
+    table.add(
+        "ahead of", shown, [&](std::size_t i) { return with_commas(all[i].ahead_of.size()); },
+        Align::kRight);
+  }
   if (std::ranges::count(all, Candidacy::kRuledOut, &Contestant::candidacy) == 0) return;
   table.add("the best?", shown, [&](std::size_t i) -> Cell {
     if (all[i].candidacy == Candidacy::kMayBeBest) return {"may be", Tone::kGood};

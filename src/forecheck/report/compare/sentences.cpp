@@ -15,42 +15,35 @@ namespace {
 
 using Sentences = std::vector<std::string>;
 
-Edge reversed(const Edge& edge) {
-  return {-edge.estimate,
-          {-edge.interval.upper, -edge.interval.lower},
-          edge.second_better,
-          edge.first_better};
+std::string round_of(const Contest& contest, const PairResult& pair) {
+  return round_word(pair.edge->count, pair.steps, pair.rows, contest.spacing);
 }
 
-std::string interval_words(const Edge& edge) {
-  return interval_text(edge.interval, places_of(edge));
-}
-
-/// What the interval averages over.
+/// What the advantage averages over.
 std::string span_words(const Contest& contest, const PairResult& pair) {
   const std::string rows = count_of(pair.rows, pair.rows < contest.events ? "shared row" : "row");
-  if (pair.cautious && pair.lead == contest.timing.lead && 1 < pair.steps &&
-      pair.steps < pair.rows) {
-    return fmt::format("Over these {} times, each counting equally ({})", with_commas(pair.steps),
-                       rows);
-  }
-  return (pair.rows == 1 ? "Over " : "Over these ") + rows;
+  const std::size_t rounds = pair.edge->count.rounds;
+  if (rounds == pair.rows || rounds == 1) return (pair.rows == 1 ? "Over " : "Over these ") + rows;
+  return fmt::format("Over these {} ({})", count_of(rounds, round_of(contest, pair)), rows);
 }
 
 std::string duel_headline(const Contest& contest, const PairResult& pair) {
   const std::string first = name_of(contest, pair.first);
   const std::string second = name_of(contest, pair.second);
   if (!pair.edge) return fmt::format("Nothing to compare between {} and {}.", first, second);
-  if (!pair.edge->is_settled())
-    return fmt::format("{} and {} cannot be told apart.", first, second);
+  const Evidence& evidence = pair.edge->evidence();
+  if (!evidence.stands_out()) return fmt::format("{} and {} cannot be told apart.", first, second);
   // A terminal needs capitals to make the verb stand out. A heading does not.
-  const std::string win = first + either(" BEATS ", " beats ") + second;
+  const std::string win = evidence.suffices()
+                              ? first + either(" BEATS ", " beats ") + second
+                              : fmt::format("{} is ahead of {} by the usual test ({})", first,
+                                            second, p_value_words(*evidence.p_value));
   if (pair.rows == contest.events) return win + ".";
   return fmt::format("{} on the {} of {} that both forecast.", win, with_commas(pair.rows),
                      count_of(contest.events, "event"));
 }
 
-std::string pair_sentence(const Contest& contest, const PairResult& pair) {
+std::string pair_sentence(const Contest& contest, const PairResult& pair, double level) {
   const std::string first = name_of(contest, pair.first);
   const std::string second = name_of(contest, pair.second);
   if (!pair.edge) {
@@ -60,28 +53,23 @@ std::string pair_sentence(const Contest& contest, const PairResult& pair) {
         first, second);
   }
   const Edge& edge = *pair.edge;
-  const std::string span = span_words(contest, pair);
-  std::string sentence =
-      fmt::format(edge.is_settled()
-                      ? fmt::runtime("{0}, {1}'s expected {5} was better than {2}'s by {3} ({4}).")
-                      : fmt::runtime("{0}, {1}'s expected advantage over {2} in {5} was in the "
-                                     "range {3} ({4})."),
-                  span, first, second, interval_words(edge), evidence_words(edge.first_better),
-                  score_words(contest));
-  if (edge.first_better.p_value) {
-    sentence = fmt::format(
-        "{}, {}'s {} was better than {}'s by {} ({}).", span, first, score_words(contest), second,
-        decimals(edge.estimate, places_for(edge.estimate, 3)), evidence_words(edge.first_better));
+  const Evidence& evidence = edge.evidence();
+  std::string grounds = graded_words(evidence);
+  if (!evidence.suffices() && evidence.p_value) {
+    grounds = p_value_words(*evidence.p_value);
+    if (!evidence.stands_out() && *evidence.p_value <= level)
+      grounds += fmt::format(", and {:.2g} is needed among so many pairs", evidence.p_needed);
   }
-  if (edge.estimate > 0 && *pair.advantage < 0) {
-    sentence += fmt::format(
-        " But counting each row equally, {} had the better score, so no win is claimed.", second);
-  }
-  if (edge.is_settled()) return sentence;
-  if (pair.steps == 1 && pair.rows > 1 && contest.cautious) {
-    return sentence + " Every row has the same time, and one shared shock could explain them all.";
-  }
-  return pair.shortfall ? sentence + " " + shortfall_sentence(*pair.shortfall) : sentence;
+  Sentences sentences = {fmt::format(
+      "{}, {}'s {} was better than {}'s by {} ({} interval {}; {}).", span_words(contest, pair),
+      first, score_words(contest), second, decimals(edge.estimate, places_of(edge)),
+      confidence_text(level), interval_text(edge.interval, places_of(edge)), grounds)};
+  if (evidence.suffices()) return sentences.front();
+  const std::string round = round_of(contest, pair);
+  if (evidence.stands_out()) sentences.push_back(not_firm_sentence(round));
+  if (!edge.unit) sentences.push_back(few_rounds_sentence(edge.count, pair.rows, round));
+  if (pair.shortfall) sentences.push_back(shortfall_sentence(*pair.shortfall));
+  return join(sentences, " ");
 }
 
 std::string auc_sentence(const Contest& contest, const PairResult& pair) {
@@ -131,10 +119,15 @@ std::string contest_headline(const Contest& contest) {
     return duel_headline(contest, leader_first(*contest.top_pair()));
   if (contest.against) {
     const Contestant& one = contest.contestants[*contest.against];
-    return fmt::format("{} is shown to lose to {} of the {} others, and to beat {}.",
+    const std::string usual =
+        one.behind.empty() && one.ahead_of.empty()
+            ? ""
+            : fmt::format(" Of the rest, it is behind {} and ahead of {} by the usual test.",
+                          count_or_none(one.behind.size()), count_or_none(one.ahead_of.size()));
+    return fmt::format("{} is shown to lose to {} of the {} others, and to beat {}.{}",
                        short_name(one.name), count_or_none(one.beaten_by.size()),
                        with_commas(entrants - (one.rows > 0 ? 1 : 0)),
-                       count_or_none(one.beats.size()));
+                       count_or_none(one.beats.size()), usual);
   }
   if (!contest.contestants[leader].rank) return "Nobody can be ranked by this rule.";
   if (!contest.has_all_pairs) {
@@ -154,14 +147,19 @@ std::string contest_headline(const Contest& contest) {
         contest.contestants[leader].rows < contest.events ? ", or on the share of events," : "",
         entrants);
   }
+  const std::size_t ahead = contest.contestants[leader].ahead_of.size();
+  if (beaten == 0 && ahead > 0) {
+    return fmt::format("{} ranks first, and is ahead of {} of the {} others by the usual test.",
+                       name, with_commas(ahead), with_commas(rivals));
+  }
   return fmt::format(
-      "No winner is shown. {} ranks first, and is shown to beat {} of the {} others.", name,
-      count_or_none(beaten), with_commas(rivals));
+      "No winner is shown. {} ranks first, and is shown to beat {} of the {} others.{}", name,
+      count_or_none(beaten), with_commas(rivals),
+      ahead == 0 ? ""
+                 : fmt::format(" It is ahead of {} more by the usual test.", with_commas(ahead)));
 }
 
-std::string best_set_sentence(const Contest& contest) {
-  if (*contest.best_set_events == 0)
-    return "Nobody can be ruled out as the best, since they have too few events in common.";
+std::string best_set_sentence(const Contest& contest, bool final) {
   std::map<Candidacy, Sentences> names;
   for (const std::size_t who : contest.ranking) {
     const Contestant& one = contest.contestants[who];
@@ -170,55 +168,18 @@ std::string best_set_sentence(const Contest& contest) {
   const Sentences& best = names[Candidacy::kMayBeBest];
   const Sentences& left_out = names[Candidacy::kLeftOut];
   const std::size_t candidates = best.size() + names[Candidacy::kRuledOut].size();
-  const std::string among =
-      "the " + with_commas(candidates) +
-      (*contest.best_set_events < contest.events || !left_out.empty()
-           ? " who forecast the same " + count_of(*contest.best_set_events, "event")
-           : "");
-  std::string sentence = best.size() == candidates
-                             ? fmt::format("{} of {} can be ruled out as the best.",
-                                           candidates == 2 ? "Neither" : "None", among)
-                             : fmt::format("Of {}, {} cannot be ruled out as the best: {}.", among,
-                                           with_commas(best.size()), first_few(best));
+  const char* const firmly = final ? "" : "firmly ";
+  std::string sentence =
+      fmt::format("Of the {}, {} cannot be {}ruled out as the best: {}.", with_commas(candidates),
+                  with_commas(best.size()), firmly, first_few(best));
+  if (best.size() == candidates)
+    sentence = fmt::format("Nobody can be {}ruled out as the best.", firmly);
+  if (best.empty())
+    sentence = fmt::format("Each of {} loses to another, on the events that they share.",
+                           with_commas(candidates));
   if (left_out.empty()) return sentence;
-  return fmt::format("{} Too few of those were forecast by {}, who may be better still.", sentence,
+  return fmt::format("{} Too few events were forecast by {} to tell.", sentence,
                      first_few(left_out, 3));
-}
-
-/// By the most that Holm's method could ask.
-bool final_look_would_settle(const Contest& contest, double level) {
-  return std::ranges::any_of(contest.pairs, [&](const PairResult& pair) {
-    return pair.edge && pair.cautious && !pair.edge->is_settled() &&
-           pair.edge->estimate * *pair.advantage > 0 &&
-           pair.final_p_value * static_cast<double>(contest.pairs.size()) <= level;
-  });
-}
-
-void add_wins_if_independent(const Contest& contest, Sentences& sentences) {
-  Sentences gained;
-  std::size_t lost = 0;
-  std::optional<double> design_effect;
-  for (const PairResult& pair : contest.pairs) {
-    if (!pair.if_independent) continue;
-    const Edge& plain = *pair.if_independent;
-    if (plain.first_better.suffices() == pair.edge->first_better.suffices() &&
-        plain.second_better.suffices() == pair.edge->second_better.suffices()) {
-      continue;
-    }
-    design_effect = std::max(design_effect, pair.design_effect);
-    if (!plain.is_settled()) {
-      ++lost;
-      continue;
-    }
-    const bool first = plain.first_better.suffices();
-    gained.push_back(fmt::format("{} beats {} by {}",
-                                 name_of(contest, first ? pair.first : pair.second),
-                                 name_of(contest, first ? pair.second : pair.first),
-                                 interval_words(first ? plain : reversed(plain))));
-  }
-  if (gained.size() > 3) gained = {with_commas(gained.size()) + " more pairs are told apart"};
-  if (lost > 0) gained.push_back(count_of(lost, "pair") + " can no longer be told apart");
-  if (!gained.empty()) sentences.push_back(if_independent_sentence(gained, design_effect));
 }
 
 }  // namespace
@@ -230,33 +191,29 @@ PairResult leader_first(PairResult pair) {
   for (std::optional<double>* figure : {&pair.advantage, &pair.log_advantage}) {
     if (*figure) **figure = -**figure;
   }
-  for (std::optional<Edge>* edge : {&pair.edge, &pair.if_independent}) {
-    if (*edge) **edge = reversed(**edge);
-  }
-  if (pair.diebold_mariano) pair.diebold_mariano->statistic *= -1;
+  if (!pair.edge) return pair;
+  Edge& edge = *pair.edge;
+  edge.estimate = -edge.estimate;
+  edge.interval = {-edge.interval.upper, -edge.interval.lower};
+  std::swap(edge.first_better, edge.second_better);
   return pair;
 }
 
-int places_of(const Edge& edge) { return places_for(edge.interval.upper - edge.interval.lower, 3); }
+int places_of(const Edge& edge) { return places_for(edge.interval.upper - edge.interval.lower, 0); }
 
 std::vector<std::string> contest_sentences(const Contest& contest, const CompareResult& result) {
   Sentences sentences = {contest_headline(contest)};
-  if (result.final) sentences.front() += " (One look, approximate.)";
-  if (contest.rule == RankRule::kCrowd) return sentences;
+  if (contest.rule == RankRule::kCrowd) {
+    if (result.final) sentences.front() += " (One look, approximate.)";
+    return sentences;
+  }
   if (const PairResult* const top = contest.top_pair()) {
-    sentences.push_back(pair_sentence(contest, leader_first(*top)));
+    sentences.push_back(pair_sentence(contest, leader_first(*top), result.level));
     const std::string auc = auc_sentence(contest, *top);
     if (!auc.empty()) sentences.push_back(auc);
   }
-  if (contest.best_set_events && !contest.winner && entrants_in(contest) > 2)
-    sentences.push_back(best_set_sentence(contest));
-  if (!result.final && result.contests.size() == 1 &&
-      final_look_would_settle(contest, result.level)) {
-    sentences.push_back(fmt::format("{} would be shown with {}.",
-                                    contest.pairs.size() == 1 ? "A win" : "More wins",
-                                    kFinalChoice));
-  }
-  add_wins_if_independent(contest, sentences);
+  if (contest.has_best_set && !contest.winner && entrants_in(contest) > 2)
+    sentences.push_back(best_set_sentence(contest, result.final));
   return sentences;
 }
 

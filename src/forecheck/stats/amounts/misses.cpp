@@ -24,6 +24,31 @@ bool is_inside(Interval ranks, Interval levels) {
   return ranks.lower >= levels.lower - kLevelTie && ranks.upper <= levels.upper + kLevelTie;
 }
 
+bool is_hit(const Wager& wager, Interval ranks) {
+  return (wager.fault == Fault::kTooWide ? is_inside : is_outside)(ranks, wager.levels);
+}
+
+/// Adds the rows that a wager bets on, and its hits.
+void count_hits(const Wager& wager, std::span<const Interval> ranks,
+                std::span<const RowIndex> last_known, std::size_t row, std::size_t end,
+                EventCount& count) {
+  for (; row < end; ++row) {
+    if (wager.fault == Fault::kMissesCluster &&
+        (last_known[row] == kNoRow || !is_outside(ranks[last_known[row]], wager.levels)))
+      continue;
+    count.rows += 1;
+    count.observed += is_hit(wager, ranks[row]) ? 1 : 0;
+  }
+}
+
+/// Even among the faults, and then among each one's wagers.
+double prior_of(const Wager& wager, std::span<const Wager> wagers) {
+  std::array<double, 5> by_fault{};
+  for (const Wager& one : wagers) by_fault[static_cast<std::size_t>(one.fault)] += 1;
+  const auto faults = static_cast<double>(by_fault.size() - std::ranges::count(by_fault, 0.0));
+  return 1 / (faults * by_fault[static_cast<std::size_t>(wager.fault)]);
+}
+
 std::vector<Wager> wagers_for(const Record& scored) {
   const std::vector<double> levels = tested_levels(scored.stated->form);
   std::vector<Wager> wagers;
@@ -66,15 +91,10 @@ double settle(Wager& wager, std::span<const Interval> ranks, const Bundles& bund
   double weight_of_others = 0;
   for (std::size_t index = 0; index < bundles.size(); ++index) {
     const Bundle bundle = bundles[index];
-    double rows = 0;
-    double hits = 0;
-    for (std::size_t row = bundle.begin; row < bundle.end; ++row) {
-      if (wager.fault == Fault::kMissesCluster &&
-          (last_known[row] == kNoRow || !is_outside(ranks[last_known[row]], wager.levels)))
-        continue;
-      rows += 1;
-      hits += (wager.fault == Fault::kTooWide ? is_inside : is_outside)(ranks[row], wager.levels);
-    }
+    EventCount count;
+    count_hits(wager, ranks, last_known, bundle.begin, bundle.end, count);
+    const double rows = count.rows;
+    const double hits = count.observed;
     wager.rows += rows;
     wager.hits += hits;
     if (bundles.cautious() && bundle.rows() > 1) {
@@ -154,21 +174,66 @@ MissEvidence miss_evidence(const Record& scored, std::span<const Interval> ranks
   const Bundles bundles(scored);
   const std::vector<RowIndex> last_known = last_known_rows(scored);
   std::vector<Wager> wagers = wagers_for(scored);
-  std::array<double, 5> by_fault{};
-  for (const Wager& wager : wagers) by_fault[static_cast<std::size_t>(wager.fault)] += 1;
-  const auto faults = static_cast<double>(by_fault.size() - std::ranges::count(by_fault, 0.0));
-
   std::vector<double> terms(wagers.size());
   std::vector<double> reaches(wagers.size(), -std::numeric_limits<double>::infinity());
   parallel_for(wagers.size(), [&](std::size_t i) {
     Wager& wager = wagers[i];
-    const double cost =
-        std::log(faults * by_fault[static_cast<std::size_t>(wager.fault)]) + bundles.log_penalty();
+    const double cost = bundles.log_penalty() - std::log(prior_of(wager, wagers));
     terms[i] = settle(wager, ranks, bundles, last_known) - cost;
     if (wager.fault != Fault::kMissesCluster) reaches[i] = reach_of(wager.allowed, bundles) - cost;
   });
-  return {log_sum_exp(terms), wagers[std::ranges::max_element(terms) - terms.begin()],
-          std::ranges::max(reaches)};
+  MissEvidence evidence{log_sum_exp(terms), wagers[std::ranges::max_element(terms) - terms.begin()],
+                        std::ranges::max(reaches)};
+  constexpr double kCommon = 0.8;
+  for (const Wager& wager : wagers) {
+    if (wager.allowed <= kCommon + kLevelTie ||
+        std::ranges::none_of(wagers, [&](const Wager& other) {
+          return other.fault == wager.fault && other.allowed < wager.allowed;
+        }))
+      evidence.tested.push_back(wager);
+  }
+  return evidence;
+}
+
+std::vector<FaultClaim> miss_claims(const Record& scored, std::span<const Interval> ranks,
+                                    std::span<const Wager> wagers, const Rounds& rounds) {
+  const std::vector<RowIndex> last_known = last_known_rows(scored);
+  std::vector<FaultClaim> claims;
+  for (const Wager& wager : wagers) {
+    claims.push_back({prior_of(wager, wagers), std::vector<RoundSum>(rounds.sums()),
+                      wager.fault != Fault::kMissesCluster});
+  }
+  rounds.for_each_run([&](std::size_t sum, std::size_t begin, std::size_t end) {
+    for (std::size_t i = 0; i < wagers.size(); ++i) {
+      EventCount count;
+      count_hits(wagers[i], ranks, last_known, begin, end, count);
+      count.allowed.upper = count.rows * wagers[i].allowed;
+      count.variance = count.allowed.upper * (1 - wagers[i].allowed);
+      count.stake(1, claims[i].sums[sum]);
+    }
+  });
+  return claims;
+}
+
+std::vector<WatchedEvent> watched_events(const Record& scored, std::span<const Interval> ranks) {
+  std::vector<WatchedEvent> events;
+  for (const Wager& wager : wagers_for(scored)) {
+    if (wager.fault == Fault::kMissesCluster) continue;
+    const double aim = wager.fault == Fault::kTooNarrow ? 0.1 : 0.5;
+    const auto alike =
+        std::ranges::find(events, wager.fault, [](const auto& one) { return one.wager.fault; });
+    if (alike == events.end()) {
+      events.push_back({wager, {}, {}});
+    } else if (std::abs(wager.allowed - aim) < std::abs(alike->wager.allowed - aim)) {
+      alike->wager = wager;
+    }
+  }
+  for (WatchedEvent& event : events) {
+    event.allowed.assign(ranks.size(), event.wager.allowed);
+    event.hits.reserve(ranks.size());
+    for (const Interval own : ranks) event.hits.push_back(is_hit(event.wager, own) ? 1 : 0);
+  }
+  return events;
 }
 
 Backtests backtests(const Record& scored, std::span<const Interval> ranks) {

@@ -11,6 +11,7 @@
 #include "forecheck/core/stated.hpp"
 #include "forecheck/stats/classical.hpp"
 #include "forecheck/stats/interval.hpp"
+#include "forecheck/stats/round_faults.hpp"
 
 // Tests of where the outcomes fell among the forecasts' own levels.
 namespace forecheck::amount {
@@ -45,6 +46,9 @@ struct MissEvidence {
   Wager largest;  ///< The one that adds most to E.
   /// The ln E to expect if the odds of some wager's event were four times those allowed.
   double reach = 0;
+  /// Those worth a test on rounds. A wager on what nearly always happens could win there only
+  /// until a rare round came, so it is left out if its fault has another.
+  std::vector<Wager> tested = {};
 };
 
 /// A true quantile q at level t has Pr[y < q] <= t <= Pr[y <= q], ties or no ties. So each wager
@@ -52,6 +56,25 @@ struct MissEvidence {
 /// most 1. E is the mean over the faults, their wagers and nine stakes, and Ville's inequality
 /// applies. Under cautious weighting a bundle pays the mean over its rows.
 [[nodiscard]] MissEvidence miss_evidence(const Record& scored, std::span<const Interval> ranks);
+
+/// The wagers as claims on rounds, with the prior split evenly among their faults.
+[[nodiscard]] std::vector<FaultClaim> miss_claims(const Record& scored,
+                                                  std::span<const Interval> ranks,
+                                                  std::span<const Wager> wagers,
+                                                  const Rounds& rounds);
+
+/// One wager's event, as what `stable` and `subgroups` bet on.
+struct WatchedEvent {
+  Wager wager;
+  std::vector<double> allowed;
+  std::vector<Outcome> hits;
+
+  [[nodiscard]] BinaryRows rows() const noexcept { return {allowed, hits, {}, true}; }
+};
+
+/// One for each fault that a single row can show: at the median, or at an interval.
+[[nodiscard]] std::vector<WatchedEvent> watched_events(const Record& scored,
+                                                       std::span<const Interval> ranks);
 
 /// Basel's zones: green while so few misses have a chance under 95%, and red from 99.99%.
 enum class Zone : std::uint8_t { kGreen, kYellow, kRed };

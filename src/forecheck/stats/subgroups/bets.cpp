@@ -44,7 +44,8 @@ struct Batch {
     ByStake& value = values.emplace_back();
     for (std::size_t j = 0; j < kLargerStakes; ++j) {
       const double excess = (*bet.ratios)[j] - 1;
-      value[j] = excess * (bet.outcome - bet.forecast) / (1 + excess * bet.forecast);
+      const double p = bet.forecast + std::copysign(bet.slack, excess);
+      value[j] = excess * (bet.outcome - p) / (1 + excess * p);
     }
     for (std::size_t j = 0; j < kLargerStakes && !shared; ++j)
       value[j] = bundle.weight * std::log(1 + value[j]);

@@ -6,6 +6,7 @@
 
 #include "forecheck/stats/odds_bets.hpp"
 #include "forecheck/stats/subgroups/bets.hpp"
+#include "forecheck/stats/subgroups/by_rounds.hpp"
 
 namespace forecheck {
 namespace {
@@ -141,7 +142,8 @@ void keep_each_once(std::vector<Subgroup>& named) {
 }  // namespace
 
 Scan scan_subgroups(const Subgroups& subgroups, std::span<const RowIndex> places,
-                    std::span<const BinaryRows> events, const Bundles& bundles, double floor) {
+                    std::span<const BinaryRows> events, const Bundles& bundles,
+                    const Rounds* rounds, double floor) {
   constexpr double kMostWork = 2e9;
   constexpr std::size_t kSurelyPaired = 3;
   const std::size_t columns = subgroups.columns().size();
@@ -159,6 +161,10 @@ Scan scan_subgroups(const Subgroups& subgroups, std::span<const RowIndex> places
 
   for (std::size_t event = 0; event < events.size(); ++event) {
     const auto log_e = subgroup_log_e(grids, places, events[event], bundles);
+    std::vector<std::vector<double>> firm(rounds == nullptr ? 0 : grids.size());
+    parallel_for(firm.size(), [&](std::size_t i) {
+      firm[i] = firm_subgroup_log_e(grids[i], places, events[event], *rounds);
+    });
     std::vector<Candidate> candidates;
     for (std::size_t i = 0; i < grids.size(); ++i) {
       const std::size_t alike = i < columns ? columns : grids.size() - columns;
@@ -166,7 +172,9 @@ Scan scan_subgroups(const Subgroups& subgroups, std::span<const RowIndex> places
           -std::log(static_cast<double>(events.size() * halves * alike * grids[i].size()));
       scan.tested += event == 0 ? grids[i].size() : 0;
       for (std::size_t subgroup = 0; subgroup < grids[i].size(); ++subgroup) {
-        const double own = log_e[i][subgroup];
+        double own = log_e[i][subgroup];
+        scan.bets_log_e = std::max(scan.bets_log_e, own + log_prior);
+        if (!firm.empty()) own = std::max(own, firm[i][subgroup]);
         scan.log_e = std::max(scan.log_e, own + log_prior);
         if (own + log_prior >= floor) candidates.push_back({&grids[i], subgroup, own, log_prior});
       }

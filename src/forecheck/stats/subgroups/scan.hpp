@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "forecheck/stats/bundles.hpp"
+#include "forecheck/stats/rounds.hpp"
 #include "forecheck/stats/scored_rows.hpp"
 
 namespace forecheck {
@@ -33,14 +34,16 @@ struct Scan {
   bool skipped_pairs = false;                               ///< They would have taken too long.
   std::vector<std::string> crowded_columns = {};            ///< Their rarer labels were left out.
   double log_e = -std::numeric_limits<double>::infinity();  ///< The largest that is net.
+  double bets_log_e = log_e;                                ///< The same, by the bets alone.
   std::vector<Subgroup> strongest = {};  ///< Never two that overlap within a column.
 };
 
 /// Bets on each of some events in every subgroup. The subgroups share a prior, half to columns and
 /// half to pairs, so that their weighted e-values sum to an e-value. It lists those whose net ln E
 /// reaches `floor`. `places` has each row's place in the panel, or is empty if they are the same.
+/// With `rounds`, a subgroup has the firm test's evidence where that is the larger.
 [[nodiscard]] Scan scan_subgroups(const Subgroups& subgroups, std::span<const RowIndex> places,
                                   std::span<const BinaryRows> events, const Bundles& bundles,
-                                  double floor);
+                                  const Rounds* rounds, double floor);
 
 }  // namespace forecheck
