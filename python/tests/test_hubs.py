@@ -46,8 +46,12 @@ def test_one_command_gives_cdcs_relative_wis_and_a_report(flusight, tmp_path):
     ours = {place["name"]: round(place["relative_skill"], 2) for place in result["ranking"]}
     assert len(ours) == 28
     assert ours == published.loc["Vermont"].to_dict()
-    print(len(result["best_set"]), result["best_set_left_out"])
-    assert 0 < len(result["best_set"]) < 28 - len(result["best_set_left_out"])
+    behind = {
+        pair["first"] if pair["ahead"] == pair["second"] else pair["second"]
+        for pair in result["pairs"]
+        if pair["ahead"]
+    }
+    assert set(result["best_set"]) == set(ours) - behind - set(result["best_set_left_out"])
     assert "UMass-flusion" in report.read_text()
 
 

@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "forecheck/checks/figures.hpp"
-#include "forecheck/stats/bet_bound.hpp"
 #include "forecheck/stats/differences.hpp"
 #include "forecheck/stats/distance.hpp"
 #include "forecheck/stats/distributions.hpp"
+#include "forecheck/audit/edge.hpp"
 #include "support/simulated.hpp"
 #include "support/tolerance.hpp"
 
@@ -74,8 +74,7 @@ TEST(Plan, KeepsItsPromiseToAForecasterWhoRaisesOccasionalAlerts) {
 TEST(Plan, ForAComparisonAchievesItsPower) {
   // The truth against itself 0.07 off: an advantage of 0.0049, with a deviation of 0.068.
   const PlanResult result = plan_study({ComparisonGoal{0.0049, 0.068}});
-  EXPECT_EQ(result.rows, 3258);
-  const auto power = [](double rows, double log_needed) {
+  const auto power = [](double rows, const auto& holds) {
     return mean_of(kTrials, [&](RandomStream& coins) {
       OwnedRecord record;
       while (static_cast<double>(record.outcomes.size()) < rows) {
@@ -83,12 +82,16 @@ TEST(Plan, ForAComparisonAchievesItsPower) {
         record.baseline.push_back(p + (coins.below(2) == 0 ? 0.07 : -0.07));
         record.outcomes.push_back(draw_event(coins, p));
       }
-      const Differences x(record.view());
-      return MeanBets(x.values(), {}, x.totals().could).log_e_above() >= log_needed;
+      return holds(edge_of(record.view(), Differences(record.view()), kDefaultLevel).first_better);
     });
   };
-  EXPECT_NEAR(power(result.rows, kLogNeeded), 0.79, rate_tolerance(0.79, kTrials));
-  EXPECT_NEAR(power(*result.rows_two_sided, std::log(40)), 0.8, rate_tolerance(0.8, kTrials));
+  const auto reaches = [](double odds) {
+    return [=](const Evidence& evidence) { return evidence.log_e >= std::log(odds); };
+  };
+  const auto is_ahead = [](const Evidence& evidence) { return evidence.p_value.value_or(1) <= kDefaultLevel; };
+  EXPECT_NEAR(power(result.rows, reaches(20)), 0.8, rate_tolerance(0.8, kTrials));
+  EXPECT_NEAR(power(*result.rows_two_sided, reaches(40)), 0.8, rate_tolerance(0.8, kTrials));
+  EXPECT_NEAR(power(*result.rows_ahead, is_ahead), 0.8, rate_tolerance(0.8, kTrials));
 }
 
 TEST(Plan, ForALargeEdgeAchievesAtLeastItsPower) {
@@ -107,8 +110,7 @@ TEST(Plan, ForALargeEdgeAchievesAtLeastItsPower) {
       OwnedRecord drawn = record;
       for (std::size_t i = 0; i < rows; ++i)
         drawn.outcomes.push_back(draw_event(coins, record.forecasts[i]));
-      const Differences x(drawn.view());
-      return MeanBets(x.values(), {}, x.totals().could).log_e_above() >= kLogNeeded;
+      return edge_of(drawn.view(), Differences(drawn.view()), kDefaultLevel).first_better.log_e >= kLogNeeded;
     });
     EXPECT_GE(power, least) << truth << " against " << rival;
   }

@@ -118,15 +118,22 @@ PairedAmounts hub_season(RandomStream& coins, double edge) {
   return paired;
 }
 
-/// Among equals, the first is the better in the many small rounds, and the worse in the few large.
+/// Rounds of 2, 30 and 600 rows. Among equals, the first is the better on the small ones, and the
+/// worse on two rows of each that follows.
 PairedAmounts unequal_rounds(RandomStream& coins, double edge) {
   PairedAmounts paired({0.5});
-  for (int round = 0; round < 300; ++round) {
-    const bool is_large = coins.uniform() < 0.05;
-    const bool first_errs = is_large && edge == 0;
+  for (int round = 0; round < 400; ++round) {
+    const bool is_small = round % 2 == 0;
+    const int large = round % 40 == 21 ? 600 : 30;
     const double shock = draw_normal(coins);
-    for (int row = 0; row < (is_large ? 38 : 2); ++row)
-      paired.add(with_shock(coins, shock, 0.5), {first_errs ? 2.0 : 0}, {first_errs ? 0 : 2.0});
+    for (int row = 0; row < (is_small ? 2 : large); ++row) {
+      const double outcome = with_shock(coins, shock, 0.5);
+      if (is_small || edge > 0) {
+        paired.add(outcome, {0}, {2});
+      } else {
+        paired.add(outcome, {row < 2 ? 2 : 0.3}, {row < 2 ? 0 : -0.3});
+      }
+    }
     paired.end_step();
   }
   return paired;

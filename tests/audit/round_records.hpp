@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <vector>
+#include <ostream>
 
 #include "forecheck/core/owned_record.hpp"
 #include "forecheck/core/random.hpp"
@@ -33,6 +34,8 @@ struct ContestShape {
   /// clearly the better.
   PairedAmounts (*draw)(RandomStream& coins, double edge);
 };
+
+inline std::ostream& operator<<(std::ostream& out, const ContestShape& shape) { return out << shape.name; }
 
 [[nodiscard]] std::vector<ContestShape> contest_shapes();
 

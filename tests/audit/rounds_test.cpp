@@ -57,7 +57,7 @@ TEST_P(WholeContests, OfEqualsSeldomYieldAWin) { expect_level("wins", win_rate(k
 TEST_P(WholeContests, ShowAClearWinner) { expect_power(win_rate(kPowerTrials, 1)); }
 
 INSTANTIATE_TEST_SUITE_P(All, WholeContests, testing::ValuesIn(contest_shapes()),
-                         [](const auto& shape) { return std::string(shape.param.name); });
+                         testing::PrintToStringParamName());
 
 bool is_miscalibrated(const Record& record) {
   return Figures(record).calibration().evidence.log_e >= kLogNeeded;
@@ -74,10 +74,12 @@ bool is_in_doubt(const Record& record) {
 TEST(WholeRecords, TrueForecastsOfCohortsAreSeldomFaulted) {
   const auto rate = [](const auto& faults) {
     return mean_of(kFalseTrials, [&](RandomStream& coins) {
-      return faults(loan_cohorts(coins, 20, 0.12, 1).view());
+      const OwnedRecord record = loan_cohorts(coins, 20, 0.12, 1);
+      return faults(record.view());
     });
   };
-  expect_level("calibration", rate([](const Record& r) { return at_any_look(r, is_miscalibrated); }));
+  expect_level("calibration",
+               rate([](const Record& r) { return at_any_look(r, is_miscalibrated); }));
   expect_level("stable", rate(is_unstable));
   expect_level("doubt", rate(is_in_doubt));
 }
@@ -85,7 +87,8 @@ TEST(WholeRecords, TrueForecastsOfCohortsAreSeldomFaulted) {
 TEST(WholeRecords, CohortsShowForecastsThatAreFarOff) {
   const auto rate = [](std::size_t years, double multiple, const auto& faults) {
     return mean_of(kPowerTrials, [&](RandomStream& coins) {
-      return faults(loan_cohorts(coins, years, 0.12, multiple).view());
+      const OwnedRecord record = loan_cohorts(coins, years, 0.12, multiple);
+      return faults(record.view());
     });
   };
   expect_power(rate(20, 3, is_in_doubt));
@@ -95,7 +98,8 @@ TEST(WholeRecords, CohortsShowForecastsThatAreFarOff) {
 TEST(WholeRecords, TrueForecastsOfStormsAreSeldomFaulted) {
   const auto rate = [](const auto& faults) {
     return mean_of(kFalseTrials, [&](RandomStream& coins) {
-      return at_any_look(stormy_stations(coins, 200).view(), faults);
+      const OwnedRecord record = stormy_stations(coins, 200);
+      return at_any_look(record.view(), faults);
     });
   };
   expect_level("calibration", rate(is_miscalibrated));
@@ -108,7 +112,8 @@ TEST(WholeRecords, TrueIntervalsOfCorrelatedSeriesAreSeldomFaulted) {
       return faults(correlated_intervals(coins, 60, 60, 1).view());
     });
   };
-  expect_level("calibration", rate([](const Record& r) { return at_any_look(r, is_miscalibrated); }));
+  expect_level("calibration",
+               rate([](const Record& r) { return at_any_look(r, is_miscalibrated); }));
   expect_level("stable", rate(is_unstable));
   expect_level("doubt", rate(is_in_doubt));
 }
@@ -124,7 +129,8 @@ TEST(WholeRecords, IntervalsThatTurnTooNarrowAreFound) {
 
 double rate_of_faults_in_tenths(std::size_t trials, double a, double b, double shift) {
   return mean_of(trials, [=](RandomStream& coins) {
-    return is_miscalibrated(rounded_to_tenths(coins, 5000, a, b, shift).view());
+    const OwnedRecord record = rounded_to_tenths(coins, 5000, a, b, shift);
+    return is_miscalibrated(record.view());
   });
 }
 

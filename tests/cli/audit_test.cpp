@@ -168,11 +168,9 @@ TEST(Threads, ChangeNoBitOfALongAudit) {
   }
 }
 
-TEST(Wording, RowsThatShareATimeGetTheCautiousVerdictAndTheOtherBesideIt) {
+TEST(Wording, NeverAdvisesAFlagBecauseItWouldChangeTheVerdict) {
   const std::string table = expert_table(600, 100);
-  EXPECT_THAT(said(table),
-              AllOf(HasSubstr("knowledge not shown"), HasSubstr("It would be shown with"),
-                    HasSubstr("--independent, if different events are independent")));
+  EXPECT_THAT(said(table), AllOf(HasSubstr("knowledge not shown"), testing::Not(HasSubstr("--independent"))));
   EXPECT_THAT(said(table, "--independent"), HasSubstr("KNOWS SOMETHING"));
 }
 

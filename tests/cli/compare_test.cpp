@@ -55,8 +55,8 @@ TEST(CompareCommand, WideAndLongFilesAgreeOnAnyNumberOfThreads) {
 TEST(CompareCommand, SaysWhoWinsOrHowManyMoreRowsItWouldTake) {
   EXPECT_THAT(unwrapped(compare(three_forecasters(5000, false), "").out),
               AllOf(HasSubstr("sharp WINS"),
-                    HasSubstr("sharp's expected Brier score was better than noisy's by 0.0")));
-  EXPECT_THAT(unwrapped(run_shell("forecheck compare examples/rain.csv").out),
+                    HasSubstr("sharp's Brier score was better than noisy's by 0.0")));
+  EXPECT_THAT(unwrapped(run_shell("head -41 examples/rain.csv | forecheck compare -").out),
               AllOf(HasSubstr("cannot be told apart"), HasSubstr("more rows would settle it")));
 }
 
@@ -89,7 +89,7 @@ TEST(CompareCommand, ExplainsForecastersWhoShareNothing) {
   EXPECT_THAT(compare("forecaster,prob,outcome\na,0.2,0\nb,0.9,1\n", "").err, HasSubstr("--event"));
 }
 
-TEST(CompareCommand, SaysWhatTheIntervalAveragesOverWhenRowsShareATime) {
+TEST(CompareCommand, GoesByThePlainMeanWhenRoundsDifferInSize) {
   std::string table = "time,a,b,outcome\n";
   for (int time = 0; time < 900; ++time) {
     const int outcome = time % 2;
@@ -100,10 +100,9 @@ TEST(CompareCommand, SaysWhatTheIntervalAveragesOverWhenRowsShareATime) {
     }
   }
   EXPECT_THAT(unwrapped(compare(table, "--forecast a,b").out),
-              AllOf(HasSubstr("no win is claimed"), HasSubstr("900 times, each counting equally"),
-                    HasSubstr("counting each row equally, b had the better score")));
+              AllOf(HasSubstr("b BEATS a"), HasSubstr("900 rounds (3,600 rows)"), HasSubstr("by 0.160")));
   EXPECT_THAT(unwrapped(compare(table, "--forecast a,b --independent").out),
-              AllOf(HasSubstr("b BEATS a"), HasSubstr("assumed independent")));
+              AllOf(HasSubstr("b BEATS a"), HasSubstr("taken to be independent")));
 }
 
 TEST(CompareCommand, WithholdsVerdictsWhenEventsRepeatUnnamed) {
@@ -126,7 +125,7 @@ TEST(PlanCommand, AnswersEachKindOfStudy) {
   EXPECT_EQ(rows("--check 'biased(alpha=0.1, beta=0.1)' --level 0.01"), 2'302'586);
   EXPECT_EQ(rows("--base-rate 0.5 --skill 0.04"), 486);
   EXPECT_EQ(rows("--check knowledge --base-rate 0.5 --gain 0.01"), 486);
-  EXPECT_EQ(rows("--advantage 0.0049 --sd 0.068"), 3258);
+  EXPECT_EQ(rows("--advantage 0.0049 --sd 0.068"), 3164);
   EXPECT_THAT(unwrapped(run_shell("forecheck plan --check 'segment(k=10)' --distance 0.1").out),
               HasSubstr("cannot certify that with any number"));
 }

@@ -198,7 +198,7 @@ TEST_F(RealRecords, BaseballInFileOrder) {
 }
 
 TEST_F(RealRecords, BaseballPairs) {
-  const Json pairs = run(std::string("compare --json --file-order ") + kBaseball +
+  const Json pairs = run(std::string("compare --json --file-order --strict ") + kBaseball +
                          " --forecast fivethirtyeight,vegas,constant,laplace,k29")
                          .json()
                          .at("pairs");

@@ -102,25 +102,21 @@ TEST(Verdicts, SayWhoAddsToAMarketAndWhoIsWorse) {
               HasSubstr("\"market\" is better"));
 }
 
-TEST(Verdicts, OfferTheChoicesThatWouldShowKnowledgeAndEachDoes) {
+TEST(Verdicts, EachAssumptionShowsKnowledgeInOneSeason) {
   const Simulated season("prob,outcome", 28, 50, 7, [](RandomStream& coins, int, int) {
     const double p = with_signal(coins, 0.4, 1.1);
     return said_and_drawn(coins, p, p);
   });
   EXPECT_THAT(season.says("audit"),
-              AllOf(HasSubstr("knowledge not shown"), HasSubstr("more weeks"),
-                    HasSubstr("would be shown with --final"), HasSubstr("--cohort COL"),
-                    HasSubstr("--independent, if")));
+              AllOf(HasSubstr("knowledge not shown"), HasSubstr("more weeks")));
   for (const std::string flags : {"--final", "--cohort date", "--independent"}) {
     EXPECT_EQ(season.run("audit --require knowledge " + flags).status, 0) << flags;
   }
   EXPECT_THAT(season.says("audit --final"), HasSubstr("one look, approximate"));
-  EXPECT_THAT(season.says("compare --final --forecast prob --constant 0.4"),
-              AllOf(HasSubstr("prob BEATS"), HasSubstr("One look, approximate")));
+  EXPECT_THAT(season.says("compare --forecast prob --constant 0.4"), HasSubstr("prob BEATS"));
   for (const std::string command : {"audit", "compare --forecast prob --constant 0.4"}) {
-    const ProgramRun refused = season.run(command + " --final --lead 5");
-    EXPECT_EQ(refused.status, 2);
-    EXPECT_THAT(refused.err, HasSubstr("needs 35 steps"));
+    EXPECT_THAT(season.says(command + " --lead 6"),
+                HasSubstr("needs 30 weeks, since 6 are open at once, and there are 28"));
   }
 }
 
@@ -149,9 +145,58 @@ TEST(Verdicts, NoWinIsClaimedAgainstThePlainMean) {
                            return place == 0 ? "0.9,0.5,1" : "0.5,0.5,";
                          });
   const nlohmann::json pair = uneven.run("compare --forecast a,b --json").json().at("pairs").at(0);
-  EXPECT_GT(pair.at("lower"), 0);
-  EXPECT_LT(pair.at("advantage"), 0);
+  EXPECT_LT(pair.at("upper"), 0);
+  EXPECT_EQ(pair.at("estimate"), pair.at("advantage"));
+  EXPECT_EQ(pair.at("better"), "b");
+}
+
+std::string season_of_two(RandomStream& coins, int /*step*/, int /*place*/) {
+  const double p = with_signal(coins, 0.4, 1.1);
+  return "0.4," + said_and_drawn(coins, p, p);
+}
+
+TEST(Grades, EachMeetsTheRequirementsThatItShould) {
+  const auto status = [](int weeks, const std::string& flags) {
+    return Simulated("flat,sharp,outcome", weeks, 200, 7, season_of_two)
+        .run("compare --forecast flat,sharp --require 'sharp>flat' " + flags)
+        .status;
+  };
+  // Eight weeks put it ahead, 28 are enough for the firm test, and 300 for the bets.
+  EXPECT_EQ(status(8, ""), 1);
+  EXPECT_EQ(status(8, "--final"), 0);
+  EXPECT_EQ(status(28, ""), 0);
+  EXPECT_EQ(status(28, "--strict"), 1);
+  EXPECT_EQ(status(300, "--strict"), 0);
+  EXPECT_EQ(status(300, "--strict --final"), 2);
+}
+
+TEST(Grades, TheSecondIsTheHeadlineWithItsLimits) {
+  const Simulated season("flat,sharp,outcome", 8, 200, 7, season_of_two);
+  EXPECT_THAT(season.says("compare --forecast flat,sharp"),
+              AllOf(HasSubstr("sharp is ahead of flat by the usual test (p"),
+                    HasSubstr("a rare bad week could undo it, and it holds for one look")));
+  const nlohmann::json pair = season.run("compare --json --forecast flat,sharp").json().at("pairs").at(0);
+  EXPECT_EQ(pair.at("ahead"), "sharp");
   EXPECT_EQ(pair.at("better"), nullptr);
+  EXPECT_LT(pair.at("upper"), 0);
+}
+
+TEST(Grades, APairThatWasNotTestedSaysSo) {
+  const Simulated few("flat,sharp,outcome", 3, 200, 7, season_of_two);
+  EXPECT_THAT(few.says("compare --forecast flat,sharp"),
+              AllOf(HasSubstr("needs 5 weeks, and there are 3"), HasSubstr("not tested")));
+  EXPECT_EQ(few.run("compare --json --forecast flat,sharp").json().at("pairs").at(0).at("p_value"), nullptr);
+}
+
+TEST(Grades, AmountsAreWatchedOverTimeAndInSubgroups) {
+  const Simulated shops("low,high,sales", 400, 6, 1, [](RandomStream& coins, int day, int place) {
+    return fmt::format("-1.645,1.645,{}", draw_normal(coins) * (day >= 300 && place < 3 ? 3 : 1));
+  });
+  const std::string audit = "audit --outcome sales --quantiles 0.05=low,0.95=high --scan place ";
+  EXPECT_THAT(shops.says(audit), AllOf(HasSubstr("NOT STABLE"), HasSubstr("went off around 2020-10-2"),
+                                       HasSubstr("FAILS IN"), HasSubstr("outside its 90% interval")));
+  EXPECT_EQ(shops.run(audit + "--require stable").status, 1);
+  EXPECT_EQ(shops.run(audit + "--require stable,subgroups --where 'date<2020-10-01'").status, 0);
 }
 
 }  // namespace

@@ -156,7 +156,7 @@ TEST_P(RoundShapes, FoolTheUsualTestAsOftenAsTheManualSays) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, RoundShapes, testing::ValuesIn(round_shapes()),
-                         [](const auto& shape) { return std::string(shape.param.name); });
+                         testing::PrintToStringParamName());
 
 TEST(BenjaminiHochberg, StepsUpToTheLastClaimUnderItsShare) {
   EXPECT_DOUBLE_EQ(bh_threshold({0.2, 0.001, 0.036, 0.03}, 0.05), 0.0375);

@@ -35,15 +35,15 @@ std::vector<RoundShape> round_shapes() {
   const auto one_in_20 = [](Coins coins, Round, double) { return 0.05 - draw_event(coins, 0.05); };
   const auto one_in_100 = [](Coins coins, Round, double) { return 0.01 - draw_event(coins, 0.01); };
   const auto drifting = [](Coins coins, Round, double last) { return 0.6 * last + draw_normal(coins); };
-  return {{"Normal", normal, 3, 0.05, 0.25, {0, 0, 0, 0}},
-          {"Exponential", exponential, 6, 0.05, 0.25, {0, 0, 0, 0}},
-          {"Lognormal", lognormal, 20, 0.05, 0.55, {0, 0, 0, 0}},
-          {"SeasonalPeak", peak, 1, 0.05, 0.12, {0, 0, 0, 0}},
-          {"Cohorts", cohorts, 49, 0.05, 0.5, {0, 0, 0, 0}},
-          {"Storms", storms, 0.97, 0.05, 0.027, {0, 0, 0, 0}},
-          {"LossOneIn20", one_in_20, 0.95, 0.05, 0.055, {0, 0, 0, 0}},
-          {"LossOneIn100", one_in_100, 0.99, 0.05, 0.025, {0, 0, 0, 0}},
-          {"UndeclaredDrift", drifting, 4, 0.07, 0.6, {0, 0, 0, 0}}};
+  return {{"Normal", normal, 3, 0.05, 0.25, {0.05, 0.06, 0.05, 0.05}},
+          {"Exponential", exponential, 6, 0.05, 0.25, {0.07, 0.08, 0.06, 0.06}},
+          {"Lognormal", lognormal, 20, 0.05, 0.55, {0.11, 0.11, 0.07, 0.07}},
+          {"SeasonalPeak", peak, 1, 0.05, 0.12, {0.01, 0.02, 0.05, 0.05}},
+          {"Cohorts", cohorts, 49, 0.05, 0.5, {0.10, 0.10, 0.06, 0.06}},
+          {"Storms", storms, 0.97, 0.05, 0.027, {0.21, 0.20, 0.06, 0.06}},
+          {"LossOneIn20", one_in_20, 0.95, 0.05, 0.055, {0, 0.02, 0.07, 0.07}},
+          {"LossOneIn100", one_in_100, 0.99, 0.05, 0.025, {0, 0, 0.15, 0.15}},
+          {"UndeclaredDrift", drifting, 4, 0.07, 0.6, {0.19, 0.12, 0.11, 0.09}}};
 }
 
 std::vector<RoundSum> draw_rounds(const RoundShape& shape, RandomStream& coins, std::size_t rounds,

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <span>
 #include <vector>
+#include <ostream>
 
 #include "forecheck/core/random.hpp"
 #include "forecheck/stats/round_test.hpp"
@@ -20,6 +21,8 @@ struct RoundShape {
   /// As in docs/dependence.md: on 30 rounds and on 300, each at leads of 1 and 4.
   std::array<double, 4> usual_sizes;
 };
+
+inline std::ostream& operator<<(std::ostream& out, const RoundShape& shape) { return out << shape.name; }
 
 [[nodiscard]] std::vector<RoundShape> round_shapes();
 

@@ -117,18 +117,30 @@ RowList known_steps(const Table& table, const Recipe& recipe, const Submission& 
                     std::size_t formula, const RowList& places, const Steps& steps) {
   const Timelines& lines = table.timelines;
   if (!recipe.for_verdicts() || (!lines.are_comparable && !recipe.has_leads())) return {};
+  const auto is_issued = [&](std::size_t row) {
+    return !std::isnan(own.forecast(formula, row)[0]) && own.keys[kIssued][row] != kNoTime;
+  };
   RowList known(own.size);
-  bool any_knew_less = false;
+  // No outcome was known that was still being forecast at the same moment.
+  RowList first_open(recipe.has_leads() ? 0 : lines.issued.code_of_rank.size(), kNoTime);
   for (std::size_t row = 0; row < own.size; ++row) {
     std::size_t step = places.empty() ? row : places[row];
     if (!steps.ends.empty()) step = std::ranges::upper_bound(steps.ends, step) - steps.ends.begin();
+    known[row] = static_cast<RowIndex>(step);
+    if (recipe.has_leads() || !is_issued(row)) continue;
+    const Code issue = issue_of(own, formula, row);
+    if (!lines.is_late(issue, steps.times[step])) first_open[issue] = std::min(first_open[issue], known[row]);
+  }
+  bool any_knew_less = false;
+  for (std::size_t row = 0; row < own.size; ++row) {
+    const std::size_t step = known[row];
     std::size_t count = step;
-    if (!std::isnan(own.forecast(formula, row)[0]) && own.keys[kIssued][row] != kNoTime) {
+    if (is_issued(row)) {
       const Code issue = issue_of(own, formula, row);
       count = recipe.has_leads()
                   ? step - std::min<std::size_t>(
                                step, lines.leads[issue] - (lines.leads_start_at_0 ? 0 : 1))
-                  : lines.count_known(issue, std::span(steps.times).first(step));
+                  : lines.count_known(issue, std::span(steps.times).first(std::min<std::size_t>(step, first_open[issue])));
     }
     known[row] = static_cast<RowIndex>(count);
     any_knew_less = any_knew_less || step - count >= recipe.options.lead;

@@ -11,25 +11,23 @@ namespace forecheck {
 namespace {
 
 template <class Value>
-std::optional<double> variance_ratio(Record scored, const Value& value) {
-  scored.frame.timing.independent = false;
-  const Rounds rounds(scored, Bundles(scored));
-  if (rounds.sums() < 2) return std::nullopt;
-  std::vector<RoundSum> sums(rounds.sums());
-  std::vector<double> squares(rounds.sums());
+std::optional<double> variance_ratio(const Record& scored, const Value& value) {
+  if (scored.steps() < 2) return std::nullopt;
+  std::vector<RoundSum> sums(scored.steps());
   const double shift = value(0);  // So that a constant leaves no rounding.
-  rounds.for_each_run([&](std::size_t sum, std::size_t row, std::size_t end) {
-    sums[sum].rows += static_cast<double>(end - row);
-    for (; row < end; ++row) {
-      const double u = value(row) - shift;
-      sums[sum].gain += u;
-      squares[sum] += u * u;
-    }
-  });
-  const auto rows = static_cast<double>(scored.rows());
   double total = 0;
-  for (const RoundSum& sum : sums) total += sum.gain;
-  const double by_row = std::reduce(squares.begin(), squares.end()) - total * total / rows;
+  double squares = 0;
+  for (std::size_t step = 0, row = 0; step < sums.size(); ++step) {
+    for (const std::size_t end = scored.step_begin(step + 1); row < end; ++row) {
+      const double u = value(row) - shift;
+      sums[step].rows += 1;
+      sums[step].gain += u;
+      squares += u * u;
+    }
+    total += sums[step].gain;
+  }
+  const auto rows = static_cast<double>(scored.rows());
+  const double by_row = squares - total * total / rows;
   constexpr double kRoundingVariance = 1e-18;
   if (by_row <= kRoundingVariance * rows) return std::nullopt;
   return plain_variance(sums) / by_row;

@@ -35,11 +35,14 @@ void reconcile_rank_ranges(Contest& contest) {
     Contestant* lower = &all[pair.second];
     if (upper->rank > lower->rank) std::swap(upper, lower);
     // Where two share few events, the others tell more of their order than their own test does.
-    if (2 * pair.rows < std::max(upper->rows, lower->rows) ||
-        upper->range->worst >= lower->range->best)
-      continue;
-    upper->range->worst = *lower->rank;
-    lower->range->best = *upper->rank;
+    if (2 * pair.rows >= std::max(upper->rows, lower->rows))
+    {
+      lower->range->best = std::min(lower->range->best, upper->range->worst);
+      if (*upper->rank + 1 == *lower->rank) {
+        upper->range->worst = std::max(upper->range->worst, *lower->rank);
+        lower->range->best = std::min(lower->range->best, *upper->rank);
+      }
+    }
   }
   const std::size_t entrants =
       std::ranges::count_if(all, [](const Contestant& one) { return one.range.has_value(); });
