@@ -265,9 +265,10 @@ TEST(HiddenEvent, IsNotSeenInColumnsThatTogetherDecideTheOutcome) {
 }
 
 TEST(Scales, ThatDifferWithinAColumnEarnAWarning) {
-  EXPECT_THAT(read_text("p,y\n70,1\n0.8,1\n20,0\n0.3,0\n", "--percent").warnings,
+  EXPECT_THAT(read_text("p,y\n70,1\n0.8,1\n20,0\n0.3,0\n", "--percent --unordered").warnings,
               ElementsAre(HasSubstr("two scales")));
-  EXPECT_THAT(read_text("p,y\n70,1\n0.8,0\n20,0\n0.3,0\n", "--percent").warnings, IsEmpty());
+  EXPECT_THAT(read_text("p,y\n70,1\n0.8,0\n20,0\n0.3,0\n", "--percent --unordered").warnings,
+              IsEmpty());
 }
 
 TEST(HiddenEvent, IsNotSeenWhereEachForecasterOrGroupHasOneRowAnEvent) {

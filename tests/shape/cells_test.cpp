@@ -88,7 +88,7 @@ TEST(Forecasts, GapsAreKeptAsHistoryAndCounted) {
 }
 
 TEST(Forecasts, AnEmptyColumnIsReportedAndTheRestGoOn) {
-  const Worded dataset = read_text("a,b,y\nNA,0.5,1\nNA,0.2,0\n", "--forecast a,b");
+  const Worded dataset = read_text("a,b,y\nNA,0.5,1\nNA,0.2,0\n", "--forecast a,b --file-order");
   EXPECT_THAT(dataset.panels.at(0).forecasters.at(0).forecasts, IsEmpty());
   EXPECT_THAT(dataset.panels.at(0).forecasters.at(1).forecasts, ElementsAre(0.5, 0.2));
   EXPECT_THAT(dataset.warnings, ElementsAre(R"(There are no forecasts at all for "a".)"));

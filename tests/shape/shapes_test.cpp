@@ -268,7 +268,7 @@ TEST(Order, RowsSortedByOutcomeOrForecastAreUnordered) {
   for (const char* text : {"p,y\n0.2,1\n0.1,0\n0.3,0\n", "p,y\n0.1,1\n,1\n0.1,0\n0.3,1\n"}) {
     const Worded dataset = read_text(text);
     EXPECT_FALSE(dataset.panels.at(0).frame.timing.ordered);
-    EXPECT_THAT(dataset.notes, Contains(HasSubstr("pass --file-order")));
+    EXPECT_THAT(dataset.warnings, Contains(HasSubstr("pass --file-order")));
     EXPECT_TRUE(panel_of(text, "--file-order").frame.timing.ordered);
     EXPECT_THAT(refusal(text, "--lead 2"), HasSubstr("needs rows in time order"));
   }

@@ -10,12 +10,12 @@ constexpr const char* kCities =
     "day,city,id,p,y\n1,Oslo,a,.1,0\n1,Bern,b,.2,1\n2,Bern,c,.3,0\n2,Oslo,d,.4,1\n";
 
 TEST(Series, AreNumberedByNameWhetherNamedOrInferred) {
-  for (const char* flags : {"--series city", "--event day,city", "--event id,day,city"})
+  for (const char* flags : {"--series city", "", "--event day,city", "--event id,day,city",
+                            "--event day,id", "--event id,city"})
     EXPECT_THAT(panel_of(kCities, flags).frame.series, ElementsAre(1, 0, 0, 1)) << flags;
   EXPECT_THAT(read_text(kCities, "--event day,city").notes,
               Contains(HasSubstr("\"city\" as the series")));
-  for (const char* flags :
-       {"", "--event day,id", "--event id,city", "--cohort day --event day,city"})
+  for (const char* flags : {"--series @none", "--cohort day --event day,city"})
     EXPECT_THAT(panel_of(kCities, flags).frame.series, IsEmpty()) << flags;
 }
 

@@ -9,7 +9,14 @@ std::span<const Wording> reading_wordings() {
       {"columns_chosen", "Going by the column names, took {columns:each columns_chosen/item}."},
       {"columns_chosen/item", "{columns} as the {roles:raw}"},
       {"series_chosen",
-       "Took {columns} as the series, since those values recur. To choose, pass ⟦--series⟧."},
+       "Took {columns} as the series, since those values recur. To choose, pass ⟦--series COL⟧ or "
+       "⟦--series @none⟧."},
+      {"issue_chosen",
+       "Took {columns} as the time of issue, since those dates repeat and never follow the time. "
+       "To choose, pass ⟦--issued COL⟧ or ⟦--issued @none⟧."},
+      {"unused_issue",
+       "The dates in {column} cannot be compared with the time, so they are not taken as the time "
+       "of issue. If the forecasts were made several steps ahead, pass ⟦--lead⟧."},
       {"own_runners", "Each event has its own runners, which are numbered in order of name."},
       {"no_rows", "No row was kept."},
       {"skipped/titles", "Skipped {count:row} above the header."},
@@ -152,16 +159,24 @@ std::span<const Wording> reading_wordings() {
        "No column is taken as the time, so the rows are taken to be in time order. Name one with "
        "⟦--time⟧, or pass ⟦--unordered⟧ if their order means nothing."},
       {"no_time/trials", "No column is taken as the time, so the trials are taken as unordered."},
+      {"unused_dates/periods",
+       "No column is taken as the time, so the rows would be taken as unordered, but their order "
+       "by {columns} could deny the verdicts. Name the time with ⟦--time COL⟧, or pass "
+       "⟦--unordered⟧ if order means nothing."},
       {"sorted_rows",
        "No column is taken as the time and the rows{some: of some forecasters or groups|} are "
-       "sorted by outcome or by forecast, so they are taken as unordered. If that is their true "
-       "order, pass ⟦--file-order⟧."},
+       "sorted by outcome or by forecast, so they are taken as unordered. If they had an order, "
+       "the verdicts may be false: name it with ⟦--time COL⟧, or pass ⟦--file-order⟧ if it is this "
+       "one. If they had none, pass ⟦--unordered⟧."},
       {"unused_dates",
        "The column {column} holds dates, but is not taken as the time. {?unused_dates/advice}"},
       {"unused_dates/denied",
        "No column is taken as the time, and the dates in {column} {in_order:repeat|are not in the "
        "file's order}, so verdicts that took each row as the next step could be false. "
        "{?unused_dates/advice}"},
+      {"unused_dates/unordered",
+       "No column is taken as the time, so the rows would be taken as unordered, but the dates in "
+       "{column} give an order that could deny the verdicts. {?unused_dates/advice}"},
       {"unused_dates/advice",
        "If they say when the outcomes became known, pass ⟦--time "
        "{column:raw}⟧{others?unused_dates/others}. Otherwise pass ⟦--file-order⟧ or "
@@ -173,9 +188,12 @@ std::span<const Wording> reading_wordings() {
       {"late_forecasts",
        "The outcome may already have been known for {count:forecast}, issued after the event's "
        "time. The first is in {place}: issued {issued}, for an event at {resolved}. Pass "
-       "⟦--drop-late⟧{keeps_last: or ⟦--keep first⟧|}. If the outcomes came later than {time} "
+       "{chosen?late_forecasts/issued}⟦--drop-late⟧{keeps_last: or ⟦--keep first⟧|}. If the "
+       "outcomes came later than {time} "
        "says, "
-       "name that column with ⟦--time⟧."},
+       "name that column with ⟦--time⟧.{chosen?late_forecasts/none}"},
+      {"late_forecasts/issued", "⟦--issued {chosen:raw}⟧ with "},
+      {"late_forecasts/none", " If {chosen} is no time of issue, pass ⟦--issued @none⟧."},
       {"issue_times_unchecked",
        "The times of ⟦--issued⟧ cannot be compared with the events' times, so it was not checked "
        "that each forecast came before its outcome."},

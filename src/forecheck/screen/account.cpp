@@ -46,8 +46,6 @@ Diagnostics inferred_structure(const Shaped& shaped, const Recipe& recipe) {
   if (!shaped.table.runners.empty()) found.push_back(note("own_runners"));
   if (!recipe.options.always.empty())
     found.push_back(note("winners_hidden", {{"label", recipe.options.always}}));
-  if (recipe.infers_series() && !shaped.table.ledger.series.empty())
-    found.push_back(note("series_chosen", {{"columns", shaped.table.ledger.series}}));
   return found;
 }
 

@@ -5,15 +5,19 @@
 namespace forecheck::reading {
 namespace {
 
-constexpr std::size_t kMostRows = 16'384;
 constexpr std::size_t kMostColumns = 24;
 constexpr std::size_t kMostCandidates = 10;
 /// A key is steady if its outcomes change this much less than chance would have them.
 constexpr double kMostMixing = 0.1;
 constexpr Code kUnseen = ~Code{0};
 
-/// Numbers hashes from 0 in order of first appearance, and returns how many there are.
-std::size_t number(std::span<const std::uint64_t> hashes, std::vector<Code>& codes) {
+double ratio(std::size_t part, std::size_t whole) {
+  return static_cast<double>(part) / static_cast<double>(whole);
+}
+
+}  // namespace
+
+std::size_t number_hashes(std::span<const std::uint64_t> hashes, std::vector<Code>& codes) {
   std::vector<Code> first_rows(std::bit_ceil(2 * hashes.size()), kUnseen);
   const std::size_t mask = first_rows.size() - 1;
   codes.resize(hashes.size());
@@ -27,12 +31,6 @@ std::size_t number(std::span<const std::uint64_t> hashes, std::vector<Code>& cod
   }
   return count;
 }
-
-double ratio(std::size_t part, std::size_t whole) {
-  return static_cast<double>(part) / static_cast<double>(whole);
-}
-
-}  // namespace
 
 void KeySample::start_file(const Binding& columns) {
   const Names& names = columns.header.names();
@@ -50,7 +48,7 @@ void KeySample::add(const Chunk& chunk, const Rows& rows, std::span<const Code> 
                     const std::vector<Code>& submissions) {
   if (is_closed_ || sampled_.empty()) return;
   RowList kept;
-  for (RowIndex row = 0; row < rows.size && outcomes_.size() < kMostRows; ++row) {
+  for (RowIndex row = 0; row < rows.size && outcomes_.size() < kSampledRows; ++row) {
     if (rows.outcomes[row] == kNoOutcome) continue;
     kept.push_back(row);
     outcomes_.push_back(rows.outcomes[row]);
@@ -62,7 +60,7 @@ void KeySample::add(const Chunk& chunk, const Rows& rows, std::span<const Code> 
     chunk.read_fingerprints(one.column, prints);
     for (const RowIndex row : kept) one.prints.push_back(prints[row]);
   }
-  is_closed_ = outcomes_.size() == kMostRows;
+  is_closed_ = outcomes_.size() == kSampledRows;
 }
 
 KeySample::Numbered KeySample::numbered(std::span<const std::size_t> columns) const {
@@ -73,7 +71,7 @@ KeySample::Numbered KeySample::numbered(std::span<const std::size_t> columns) co
       hashes[row] = scrambled(hashes[row] + sampled_[column].prints[row]);
   }
   Numbered key;
-  key.count = number(hashes, key.codes);
+  key.count = number_hashes(hashes, key.codes);
   return key;
 }
 
@@ -99,7 +97,7 @@ std::size_t KeySample::ties(const Numbered& key) const {
   for (std::size_t row = 0; row < hashes.size(); ++row)
     hashes[row] = scrambled(std::uint64_t{key.codes[row]} << 32U | times_[row]);
   std::vector<Code> codes;
-  return hashes.size() - number(hashes, codes);
+  return hashes.size() - number_hashes(hashes, codes);
 }
 
 /// Two columns may well decide the outcome, as two teams' scores do, but such values come back at

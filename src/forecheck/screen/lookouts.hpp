@@ -12,6 +12,12 @@ namespace forecheck::reading {
 /// Of each kind of lookout.
 inline constexpr std::size_t kMostWatches = 200;
 
+/// The first rows, from which columns are judged together.
+inline constexpr std::size_t kSampledRows = 16'384;
+
+/// Numbers hashes from 0 in order of first appearance, and returns how many there are.
+std::size_t number_hashes(std::span<const std::uint64_t> hashes, std::vector<Code>& codes);
+
 /// The sampled rows in which one forecaster has one value of a column.
 struct ValueTally {
   std::uint64_t value = 0;  ///< Its fingerprint.
@@ -142,7 +148,7 @@ class UnusedDates final : public Lookout {
   /// Throws if numbers were chosen as the time, and the dates may order the rows otherwise.
   void refuse_doubtful_time(const std::string& file) const;
 
-  /// With no time, warns of the dates, or withholds verdicts that rest on an order they deny.
+  /// With no time, warns of the dates, or withholds verdicts that their order could deny.
   [[nodiscard]] Diagnostics report(const Dataset& dataset) const;
 
  private:
@@ -167,7 +173,8 @@ class UnusedDates final : public Lookout {
   [[nodiscard]] std::pair<const Watch*, Names> date_columns() const;
 
   const Recipe& recipe_;
-  std::size_t rows_left_ = recipe_.time_was_chosen || recipe_.lacks_order() ? 100'000 : 0;
+  std::size_t rows_left_ =
+      recipe_.time_was_chosen || recipe_.lacks_order() || recipe_.hub_has_no_time ? 100'000 : 0;
   std::vector<Watch> watches_;
   std::vector<Code> events_seen_;  ///< By submission: one past the highest code.
 };

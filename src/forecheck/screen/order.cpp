@@ -69,11 +69,12 @@ Dataset with_sorted_rows_unordered(Dataset dataset, const Recipe& recipe) {
 
 Diagnostics row_order(const Shaped& shaped, const Recipe& recipe) {
   if (!recipe.lacks_order() || shaped.dataset.panels.empty()) return {};
-  if (recipe.has_counts()) return {note("no_time/trials")};
   const std::size_t ordered = count_ordered(shaped.dataset);
-  Diagnostics found;
-  if (ordered < shaped.dataset.panels.size())
-    found.push_back(note("sorted_rows", {{"some", ordered > 0}}));
+  if (ordered == shaped.dataset.panels.size()) return {note("no_time")};
+  if (!recipe.long_periods.empty())
+    return {{Severity::kWithholds, "unused_dates/periods", {{"columns", recipe.long_periods}}}};
+  if (recipe.has_counts()) return {note("no_time/trials")};
+  Diagnostics found = {{Severity::kDoubt, "sorted_rows", {{"some", ordered > 0}}}};
   if (ordered > 0) found.push_back(note("no_time"));
   return found;
 }
@@ -82,17 +83,21 @@ Diagnostics late_forecasts(const Shaped& shaped, const Recipe& recipe) {
   const Table& table = shaped.table;
   const Ledger::Late& first = table.ledger.first_late;
   if (table.ledger.late > 0) {
+    const Names chosen = recipe.issue_was_chosen ? recipe.keys[kIssued] : Names();
+    Names to_try = {"drop-late"};
+    for (const std::string& column : chosen) to_try.push_back("issued " + column);
     return {{recipe.for_verdicts() ? Severity::kWithholds : Severity::kWarning,
              "late_forecasts",
              {{"count", table.ledger.late},
               {"issued", table.timelines.issued.spelling(first.issued)},
               {"resolved", table.timelines.resolved.spelling(first.resolved)},
               {"keeps_last", recipe.options.keep == "last"},
-              {"try", Names{"drop-late"}},
+              {"chosen", chosen},
+              {"try", to_try},
               {"time", recipe.keys[kTime]}},
              table.locate(first.origin)}};
   }
-  const bool has_both = !recipe.options.issued.empty() && recipe.has(kTime) &&
+  const bool has_both = recipe.has(kIssued) && !recipe.has_leads() && recipe.has(kTime) &&
                         recipe.keys[kIssued] != recipe.keys[kTime];
   if (!recipe.for_verdicts() || !has_both || table.timelines.are_comparable) return {};
   return {note("issue_times_unchecked")};

@@ -3,6 +3,7 @@
 #include "forecheck/screen/glances.hpp"
 #include "forecheck/screen/lookouts.hpp"
 #include "forecheck/screen/traps.hpp"
+#include "forecheck/screen/unused_keys.hpp"
 #include "forecheck/shape/amounts.hpp"
 #include "forecheck/shape/hub.hpp"
 
@@ -53,15 +54,19 @@ Dataset read(const RecordOptions& options, const Hub* hub, ReadFor purpose,
   const Header* const truth_header = truth ? &truth->header : nullptr;
   Recipe recipe = make_recipe(options, purpose, first.header, truth_header);
   recipe.leads_start_at_0 = hub != nullptr && hub->has_horizon_0;
+  recipe.hub_has_no_time = hub != nullptr && hub->has_no_time && recipe.for_verdicts();
 
+  UnusedKeys keys(recipe, truth_header);
   RepeatSample repeats(recipe);
   UnusedDates dates(recipe);
   HardLabels labels(recipe);
   FileSpans spans(recipe);
-  Table table =
-      collect_forecasts(recipe, std::move(first), truth_header,
-                        std::array<Lookout*, 4>{&repeats, &dates, &labels, &spans}, progress);
+  Table table = collect_forecasts(recipe, std::move(first), truth_header,
+                                  std::array<Lookout*, 5>{&keys, &repeats, &dates, &labels, &spans},
+                                  progress);
   take_sides_as_runners(table, recipe);
+  dates.refuse_doubtful_time(table.files.front());
+  const Diagnostics inferred = keys.take_issue_and_series(table, recipe);
   Diagnostics found = chosen_columns(recipe);
   const auto add = [&](const Diagnostics& more) {
     found.insert(found.end(), more.begin(), more.end());
@@ -77,12 +82,14 @@ Dataset read(const RecordOptions& options, const Hub* hub, ReadFor purpose,
     none.diagnostics = found;
     return none;
   }
-  dates.refuse_doubtful_time(table.files.front());
+  add(inferred);
   add(labels.report(table));
   add(spans.report());
 
   table = one_row_an_event(std::move(table), recipe, std::move(truth), progress);
-  add(both_sides(table, recipe));
+  const Diagnostics sides = both_sides(table, recipe);
+  if (sides.empty()) keys.refuse_doubtful_series(table.files.front());
+  add(sides);
   Shaped shaped = drop_occasional_entrants(make_panels(std::move(table), recipe, progress), recipe);
   shaped.dataset = with_sorted_rows_unordered(std::move(shaped.dataset), recipe);
   const auto screen = [&](std::initializer_list<Trap> traps) {
@@ -135,13 +142,15 @@ std::vector<std::string> trap_codes() {
           "other_outcomes",
           "repeated_rows",
           "short_records",
+          "sorted_rows",
           "too_good",
           "twin_names",
           "two_scales",
           "unnamed_target",
           "unplaced_events",
           "unread_files",
-          "unused_dates"};
+          "unused_dates",
+          "unused_issue"};
 }
 
 }  // namespace forecheck

@@ -5,7 +5,8 @@ namespace forecheck::reading {
 Diagnostics baseline_rule(const Shaped& shaped, const Recipe& recipe) {
   if (recipe.options.crowd) {
     if (shaped.table.ledger.crowd_has_times) return {note("crowd")};
-    return {note("crowd/untimed", {{"has_issued", recipe.has(kIssued)}})};
+    return {
+        note("crowd/untimed", {{"has_issued", recipe.has(kIssued) && !recipe.issue_was_chosen}})};
   }
   Diagnostics found;
   if (std::ranges::any_of(shaped.dataset.panels, has_own_baselines))

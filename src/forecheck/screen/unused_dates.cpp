@@ -103,9 +103,10 @@ Diagnostics UnusedDates::report(const Dataset& dataset) const {
   const auto [best, names] = date_columns();
   if (best == nullptr || recipe_.time_was_chosen) return {};
   const bool agrees = best->in_order() && (!best->repeats || recipe_.options.independent);
-  const bool withholds = !agrees && count_ordered(dataset) > 0;
-  return {{withholds ? Severity::kWithholds : Severity::kWarning,
-           withholds ? "unused_dates/denied" : "unused_dates",
+  const bool is_unordered = count_ordered(dataset) < dataset.panels.size();
+  const char* const key = agrees ? "unused_dates" : "unused_dates/denied";
+  return {{agrees && !is_unordered ? Severity::kWarning : Severity::kWithholds,
+           is_unordered ? "unused_dates/unordered" : key,
            {{"column", best->name},
             {"in_order", best->in_order()},
             {"try", Names{"time " + best->name}},

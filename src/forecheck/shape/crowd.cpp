@@ -75,7 +75,9 @@ class Hearing {
     const auto who = static_cast<RowIndex>(voices_.size());
     const Column<double>& voice = voices_.emplace_back(
         form_ ? at_levels(*own.stated[formula], *form_) : own.forecasts[formula]);
-    const std::vector<Code>& issued = own.keys[recipe_.issue_key()];
+    // The crowd is scored, and no guess of the reader's may change a score.
+    const std::vector<Code>& issued =
+        own.keys[recipe_.issue_was_chosen ? kTime : recipe_.issue_key()];
     const std::vector<Code>& events = own.keys[recipe_.has(kEvent) ? kEvent : kTime];
     const bool rows_are_events = !recipe_.has(kEvent) && group_.size() == 1;
     for (RowIndex row = 0; row < own.size; ++row) {

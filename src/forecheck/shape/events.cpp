@@ -208,7 +208,7 @@ Table merge_updates(Table table, const Recipe& recipe) {
       for (std::size_t i = 0; i < group.size(); i += together)
         share_outcomes(table, recipe, group.subspan(i, together), scratch);
     });
-    refuse_rows_with(table, recipe, recipe.issue_key(), kNoTime,
+    refuse_rows_with(table, recipe, recipe.issue_was_chosen ? kTime : recipe.issue_key(), kNoTime,
                      recipe.has_leads() ? "lead" : "time");
     for (Submission& own : table.submissions) {
       if (!own.is_history) UpdateMerger(table, recipe, own).merge();

@@ -220,7 +220,7 @@ void place_events(const HubTask& task, const Offer& offer, ReadFor purpose, Hub&
   if (task.horizon.empty() && !has_lead) options.issued = task.round;
   if (options.unordered || options.file_order) return;
   if (is_timeless) {
-    options.unordered = options.time.empty();
+    hub.has_no_time = options.unordered = options.time.empty();
     return;
   }
   fill(options.time, task.date.empty() ? task.round : task.date);

@@ -14,6 +14,7 @@ struct Hub {
   RecordOptions options;
   Names models = {};
   bool has_horizon_0 = false;
+  bool has_no_time = false;
   Diagnostics diagnostics = {};
   std::vector<Checksum> checksums = {};  ///< Of the target data.
 };

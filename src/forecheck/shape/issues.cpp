@@ -92,7 +92,7 @@ Table count_late_forecasts(Table table, const Recipe& recipe) {
   for (const Submission& own : table.submissions) {
     const std::vector<Code>& issued = own.keys[kIssued];
     for (std::size_t row = 0; row < issued.size(); ++row) {
-      if (issued[row] == kNoTime && is_forecast(recipe, own, row)) {
+      if (issued[row] == kNoTime && !recipe.issue_was_chosen && is_forecast(recipe, own, row)) {
         refuse_missing(table, recipe.keys[kIssued], own.origin(row),
                        recipe.has_leads() ? "lead" : "time");
       }

@@ -10,11 +10,6 @@
 namespace forecheck::reading {
 namespace {
 
-/// A use for a column, and the names that are usual for it. docs/input.md lists them too.
-struct Role {
-  std::string_view name;
-  std::string_view usual_names;
-};
 constexpr Role kForecastRole{
     "forecast", "prob probability proba forecast p pred prediction predicted y_prob y_pred p_hat"};
 constexpr Role kOutcomeRole{
@@ -24,18 +19,16 @@ constexpr Role kForecasterRole{"forecaster", "forecaster model"};
 // These are too likely beside another usual name to be set against it.
 constexpr Role kLastResortOutcomeRole{"outcome", "won default defaulted"};
 constexpr Role kLastResortForecastRole{"forecast", "pd"};
-/// A year or month, without which a column of days gives no order.
-constexpr Role kPeriodRole{"period", "year yyyy season month mm week"};
+constexpr Role kLastResortTimeRole{"time", "ds target_end_date target_date"};
 /// Whom a row is about, when both sides of a contest have one.
 constexpr Role kSideRole{"side",
                          "side team team1 player candidate party club competitor contestant "
                          "selection name team_name player_name"};
 
 Names usual_columns(const Header& header, const Role& role) {
-  const std::vector<std::string_view> usual = split_at(role.usual_names, ' ');
   Names found;
   for (const std::string& name : header.names()) {
-    if (std::ranges::count(usual, loose_name(name)) > 0) found.push_back(name);
+    if (role.is_usual(name)) found.push_back(name);
   }
   return found;
 }
@@ -80,10 +73,7 @@ Names choose(Recipe& recipe, const Header& header, const Role& role, bool is_nee
     throw MissingOption(Location{header.file()}, "no column has a usual name for the " + what,
                         header.listing() + " Name one.", what, "COLUMN");
   }
-  for (const std::string& name : found) {
-    recipe.chosen_columns.push_back(name);
-    recipe.chosen_roles.push_back(what);
-  }
+  recipe.note_chosen(found, role);
   return found;
 }
 
@@ -92,14 +82,17 @@ Recipe with_named_columns(Recipe recipe, const Header& header, const Header* tru
   const auto one = [&](const std::string& name) {
     return name.empty() ? Names() : Names{header.names()[header.index(name)]};
   };
+  const auto unless_none = [&](const std::string& list) {
+    return list == "@none" && !header.has(list) ? Names() : header.columns(list);
+  };
   const bool joins_files = options.forecaster == "@none" || options.forecaster == "@folder";
   if (!joins_files || header.has(options.forecaster)) recipe.forecaster = one(options.forecaster);
-  recipe.keys = {header.columns(options.time), header.columns(options.issued),
+  recipe.keys = {header.columns(options.time), unless_none(options.issued),
                  header.columns(options.event), one(options.category),
                  header.columns(options.segment)};
   if (!options.cohort.empty()) recipe.keys[kTime] = header.columns(options.cohort);
   if (recipe.has_leads()) recipe.keys[kIssued] = one(options.lead_column);
-  recipe.keys[kSeries] = header.columns(options.series);
+  recipe.keys[kSeries] = unless_none(options.series);
   recipe.keys[kPart] = one(options.quantile_level + options.member);
   recipe.amounts = {one(options.weight), one(options.successes), one(options.trials)};
   const Header& of_outcomes = truth != nullptr ? *truth : header;
@@ -137,12 +130,16 @@ Recipe with_time(Recipe recipe, const Header& header) {
     time.clear();
   } else if (time.empty() && !options.file_order && !options.unordered) {
     time = choose(recipe, header, kTimeRole, false);
+    if (time.empty()) time = choose(recipe, header, kLastResortTimeRole, false);
     recipe.time_was_chosen = !time.empty();
-    if (!time.empty() && loose_name(time.front()) == "day") {
+    if (time.empty()) {
+      recipe.long_periods = candidates(recipe, header, kPeriodRole);
+    } else if (loose_name(time.front()) == "day") {
       recipe.long_periods = usual_columns(header, kPeriodRole);
     }
   }
-  if (time.empty() && !options.issued.empty() && (!recipe.has(kEvent) || options.drop_late)) {
+  if (time.empty() && recipe.has(kIssued) && !recipe.has_leads() &&
+      (!recipe.has(kEvent) || options.drop_late)) {
     throw InputError("⟦--issued⟧ needs ⟦--time⟧",
                      "Name the column that tells when each outcome became known: ⟦--time COL⟧.");
   }
@@ -151,26 +148,12 @@ Recipe with_time(Recipe recipe, const Header& header) {
       throw InputError("nothing tells which rows make up one forecast",
                        "Name the columns that identify one event: ⟦--event COL,COL⟧.");
     }
+    if (options.series.empty()) {
+      recipe.keys[kSeries] = candidates(recipe, header, kSeriesRole);
+      recipe.note_chosen(recipe.keys[kSeries], kSeriesRole);
+    }
     recipe.keys[kEvent] = time;
     for (const std::string& name : recipe.keys[kSeries]) recipe.keys[kEvent].push_back(name);
-  }
-  return recipe;
-}
-
-/// The columns that an event has beside its time may be series. The rows will tell.
-Recipe with_possible_series(Recipe recipe, const Header* truth) {
-  const Names& time = recipe.keys[kTime];
-  const Names& event = recipe.keys[kEvent];
-  const auto is_in_event = [&](const std::string& name) {
-    return std::ranges::count(event, name) > 0;
-  };
-  if (recipe.purpose != ReadFor::kVerdicts || recipe.has(kSeries) || time.empty() ||
-      !recipe.options.cohort.empty() || !std::ranges::all_of(time, is_in_event)) {
-    return recipe;
-  }
-  for (const std::string& name : event) {
-    const bool is_taken = std::ranges::count(time, name) + std::ranges::count(recipe.by, name) > 0;
-    if (!is_taken && (truth == nullptr || truth->has(name))) recipe.keys[kSeries].push_back(name);
   }
   return recipe;
 }
@@ -208,10 +191,14 @@ Recipe with_usual_forecast(Recipe recipe, const Header& header) {
 
 }  // namespace
 
+bool Role::is_usual(std::string_view column) const {
+  return std::ranges::count(split_at(usual_names, ' '), loose_name(column)) > 0;
+}
+
 std::function<bool(std::string_view)> expected_names(const RecordOptions& options) {
   std::unordered_set<std::string> expected;
   for (const Role& role : {kForecastRole, kOutcomeRole, kTimeRole, kForecasterRole,
-                           kLastResortForecastRole, kLastResortOutcomeRole}) {
+                           kLastResortForecastRole, kLastResortOutcomeRole, kLastResortTimeRole}) {
     for (const std::string_view name : split_at(role.usual_names, ' ')) expected.emplace(name);
   }
   for (const std::string& list : {join(options.forecast, ","),
@@ -264,7 +251,7 @@ Recipe make_recipe(const RecordOptions& options, ReadFor purpose, const Header& 
   }
   if (options.forecaster.empty())
     chosen.forecaster = choose(chosen, header, kForecasterRole, false);
-  Recipe recipe = with_classes(with_possible_series(with_time(std::move(chosen), header), truth));
+  Recipe recipe = with_classes(with_time(std::move(chosen), header));
   if (recipe.has(kEvent) && recipe.is_binary() && !recipe.has_counts() &&
       recipe.predicted.empty()) {
     recipe.keys[kSide] = candidates(recipe, header, kSideRole);

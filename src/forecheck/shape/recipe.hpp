@@ -27,6 +27,20 @@ enum Key : std::uint8_t {
 /// The numbers that a row may have beside its forecasts. kValue is the outcome, if an amount.
 enum Amount : std::uint8_t { kWeight, kSuccesses, kTrials, kValue, kAmountCount };
 
+/// A use for a column, and the names that are usual for it. docs/input.md lists them too.
+struct Role {
+  std::string_view name;
+  std::string_view usual_names;
+
+  [[nodiscard]] bool is_usual(std::string_view column) const;
+};
+inline constexpr Role kIssuedRole{"time of issue",
+                                  "cutoff issued origin forecast_date reference_date"};
+inline constexpr Role kSeriesRole{"series", "unique_id item_id series station location"};
+inline constexpr Role kLeadRole{"lead", "horizon lead lead_time h step"};
+/// A year or month, without which a column of days gives no order.
+inline constexpr Role kPeriodRole{"period", "year yyyy season quarter month mm week"};
+
 /// How one forecast is made of each row.
 struct Formula {
   std::string name;
@@ -84,15 +98,19 @@ struct Recipe {
   Names chosen_columns = {};  ///< By their usual names, each for the role beside it.
   Names chosen_roles = {};
   bool time_was_chosen = false;
-  Names passed_over = {};   ///< Usual for a forecast, but a constant was given in their place.
-  Names long_periods = {};  ///< Such as a month, within which a chosen column of days may count.
+  bool issue_was_chosen = false;
+  bool hub_has_no_time = false;  ///< So the reader itself made the options say "unordered".
+  Names passed_over = {};        ///< Usual for a forecast, but a constant was given in their place.
+  Names long_periods = {};  ///< Such as a month, which may order the rows more than the time does.
   bool leads_start_at_0 = false;  ///< Even if no row that is kept has the lead 0.
+
+  void note_chosen(const Names& columns, const Role& role) {
+    chosen_columns.insert(chosen_columns.end(), columns.begin(), columns.end());
+    chosen_roles.resize(chosen_columns.size(), std::string(role.name));
+  }
 
   [[nodiscard]] bool has(Key key) const noexcept { return !keys[key].empty(); }
   [[nodiscard]] bool has_leads() const noexcept { return !options.lead_column.empty(); }
-  [[nodiscard]] bool infers_series() const noexcept {
-    return has(kSeries) && options.series.empty() && predicted.empty();
-  }
   [[nodiscard]] bool has_market() const noexcept { return !options.baseline_odds.empty(); }
   [[nodiscard]] bool averages() const noexcept { return options.keep == "average"; }
   [[nodiscard]] bool has_counts() const noexcept { return !amounts[kTrials].empty(); }

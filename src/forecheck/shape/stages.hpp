@@ -73,7 +73,7 @@ void group_by_truth(Table& table, Table& truth, const Recipe& recipe);
 /// Counts the forecasts that came after their outcome. Throws if one has no time of issue.
 [[nodiscard]] Table count_late_forecasts(Table table, const Recipe& recipe);
 
-/// Numbers the series by name. If they are inferred, keeps only the columns whose values recur.
+/// Numbers the series by name.
 [[nodiscard]] Table number_series(Table table, const Recipe& recipe);
 
 /// Puts each submission's rows in time order.

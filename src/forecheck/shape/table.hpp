@@ -158,7 +158,6 @@ struct Ledger {
   std::size_t forecast_events = 0;  ///< The others, and the times that they are at.
   std::size_t forecast_times = 0;
 
-  Names series;  ///< The columns that were taken to name them.
   std::size_t dropped_late = 0;
   std::size_t late = 0;  ///< Forecasts that count, and were issued after their event's time.
   struct Late {

@@ -1,0 +1,101 @@
+#include <numeric>
+
+#include "forecheck/screen/traps.hpp"
+#include "forecheck/screen/unused_keys.hpp"
+#include "forecheck/shape/missing_option.hpp"
+
+namespace forecheck::reading {
+namespace {
+
+/// What a column would say, were it the time of issue.
+struct IssueTrial {
+  bool any_late = false;
+  bool any_ahead = false;
+  bool all_ahead = true;
+  bool is_long_before = false;  ///< Mostly longer before than the record lasts, as a birth is.
+  std::vector<Code> known;      ///< For each row, how many times had come.
+};
+
+/// `table` has one submission, with just the two keys. Empty if they cannot be compared.
+std::optional<IssueTrial> try_as_issue(Table table, const Recipe& recipe) {
+  table.files = {""};
+  table.file_ends = {0, ~RowIndex{0}};
+  table.submissions[0].first_origin = 1;
+  try {
+    table = rank_times(std::move(table), recipe);
+  } catch (const InputError&) {
+    return std::nullopt;  // A fault in the time itself is reported later.
+  }
+  const Timelines& lines = table.timelines;
+  if (!lines.are_comparable) return std::nullopt;
+  const std::vector<double>& starts = lines.resolved.starts;
+  std::vector<Code> ranks(starts.size());
+  std::iota(ranks.begin(), ranks.end(), 0);
+  std::vector<Code> known(lines.issued.starts.size());
+  for (Code issue = 0; issue < known.size(); ++issue)
+    known[issue] = static_cast<Code>(lines.count_known(issue, ranks));
+  IssueTrial trial;
+  std::size_t long_before = 0;
+  const auto& keys = table.submissions[0].keys;
+  for (std::size_t row = 0; row < keys[kTime].size(); ++row) {
+    const auto [time, issue] = std::pair(keys[kTime][row], keys[kIssued][row]);
+    if (time == kNoTime || issue == kNoTime) continue;
+    const bool is_ahead = lines.issued.end(issue) < starts[time];
+    trial.any_late = trial.any_late || lines.is_late(issue, time);
+    trial.any_ahead = trial.any_ahead || is_ahead;
+    trial.all_ahead = trial.all_ahead && is_ahead;
+    long_before += starts[0] - lines.issued.end(issue) > starts.back() - starts[0] ? 1 : 0;
+    trial.known.push_back(std::min(known[issue], time));
+  }
+  trial.is_long_before = 2 * long_before > trial.known.size();
+  return trial;
+}
+
+/// For a column with no usual name. One such as week_start only says where the time falls.
+bool shows_issue(const IssueTrial& trial, const std::string& name) {
+  const std::string loose = loose_name(name);
+  const bool is_period = std::ranges::any_of(
+      split_at(loose, '_'), [](std::string_view word) { return kPeriodRole.is_usual(word); });
+  return !trial.any_late && !trial.is_long_before &&
+         (is_period ? trial.all_ahead : trial.any_ahead);
+}
+
+}  // namespace
+
+const UnusedKeys::Candidate* UnusedKeys::find_issue(const Table& table, Diagnostics& found) const {
+  // A time that moves within an event already says when each forecast was made.
+  if (!is_fixed_in_each_event(times_)) return nullptr;
+  // By rank: with a usual name; with one, but late; with none. Twins give the same history.
+  std::array<std::map<std::vector<Code>, const Candidate*>, 3> ranked;
+  for (const Candidate& one : candidates_) {
+    const bool is_usual = one.is_named_as(kIssuedRole);
+    if (!is_usual && (!one.is_dated || 2 * one.cells.size() > one.codes.size())) continue;
+    Recipe recipe = recipe_;
+    recipe.keys[kIssued] = one.names;
+    Table both;
+    both.keys = {table.keys[kTime], one.cells};
+    both.submissions.emplace_back().keys = {times_, one.codes};
+    std::optional<IssueTrial> trial = try_as_issue(std::move(both), recipe);
+    if (!trial && is_usual && one.is_dated && recipe.for_verdicts())
+      found.push_back(warning("unused_issue", {{"column", one.names[0]}}));
+    if (!trial) continue;
+    if (is_usual && (one.is_dated || !trial->any_late)) {
+      ranked[trial->any_late ? 1 : 0].emplace(std::move(trial->known), &one);
+    } else if (shows_issue(*trial, one.names[0])) {
+      ranked[2].emplace(std::move(trial->known), &one);
+    }
+  }
+  for (const auto& equals : ranked) {
+    if (equals.empty()) continue;
+    // Scores do not rest on the choice.
+    if (equals.size() == 1 || !recipe_.for_verdicts()) return equals.begin()->second;
+    Names names;
+    for (const auto& [known, one] : equals) names.insert(names.begin(), one->names[0]);
+    throw MissingOption(Location{table.files.front()},
+                        "several columns could be the time of issue: " + quoted_list(names),
+                        "Choose one, or pass ⟦--issued @none⟧.", "issued", names.front());
+  }
+  return nullptr;
+}
+
+}  // namespace forecheck::reading
