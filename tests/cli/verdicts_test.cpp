@@ -79,8 +79,9 @@ TEST(Verdicts, WarnOfStationsUntilTheyAreNamed) {
   const Simulated rates("prob,outcome", 200, 4, 1, [](RandomStream& coins, int, int place) {
     return said_and_drawn(coins, 0.1 + 0.25 * place, 0.1 + 0.25 * place);
   });
-  EXPECT_THAT(rates.says("audit"), AllOf(HasSubstr("KNOWS SOMETHING"), HasSubstr("--series COL")));
-  for (const char* flags : {"--series place", "--time date --event date,place"}) {
+  EXPECT_THAT(rates.says("audit --series @none"),
+              AllOf(HasSubstr("KNOWS SOMETHING"), HasSubstr("--series COL")));
+  for (const char* flags : {"", "--series place", "--time date --event date,place"}) {
     EXPECT_EQ(rates.first(flags).at("knowledge").at("shown"), false);
     EXPECT_EQ(rates.first(flags).at("knowledge").at("rival"), "series");
     EXPECT_THAT(rates.first(flags).at("checks").at(1).dump(), HasSubstr("series_rate"));
@@ -107,7 +108,7 @@ TEST(Verdicts, OfferTheChoicesThatWouldShowKnowledgeAndEachDoes) {
     const double p = with_signal(coins, 0.4, 1.1);
     return said_and_drawn(coins, p, p);
   });
-  EXPECT_THAT(season.says("audit"),
+  EXPECT_THAT(season.says("audit --series @none"),
               AllOf(HasSubstr("knowledge not shown"), HasSubstr("more weeks"),
                     HasSubstr("would be shown with --final"), HasSubstr("--cohort COL"),
                     HasSubstr("--independent, if")));
