@@ -79,8 +79,9 @@ TEST(Verdicts, WarnOfStationsUntilTheyAreNamed) {
   const Simulated rates("prob,outcome", 200, 4, 1, [](RandomStream& coins, int, int place) {
     return said_and_drawn(coins, 0.1 + 0.25 * place, 0.1 + 0.25 * place);
   });
-  EXPECT_THAT(rates.says("audit"), AllOf(HasSubstr("KNOWS SOMETHING"), HasSubstr("--series COL")));
-  for (const char* flags : {"--series place", "--time date --event date,place"}) {
+  EXPECT_THAT(rates.says("audit --series @none"),
+              AllOf(HasSubstr("KNOWS SOMETHING"), HasSubstr("--series COL")));
+  for (const char* flags : {"", "--series place", "--time date --event date,place"}) {
     EXPECT_EQ(rates.first(flags).at("knowledge").at("shown"), false);
     EXPECT_EQ(rates.first(flags).at("knowledge").at("rival"), "series");
     EXPECT_THAT(rates.first(flags).at("checks").at(1).dump(), HasSubstr("series_rate"));
@@ -175,7 +176,8 @@ TEST(Grades, TheSecondIsTheHeadlineWithItsLimits) {
   EXPECT_THAT(season.says("compare --forecast flat,sharp"),
               AllOf(HasSubstr("sharp is ahead of flat by the usual test (p"),
                     HasSubstr("a rare bad week could undo it, and it holds for one look")));
-  const nlohmann::json pair = season.run("compare --json --forecast flat,sharp").json().at("pairs").at(0);
+  const nlohmann::json pair =
+      season.run("compare --json --forecast flat,sharp").json().at("pairs").at(0);
   EXPECT_EQ(pair.at("ahead"), "sharp");
   EXPECT_EQ(pair.at("better"), nullptr);
   EXPECT_LT(pair.at("upper"), 0);
@@ -185,7 +187,8 @@ TEST(Grades, APairThatWasNotTestedSaysSo) {
   const Simulated few("flat,sharp,outcome", 3, 200, 7, season_of_two);
   EXPECT_THAT(few.says("compare --forecast flat,sharp"),
               AllOf(HasSubstr("needs 5 weeks, and there are 3"), HasSubstr("not tested")));
-  EXPECT_EQ(few.run("compare --json --forecast flat,sharp").json().at("pairs").at(0).at("p_value"), nullptr);
+  EXPECT_EQ(few.run("compare --json --forecast flat,sharp").json().at("pairs").at(0).at("p_value"),
+            nullptr);
 }
 
 TEST(Grades, AmountsAreWatchedOverTimeAndInSubgroups) {
@@ -193,8 +196,9 @@ TEST(Grades, AmountsAreWatchedOverTimeAndInSubgroups) {
     return fmt::format("-1.645,1.645,{}", draw_normal(coins) * (day >= 300 && place < 3 ? 3 : 1));
   });
   const std::string audit = "audit --outcome sales --quantiles 0.05=low,0.95=high --scan place ";
-  EXPECT_THAT(shops.says(audit), AllOf(HasSubstr("NOT STABLE"), HasSubstr("went off around 2020-10-2"),
-                                       HasSubstr("FAILS IN"), HasSubstr("outside its 90% interval")));
+  EXPECT_THAT(shops.says(audit),
+              AllOf(HasSubstr("NOT STABLE"), HasSubstr("went off around 2020-10-2"),
+                    HasSubstr("FAILS IN"), HasSubstr("outside its 90% interval")));
   EXPECT_EQ(shops.run(audit + "--require stable").status, 1);
   EXPECT_EQ(shops.run(audit + "--require stable,subgroups --where 'date<2020-10-01'").status, 0);
 }

@@ -92,7 +92,7 @@ Table count_late_forecasts(Table table, const Recipe& recipe) {
   for (const Submission& own : table.submissions) {
     const std::vector<Code>& issued = own.keys[kIssued];
     for (std::size_t row = 0; row < issued.size(); ++row) {
-      if (issued[row] == kNoTime && is_forecast(recipe, own, row)) {
+      if (issued[row] == kNoTime && !recipe.issue_was_chosen && is_forecast(recipe, own, row)) {
         refuse_missing(table, recipe.keys[kIssued], own.origin(row),
                        recipe.has_leads() ? "lead" : "time");
       }
@@ -129,7 +129,8 @@ RowList known_steps(const Table& table, const Recipe& recipe, const Submission& 
     known[row] = static_cast<RowIndex>(step);
     if (recipe.has_leads() || !is_issued(row)) continue;
     const Code issue = issue_of(own, formula, row);
-    if (!lines.is_late(issue, steps.times[step])) first_open[issue] = std::min(first_open[issue], known[row]);
+    if (!lines.is_late(issue, steps.times[step]))
+      first_open[issue] = std::min(first_open[issue], known[row]);
   }
   bool any_knew_less = false;
   for (std::size_t row = 0; row < own.size; ++row) {
@@ -137,10 +138,13 @@ RowList known_steps(const Table& table, const Recipe& recipe, const Submission& 
     std::size_t count = step;
     if (is_issued(row)) {
       const Code issue = issue_of(own, formula, row);
-      count = recipe.has_leads()
-                  ? step - std::min<std::size_t>(
-                               step, lines.leads[issue] - (lines.leads_start_at_0 ? 0 : 1))
-                  : lines.count_known(issue, std::span(steps.times).first(std::min<std::size_t>(step, first_open[issue])));
+      count =
+          recipe.has_leads()
+              ? step - std::min<std::size_t>(step,
+                                             lines.leads[issue] - (lines.leads_start_at_0 ? 0 : 1))
+              : lines.count_known(
+                    issue,
+                    std::span(steps.times).first(std::min<std::size_t>(step, first_open[issue])));
     }
     known[row] = static_cast<RowIndex>(count);
     any_knew_less = any_knew_less || step - count >= recipe.options.lead;
