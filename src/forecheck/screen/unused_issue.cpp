@@ -60,6 +60,14 @@ bool shows_issue(const IssueTrial& trial, const std::string& name) {
          (is_period ? trial.all_ahead : trial.any_ahead);
 }
 
+[[noreturn]] void refuse_several_issues(const std::string& file, const auto& by_history) {
+  Names names;
+  for (const auto& [known, one] : by_history) names.insert(names.begin(), one->names[0]);
+  throw MissingOption(Location{file},
+                      "several columns could be the time of issue: " + quoted_list(names),
+                      "Choose one, or pass ⟦--issued @none⟧.", "issued", names.front());
+}
+
 }  // namespace
 
 const UnusedKeys::Candidate* UnusedKeys::find_issue(const Table& table, Diagnostics& found) const {
@@ -79,21 +87,15 @@ const UnusedKeys::Candidate* UnusedKeys::find_issue(const Table& table, Diagnost
     if (!trial && is_usual && one.is_dated && recipe.for_verdicts())
       found.push_back(warning("unused_issue", {{"column", one.names[0]}}));
     if (!trial) continue;
-    if (is_usual && (one.is_dated || !trial->any_late)) {
-      ranked[trial->any_late ? 1 : 0].emplace(std::move(trial->known), &one);
-    } else if (shows_issue(*trial, one.names[0])) {
-      ranked[2].emplace(std::move(trial->known), &one);
-    }
+    const bool is_named = is_usual && (one.is_dated || !trial->any_late);
+    if (is_named || shows_issue(*trial, one.names[0]))
+      ranked[is_named ? int{trial->any_late} : 2].emplace(std::move(trial->known), &one);
   }
   for (const auto& equals : ranked) {
     if (equals.empty()) continue;
     // Scores do not rest on the choice.
     if (equals.size() == 1 || !recipe_.for_verdicts()) return equals.begin()->second;
-    Names names;
-    for (const auto& [known, one] : equals) names.insert(names.begin(), one->names[0]);
-    throw MissingOption(Location{table.files.front()},
-                        "several columns could be the time of issue: " + quoted_list(names),
-                        "Choose one, or pass ⟦--issued @none⟧.", "issued", names.front());
+    refuse_several_issues(table.files.front(), equals);
   }
   return nullptr;
 }

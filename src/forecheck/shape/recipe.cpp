@@ -77,22 +77,23 @@ Names choose(Recipe& recipe, const Header& header, const Role& role, bool is_nee
   return found;
 }
 
+Names unless_none(const Header& header, const std::string& list) {
+  return list == "@none" && !header.has(list) ? Names() : header.columns(list);
+}
+
 Recipe with_named_columns(Recipe recipe, const Header& header, const Header* truth) {
   const RecordOptions& options = recipe.options;
   const auto one = [&](const std::string& name) {
     return name.empty() ? Names() : Names{header.names()[header.index(name)]};
   };
-  const auto unless_none = [&](const std::string& list) {
-    return list == "@none" && !header.has(list) ? Names() : header.columns(list);
-  };
   const bool joins_files = options.forecaster == "@none" || options.forecaster == "@folder";
   if (!joins_files || header.has(options.forecaster)) recipe.forecaster = one(options.forecaster);
-  recipe.keys = {header.columns(options.time), unless_none(options.issued),
+  recipe.keys = {header.columns(options.time), unless_none(header, options.issued),
                  header.columns(options.event), one(options.category),
                  header.columns(options.segment)};
   if (!options.cohort.empty()) recipe.keys[kTime] = header.columns(options.cohort);
   if (recipe.has_leads()) recipe.keys[kIssued] = one(options.lead_column);
-  recipe.keys[kSeries] = unless_none(options.series);
+  recipe.keys[kSeries] = unless_none(header, options.series);
   recipe.keys[kPart] = one(options.quantile_level + options.member);
   recipe.amounts = {one(options.weight), one(options.successes), one(options.trials)};
   const Header& of_outcomes = truth != nullptr ? *truth : header;
