@@ -87,6 +87,20 @@ PairedAmounts intermittent_demand(RandomStream& coins, double edge) {
   return paired;
 }
 
+/// A value at risk of 2.5%, and the same with a patch on one day in 25.
+PairedAmounts seldom_different(RandomStream& coins, double edge) {
+  constexpr double kLevel = 0.025;
+  const double truth = normal_quantile(kLevel);
+  const double first = edge == 0 ? equally_bad(0.8, kLevel) : 1;
+  PairedAmounts paired({kLevel});
+  for (int day = 0; day < 1000; ++day) {
+    const bool differs = day % (edge == 0 ? 25 : 3) == 0;
+    paired.add(draw_normal(coins), {truth * (differs ? first : 1)}, {truth * (differs ? 0.8 * (1 - edge) : 1)});
+    paired.end_step();
+  }
+  return paired;
+}
+
 /// Horizons of 1 to 4 weeks, through a wave. Each model's error lasts from week to week, and all
 /// the places share the shocks.
 PairedAmounts hub_season(RandomStream& coins, double edge) {
@@ -164,7 +178,7 @@ Record PairedAmounts::view() {
 std::vector<ContestShape> contest_shapes() {
   return {{"ValuesAtRisk", values_at_risk}, {"NarrowAndWide", narrow_and_wide},
           {"FarTooWide", far_too_wide},     {"IntermittentDemand", intermittent_demand},
-          {"HubSeason", hub_season},        {"UnequalRounds", unequal_rounds}};
+          {"HubSeason", hub_season},        {"UnequalRounds", unequal_rounds}, {"SeldomDifferent", seldom_different}};
 }
 
 OwnedRecord loan_cohorts(RandomStream& coins, std::size_t years, double correlation,

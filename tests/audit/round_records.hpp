@@ -33,6 +33,7 @@ struct ContestShape {
   /// With an edge of 0, the two have the same expected loss over the rows. With 1, the first is
   /// clearly the better.
   PairedAmounts (*draw)(RandomStream& coins, double edge);
+  double usual_size = 0.05;  ///< As in docs/dependence.md.
 };
 
 inline std::ostream& operator<<(std::ostream& out, const ContestShape& shape) { return out << shape.name; }

@@ -38,21 +38,31 @@ bool at_any_look(const Record& record, const auto& holds) {
 
 class WholeContests : public testing::TestWithParam<ContestShape> {
  protected:
+  static Edge judged(const Record& record) {
+    Edge edge = edge_of(record, Differences(record, {record.stated->form.levels}), kDefaultLevel);
+    set_thresholds({&edge.first_better, &edge.second_better}, kDefaultLevel);
+    return edge;
+  }
+
   static double win_rate(std::size_t trials, double edge) {
     return mean_of(trials, [=](RandomStream& coins) {
-      PairedAmounts paired = GetParam().draw(coins, edge);
-      const Record record = paired.view();
-      const amount::Metric metric{record.stated->form.levels};
-      return at_any_look(record, [&](const Record& so_far) {
-        Edge found = edge_of(so_far, Differences(so_far, metric), kDefaultLevel);
-        set_thresholds({&found.first_better, &found.second_better}, kDefaultLevel);
-        return edge == 0 ? found.is_settled() : found.first_better.suffices();
+      return at_any_look(GetParam().draw(coins, edge).view(), [&](const Record& so_far) {
+        return edge == 0 ? judged(so_far).is_settled() : judged(so_far).first_better.suffices();
       });
     });
   }
 };
 
 TEST_P(WholeContests, OfEqualsSeldomYieldAWin) { expect_level("wins", win_rate(kFalseTrials, 0)); }
+
+TEST_P(WholeContests, OfEqualsPutOneAheadAsOftenAsTheManualSays) {
+  constexpr std::size_t kTrials = 1000;
+  const double rate = mean_of(kTrials, [](RandomStream& coins) {
+    return judged(GetParam().draw(coins, 0).view()).evidence().stands_out();
+  });
+  RecordProperty("ahead", fmt::format("{:.3f}", rate));
+  EXPECT_NEAR(rate, GetParam().usual_size, 0.005 + rate_tolerance(GetParam().usual_size, kTrials));
+}
 
 TEST_P(WholeContests, ShowAClearWinner) { expect_power(win_rate(kPowerTrials, 1)); }
 

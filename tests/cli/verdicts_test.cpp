@@ -200,7 +200,7 @@ TEST(Grades, AmountsAreWatchedOverTimeAndInSubgroups) {
               AllOf(HasSubstr("NOT STABLE"), HasSubstr("went off around 2020-10-2"),
                     HasSubstr("FAILS IN"), HasSubstr("outside its 90% interval")));
   EXPECT_EQ(shops.run(audit + "--require stable").status, 1);
-  EXPECT_EQ(shops.run(audit + "--require stable,subgroups --where 'date<2020-10-01'").status, 0);
+  EXPECT_EQ(shops.run(audit + "--require stable --require subgroups --where 'date<2020-10-01'").status, 0);
 }
 
 }  // namespace

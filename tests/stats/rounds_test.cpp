@@ -35,10 +35,10 @@ TEST(RoundTest, AgreesWithAPrototype) {
     double t, degrees, usual_log_e, firm_log_e;
   };
   for (const Case& one : {Case{5, 1, 4.743604518, 4, 2.082574038, 0.364885430},
-                          Case{40, 1, 9.053044626, 39, 19.297485788, 16.043374257},
+                          Case{40, 1, 9.053044626, 39, 19.297485788, 15.222589318},
                           Case{40, 4, 8.478889024, 10, 7.775878041, 2.532458998},
-                          Case{300, 1, 14.040388123, 299, 72.468423302, 71.186615321},
-                          Case{300, 3, 12.357149214, 100, 43.241939243, 40.371032389}}) {
+                          Case{300, 1, 14.040388123, 299, 72.468423302, 59.174595146},
+                          Case{300, 3, 12.357149214, 100, 43.241939243, 34.613951107}}) {
     const RoundTest test = test_rounds(wavy_sums(one.rounds, 2), {one.lead}).value();
     EXPECT_NEAR(test.t(), one.t, 1e-7);
     EXPECT_EQ(test.degrees, one.degrees);
@@ -58,7 +58,22 @@ TEST(RoundTest, NeedsFiveIndependentRoundsOfComparableSize) {
   EXPECT_FALSE(test_rounds(wavy_sums(19, 2), {4}));
   std::vector<RoundSum> sums = wavy_sums(20, 2);
   EXPECT_TRUE(test_rounds(sums, {4}));
-  sums[3].rows = sums[9].rows = 1000;
+  sums[3].rows = sums[9].rows = sums[15].rows = 1000;
+  EXPECT_FALSE(test_rounds(sums, {}));
+}
+
+TEST(RoundTest, RoundsWithNothingAtStakeAddNoEvidence) {
+  std::vector<RoundSum> sums(25, {1, 0.05, 0.95});
+  const double alone = test_rounds(sums, {}).value().firm_t();
+  sums.resize(300, {1, 0, 0});
+  EXPECT_LE(test_rounds(sums, {}).value().firm_t(), alone);
+}
+
+TEST(RoundTest, OneLargeRoundThatIsWonDrownsNoOther) {
+  std::vector<RoundSum> sums = wavy_sums(100, 2);
+  sums[50] = {1000, 900, 2000};
+  EXPECT_GT(test_rounds(sums, {}).value().firm_log_e(), kLogNeeded);
+  sums[50].gain = -900;
   EXPECT_FALSE(test_rounds(sums, {}));
 }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <algorithm>
 
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/error.hpp"
@@ -45,7 +46,9 @@ struct Planner {
     require_between("⟦--advantage⟧", goal.advantage, kTiny, 1);
     // The rounds of one lead may move as one. Forecasts that gain this much differ by about its
     // root, so a row can lose twice that.
-    const UnitGain unit{goal.advantage, sd * sd, std::min(1.0, 2 * std::sqrt(goal.advantage))};
+    const double gap = std::sqrt(goal.advantage);
+    const double floor = sd * sd / 2 + gap * goal.advantage;  // The most that the tests' can be.
+    const UnitGain unit{goal.advantage, std::max(sd * sd, floor), std::min(1.0, 2 * gap)};
     const auto rows_at = [&](double level) {
       return with_timing(units_for_firm_test(unit, -std::log(level), study.power));
     };

@@ -17,42 +17,45 @@ namespace {
 constexpr std::size_t kMostCosines = 128;
 constexpr double kRounding = 1e-20;  ///< In a variance, over the squared total.
 
+/// How many of one size some sizes are worth (Kish 1965).
+double effective_count(std::span<const double> sizes) {
+  const double total = std::reduce(sizes.begin(), sizes.end());
+  return total > 0 ? total * total / std::inner_product(sizes.begin(), sizes.end(), sizes.begin(), 0.0) : 0;
+}
+
 /// The sums that have rows.
 struct FilledSums {
   explicit FilledSums(std::span<const RoundSum> sums) {
-    gains.reserve(sums.size());
-    sizes.reserve(sums.size());
+    for (std::vector<double>* column : {&gains, &sizes, &stakes}) column->reserve(sums.size());
     for (const RoundSum& sum : sums) {
       if (sum.rows == 0) continue;
       gains.push_back(sum.gain);
       sizes.push_back(sum.rows);
-      rows += sum.rows;
-      squared_rows += sum.rows * sum.rows;
-      worst_by_rows += sum.rows * std::max(0.0, sum.worst);
+      stakes.push_back(std::max(0.0, sum.worst));
       least_variance += sum.least_variance;
     }
   }
 
-  /// How many sums of one size they are worth (Kish 1965).
-  [[nodiscard]] double effective() const { return rows * rows / squared_rows; }
-
-  /// Or one windfall would swell the variance, and drown the other gains.
+  /// The round that gained most is cut down to the others, or one windfall would drown their gains.
   void cap_largest() {
-    double& largest = *std::ranges::max_element(gains);
-    largest = -std::numeric_limits<double>::infinity();
-    largest = std::ranges::max(gains);
+    const std::size_t largest = std::ranges::max_element(gains) - gains.begin();
+    for (std::vector<double>* column : {&gains, &sizes, &stakes}) {
+      const double own = std::exchange((*column)[largest], -std::numeric_limits<double>::infinity());
+      (*column)[largest] = std::min(own, std::ranges::max(*column));
+    }
   }
 
   /// Takes from each gain its rows' share of the total, and returns the total.
   double centre() {
     const double total = std::reduce(gains.begin(), gains.end());
+    const double rows = std::reduce(sizes.begin(), sizes.end());
     for (std::size_t i = 0; i < gains.size(); ++i) gains[i] -= total / rows * sizes[i];
     return total;
   }
 
   /// The variance of the total, from the mean power of some cosines of the centred gains.
   [[nodiscard]] double variance_from(double power) const {
-    return power * static_cast<double>(gains.size() - 1) / (1 - 1 / effective());
+    return power * static_cast<double>(gains.size() - 1) / (1 - 1 / effective_count(sizes));
   }
   [[nodiscard]] double power_of_all() const {
     return std::inner_product(gains.begin(), gains.end(), gains.begin(), 0.0) /
@@ -61,9 +64,7 @@ struct FilledSums {
 
   std::vector<double> gains;
   std::vector<double> sizes;
-  double rows = 0;
-  double squared_rows = 0;
-  double worst_by_rows = 0;
+  std::vector<double> stakes;
   double least_variance = 0;
 };
 
@@ -93,9 +94,14 @@ std::vector<double> slowest_powers(std::span<const double> series, std::size_t c
 }
 
 /// The long-run power of a centred series, from its slowest cosines (Lazarus, Lewis, Stock and
-/// Watson 2018). Dependence often goes undeclared, so it is never much below what the very slowest
-/// show. `overlap` is the lead less 1, in sums.
-double slow_power(std::span<const double> series, double degrees, double overlap) {
+/// Watson 2018).
+struct SlowPower {
+  double declared = 0;  ///< From as many as the lead allows.
+  double slowest = 0;   ///< From the very slowest, since dependence often goes undeclared.
+};
+
+/// `overlap` is the lead less 1, in sums.
+SlowPower slow_power(std::span<const double> series, double degrees, double overlap) {
   constexpr std::size_t kFewestForSlowest = 12;
   const std::size_t declared = overlap > 0 ? static_cast<std::size_t>(degrees) : 0;
   std::size_t slowest = 0;
@@ -111,8 +117,7 @@ double slow_power(std::span<const double> series, double degrees, double overlap
     return count == 0 ? 0
                       : std::reduce(first.begin(), first.end()) / static_cast<double>(first.size());
   };
-  return std::max((1 + 0.25 * std::min(1.0, overlap)) * mean_of_first(declared),
-                  0.8 * mean_of_first(slowest));
+  return {(1 + 0.25 * std::min(1.0, overlap)) * mean_of_first(declared), mean_of_first(slowest)};
 }
 
 /// The one-sided Bayes factor of a t statistic (Gonen, Johnson, Lu and Westfall 2005), mixed over
@@ -149,7 +154,7 @@ double RoundTest::least_mean(double level) const {
 }
 
 double RoundTest::firm_t() const noexcept {
-  return (total - bad_luck) / std::sqrt(variance + bad_luck * bad_luck + kRounding * total * total);
+  return (total - bad_luck) / std::sqrt(firm_variance + bad_luck * bad_luck + kRounding * total * total);
 }
 
 double RoundTest::firm_log_e() const { return log_bayes_factor(firm_t(), degrees, units); }
@@ -160,19 +165,25 @@ std::optional<RoundTest> test_rounds(std::span<const RoundSum> sums, const Round
   const auto per_sum = static_cast<double>(layout.per_sum);
   const auto lead = static_cast<double>(layout.lead);
   const double overlap = (lead - 1) / per_sum;
-  const double effective = count > 0 ? std::round(filled.effective()) : 0;
-  if (count < kFewestRounds * (1 + overlap) || effective < (kFewestRounds - 1) * (1 + overlap))
-    return std::nullopt;
-
+  if (count < kFewestRounds * (1 + overlap)) return std::nullopt;
+  const double rows = std::reduce(filled.sizes.begin(), filled.sizes.end());
   filled.cap_largest();
-  RoundTest test{.rows = filled.rows,
+  // Rounds with little at stake, as where two forecasters agree, say little of those with much.
+  const double stakes = std::reduce(filled.stakes.begin(), filled.stakes.end());
+  const double at_stake = stakes > 0 ? effective_count(filled.stakes) : count;
+  const double effective = std::round(std::min(at_stake, effective_count(filled.sizes)));
+  if (effective < (kFewestRounds - 1) * (1 + overlap)) return std::nullopt;
+
+  RoundTest test{.rows = rows,
                  .total = filled.centre(),
                  .degrees = std::min(effective - 1, std::floor(effective / (1 + overlap))),
                  .units = effective * per_sum / lead,
-                 .bad_luck = lead * filled.worst_by_rows / (filled.rows * per_sum)};
-  const double power = std::max(
-      filled.power_of_all(), layout.serial ? slow_power(filled.gains, test.degrees, overlap) : 0);
+                 .bad_luck = lead * stakes / at_stake / std::max(1.0, per_sum * at_stake / count)};
+  const SlowPower slow = layout.serial ? slow_power(filled.gains, test.degrees, overlap) : SlowPower();
+  const double power = std::max({filled.power_of_all(), slow.declared, 0.8 * slow.slowest});
   test.variance = std::max(filled.variance_from(power), filled.least_variance);
+  // With 0.8 here too, an undeclared AR(0.6) fools it 8% of the time over a thousand looks.
+  test.firm_variance = std::max(test.variance, filled.variance_from(slow.slowest));
   return test;
 }
 

@@ -46,8 +46,10 @@ void reconcile_rank_ranges(Contest& contest) {
   }
   const std::size_t entrants =
       std::ranges::count_if(all, [](const Contestant& one) { return one.range.has_value(); });
+  const bool top_is_open = std::ranges::count(all, Candidacy::kMayBeBest, &Contestant::candidacy) > 1;
   for (Contestant& one : all) {
     if (!one.range) continue;
+    if (top_is_open) one.range->worst = std::max<std::size_t>(one.range->worst, 2);
     const auto is_above = [&](std::size_t other) { return all[other].rank < one.rank; };
     const std::size_t victors = std::ranges::count_if(one.beaten_by, is_above);
     const std::size_t beaten = std::ranges::count_if(one.beats, std::not_fn(is_above));

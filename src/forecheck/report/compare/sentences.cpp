@@ -32,7 +32,10 @@ std::string duel_headline(const Contest& contest, const PairResult& pair) {
   const std::string second = name_of(contest, pair.second);
   if (!pair.edge) return fmt::format("Nothing to compare between {} and {}.", first, second);
   const Evidence& evidence = pair.edge->evidence();
-  if (!evidence.stands_out()) return fmt::format("{} and {} cannot be told apart.", first, second);
+  if (!evidence.stands_out()) {
+    return fmt::format("{} and {} cannot be told apart{}.", first, second,
+                       pair.edge->unit || pair.edge->estimate == 0 ? "" : ": there are too few rounds for a test");
+  }
   // A terminal needs capitals to make the verb stand out. A heading does not.
   const std::string win = evidence.suffices()
                               ? first + either(" BEATS ", " beats ") + second
@@ -61,7 +64,7 @@ std::string pair_sentence(const Contest& contest, const PairResult& pair, double
       grounds += fmt::format(", and {:.2g} is needed among so many pairs", evidence.p_needed);
   }
   Sentences sentences = {fmt::format(
-      "{}, {}'s {} was better than {}'s by {} ({} interval {}; {}).", span_words(contest, pair),
+      "{}, {}'s {} was better than {}'s by {} ({} interval{} {}; {}).", span_words(contest, pair),
       first, score_words(contest), second, decimals(edge.estimate, places_of(edge)),
       confidence_text(level), interval_text(edge.interval, places_of(edge)), grounds)};
   if (evidence.suffices()) return sentences.front();
