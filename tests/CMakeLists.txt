@@ -4,7 +4,7 @@ include(GoogleTest)
 
 # The work is done in the libraries, and optimising the tests would double their build time.
 add_compile_options(-O0)
-set_source_files_properties(support/simulated.cpp checks/plain_knowledge.cpp
+set_source_files_properties(support/simulated.cpp checks/ignorance.cpp checks/stories.cpp
                             checks/history_games.cpp checks/records.cpp checks/amount_natures.cpp
                             support/round_shapes.cpp audit/round_records.cpp
                             PROPERTIES COMPILE_OPTIONS -O2)
@@ -20,7 +20,7 @@ target_link_libraries(test_support PUBLIC forecheck_core nlohmann_json::nlohmann
 # These simulations take long, so scripts/test leaves them to scripts/test --long.
 string(JOIN : long_tests Reproduce.EveryResult* Impostor.SmallGenerators* ReplayOnRealRecords.*
        Theorem10.TheCheater* Portfolio.BeatsRules* Plan.*Power ManyGroups.OfNoise* Chains.DoNotHide*
-       *KnownPattern* AmountChecks.KnowingOnly* *RoundShapes.Seldom* *WholeContests.OfEquals*
+       KnownPatterns.* RandomPrograms.* *Experts.* AmountChecks.KnowingOnly* *RoundShapes.Seldom* *WholeContests.OfEquals*
        WholeRecords.True*)
 
 # One test program for each folder here, which mirrors a folder of src/forecheck.

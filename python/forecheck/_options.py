@@ -111,6 +111,7 @@ class ReplayOptions(ScoreOptions, total=False):
 class AuditOptions(ScoreOptions, total=False):
     require: str | Sequence[str] | None
     rule: Player | None
+    given: str | Sequence[str] | None
     scan: str | Sequence[str] | None
     last: int | None
     level: float

@@ -111,6 +111,8 @@ class Knowledge(Claim):
     toned_down: bool | None
     recalibrated: bool | None
     backwards: bool | None
+    copied: float | None
+    explains: float | None
     rival: str | None
     rivals: list[str] | None
     first_crossed: int | None  # Only with curves=True.

@@ -2,7 +2,6 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
-#include <cstdlib>
 
 #include "amount_natures.hpp"
 #include "forecheck/checks/amount_figures.hpp"
@@ -13,12 +12,6 @@
 
 namespace forecheck {
 namespace {
-
-/// The manual's rates come from FORECHECK_AMOUNT_TRIALS=200.
-std::size_t amount_trials(std::size_t usual) {
-  const char* const asked = std::getenv("FORECHECK_AMOUNT_TRIALS");
-  return asked == nullptr ? usual : std::stoul(asked);
-}
 
 struct AmountRates {
   double knowing = 0;
@@ -45,7 +38,7 @@ AmountRates rates_over(std::size_t trials, const std::function<AmountRecord(Rand
 TEST(AmountChecks, KnowingOnlyThePastShowsNothingAndTheTruthIsNotMiscalibrated) {
   for (const AmountStory& story : ignorant_stories()) {
     for (const std::size_t rows : {92, 730}) {
-      const std::size_t trials = amount_trials(rows == 92 ? 60 : 20);
+      const std::size_t trials = rows == 92 ? 60 : 20;
       const AmountRates rates =
           rates_over(trials, [&](RandomStream& coins) { return story.tell(coins, rows); });
       if (rates.knowing > 0 || (story.is_truth && rates.miscalibrated > 0))
@@ -74,7 +67,7 @@ TEST(AmountChecks, ExplainingHalfTheVarianceIsShownOnNinetyTwoRows) {
         Case{"a small ensemble", {Form::Type::kEnsemble, 9}, 1, 0.9, 365},
         Case{"an interval", {Form::Type::kQuantiles, 2, {0.05, 0.95}}, 1, 0.9, 365},
         Case{"a lone quantile", {Form::Type::kQuantiles, 1, {0.05}}, 1, 0.9, 365}}) {
-    const std::size_t trials = amount_trials(one.rows == 92 ? 100 : 30);
+    const std::size_t trials = one.rows == 92 ? 100 : 30;
     const AmountRates rates = rates_over(trials, [&](RandomStream& coins) {
       return informed_record(coins, one.rows, one.form, one.width);
     });
@@ -121,7 +114,7 @@ TEST(AmountChecks, StretchingTheBaselineIsNoKnowledge) {
   AmountRecord baseline = informed_record(coins, 730, five_quantiles(), 0.6, 0.4);
   AmountRecord mended = informed_record(same_coins, 730, five_quantiles());
   Record record = mended.view();
-  EXPECT_GT(Figures(record).knowledge_log_e(Rung::kHeadline), 100);
+  EXPECT_GT(Figures(record).knowledge_log_e(Rung::kHeadline), 30);
   record.baseline = baseline.view().forecasts;
   record.baseline_stated = baseline.view().stated;
   EXPECT_LT(Figures(record).knowledge_log_e(Rung::kHeadline), -std::log(kFailureProbability));
@@ -138,7 +131,7 @@ TEST(AmountChecks, ALongRecordIsJudgedAlike) {
         << story.name;
   }
   AmountRecord informed = informed_record(coins, 15'000, five_quantiles());
-  EXPECT_GT(Figures(informed.view()).knowledge_log_e(Rung::kHeadline), 0.25 * 15'000);
+  EXPECT_GT(Figures(informed.view()).knowledge_log_e(Rung::kHeadline), 100);
 }
 
 }  // namespace

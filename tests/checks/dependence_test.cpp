@@ -90,7 +90,7 @@ TEST(OpenQuestions, TheTruthIsNotCalledMiscalibratedOnceTheirLeadsAreKnown) {
   EXPECT_GT(share_of(questions(0, false), kDependenceTrials, is_rejected), kMostFalse);
 }
 
-TEST(OpenQuestions, RivalsSeeOnlyWhatHadResolved) {
+TEST(OpenQuestions, TheCopySeesOnlyWhatHadResolved) {
   // So yesterday's outcome is knowledge exactly when the forecast was made before it.
   const auto peeking = [](std::size_t lead) {
     return [=](RandomStream& coins) {
@@ -151,34 +151,13 @@ Maker one_season(double signal, double noise) {
 
 TEST(FinalLook, ShowsKnowledgeInOneSeasonAndNoneInNoise) {
   const auto is_final = [](Figures& figures) {
-    return knowledge_p_value(figures, Rung::kHeadline) <= kDefaultLevel;
+    return figures.knowledge_test().p_value(Rung::kHeadline) <= kDefaultLevel;
   };
   EXPECT_GE(share_of(one_season(1, 0), kDependenceTrials, is_final),
             0.9 - rate_tolerance(0.9, kDependenceTrials));
-  EXPECT_LE(share_of(one_season(1, 0), kDependenceTrials, is_shown), kMostFalse);
+  EXPECT_GT(share_of(one_season(1, 0), kDependenceTrials, is_shown),
+            0.5 + mean_tolerance(kDependenceTrials));
   EXPECT_LE(share_of(one_season(0, 0.1), kDependenceTrials, is_final), kMostFalse);
-}
-
-TEST(FinalLook, GainsOnTheStrongestRivalSumToTheEvidence) {
-  for (std::uint64_t trial = 0; trial < 40; ++trial) {
-    RandomStream coins(kSeed, Purpose::kSource, trial);
-    OwnedRecord record =
-        trial % 2 == 0 ? categorical_record(coins, 400, 3)
-                       : daily(coins, 400, [&](double day, Outcome last) {
-                           return chance_of(draw_normal(coins) +
-                                            (trial % 4 == 1 ? 2 * yearly(day) : 2 * last - 1));
-                         });
-    if (trial % 3 == 0)
-      record.baseline = categorical_record(coins, 400, record.kind.classes).forecasts;
-    Figures figures = figures_of(record);
-    const std::vector<double> gains =
-        figures.knowledge_test().gains(figures.likelihood(), Rung::kHeadline);
-    // The largest term is short of the mixture by at most the logarithm of its prior.
-    const double excess =
-        std::accumulate(gains.begin(), gains.end(), 0.0) - figures.knowledge_log_e(Rung::kHeadline);
-    EXPECT_THAT(excess, testing::AllOf(testing::Ge(-0.1), testing::Le(std::log(64.0 / 3) + 0.1)))
-        << trial;
-  }
 }
 
 }  // namespace

@@ -8,10 +8,7 @@
 #include <numeric>
 
 #include "checks/history_games.hpp"
-#include "checks/plain_knowledge.hpp"
-#include "forecheck/stats/knowledge/blends.hpp"
-#include "forecheck/stats/log_sums.hpp"
-#include "support/simd_targets.hpp"
+#include "forecheck/stats/knowledge/recalibration.hpp"
 #include "support/simulated.hpp"
 #include "support/tolerance.hpp"
 
@@ -98,86 +95,69 @@ TEST(Recalibration, IsAFairForecastThatNeverSeesItsOwnOutcomeOrALaterOne) {
   for (std::uint64_t trial = 0; trial < 150; ++trial) {
     RandomStream coins(kSeed, Purpose::kSource, trial);
     const OwnedRecord original = awkward_record(coins);
-    const Contested rows(original.view(), {});
-    std::vector<forecheck::Run> runs;
-    rows.for_each_run([&](const forecheck::Run& run) { runs.push_back(run); });
-    if (runs.empty()) continue;
-    const forecheck::Run run = runs[coins.below(runs.size())];
-    Record record = rows.record();
+    const ScoredRows scored(original.view());
+    Record record = scored.record();
+    if (record.rows() == 0) continue;
+    const std::size_t row = coins.below(record.rows());
+    const std::size_t known = known_at(record.step_of(row), record.frame.timing);
     std::vector<Outcome> outcomes(record.outcomes.begin(), record.outcomes.end());
     record.outcomes = outcomes;
     double total = 0;
-    for (std::size_t k = 0; k < record.kind.classes; ++k) {
-      for (std::size_t row = 0; row < outcomes.size(); ++row) {
-        if (rows.panel_step(record.step_of(row)) >= run.known)
-          outcomes[row] = static_cast<Outcome>(k);
-      }
+    double rates = 0;
+    for (Outcome k = 0; k < record.kind.classes; ++k) {
+      std::ranges::fill(std::span(outcomes).subspan(record.step_begin(known)), k);
+      const Recalibration learned(record);
+      const auto stage = static_cast<RowIndex>(learned.stage_after(known, 0));
       double log = 0;
-      Recalibration(rows, record, !record.baseline.empty())
-          .write_logs(run.begin, {&run.known, 1}, {&log, 1});
+      learned.write_logs(row, {&stage, 1}, {&log, 1});
       total += std::exp(log);
+      rates += learned.base_rate(stage, k);
     }
     EXPECT_NEAR(total, 1, 1e-9) << trial;
+    EXPECT_NEAR(rates, 1, 1e-9) << trial;
   }
 }
 
-TEST(Knowledge, IsNeverAboveItsDefinitionAndAtMostAHundredthBelow) {
-  on_every_simd_target([] {
-    for (std::uint64_t trial = 0; trial < 150; ++trial) {
-      SCOPED_TRACE(trial);
-      RandomStream coins(kSeed, Purpose::kSource, trial);
-      expect_the_definition(awkward_record(coins));
+TEST(BaseRate, EvidenceHasAMeanOfAtMostOneAtAnyFixedRate) {
+  constexpr std::size_t kRows = 10;
+  for (const double rate : {0.1, 0.5, 0.8}) {
+    double mean = 0;
+    for (unsigned bits = 0; bits < 1U << kRows; ++bits) {
+      OwnedRecord record;
+      double chance = 1;
+      for (std::size_t row = 0; row < kRows; ++row) {
+        record.forecasts.push_back(row > 0 && record.outcomes.back() == 1 ? 0.9 : 0.2);
+        chance *= record.outcomes.emplace_back(bits >> row & 1U) == 1 ? rate : 1 - rate;
+      }
+      mean += chance * std::exp(log_e(record, Rung::kBaseRate));
     }
+    EXPECT_LE(mean, 1);
+    EXPECT_GT(mean, 0.3);
+  }
+}
+
+TEST(Knowledge, AwkwardRecordsGetAFiniteVerdict) {
+  for (std::uint64_t trial = 0; trial < 200; ++trial) {
+    RandomStream coins(kSeed, Purpose::kSource, trial);
+    const OwnedRecord record = awkward_record(coins);
+    Figures figures(record.view());
+    EXPECT_TRUE(std::isfinite(figures.knowledge_log_e(Rung::kHeadline))) << trial;
+    const CopyEvidence& copy = figures.knowledge_test().copy();
+    EXPECT_TRUE(0 <= copy.copied && copy.copied <= 1 && 0 <= copy.explains && copy.explains <= 1)
+        << trial;
+  }
+}
+
+TEST(Knowledge, LearnersOfHistorySeldomPass) {
+  constexpr std::size_t kTrials = 2000;
+  const double rate = mean_of(kTrials, [](RandomStream& coins) {
+    const auto climate = static_cast<Climate>(coins.below(kClimates));
+    const Learner learner = kLearners.at(coins.below(kLearners.size()));
+    return passes(learned(learner, climate, coins.below(4) == 0 ? 2000 : 92, coins));
   });
+  RecordProperty("rate", std::to_string(rate));
+  EXPECT_LE(rate, kDefaultLevel);
 }
-
-TEST(Knowledge, MatchesItsDefinitionAcrossChunks) {
-  RandomStream coins(kSeed, Purpose::kSource);
-  OwnedRecord record = learned(Learner::kOrder3, Climate::kRegimes, 70'000, coins);
-  make_steps(record, 700);
-  record.frame.timing.lead = 2;
-  expect_the_definition(record);
-}
-
-TEST(Knowledge, OnALongRecordIsWithinOnePercentOfAKnownValue) {
-  // Against i.i.d. fair coins the best of 15 experts or 256 contexts gains little on 1/2: twice
-  // the gain is about chi-squared with at most 14 degrees, so below 60 but for 10^-7 of seeds.
-  RandomStream coins(kSeed, Purpose::kSource);
-  const OwnedRecord record = beta_record(coins, 2'200'000);
-  double gain = std::log(0.75 * 0.25);
-  for (std::size_t row = 1; row < record.outcomes.size(); ++row) {
-    gain += std::log(2 * probability_of(record.view().forecast(row), record.outcomes[row]));
-  }
-  EXPECT_LE(log_e(record), gain - std::log(0.75 * 0.25));
-  EXPECT_GE(log_e(record), 0.99 * gain - 30);
-}
-
-class KnowledgeOnClimate : public testing::TestWithParam<std::size_t> {};
-
-TEST_P(KnowledgeOnClimate, HistoryOnlyLearnersSeldomPassHoweverOftenTheyLook) {
-  const auto climate = static_cast<Climate>(GetParam());
-  // The learners' games are also pooled, and then held to the level itself.
-  std::size_t games = 0;
-  double passed = 0;
-  for (const Learner learner : kLearners) {
-    for (const auto& [days, trials] : {std::pair{92, 1400}, std::pair{2000, 100}}) {
-      const double rate = mean_of(trials, [&, length = days](RandomStream& coins) {
-        RandomStream own(coins.bits(), Purpose::kSource, static_cast<std::uint64_t>(learner));
-        const OwnedRecord record = learned(learner, climate, length, own);
-        return ever_passes(record.view());
-      });
-      RecordProperty(std::to_string(static_cast<int>(learner)) + "_" + std::to_string(days),
-                     std::to_string(rate));
-      EXPECT_LE(rate, kDefaultLevel + rate_tolerance(kDefaultLevel, trials))
-          << "learner " << static_cast<int>(learner) << ", " << days << " days";
-      games += trials;
-      passed += rate * trials;
-    }
-  }
-  EXPECT_LE(passed / static_cast<double>(games), kDefaultLevel);
-}
-
-INSTANTIATE_TEST_SUITE_P(All, KnowledgeOnClimate, testing::Range<std::size_t>(0, kClimates));
 
 /// Beta(1.2, 2.8) has mean 0.3 and variance 0.042, which is a Brier skill of 0.2.
 OwnedRecord skilled_record(RandomStream& coins) {
@@ -190,24 +170,11 @@ OwnedRecord skilled_record(RandomStream& coins) {
 }
 
 TEST(Knowledge, ASkilledForecasterPassesInOneSeason) {
-  constexpr std::size_t kTrials = 2000;
+  constexpr std::size_t kTrials = 1000;
   const double power =
       mean_of(kTrials, [](RandomStream& coins) { return passes(skilled_record(coins)); });
   RecordProperty("power", std::to_string(power));
-  EXPECT_GE(power, 0.85 - rate_tolerance(0.85, kTrials));
-}
-
-TEST(Knowledge, SkippingLooksLosesNoPass) {
-  const double disagreed = mean_of(60, [](RandomStream& coins) {
-    const OwnedRecord record = skilled_record(coins);
-    const Record start = record.view().first_steps(40);
-    bool passed = false;
-    for (std::size_t rows = 1; rows <= start.rows(); ++rows) {
-      passed |= Figures(start.first_steps(rows)).knowledge_log_e(Rung::kHeadline) >= kLogNeeded;
-    }
-    return passed != ever_passes(start);
-  });
-  EXPECT_EQ(disagreed, 0);
+  EXPECT_GE(power, 0.8 - rate_tolerance(0.8, kTrials));
 }
 
 TEST(Knowledge, NoiseAroundTheTruthIsNotKnowledge) {
@@ -217,13 +184,13 @@ TEST(Knowledge, NoiseAroundTheTruthIsNotKnowledge) {
     while (record.forecasts.size() < record.outcomes.size()) {
       record.forecasts.push_back(on_logit_scale(0.3, 1, 0.5 * draw_normal(coins)));
     }
-    return ever_passes(record.view());
+    return passes(record);
   });
   EXPECT_LE(rate, 0.02 + rate_tolerance(0.02, kTrials));
 }
 
 TEST(Knowledge, PersistenceGainsNothingFromItsOwnGaps) {
-  // Its rivals must see the outcomes that it skipped, as it did.
+  // Its copy must see the outcomes that it skipped, as it did.
   const auto with_gaps = [](RandomStream& coins) {
     OwnedRecord record = learned(Learner::kOrder1, Climate::kMarkov1, 2000, coins);
     blank_rows(record.forecasts, 1, 0.2, coins);
@@ -240,7 +207,7 @@ TEST(Knowledge, PersistenceGainsNothingFromItsOwnGaps) {
   EXPECT_GT(with_gaps_deleted, kDefaultLevel + rate_tolerance(kDefaultLevel, kTrials));
 }
 
-TEST(Knowledge, ARicherModelOfHistoryCanCountAsKnowledge) {
+TEST(Knowledge, BayesRuleOnHiddenRegimesIsCopied) {
   constexpr std::size_t kTrials = 300;
   const double rate = mean_of(kTrials, [](RandomStream& coins) {
     OwnedRecord record{.outcomes = draw_outcomes(Climate::kRegimes, 2000, coins)};
@@ -248,26 +215,7 @@ TEST(Knowledge, ARicherModelOfHistoryCanCountAsKnowledge) {
     return passes(record);
   });
   RecordProperty("rate", std::to_string(rate));
-  EXPECT_GT(rate, kDefaultLevel + rate_tolerance(kDefaultLevel, kTrials));
-}
-
-TEST(Knowledge, ABlendHasNoEvidenceOnAnyOutcomesButByRecalibration) {
-  RandomStream coins(kSeed, Purpose::kSource);
-  for (int trial = 0; trial < 300; ++trial) {
-    const auto climate = static_cast<Climate>(coins.below(kClimates));
-    OwnedRecord record = learned(Learner::kBaseRate, climate, 2 + coins.below(300), coins);
-    const double constant = coins.uniform();
-    for (double& p : record.forecasts) p = (p + constant) / 2;
-    EXPECT_LE(plain_shrunk_likelihood(record.view()),
-              plain_blend_fit(record.view(), Rung::kBaseRate).upper + 1e-9);
-    for (std::size_t row = 1; row < record.outcomes.size(); ++row) {
-      record.forecasts[row] = 0.6 * record.forecasts[row] + 0.4 * record.outcomes[row - 1];
-    }
-    Figures figures(record.view());
-    if (figures.likelihood().credit() < Credit::kRecalibrated) {
-      EXPECT_LE(log_e(record), std::log(4));
-    }
-  }
+  EXPECT_LE(rate, kDefaultLevel + rate_tolerance(kDefaultLevel, kTrials));
 }
 
 TEST(Knowledge, ACorrectBaselineCannotBeBeaten) {
@@ -284,7 +232,7 @@ TEST(Knowledge, ACorrectBaselineCannotBeBeaten) {
   EXPECT_GT(rate(false), 0.5 + mean_tolerance(kTrials));
 }
 
-TEST(Knowledge, AClairvoyantNeedsSixRowsAndBothOutcomes) {
+TEST(Knowledge, AClairvoyantNeedsAFewRowsAndBothOutcomes) {
   const auto best_of_any_outcomes = [](std::size_t rows) {
     double best = -1;
     for (unsigned bits = 0; bits < 1U << rows; ++bits) {
@@ -297,7 +245,7 @@ TEST(Knowledge, AClairvoyantNeedsSixRowsAndBothOutcomes) {
     return best;
   };
   EXPECT_LT(best_of_any_outcomes(5), kLogNeeded);
-  EXPECT_GE(best_of_any_outcomes(6), kLogNeeded);
+  EXPECT_GE(best_of_any_outcomes(7), kLogNeeded);
   EXPECT_LE(log_e({.outcomes = std::vector<Outcome>(500, 1), .forecasts = std::vector(500, 1.0)}),
             0);
 }
@@ -307,7 +255,7 @@ TEST(Knowledge, SurvivesAWrongCertaintyAndTonesDownOverconfidence) {
   OwnedRecord record = beta_record(coins, 2000);
   for (double& p : record.forecasts) p = std::round(p);
   EXPECT_TRUE(passes(record));
-  EXPECT_NE(Figures(record.view()).likelihood().credit(), Credit::kAsGiven);
+  EXPECT_NE(Figures(record.view()).knowledge_test().credit(), Credit::kAsGiven);
 }
 
 }  // namespace

@@ -37,7 +37,7 @@ double yearly(double day, double phase) {
 double chance_of(double log_odds) { return 1 / (1 + std::exp(-log_odds)); }
 
 Figures figures_of(const OwnedRecord& record) {
-  return Figures(record.view(), {std::make_shared<Past>(record.view(), Undated::kNothing)});
+  return Figures(record.view(), {std::make_shared<Past>(record.view())});
 }
 
 double share_of(const Maker& make, std::size_t trials, const std::function<bool(Figures&)>& holds) {

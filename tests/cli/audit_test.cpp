@@ -55,7 +55,7 @@ TEST(Example, TellsTheExpertFromTheAlmanacWhichStillPassesCalibration) {
 
 TEST(Example, NeverCallsAnyoneCalibrated) {
   EXPECT_THAT(unwrapped(run_shell("forecheck audit examples/rain.csv").out),
-              AllOf(HasSubstr("expert KNOWS SOMETHING"), HasSubstr("almanac knowledge not shown"),
+              AllOf(HasSubstr("expert KNOWS SOMETHING"), HasSubstr("almanac no skill shown"),
                     HasSubstr("cannot be certified"), Not(HasSubstr(" calibrated"))));
 }
 
@@ -169,8 +169,9 @@ TEST(Threads, ChangeNoBitOfALongAudit) {
 }
 
 TEST(Wording, NeverAdvisesAFlagBecauseItWouldChangeTheVerdict) {
-  const std::string table = expert_table(600, 100);
-  EXPECT_THAT(said(table), AllOf(HasSubstr("knowledge not shown"), testing::Not(HasSubstr("--independent"))));
+  const std::string table = expert_table(600, 120);
+  EXPECT_THAT(said(table), AllOf(HasSubstr("too few to test knowledge"),
+                                 testing::Not(HasSubstr("--independent"))));
   EXPECT_THAT(said(table, "--independent"), HasSubstr("KNOWS SOMETHING"));
 }
 
@@ -196,10 +197,9 @@ TEST(Wording, PersistenceReachesOnlyTheLowerRung) {
     last = draw_event(coins, p);
     table += fmt::format("{},{}\n", p, last);
   }
-  EXPECT_THAT(
-      said(table),
-      AllOf(HasSubstr("knowledge not shown"), HasSubstr("It beats the base rate"),
-            HasSubstr("the recent past explains as much"), Not(HasSubstr("would settle it"))));
+  EXPECT_THAT(said(table),
+              AllOf(HasSubstr("SKILFUL, BUT COPYABLE"), HasSubstr("It beats the base rate"),
+                    HasSubstr("mostly from past outcomes"), Not(HasSubstr("would settle it"))));
 }
 
 TEST(Wording, WarnsOfInvertedForecastsAndOnlyOfThem) {

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include <string>
+#include <vector>
 
 #include "support/program.hpp"
 #include "support/real_records.hpp"
@@ -32,14 +33,17 @@ class FieldRecords : public WithRealRecords {
   }
 
   static std::string quantiles_of(const std::string& model) {
-    return fmt::format(" --quantiles {0}:0.05={0}-lo-90,0.1={0}-lo-80,0.5={0},0.9={0}-hi-80,0.95={0}-hi-90", model);
+    return fmt::format(
+        " --quantiles {0}:0.05={0}-lo-90,0.1={0}-lo-80,0.5={0},0.9={0}-hi-80,0.95={0}-hi-90",
+        model);
   }
 };
 
 TEST_F(FieldRecords, MstlBeatsSeasonalNaive) {
-  const nlohmann::json result = expect_said(
-      "forecheck compare vic_cv.csv.gz --outcome y" + quantiles_of("MSTL") + quantiles_of("SeasonalNaive"),
-      "MSTL BEATS SeasonalNaive", "MSTL beats SeasonalNaive");
+  const nlohmann::json result =
+      expect_said("forecheck compare vic_cv.csv.gz --outcome y" + quantiles_of("MSTL") +
+                      quantiles_of("SeasonalNaive"),
+                  "MSTL BEATS SeasonalNaive", "MSTL beats SeasonalNaive");
   EXPECT_EQ(result.at("pairs").at(0).at("better"), "MSTL");
   EXPECT_EQ(result.at("pairs").at(0).at("proved"), false);
   EXPECT_NEAR(result.at("pairs").at(0).at("log_e_first"), 9.2, 0.05);
@@ -47,8 +51,9 @@ TEST_F(FieldRecords, MstlBeatsSeasonalNaive) {
 
 TEST_F(FieldRecords, FiveYearsPutEtsAhead) {
   const std::string said = "ETS is ahead of Naive by the usual test";
-  const nlohmann::json result = expect_said(
-      "forecheck compare retail_cv.csv.gz --outcome y" + quantiles_of("ETS") + quantiles_of("Naive"), said, said);
+  const nlohmann::json result = expect_said("forecheck compare retail_cv.csv.gz --outcome y" +
+                                                quantiles_of("ETS") + quantiles_of("Naive"),
+                                            said, said);
   EXPECT_EQ(result.at("pairs").at(0).at("better"), nullptr);
   EXPECT_NEAR(result.at("pairs").at(0).at("p_value"), 1e-4, 2e-5);
 }
@@ -67,22 +72,50 @@ TEST_F(FieldRecords, OneSeasonPutsTheEnsembleAhead) {
 
 TEST_F(FieldRecords, AnAirlinesMorningFlightsAreFound) {
   const nlohmann::json result = expect_said(
-      "forecheck audit flights_sample.csv.gz --forecast model --outcome late --scan carrier,origin,hour --require subgroups",
+      "forecheck audit flights_sample.csv.gz --forecast model --outcome late --scan "
+      "carrier,origin,hour --require subgroups",
       "most clearly where carrier = EV", "fails in some subgroups", 1);
   EXPECT_EQ(result.at("forecasters").at(0).at("scan").at("rejected"), true);
 }
 
 TEST_F(FieldRecords, TripledDefaultRatesAreInDoubt) {
   const std::string audit =
-      "forecheck audit sp_scaled.csv --successes defaults --trials obligors --time year --require calibration --forecast ";
-  const nlohmann::json result = expect_said(audit + "pd_x3", "Calibration is IN DOUBT", "calibration in doubt", 1);
+      "forecheck audit sp_scaled.csv --successes defaults --trials obligors --time year --require "
+      "calibration --forecast ";
+  const nlohmann::json result =
+      expect_said(audit + "pd_x3", "Calibration is IN DOUBT", "calibration in doubt", 1);
   EXPECT_EQ(result.at("forecasters").at(0).at("calibration").at("in_doubt"), true);
   expect_said(audit + "pd", "No miscalibration found", "No miscalibration found");
 }
 
+TEST_F(FieldRecords, RawEnsemblesKnowSomethingAndModelsOfThePastDoNot) {
+  const auto knowledge = [](const std::string& flags) {
+    return run_shell("forecheck audit --json " + flags, std::string(kRealRecords) + "/field")
+        .json()
+        .at("forecasters")
+        .at(0)
+        .at("knowledge");
+  };
+  for (const std::string flags :
+       {"ibk_rain.csv.gz --outcome rain --members 'rainfc*'",
+        "ibk_temp_pp.csv.gz --outcome temp --members 'tempfc*'",
+        "../more/innsbruck/RainIbk.csv --outcome rain --members 'rainfc*' --lead 8",
+        "flights_sample.csv.gz --forecast model --outcome late"}) {
+    EXPECT_EQ(knowledge(flags).at("shown"), true) << flags;
+  }
+  for (const std::string& flags : std::vector<std::string>{
+           "ibk_temp_pp.csv.gz --outcome temp --distribution 'normal(mean=past_mu, sd=past_sd)'",
+           "../more/sp500_var/risk_forecasts.csv --outcome r --quantiles 0.025=q",
+           "vic_cv.csv.gz --outcome y" + quantiles_of("MSTL")}) {
+    EXPECT_EQ(knowledge(flags).at("shown"), false) << flags;
+    EXPECT_EQ(knowledge(flags).at("beats_base_rate").at("shown"), true) << flags;
+  }
+}
+
 TEST_F(FieldRecords, EqualModelsOfPricesAreNotToldApart) {
   const nlohmann::json result = expect_said(
-      "forecheck compare epf_placebo.csv.gz --outcome y --time ds --quantiles A:0.5=A --quantiles B:0.5=B",
+      "forecheck compare epf_placebo.csv.gz --outcome y --time ds --quantiles A:0.5=A --quantiles "
+      "B:0.5=B",
       "cannot be told apart", "cannot be told apart");
   EXPECT_EQ(result.at("pairs").at(0).at("ahead"), nullptr);
 }

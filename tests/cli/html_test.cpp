@@ -48,7 +48,7 @@ TEST_F(InBrowser, TheInspectionCatchesABrokenPage) {
 TEST_F(InBrowser, AnAuditLeadsWithItsVerdictAndChartsItsFigures) {
   const Seen seen = shown("audit rain.csv");
   EXPECT_EQ(seen.headline,
-            "expert knows something.\nKnowledge is not shown for almanac.\nClassical tests reject "
+            "expert knows something.\nSkill is not shown for almanac.\nClassical tests reject "
             "the calibration of almanac.");
   ASSERT_THAT(seen.y_axes(), ElementsAre(kEvidence, kEvidence, kReliability, kReliability, kRoc,
                                          kMurphy, kDecomposition));
@@ -131,7 +131,7 @@ TEST_F(InBrowser, NamesStayText) {
 
 TEST_F(InBrowser, TinyAndDegenerateRecordsAreDrawn) {
   folder.add("one.csv", "prob,outcome\n1,1\n");
-  EXPECT_EQ(shown("audit one.csv").headline, "Knowledge is not shown for prob.");
+  EXPECT_EQ(shown("audit one.csv").headline, "Skill is not shown for prob.");
   folder.add("three.csv", "a,b,none,outcome\n0,0.001,,1\n0,0.002,,0\n0,0.001,,0\n");
   EXPECT_THAT(shown("audit three.csv --forecast a,b,none").text, HasSubstr("It has no row"));
   EXPECT_THAT(shown("compare three.csv --forecast a,b,none").text, HasSubstr("n/a"));
@@ -199,7 +199,7 @@ TEST_F(RealRecordReports, SayWhatTheRecordsShow) {
   };
   EXPECT_EQ(
       headline("audit", "niamey_rain_2016.csv --forecast Logistic,EMOS,ENS,EPC --outcome obs"),
-      "Logistic knows something.\nKnowledge is not shown for EMOS, ENS and EPC.\nENS is "
+      "Logistic knows something.\nSkill is not shown for EMOS, ENS and EPC.\nENS is "
       "miscalibrated.");
   EXPECT_EQ(headline("compare",
                      "mlb_2010_2019.csv --forecast fivethirtyeight,vegas --outcome y --file-order"),

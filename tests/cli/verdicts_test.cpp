@@ -70,7 +70,7 @@ TEST(Verdicts, NameTheSeasonAndItsDecoy) {
     return said_and_drawn(coins, p, p);
   });
   EXPECT_THAT(almanac.says("audit"),
-              AllOf(HasSubstr("knowledge not shown"), HasSubstr("the season explains as much")));
+              AllOf(HasSubstr("SKILFUL, BUT COPYABLE"), HasSubstr("mostly from the season")));
   EXPECT_EQ(almanac.first().at("knowledge").at("rival"), "season");
   EXPECT_THAT(almanac.first().at("checks").at(1).dump(), HasSubstr("climatology"));
 }
@@ -86,6 +86,36 @@ TEST(Verdicts, WarnOfStationsUntilTheyAreNamed) {
     EXPECT_EQ(rates.first(flags).at("knowledge").at("rival"), "series");
     EXPECT_THAT(rates.first(flags).at("checks").at(1).dump(), HasSubstr("series_rate"));
   }
+}
+
+TEST(Verdicts, AGivenColumnIsNoKnowledge) {
+  const Simulated shop("holiday,prob,outcome", 700, 1, 1, [](RandomStream& coins, int, int) {
+    const bool is_holiday = coins.uniform() < 0.3;
+    return (is_holiday ? "yes," : "no,") +
+           said_and_drawn(coins, is_holiday ? 0.8 : 0.2, is_holiday ? 0.8 : 0.2);
+  });
+  EXPECT_THAT(shop.says("audit"), AllOf(HasSubstr("KNOWS SOMETHING"), HasSubstr("--given")));
+  for (const std::string flags :
+       {"--given holiday", "--given holiday --unordered", "--given holiday --scan holiday"}) {
+    const nlohmann::json knowledge = shop.first(flags).at("knowledge");
+    EXPECT_EQ(knowledge.at("shown"), false) << flags;
+    EXPECT_EQ(knowledge.at("rival"), "given");
+    EXPECT_GT(knowledge.at("copied"), 0.999);
+  }
+  EXPECT_EQ(shop.run("audit --given outcome").status, 2);
+}
+
+TEST(Verdicts, OverlappingForecastsAreNotReadAsSeparate) {
+  const auto said = [](const std::string& header, const char* row) {
+    return unwrapped(run_shell(fmt::format("(echo {}; for i in $(seq 100); do echo {},0.4,$((i / 9 "
+                                           "% 2)); done) | forecheck audit - 2>&1",
+                                           header, row))
+                         .out);
+  };
+  EXPECT_THAT(said("date,target_date,prob,outcome", "$i,$((i + 9))"),
+              HasSubstr("up to 9 steps ahead"));
+  EXPECT_THAT(said("date,horizon,prob,outcome", "$i,9"), HasSubstr("--lead"));
+  EXPECT_THAT(said("date,horizon,prob,outcome", "$i,1"), HasSubstr("no skill shown"));
 }
 
 TEST(Verdicts, SayWhoAddsToAMarketAndWhoIsWorse) {
@@ -108,9 +138,7 @@ TEST(Verdicts, EachAssumptionShowsKnowledgeInOneSeason) {
     const double p = with_signal(coins, 0.4, 1.1);
     return said_and_drawn(coins, p, p);
   });
-  EXPECT_THAT(season.says("audit"),
-              AllOf(HasSubstr("knowledge not shown"), HasSubstr("more weeks")));
-  for (const std::string flags : {"--final", "--cohort date", "--independent"}) {
+  for (const std::string flags : {"", "--final", "--cohort date", "--independent"}) {
     EXPECT_EQ(season.run("audit --require knowledge " + flags).status, 0) << flags;
   }
   EXPECT_THAT(season.says("audit --final"), HasSubstr("one look, approximate"));
@@ -200,7 +228,9 @@ TEST(Grades, AmountsAreWatchedOverTimeAndInSubgroups) {
               AllOf(HasSubstr("NOT STABLE"), HasSubstr("went off around 2020-10-2"),
                     HasSubstr("FAILS IN"), HasSubstr("outside its 90% interval")));
   EXPECT_EQ(shops.run(audit + "--require stable").status, 1);
-  EXPECT_EQ(shops.run(audit + "--require stable --require subgroups --where 'date<2020-10-01'").status, 0);
+  EXPECT_EQ(
+      shops.run(audit + "--require stable --require subgroups --where 'date<2020-10-01'").status,
+      0);
 }
 
 }  // namespace

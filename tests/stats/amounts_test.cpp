@@ -7,10 +7,8 @@
 #include <vector>
 
 #include "forecheck/core/owned_record.hpp"
-#include "forecheck/stats/amounts/cell_fit.hpp"
 #include "forecheck/stats/amounts/loss.hpp"
 #include "forecheck/stats/amounts/scores.hpp"
-#include "forecheck/stats/amounts/support.hpp"
 #include "forecheck/stats/bet_bound.hpp"
 #include "forecheck/stats/differences.hpp"
 #include "support/amounts.hpp"
@@ -196,43 +194,6 @@ double share_of_wins(std::size_t trials, double own_error, double rival_error) {
 TEST(AmountLosses, BetsNameNoWinnerBetweenEqualsAndSurviveATinyFirstBound) {
   EXPECT_LE(share_of_wins(300, 1, -1), 0.05 + rate_tolerance(0.05, 300));
   EXPECT_GE(share_of_wins(100, 0, 2), 0.95 - rate_tolerance(0.95, 100));
-}
-
-TEST(AmountRivals, NoNearbyFitIsBetter) {
-  RandomStream coins(kSeed, Purpose::kSource);
-  std::array<std::vector<double>, 4> columns;
-  for (int row = 0; row < 200; ++row) {
-    const double x = draw_normal(coins);
-    const double y = 3 + 2 * x + draw_normal(coins);
-    const std::array row_values = {x, y < 1 ? -HUGE_VAL : std::floor(y),
-                                   y > 5 ? HUGE_VAL : std::floor(y) + 1, y};
-    for (std::size_t j = 0; j < 4; ++j) columns[j].push_back(row_values[j]);
-  }
-  const Column<double> ones = std::vector<double>(200, 1);
-  const CellDesign design{ones, columns[1], columns[2], columns[3], ones, {ones, columns[0]}};
-  for (const Noise noise : {Noise::kNormal, Noise::kLogistic, Noise::kStudent2}) {
-    const CellFit best = best_fit(design, {noise, 0.1});
-    for (int trial = 0; trial < 200; ++trial) {
-      CellFit near = best;
-      for (double* parameter : {&near.precision, near.location.data(), &near.location[1]})
-        *parameter += 0.02 * draw_normal(coins);
-      double log = 0;
-      for (std::size_t row = 0; row < 200; ++row) {
-        log += log_chance(noise, near.standardised(design, row, design.lower[row]),
-                          near.standardised(design, row, design.upper[row]));
-      }
-      ASSERT_LE(log, best.log_likelihood + 1e-3);
-      ASSERT_GE(log, best.log_likelihood - 20);
-    }
-  }
-}
-
-TEST(AmountRivals, CutsMoveToMidwayOnAGridOnAnyScale) {
-  EXPECT_EQ(Support(std::vector{3.0, 7.0, 12.0, 20.0}).between_values(7.001), 7.5);
-  EXPECT_EQ(Support(std::vector{3.0, 7.0, 12.0, 20.0}).between_values(6.999), 6.5);
-  const Support logs(std::vector{std::log1p(3), std::log1p(7), std::log1p(12), std::log1p(20)});
-  EXPECT_NEAR(logs.between_values(std::log1p(7)), std::log1p(7.5), 1e-12);
-  EXPECT_EQ(Support(std::vector{0.1234567, 1.7654321, 2.9182736, 4.5647382}).between_values(2), 2);
 }
 
 }  // namespace

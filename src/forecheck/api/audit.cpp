@@ -27,7 +27,8 @@ auto run_on_record(const RecordOptions& record, ReadFor purpose, const RunOption
 }
 
 RecordOptions with_scanned_columns(RecordOptions record, const AuditOptions& options) {
-  record.attributes.assign(options.scan.empty() ? 0 : 1, options.scan);
+  record.attributes = {options.scan, options.given};
+  std::erase(record.attributes, "");
   return record;
 }
 

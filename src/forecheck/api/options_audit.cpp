@@ -10,6 +10,7 @@ OptionGroups describe(AuditOptions& o) {
       {"require", "CHECK", &o.require, "A check that all have to pass, such as knowledge; may repeat", kCommon},
       {"rule", "'CONDITION'", &o.rule, "One more check, named rule, such as 'ece < 0.05 and auc > 0.7'"},
       {"scan", "COL,COL", &o.scan, "Look in these columns for subgroups where the forecasts fail"},
+      {"given", "COL,COL", &o.given, "Columns that anyone could see beforehand, which are then no knowledge"},
       {"last", "N", &o.last, "Judge only the last N steps, with the rest as history"},
       {"level", "P", &o.level, kLevelHelp},
       {"final", "", &o.final, kFinalHelp},

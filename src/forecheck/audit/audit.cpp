@@ -127,7 +127,7 @@ void estimate_shortfall(ForecasterResult& forecaster) {
   const Evidence& evidence = findings.claims.knowledge;
   if (evidence.suffices() || evidence.is_final || !scores["skill"] || findings.contested_rows == 0)
     return;
-  // Its edge on the base rate is then the rival's, and more rows would not change that.
+  // Its edge on the base rate is then its copy's, and more rows would not change that.
   if (findings.claims.beats_base_rate.suffices() && evidence.log_e <= 0) return;
   const double rate = scores.events.size() == 1 ? scores.events.front().base_rate : 0.5;
   const bool goes_by_ranks = findings.discriminates &&
@@ -135,11 +135,8 @@ void estimate_shortfall(ForecasterResult& forecaster) {
   double skill = goes_by_ranks ? *scores["dsc"] / *scores["unc"] : *scores["skill"];
   if (const auto edge = scores["baseline_skill"]; edge && *edge < 1)  // Only what it saves on that.
     skill = std::min(skill, *edge / (1 - *edge) * (1 - *scores["skill"]));
-  const double growth = knowledge_growth(rate, skill * rate * (1 - rate)).lower *
-                        (findings.timing.cohorts ? 1 : findings.weight_per_row);
-  const double penalty = findings.cautious && findings.longest_lead > 1 ? 1 : 0;
-  const auto rows = more_rows_needed(growth, evidence.log_e + penalty,
-                                     evidence.log_needed + penalty, findings.contested_rows);
+  const auto rows = more_rows_needed(knowledge_growth(rate, skill * rate * (1 - rate)).lower,
+                                     evidence.log_e, evidence.log_needed, findings.contested_rows);
   if (!rows) return;
   const bool steps_count = findings.cautious && !findings.timing.cohorts;
   findings.shortfall = shortfall_of(
@@ -189,8 +186,9 @@ void require_suitable(const Dataset& dataset, const AuditOptions& options) {
       throw InputError("⟦--final⟧ and ⟦--cohort⟧ are two different tests", "Choose one.");
     if (std::ranges::count(panel.attributes, dataset.outcome_name, &Attribute::name) > 0) {
       throw InputError(
-          fmt::format("⟦--scan⟧ names {}, which is the outcome", in_quotes(dataset.outcome_name)),
-          "Scan only columns that were known when the forecasts were made.");
+          fmt::format("⟦--{}⟧ names {}, which is the outcome",
+                      options.scan.empty() ? "given" : "scan", in_quotes(dataset.outcome_name)),
+          "Name only columns that were known when the forecasts were made.");
     }
   }
 }
@@ -265,7 +263,7 @@ AuditResult examine_dataset(const Dataset& dataset, const AuditOptions& options,
     if (shared.contains(entry)) shared.at(entry) = std::move(*examination.decoys);
   };
   const bool withheld = has_any(dataset.diagnostics, Severity::kWithholds);
-  AuditResult result{score_entries(dataset, progress, withheld ? EntryJob() : judge, options.last),
+  AuditResult result{score_entries(dataset, progress, withheld ? EntryJob() : judge, options),
                      options.level,
                      options.seed,
                      {}};

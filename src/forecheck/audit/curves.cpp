@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <numeric>
 
 #include "forecheck/stats/log_sums.hpp"
 
@@ -29,13 +28,13 @@ std::vector<std::size_t> checkpoint_steps(const Record& record, std::size_t entr
   return steps;
 }
 
-/// The rivals are fitted afresh at the powers of 2, and at every so many of the other checkpoints:
+/// The copy is made afresh at the powers of 2, and at every so many of the other checkpoints:
 /// as many as a whole audit can afford in about half a second.
 std::size_t refit_spacing(const Record& record, std::span<const std::size_t> steps,
                           std::size_t entries) {
-  constexpr double kRowsAffordable = 1e6;
-  constexpr double kRowsToStart = 1000;
-  const double dearness = record.kind.is_amount() ? 5 : static_cast<double>(record.width());
+  constexpr double kRowsAffordable = 2e4;
+  constexpr double kRowsToStart = 50;
+  const double dearness = record.kind.is_one_event() ? 1 : 3;
   double rows = 0;
   for (const std::size_t count : steps)
     rows += kRowsToStart + static_cast<double>(record.step_begin(count));
@@ -43,40 +42,20 @@ std::size_t refit_spacing(const Record& record, std::span<const std::size_t> ste
       std::ceil(rows * dearness * static_cast<double>(entries) / kRowsAffordable));
 }
 
-Checkpoint checkpoint_of(Figures& figures) {
-  return {figures.scored().rows(), figures.knowledge_log_e(Rung::kHeadline),
+Checkpoint checkpoint_of(Figures& figures, double floor) {
+  return {figures.scored().rows(), figures.knowledge_log_e(Rung::kHeadline, floor),
           figures.calibration().evidence.log_e};
 }
 
-/// At each checkpoint, what the forecaster had gained on the rival who is strongest at the end.
-std::vector<double> running_gains(Figures& figures, const std::vector<Checkpoint>& points) {
-  KnowledgeTest& test = figures.knowledge_test();
-  const Contested& contested = test.rows();
-  std::vector<double> gains = test.gains(figures.likelihood(), Rung::kHeadline);
-  gains.insert(gains.begin(), contested.times() - gains.size(), 0);
-  std::partial_sum(gains.begin(), gains.end(), gains.begin());
-  const std::span<const RowIndex> places = figures.placement().rows;
-  std::vector<double> running;
-  std::size_t steps = 0;
-  for (const Checkpoint& point : points) {
-    const std::size_t last =
-        contested.past().events().step_of(places.empty() ? point.rows - 1 : places[point.rows - 1]);
-    while (steps < contested.record().steps() && contested.panel_step(steps) <= last) ++steps;
-    running.push_back(steps == 0 ? 0 : gains[contested.time_of(steps - 1)]);
-  }
-  return running;
-}
-
-/// Between two refits, the evidence follows those gains, tilted so as to meet both.
-void estimate_knowledge(Figures& figures, std::vector<Checkpoint>& points) {
-  const std::vector<double> gains = running_gains(figures, points);
-  const auto gap = [&](std::size_t i) { return points[i].knowledge_log_e - gains[i]; };
+/// Between two refits, the evidence is taken to grow evenly.
+void estimate_knowledge(std::vector<Checkpoint>& points) {
   for (std::size_t from = 0, to = 1; to < points.size(); ++to) {
     if (points[to].estimated) continue;
     for (std::size_t i = from + 1; i < to; ++i) {
       const double share = static_cast<double>(points[i].rows - points[from].rows) /
                            static_cast<double>(points[to].rows - points[from].rows);
-      points[i].knowledge_log_e = gains[i] + std::lerp(gap(from), gap(to), share);
+      points[i].knowledge_log_e =
+          std::lerp(points[from].knowledge_log_e, points[to].knowledge_log_e, share);
     }
     from = to;
   }
@@ -101,11 +80,11 @@ std::vector<Checkpoint> checkpoints_of(Figures& figures, std::size_t entries) {
   const std::vector<std::size_t> steps = checkpoint_steps(record, entries);
   const std::size_t spacing = refit_spacing(record, steps, entries);
   std::vector<Checkpoint> points(steps.size());
-  points.back() = checkpoint_of(figures);
+  points.back() = checkpoint_of(figures, kNoEvidence);
   for (std::size_t i = 0; i + 1 < steps.size(); ++i) {
     if (std::has_single_bit(steps[i]) || (i + 1) % spacing == 0) {
       Figures so_far(record.first_steps(steps[i]), figures.placement());
-      points[i] = checkpoint_of(so_far);
+      points[i] = checkpoint_of(so_far, 0);
     } else {
       points[i].rows = record.step_begin(steps[i]);
       points[i].estimated = true;
@@ -114,12 +93,11 @@ std::vector<Checkpoint> checkpoints_of(Figures& figures, std::size_t entries) {
   if (std::ranges::none_of(points, &Checkpoint::estimated)) return points;
   const Calibration& calibration = figures.calibration();
   const bool is_firm = calibration.evidence.log_e > std::max(0.0, calibration.bets_log_e);
-  if (record.kind.is_amount() || record.frame.timing.cohorts || is_firm ||
-      figures.knowledge_test().rows().totals().rows == 0) {
+  if (record.kind.is_amount() || record.frame.timing.cohorts || is_firm) {
     std::erase_if(points, [](const Checkpoint& point) { return point.estimated; });
     return points;
   }
-  estimate_knowledge(figures, points);
+  estimate_knowledge(points);
   trace_calibration(figures, steps, points);
   return points;
 }

@@ -85,7 +85,7 @@ DecoyRun run_decoys(const Record& record, const Placement& placement, const Audi
   if (!record.frame.step_ends.empty()) step_ends.push_back(static_cast<RowIndex>(end));
   Record cut = record;
   cut.frame.step_ends = step_ends;
-  Figures own(cut.first_steps(step_ends.empty() ? end : step_ends.size()), placement);
+  const Record own = cut.first_steps(step_ends.empty() ? end : step_ends.size());
   const auto judge = [&](std::string_view name, Figures& figures) {
     run.names.emplace_back(name);
     const std::vector<CheckResult> results = run_battery(figures, options);
@@ -95,8 +95,8 @@ DecoyRun run_decoys(const Record& record, const Placement& placement, const Audi
     }
   };
   if (record.kind.is_amount()) {
-    for (const AmountDecoy& decoy : amount_decoys(own.record(), options.seed)) {
-      Record played = own.record();
+    for (const AmountDecoy& decoy : amount_decoys(own, options.seed)) {
+      Record played = own;
       played.forecasts = decoy.places;
       played.stated = &decoy.stated;
       Figures figures(played, placement);
@@ -105,10 +105,12 @@ DecoyRun run_decoys(const Record& record, const Placement& placement, const Audi
     }
     return run;
   }
-  for (const Decoy& decoy : decoys_for(own.record())) {
+  for (const Decoy& decoy : decoys_for(own)) {
     const std::vector<double> forecasts =
-        forecasts_of(decoy, own.record(), {options.seed, Purpose::kForecaster});
-    Figures figures(own, forecasts);
+        forecasts_of(decoy, own, {options.seed, Purpose::kForecaster});
+    Record played = own;
+    played.forecasts = forecasts;
+    Figures figures(played, placement);
     judge(decoy.name, figures);
   }
   return run;

@@ -6,7 +6,7 @@
 
 #include "forecheck/core/record.hpp"
 #include "forecheck/options/audit.hpp"
-#include "forecheck/stats/knowledge/contested.hpp"
+#include "forecheck/stats/knowledge/past.hpp"
 
 namespace forecheck {
 

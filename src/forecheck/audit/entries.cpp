@@ -92,15 +92,14 @@ bool answers_every_event(const ForecastColumn& column, const Record& events) {
          column.forecasts.size() == events.rows() * events.width();
 }
 
-EntryRecord::EntryRecord(const Entry& entry, Kind kind)
-    : view_(entry.panel->events(kind)), is_window_(entry.first_row > 0) {
+EntryRecord::EntryRecord(const Entry& entry, Kind kind) : view_(entry.panel->events(kind)) {
   const ForecastColumn& column = *entry.column;
   const std::optional<std::size_t> index = entry.panel->baseline;
   const ForecastColumn* const shared =
       index && column.baseline.empty() ? &entry.panel->forecasters[*index] : nullptr;
   view_.stated = column.stated.get();
   view_.baseline_stated = (shared != nullptr ? shared->stated : column.baseline_stated).get();
-  if (!is_window_ && answers_every_event(column, view_) &&
+  if (entry.first_row == 0 && answers_every_event(column, view_) &&
       (shared == nullptr || shared->forecasts.size() == column.forecasts.size())) {
     view_.forecasts = column.forecasts;
     view_.baseline = shared != nullptr ? shared->forecasts : column.baseline;

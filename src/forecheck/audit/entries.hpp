@@ -9,7 +9,7 @@
 
 #include "forecheck/core/panel.hpp"
 #include "forecheck/core/record.hpp"
-#include "forecheck/stats/knowledge/contested.hpp"
+#include "forecheck/stats/knowledge/past.hpp"
 
 namespace forecheck {
 
@@ -54,17 +54,13 @@ class EntryRecord {
 
   [[nodiscard]] const Record& view() const noexcept { return view_; }
   [[nodiscard]] Placement placed_in(std::shared_ptr<const Past> past) const {
-    return {.past = std::move(past),
-            .rows = answers_.rows,
-            .known = answers_.known_steps,
-            .is_window = is_window_};
+    return {.past = std::move(past), .rows = answers_.rows, .known = answers_.known_steps};
   }
 
  private:
   Answers answers_;
   OwnedRecord copy_;
   Record view_;
-  bool is_window_;
 };
 
 }  // namespace forecheck

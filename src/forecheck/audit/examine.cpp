@@ -24,14 +24,17 @@ auto in_judging_order(Figures& figures, std::uint64_t seed, const Job& job) {
   const OwnedRecord copy = unordered_copy(record, order);
   const Placement& placement = figures.placement();
   for (RowIndex& row : order) row = placement.rows.empty() ? row : placement.rows[row];
-  Figures shuffled_figures(copy.view(), {.subgroups = placement.subgroups, .shuffled = order});
+  Figures shuffled_figures(
+      copy.view(), {.past = placement.past, .rows = order, .subgroups = placement.subgroups});
   return job(shuffled_figures);
 }
 
 Claims claims_of(Figures& figures) {
   const Calibration& calibration = figures.calibration();
-  return {{figures.knowledge_log_e(Rung::kHeadline)},
-          {figures.knowledge_log_e(Rung::kBaseRate)},
+  const double knowledge = figures.knowledge_log_e(Rung::kHeadline);
+  // Whoever knows something has skill.
+  return {{knowledge},
+          {std::max(knowledge, figures.knowledge_log_e(Rung::kBaseRate))},
           {.log_e = calibration.evidence.log_e,
            .p_value = figures.round_faults().p_value,
            .bets_log_e = calibration.bets_log_e}};
@@ -49,18 +52,13 @@ bool discriminates(Figures& figures) {
 void describe_timing(Figures& figures, Findings& findings) {
   const Record& record = figures.record();
   const Bundles& bundles = figures.bundles();
-  const std::shared_ptr<const Past>& past = figures.placement().past;
   findings.timing = record.frame.timing;
   findings.steps = record.steps();
   findings.longest_lead = bundles.lead();
   findings.rounds = {figures.rounds().count(), figures.rounds().layout().lead};
   findings.cautious = bundles.cautious();
-  if (past) findings.spacing = past->spacing();
-  if (findings.cautious) {
-    double weight = 0;
-    for (std::size_t i = 0; i < bundles.size(); ++i) weight += bundles[i].total_weight();
-    findings.weight_per_row = weight / static_cast<double>(record.rows());
-  }
+  if (figures.placement().past)
+    findings.spacing = spacing_of(figures.placement().past->events().frame.days);
   // A few repeated dates are no panel.
   findings.pools_unknown_series =
       2 * record.rows() >= 3 * record.steps() && record.frame.series.empty();
@@ -68,7 +66,7 @@ void describe_timing(Figures& figures, Findings& findings) {
     findings.design_effect = design_effect(record);
 }
 
-void describe_knowledge(Figures& figures, double level, Findings& findings) {
+void describe_knowledge(Figures& figures, Findings& findings) {
   const Record& record = figures.record();
   findings.discriminates = !record.kind.is_amount() && discriminates(figures);
   findings.has_baseline = !record.baseline.empty();
@@ -76,13 +74,11 @@ void describe_knowledge(Figures& figures, double level, Findings& findings) {
       std::ranges::count_if(record.baseline, [](double p) { return std::isnan(p); }) /
       record.width();
   findings.contested_rows = record.rows();
-  if (record.frame.timing.cohorts || record.kind.is_amount()) return;
-  KnowledgeTest& test = figures.knowledge_test();
-  findings.contested_rows = test.rows().totals().rows;
-  if (findings.contested_rows == 0) return;
-  findings.rivals = test.tried(figures.likelihood());
-  findings.strongest_rival = test.hardest(figures.likelihood(), -std::log(level));
-  findings.credit = figures.likelihood().credit();
+  if (record.frame.timing.cohorts && !record.kind.is_amount()) return;
+  findings.copy = figures.knowledge_test().copy();
+  findings.credit = figures.knowledge_test().credit();
+  if (record.frame.timing.ordered || !findings.copy->saw_nothing())
+    findings.contested_rows = findings.copy->rows;
 }
 
 void describe_calibration(Figures& figures, double level, Findings& findings) {
@@ -118,7 +114,7 @@ Findings findings_of(Figures& figures, const AuditOptions& options, std::size_t 
     evidence.is_final = true;
   }
   describe_timing(figures, findings);
-  describe_knowledge(figures, options.level, findings);
+  describe_knowledge(figures, findings);
   describe_calibration(figures, options.level, findings);
   if (record.kind.is_amount()) {
     describe_amounts(figures, options, findings);

@@ -108,14 +108,12 @@ struct Findings {
   RoundCount rounds;
   DateSpacing spacing;
   bool cautious = false;
-  double weight_per_row = 1;          ///< The mean cautious weight.
   bool pools_unknown_series = false;  ///< Rows share times, and nothing says what recurs.
 
   bool has_baseline = false;
   std::size_t contested_rows = 0;  ///< Those that the knowledge test scored.
   std::size_t without_baseline = 0;
-  std::vector<Rival> rivals;  ///< Those that were tried. Cohorts have none.
-  std::optional<Rival> strongest_rival;
+  std::optional<CopyEvidence> copy;  ///< Cohorts have none.
   Credit credit = Credit::kAsGiven;
   bool discriminates = false;  ///< Its AUC is clearly not that of chance.
   std::optional<Shortfall> shortfall;

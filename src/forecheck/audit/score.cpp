@@ -28,11 +28,22 @@ struct PanelKeeper {
   std::size_t waiting = 0;
   SharedPanel shared;
 
-  SharedPanel take(const Panel& panel, Kind kind) {
+  SharedPanel take(const Panel& panel, Kind kind, const AuditOptions& options) {
     const std::scoped_lock lock(guard);
-    if (!shared.past) shared.past = std::make_shared<Past>(panel.events(kind), Undated::kNothing);
-    if (!shared.subgroups && !panel.attributes.empty())
-      shared.subgroups = std::make_shared<Subgroups>(panel.attributes);
+    if (!shared.past) {
+      const auto is_in = [](const std::string& list, const Attribute& attribute) {
+        return ("," + list + ",").find("," + attribute.name + ",") != std::string::npos;
+      };
+      std::vector<const Attribute*> given;
+      std::vector<Attribute> scanned;
+      for (const Attribute& attribute : panel.attributes) {
+        const bool is_given = options.scan.empty() || is_in(options.given, attribute);
+        if (is_given) given.push_back(&attribute);
+        if (!is_given || is_in(options.scan, attribute)) scanned.push_back(attribute);
+      }
+      shared.past = std::make_shared<Past>(panel.events(kind), std::move(given));
+      if (!scanned.empty()) shared.subgroups = std::make_shared<Subgroups>(scanned);
+    }
     return --waiting == 0 ? std::move(shared) : shared;
   }
 };
@@ -97,8 +108,8 @@ Overview overview_of(const Dataset& dataset) {
 }
 
 ScoreResult score_entries(const Dataset& dataset, const Progress& progress, const EntryJob& further,
-                          std::optional<std::size_t> last) {
-  const std::vector<Entry> entries = entries_of(dataset, last);
+                          const AuditOptions& options) {
+  const std::vector<Entry> entries = entries_of(dataset, options.last);
   ScoreResult result{overview_of(dataset), std::vector<ForecasterResult>(entries.size()),
                      dataset.diagnostics};
   std::vector<PanelKeeper> keepers(dataset.panels.size());
@@ -110,7 +121,8 @@ ScoreResult score_entries(const Dataset& dataset, const Progress& progress, cons
     const EntryRecord record(entries[i], dataset.kind);
     const Panel& panel = *entries[i].panel;
     const SharedPanel shared =
-        further ? keepers[&panel - dataset.panels.data()].take(panel, dataset.kind) : SharedPanel();
+        further ? keepers[&panel - dataset.panels.data()].take(panel, dataset.kind, options)
+                : SharedPanel();
     Placement placement = further ? record.placed_in(shared.past) : Placement();
     placement.subgroups = shared.subgroups.get();
     Figures figures(record.view(), std::move(placement));

@@ -10,6 +10,7 @@
 #include "forecheck/checks/figures.hpp"
 #include "forecheck/core/panel.hpp"
 #include "forecheck/core/progress.hpp"
+#include "forecheck/options/audit.hpp"
 
 namespace forecheck {
 
@@ -20,8 +21,7 @@ using EntryJob = std::function<void(std::size_t entry, Figures& figures, Forecas
 
 /// Scores every entry of entries_of(dataset, last), in that order and on several threads.
 [[nodiscard]] ScoreResult score_entries(const Dataset& dataset, const Progress& progress,
-                                        const EntryJob& further,
-                                        std::optional<std::size_t> last = {});
+                                        const EntryJob& further, const AuditOptions& options = {});
 
 void warn_of_inversions(ScoreResult& result);
 

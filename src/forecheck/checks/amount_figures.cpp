@@ -1,5 +1,6 @@
 #include "forecheck/checks/amount_figures.hpp"
 
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -7,10 +8,8 @@
 
 namespace forecheck {
 
-AmountFigures::AmountFigures(const Record& record, const Record& scored, Placement placement)
-    : record_(record),
-      scored_(scored),
-      placement_(std::move(placement)),
+AmountFigures::AmountFigures(const Record& scored)
+    : scored_(scored),
       may_split_(scored.rows() * amount::recalibrated_levels(form()) <= kMostQuantilesSplit) {}
 
 const amount::MeanLosses& AmountFigures::means() {
@@ -64,18 +63,6 @@ const amount::Backtests& AmountFigures::backtests() {
 const std::vector<amount::WatchedEvent>& AmountFigures::watched() {
   if (watched_.empty()) watched_ = amount::watched_events(scored_, ranks());
   return watched_;
-}
-
-const Contested& AmountFigures::contested() {
-  if (!contested_) contested_.emplace(record_, placement_);
-  return *contested_;
-}
-
-const amount::Knowledge& AmountFigures::knowledge(Rung rung, double floor) {
-  std::optional<Tested>& tested = by_rung_[rung == Rung::kHeadline ? 1 : 0];
-  if (!tested || floor < tested->floor)
-    tested = {amount::knowledge(contested(), rung, floor), floor};
-  return tested->knowledge;
 }
 
 }  // namespace forecheck

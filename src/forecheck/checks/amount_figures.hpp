@@ -1,11 +1,8 @@
 #pragma once
 
-#include <array>
-#include <limits>
 #include <optional>
 #include <vector>
 
-#include "forecheck/stats/amounts/knowledge.hpp"
 #include "forecheck/stats/amounts/misses.hpp"
 #include "forecheck/stats/amounts/scores.hpp"
 
@@ -17,8 +14,8 @@ inline constexpr std::size_t kMostQuantilesSplit = 1'000'000;
 /// The part of Figures that is for amounts. Each is computed when first asked for.
 class AmountFigures {
  public:
-  /// Their storage must outlive it.
-  AmountFigures(const Record& record, const Record& scored, Placement placement);
+  /// The record has no gaps, and its storage must outlive it.
+  explicit AmountFigures(const Record& scored);
 
   [[nodiscard]] const Form& form() const noexcept { return scored_.stated->form; }
 
@@ -36,19 +33,8 @@ class AmountFigures {
   [[nodiscard]] const amount::Backtests& backtests();
   [[nodiscard]] const std::vector<amount::WatchedEvent>& watched();
 
-  [[nodiscard]] const Contested& contested();
-  [[nodiscard]] const amount::Knowledge& knowledge(
-      Rung rung, double floor = -std::numeric_limits<double>::infinity());
-
  private:
-  struct Tested {
-    amount::Knowledge knowledge;
-    double floor;
-  };
-
-  Record record_;
   Record scored_;
-  Placement placement_;
   bool may_split_;
   std::optional<amount::MeanLosses> means_;
   std::optional<amount::Recalibrated> split_;
@@ -56,8 +42,6 @@ class AmountFigures {
   std::optional<amount::MissEvidence> calibration_;
   std::optional<amount::Backtests> backtests_;
   std::vector<amount::WatchedEvent> watched_;
-  std::optional<Contested> contested_;
-  std::array<std::optional<Tested>, 2> by_rung_;
 };
 
 }  // namespace forecheck

@@ -54,8 +54,7 @@ constexpr CheckInfo backtest_check(std::string_view name, std::string_view meani
 
 constexpr auto kChecks = std::to_array<CheckInfo>({
     {.name = "knowledge",
-     .meaning = "Beats every rival who knows only the past and the calendar, even in hindsight",
-     .source = "Wasserman, Ramdas and Balakrishnan 2020",
+     .meaning = "Tells more than a copy that sees only the past and the calendar",
      .guarantee = Guarantee::kAnytime,
      .claim = Claim::kKnowledge,
      .make = at_level<KnowledgeCheck, Rung::kHeadline>},

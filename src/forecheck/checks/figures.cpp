@@ -1,6 +1,7 @@
 #include "forecheck/checks/figures.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "forecheck/checks/amount_figures.hpp"
 #include "forecheck/stats/calibration_reach.hpp"
@@ -44,18 +45,13 @@ void Figures::for_each_of(std::size_t events, const Job& job) {
   }
 }
 
-Figures::Figures(Figures& sibling, std::span<const double> forecasts)
-    : record_(sibling.record_), placement_(sibling.placement_), sibling_(&sibling) {
-  record_.forecasts = forecasts;
-}
-
 const Record& Figures::scored() {
   if (!scored_) scored_.emplace(record_);
   return scored_->record();
 }
 
 AmountFigures& Figures::amounts() {
-  if (!amounts_) amounts_ = std::make_shared<AmountFigures>(record_, scored(), placement_);
+  if (!amounts_) amounts_ = std::make_shared<AmountFigures>(scored());
   return *amounts_;
 }
 
@@ -93,21 +89,13 @@ const Rounds& Figures::rounds() {
 bool Figures::takes_firm_test() { return bundles().cautious() && !record_.frame.timing.strict; }
 
 KnowledgeTest& Figures::knowledge_test() {
-  if (sibling_ != nullptr) return sibling_->knowledge_test();
-  if (!knowledge_test_) knowledge_test_ = std::make_shared<KnowledgeTest>(record_, placement_);
+  if (!knowledge_test_) knowledge_test_.emplace(record_, scored(), placement_);
   return *knowledge_test_;
 }
 
-const Likelihood& Figures::likelihood(Rung rung) {
-  const bool beside_baseline = rung == Rung::kHeadline && !record_.baseline.empty();
-  std::optional<Likelihood>& likelihood = likelihoods_[beside_baseline ? 1 : 0];
-  if (!likelihood) likelihood.emplace(knowledge_test().rows(), record_.forecasts, beside_baseline);
-  return *likelihood;
-}
-
 double Figures::knowledge_log_e(Rung rung, double floor) {
-  if (record_.kind.is_amount()) return amounts().knowledge(rung, floor).log_e;
-  if (!record_.frame.timing.cohorts) return knowledge_test().log_e(likelihood(rung), rung, floor);
+  if (record_.kind.is_amount() || !record_.frame.timing.cohorts)
+    return knowledge_test().log_e(rung, floor);
   if (!cohort_log_e_) cohort_log_e_ = cohort_log_e(scored());
   return *cohort_log_e_;
 }
@@ -187,8 +175,7 @@ std::vector<BinaryRows> Figures::watched_events() {
 const Scan& Figures::subgroups(double floor) {
   if (scan_ && scan_floor_ <= floor) return *scan_;
   scan_floor_ = floor;
-  std::span<const RowIndex> places =
-      placement_.shuffled.empty() ? placement_.rows : placement_.shuffled;
+  std::span<const RowIndex> places = placement_.rows;
   auto kept = rows_where(record_, [&](std::size_t row) { return record_.has_forecast(row); });
   if (kept) {
     for (RowIndex& row : *kept) row = places.empty() ? row : places[row];

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <limits>
 #include <memory>
@@ -14,7 +13,7 @@
 #include "forecheck/core/record.hpp"
 #include "forecheck/stats/calibration_bets.hpp"
 #include "forecheck/stats/classical.hpp"
-#include "forecheck/stats/knowledge/knowledge_test.hpp"
+#include "forecheck/stats/knowledge/knowledge.hpp"
 #include "forecheck/stats/mean_scores.hpp"
 #include "forecheck/stats/ranked_rows.hpp"
 #include "forecheck/stats/round_faults.hpp"
@@ -52,9 +51,11 @@ class Figures {
   explicit Figures(const Record& record, Placement placement = {})
       : record_(record), placement_(std::move(placement)) {}
 
-  /// The figures of other forecasts with the same gaps, on the outcomes of `sibling`, which must
-  /// outlive them.
-  Figures(Figures& sibling, std::span<const double> forecasts);
+  /// The figures of other forecasts with the same gaps, on the outcomes of `sibling`.
+  Figures(const Figures& sibling, std::span<const double> forecasts)
+      : record_(sibling.record_), placement_(sibling.placement_) {
+    record_.forecasts = forecasts;
+  }
 
   [[nodiscard]] const Record& record() const noexcept { return record_; }
   [[nodiscard]] const Placement& placement() const noexcept { return placement_; }
@@ -76,7 +77,6 @@ class Figures {
   /// Whether the firm test counts beside the bets. Where rows count in full, it would add nothing.
   [[nodiscard]] bool takes_firm_test();
   [[nodiscard]] KnowledgeTest& knowledge_test();
-  [[nodiscard]] const Likelihood& likelihood(Rung rung = Rung::kHeadline);
   /// As KnowledgeTest::log_e(). Cohorts have a test of their own, with one rung.
   [[nodiscard]] double knowledge_log_e(Rung rung,
                                        double floor = -std::numeric_limits<double>::infinity());
@@ -118,17 +118,15 @@ class Figures {
 
   Record record_;
   Placement placement_;
-  Figures* sibling_ = nullptr;
   std::optional<ScoredRows> scored_;
   std::vector<EventFigures> events_ = std::vector<EventFigures>(record_.width());
   std::shared_ptr<AmountFigures> amounts_;
   std::optional<MeanScores> means_;
   std::vector<Corp> decompositions_;
-  std::shared_ptr<KnowledgeTest> knowledge_test_;
+  std::optional<KnowledgeTest> knowledge_test_;
   std::optional<Bundles> bundles_;
   std::optional<Rounds> rounds_;
   std::optional<RoundFaults> round_faults_;
-  std::array<std::optional<Likelihood>, 2> likelihoods_;  ///< Alone, and beside the baseline.
   std::optional<double> cohort_log_e_;
   std::optional<Calibration> calibration_;
   std::optional<Restarts> stability_;

@@ -17,7 +17,4 @@ class KnowledgeCheck final : public Check {
   double threshold_;
 };
 
-/// For one look: the p-value of the gain in log score on the strongest rival, or 1 if it lost.
-[[nodiscard]] double knowledge_p_value(Figures& figures, Rung rung);
-
 }  // namespace forecheck

@@ -30,6 +30,7 @@ struct AuditOptions {
 
   std::string scan = {};                 ///< Columns in which to look for failing subgroups.
   std::optional<std::size_t> last = {};  ///< Judge only this many steps, with the rest as history.
+  std::string given = {};                ///< Columns that were public, which the copy may see.
 };
 
 }  // namespace forecheck

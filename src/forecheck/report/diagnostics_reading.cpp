@@ -17,6 +17,10 @@ std::span<const Wording> reading_wordings() {
       {"unused_issue",
        "The dates in {column} cannot be compared with the time, so they are not taken as the time "
        "of issue. If the forecasts were made several steps ahead, pass ⟦--lead⟧."},
+      {"unused_issue/far",
+       "The dates in {column} come long before the time, so they are not taken as the time of "
+       "issue. "
+       "Name that with ⟦--issued COL⟧, or pass ⟦--issued @none⟧."},
       {"own_runners", "Each event has its own runners, which are numbered in order of name."},
       {"no_rows", "No row was kept."},
       {"skipped/titles", "Skipped {count:row} above the header."},

@@ -50,7 +50,7 @@ std::size_t count_ordered(const Dataset& dataset) {
 }
 
 Dataset with_sorted_rows_unordered(Dataset dataset, const Recipe& recipe) {
-  // Amounts may only rise in true time order, and sorting them would only help their rivals.
+  // Amounts may only rise in true time order, and sorting them would only help their copy.
   if (!recipe.lacks_order() || recipe.is_amount()) return dataset;
   const RecordOptions& options = recipe.options;
   const bool has_lead = options.lead > 1 || recipe.has_leads();

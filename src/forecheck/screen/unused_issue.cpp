@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "forecheck/io/scalar.hpp"
 #include "forecheck/screen/traps.hpp"
 #include "forecheck/screen/unused_keys.hpp"
 #include "forecheck/shape/missing_option.hpp"
@@ -13,7 +14,9 @@ struct IssueTrial {
   bool any_ahead = false;
   bool all_ahead = true;
   bool is_long_before = false;  ///< Mostly longer before than the record lasts, as a birth is.
-  std::vector<Code> known;      ///< For each row, how many times had come.
+  bool is_far_before =
+      false;                ///< Often by more than a fifth of that, as a customer's signing up is.
+  std::vector<Code> known;  ///< For each row, how many times had come.
 };
 
 /// `table` has one submission, with just the two keys. Empty if they cannot be compared.
@@ -36,6 +39,7 @@ std::optional<IssueTrial> try_as_issue(Table table, const Recipe& recipe) {
     known[issue] = static_cast<Code>(lines.count_known(issue, ranks));
   IssueTrial trial;
   std::size_t long_before = 0;
+  std::size_t far_before = 0;
   const auto& keys = table.submissions[0].keys;
   for (std::size_t row = 0; row < keys[kTime].size(); ++row) {
     const auto [time, issue] = std::pair(keys[kTime][row], keys[kIssued][row]);
@@ -46,8 +50,10 @@ std::optional<IssueTrial> try_as_issue(Table table, const Recipe& recipe) {
     trial.all_ahead = trial.all_ahead && is_ahead;
     long_before += starts[0] - lines.issued.end(issue) > starts.back() - starts[0] ? 1 : 0;
     trial.known.push_back(std::min(known[issue], time));
+    far_before += 5 * std::size_t{time - trial.known.back()} > starts.size() ? 1 : 0;
   }
   trial.is_long_before = 2 * long_before > trial.known.size();
+  trial.is_far_before = 3 * far_before > trial.known.size();
   return trial;
 }
 
@@ -70,6 +76,22 @@ bool shows_issue(const IssueTrial& trial, const std::string& name) {
 
 }  // namespace
 
+void UnusedKeys::refuse_unused_lead(const std::string& file) const {
+  constexpr Role kPlainLeadRole{"lead", "horizon lead lead_time"};
+  if (!recipe_.for_verdicts() || recipe_.options.independent) return;
+  for (const Candidate& one : candidates_) {
+    for (Code code = 0; code < one.cells.size() && one.is_named_as(kPlainLeadRole); ++code) {
+      if (!(parse_number(text_of(one.cells[code])) > 1)) continue;
+      throw MissingOption(
+          Location{file},
+          in_quotes(one.names[0]) + " says that forecasts were made ahead, but not in what unit",
+          "If it counts steps of the time, name it as the lead. If not, pass ⟦--lead H⟧ "
+          "in steps, or ⟦--issued @none⟧ if no two forecasts overlap.",
+          "lead", one.names[0]);
+    }
+  }
+}
+
 const UnusedKeys::Candidate* UnusedKeys::find_issue(const Table& table, Diagnostics& found) const {
   // A time that moves within an event already says when each forecast was made.
   if (!is_fixed_in_each_event(times_)) return nullptr;
@@ -77,7 +99,9 @@ const UnusedKeys::Candidate* UnusedKeys::find_issue(const Table& table, Diagnost
   std::array<std::map<std::vector<Code>, const Candidate*>, 3> ranked;
   for (const Candidate& one : candidates_) {
     const bool is_usual = one.is_named_as(kIssuedRole);
-    if (!is_usual && (!one.is_dated || 2 * one.cells.size() > one.codes.size())) continue;
+    if (!is_usual &&
+        (!one.is_dated || (!one.is_plain_date() && 2 * one.cells.size() > one.codes.size())))
+      continue;
     Recipe recipe = recipe_;
     recipe.keys[kIssued] = one.names;
     Table both;
@@ -88,8 +112,12 @@ const UnusedKeys::Candidate* UnusedKeys::find_issue(const Table& table, Diagnost
       found.push_back(warning("unused_issue", {{"column", one.names[0]}}));
     if (!trial) continue;
     const bool is_named = is_usual && (one.is_dated || !trial->any_late);
-    if (is_named || shows_issue(*trial, one.names[0]))
+    if (!is_named && !shows_issue(*trial, one.names[0])) continue;
+    if (is_named || one.is_plain_date() || !trial->is_far_before) {
       ranked[is_named ? int{trial->any_late} : 2].emplace(std::move(trial->known), &one);
+    } else if (recipe.for_verdicts()) {
+      found.push_back({Severity::kDoubt, "unused_issue/far", {{"column", one.names[0]}}});
+    }
   }
   for (const auto& equals : ranked) {
     if (equals.empty()) continue;

@@ -150,8 +150,9 @@ bool UnusedKeys::is_fixed_in_each_event(const std::vector<Code>& codes) const {
 }
 
 Diagnostics UnusedKeys::take_issue_and_series(Table& table, Recipe& recipe) {
-  std::erase_if(candidates_,
-                [](const Candidate& one) { return one.cells.size() < (one.is_dated ? 1U : 2U); });
+  std::erase_if(candidates_, [](const Candidate& one) {
+    return one.cells.size() < (one.is_dated || one.is_named_as(kLeadRole) ? 1U : 2U);
+  });
   if (candidates_.empty()) return {};
   // Whole times are sampled, so that a row keeps all those that it could be confused with.
   constexpr std::size_t kFewestTimes = 64;
@@ -181,6 +182,8 @@ Diagnostics UnusedKeys::take_issue_and_series(Table& table, Recipe& recipe) {
     take(*issue, kIssued, kIssuedRole, "issue_chosen");
     recipe.issue_was_chosen = true;
     issues_ = issue->codes;
+  } else if (seeks_issue_) {
+    refuse_unused_lead(table.files.front());
   }
   const Candidate series = seeks_series_ ? find_series() : Candidate();
   if (!series.names.empty()) take(series, kSeries, kSeriesRole, "series_chosen");

@@ -28,8 +28,10 @@ class UnusedKeys final : public Lookout {
     bool is_dated = false;  ///< Going by its first values.
 
     [[nodiscard]] bool is_named_as(const Role& role) const { return role.is_usual(names[0]); }
+    [[nodiscard]] bool is_plain_date() const { return loose_name(names[0]) == "date"; }
     [[nodiscard]] bool has_usual_name() const {
-      return is_named_as(kIssuedRole) || is_named_as(kSeriesRole) || is_named_as(kLeadRole);
+      return is_named_as(kIssuedRole) || is_named_as(kSeriesRole) || is_named_as(kLeadRole) ||
+             is_plain_date();
     }
     /// Whether it stays a candidate whatever the first rows show.
     [[nodiscard]] bool is_expected() const { return in_event || has_usual_name(); }
@@ -46,6 +48,8 @@ class UnusedKeys final : public Lookout {
   [[nodiscard]] bool is_fixed_in_each_event(const std::vector<Code>& codes) const;
 
   [[nodiscard]] const Candidate* find_issue(const Table& table, Diagnostics& found) const;
+  /// Throws if a column that is named as a lead says that forecasts overlap.
+  void refuse_unused_lead(const std::string& file) const;
   /// Each column in turn is joined if it splits the values, and they still recur.
   [[nodiscard]] Candidate recurring(const Candidates& columns) const;
   /// Those that tell apart the events of a step, less twins: the dense ones, if there are any.

@@ -19,7 +19,9 @@ constexpr Role kForecasterRole{"forecaster", "forecaster model"};
 // These are too likely beside another usual name to be set against it.
 constexpr Role kLastResortOutcomeRole{"outcome", "won default defaulted"};
 constexpr Role kLastResortForecastRole{"forecast", "pd"};
-constexpr Role kLastResortTimeRole{"time", "ds target_end_date target_date"};
+constexpr Role kLastResortTimeRole{"time", "ds"};
+/// Beside one of these, a plain date is when the forecast was made.
+constexpr Role kTargetTimeRole{"time", "target_end_date target_date"};
 /// Whom a row is about, when both sides of a contest have one.
 constexpr Role kSideRole{"side",
                          "side team team1 player candidate party club competitor contestant "
@@ -130,7 +132,8 @@ Recipe with_time(Recipe recipe, const Header& header) {
       options.baseline.empty() && options.issued.empty() && !options.crowd) {
     time.clear();
   } else if (time.empty() && !options.file_order && !options.unordered) {
-    time = choose(recipe, header, kTimeRole, false);
+    time = choose(recipe, header, kTargetTimeRole, false);
+    if (time.empty()) time = choose(recipe, header, kTimeRole, false);
     if (time.empty()) time = choose(recipe, header, kLastResortTimeRole, false);
     recipe.time_was_chosen = !time.empty();
     if (time.empty()) {
@@ -198,8 +201,9 @@ bool Role::is_usual(std::string_view column) const {
 
 std::function<bool(std::string_view)> expected_names(const RecordOptions& options) {
   std::unordered_set<std::string> expected;
-  for (const Role& role : {kForecastRole, kOutcomeRole, kTimeRole, kForecasterRole,
-                           kLastResortForecastRole, kLastResortOutcomeRole, kLastResortTimeRole}) {
+  for (const Role& role :
+       {kForecastRole, kOutcomeRole, kTimeRole, kForecasterRole, kLastResortForecastRole,
+        kLastResortOutcomeRole, kLastResortTimeRole, kTargetTimeRole}) {
     for (const std::string_view name : split_at(role.usual_names, ' ')) expected.emplace(name);
   }
   for (const std::string& list : {join(options.forecast, ","),

@@ -306,7 +306,7 @@ Table trim_history(Table table, const Recipe& recipe) {
       first = std::min(first, own.keys[kTime].front());
       last = std::max(last.value_or(0), own.keys[kTime].back());
     }
-    // Years of earlier amounts are of use only to an audit's rivals.
+    // Years of earlier amounts are of use only to an audit's copy.
     if (!recipe.is_amount() || recipe.purpose == ReadFor::kVerdicts) first = 0;
     table.ledger.left_out_events += history.keep_if([&](RowIndex row) {
       return first <= history.keys[kTime][row] && history.keys[kTime][row] <= last;

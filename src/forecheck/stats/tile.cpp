@@ -35,19 +35,6 @@ HWY_INLINE Vector lesser_odds(Vector x) {
   return hn::Exp(kTag, hn::Neg(hn::Min(hn::Abs(x), hn::Set(kTag, 300))));
 }
 
-double blend_kernel(const Tile& tile, std::size_t rows, std::span<const double> blend) {
-  auto sum = hn::Zero(kTag);
-  for (std::size_t i = 0; i < rows; i += hn::Lanes(kTag)) {
-    const auto weight = hn::Load(kTag, tile.weights() + i);
-    const auto reciprocal = hn::Div(hn::Set(kTag, 1), combine(tile, i, blend, hn::Zero(kTag)));
-    const auto weighted = hn::Mul(weight, reciprocal);
-    sum = hn::Add(sum, weight);
-    hn::Store(weighted, kTag, tile.once() + i);
-    hn::Store(hn::Mul(weighted, reciprocal), kTag, tile.twice() + i);
-  }
-  return total(sum);
-}
-
 double logistic_kernel(const Tile& tile, std::size_t rows, std::span<const double> beta) {
   const auto zero = hn::Zero(kTag);
   const auto one = hn::Set(kTag, 1);
@@ -139,7 +126,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace forecheck {
 
-HWY_EXPORT(blend_kernel);
 HWY_EXPORT(logistic_kernel);
 HWY_EXPORT(moments_kernel);
 HWY_EXPORT(log_odds_kernel);
@@ -161,10 +147,6 @@ std::size_t Tile::pad(std::size_t rows, std::size_t columns) const noexcept {
     for (std::size_t j = 0; j < columns; ++j) x(j)[rows] = 1;  // So that nothing divides by 0.
   }
   return rows;
-}
-
-double blend_terms(const Tile& tile, std::size_t rows, std::span<const double> blend) {
-  return HWY_DYNAMIC_DISPATCH(blend_kernel)(tile, rows, blend);
 }
 
 double logistic_terms(const Tile& tile, std::size_t rows, std::span<const double> beta) {

@@ -45,10 +45,7 @@ class Tile {
   double* first_ = nullptr;
 };
 
-// These three take the padded count of rows.
-
-/// For the likelihood of the blend w . x. Returns the total weight.
-double blend_terms(const Tile& tile, std::size_t rows, std::span<const double> blend);
+// These two take the padded count of rows.
 
 /// For the likelihood of events whose log odds are offset + beta . x, which it returns.
 double logistic_terms(const Tile& tile, std::size_t rows, std::span<const double> beta);

@@ -6,12 +6,14 @@
 
 #include "forecheck/core/random.hpp"
 #include "forecheck/stats/amounts/forecast.hpp"
-#include "forecheck/stats/amounts/history.hpp"
 #include "forecheck/stats/bundles.hpp"
 #include "forecheck/stats/knowledge/past.hpp"
 
 namespace forecheck {
 namespace {
+
+/// A decoy speaks once it has this many errors to go by.
+constexpr std::size_t kWarmUp = 3;
 
 enum Ruse : std::uint8_t { kClimatology, kRandomWalk, kAutoregression, kTracker, kCoin };
 constexpr auto kRuseNames = std::to_array<std::string_view>(
@@ -23,7 +25,7 @@ class Follower {
   Follower(Ruse ruse, std::span<const double> levels)
       : ruse_(ruse), levels_(levels), aims_(levels.begin(), levels.end()) {}
 
-  [[nodiscard]] bool is_ready() const noexcept { return errors_.size() >= amount::kWarmUp; }
+  [[nodiscard]] bool is_ready() const noexcept { return errors_.size() >= kWarmUp; }
   [[nodiscard]] double last() const noexcept { return last_; }
 
   [[nodiscard]] double centre() const noexcept {

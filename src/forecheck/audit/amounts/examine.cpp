@@ -68,11 +68,6 @@ std::optional<double> design_effect_of_ranks(const Record& record,
 void describe_amounts(Figures& figures, const AuditOptions& options, Findings& findings) {
   const Record& record = figures.record();
   AmountFigures& amounts = figures.amounts();
-  const amount::Knowledge& knowledge = amounts.knowledge(Rung::kHeadline);
-  findings.contested_rows = knowledge.rows;
-  findings.rivals = knowledge.tried;
-  if (knowledge.rows > 0) findings.strongest_rival = knowledge.rival;
-  if (knowledge.spread > 1) findings.credit = Credit::kTonedDown;
   if (record.rows_share_steps())
     findings.design_effect = design_effect_of_ranks(record, amounts.ranks());
   const amount::MissEvidence& misses = amounts.calibration();
@@ -83,8 +78,7 @@ void describe_amounts(Figures& figures, const AuditOptions& options, Findings& f
   if (goes_by_usual_test(findings, options.level)) largest = misses.tested[by_rounds.likeliest];
   findings.of_amounts = {largest,
                          amounts.backtests(),
-                         knowledge.spread,
-                         knowledge.shift,
+
                          {},
                          options.curves && record.frame.timing.ordered ? fan_of(record) : Fan()};
   for (const amount::WatchedEvent& event : amounts.watched())

@@ -25,9 +25,6 @@ struct Fan {
 struct AmountFindings {
   amount::Wager largest_wager;
   amount::Backtests backtests;
-  // As in amount::Knowledge.
-  double spread = 1;
-  double shift = 0;
   std::vector<amount::Wager> watched;  ///< The events of `stable` and `subgroups`.
   Fan fan;                             ///< Only with the curves.
 };

@@ -5,7 +5,7 @@
 
 #include "forecheck/audit/entries.hpp"
 #include "forecheck/audit/examine.hpp"
-#include "forecheck/checks/knowledge.hpp"
+#include "forecheck/checks/figures.hpp"
 #include "forecheck/core/crowd.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/stats/shuffle.hpp"
@@ -16,7 +16,7 @@ CrowdTest::CrowdTest(const Panel& panel, Kind kind, const CompareOptions& option
     : panel_(&panel),
       kind_(kind),
       options_(&options),
-      past_(std::make_shared<Past>(panel.events(kind), Undated::kNothing)) {}
+      past_(std::make_shared<Past>(panel.events(kind))) {}
 
 Evidence CrowdTest::evidence_of(const ForecastColumn& column) const {
   const auto is_said = [](double p) { return !std::isnan(p); };
@@ -25,7 +25,7 @@ Evidence CrowdTest::evidence_of(const ForecastColumn& column) const {
     if (!options_->final)
       return Evidence{figures.knowledge_log_e(Rung::kHeadline, -std::log(options_->level))};
     return Evidence{.log_e = figures.knowledge_log_e(Rung::kHeadline),
-                    .p_value = knowledge_p_value(figures, Rung::kHeadline),
+                    .p_value = figures.knowledge_test().p_value(Rung::kHeadline),
                     .is_final = true};
   };
   const EntryRecord entry({panel_, &column}, kind_);

@@ -42,7 +42,6 @@ void add_amount_findings(const ForecasterResult& forecaster, Json& json) {
   const AmountFindings& findings = *forecaster.findings->of_amounts;
   const amount::Backtests& tests = findings.backtests;
   const Form& form = forecaster.scores->of_amounts->form;
-  json["knowledge"].update({{"spread", findings.spread}, {"shift", findings.shift}});
   json["calibration"].update({{"largest_term", name_of(findings.largest_wager.fault)},
                               {"ece", nullptr},
                               {"expected", tests.allowed * static_cast<double>(forecaster.rows)},

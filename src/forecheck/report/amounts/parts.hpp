@@ -23,8 +23,6 @@ namespace forecheck::report {
 [[nodiscard]] int amount_places(const ScoreResult& result);
 
 // The forecaster must have findings.
-[[nodiscard]] std::string amount_knowledge_sentence(const ForecasterResult& forecaster,
-                                                    const Overview& overview);
 [[nodiscard]] std::string amount_calibration_sentence(const ForecasterResult& forecaster);
 /// Its coverage, any traffic light, and its score.
 [[nodiscard]] std::vector<std::string> amount_figure_sentences(const ForecasterResult& forecaster,

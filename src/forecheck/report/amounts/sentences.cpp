@@ -42,13 +42,6 @@ std::string wager_words(const amount::Wager& wager) {
                      miss_words(wager.levels), allowed);
 }
 
-std::string mending_words(const AmountFindings& findings) {
-  std::vector<std::string> changes;
-  if (findings.spread != 1) changes.emplace_back(findings.spread > 1 ? "widened" : "narrowed");
-  if (findings.shift != 0) changes.emplace_back(findings.shift > 0 ? "raised" : "lowered");
-  return changes.empty() ? "It" : "Once " + join(changes, " and ") + ", it";
-}
-
 std::string traffic_light_sentence(const amount::Backtests& tests) {
   constexpr std::array kZones = {"green", "yellow", "red"};
   std::string sentence = fmt::format(
@@ -131,29 +124,6 @@ std::string amount_scores_key(const ScoreResult& result) {
   if (anyone_has("ae_median")) key += " MAE is the median's error.";
   if (anyone_has("skill")) key += " Skill is the share of climatology's score that is saved.";
   return key + " Coverage, as in 87% of 90%, is how often an interval held the outcome.";
-}
-
-std::string amount_knowledge_sentence(const ForecasterResult& forecaster,
-                                      const Overview& overview) {
-  const Findings& findings = *forecaster.findings;
-  const Evidence& lower = findings.claims.beats_base_rate;
-  if (knows(forecaster)) {
-    return fmt::format("{} beats {}, {} best in hindsight.", mending_words(*findings.of_amounts),
-                       rivals_words(findings.rivals, overview),
-                       findings.rivals.size() > 1 ? "each at its" : "even at its");
-  }
-  if (forecaster.is_baseline) return "It is the baseline, so it cannot beat it.";
-  if (findings.contested_rows == 0) {
-    return fmt::format(
-        "No row could be tested: the first three known values of a series are history only{}. If "
-        "the rows are independent and have no order, pass ⟦--unordered⟧.",
-        findings.has_baseline ? ", and so are rows without a baseline forecast" : "");
-  }
-  if (!lower.suffices())
-    return fmt::format("Not shown to beat even climatology ({}).", evidence_words(lower));
-  return fmt::format("It beats climatology ({}), but {} explains {}as much.", evidence_words(lower),
-                     rivals_words({*findings.strongest_rival}, overview),
-                     findings.claims.knowledge.log_e > 0 ? "nearly " : "");
 }
 
 std::string amount_calibration_sentence(const ForecasterResult& forecaster) {

@@ -59,13 +59,14 @@ std::string dependence_sentence(const AuditResult& result) {
         result.seed);
   if (lead > 1)
     return fmt::format(
-        "The lead is {0} steps, so the forecasts are tested against rivals who knew outcomes only "
-        "up to {0} steps back. Overstating the lead hobbles those rivals.",
+        "The lead is {0} steps, so the forecasts are tested against a copy that knew outcomes only "
+        "up to {0} steps back. Overstating the lead hobbles that copy.",
         lead);
   if (!any_findings(result, [](const Findings& f) { return f.cautious; })) return "";
   if (longest > 1)
     return fmt::format(
-        "Forecasts were made up to {} steps ahead, and rivals knew only what had resolved by then. "
+        "Forecasts were made up to {} steps ahead, and the copy knew only what had resolved by "
+        "then. "
         "Rows that were issued together are one round, and may depend on each other in any way.",
         longest);
   return "Rows that share a time are one round, and may depend on each other in any way.";
@@ -105,11 +106,9 @@ std::vector<std::string> assumption_sentences(const AuditResult& result) {
       "not proof of ignorance, and ignorance can be free of miscalibration.",
       errors_sentence(result)};
   if (any_findings(result, [](const Findings& f) {
-        return f.claims.knowledge.suffices() && !f.rivals.empty() &&
-               (f.rivals.back() >= Rival::kSeries || f.of_amounts);
-      })) {
-    sentences.back() += " For seasons and the like, that is only measured.";
-  }
+        return f.claims.knowledge.suffices() && f.copy && !f.copy->saw_nothing();
+      }))
+    sentences.back() += " For knowledge, that is only measured, and for a single look.";
   if (std::string sentence = dependence_sentence(result); !sentence.empty())
     sentences.push_back(std::move(sentence));
   if (any_findings(result, rests_on_firm_test)) sentences.emplace_back(kFirmTestAssumes);

@@ -175,7 +175,7 @@ void add_evidence(const Forecasters& forecasters, Document& document) {
         return std::ranges::any_of(checkpoints_of(one), &Checkpoint::estimated);
       })) {
     section.add(
-        Paragraph{"The rivals were fitted afresh at only some of these points. Between "
+        Paragraph{"The copy was made afresh at only some of these points. Between "
                   "those, the evidence of knowledge is an estimate.",
                   Tone::kMuted});
   }

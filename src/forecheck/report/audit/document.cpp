@@ -64,8 +64,9 @@ Card card_of(const ForecasterResult& forecaster, const AuditResult& result) {
             page_only("no verdict"),
             knows(forecaster) ? Tone::kGood : Tone::kPlain};
   if (const auto& findings = forecaster.findings) {
-    card.verdict = fmt::format("{}{} ({})", verdict_words(findings->claims, result.overview),
-                               text_only(" "), evidence_words(findings->claims.knowledge));
+    card.verdict =
+        fmt::format("{}{} ({})", verdict_words(findings->claims, result.overview), text_only(" "),
+                    evidence_words(verdict_evidence(findings->claims, result.overview)));
     card.sentences = finding_sentences(forecaster, result);
   }
   for (const std::string& caveat : score_caveats(forecaster)) card.sentences.push_back(caveat);
@@ -100,8 +101,8 @@ void add_verdicts(const AuditResult& result, const Forecasters& order, Document&
         .add(fmt::format(
             "Knowing something means {}; {} was needed. For each one's checks, use ⟦--json⟧, or "
             "audit {} or fewer.",
-            first.rivals.empty() ? "telling which events are likelier"
-                                 : "beating " + rivals_words(first.rivals, result.overview),
+            first.copy ? "telling more than a copy made from public information"
+                       : "telling which events are likelier",
             evidence.is_final
                 ? fmt::format("a p-value of {:.2g}", evidence.p_needed)
                 : fmt::format("evidence of {} to 1", needed_text(evidence.log_needed)),
@@ -118,6 +119,7 @@ void add_verdicts(const AuditResult& result, const Forecasters& order, Document&
 
   const Forecasters judged = those(detailed, is_judged);
   add_subgroups(judged, result, document);
+  add_copies(judged, result.overview, document);
   if (!judged.front()->findings->claims.knowledge.is_final) add_evidence(judged, document);
   if (result.overview.kind.is_amount()) {
     add_amount_charts(judged, result.overview, document);

@@ -29,17 +29,26 @@ void add_knowers(const Forecasters& judged, const Overview& overview,
                  std::vector<std::string>& sentences) {
   const std::string beyond = crowd_or_market(overview);
   const Forecasters knowing = those(judged, knows);
-  const Forecasters rest = those(judged, [](const auto& f) { return !knows(f); });
+  const auto is_skilful = [&](const ForecasterResult& f) {
+    return beyond.empty() && !knows(f) && f.findings->claims.beats_base_rate.suffices();
+  };
+  const Forecasters skilful = those(judged, is_skilful);
+  const Forecasters rest =
+      those(judged, [&](const auto& f) { return !knows(f) && !is_skilful(f); });
   if (!knowing.empty()) {
     sentences.push_back(fmt::format("{} {}{} {}.", who_among(knowing, judged),
                                     beyond.empty() ? "know" : "add", knowing.size() == 1 ? "s" : "",
                                     beyond.empty() ? "something" : "to " + beyond));
   }
+  if (!skilful.empty()) {
+    sentences.push_back(fmt::format("{} {} skilful, but copyable.", who_among(skilful, judged),
+                                    skilful.size() == 1 ? "is" : "are"));
+  }
   if (rest.empty()) return;
-  const std::string many =
-      (knowing.empty() ? "any of the " : "the other ") + with_commas(rest.size()) + " judged";
+  const std::string many = (rest.size() == judged.size() ? "any of the " : "the other ") +
+                           with_commas(rest.size()) + " judged";
   sentences.push_back(fmt::format("{} is not shown for {}.",
-                                  beyond.empty() ? "Knowledge" : "Adding to " + beyond,
+                                  beyond.empty() ? "Skill" : "Adding to " + beyond,
                                   names_or(rest, many)));
 }
 

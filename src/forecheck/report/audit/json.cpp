@@ -129,6 +129,8 @@ Json findings_json(const Findings& findings, const Corp& event = {}, double rows
   const auto term = static_cast<std::size_t>(findings.calibration.evidence.largest_term);
   const std::optional<Shortfall>& shortfall = findings.shortfall;
   const std::optional<CalibrationLine>& line = findings.calibration_line;
+  const CopyEvidence copy = findings.copy.value_or(CopyEvidence());
+  const bool is_copied = !copy.seen.empty();
   Json json = claims_json(findings.claims);
   json["knowledge"].update(
       {{"rows", findings.contested_rows},
@@ -137,8 +139,10 @@ Json findings_json(const Findings& findings, const Corp& event = {}, double rows
        {"toned_down", findings.credit == Credit::kTonedDown},
        {"recalibrated", findings.credit >= Credit::kRecalibrated},
        {"backwards", findings.credit == Credit::kBackwards},
-       {"rival", findings.strongest_rival ? Json(name_of(*findings.strongest_rival)) : Json()},
-       {"rivals", each(findings.rivals, [](Rival rival) { return name_of(rival); })}});
+       {"copied", when(is_copied, copy.copied)},
+       {"explains", when(is_copied, copy.explains)},
+       {"rival", when(is_copied, name_of(copy.leans_on))},
+       {"rivals", each(copy.seen, [](Covariate source) { return name_of(source); })}});
   json["calibration"].update({{"largest_term", kTerms.at(term)},
                               {"ece", findings.ece},
                               {"top_label_ece", findings.top_label_ece},

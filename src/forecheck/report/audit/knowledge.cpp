@@ -5,170 +5,168 @@
 #include <cmath>
 
 #include "forecheck/core/text.hpp"
-#include "forecheck/report/amounts/parts.hpp"
 #include "forecheck/report/audit/parts.hpp"
 #include "forecheck/report/numbers.hpp"
-#include "forecheck/stats/amounts/history.hpp"
 
-// What was shown, against whom, and what to try if it was not.
+// What the copy saw, how much it reproduced, and what the rest was worth.
 namespace forecheck::report {
 namespace {
 
-std::string rival_words(Rival rival, const Overview& overview) {
+std::string source_words(Covariate source, const Overview& overview) {
   constexpr auto kWords = std::to_array<const char*>(
-      {"the base rate", "equal chances", "the recent past", "the sequence so far", "",
-       "each series' own past", "the season", "the weekday", "the hour", "a jump", "a trend"});
-  if (rival == Rival::kBaseRate && overview.kind.is_amount()) return "climatology";
-  if (rival != Rival::kBaseline) return kWords.at(static_cast<std::size_t>(rival));
+      {"the base rate", "past outcomes", "which series it is", "the other series", "the season",
+       "the weekday", "the day of the month", "the hour", "a cycle", "the time that has passed",
+       "its own earlier forecasts", "the number of runners", "", "the given columns"});
+  static_assert(kWords.size() == kCovariateNames.size());
+  if (source != Covariate::kBaseline) return kWords.at(static_cast<std::size_t>(source));
   return overview.baseline_is == BaselineKind::kGiven ? name_in_quotes(*overview.baseline)
                                                       : crowd_or_market(overview);
 }
 
-/// Why no forecaster, however good, could have been shown to know something.
-std::string obstacle(const ForecasterResult& forecaster, const AuditResult& result) {
+std::string seen_words(const Findings& findings, const Overview& overview) {
+  std::vector<std::string> seen;
+  if (findings.timing.ordered) seen = {"past outcomes", "the calendar"};
+  for (const Covariate source : findings.copy->seen) {
+    if (source >= Covariate::kEqualChances || (source == Covariate::kSeries && seen.empty()))
+      seen.push_back(source_words(source, overview));
+  }
+  const std::string last = seen.back();
+  seen.pop_back();
+  return seen.empty() ? last : join(seen, ", ") + " and " + last;
+}
+
+/// Never 100% unless it is, nor 0%.
+std::string copied_words(double share) {
+  if (share > 0 && share < 0.005) return "under 1%";
+  if (share > 0.995 && share < 0.9995) return "over 99%";
+  return fmt::format("{:.0f}%", 100 * share);
+}
+
+std::string copy_sentence(const Findings& findings, const Overview& overview) {
+  constexpr double kLittle = 0.005;
+  const CopyEvidence& copy = *findings.copy;
+  const std::string part =
+      fmt::format("{} of {}", copy.copied < kLittle ? "none" : copied_words(copy.copied),
+                  copy.is_spread ? "the variation in its spread" : "its variation");
+  if (copy.leans_on == Covariate::kOwnForecasts && copy.copied >= kLittle)
+    return fmt::format("A copy that mostly repeats its earlier forecasts reproduces {}.", part);
+  const bool leans =
+      copy.copied >= kLittle && copy.leans_on != Covariate::kBaseRate && copy.seen.size() > 2;
+  return fmt::format("A copy that sees only {} reproduces {}{}.", seen_words(findings, overview),
+                     part, leans ? ", mostly from " + source_words(copy.leans_on, overview) : "");
+}
+
+std::string rest_sentence(const ForecasterResult& forecaster) {
   const Findings& findings = *forecaster.findings;
+  if (knows(forecaster)) {
+    return fmt::format(
+        "The rest explains {} of what {} open.", copied_words(findings.copy->explains),
+        findings.timing.ordered && !findings.has_baseline ? "the past leaves" : "that leaves");
+  }
+  if (findings.copy->copied >= 0.9995) return "";
+  return fmt::format("The rest is not shown to predict anything ({}).",
+                     evidence_words(findings.claims.knowledge));
+}
+
+/// Why no forecaster, however good, could have been shown to know something.
+std::string obstacle(const ForecasterResult& forecaster) {
   constexpr std::size_t kFewestRows = 6;
-  if (forecaster.is_baseline) return "It is the baseline, so it cannot beat it.";
+  const Findings& findings = *forecaster.findings;
+  if (forecaster.is_baseline) return "It is the baseline, so it cannot add to it.";
   if (findings.steps == 1 && findings.cautious && forecaster.rows > 1 && !findings.timing.cohorts) {
     return "Every row has the same time, and one shared shock could explain them all. Only rows "
-           "that are known to be independent (⟦--independent⟧), or alike but for that shock "
-           "(⟦--cohort COL⟧), can be judged at one time.";
+           "that "
+           "are known to be independent (⟦--independent⟧), or alike but for that shock (⟦--cohort "
+           "COL⟧), can be judged at one time.";
   }
-  if ((*forecaster.scores)["unc"] == 0) {
+  if ((*forecaster.scores)["unc"] == 0)
     return "Every outcome was the same, so nothing can beat a constant forecast.";
-  }
-  if (findings.contested_rows == 0) {
+  if (forecaster.rows < kFewestRows) return "No record of fewer than 6 rows can show knowledge.";
+  if (findings.contested_rows < kFewestRows) {
     return fmt::format(
-        "No row could be tested: the first {} history only{}.",
-        findings.timing.lead == 1 ? "step is" : fmt::format("{} steps are", findings.timing.lead),
+        "Too few rows could be tested: the first of each series are history only{}.",
         findings.has_baseline ? ", and so are rows without a baseline forecast" : "");
   }
-  const std::size_t fewest_steps = kFewestRounds * findings.longest_lead;
-  if (findings.claims.knowledge.is_final && findings.steps < fewest_steps) {
-    return fmt::format("It has {}, and ⟦--final⟧ needs {}.", count_of(findings.steps, "step"),
-                       fewest_steps);
-  }
-  if (result.overview.kind.is_one_event() && forecaster.rows < kFewestRows &&
-      findings.contested_rows < forecaster.rows && result.level <= kDefaultLevel) {
-    return "No record of fewer than 6 rows can show knowledge.";
-  }
-  return "";
+  if (!findings.copy || findings.copy->has_rounds) return "";
+  return fmt::format("Its rounds are too few to test knowledge, which needs {} after the first.",
+                     kFewestRounds * findings.rounds.lead);
 }
 
-std::string shown_words(const Findings& findings, const Overview& overview) {
-  if (findings.timing.cohorts) {
-    return "Within cohorts, it tells who is riskier. Knowing each grade's past rate counts as "
-           "knowledge here.";
-  }
-  const bool adds = findings.has_baseline && findings.credit == Credit::kRecalibrated;
-  std::string opening = "It beats";
-  if (findings.credit == Credit::kTonedDown) opening = "Once toned down, it beats";
-  if (findings.credit >= Credit::kRecalibrated) opening = "Once recalibrated, it beats";
-  if (adds)
-    opening =
-        fmt::format("It adds to {}: together they beat", rival_words(Rival::kBaseline, overview));
-  return fmt::format("{} {}{}.", opening, rivals_words(findings.rivals, overview),
-                     findings.rivals.size() > 1 ? ", each at its best in hindsight"
-                                                : ", even the best in hindsight");
-}
-
-/// Who stopped it, where the base rate alone did not.
-std::string stopper_words(const ForecasterResult& forecaster, const Overview& overview) {
-  const Rival rival = *forecaster.findings->strongest_rival;
-  const bool is_close = forecaster.findings->claims.knowledge.log_e > 0;
-  if (rival == Rival::kBaseline && !is_close && (*forecaster.scores)["baseline_skill"] < 0) {
-    return rival_words(rival, overview) + " is better, and it is not shown to add to that";
-  }
-  const char* const verb = rival == Rival::kEqualChances ? " explain " : " explains ";
-  return rival_words(rival, overview) + verb + (is_close ? "nearly as much" : "as much");
-}
-
-std::string not_shown_words(const ForecasterResult& forecaster, const AuditResult& result) {
+std::string verdict_sentence(const ForecasterResult& forecaster, const Overview& overview) {
   const Findings& findings = *forecaster.findings;
   const Evidence& lower = findings.claims.beats_base_rate;
-  std::string sentence = obstacle(forecaster, result);
-  if (!sentence.empty()) {
-    return lower.suffices()
-               ? fmt::format("It beats the base rate ({}). {}", evidence_words(lower), sentence)
-               : sentence;
-  }
-  if (findings.timing.cohorts) {
-    sentence = "Not shown to tell who is riskier within a cohort.";
-  } else if (lower.suffices()) {
-    sentence = fmt::format("It beats the base rate ({}), but {}.", evidence_words(lower),
-                           stopper_words(forecaster, result.overview));
-  } else if (findings.strongest_rival == Rival::kEqualChances) {
-    sentence = "Not shown to beat equal chances among each event's runners.";
+  const std::string constant = overview.kind.is_amount() ? "climatology" : "the base rate";
+  const std::string beats = findings.credit == Credit::kAsGiven ? "It beats "
+                            : findings.credit == Credit::kTonedDown
+                                ? "Once toned down, it beats "
+                                : "Once recalibrated, it beats ";
+  std::vector<std::string> sentences;
+  if (const std::string why = knows(forecaster) ? "" : obstacle(forecaster); !why.empty())
+    return lower.suffices() ? fmt::format("{}{}. {}", beats, constant, why) : why;
+  if (!findings.copy) {
+    sentences = {knows(forecaster)
+                     ? "Within cohorts, it tells who is riskier. Knowing each grade's "
+                       "past rate counts as knowledge here."
+                     : "Not shown to tell who is riskier within a cohort."};
+  } else if (!lower.suffices()) {
+    sentences = {fmt::format("Not shown to beat even {}.", constant)};
+  } else if (findings.copy->saw_nothing() && !findings.timing.ordered) {
+    sentences = {beats + constant + ", even the best in hindsight."};
   } else {
-    sentence = fmt::format("Not shown to beat even the base rate ({}){}.", evidence_words(lower),
-                           findings.strongest_rival == Rival::kBaseline
-                               ? "; " + stopper_words(forecaster, result.overview)
-                               : "");
+    sentences = {knows(forecaster) ? "" : beats + constant + ".", copy_sentence(findings, overview),
+                 rest_sentence(forecaster)};
   }
-  if (findings.shortfall) return sentence + " " + shortfall_sentence(*findings.shortfall);
-  if (lower.suffices()) return sentence;
-  return sentence + (findings.discriminates || (*forecaster.scores)["skill"] > 0
-                         ? " These rows do not tell whether more would settle it."
-                         : " So far it has no edge that more rows would confirm.");
+  if (findings.shortfall) {
+    sentences.push_back(shortfall_sentence(*findings.shortfall));
+  } else if (!lower.suffices() && !overview.kind.is_amount()) {
+    sentences.emplace_back(findings.discriminates || (*forecaster.scores)["skill"] > 0
+                               ? "These rows do not tell whether more would settle it."
+                               : "So far it has no edge that more rows would confirm.");
+  }
+  std::erase(sentences, "");
+  return join(sentences, " ");
+}
+
+/// Empty unless many rows were left out of the test.
+std::string untested_sentence(const ForecasterResult& forecaster, const Overview& overview) {
+  const Findings& findings = *forecaster.findings;
+  // The first rows, which are history for everyone, are not worth a line.
+  const std::size_t few =
+      findings.without_baseline > 0 ? 2 : std::max<std::size_t>(2, forecaster.rows / 10);
+  if (findings.contested_rows == 0 || findings.contested_rows + few >= forecaster.rows ||
+      !findings.claims.beats_base_rate.suffices())
+    return "";
+  std::string why = "the others lack outcomes that it may have seen";
+  if (findings.without_baseline > 0) {
+    why = (overview.baseline_is == BaselineKind::kCrowd ? "nobody else had yet forecast "
+                                                        : "the baseline has no forecast for ") +
+          with_commas(findings.without_baseline);
+  }
+  if (findings.copy->is_sample) why = "a sample of its rounds";
+  return fmt::format("Knowledge was tested on {} of its {}: {}.",
+                     with_commas(findings.contested_rows), count_of(forecaster.rows, "row"), why);
 }
 
 }  // namespace
 
-std::string rivals_words(const std::vector<Rival>& rivals, const Overview& overview) {
-  std::string list;
-  for (std::size_t i = 0; i < rivals.size(); ++i) {
-    if (i > 0) list += i + 1 == rivals.size() ? " and " : ", ";
-    list += rival_words(rivals[i], overview);
-  }
-  return list;
-}
-
 std::vector<std::string> knowledge_sentences(const ForecasterResult& forecaster,
                                              const AuditResult& result) {
   const Findings& findings = *forecaster.findings;
-  std::vector<std::string> sentences;
-  if (findings.of_amounts) {
-    sentences = {amount_knowledge_sentence(forecaster, result.overview)};
-  } else {
-    sentences = {knows(forecaster) ? shown_words(findings, result.overview)
-                                   : not_shown_words(forecaster, result)};
-  }
-  if (findings.credit == Credit::kBackwards && !findings.has_baseline &&
-      findings.claims.beats_base_rate.suffices()) {
+  std::vector<std::string> sentences = {verdict_sentence(forecaster, result.overview)};
+  if (findings.credit == Credit::kBackwards && findings.claims.beats_base_rate.suffices()) {
     sentences.emplace_back(
         "It is reliably backwards: the higher its forecast, the less often that happened.");
   }
-  if (knows(forecaster) && findings.pools_unknown_series && !findings.timing.cohorts) {
+  if (knows(forecaster) && findings.copy && !findings.has_baseline) {
     sentences.emplace_back(
-        "Rows share times. If they are stations, players or the like, knowing each one's rate "
-        "would count as knowledge: name them with ⟦--series COL⟧.");
+        findings.pools_unknown_series
+            ? "Rows share times. If they are stations, players or the like, knowing each one's "
+              "rate would count as knowledge: name them with ⟦--series COL⟧."
+            : "Public facts that the file lacks, such as holidays, count too: see ⟦--given⟧ and "
+              "⟦--baseline⟧.");
   }
-  if (knows(forecaster) && findings.spacing.has_gaps && !findings.timing.cohorts) {
-    sentences.emplace_back(
-        "The dates have gaps. Knowing outcomes that are missing from the file would count too.");
-  }
-  constexpr std::size_t kStepsWorthASeason = 150;
-  if (knows(forecaster) && findings.timing.ordered && findings.steps >= kStepsWorthASeason &&
-      !findings.rivals.empty() && std::ranges::count(findings.rivals, Rival::kSeason) == 0) {
-    sentences.emplace_back(
-        "Knowing the season would count too: testing that needs 300 days of dates, such as "
-        "2025-07-01.");
-  }
-  // One first row, which is history for everyone, is not worth a line.
-  if (findings.contested_rows > 0 &&
-      findings.contested_rows +
-              std::max<std::size_t>(findings.of_amounts ? amount::kWarmUp : 1,
-                                    findings.without_baseline > 0 ? 0 : forecaster.rows / 100) <
-          forecaster.rows) {
-    sentences.push_back(fmt::format(
-        "Knowledge was tested on {} of its {}: {}.", with_commas(findings.contested_rows),
-        count_of(forecaster.rows, "row"),
-        findings.without_baseline > 0 ? (result.overview.baseline_is == BaselineKind::kCrowd
-                                             ? "nobody else had yet forecast "
-                                             : "the baseline has no forecast for ") +
-                                            with_commas(findings.without_baseline)
-                                      : "the first are history"));
-  }
+  sentences.push_back(untested_sentence(forecaster, result.overview));
+  std::erase(sentences, "");
   return sentences;
 }
 

@@ -22,6 +22,9 @@ namespace forecheck::report {
 /// The verdict in a few words.
 [[nodiscard]] std::string verdict_words(const Claims& claims, const Overview& overview);
 
+/// The evidence for that verdict.
+[[nodiscard]] const Evidence& verdict_evidence(const Claims& claims, const Overview& overview);
+
 /// "the crowd" or "the market", if that is the baseline. Otherwise empty.
 [[nodiscard]] std::string crowd_or_market(const Overview& overview);
 
@@ -41,9 +44,6 @@ namespace forecheck::report {
                                              const Overview& overview);
 [[nodiscard]] std::string scan_sentence(const ForecasterResult& forecaster);
 [[nodiscard]] std::vector<std::string> market_sentences(const ForecasterResult& forecaster);
-
-/// For example: "the base rate, the recent past and the season".
-[[nodiscard]] std::string rivals_words(const std::vector<Rival>& rivals, const Overview& overview);
 
 /// The forecaster must have findings.
 [[nodiscard]] std::vector<std::string> knowledge_sentences(const ForecasterResult& forecaster,
@@ -96,6 +96,9 @@ void add_subgroups(const Forecasters& forecasters, const AuditResult& result, Do
 /// The evidence of knowledge and of miscalibration against their thresholds: over time, if the
 /// rows have an order. Each forecaster must have findings.
 void add_evidence(const Forecasters& forecasters, Document& document);
+
+/// The forecasts beside their copies. Each forecaster must have findings.
+void add_copies(const Forecasters& forecasters, const Overview& overview, Document& document);
 
 /// Each forecaster must have curves.
 void add_reliability(const Forecasters& forecasters, const Overview& overview, Document& document);

@@ -172,10 +172,18 @@ bool knows(const ForecasterResult& forecaster) {
 
 std::string verdict_words(const Claims& claims, const Overview& overview) {
   const bool shown = claims.knowledge.suffices();
-  if (overview.baseline_is == BaselineKind::kGiven)
-    return shown ? "KNOWS SOMETHING" : "knowledge not shown";
+  if (overview.baseline_is == BaselineKind::kGiven) {
+    if (shown) return "KNOWS SOMETHING";
+    return claims.beats_base_rate.suffices() ? "SKILFUL, BUT COPYABLE" : "no skill shown";
+  }
   if (!shown) return "not shown to add";
   return overview.baseline_is == BaselineKind::kCrowd ? "ADDS TO THE CROWD" : "ADDS TO THE MARKET";
+}
+
+const Evidence& verdict_evidence(const Claims& claims, const Overview& overview) {
+  return claims.knowledge.suffices() || overview.baseline_is != BaselineKind::kGiven
+             ? claims.knowledge
+             : claims.beats_base_rate;
 }
 
 std::string crowd_or_market(const Overview& overview) {

@@ -105,19 +105,12 @@ void add_knowledge_columns(const ScoreResult& result, const Forecasters& shown, 
   });
   const bool is_final = anyone(
       result, [](const auto& f) { return f.findings && f.findings->claims.knowledge.is_final; });
-  table.add(is_final ? "one look, approximate" : "evidence", shown, claim([](const Claims& c) {
-              return c.knowledge.p_value ? p_value_words(*c.knowledge.p_value)
-                                         : odds_words(c.knowledge.log_e);
+  table.add(is_final ? "one look, approximate" : "evidence", shown, claim([&](const Claims& c) {
+              const Evidence& evidence = verdict_evidence(c, result.overview);
+              return evidence.is_final ? p_value_words(*evidence.p_value)
+                                       : odds_words(evidence.log_e);
             }),
             Align::kRightOnPage);
-  if (anyone(result, [](const ForecasterResult& f) {
-        return f.findings && !knows(f) && f.findings->claims.beats_base_rate.suffices();
-      })) {
-    const auto beaten = [](const Claims& c) {
-      return c.beats_base_rate.suffices() ? "beaten" : "not shown";
-    };
-    table.add(result.overview.kind.is_amount() ? "climatology" : "base rate", shown, claim(beaten));
-  }
 }
 
 }  // namespace

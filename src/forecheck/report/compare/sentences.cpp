@@ -33,8 +33,9 @@ std::string duel_headline(const Contest& contest, const PairResult& pair) {
   if (!pair.edge) return fmt::format("Nothing to compare between {} and {}.", first, second);
   const Evidence& evidence = pair.edge->evidence();
   if (!evidence.stands_out()) {
-    return fmt::format("{} and {} cannot be told apart{}.", first, second,
-                       pair.edge->unit || pair.edge->estimate == 0 ? "" : ": there are too few rounds for a test");
+    return fmt::format(
+        "{} and {} cannot be told apart{}.", first, second,
+        pair.edge->unit || pair.edge->estimate == 0 ? "" : ": there are too few rounds for a test");
   }
   // A terminal needs capitals to make the verb stand out. A heading does not.
   const std::string win = evidence.suffices()
@@ -66,7 +67,8 @@ std::string pair_sentence(const Contest& contest, const PairResult& pair, double
   Sentences sentences = {fmt::format(
       "{}, {}'s {} was better than {}'s by {} ({} interval{} {}; {}).", span_words(contest, pair),
       first, score_words(contest), second, decimals(edge.estimate, places_of(edge)),
-      confidence_text(level), interval_text(edge.interval, places_of(edge)), grounds)};
+      confidence_text(level), edge.interval_is_anytime ? " of the bets" : "",
+      interval_text(edge.interval, places_of(edge)), grounds)};
   if (evidence.suffices()) return sentences.front();
   const std::string round = round_of(contest, pair);
   if (evidence.stands_out()) sentences.push_back(not_firm_sentence(round));

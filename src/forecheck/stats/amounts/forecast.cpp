@@ -20,11 +20,6 @@ std::size_t member_near(double level, std::size_t members) {
 
 }  // namespace
 
-Forecast::Forecast(const Stated& stated) : stated_(&stated) {
-  if (!form().is_quantiles()) return;
-  for (const double level : kCutLevels) cuts_.push_back(nearest_level(form().levels, level));
-}
-
 Forecast& Forecast::at(double place) {
   values_ = stated_->at(place);
   if (!form().is_ensemble()) return *this;
@@ -64,47 +59,6 @@ double Forecast::quantile(double wanted) const {
   const double past = wanted - level(next - 1);
   if (past <= kLevelTie) return values_[next - 1];
   return std::lerp(values_[next - 1], values_[next], past / (level(next) - level(next - 1)));
-}
-
-Cell Forecast::cell(double y) const {
-  constexpr double kFar = std::numeric_limits<double>::infinity();
-  // No cell may have a chance of 0, or one surprise would cancel all other evidence.
-  constexpr double kLeastTail = 1e-6;
-  Cell cell{-kFar, kFar, 0, 1};
-  for (std::size_t j = 0; j < kCutLevels.size(); ++j) {
-    double cut = 0;
-    double reached = kCutLevels[j];
-    if (form().is_distribution()) {
-      const Law own = law();
-      cut = own.quantile(reached);
-      if (own.is_of_counts() || cut == transformed(form().floor, form().transform))
-        reached = std::min(own.ranks(cut).upper, 1 - kLeastTail);
-    } else {
-      cut = values_[form().is_quantiles() ? cuts_[j] : member_near(reached, values_.size())];
-      reached = level(count_at_most(cut) - 1);
-    }
-    if (y <= cut) return {cell.lower, cut, cell.from, reached};
-    cell.lower = cut;
-    cell.from = reached;
-  }
-  return cell;
-}
-
-double Forecast::normal_score(double y, double unit) const {
-  constexpr double kFurthest = 8;
-  if (std::isinf(y)) return y;
-  if (form().is_distribution()) return std::clamp(probit(ranks(y).upper), -kFurthest, kFurthest);
-  const std::size_t next = count_at_most(y);
-  const std::size_t last = values_.size() - 1;
-  const auto score = [&](std::size_t index) { return probit(level(index)); };
-  if (next > 0 && next <= last) {
-    return std::lerp(score(next - 1), score(next),
-                     (y - values_[next - 1]) / (values_[next] - values_[next - 1]));
-  }
-  const double range = values_[last] - values_[0];
-  const double slope = range > 0 ? (score(last) - score(0)) / range : 1 / unit;
-  const std::size_t end = next == 0 ? 0 : last;
-  return score(end) + slope * (y - values_[end]);
 }
 
 std::size_t nearest_level(std::span<const double> levels, double level) {

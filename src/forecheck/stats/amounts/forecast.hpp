@@ -11,21 +11,13 @@
 
 namespace forecheck::amount {
 
-/// A stretch (lower, upper] of the line, and the forecast's levels at its two ends.
-struct Cell {
-  double lower;
-  double upper;
-  double from;
-  double to;
-};
-
-/// The levels near which the knowledge test cuts the line.
+/// The levels of a fan chart.
 inline constexpr std::array kCutLevels = {0.05, 0.25, 0.5, 0.75, 0.95};
 
 /// One forecast at a time, whatever its form.
 class Forecast {
  public:
-  explicit Forecast(const Stated& stated);
+  explicit Forecast(const Stated& stated) : stated_(&stated) {}
 
   /// Moves to the forecast at a record's place.
   Forecast& at(double place);
@@ -42,19 +34,11 @@ class Forecast {
   /// Between quantiles or members it is interpolated, and beyond them it is the outermost.
   [[nodiscard]] double quantile(double wanted) const;
 
-  /// The cell that holds y, when the line is cut near kCutLevels.
-  [[nodiscard]] Cell cell(double y) const;
-
-  /// The probit of the distribution function, which is linear between and beyond the quantiles or
-  /// members. `unit` stands for a standard deviation where they are all equal.
-  [[nodiscard]] double normal_score(double y, double unit) const;
-
  private:
   [[nodiscard]] double level(std::size_t index) const noexcept;
   [[nodiscard]] std::size_t count_at_most(double y) const noexcept;
 
   const Stated* stated_;
-  std::vector<std::size_t> cuts_;  ///< For quantiles, the one nearest to each of kCutLevels.
   std::vector<double> members_;
   std::span<const double> values_;
 };

@@ -5,37 +5,48 @@
 #include <span>
 #include <vector>
 
-#include "forecheck/stats/knowledge/contested.hpp"
+#include "forecheck/core/record.hpp"
 
 namespace forecheck {
 
-/// A forecaster, recalibrated as its rows arrive: a logistic regression on (1, logit p), or beside
-/// a baseline on (1, logit b, logit p - logit b), refitted whenever the rows that are known have
-/// grown by an eighth. Classes are each recalibrated against the rest, and rescaled to sum to 1.
+/// What is learned of a record as its rows arrive: the base rate, and a logistic regression of the
+/// outcome on (1, logit p). Both are refitted at each stage, when the known rows have grown by an
+/// eighth. Classes are each recalibrated against the rest, and rescaled to sum to 1.
 class Recalibration {
  public:
+  /// With more, the recalibrated forecast is the base rate.
   static constexpr std::size_t kMostClasses = 40;
 
-  /// `record` is Contested::record(), or the same with other forecasts.
-  Recalibration(const Contested& rows, const Record& record, bool with_baseline);
+  /// The record has no gaps.
+  explicit Recalibration(const Record& scored);
 
-  /// For up to Tile::kRows rows from `first`, given the steps that each knew: the logarithm of
-  /// the probability that it gave to what happened.
-  void write_logs(std::size_t first, std::span<const RowIndex> known, std::span<double> logs) const;
+  /// The last stage that needs only so many steps. The search starts from `near`.
+  [[nodiscard]] std::size_t stage_after(std::size_t known, std::size_t near) const noexcept {
+    while (steps_needed_[near] > known) --near;
+    while (near + 1 < steps_needed_.size() && steps_needed_[near + 1] <= known) ++near;
+    return near;
+  }
+
+  [[nodiscard]] double base_rate(std::size_t stage, Outcome outcome) const noexcept {
+    return rates_[stage * record_.kind.classes + outcome];
+  }
+
+  /// For up to Tile::kRows rows from `first`, each at its stage: the logarithm of the recalibrated
+  /// probability of what happened.
+  void write_logs(std::size_t first, std::span<const RowIndex> stages,
+                  std::span<double> logs) const;
 
   /// Whether, by the end, a higher forecast made the event less likely.
   [[nodiscard]] bool is_backwards() const;
 
  private:
-  void write_features(std::size_t event, std::size_t first, std::size_t size, double* x1,
-                      double* x2) const;
-  void write_log_odds(std::size_t event, std::size_t first, std::span<const RowIndex> known,
-                      std::span<double> log_odds) const;
+  void fit_event(std::size_t event, std::span<const RowIndex> ends);
+  void write_log_odds(std::size_t event, std::size_t first, std::span<double> log_odds) const;
 
   Record record_;
-  bool with_baseline_;
-  std::vector<RowIndex> known_by_fit_;  ///< The steps of the panel that each fit needs.
-  std::vector<std::vector<std::array<double, 3>>> fits_;  ///< For each event.
+  std::vector<RowIndex> steps_needed_ = {0};
+  std::vector<double> rates_;
+  std::vector<std::vector<std::array<double, 2>>> fits_;  ///< For each event and stage.
 };
 
 }  // namespace forecheck

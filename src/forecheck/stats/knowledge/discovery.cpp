@@ -1,0 +1,235 @@
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <complex>
+#include <numbers>
+
+#include "forecheck/stats/knowledge/public_view.hpp"
+
+// The columns that are too many to list: long lags, cycles of any period, and a series that another
+// follows. A probe is what the copy has left, alone or times a column, since a pattern that only
+// multiplies another shows in neither alone.
+namespace forecheck::copy {
+namespace {
+
+using Wave = std::complex<double>;
+constexpr double kTurn = 2 * std::numbers::pi;
+
+/// The discrete Fourier transform, in an order with its bits reversed (Gentleman and Sande 1966).
+void transform(std::span<Wave> x, std::span<const Wave> roots) {
+  for (std::size_t half = x.size() / 2, stride = 1; half > 0; half /= 2, stride *= 2) {
+    for (std::size_t start = 0; start < x.size(); start += 2 * half) {
+      for (std::size_t i = 0; i < half; ++i) {
+        const Wave gap = x[start + i] - x[start + i + half];
+        const Wave root = roots[i * stride];
+        x[start + i] += x[start + i + half];
+        x[start + i + half] = {gap.real() * root.real() - gap.imag() * root.imag(),
+                               gap.real() * root.imag() + gap.imag() * root.real()};
+      }
+    }
+  }
+}
+
+Wave wave_at(std::span<const double> series, double frequency) {
+  const Wave root = std::polar(1.0, kTurn * frequency);
+  Wave sum = 0;
+  for (std::size_t i = series.size(); i-- > 0;) sum = sum * root + series[i];
+  return sum;
+}
+
+struct Peak {
+  double strength = 0;
+  double frequency = 0;
+  Values series = {};
+};
+
+Peak strongest_wave(Values series, std::span<const Wave> roots) {
+  std::vector<Wave> waves(2 * roots.size());
+  std::ranges::copy(series, waves.begin());
+  transform(waves, roots);
+  const auto best = std::ranges::max_element(
+      waves, {}, [](Wave wave) { return wave.real() * wave.real() + wave.imag() * wave.imag(); });
+  double frequency = 0;
+  double bit = 0.5;
+  for (std::size_t place = best - waves.begin(); place > 0; place /= 2, bit /= 2)
+    frequency += place % 2 == 1 ? bit : 0;
+  const double strength = std::norm(*best) / dot(series, series);
+  return {strength, std::min(frequency, 1 - frequency), std::move(series)};
+}
+
+double refined(const Peak& peak, double step) {
+  constexpr int kHalvings = 8;
+  double frequency = peak.frequency;
+  for (int i = 0; i < kHalvings; ++i) {
+    step /= 2;
+    const auto power = [&](double at) { return std::norm(wave_at(peak.series, at)); };
+    frequency += power(frequency + step) > power(frequency - step) ? step : -step;
+  }
+  return frequency;
+}
+
+/// The whole period whose phases differ most, for their number.
+std::size_t best_period(std::span<const double> series) {
+  constexpr std::size_t kLongestPeriod = 100;
+  std::pair<double, std::size_t> best = {-HUGE_VAL, 2};
+  for (std::size_t period = 2; period <= std::min(kLongestPeriod, series.size() / 3); ++period) {
+    Values sums(period);
+    for (std::size_t start = 0; start < series.size(); start += period) {
+      for (std::size_t i = 0; i < std::min(period, series.size() - start); ++i)
+        sums[i] += series[start + i];
+    }
+    const auto phases = static_cast<double>(period);
+    best = std::max(best, {phases * (dot(sums, sums) / dot(series, series) - 1.5), period});
+  }
+  return best.second;
+}
+
+}  // namespace
+
+void PublicView::discover(std::span<const double> left, std::span<const double> weights) {
+  if (!trial_->is_ordered()) return;
+  std::vector<Values> probes = {times(left, weights)};
+  for (const PublicColumn& column : columns_) {
+    if (column.is_probe) probes.push_back(times(probes.front(), column.values));
+  }
+  discover_lags(probes.front(), weights);
+  discover_cycles(probes);
+  for (const std::span<const double> outcomes : histories_) discover_leaders(probes, outcomes);
+}
+
+void PublicView::discover_lags(std::span<const double> probe, std::span<const double> weights) {
+  constexpr std::size_t kLongestLag = 400;
+  constexpr std::size_t kRowsRead = 3000;
+  const std::vector<TestedRow>& rows = trial_->rows();
+  const bool has_leads =
+      std::ranges::any_of(rows, [](const TestedRow& row) { return row.own > row.end; });
+  const std::size_t longest = std::min(kLongestLag, longest_);
+  for (const Lagged kind : {Lagged::kFromKnown, Lagged::kFromTarget, Lagged::kForecast}) {
+    if (kind == Lagged::kFromTarget && !has_leads) continue;
+    const std::size_t shortest = kind == Lagged::kFromKnown  ? dense_lags_ + 1
+                                 : kind == Lagged::kForecast ? kForecastGap
+                                                             : 2;
+    Values products(longest + 1);
+    Values squares(longest + 1);
+    for (std::size_t i = 0; i < rows.size(); i += 1 + rows.size() / kRowsRead) {
+      // Against the row's usual value, which the copy has by now.
+      double usual = level_[i];
+      if (kind == Lagged::kForecast && !signal_->least_spread.empty())
+        usual = std::exp(said_fallback_[i]);
+      for (std::size_t lag = shortest; lag <= longest; ++lag) {
+        const double value = lagged(rows[i], kind, lag) - usual;
+        if (std::isnan(value)) continue;
+        products[lag] += probe[i] * value;
+        squares[lag] += weights[i] * weights[i] * value * value;
+      }
+    }
+    std::pair<double, std::size_t> best = {0, 0};
+    for (std::size_t lag = shortest; lag <= longest; ++lag) {
+      if (squares[lag] > 0 && !discovered_.contains({kind, lag}))
+        best = std::max(best, {products[lag] * products[lag] / squares[lag], lag});
+    }
+    if (best.second == 0) continue;
+    discovered_.emplace(kind, best.second);
+    Values values =
+        trial_->map([&](const TestedRow& row) { return lagged(row, kind, best.second); });
+    if (kind == Lagged::kForecast) {
+      add_said({.source = Covariate::kOwnForecasts, .search_cost = 3}, std::move(values));
+    } else {
+      add({.source = Covariate::kPersistence, .search_cost = 3}, std::move(values), level_);
+    }
+  }
+}
+
+void PublicView::discover_cycles(std::span<const Values> probes) {
+  constexpr std::size_t kLongestSpan = 8192;
+  const Cells& cells = trial_->past().cells();
+  const std::size_t last = cells.tick(trial_->rows().back().step);
+  const std::size_t span =
+      std::min(kLongestSpan, last + 1 - cells.tick(trial_->rows().front().step));
+  if (span < 12) return;
+  const Values ages = trial_->map(
+      [&](const TestedRow& row) { return static_cast<double>(last - cells.tick(row.step)); });
+  std::vector<Wave> roots(std::bit_ceil(3 * span / 4));
+  const double step = 0.5 / static_cast<double>(roots.size());
+  for (std::size_t i = 0; i < roots.size(); ++i)
+    roots[i] = std::polar(1.0, kTurn * step * static_cast<double>(i));
+
+  std::array<Peak, 2> peaks;  // Of the first probe, and of the best of the others.
+  for (std::size_t i = 0; i < probes.size(); ++i) {
+    Values series(span);
+    for (std::size_t row = 0; row < ages.size(); ++row) {
+      if (const auto age = static_cast<std::size_t>(ages[row]); age < span)
+        series[age] += probes[i][row];
+    }
+    Peak& kept = peaks[std::min<std::size_t>(i, 1)];
+    if (Peak peak = strongest_wave(std::move(series), roots); peak.strength > kept.strength)
+      kept = std::move(peak);
+  }
+  for (const Peak& peak : peaks) {
+    if (peak.series.empty()) continue;
+    const double frequency = refined(peak, step);
+    const double phase = std::arg(wave_at(peak.series, frequency));
+    const Traits traits{.source = Covariate::kCycle,
+                        .search_cost = std::max(1.0, 2 * std::log(static_cast<double>(span) / 20))};
+    for (const double shift : {0.0, kTurn / 4}) {
+      Values values = ages;
+      for (double& age : values) age = std::cos(kTurn * frequency * age - phase + shift);
+      add(traits, std::move(values));
+    }
+    const std::size_t period = best_period(peak.series);
+    if (!discovered_.emplace(Lagged::kPeriod, period).second) continue;
+    add({.source = Covariate::kCycle, .has_levels = true, .search_cost = 3},
+        trial_->map([&](const TestedRow& row) {
+          return static_cast<double>(cells.tick(row.step) % period);
+        }));
+  }
+}
+
+/// A column in which each series has the outcome of the other that it follows most.
+void PublicView::discover_leaders(std::span<const Values> probes,
+                                  std::span<const double> outcomes) {
+  constexpr std::size_t kMostSeries = 64;
+  constexpr std::size_t kLags = 3;
+  constexpr std::size_t kMostWork = 4'000'000;
+  const std::size_t count = trial_->past().cells().series();
+  if (count < 3 || count > kMostSeries) return;
+  const std::vector<TestedRow>& rows = trial_->rows();
+  probes =
+      probes.first(std::clamp<std::size_t>(kMostWork / (count * rows.size()), 1, probes.size()));
+  for (std::size_t lag = 1; lag <= kLags; ++lag) {
+    // For each probe and series: the best other so far, by its squared t.
+    std::vector<std::pair<double, std::size_t>> leaders(probes.size() * count);
+    std::vector<PublicColumn> others;
+    for (std::size_t other = 0; other < count; ++other) {
+      const PublicColumn& column =
+          others.emplace_back(Traits(), trial_->map([&](const TestedRow& row) {
+            return outcome_of(outcomes, other, row.known, lag);
+          }));
+      for (std::size_t probe = 0; probe < probes.size() && column.varies(); ++probe) {
+        std::vector<std::pair<double, double>> sums(count);
+        for (std::size_t i = 0; i < rows.size(); ++i) {
+          const double product = probes[probe][i] * column.values[i];
+          sums[rows[i].series].first += product;
+          sums[rows[i].series].second += product * product;
+        }
+        for (std::size_t series = 0; series < count; ++series) {
+          const auto [sum, squares] = sums[series];
+          auto& leader = leaders[probe * count + series];
+          if (series != other && squares > 0)
+            leader = std::max(leader, {sum * sum / squares, other});
+        }
+      }
+    }
+    Values strengths(probes.size());
+    for (std::size_t i = 0; i < leaders.size(); ++i) strengths[i / count] += leaders[i].first;
+    const std::size_t probe = std::ranges::max_element(strengths) - strengths.begin();
+    const double cost = 2 * static_cast<double>(count) * std::log(static_cast<double>(count - 1));
+    if (strengths[probe] < cost + 10) continue;
+    add({.source = Covariate::kOtherSeries, .search_cost = cost},
+        trial_->map([&](const TestedRow& row) {
+          return outcome_of(outcomes, leaders[probe * count + row.series].second, row.known, lag);
+        }));
+  }
+}
+
+}  // namespace forecheck::copy

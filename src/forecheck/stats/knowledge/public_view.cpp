@@ -1,0 +1,432 @@
+#include "forecheck/stats/knowledge/public_view.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+#include <unordered_map>
+
+namespace forecheck::copy {
+namespace {
+
+constexpr std::array kRates = {0.5, 0.3, 0.2, 0.1, 0.05, 0.02, 0.005};
+constexpr std::size_t kDenseLags = 30;
+constexpr std::size_t kProbedLags = 14;
+
+Values difference(const Values& a, const Values& b) {
+  Values values(a.size());
+  std::ranges::transform(a, b, values.begin(), std::minus());
+  return values;
+}
+
+/// One past the last cell whose forecast is public.
+RowIndex end_of_said(const TestedRow& row, std::size_t gap) {
+  const std::size_t back = std::min<std::size_t>(gap, row.own + 1 - row.first);
+  return std::min(row.end, static_cast<RowIndex>(row.own + 1 - back));
+}
+
+/// The value so many filled cells before an end, or NaN.
+double filled_before(std::span<const double> by_cell, std::size_t first, std::size_t end,
+                     std::size_t back) {
+  constexpr std::size_t kFurthest = 64;
+  for (first = std::max(first, end - std::min(end, kFurthest)); end-- > first;) {
+    if (!std::isnan(by_cell[end]) && --back == 0) return by_cell[end];
+  }
+  return kNoForecast;
+}
+
+}  // namespace
+
+double log_odds(double chance, double least) noexcept {
+  chance = std::clamp(chance, least, 1 - least);
+  return std::log(chance / (1 - chance));
+}
+
+PublicView::PublicView(const Trial& trial, const Signal& signal)
+    : trial_(&trial), signal_(&signal), weights_(trial.size(), 1) {
+  if (!signal.baseline.empty())
+    add({.source = Covariate::kBaseline, .is_probe = true}, signal.baseline);
+  add_labels();
+  if (!trial.is_ordered()) return;
+  std::vector<RowIndex> ends(trial.size());
+  std::vector<RowIndex> depths(trial.size());
+  for (std::size_t i = 0; i < ends.size(); ++i) {
+    ends[i] = trial.rows()[i].end;
+    depths[i] = ends[i] - trial.rows()[i].first;
+  }
+  by_cell_ = order_by(ends);
+  // Many series can show a lag that only a third of their rows have.
+  const auto deep =
+      depths.begin() + std::ssize(depths) * (trial.past().cells().series() > 2 ? 2 : 1) / 3;
+  std::ranges::nth_element(depths, deep);
+  longest_ = *deep;
+  dense_lags_ = std::min(kDenseLags, longest_);
+  const Values last = add_history(signal.outcomes_by_cell);
+  if (is_amount()) {
+    add_spreads(last);
+  } else {
+    add_runs();
+  }
+  add_forecasts(kForecastGap);
+  add_calendar();
+}
+
+void PublicView::add(Traits traits, Values values, std::span<const double> fallback) {
+  if (!columns_.emplace_back(traits, std::move(values), fallback).varies()) columns_.pop_back();
+}
+
+double PublicView::lagged(const TestedRow& row, Lagged kind, std::size_t lag) const noexcept {
+  const std::size_t from = kind == Lagged::kFromKnown ? row.end : row.own;
+  // A season that is shorter than the lead is last known some seasons back.
+  const std::size_t back = from - row.end < lag ? lag : (1 + (from - row.end) / lag) * lag;
+  if (back > from - row.first) return kNoForecast;
+  return kind == Lagged::kForecast ? signal_->said_by_cell[from - back]
+                                   : signal_->outcomes_by_cell[from - back];
+}
+
+/// A moving average of each row's known cells. At a rate of 0 it is their mean.
+Values PublicView::smoothed(std::span<const double> by_cell, double rate, std::size_t gap) const {
+  constexpr RowIndex kMemory = 2048;
+  Values values(trial_->size());
+  double sum = 0;
+  double weight = 0;
+  RowIndex next = 0;
+  RowIndex first = ~RowIndex{0};
+  std::vector<RowIndex> order = by_cell_;
+  if (gap > 0) {
+    std::ranges::transform(trial_->rows(), order.begin(),
+                           [&](const TestedRow& row) { return end_of_said(row, gap); });
+    order = order_by(order);
+  }
+  for (const RowIndex i : order) {
+    const TestedRow& row = trial_->rows()[i];
+    const RowIndex end = end_of_said(row, gap);
+    values[i] = kNoForecast;
+    if (end == row.first) continue;
+    if (row.first != first || end - next > kMemory) {
+      first = row.first;
+      next = std::max(first, end - std::min(end, kMemory));
+      sum = weight = 0;
+    }
+    for (; next < end; ++next) {
+      if (std::isnan(by_cell[next])) continue;
+      sum = (1 - rate) * sum + by_cell[next];
+      weight = (1 - rate) * weight + 1;
+    }
+    if (weight > 0) values[i] = sum / weight;
+  }
+  return values;
+}
+
+Values PublicView::add_history(std::span<const double> outcomes) {
+  const bool is_own = outcomes.data() == signal_->outcomes_by_cell.data();
+  const Values level = smoothed(outcomes, 0);
+  if (is_own) level_ = level;
+  histories_.push_back(outcomes);
+  add_other_series(outcomes);
+  const auto add_past = [&](Values values, bool is_probe = false) {
+    add({.source = Covariate::kPersistence, .is_probe = is_probe}, std::move(values), level);
+  };
+  add_past(level);
+  for (const double rate : kRates)
+    add_past(smoothed(outcomes, rate), rate == 0.2 || (is_own && rate == 0.05));
+
+  constexpr std::size_t kWidest = 120;
+  const std::size_t probed_lags = is_own ? kProbedLags : kProbedLags / 2;
+  Values last;
+  Values sums(trial_->size());
+  Values counts(trial_->size());
+  Values least(trial_->size(), HUGE_VAL);
+  Values most(trial_->size(), -HUGE_VAL);
+  for (std::size_t lag = 1; lag <= std::min(kWidest, longest_); ++lag) {
+    Values values = trial_->map([&](const TestedRow& row) {
+      return row.end - row.first < lag ? kNoForecast : outcomes[row.end - lag];
+    });
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (std::isnan(values[i])) continue;
+      sums[i] += values[i];
+      counts[i] += 1;
+      least[i] = std::min(least[i], values[i]);
+      most[i] = std::max(most[i], values[i]);
+    }
+    if (lag == 1) last = values;
+    const bool is_round = lag == 3 || lag == 7 || lag == 14 || lag == 30;
+    if (lag > 1 && lag % (lag <= kDenseLags ? 1 : lag <= 50 ? 2 : 10) == 0) {
+      Values means(sums.size());
+      std::ranges::transform(sums, counts, means.begin(), std::divides());
+      if (is_amount() && is_round) {
+        add({.source = Covariate::kPersistence}, difference(last, means));
+        add_past(least);
+        add_past(most);
+      }
+      add_past(std::move(means), is_round);
+    }
+    if (is_amount() && lag == 2)
+      add({.source = Covariate::kPersistence, .is_probe = true}, difference(last, values));
+    if (lag <= dense_lags_) add_past(std::move(values), lag <= probed_lags);
+  }
+  // A forecaster may have counted its lags in rows, and not in days.
+  for (std::size_t lag = 2; lag <= probed_lags && trial_->past().cells().missing_share() > 0;
+       ++lag) {
+    add_past(trial_->map(
+        [&](const TestedRow& row) { return filled_before(outcomes, row.first, row.end, lag); }));
+  }
+  return last;
+}
+
+/// How long the last outcome has been repeated.
+void PublicView::add_runs() {
+  const std::span<const double> outcomes = signal_->outcomes_by_cell;
+  add({.source = Covariate::kPersistence}, trial_->map([&](const TestedRow& row) {
+    constexpr std::size_t kLongestRun = 20;
+    std::size_t run = 1;
+    const double latest = outcomes[row.end - 1];
+    while (run < kLongestRun && lagged(row, Lagged::kFromKnown, run + 1) == latest) ++run;
+    return (2 * latest - 1) * static_cast<double>(run);
+  }));
+}
+
+Values PublicView::log_spreads(Values spreads) const {
+  for (std::size_t i = 0; i < spreads.size(); ++i)
+    spreads[i] = std::log(spreads[i] + signal_->least_spread[i]);
+  return spreads;
+}
+
+void PublicView::add_spreads(const Values& last) {
+  const std::span<const double> outcomes = signal_->outcomes_by_cell;
+  const Cells& cells = trial_->past().cells();
+  Values changes(outcomes.size(), kNoForecast);
+  Values deviations(outcomes.size(), kNoForecast);
+  Values usual(cells.series());
+  for (std::size_t series = 0; series < cells.series(); ++series) {
+    double seen = 0;
+    double mean = 0;
+    double before = 0;
+    for (std::size_t cell = cells.first(series); cell < cells.first(series + 1); ++cell) {
+      if (std::isnan(outcomes[cell])) continue;
+      if (seen > 0) {
+        usual[series] +=
+            ((changes[cell] = std::abs(outcomes[cell] - before)) - usual[series]) / seen;
+        deviations[cell] = std::abs(outcomes[cell] - mean);
+      }
+      mean += ((before = outcomes[cell]) - mean) / ++seen;
+    }
+  }
+  const double overall =
+      std::reduce(usual.begin(), usual.end()) / static_cast<double>(usual.size());
+  const bool is_spread = !signal_->least_spread.empty();
+  Values unit = smoothed(changes, 1.0 / 16);
+  for (std::size_t i = 0; i < unit.size(); ++i) {
+    const double own = usual[trial_->rows()[i].series];
+    unit[i] = (std::isnan(unit[i]) ? own : unit[i]) + (own > 0 ? own : overall) / 2;
+    if (!(unit[i] > 0)) unit[i] = 1;
+    weights_[i] = is_spread ? 1 : 1 / unit[i];
+  }
+  if (is_spread) unit = log_spreads(std::move(unit));
+  for (Values* sizes : {&changes, &deviations}) {
+    const auto add_size = [&](Values values) {
+      add({.source = Covariate::kPersistence},
+          is_spread ? log_spreads(std::move(values)) : std::move(values), unit);
+    };
+    for (const double rate : {1.0, 0.3, 0.1, 0.03}) add_size(smoothed(*sizes, rate));
+    for (double& size : *sizes) size *= size;
+    for (const double rate : {0.3, 0.15, 0.06, 0.02, 0.0}) {
+      Values roots = smoothed(*sizes, rate);
+      for (double& root : roots) root = std::sqrt(root);
+      add_size(std::move(roots));
+    }
+  }
+  said_fallback_ = level_;
+  if (is_spread) {
+    const Values gaps = difference(signal_->said, unit);
+    const double gap = std::reduce(gaps.begin(), gaps.end()) / static_cast<double>(unit.size());
+    std::ranges::transform(unit, said_fallback_.begin(), [&](double own) { return gap + own; });
+    obvious_ = {std::move(unit)};
+  } else {
+    obvious_ = {last, smoothed(outcomes, kRates[3])};
+  }
+}
+
+void PublicView::add_classes(std::span<const double> classes, std::span<const Values> events) {
+  const auto back = [&](std::span<const double> by_cell, std::size_t lag) {
+    return trial_->map(
+        [&](const TestedRow& row) { return filled_before(by_cell, row.first, row.end, lag); });
+  };
+  for (const std::size_t lag : {1, 2, 3})
+    add({.source = Covariate::kPersistence, .has_levels = true}, back(classes, lag));
+  for (const Values& other : events) {
+    if (other.data() != signal_->outcomes_by_cell.data()) add_history(other);
+  }
+}
+
+void PublicView::add_said(Traits traits, Values values) {
+  constexpr double kLeastChance = 1e-6;
+  if (!is_amount()) {
+    const auto [low, high] = std::ranges::minmax(signal_->said);
+    for (double& value : values) {
+      if (!std::isnan(value)) value = std::clamp(log_odds(value, kLeastChance), low, high);
+    }
+  }
+  if (!signal_->least_spread.empty()) values = log_spreads(std::move(values));
+  add(traits, std::move(values), said_fallback_);
+}
+
+void PublicView::add_forecasts(std::size_t gap) {
+  const std::span<const double> said = signal_->said_by_cell;
+  const Traits traits{.source = Covariate::kOwnForecasts};
+  for (const std::size_t back : {1, 2}) {
+    add_said(traits, trial_->map([&](const TestedRow& row) {
+      return filled_before(said, row.first, end_of_said(row, gap), back);
+    }));
+  }
+  for (const double rate : {0.25, 0.03, 0.0}) add_said(traits, smoothed(said, rate, gap));
+  // Short series show nothing so far back, and a score that each keeps is then no news.
+  if (gap > 0 && longest_ < 2 * gap) add_said(traits, smoothed(said, 0));
+}
+
+std::vector<const PublicColumn*> PublicView::recent_forecasts() {
+  const std::size_t others = columns_.size();
+  add_forecasts(0);
+  std::vector<const PublicColumn*> recent;
+  for (; columns_.size() > others; columns_.pop_back())
+    recent.insert(recent.begin(), &aside_.emplace_back(std::move(columns_.back())));
+  return recent;
+}
+
+double PublicView::outcome_of(std::span<const double> outcomes, std::size_t series,
+                              std::size_t known, std::size_t lag) const {
+  const Cells& cells = trial_->past().cells();
+  const RowIndex end = cells.end(series, known);
+  return end - cells.first(series) < lag ? kNoForecast : outcomes[end - lag];
+}
+
+void PublicView::add_other_series(std::span<const double> outcomes) {
+  constexpr std::size_t kLags = 7;
+  constexpr std::size_t kMostNamed = 6;
+  const Cells& cells = trial_->past().cells();
+  if (cells.series() < 2) return;
+  const Record& events = trial_->past().events();
+  Values sums(events.steps() + 1);
+  Values counts(events.steps() + 1);
+  Values averages(events.steps() + 1);
+  for (std::size_t step = 0; step < events.steps(); ++step) {
+    for (std::size_t event = events.step_begin(step); event < events.step_begin(step + 1);
+         ++event) {
+      sums[step + 1] += outcomes[cells.of_event(event)];
+      counts[step + 1] += 1;
+    }
+    averages[step + 1] = std::lerp(averages[step], sums[step + 1] / counts[step + 1],
+                                   std::max(0.125, 1 / static_cast<double>(step + 1)));
+  }
+  add({.source = Covariate::kOtherSeries},
+      trial_->map([&](const TestedRow& row) { return averages[row.known]; }));
+  for (std::size_t lag = 1; lag <= kLags; ++lag) {
+    const Traits traits{.source = Covariate::kOtherSeries, .is_probe = lag == 1};
+    for (const bool without_own : {false, true}) {
+      if (lag > 1 && !without_own) continue;
+      add(traits, trial_->map([&](const TestedRow& row) {
+        if (row.known < lag) return kNoForecast;
+        const std::size_t at = row.known + 1 - lag;
+        const double own = outcome_of(outcomes, row.series, row.known, lag);
+        return without_own && !std::isnan(own) ? (sums[at] - own) / (counts[at] - 1)
+                                               : sums[at] / counts[at];
+      }));
+    }
+    for (std::size_t other = 0; other < cells.series() && lag * cells.series() <= 2 * kMostNamed;
+         ++other)
+      add({.source = Covariate::kOtherSeries}, trial_->map([&](const TestedRow& row) {
+        return outcome_of(outcomes, other, row.known, lag);
+      }));
+  }
+}
+
+void PublicView::add_calendar() {
+  const Cells& cells = trial_->past().cells();
+  add({.source = Covariate::kTrend, .is_probe = true},
+      trial_->map([&](const TestedRow& row) { return cells.tick(row.step); }));
+  add({.source = Covariate::kTrend, .has_levels = true},
+      trial_->map([&](const TestedRow& row) { return row.own - row.end; }));
+  add({.source = Covariate::kTrend},
+      trial_->map([&](const TestedRow& row) { return row.end - row.first; }));
+  const std::span<const double> days = trial_->past().events().frame.days;
+  if (days.empty()) return;
+  add({.source = Covariate::kTrend, .is_probe = true},
+      trial_->map([&](const TestedRow& row) { return days[row.step] - days[row.known - 1]; }));
+  using std::chrono::sys_days, std::chrono::year_month_day;
+  const auto add_field = [&](Covariate source, bool has_levels, const auto& field) {
+    add({.source = source, .has_levels = has_levels, .is_probe = source == Covariate::kWeekday},
+        trial_->map([&](const TestedRow& row) -> double {
+          const double whole = std::floor(days[row.step]);
+          return field(sys_days(std::chrono::days(static_cast<int>(whole))),
+                       days[row.step] - whole);
+        }));
+  };
+  const auto weekday = [](sys_days day, double) {
+    return std::chrono::weekday(day).iso_encoding() - 1;
+  };
+  add_field(Covariate::kWeekday, true, weekday);
+  add_field(Covariate::kWeekday, false, [&](sys_days day, double) { return weekday(day, 0) >= 5; });
+  add_field(Covariate::kHour, true,
+            [](sys_days, double part) { return std::floor(48 * part + 0.01); });
+  const double span = days.back() - days.front();
+  if (span < 45) return;
+  add_field(Covariate::kMonthDay, true,
+            [](sys_days day, double) { return unsigned{year_month_day(day).day()}; });
+  add_field(Covariate::kMonthDay, false, [](sys_days day, double) {
+    const year_month_day date(day);
+    return static_cast<double>(
+        (sys_days(date.year() / date.month() / std::chrono::last) - day).count());
+  });
+  add_field(Covariate::kSeason, true,
+            [](sys_days day, double) { return unsigned{year_month_day(day).month()}; });
+  for (const double turns : {1, 2}) {
+    for (const double phase : {0.0, 0.25}) {
+      add_field(Covariate::kSeason, false, [&](sys_days day, double) {
+        return std::cos(
+            2 * std::numbers::pi *
+            (phase + turns * static_cast<double>(day.time_since_epoch().count()) / 365.2425));
+      });
+    }
+  }
+}
+
+/// The series' names, the runners, and the columns that the user gave.
+void PublicView::add_labels() {
+  const Frame& frame = trial_->record().frame;
+  const auto add_levels = [&](Covariate source, const Values& levels) {
+    if (std::ranges::max(levels) < PublicColumn::kMostBins - 1)
+      add({.source = source, .has_levels = true}, levels);
+    // For many levels, the mean of the other forecasts at each.
+    std::unordered_map<double, std::pair<double, double>> so_far;
+    Values means(levels.size(), kNoForecast);
+    for (std::size_t i = 0;
+         i < levels.size() && (source == Covariate::kGiven || !trial_->is_ordered()); ++i) {
+      auto& [sum, count] = so_far[std::isnan(levels[i]) ? -1 : levels[i]];
+      sum += signal_->said[i];
+      count += 1;
+    }
+    if (so_far.size() < PublicColumn::kMostBins / 8) return;
+    for (std::size_t i = 0; i < levels.size(); ++i) {
+      const auto [sum, count] = so_far[std::isnan(levels[i]) ? -1 : levels[i]];
+      means[i] = (sum - signal_->said[i]) / (count - 1);
+    }
+    add({.source = source}, std::move(means));
+  };
+  if (!frame.series.empty())
+    add_levels(Covariate::kSeries, trial_->map([](const TestedRow& row) { return row.series; }));
+  if (!frame.runners.empty()) {
+    add({.source = Covariate::kEqualChances, .has_levels = true},
+        trial_->map([&](const TestedRow& row) { return frame.runners[row.row]; }));
+  }
+  for (const Attribute* given : trial_->past().given()) {
+    Values values = trial_->map([&](const TestedRow& row) { return given->values[row.event]; });
+    if (given->labels) {
+      add_levels(Covariate::kGiven, values);
+    } else {
+      add({.source = Covariate::kGiven, .is_probe = true}, std::move(values));
+    }
+  }
+}
+
+}  // namespace forecheck::copy

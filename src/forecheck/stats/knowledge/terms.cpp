@@ -1,0 +1,176 @@
+#include "forecheck/stats/knowledge/terms.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace forecheck::copy {
+namespace {
+
+/// Sums of factor x left, and of factor squared.
+struct BinSums {
+  double product = 0;
+  double square = 0;
+
+  void add(const BinSums& other, double times = 1) noexcept {
+    product += times * other.product;
+    square += times * other.square;
+  }
+};
+
+/// Over some bins: their sums alone, times each one's value, and times its square.
+struct Moments {
+  BinSums plain;
+  BinSums linear;
+  double quadratic = 0;
+
+  void add(const BinSums& bin, double value) noexcept {
+    plain.add(bin);
+    linear.add(bin, value);
+    quadratic += bin.square * value * value;
+  }
+};
+
+/// Keeps the best function of one column.
+class Chooser {
+ public:
+  Chooser(Proposal line, const BinSums& all, double variance)
+      : best_(line), cost_(line.cost), all_(all), variance_(variance), worth_(-line.cost) {}
+
+  /// For a function g, from the sums times g and the squares times g^2.
+  void consider(Shape shape, std::size_t bin, const BinSums& sums, double squares, double extra) {
+    constexpr double kRounding = 1e-9;
+    const double mean = sums.square * inverse_;
+    const double product = sums.product - mean * all_.product;
+    const double spread = squares - mean * sums.square;
+    if (spread > kRounding * all_.square &&
+        product * product > (worth_ + cost_ + extra) * variance_ * spread)
+      keep(shape, bin, product * product / spread, extra);
+  }
+
+  /// The ramp that is value - knot on some bins, and 0 on the rest.
+  void consider_ramp(Shape shape, std::size_t bin, const Moments& on, double knot, double extra) {
+    BinSums sums = on.linear;
+    sums.add(on.plain, -knot);
+    consider(shape, bin, sums, on.quadratic - knot * (on.linear.square + sums.square), extra);
+  }
+
+  void keep(Shape shape, std::size_t bin, double gain, double extra) {
+    const Proposal proposal{best_.factor, best_.column, shape, bin, gain, cost_ + extra};
+    if (proposal.worth(variance_) <= worth_) return;
+    best_ = proposal;
+    worth_ = proposal.worth(variance_);
+  }
+
+  [[nodiscard]] const Proposal& best() const noexcept { return best_; }
+
+ private:
+  Proposal best_;
+  double cost_;
+  BinSums all_;
+  double inverse_ = 1 / all_.square;
+  double variance_;
+  double worth_;
+};
+
+Proposal best_function(const Proposal& line, std::span<const BinSums> bins, double variance) {
+  constexpr std::size_t kMostKnots = 16;
+  const Values& centres = line.column->centres;
+  Moments all;
+  for (std::size_t bin = 0; bin < bins.size(); ++bin) all.add(bins[bin], centres[bin]);
+  Chooser chooser(line, all.plain, variance);
+  // The order of series' or labels' numbers means nothing.
+  const Covariate source = line.column->source;
+  const bool has_order =
+      !line.column->has_levels || (source != Covariate::kSeries && source != Covariate::kGiven);
+  if (has_order) chooser.consider(Shape::kLine, 0, all.linear, all.quadratic, 0);
+  const auto levels = static_cast<double>(bins.size());
+  const double extra = std::min(4.0, 2 * std::log(levels - 1));
+  Moments below;
+  Moments above = all;
+  for (std::size_t bin = 0; bin + 1 < bins.size() && has_order; ++bin) {
+    below.add(bins[bin], centres[bin]);
+    above.add({-bins[bin].product, -bins[bin].square}, centres[bin]);
+    chooser.consider(Shape::kStep, bin, above.plain, above.plain.square, extra);
+    if (bin == 0 || bin % (1 + bins.size() / kMostKnots) != 0) continue;
+    chooser.consider_ramp(Shape::kRampUp, bin, above, centres[bin], extra);
+    chooser.consider_ramp(Shape::kRampDown, bin, below, centres[bin], extra);
+  }
+  if (!line.column->has_levels) return chooser.best();
+  double table = -all.plain.product * all.plain.product / all.plain.square;
+  for (std::size_t bin = 0; bin < bins.size(); ++bin) {
+    chooser.consider(Shape::kLevel, bin, bins[bin], bins[bin].square, extra);
+    if (bins[bin].square > 0) table += bins[bin].product * bins[bin].product / bins[bin].square;
+  }
+  chooser.keep(Shape::kTable, 0, table, levels - 2 + 3 * std::sqrt(levels - 2));
+  return chooser.best();
+}
+
+}  // namespace
+
+Values Proposal::function(std::span<const double> left) const {
+  Values values = column->values;
+  std::vector<BinSums> table(column->centres.size());
+  for (std::size_t i = 0; i < values.size() && shape == Shape::kTable; ++i)
+    table[column->bins[i]].add(
+        {factor->values[i] * left[i], factor->values[i] * factor->values[i]});
+  const double knot = column->centres[bin];
+  for (std::size_t i = 0; i < values.size() && shape != Shape::kLine; ++i) {
+    const std::size_t own = column->bins[i];
+    if (shape == Shape::kStep) values[i] = own > bin ? 1 : 0;
+    if (shape == Shape::kRampUp) values[i] = std::max(0.0, values[i] - knot);
+    if (shape == Shape::kRampDown) values[i] = std::min(0.0, values[i] - knot);
+    if (shape == Shape::kLevel) values[i] = own == bin ? 1 : 0;
+    if (shape == Shape::kTable)
+      values[i] = table[own].square > 0 ? table[own].product / table[own].square : 0;
+  }
+  return values;
+}
+
+std::vector<Proposal> propose(const Factor& factor, std::span<const PublicColumn* const> columns,
+                              std::span<const double> left, double variance, double cost) {
+  std::vector<BinSums> rows(left.size());
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    rows[i] = {factor.values[i] * left[i], factor.values[i] * factor.values[i]};
+  std::vector<Proposal> proposals;
+  proposals.reserve(columns.size());
+  std::vector<BinSums> bins;
+  for (const PublicColumn* column : columns) {
+    // Four sets, since neighbouring rows often share a bin, and would wait for each other.
+    constexpr std::size_t kSets = 4;
+    const std::size_t size = column->centres.size();
+    const std::size_t mask = rows.size() > 8 * size ? kSets - 1 : 0;
+    bins.assign((mask + 1) * size, {});
+    const std::uint8_t* const of_row = column->bins.data();
+    for (std::size_t i = 0; i < rows.size(); ++i) bins[(i & mask) * size + of_row[i]].add(rows[i]);
+    for (std::size_t bin = bins.size(); bin-- > size;) bins[bin - size].add(bins[bin]);
+    bins.resize(size);
+    proposals.push_back(best_function(
+        {.factor = &factor, .column = column, .cost = cost + column->search_cost}, bins, variance));
+  }
+  return proposals;
+}
+
+std::array<const PublicColumn*, 2> best_pair(std::span<const PublicColumn* const> columns,
+                                             std::span<const double> left,
+                                             std::span<const double> weights) {
+  constexpr std::size_t kRowsRead = 1500;
+  const std::size_t rows = std::min(kRowsRead, left.size());
+  const Values probe = times(left.last(rows), weights.last(rows));
+  std::array best = {columns.front(), columns.front()};
+  double strongest = 0;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (!columns[i]->is_probe && columns[i]->search_cost == 0) continue;
+    const Values own = times(probe, std::span(columns[i]->values).last(rows));
+    const double scale = 1 / dot(own, own);
+    for (std::size_t j = 0; j < columns.size(); ++j) {
+      if (j > i && columns[j]->is_probe) continue;
+      const double product = dot(own, std::span(columns[j]->values).last(rows));
+      if (!(product * product * scale > strongest)) continue;
+      strongest = product * product * scale;
+      best = {columns[i], columns[j]};
+    }
+  }
+  return best;
+}
+
+}  // namespace forecheck::copy
