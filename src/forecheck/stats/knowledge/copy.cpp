@@ -41,19 +41,25 @@ Covariate Copy::leans_on() const {
 
 /// A fault in a share s of the copy gives z about the root of 2 s G, where G is what public
 /// information gains. The more terms a copy took, the larger s tends to be. Those constants were
-/// fitted to the random programs of the tests, on other seeds. And where outcomes are missing from
-/// the file, a forecaster who leans on those that are there has seen the rest too.
+/// fitted to the random programs of the tests, on other seeds.
 double Copy::allowance(const Association& found) const {
   const auto terms = static_cast<double>(fit_.size() - 1);
-  const double unlearned = 0.002 * terms + 0.0003 * terms * terms;
-  const double at_most = std::min(0.85, 0.2 + 0.035 * terms) * std::abs(found.z);
-  const double allowance = std::min(std::sqrt(2 * unlearned * found.public_gain), at_most);
+  const double at_most = std::min(0.8, 0.2 + 0.025 * terms) * std::abs(found.z);
+  const double unlearned = std::min(std::sqrt(2 * 0.002 * terms * found.public_gain), at_most);
+  return unlearned + std::sqrt(2 * unseen_share() * found.public_gain);
+}
+
+/// Where outcomes are missing from the file, a forecaster who leans on those that are there has
+/// seen the rest too. Only the last is sure to be there. What else the copy leaves dilutes their
+/// effect.
+double Copy::unseen_share() const {
   const double missing =
       view_->trial().is_ordered() ? view_->trial().past().cells().missing_share() : 0;
-  if (missing == 0 || fit_.error() >= whole_) return allowance;
-  const double unseen =
-      2 * missing / (1 - missing) * fit_.loss_without(is_of_outcomes) / (whole_ - fit_.error());
-  return allowance + std::sqrt(2 * unseen * found.public_gain);
+  if (missing == 0 || fit_.error() >= whole_) return 0;
+  Fit with_last = fit_;
+  with_last.add_weighted(view_->last_outcomes());
+  const double unseen = 2 * missing / (1 - missing) * with_last.loss_without(is_of_outcomes);
+  return unseen / (whole_ - fit_.error()) * std::min(1.0, unseen / fit_.error());
 }
 
 bool Copy::is_exact() const {

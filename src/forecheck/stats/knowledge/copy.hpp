@@ -27,6 +27,7 @@ class Copy {
  private:
   [[nodiscard]] bool is_exact() const;
   [[nodiscard]] bool is_hopeless() const;
+  [[nodiscard]] double unseen_share() const;
   void learn();
   bool drop_rows_that_lack_history();
   void try_recent_forecasts();

@@ -62,9 +62,9 @@ PublicView::PublicView(const Trial& trial, const Signal& signal)
   std::ranges::nth_element(depths, deep);
   longest_ = *deep;
   dense_lags_ = std::min(kDenseLags, longest_);
-  const Values last = add_history(signal.outcomes_by_cell);
+  last_ = add_history(signal.outcomes_by_cell);
   if (is_amount()) {
-    add_spreads(last);
+    add_spreads();
   } else {
     add_runs();
   }
@@ -193,7 +193,7 @@ Values PublicView::log_spreads(Values spreads) const {
   return spreads;
 }
 
-void PublicView::add_spreads(const Values& last) {
+void PublicView::add_spreads() {
   const std::span<const double> outcomes = signal_->outcomes_by_cell;
   const Cells& cells = trial_->past().cells();
   Values changes(outcomes.size(), kNoForecast);
@@ -244,7 +244,7 @@ void PublicView::add_spreads(const Values& last) {
     std::ranges::transform(unit, said_fallback_.begin(), [&](double own) { return gap + own; });
     obvious_ = {std::move(unit)};
   } else {
-    obvious_ = {last, smoothed(outcomes, kRates[3])};
+    obvious_ = {last_, smoothed(outcomes, kRates[3])};
   }
 }
 

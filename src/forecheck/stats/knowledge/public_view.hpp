@@ -28,6 +28,7 @@ class PublicView {
 
   [[nodiscard]] const Trial& trial() const noexcept { return *trial_; }
   [[nodiscard]] const PublicColumns& columns() const noexcept { return columns_; }
+  [[nodiscard]] const Values& last_outcomes() const noexcept { return last_; }
   /// For the centre of an amount, one over the size of the series' recent changes. Otherwise 1.
   [[nodiscard]] const Values& weights() const noexcept { return weights_; }
   /// For amounts, the series' last outcome and its level; for a spread, the size of its changes.
@@ -66,7 +67,7 @@ class PublicView {
   /// Its lags and its means over windows. Returns the first lag.
   Values add_history(std::span<const double> outcomes);
   void add_runs();
-  void add_spreads(const Values& last);
+  void add_spreads();
   void add_forecasts(std::size_t gap);
   void add_said(Traits traits, Values values);
   void add_other_series(std::span<const double> outcomes);
@@ -84,6 +85,7 @@ class PublicView {
   Values weights_;
   std::vector<std::span<const double>> histories_;  ///< Each event's outcomes, by cell.
   std::vector<Values> obvious_;
+  Values last_;
   Values level_;  ///< The series' mean so far, which stands in for an outcome that is missing.
   Values said_fallback_;     ///< The same for a forecast.
   std::size_t longest_ = 0;  ///< The longest lag that enough rows have.
