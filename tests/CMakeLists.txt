@@ -20,7 +20,7 @@ target_link_libraries(test_support PUBLIC forecheck_core nlohmann_json::nlohmann
 # These simulations take long, so scripts/test leaves them to scripts/test --long.
 string(JOIN : long_tests Reproduce.EveryResult* Impostor.SmallGenerators* ReplayOnRealRecords.*
        Theorem10.TheCheater* Portfolio.BeatsRules* Plan.*Power ManyGroups.OfNoise* Chains.DoNotHide*
-       KnownPatterns.* RandomPrograms.* *Experts.* AmountChecks.KnowingOnly* *RoundShapes.Seldom* *WholeContests.OfEquals*
+       KnownPatterns.* RandomPrograms.* *Experts.* AmountChecks.KnowingOnly* IgnorantPatterns.* Knowledge.LearnersOf* RealRecords.BaseballInFileOrder *RoundShapes.Seldom* *WholeContests.OfEquals*
        WholeRecords.True*)
 
 # One test program for each folder here, which mirrors a folder of src/forecheck.

@@ -56,12 +56,12 @@ class WholeContests : public testing::TestWithParam<ContestShape> {
 TEST_P(WholeContests, OfEqualsSeldomYieldAWin) { expect_level("wins", win_rate(kFalseTrials, 0)); }
 
 TEST_P(WholeContests, OfEqualsPutOneAheadAsOftenAsTheManualSays) {
-  constexpr std::size_t kTrials = 1000;
-  const double rate = mean_of(kTrials, [](RandomStream& coins) {
+  constexpr std::size_t kLooks = 1000;
+  const double rate = mean_of(kLooks, [](RandomStream& coins) {
     return judged(GetParam().draw(coins, 0).view()).evidence().stands_out();
   });
   RecordProperty("ahead", fmt::format("{:.3f}", rate));
-  EXPECT_NEAR(rate, GetParam().usual_size, 0.005 + rate_tolerance(GetParam().usual_size, kTrials));
+  EXPECT_NEAR(rate, GetParam().usual_size, 0.005 + rate_tolerance(GetParam().usual_size, kLooks));
 }
 
 TEST_P(WholeContests, ShowAClearWinner) { expect_power(win_rate(kPowerTrials, 1)); }

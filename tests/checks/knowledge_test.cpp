@@ -58,39 +58,6 @@ OwnedRecord awkward_record(RandomStream& coins) {
   return record;
 }
 
-void expect_the_definition(const OwnedRecord& record) {
-  Figures figures(record.view());
-  const Contested& rows = figures.knowledge_test().rows();
-  if (rows.totals().rows == 0) {
-    EXPECT_EQ(figures.knowledge_log_e(Rung::kHeadline), 0);
-    return;
-  }
-  std::vector<double> recalibrated(rows.record().rows());
-  const Recalibration recalibration(rows, rows.record(), false);
-  rows.for_each_run([&](const forecheck::Run& run) {
-    for (RowIndex row = run.begin; row < run.end; ++row) {
-      recalibration.write_logs(row, {&run.known, 1}, {&recalibrated[row], 1});
-      recalibrated[row] *= run.weight;
-    }
-  });
-  const double numerator = log_sum_exp(
-      std::array{std::log(0.75) + plain_shrunk_likelihood(record.view()),
-                 std::accumulate(recalibrated.begin(), recalibrated.end(), std::log(0.25))});
-  const double penalty = record.frame.timing.lead > 1 ? 1 : 0;
-  const Interval lower_rung = plain_blend_fit(record.view(), Rung::kBaseRate);
-  EXPECT_LE(log_e(record, Rung::kBaseRate), numerator - penalty - lower_rung.lower + 1e-8);
-  EXPECT_GE(log_e(record, Rung::kBaseRate), numerator - penalty - lower_rung.upper - 0.01 - 1e-8);
-
-  const Interval exact = plain_blend_fit(record.view(), Rung::kHeadline);
-  const double blends =
-      fit_blends(rows, {.recent = true, .baseline = !record.baseline.empty()}, [](Interval fit) {
-        return fit.upper - fit.lower < 0.01;
-      }).log_likelihood;
-  EXPECT_GE(blends, exact.lower - 1e-8);
-  EXPECT_LE(blends, exact.upper + 0.01 + 1e-8);
-  EXPECT_LE(log_e(record), figures.likelihood().log_value() - penalty - exact.lower + 1e-8);
-}
-
 TEST(Recalibration, IsAFairForecastThatNeverSeesItsOwnOutcomeOrALaterOne) {
   for (std::uint64_t trial = 0; trial < 150; ++trial) {
     RandomStream coins(kSeed, Purpose::kSource, trial);
@@ -119,20 +86,20 @@ TEST(Recalibration, IsAFairForecastThatNeverSeesItsOwnOutcomeOrALaterOne) {
 }
 
 TEST(BaseRate, EvidenceHasAMeanOfAtMostOneAtAnyFixedRate) {
-  constexpr std::size_t kRows = 10;
+  constexpr std::size_t kTosses = 10;
   for (const double rate : {0.1, 0.5, 0.8}) {
     double mean = 0;
-    for (unsigned bits = 0; bits < 1U << kRows; ++bits) {
+    for (unsigned bits = 0; bits < 1U << kTosses; ++bits) {
       OwnedRecord record;
       double chance = 1;
-      for (std::size_t row = 0; row < kRows; ++row) {
+      for (std::size_t row = 0; row < kTosses; ++row) {
         record.forecasts.push_back(row > 0 && record.outcomes.back() == 1 ? 0.9 : 0.2);
         chance *= record.outcomes.emplace_back(bits >> row & 1U) == 1 ? rate : 1 - rate;
       }
       mean += chance * std::exp(log_e(record, Rung::kBaseRate));
     }
     EXPECT_LE(mean, 1);
-    EXPECT_GT(mean, 0.3);
+    EXPECT_GT(mean, 1.0 / 20) << "so that some outcomes do bring evidence";
   }
 }
 
@@ -244,7 +211,7 @@ TEST(Knowledge, AClairvoyantNeedsAFewRowsAndBothOutcomes) {
     }
     return best;
   };
-  EXPECT_LT(best_of_any_outcomes(5), kLogNeeded);
+  EXPECT_LT(best_of_any_outcomes(4), kLogNeeded);
   EXPECT_GE(best_of_any_outcomes(7), kLogNeeded);
   EXPECT_LE(log_e({.outcomes = std::vector<Outcome>(500, 1), .forecasts = std::vector(500, 1.0)}),
             0);

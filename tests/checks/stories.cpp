@@ -129,6 +129,38 @@ Simulation garch(Coins coins) {
               });
 }
 
+/// Holt and Winters' smoothing, on series of very different sizes.
+Simulation smoothing_with_seasons(Coins coins) {
+  struct State {
+    double level;
+    double trend;
+    std::vector<double> season;
+    double said = 0;
+  };
+  std::vector<State> states(10);
+  for (double size = 1; State& state : states) {
+    state = {50 * (size *= 2), 0, std::vector<double>(12)};
+    for (double& part : state.season) part = 3 * size * draw_normal(coins);
+  }
+  return play(coins, {48, states.size(), true, 30.4, 12},
+              [&](std::size_t step, std::size_t series, const Outcomes& y) -> Said {
+                State& state = states[series];
+                const double error = step == 0 ? 0 : y[series].back() - state.said;
+                state.level += state.trend + 0.3 * error;
+                state.trend = 0.9 * state.trend + 0.05 * error;
+                state.season[(step + 11) % 12] += 0.3 * error;
+                state.said = state.level + state.trend + state.season[step % 12];
+                return {state.said, state.said, std::ldexp(2, static_cast<int>(series))};
+              });
+}
+
+Simulation one_wild_forecast(Coins coins) {
+  return by_step(coins, {500, 1, true}, [&](double step) -> Said {
+    const double signal = draw_normal(coins);
+    return {signal, step == 200 ? 999 : signal};
+  });
+}
+
 Story signal_on(const char* name, Layout layout, double deviation, double power,
                 double amplitude = 0, double period = 365.25) {
   const auto tell = [=](Coins coins) {
@@ -217,10 +249,15 @@ std::vector<Story> ignorant_patterns() {
     return by_step(coins, {700},
                    [](double day) -> Said { return {std::fmod(day, 11) < 3 ? 1.5 : -1}; });
   };
-  return {{"MonthsEnd", months_end},     {"OfficeHours", office_hours},
-          {"CycleOf11Days", cycle},      {"OneSeriesFollowsAnother", follower},
-          {"Refills", refills},          {"SeasonalNaive", seasonal_naive},
-          {"FixedScores", fixed_scores}, {"Garch", garch}};
+  return {{"MonthsEnd", months_end},
+          {"OfficeHours", office_hours},
+          {"CycleOf11Days", cycle},
+          {"OneSeriesFollowsAnother", follower},
+          {"Refills", refills},
+          {"SeasonalNaive", seasonal_naive},
+          {"FixedScores", fixed_scores},
+          {"Garch", garch},
+          {"HoltWinters", smoothing_with_seasons}};
 }
 
 std::vector<Story> experts() {
@@ -238,7 +275,8 @@ std::vector<Story> experts() {
           {"RareEvents", rare_events, 0.9},
           {"VolatilityAlone", volatility, 0.9},
           {"HalfOfTheAnomaly", daily_anomaly, 0.9},
-          {"Promotions", promotions, 0.9}};
+          {"Promotions", promotions, 0.9},
+          {"OneWildForecast", one_wild_forecast, 0.9}};
 }
 
 }  // namespace forecheck

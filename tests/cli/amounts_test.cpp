@@ -191,7 +191,7 @@ TEST_F(RealAmounts, InnsbruckAgreesWithItsReference) {
   for (std::size_t rank = 0; rank < 12; ++rank)
     expect_near(raw.at("histogram").at("shares").at(rank),
                 expected.at("all_mm").at("rank_histogram").at(rank));
-  EXPECT_EQ(raw.at("knowledge").at("shown"), false);
+  EXPECT_EQ(raw.at("knowledge").at("shown"), true);
   EXPECT_EQ(raw.at("calibration").at("rejected"), true);
   EXPECT_EQ(raw.at("calibration").at("largest_term"), "too_high");
 

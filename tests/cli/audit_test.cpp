@@ -209,8 +209,12 @@ TEST(Wording, WarnsOfInvertedForecastsAndOnlyOfThem) {
 }
 
 TEST(Wording, SaysHowFewRowsASparseBaselineLeavesToTest) {
-  const std::string table = "prob,old,outcome\n0.9,0.5,1\n0.1,,0\n0.8,0.5,1\n0.3,,0\n0.2,,0\n";
-  EXPECT_THAT(said(table, "--baseline old"), HasSubstr("tested on 1 of its 5 rows"));
+  std::string table = "prob,old,outcome\n0.9,0.5,1\n0.1,0.5,0\n";
+  for (int row = 0; row < 40; ++row) table += row * row % 7 < 2 ? "0.8,,1\n" : "0.2,,0\n";
+  for (const char* order : {"--file-order", "--unordered"}) {
+    EXPECT_THAT(said(table, std::string("--baseline old ") + order),
+                AllOf(HasSubstr("copy not tested"), HasSubstr("rows without a baseline forecast")));
+  }
 }
 
 TEST(Wording, HidesApproximatePValuesOnATinyRecord) {

@@ -128,9 +128,9 @@ TEST(Verdicts, SayWhoAddsToAMarketAndWhoIsWorse) {
                            said_and_drawn(coins, noisy, on_logit_scale(price, 1, own)));
       });
   EXPECT_THAT(market.says("audit --forecast private --baseline market"),
-              HasSubstr("It adds to \"market\""));
+              AllOf(HasSubstr("KNOWS SOMETHING"), HasSubstr("the calendar and \"market\"")));
   EXPECT_THAT(market.says("audit --forecast noisy --baseline market"),
-              HasSubstr("\"market\" is better"));
+              HasSubstr("The baseline has the better score"));
 }
 
 TEST(Verdicts, EachAssumptionShowsKnowledgeInOneSeason) {

@@ -166,7 +166,7 @@ TEST(Series, AreNotTheSidesOfALeagueOrAMeasurement) {
                   }),
         shop_days("price", [](auto, auto shop) { return fmt::format("{}.5", shop); }),
         shop_days("id", [](auto day, auto shop) { return fmt::to_string(3 * day + shop); }),
-        shop_days("horizon", [](auto, auto shop) { return fmt::to_string(shop); })}) {
+        shop_days("step", [](auto, auto shop) { return fmt::to_string(shop); })}) {
     EXPECT_THAT(panel_of(text).frame.series, IsEmpty()) << text;
   }
 }

@@ -50,7 +50,7 @@ std::optional<IssueTrial> try_as_issue(Table table, const Recipe& recipe) {
     trial.all_ahead = trial.all_ahead && is_ahead;
     long_before += starts[0] - lines.issued.end(issue) > starts.back() - starts[0] ? 1 : 0;
     trial.known.push_back(std::min(known[issue], time));
-    far_before += 5 * std::size_t{time - trial.known.back()} > starts.size() ? 1 : 0;
+    far_before += time - trial.known.back() > std::max<std::size_t>(20, starts.size() / 5) ? 1 : 0;
   }
   trial.is_long_before = 2 * long_before > trial.known.size();
   trial.is_far_before = 3 * far_before > trial.known.size();
@@ -76,14 +76,15 @@ bool shows_issue(const IssueTrial& trial, const std::string& name) {
 
 }  // namespace
 
-void UnusedKeys::refuse_unused_lead(const std::string& file) const {
+void UnusedKeys::refuse_unused_lead(const Table& table) const {
   constexpr Role kPlainLeadRole{"lead", "horizon lead lead_time"};
-  if (!recipe_.for_verdicts() || recipe_.options.independent) return;
+  if (!recipe_.for_verdicts() || recipe_.options.independent || table.keys[kTime].size() < 2)
+    return;
   for (const Candidate& one : candidates_) {
     for (Code code = 0; code < one.cells.size() && one.is_named_as(kPlainLeadRole); ++code) {
       if (!(parse_number(text_of(one.cells[code])) > 1)) continue;
       throw MissingOption(
-          Location{file},
+          Location{table.files.front()},
           in_quotes(one.names[0]) + " says that forecasts were made ahead, but not in what unit",
           "If it counts steps of the time, name it as the lead. If not, pass ⟦--lead H⟧ "
           "in steps, or ⟦--issued @none⟧ if no two forecasts overlap.",
@@ -99,8 +100,8 @@ const UnusedKeys::Candidate* UnusedKeys::find_issue(const Table& table, Diagnost
   std::array<std::map<std::vector<Code>, const Candidate*>, 3> ranked;
   for (const Candidate& one : candidates_) {
     const bool is_usual = one.is_named_as(kIssuedRole);
-    if (!is_usual &&
-        (!one.is_dated || (!one.is_plain_date() && 2 * one.cells.size() > one.codes.size())))
+    if (!is_usual && !one.is_plain_date() &&
+        (!one.is_dated || 2 * one.cells.size() > one.codes.size()))
       continue;
     Recipe recipe = recipe_;
     recipe.keys[kIssued] = one.names;

@@ -183,7 +183,7 @@ Diagnostics UnusedKeys::take_issue_and_series(Table& table, Recipe& recipe) {
     recipe.issue_was_chosen = true;
     issues_ = issue->codes;
   } else if (seeks_issue_) {
-    refuse_unused_lead(table.files.front());
+    refuse_unused_lead(table);
   }
   const Candidate series = seeks_series_ ? find_series() : Candidate();
   if (!series.names.empty()) take(series, kSeries, kSeriesRole, "series_chosen");

@@ -49,7 +49,7 @@ class UnusedKeys final : public Lookout {
 
   [[nodiscard]] const Candidate* find_issue(const Table& table, Diagnostics& found) const;
   /// Throws if a column that is named as a lead says that forecasts overlap.
-  void refuse_unused_lead(const std::string& file) const;
+  void refuse_unused_lead(const Table& table) const;
   /// Each column in turn is joined if it splits the values, and they still recur.
   [[nodiscard]] Candidate recurring(const Candidates& columns) const;
   /// Those that tell apart the events of a step, less twins: the dense ones, if there are any.

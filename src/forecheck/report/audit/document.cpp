@@ -65,7 +65,7 @@ Card card_of(const ForecasterResult& forecaster, const AuditResult& result) {
             knows(forecaster) ? Tone::kGood : Tone::kPlain};
   if (const auto& findings = forecaster.findings) {
     card.verdict =
-        fmt::format("{}{} ({})", verdict_words(findings->claims, result.overview), text_only(" "),
+        fmt::format("{}{} ({})", verdict_words(*findings, result.overview), text_only(" "),
                     evidence_words(verdict_evidence(findings->claims, result.overview)));
     card.sentences = finding_sentences(forecaster, result);
   }

@@ -41,8 +41,11 @@ void add_knowers(const Forecasters& judged, const Overview& overview,
                                     beyond.empty() ? "something" : "to " + beyond));
   }
   if (!skilful.empty()) {
-    sentences.push_back(fmt::format("{} {} skilful, but copyable.", who_among(skilful, judged),
-                                    skilful.size() == 1 ? "is" : "are"));
+    sentences.push_back(fmt::format(
+        "{} {} skilful, but {}.", who_among(skilful, judged), skilful.size() == 1 ? "is" : "are",
+        std::ranges::all_of(skilful, [](const auto* f) { return met_its_copy(*f->findings); })
+            ? "copyable"
+            : "not shown to know more than a copy"));
   }
   if (rest.empty()) return;
   const std::string many = (rest.size() == judged.size() ? "any of the " : "the other ") +

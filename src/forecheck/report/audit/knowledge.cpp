@@ -51,7 +51,7 @@ std::string copy_sentence(const Findings& findings, const Overview& overview) {
   if (copy.leans_on == Covariate::kOwnForecasts && copy.copied >= kLittle)
     return fmt::format("A copy that mostly repeats its earlier forecasts reproduces {}.", part);
   const bool leans =
-      copy.copied >= kLittle && copy.leans_on != Covariate::kBaseRate && copy.seen.size() > 2;
+      copy.copied >= 10 * kLittle && copy.leans_on != Covariate::kBaseRate && copy.seen.size() > 2;
   return fmt::format("A copy that sees only {} reproduces {}{}.", seen_words(findings, overview),
                      part, leans ? ", mostly from " + source_words(copy.leans_on, overview) : "");
 }
@@ -64,6 +64,9 @@ std::string rest_sentence(const ForecasterResult& forecaster) {
         findings.timing.ordered && !findings.has_baseline ? "the past leaves" : "that leaves");
   }
   if (findings.copy->copied >= 0.9995) return "";
+  if (findings.has_baseline && (*forecaster.scores)["baseline_skill"].value_or(0) < 0 &&
+      findings.claims.knowledge.log_e <= 0)
+    return "The baseline has the better score, and the rest is not shown to add to it.";
   return fmt::format("The rest is not shown to predict anything ({}).",
                      evidence_words(findings.claims.knowledge));
 }
@@ -133,7 +136,7 @@ std::string untested_sentence(const ForecasterResult& forecaster, const Overview
   // The first rows, which are history for everyone, are not worth a line.
   const std::size_t few =
       findings.without_baseline > 0 ? 2 : std::max<std::size_t>(2, forecaster.rows / 10);
-  if (findings.contested_rows == 0 || findings.contested_rows + few >= forecaster.rows ||
+  if (!met_its_copy(findings) || findings.contested_rows + few >= forecaster.rows ||
       !findings.claims.beats_base_rate.suffices())
     return "";
   std::string why = "the others lack outcomes that it may have seen";
@@ -143,7 +146,7 @@ std::string untested_sentence(const ForecasterResult& forecaster, const Overview
           with_commas(findings.without_baseline);
   }
   if (findings.copy->is_sample) why = "a sample of its rounds";
-  return fmt::format("Knowledge was tested on {} of its {}: {}.",
+  return fmt::format("The copy was tested on {} of its {}: {}.",
                      with_commas(findings.contested_rows), count_of(forecaster.rows, "row"), why);
 }
 

@@ -19,8 +19,13 @@ namespace forecheck::report {
 
 [[nodiscard]] bool knows(const ForecasterResult& forecaster);
 
+/// Whether it had the rows and the rounds for that.
+[[nodiscard]] inline bool met_its_copy(const Findings& findings) {
+  return findings.copy && findings.copy->has_rounds && !findings.copy->seen.empty();
+}
+
 /// The verdict in a few words.
-[[nodiscard]] std::string verdict_words(const Claims& claims, const Overview& overview);
+[[nodiscard]] std::string verdict_words(const Findings& findings, const Overview& overview);
 
 /// The evidence for that verdict.
 [[nodiscard]] const Evidence& verdict_evidence(const Claims& claims, const Overview& overview);

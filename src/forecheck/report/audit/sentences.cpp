@@ -170,11 +170,13 @@ bool knows(const ForecasterResult& forecaster) {
   return forecaster.findings && forecaster.findings->claims.knowledge.suffices();
 }
 
-std::string verdict_words(const Claims& claims, const Overview& overview) {
+std::string verdict_words(const Findings& findings, const Overview& overview) {
+  const Claims& claims = findings.claims;
   const bool shown = claims.knowledge.suffices();
   if (overview.baseline_is == BaselineKind::kGiven) {
     if (shown) return "KNOWS SOMETHING";
-    return claims.beats_base_rate.suffices() ? "SKILFUL, BUT COPYABLE" : "no skill shown";
+    if (!claims.beats_base_rate.suffices()) return "no skill shown";
+    return met_its_copy(findings) ? "SKILFUL, BUT COPYABLE" : "SKILFUL; copy not tested";
   }
   if (!shown) return "not shown to add";
   return overview.baseline_is == BaselineKind::kCrowd ? "ADDS TO THE CROWD" : "ADDS TO THE MARKET";

@@ -100,7 +100,7 @@ void add_knowledge_columns(const ScoreResult& result, const Forecasters& shown, 
     };
   };
   table.add("verdict", shown, [&](const ForecasterResult* f) {
-    return Cell{f->findings ? verdict_words(f->findings->claims, result.overview) : "no rows",
+    return Cell{f->findings ? verdict_words(*f->findings, result.overview) : "no rows",
                 knows(*f) ? Tone::kGood : Tone::kMuted};
   });
   const bool is_final = anyone(

@@ -12,8 +12,22 @@ namespace {
 /// A copy that leaves less than this share has nothing more to learn.
 constexpr double kExactShare = 1e-3;
 
+/// Stands for the terms of a recursion, all of which come from past outcomes in the end.
+const PublicColumn kRecursion{{.source = Covariate::kPersistence}, {}};
+
 bool is_of_outcomes(const PublicColumn& column) {
   return column.source == Covariate::kPersistence || column.source == Covariate::kOtherSeries;
+}
+
+/// Or one wild forecast would make all the others look exactly copied.
+double error_without_freaks(Values errors) {
+  constexpr double kFurthest = 10;
+  for (double& error : errors) error = std::abs(error);
+  const auto large = errors.end() - 1 - std::ssize(errors) / 50;
+  std::ranges::nth_element(errors, large);
+  const double limit = kFurthest * *large;
+  for (double& error : errors) error = std::min(error, limit);
+  return dot(errors, errors);
 }
 
 }  // namespace
@@ -23,6 +37,7 @@ Copy::Copy(PublicView& view, const Signal& signal, std::span<const double> outco
   learn();
   if (!gave_up_ && drop_rows_that_lack_history()) learn();
   if (!leaves_nothing() && view.trial().is_ordered()) try_recent_forecasts();
+  if (!leaves_nothing() && view.trial().is_ordered()) try_recursions();
   if (!leaves_nothing()) fit_plainly(fit_, view);
 }
 
@@ -36,6 +51,16 @@ Covariate Copy::leans_on() const {
         most,
         {fit_.loss_without([&](const PublicColumn& one) { return one.source == source; }), source});
   }
+  if (most.second != Covariate::kOwnForecasts && most.second != Covariate::kCycle)
+    return most.second;
+  // Those two may only stand in for something with a plainer name.
+  using enum Covariate;
+  for (const Covariate plainer : {kWeekday, kHour, kMonthDay, kSeason}) {
+    Fit alone(fit_.fitted(), fit_.weights());
+    const double whole = alone.error();
+    fit_plainly(alone, *view_, plainer);
+    if (alone.error() < whole / 10) return plainer;
+  }
   return most.second;
 }
 
@@ -44,7 +69,7 @@ Covariate Copy::leans_on() const {
 /// fitted to the random programs of the tests, on other seeds.
 double Copy::allowance(const Association& found) const {
   const auto terms = static_cast<double>(fit_.size() - 1);
-  const double at_most = std::min(0.8, 0.2 + 0.025 * terms) * std::abs(found.z);
+  const double at_most = std::min(0.9, 0.2 + 0.045 * terms) * std::abs(found.z);
   const double unlearned = std::min(std::sqrt(2 * 0.002 * terms * found.public_gain), at_most);
   return unlearned + std::sqrt(2 * unseen_share() * found.public_gain);
 }
@@ -87,7 +112,7 @@ void Copy::learn() {
   whole_ = fit_.error() > kRounding * dot(said, said) ? fit_.error() : 0;
   Fit obvious = fit_;
   for (const Values& column : view_->obvious()) obvious.add_weighted(column);
-  beyond_obvious_ = obvious.error();
+  beyond_obvious_ = error_without_freaks(obvious.left());
   if (whole_ == 0) return;
   Learner(fit_, *view_).learn(std::max(kExactShare * beyond_obvious_, kRounding * whole_), [&] {
     return gave_up_ = is_hopeless();
@@ -124,6 +149,33 @@ void Copy::try_recent_forecasts() {
   if (fit.size() == fit_.size()) return;
   fit_plainly(fit, *view_);
   if (fit.error() <= kNearlyExact * beyond_obvious_) fit_ = std::move(fit);
+}
+
+/// A linear filter, such as exponential smoothing with a season, is an exact sum of its own last
+/// few forecasts and outcomes. Each term may pay only with all the others, so they are tried
+/// together.
+void Copy::try_recursions() {
+  constexpr double kExact = 0.03;
+  for (const std::size_t order : {3, 9, 14, 26}) {
+    const std::vector<Values> lags = view_->recent_lags(order);
+    Values weights = fit_.weights();
+    for (const Values& lag : lags) {
+      for (std::size_t i = 0; i < lag.size(); ++i) weights[i] = std::isnan(lag[i]) ? 0 : weights[i];
+    }
+    const auto rows = static_cast<double>(weights.size() - std::ranges::count(weights, 0.0));
+    const auto terms = static_cast<double>(lags.size());
+    if (rows < std::max(2 * terms + 10, fit_.rows() / 4)) return;
+    Fit fit(signal_->said, weights);
+    const double whole = fit.error();
+    for (Values lag : lags) {
+      std::ranges::replace_if(lag, [](double value) { return std::isnan(value); }, 0);
+      fit.add_weighted(lag, {&kRecursion});
+    }
+    if (fit.error() / (rows - terms) >= kExact * fit_.error() / fit_.rows()) continue;
+    fit_ = std::move(fit);
+    whole_ = whole;
+    return;
+  }
 }
 
 }  // namespace forecheck::copy

@@ -31,6 +31,7 @@ class Copy {
   void learn();
   bool drop_rows_that_lack_history();
   void try_recent_forecasts();
+  void try_recursions();
 
   PublicView* view_;
   const Signal* signal_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "forecheck/stats/knowledge/copy.hpp"
 #include "forecheck/stats/knowledge/residual_test.hpp"
@@ -54,7 +55,7 @@ class Pairs {
     best_.seen.erase(std::ranges::unique(best_.seen).begin(), best_.seen.end());
     const auto shown = [&](double value) {
       if (!signal.least_spread.empty()) return std::exp(value);
-      return trial_->record().kind.is_amount() ? value : 1 / (1 + std::exp(-value));
+      return trial_->record().kind.is_amount() ? signal.sign * value : 1 / (1 + std::exp(-value));
     };
     const std::span<const double> days = trial_->past().events().frame.days;
     best_.is_dated = !days.empty();
@@ -145,30 +146,43 @@ void test_events(const Trial& trial, CopyOptions options, Pairs& pairs) {
   }
 }
 
+/// 1 or -1, whichever makes the amounts' skew positive. So their sign changes no verdict.
+double sign_of_skew(Values amounts) {
+  const double mean =
+      std::reduce(amounts.begin(), amounts.end()) / static_cast<double>(amounts.size());
+  for (double& amount : amounts) amount -= mean;
+  return dot(times(amounts, amounts), amounts) < 0 ? -1 : 1;
+}
+
 void test_amounts(const Trial& trial, CopyOptions options, Pairs& pairs) {
   const Record& record = trial.record();
   const Record& all = trial.past().events();
+  const double sign =
+      sign_of_skew(trial.map([&](const TestedRow& one) { return record.amounts[one.row]; }));
   const Values outcomes =
-      trial.is_ordered() ? trial.past().cells().means(
-                               all.rows(), {}, [&](std::size_t row) { return all.amounts[row]; })
-                         : Values();
-  AmountSignals own(*record.stated);
+      trial.is_ordered()
+          ? trial.past().cells().means(all.rows(), {},
+                                       [&](std::size_t row) { return sign * all.amounts[row]; })
+          : Values();
+  AmountSignals own(*record.stated, sign);
   const auto signal_of = [&](double (AmountSignals::*part)(double)) {
     Signal signal{
         trial.map([&](const TestedRow& one) { return (own.*part)(record.forecasts[one.row]); }),
         {},
         {},
         outcomes};
+    signal.sign = sign;
     if (trial.is_ordered())
       signal.said_by_cell =
           trial.said_by_cell([&](std::size_t row) { return (own.*part)(record.forecasts[row]); });
     if (record.baseline.empty()) return signal;
-    AmountSignals other(*record.baseline_stated);
+    AmountSignals other(*record.baseline_stated, sign);
     signal.baseline =
         trial.map([&](const TestedRow& one) { return (other.*part)(record.baseline[one.row]); });
     return signal;
   };
-  const Values amounts = trial.map([&](const TestedRow& one) { return record.amounts[one.row]; });
+  const Values amounts =
+      trial.map([&](const TestedRow& one) { return sign * record.amounts[one.row]; });
   const Signal centre = signal_of(&AmountSignals::centre);
   PublicView view(trial, centre);
   const bool hastily = options.hastily && own.side() == 0;

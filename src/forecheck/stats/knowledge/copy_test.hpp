@@ -35,7 +35,7 @@ struct CopyEvidence {
   std::vector<Covariate> seen = {};
   std::vector<CopiedPoint> latest = {};  ///< Of one series.
 
-  [[nodiscard]] bool saw_nothing() const noexcept { return seen.size() <= 1; }
+  [[nodiscard]] bool saw_nothing() const noexcept { return seen.size() == 1; }
 };
 
 /// With `backwards`, a higher forecast is taken to mean a less likely event. With `hastily`, the

@@ -36,9 +36,13 @@ double KnowledgeTest::log_e(Rung rung, double floor) {
   // So against independent outcomes at a fixed rate, the level is proved for any cheat.
   if (lower.log_e_in_full < std::max(0.0, floor)) return lower.log_e_in_full;
   const CopyEvidence& copied = copy(std::isfinite(floor));
-  return copied.saw_nothing() && !record_.frame.timing.ordered
-             ? lower.log_e_in_full
-             : std::min(lower.log_e_in_full, copied.log_e);
+  if (copied.saw_nothing() && !record_.frame.timing.ordered) return lower.log_e_in_full;
+  // Where a sample shows nothing to copy, all the rows can speak, which a faint signal needs.
+  constexpr double kNothing = 0.005;
+  const bool is_all_its_own =
+      copied.is_sample && copied.copied < kNothing && record_.baseline.empty();
+  return std::min(lower.log_e_in_full,
+                  std::max(copied.log_e, is_all_its_own ? lower.log_e : copied.log_e));
 }
 
 double KnowledgeTest::p_value(Rung rung) {

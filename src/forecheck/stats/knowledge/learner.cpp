@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <utility>
 
 #include "forecheck/core/stopping.hpp"
 
@@ -75,6 +74,12 @@ double crowding_of(const Values& values, const Trial& trial) {
   return squares > 0 ? std::max(1.0, squares / dot(values, values)) : 1;
 }
 
+/// How many times a persistent series of products raises the variance of their sum.
+double lingering_of(const Values& products, const Trial& trial) {
+  const double persistence = std::min(0.9, persistence_of(products, trial));
+  return (1 + persistence) / (1 - persistence);
+}
+
 /// Luck fits a few large errors more easily than normal ones.
 double spikiness_of(const Fit& fit) {
   const Values squares = times(fit.left(), fit.left());
@@ -82,13 +87,26 @@ double spikiness_of(const Fit& fit) {
   return kurtosis > 3 ? std::min(2.0, std::sqrt(kurtosis / 3)) : 1;
 }
 
+/// Where the error lies in a few rows, the most that a term can be worth for those that it fits.
+/// Any two or three alerts can be picked out exactly by some term.
+double most_worth(const Values& left_before, const Values& direction) {
+  constexpr double kWorthOfARow = 4;
+  constexpr double kFewRows = 20;
+  const Values sizes = times(left_before, left_before);
+  if (std::pow(dot(left_before, left_before), 2) > kFewRows * dot(sizes, sizes)) return HUGE_VAL;
+  const Values products = times(left_before, direction);
+  const double squares = dot(products, products);
+  return squares > 0 ? kWorthOfARow * std::pow(dot(left_before, direction), 2) / squares : 0;
+}
+
 }  // namespace
 
-void fit_plainly(Fit& fit, const PublicView& view) {
+void fit_plainly(Fit& fit, const PublicView& view, std::optional<Covariate> only) {
   constexpr std::size_t kTried = 12;
   constexpr std::size_t kMostTerms = 12;
   const Factor plain{fit.weights()};
-  const std::vector<const PublicColumn*> columns = pointers_to(view.columns());
+  std::vector<const PublicColumn*> columns = pointers_to(view.columns());
+  std::erase_if(columns, [&](const PublicColumn* one) { return only && one->source != only; });
   for (std::size_t i = 0;
        i < kMostTerms && !columns.empty() && 5 * static_cast<double>(fit.size()) < fit.rows();
        ++i) {
@@ -96,7 +114,17 @@ void fit_plainly(Fit& fit, const PublicView& view) {
     if (!(variance > 0)) return;
     const Proposal best =
         best_of(propose(plain, columns, fit.left(), variance, line_cost(view)), fit, kTried);
+    const Values before = fit.left();
     if (best.worth(variance) <= 0 || !fit.add(term_of(best, fit), columns_of(best))) return;
+    const Values products = times(fit.left(), fit.direction());
+    // What a series' own past explains of a slow signal is public, and no luck.
+    const bool is_own_past = best.column->source == Covariate::kPersistence ||
+                             best.column->source == Covariate::kOwnForecasts;
+    const double cost = best.cost * crowding_of(products, view.trial()) *
+                        (is_own_past ? 1 : lingering_of(products, view.trial()));
+    if (std::min(best.gain / variance, most_worth(before, fit.direction())) > cost) continue;
+    fit.keep_first(fit.size() - 1);
+    std::erase(columns, best.column);
   }
 }
 
@@ -200,15 +228,11 @@ void Learner::learn(double least_error, const std::function<bool()>& is_enough) 
   // may keep its terms: with each term's cost raised by that persistence, or on what is new in each
   // error.
   std::array<double, 2> costs{};
-  double plain = 0;
-  double last_error = fit_->error();
+  double gains = 0;
   const auto scores = [&] {
     const double persistence = persistence_of(fit_->left(), trial);
-    const double error = std::max(fit_->error(), least_error / 2);
-    plain += (rows - 2 * static_cast<double>(fit_->size())) *
-             std::log(error / std::exchange(last_error, error));
-    return std::array{plain + costs[0],
-                      plain + rows * std::log1p(-persistence * persistence) + costs[1]};
+    return std::array{costs[0] - gains,
+                      costs[1] - gains + rows * std::log1p(-persistence * persistence)};
   };
   std::array<double, 2> best = scores();
   std::size_t kept = fit_->size();
@@ -223,11 +247,14 @@ void Learner::learn(double least_error, const std::function<bool()>& is_enough) 
                       (proposal.gain < fit_->error() / 5 && fit_->size() % 3 == 0)))
       proposal = best_term(true);
     if (proposal.gain <= 0) break;
+    const Values before = fit_->left();
     keep(proposal);
+    const double fall = std::log(dot(before, before) / std::max(fit_->error(), least_error / 2));
+    gains += std::min((rows - 2 * static_cast<double>(fit_->size())) * fall,
+                      most_worth(before, fit_->direction()));
     const Values products = times(fit_->left(), fit_->direction());
     const double cost = proposal.cost * crowding_of(products, trial) * spikiness_of(*fit_);
-    const double persistence = std::min(0.9, persistence_of(products, trial));
-    costs = {costs[0] + cost * (1 + persistence) / (1 - persistence), costs[1] + cost};
+    costs = {costs[0] + cost * lingering_of(products, trial), costs[1] + cost};
     const std::array<double, 2> now = scores();
     misses = now[0] < best[0] || now[1] < best[1] ? 0 : misses + 1;
     best = {std::min(best[0], now[0]), std::min(best[1], now[1])};

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "forecheck/stats/knowledge/fit.hpp"
@@ -11,7 +12,7 @@
 namespace forecheck::copy {
 
 /// Adds the lines and tables of single columns that fit better than luck would.
-void fit_plainly(Fit& fit, const PublicView& view);
+void fit_plainly(Fit& fit, const PublicView& view, std::optional<Covariate> only = {});
 
 /// Learns a forecast as a sum of products of steps, ramps, lines and tables, as Friedman's (1991)
 /// MARS does. A forecaster without knowledge is a short program with little noise, which this can

@@ -260,7 +260,7 @@ void PublicView::add_classes(std::span<const double> classes, std::span<const Va
   }
 }
 
-void PublicView::add_said(Traits traits, Values values) {
+Values PublicView::as_said(Values values) const {
   constexpr double kLeastChance = 1e-6;
   if (!is_amount()) {
     const auto [low, high] = std::ranges::minmax(signal_->said);
@@ -268,8 +268,25 @@ void PublicView::add_said(Traits traits, Values values) {
       if (!std::isnan(value)) value = std::clamp(log_odds(value, kLeastChance), low, high);
     }
   }
-  if (!signal_->least_spread.empty()) values = log_spreads(std::move(values));
-  add(traits, std::move(values), said_fallback_);
+  return signal_->least_spread.empty() ? values : log_spreads(std::move(values));
+}
+
+void PublicView::add_said(Traits traits, Values values) {
+  add(traits, as_said(std::move(values)), said_fallback_);
+}
+
+std::vector<Values> PublicView::recent_lags(std::size_t count) const {
+  std::vector<Values> lags;
+  for (std::size_t lag = 1; lag <= count; ++lag) {
+    const auto of = [&](std::span<const double> by_cell) {
+      return trial_->map([&](const TestedRow& row) {
+        return row.end - row.first < lag ? kNoForecast : by_cell[row.end - lag];
+      });
+    };
+    lags.push_back(of(signal_->outcomes_by_cell));
+    lags.push_back(as_said(of(signal_->said_by_cell)));
+  }
+  return lags;
 }
 
 void PublicView::add_forecasts(std::size_t gap) {

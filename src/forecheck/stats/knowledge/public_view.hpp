@@ -18,6 +18,7 @@ struct Signal {
   std::span<const double> outcomes_by_cell;
   /// For a spread, what is added to each row's before its logarithm is taken. Otherwise empty.
   Values least_spread = {};
+  double sign = 1;  ///< What an amount was multiplied by.
 };
 
 /// What was public when each tested row was forecast, as columns.
@@ -48,6 +49,8 @@ class PublicView {
   }
   /// The forecaster's latest forecasts, which would give away a private signal that is slow.
   [[nodiscard]] std::vector<const PublicColumn*> recent_forecasts();
+  /// The last so many outcomes and forecasts of each row's series, or NaN.
+  [[nodiscard]] std::vector<Values> recent_lags(std::size_t count) const;
   /// Adds the long lags, cycles and leading series that go most with what a copy has left.
   void discover(std::span<const double> left, std::span<const double> weights);
 
@@ -62,6 +65,8 @@ class PublicView {
   [[nodiscard]] double outcome_of(std::span<const double> outcomes, std::size_t series,
                                   std::size_t known, std::size_t lag) const;
 
+  /// From the scale of Signal::said_by_cell to that of Signal::said.
+  [[nodiscard]] Values as_said(Values values) const;
   [[nodiscard]] Values log_spreads(Values spreads) const;
 
   /// Its lags and its means over windows. Returns the first lag.

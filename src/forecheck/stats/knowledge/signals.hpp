@@ -47,12 +47,14 @@ class EventSignals {
 /// A forecast of an amount as its centre and its spread.
 class AmountSignals {
  public:
-  explicit AmountSignals(const Stated& stated) : forecast_(stated) {}
+  /// Amounts are taken times `sign`.
+  explicit AmountSignals(const Stated& stated, double sign = 1) : forecast_(stated), sign_(sign) {}
 
   /// The mean of three quantiles, since an ensemble's median is noisy.
   [[nodiscard]] double centre(double place) {
     forecast_.at(place);
-    return (forecast_.quantile(0.25) + forecast_.quantile(0.5) + forecast_.quantile(0.75)) / 3;
+    return sign_ * (forecast_.quantile(0.25) + forecast_.quantile(0.5) + forecast_.quantile(0.75)) /
+           3;
   }
   [[nodiscard]] double spread(double place) {
     forecast_.at(place);
@@ -63,11 +65,12 @@ class AmountSignals {
   [[nodiscard]] double side() const noexcept {
     const Form& form = forecast_.form();
     if (!form.is_value_at_risk()) return 0;
-    return form.levels[0] > 0.5 ? 1 : -1;
+    return form.levels[0] > 0.5 ? sign_ : -sign_;
   }
 
  private:
   amount::Forecast forecast_;
+  double sign_;
 };
 
 }  // namespace forecheck::copy

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 namespace forecheck::copy {
 namespace {
@@ -105,6 +107,33 @@ Proposal best_function(const Proposal& line, std::span<const BinSums> bins, doub
   return chooser.best();
 }
 
+/// The best value to step at, within the bins on either side of a proposal's.
+double exact_cut(const Proposal& step, std::span<const double> left) {
+  const PublicColumn& column = *step.column;
+  std::vector<std::pair<double, BinSums>> near;
+  BinSums all;
+  BinSums above;
+  for (std::size_t i = 0; i < left.size(); ++i) {
+    const BinSums own{step.factor->values[i] * left[i],
+                      step.factor->values[i] * step.factor->values[i]};
+    all.add(own);
+    if (column.bins[i] >= step.bin) above.add(own);
+    if (column.bins[i] == step.bin || column.bins[i] == step.bin + 1)
+      near.emplace_back(column.values[i], own);
+  }
+  std::ranges::sort(near, {}, &std::pair<double, BinSums>::first);
+  std::pair<double, double> best = {-1, column.centres[step.bin]};
+  for (std::size_t i = 0; i + 1 < near.size(); ++i) {
+    constexpr double kTie = 1e-9;
+    above.add(near[i].second, -1);
+    const double share = above.square / all.square;
+    if (near[i + 1].first - near[i].first < kTie || !(share > kTie && share < 1 - kTie)) continue;
+    const double gain = std::pow(above.product - share * all.product, 2) / (share * (1 - share));
+    best = std::max(best, {gain, std::midpoint(near[i].first, near[i + 1].first)});
+  }
+  return best.second;
+}
+
 }  // namespace
 
 Values Proposal::function(std::span<const double> left) const {
@@ -114,9 +143,10 @@ Values Proposal::function(std::span<const double> left) const {
     table[column->bins[i]].add(
         {factor->values[i] * left[i], factor->values[i] * factor->values[i]});
   const double knot = column->centres[bin];
+  const double cut = shape == Shape::kStep ? exact_cut(*this, left) : 0;
   for (std::size_t i = 0; i < values.size() && shape != Shape::kLine; ++i) {
     const std::size_t own = column->bins[i];
-    if (shape == Shape::kStep) values[i] = own > bin ? 1 : 0;
+    if (shape == Shape::kStep) values[i] = values[i] > cut ? 1 : 0;
     if (shape == Shape::kRampUp) values[i] = std::max(0.0, values[i] - knot);
     if (shape == Shape::kRampDown) values[i] = std::min(0.0, values[i] - knot);
     if (shape == Shape::kLevel) values[i] = own == bin ? 1 : 0;
