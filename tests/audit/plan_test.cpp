@@ -6,11 +6,11 @@
 #include <numbers>
 #include <vector>
 
+#include "forecheck/audit/edge.hpp"
 #include "forecheck/checks/figures.hpp"
 #include "forecheck/stats/differences.hpp"
 #include "forecheck/stats/distance.hpp"
 #include "forecheck/stats/distributions.hpp"
-#include "forecheck/audit/edge.hpp"
 #include "support/simulated.hpp"
 #include "support/tolerance.hpp"
 
@@ -88,7 +88,9 @@ TEST(Plan, ForAComparisonAchievesItsPower) {
   const auto reaches = [](double odds) {
     return [=](const Evidence& evidence) { return evidence.log_e >= std::log(odds); };
   };
-  const auto is_ahead = [](const Evidence& evidence) { return evidence.p_value.value_or(1) <= kDefaultLevel; };
+  const auto is_ahead = [](const Evidence& evidence) {
+    return evidence.p_value.value_or(1) <= kDefaultLevel;
+  };
   EXPECT_NEAR(power(result.rows, reaches(20)), 0.8, rate_tolerance(0.8, kTrials));
   EXPECT_NEAR(power(*result.rows_two_sided, reaches(40)), 0.8, rate_tolerance(0.8, kTrials));
   EXPECT_NEAR(power(*result.rows_ahead, is_ahead), 0.8, rate_tolerance(0.8, kTrials));
@@ -110,7 +112,8 @@ TEST(Plan, ForALargeEdgeAchievesAtLeastItsPower) {
       OwnedRecord drawn = record;
       for (std::size_t i = 0; i < rows; ++i)
         drawn.outcomes.push_back(draw_event(coins, record.forecasts[i]));
-      return edge_of(drawn.view(), Differences(drawn.view()), kDefaultLevel).first_better.log_e >= kLogNeeded;
+      return edge_of(drawn.view(), Differences(drawn.view()), kDefaultLevel).first_better.log_e >=
+             kLogNeeded;
     });
     EXPECT_GE(power, least) << truth << " against " << rival;
   }

@@ -1,8 +1,8 @@
 #include "audit/round_records.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <algorithm>
 
 #include "forecheck/stats/distributions.hpp"
 #include "forecheck/stats/interval.hpp"
@@ -28,7 +28,8 @@ double equally_bad(double multiple, double level) {
   Interval within = {1, 50};
   for (int i = 0; i < 60; ++i) {
     const double middle = (within.lower + within.upper) / 2;
-    const bool is_worse = expected_pinball(middle * truth, level) > expected_pinball(multiple * truth, level);
+    const bool is_worse =
+        expected_pinball(middle * truth, level) > expected_pinball(multiple * truth, level);
     (is_worse ? within.upper : within.lower) = middle;
   }
   return within.lower;
@@ -46,7 +47,8 @@ PairedAmounts values_at_risk(RandomStream& coins, double edge) {
   PairedAmounts paired({kLevel});
   for (int day = 0; day < 150; ++day) {
     const double market = draw_normal(coins);
-    for (int asset = 0; asset < 100; ++asset) paired.add(with_shock(coins, market, 0.5), first, second);
+    for (int asset = 0; asset < 100; ++asset)
+      paired.add(with_shock(coins, market, 0.5), first, second);
     paired.end_step();
   }
   return paired;
@@ -59,19 +61,22 @@ PairedAmounts intervals(RandomStream& coins, double first, double second, int st
   PairedAmounts paired({0.05, 0.95});
   for (int step = 0; step < steps; ++step) {
     const double shock = draw_normal(coins);
-    for (int series = 0; series < 20; ++series) paired.add(with_shock(coins, shock, 0.7), own, rival);
+    for (int series = 0; series < 20; ++series)
+      paired.add(with_shock(coins, shock, 0.7), own, rival);
     paired.end_step();
   }
   return paired;
 }
 
 PairedAmounts narrow_and_wide(RandomStream& coins, double edge) {
-  return edge == 0 ? intervals(coins, 0.5, equally_bad(0.5, 0.05), 150) : intervals(coins, 1, 0.2, 150);
+  return edge == 0 ? intervals(coins, 0.5, equally_bad(0.5, 0.05), 150)
+                   : intervals(coins, 1, 0.2, 150);
 }
 
 /// The second is far too wide. Among equals, the first is as bad by being far too narrow.
 PairedAmounts far_too_wide(RandomStream& coins, double edge) {
-  return edge == 0 ? intervals(coins, 0.05, equally_bad(0.05, 0.05), 150) : intervals(coins, 1, 10, 150);
+  return edge == 0 ? intervals(coins, 0.05, equally_bad(0.05, 0.05), 150)
+                   : intervals(coins, 1, 10, 150);
 }
 
 /// Demand comes in one week of ten, to all the items at once. So every 90% quantile from 0 to its
@@ -95,7 +100,8 @@ PairedAmounts seldom_different(RandomStream& coins, double edge) {
   PairedAmounts paired({kLevel});
   for (int day = 0; day < 1000; ++day) {
     const bool differs = day % (edge == 0 ? 25 : 3) == 0;
-    paired.add(draw_normal(coins), {truth * (differs ? first : 1)}, {truth * (differs ? 0.8 * (1 - edge) : 1)});
+    paired.add(draw_normal(coins), {truth * (differs ? first : 1)},
+               {truth * (differs ? 0.8 * (1 - edge) : 1)});
     paired.end_step();
   }
   return paired;
@@ -110,7 +116,8 @@ PairedAmounts hub_season(RandomStream& coins, double edge) {
   std::vector<double> rival(weeks);
   for (std::size_t week = 0; week < weeks; ++week) {
     for (std::vector<double>* errors : {&own, &rival})
-      (*errors)[week] = with_shock(coins, week == 0 ? draw_normal(coins) : (*errors)[week - 1], 0.25);
+      (*errors)[week] =
+          with_shock(coins, week == 0 ? draw_normal(coins) : (*errors)[week - 1], 0.25);
   }
   PairedAmounts paired({0.1, 0.5, 0.9});
   for (std::size_t week = 0; week < weeks; ++week) {
@@ -176,9 +183,13 @@ Record PairedAmounts::view() {
 }
 
 std::vector<ContestShape> contest_shapes() {
-  return {{"ValuesAtRisk", values_at_risk}, {"NarrowAndWide", narrow_and_wide},
-          {"FarTooWide", far_too_wide},     {"IntermittentDemand", intermittent_demand},
-          {"HubSeason", hub_season},        {"UnequalRounds", unequal_rounds}, {"SeldomDifferent", seldom_different}};
+  return {{"ValuesAtRisk", values_at_risk, 0.11},
+          {"NarrowAndWide", narrow_and_wide, 0.06},
+          {"FarTooWide", far_too_wide, 0.06},
+          {"IntermittentDemand", intermittent_demand, 0.07},
+          {"HubSeason", hub_season, 0.01},
+          {"UnequalRounds", unequal_rounds, 0.08},
+          {"SeldomDifferent", seldom_different, 0.28}};
 }
 
 OwnedRecord loan_cohorts(RandomStream& coins, std::size_t years, double correlation,
@@ -188,9 +199,11 @@ OwnedRecord loan_cohorts(RandomStream& coins, std::size_t years, double correlat
   for (std::size_t year = 0; year < years; ++year) {
     const double shock = std::sqrt(correlation) * draw_normal(coins);
     for (const double rate : {0.004, 0.02, 0.08}) {
-      const double chance = normal_tail(-(normal_quantile(rate) + shock) / std::sqrt(1 - correlation));
+      const double chance =
+          normal_tail(-(normal_quantile(rate) + shock) / std::sqrt(1 - correlation));
       record.forecasts.insert(record.forecasts.end(), kLoans, multiple * rate);
-      for (std::size_t loan = 0; loan < kLoans; ++loan) record.outcomes.push_back(draw_event(coins, chance));
+      for (std::size_t loan = 0; loan < kLoans; ++loan)
+        record.outcomes.push_back(draw_event(coins, chance));
     }
   }
   make_steps(record, 3 * kLoans);
@@ -217,9 +230,11 @@ AmountRecord correlated_intervals(RandomStream& coins, std::size_t steps, std::s
   AmountRecord record(form_at(levels));
   for (std::size_t step = 0; step < steps; ++step) {
     std::vector<double> quantiles = levels;
-    for (double& value : quantiles) value = (step < true_steps ? 1 : width) * normal_quantile(value);
+    for (double& value : quantiles)
+      value = (step < true_steps ? 1 : width) * normal_quantile(value);
     const double shock = draw_normal(coins);
-    for (std::size_t series = 0; series < kSeries; ++series) record.add(with_shock(coins, shock, 0.6), quantiles);
+    for (std::size_t series = 0; series < kSeries; ++series)
+      record.add(with_shock(coins, shock, 0.6), quantiles);
     record.frame().step_ends.push_back(static_cast<RowIndex>((step + 1) * kSeries));
   }
   return record;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <vector>
 #include <ostream>
+#include <vector>
 
 #include "forecheck/core/owned_record.hpp"
 #include "forecheck/core/random.hpp"
@@ -33,10 +33,12 @@ struct ContestShape {
   /// With an edge of 0, the two have the same expected loss over the rows. With 1, the first is
   /// clearly the better.
   PairedAmounts (*draw)(RandomStream& coins, double edge);
-  double usual_size = 0.05;  ///< As in docs/dependence.md.
+  double usual_size;  ///< As in docs/dependence.md.
 };
 
-inline std::ostream& operator<<(std::ostream& out, const ContestShape& shape) { return out << shape.name; }
+inline std::ostream& operator<<(std::ostream& out, const ContestShape& shape) {
+  return out << shape.name;
+}
 
 [[nodiscard]] std::vector<ContestShape> contest_shapes();
 

@@ -99,8 +99,9 @@ TEST(CompareCommand, GoesByThePlainMeanWhenRoundsDifferInSize) {
                              : fmt::format("{},{},0.5,{}\n", time, sure, outcome);
     }
   }
-  EXPECT_THAT(unwrapped(compare(table, "--forecast a,b").out),
-              AllOf(HasSubstr("b BEATS a"), HasSubstr("900 rounds (3,600 rows)"), HasSubstr("by 0.160")));
+  EXPECT_THAT(
+      unwrapped(compare(table, "--forecast a,b").out),
+      AllOf(HasSubstr("b BEATS a"), HasSubstr("900 rounds (3,600 rows)"), HasSubstr("by 0.160")));
   EXPECT_THAT(unwrapped(compare(table, "--forecast a,b --independent").out),
               AllOf(HasSubstr("b BEATS a"), HasSubstr("taken to be independent")));
 }

@@ -46,7 +46,7 @@ TEST_F(FieldRecords, MstlBeatsSeasonalNaive) {
                   "MSTL BEATS SeasonalNaive", "MSTL beats SeasonalNaive");
   EXPECT_EQ(result.at("pairs").at(0).at("better"), "MSTL");
   EXPECT_EQ(result.at("pairs").at(0).at("proved"), false);
-  EXPECT_NEAR(result.at("pairs").at(0).at("log_e_first"), 8.44, 0.05);
+  EXPECT_NEAR(result.at("pairs").at(0).at("log_e_first"), 8.55, 0.05);
 }
 
 TEST_F(FieldRecords, FiveYearsPutEtsAhead) {

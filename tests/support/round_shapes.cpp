@@ -20,21 +20,29 @@ std::vector<RoundShape> round_shapes() {
   using Coins = RandomStream&;
   using Round = std::size_t;
   const auto normal = [](Coins coins, Round, double) { return draw_normal(coins); };
-  const auto exponential = [](Coins coins, Round, double) { return 1 + std::log1p(-coins.uniform()); };
-  const auto lognormal = [](Coins coins, Round, double) { return std::exp(0.5) - std::exp(draw_normal(coins)); };
+  const auto exponential = [](Coins coins, Round, double) {
+    return 1 + std::log1p(-coins.uniform());
+  };
+  const auto lognormal = [](Coins coins, Round, double) {
+    return std::exp(0.5) - std::exp(draw_normal(coins));
+  };
   const auto peak = [](Coins coins, Round round, double) {
     const double from_peak = (static_cast<double>(round % 30) - 14) / 4;
     return draw_normal(coins) * (0.1 + std::exp(-from_peak * from_peak));
   };
   const auto cohorts = [](Coins coins, Round, double) {
-    return 1 - static_cast<double>(draw_binomial(coins, 1000, chance_in_cohort(coins, 0.02, 0.24))) / 20;
+    return 1 -
+           static_cast<double>(draw_binomial(coins, 1000, chance_in_cohort(coins, 0.02, 0.24))) /
+               20;
   };
   const auto storms = [](Coins coins, Round, double) {
     return 0.03 - static_cast<double>(draw_binomial(coins, 500, chance_of_storms(coins))) / 500;
   };
   const auto one_in_20 = [](Coins coins, Round, double) { return 0.05 - draw_event(coins, 0.05); };
   const auto one_in_100 = [](Coins coins, Round, double) { return 0.01 - draw_event(coins, 0.01); };
-  const auto drifting = [](Coins coins, Round, double last) { return 0.6 * last + draw_normal(coins); };
+  const auto drifting = [](Coins coins, Round, double last) {
+    return 0.6 * last + draw_normal(coins);
+  };
   return {{"Normal", normal, 3, 0.05, 0.25, {0.05, 0.06, 0.05, 0.05}},
           {"Exponential", exponential, 6, 0.05, 0.25, {0.07, 0.08, 0.06, 0.06}},
           {"Lognormal", lognormal, 20, 0.05, 0.55, {0.11, 0.11, 0.07, 0.07}},
@@ -71,8 +79,8 @@ bool firm_test_ever_rejects(std::span<const RoundSum> sums, std::size_t lead) {
     largest = std::max(largest, gain);
     if (count < kFewestRounds * lead) continue;
     // E is at most 2 exp(t^2 / 2), and the variance at least that of all but the largest gain.
-    const double spread = squares - largest * largest -
-                          std::pow(total - largest, 2) / static_cast<double>(count - 1);
+    const double spread =
+        squares - largest * largest - std::pow(total - largest, 2) / static_cast<double>(count - 1);
     if (total <= 0 || total * total < 4 * spread) continue;
     if (firm_log_e_if_large(sums.first(count), {lead}) >= kLogNeeded) return true;
   }

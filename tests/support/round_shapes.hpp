@@ -2,9 +2,9 @@
 
 #include <array>
 #include <cstddef>
+#include <ostream>
 #include <span>
 #include <vector>
-#include <ostream>
 
 #include "forecheck/core/random.hpp"
 #include "forecheck/stats/round_test.hpp"
@@ -22,7 +22,9 @@ struct RoundShape {
   std::array<double, 4> usual_sizes;
 };
 
-inline std::ostream& operator<<(std::ostream& out, const RoundShape& shape) { return out << shape.name; }
+inline std::ostream& operator<<(std::ostream& out, const RoundShape& shape) {
+  return out << shape.name;
+}
 
 [[nodiscard]] std::vector<RoundShape> round_shapes();
 

@@ -35,7 +35,8 @@ void take_rounds(const Record& paired, const Differences& differences, const Rou
   const double least = ahead->least_mean(level);
   if (is_strict || (least <= 0 && evidence.log_e >= std::log(2 / level))) return;
   const auto behind = test_rounds(claims[sign > 0 ? 1 : 0], rounds.layout());
-  const double most = behind ? -behind->least_mean(level) : std::max(sign * edge.interval.lower, sign * edge.interval.upper);
+  const double most = behind ? -behind->least_mean(level)
+                             : std::max(sign * edge.interval.lower, sign * edge.interval.upper);
   edge.interval = sign > 0 ? Interval{least, most} : Interval{-most, -least};
   edge.interval_is_anytime = false;
 }

@@ -1,9 +1,9 @@
 #include "forecheck/audit/plan.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numbers>
-#include <algorithm>
 
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/error.hpp"

@@ -59,8 +59,8 @@ std::string not_firm_sentence(const std::string& round) {
 std::string few_rounds_sentence(RoundCount count, std::size_t rows, const std::string& round) {
   const std::size_t needed = kFewestRounds * count.lead;
   if (count.rounds >= needed)
-    return fmt::format("A few of its {}s hold most of what is at stake, so the usual test was not run.",
-                       round);
+    return fmt::format(
+        "A few of its {}s hold most of what is at stake, so the usual test was not run.", round);
   std::string sentence =
       fmt::format("The usual test needs {}{}, and there {} {}.", count_of(needed, round),
                   count.lead > 1 ? fmt::format(", since {} are open at once", count.lead) : "",

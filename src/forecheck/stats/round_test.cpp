@@ -20,7 +20,9 @@ constexpr double kRounding = 1e-20;  ///< In a variance, over the squared total.
 /// How many of one size some sizes are worth (Kish 1965).
 double effective_count(std::span<const double> sizes) {
   const double total = std::reduce(sizes.begin(), sizes.end());
-  return total > 0 ? total * total / std::inner_product(sizes.begin(), sizes.end(), sizes.begin(), 0.0) : 0;
+  return total > 0
+             ? total * total / std::inner_product(sizes.begin(), sizes.end(), sizes.begin(), 0.0)
+             : 0;
 }
 
 /// The sums that have rows.
@@ -40,7 +42,8 @@ struct FilledSums {
   void cap_largest() {
     const std::size_t largest = std::ranges::max_element(gains) - gains.begin();
     for (std::vector<double>* column : {&gains, &sizes, &stakes}) {
-      const double own = std::exchange((*column)[largest], -std::numeric_limits<double>::infinity());
+      const double own =
+          std::exchange((*column)[largest], -std::numeric_limits<double>::infinity());
       (*column)[largest] = std::min(own, std::ranges::max(*column));
     }
   }
@@ -154,7 +157,8 @@ double RoundTest::least_mean(double level) const {
 }
 
 double RoundTest::firm_t() const noexcept {
-  return (total - bad_luck) / std::sqrt(firm_variance + bad_luck * bad_luck + kRounding * total * total);
+  return (total - bad_luck) /
+         std::sqrt(firm_variance + bad_luck * bad_luck + kRounding * total * total);
 }
 
 double RoundTest::firm_log_e() const { return log_bayes_factor(firm_t(), degrees, units); }
@@ -171,7 +175,10 @@ std::optional<RoundTest> test_rounds(std::span<const RoundSum> sums, const Round
   // Rounds with little at stake, as where two forecasters agree, say little of those with much.
   const double stakes = std::reduce(filled.stakes.begin(), filled.stakes.end());
   const double at_stake = stakes > 0 ? effective_count(filled.stakes) : count;
-  const double effective = std::round(std::min(at_stake, effective_count(filled.sizes)));
+  std::vector<double> staked = filled.sizes;
+  for (std::size_t i = 0; i < staked.size() && stakes > 0; ++i)
+    staked[i] *= filled.stakes[i] > 0 ? 1 : 0;
+  const double effective = std::round(effective_count(staked));
   if (effective < (kFewestRounds - 1) * (1 + overlap)) return std::nullopt;
 
   RoundTest test{.rows = rows,
@@ -179,7 +186,8 @@ std::optional<RoundTest> test_rounds(std::span<const RoundSum> sums, const Round
                  .degrees = std::min(effective - 1, std::floor(effective / (1 + overlap))),
                  .units = effective * per_sum / lead,
                  .bad_luck = lead * stakes / at_stake / std::max(1.0, per_sum * at_stake / count)};
-  const SlowPower slow = layout.serial ? slow_power(filled.gains, test.degrees, overlap) : SlowPower();
+  const SlowPower slow =
+      layout.serial ? slow_power(filled.gains, test.degrees, overlap) : SlowPower();
   const double power = std::max({filled.power_of_all(), slow.declared, 0.8 * slow.slowest});
   test.variance = std::max(filled.variance_from(power), filled.least_variance);
   // With 0.8 here too, an undeclared AR(0.6) fools it 8% of the time over a thousand looks.

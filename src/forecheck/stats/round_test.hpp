@@ -23,8 +23,8 @@ struct RoundSum {
 
 struct RoundTest {
   double rows = 0;
-  double total = 0;     ///< With the largest gain cut to the second largest.
-  double variance = 0;  ///< Of the total.
+  double total = 0;          ///< With the largest gain cut to the second largest.
+  double variance = 0;       ///< Of the total.
   double firm_variance = 0;  ///< The same, with a higher floor from the slowest cosines.
   double degrees = 0;
   double units = 0;     ///< The rounds over the lead.
@@ -46,7 +46,7 @@ struct RoundTest {
 };
 
 /// Sums without rows are left out. Empty if there are too few rounds, or if a few of them hold
-/// most of the rows or of what is at stake.
+/// most of the rows that have anything at stake.
 [[nodiscard]] std::optional<RoundTest> test_rounds(std::span<const RoundSum> sums,
                                                    const RoundLayout& layout);
 

@@ -35,8 +35,7 @@ void reconcile_rank_ranges(Contest& contest) {
     Contestant* lower = &all[pair.second];
     if (upper->rank > lower->rank) std::swap(upper, lower);
     // Where two share few events, the others tell more of their order than their own test does.
-    if (2 * pair.rows >= std::max(upper->rows, lower->rows))
-    {
+    if (2 * pair.rows >= std::max(upper->rows, lower->rows)) {
       lower->range->best = std::min(lower->range->best, upper->range->worst);
       if (*upper->rank + 1 == *lower->rank) {
         upper->range->worst = std::max(upper->range->worst, *lower->rank);
@@ -46,7 +45,8 @@ void reconcile_rank_ranges(Contest& contest) {
   }
   const std::size_t entrants =
       std::ranges::count_if(all, [](const Contestant& one) { return one.range.has_value(); });
-  const bool top_is_open = std::ranges::count(all, Candidacy::kMayBeBest, &Contestant::candidacy) > 1;
+  const bool top_is_open =
+      std::ranges::count(all, Candidacy::kMayBeBest, &Contestant::candidacy) > 1;
   for (Contestant& one : all) {
     if (!one.range) continue;
     if (top_is_open) one.range->worst = std::max<std::size_t>(one.range->worst, 2);

@@ -66,6 +66,8 @@ struct Likelihoods {
     const double weight = std::reduce(by_class.begin(), by_class.end());
     double rival = 0;
     for (const double own : by_class) rival += own > 0 ? own * std::log(own / weight) : 0;
+    // Or a constant, once recalibrated, could win on a rate that drifts.
+    rival = std::max(rival, base_rate);
     if (!record.frame.runners.empty()) rival = std::max(rival, equal_chances);
     std::array<double, kTermPriors.size()> terms{};
     for (std::size_t j = 0; j < terms.size(); ++j)

@@ -17,8 +17,9 @@ struct BaseRateEvidence {
 };
 
 /// Universal inference (Wasserman, Ramdas and Balakrishnan 2020): the forecaster's likelihood over
-/// that of the best constant in hindsight, or of equal chances among runners. If the outcomes have
-/// one of those, E is at most a martingale with mean 1, whatever the forecaster does.
+/// that of the best constant in hindsight, of the running base rate, or of equal chances among
+/// runners. If the outcomes have one of those, E is at most a martingale with mean 1, whatever the
+/// forecaster does.
 ///
 /// The likelihood is a mixture of the forecasts shrunk toward the running base rate, which survive
 /// a wrong certainty, and of the forecasts recalibrated. The record has no gaps.

@@ -51,10 +51,10 @@ Covariate Copy::leans_on() const {
         most,
         {fit_.loss_without([&](const PublicColumn& one) { return one.source == source; }), source});
   }
-  if (most.second != Covariate::kOwnForecasts && most.second != Covariate::kCycle)
-    return most.second;
-  // Those two may only stand in for something with a plainer name.
   using enum Covariate;
+  if (most.second != kOwnForecasts && most.second != kCycle && most.second != kPersistence)
+    return most.second;
+  // Those may only stand in for a field of the calendar.
   for (const Covariate plainer : {kWeekday, kHour, kMonthDay, kSeason}) {
     Fit alone(fit_.fitted(), fit_.weights());
     const double whole = alone.error();

@@ -37,6 +37,22 @@ Values Fit::project(Values& values) const {
   return coordinates;
 }
 
+Values Fit::left_robustly() const {
+  constexpr int kRefits = 8;
+  constexpr double kFurthest = 4;
+  Values left = left_;
+  for (int refit = 0; refit < kRefits; ++refit) {
+    Values clipped = left;
+    for (double& error : clipped) error = std::abs(error);
+    const auto median = clipped.end() - 1 - static_cast<std::ptrdiff_t>(rows_ / 2);
+    std::ranges::nth_element(clipped, median);
+    const double limit = kFurthest * *median;
+    for (std::size_t i = 0; i < left.size(); ++i) clipped[i] = std::clamp(left[i], -limit, limit);
+    for (const Term& term : terms_) subtract(left, dot(clipped, term.direction), term.direction);
+  }
+  return left;
+}
+
 double Fit::gain_of(Values term) const {
   const double whole = dot(term, term);
   project(term);

@@ -30,6 +30,10 @@ class Fit {
   /// Without the weights.
   [[nodiscard]] Values fitted() const;
 
+  /// What is left when the terms are refitted with large errors counting less (Huber 1964). A few
+  /// of those would otherwise bend the fit on all the other rows.
+  [[nodiscard]] Values left_robustly() const;
+
   /// Takes from some values what the terms explain of them, and returns how much each did.
   Values project(Values& values) const;
   /// The error that a term would save.

@@ -122,7 +122,8 @@ void fit_plainly(Fit& fit, const PublicView& view, std::optional<Covariate> only
                              best.column->source == Covariate::kOwnForecasts;
     const double cost = best.cost * crowding_of(products, view.trial()) *
                         (is_own_past ? 1 : lingering_of(products, view.trial()));
-    if (std::min(best.gain / variance, most_worth(before, fit.direction())) > cost) continue;
+    if (only || std::min(best.gain / variance, most_worth(before, fit.direction())) > cost)
+      continue;
     fit.keep_first(fit.size() - 1);
     std::erase(columns, best.column);
   }
@@ -229,6 +230,7 @@ void Learner::learn(double least_error, const std::function<bool()>& is_enough) 
   // error.
   std::array<double, 2> costs{};
   double gains = 0;
+  const double first_error = fit_->error();
   const auto scores = [&] {
     const double persistence = persistence_of(fit_->left(), trial);
     return std::array{costs[0] - gains,
@@ -250,8 +252,10 @@ void Learner::learn(double least_error, const std::function<bool()>& is_enough) 
     const Values before = fit_->left();
     keep(proposal);
     const double fall = std::log(dot(before, before) / std::max(fit_->error(), least_error / 2));
+    // Once a copy has most of a forecast, a few large errors are likelier its own than alerts.
+    const bool has_most = dot(before, before) < first_error / 10;
     gains += std::min((rows - 2 * static_cast<double>(fit_->size())) * fall,
-                      most_worth(before, fit_->direction()));
+                      has_most ? HUGE_VAL : most_worth(before, fit_->direction()));
     const Values products = times(fit_->left(), fit_->direction());
     const double cost = proposal.cost * crowding_of(products, trial) * spikiness_of(*fit_);
     costs = {costs[0] + cost * lingering_of(products, trial), costs[1] + cost};

@@ -11,7 +11,8 @@
 
 namespace forecheck::copy {
 
-/// Adds the lines and tables of single columns that fit better than luck would.
+/// Adds the lines and tables of single columns that fit better than luck would. With `only`, it
+/// takes those of one kind, to describe a fit that has no noise.
 void fit_plainly(Fit& fit, const PublicView& view, std::optional<Covariate> only = {});
 
 /// Learns a forecast as a sum of products of steps, ramps, lines and tables, as Friedman's (1991)

@@ -91,7 +91,7 @@ Association with_event(const Fit& copy, const PublicView& view, const Signal& si
   fit_plainly(extra, view);
   if (extra.size() > 1) found.public_gain += std::abs(rival.add(extra.fitted()));
   const Values errors = rival.errors();
-  const double gain = rival.add(tamed(copy.left(), copy.weights(), kRestMultiple));
+  const double gain = rival.add(tamed(copy.left_robustly(), copy.weights(), kRestMultiple));
   if (gain == 0) return found;
   found.z = std::copysign(std::sqrt(2 * std::abs(gain)), gain);
   const Values after = rival.errors();
@@ -114,7 +114,7 @@ Association with_amount(const Fit& copy, const PublicView& view, const Signal& s
   Association found{.errors = rival.left()};
   if (!(rival.error() > kRounding * whole)) return found;
   found.public_gain = rival.rows() / 2 * (at_first / rival.error() - 1);
-  Values rest = tamed(copy.left(), copy.weights(), kRestMultiple);
+  Values rest = tamed(copy.left_robustly(), copy.weights(), kRestMultiple);
   rival.project(rest);
   const Values errors = tamed(rival.left(), copy.weights(), kErrorMultiple);
   found.products = times(rest, errors);
