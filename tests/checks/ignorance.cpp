@@ -62,7 +62,7 @@ class Programmer {
   }
 
   Part term() {
-    const Part first = perhaps_cut(atom());
+    Part first = perhaps_cut(atom());
     if (coins_.uniform() > 0.35) return first;
     const Part second = perhaps_cut(atom());
     return {first.name + "*" + second.name,
@@ -99,9 +99,10 @@ class Programmer {
     return {fmt::format("{}{}", fading < 1 ? "fading" : "mean", width), [=](const Moment& now) {
               double sum = 0;
               double weight = 1;
-              for (std::size_t back = 1; back <= (fading < 1 ? 3 : 1) * width;
-                   ++back, weight *= fading)
+              for (std::size_t back = 1; back <= (fading < 1 ? 3 : 1) * width; ++back) {
                 sum += weight * now.lag(back);
+                weight *= fading;
+              }
               return sum * (fading < 1 ? 2 : 1) / std::pow(width, 0.7);
             }};
   }
@@ -215,6 +216,19 @@ std::shared_ptr<Stated> stored(std::vector<double>& column, const Form& form) {
   return stated;
 }
 
+bool is_in_file(std::chrono::sys_days date, Missing missing, RandomStream& coins) {
+  if (missing == Missing::kAThird) return coins.below(3) > 0;
+  return missing == Missing::kNone || std::chrono::weekday(date).iso_encoding() <= 5;
+}
+
+void append(const Teller::Row& row, bool has_baseline, OwnedRecord& record) {
+  record.outcomes.push_back(record.kind.is_amount() ? 0 : static_cast<Outcome>(row.outcome));
+  if (record.kind.is_amount()) record.amounts.push_back(row.outcome);
+  record.forecasts.insert(record.forecasts.end(), row.forecast.begin(), row.forecast.end());
+  if (has_baseline)
+    record.baseline.insert(record.baseline.end(), row.baseline.begin(), row.baseline.end());
+}
+
 }  // namespace
 
 Simulation random_program(RandomStream& coins, const IgnoranceOptions& options) {
@@ -235,19 +249,12 @@ Simulation random_program(RandomStream& coins, const IgnoranceOptions& options) 
   const std::size_t first_day = 15'000 + coins.below(2000);
   for (std::size_t step = 0; step < steps; ++step) {
     const std::chrono::sys_days date{std::chrono::days(first_day + step)};
-    const bool is_kept =
-        options.missing == Missing::kNone ||
-        (options.missing == Missing::kAThird ? coins.below(3) > 0
-                                             : std::chrono::weekday(date).iso_encoding() <= 5);
+    const bool is_kept = is_in_file(date, options.missing, coins);
     for (std::size_t series = 0; series < count; ++series) {
       const Teller::Row row = teller.tell({&outcomes, series, step, date, draw_normal(coins)});
       outcomes[series].push_back(row.remembered);
       if (!is_kept) continue;
-      record.outcomes.push_back(teller.is_amount() ? 0 : static_cast<Outcome>(row.outcome));
-      if (teller.is_amount()) record.amounts.push_back(row.outcome);
-      record.forecasts.insert(record.forecasts.end(), row.forecast.begin(), row.forecast.end());
-      if (has_baseline)
-        record.baseline.insert(record.baseline.end(), row.baseline.begin(), row.baseline.end());
+      append(row, has_baseline, record);
       if (count > 1) record.frame.series.push_back(static_cast<RowIndex>(series));
     }
     if (is_kept) record.frame.days.push_back(static_cast<double>(first_day + step));

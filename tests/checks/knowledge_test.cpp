@@ -71,7 +71,8 @@ TEST(Recalibration, IsAFairForecastThatNeverSeesItsOwnOutcomeOrALaterOne) {
     record.outcomes = outcomes;
     double total = 0;
     double rates = 0;
-    for (Outcome k = 0; k < record.kind.classes; ++k) {
+    for (std::size_t one = 0; one < record.kind.classes; ++one) {
+      const auto k = static_cast<Outcome>(one);
       std::ranges::fill(std::span(outcomes).subspan(record.step_begin(known)), k);
       const Recalibration learned(record);
       const auto stage = static_cast<RowIndex>(learned.stage_after(known, 0));

@@ -35,6 +35,19 @@ struct Layout {
 double expit(double odds) { return 1 / (1 + std::exp(-odds)); }
 double wave(double turns) { return std::sin(2 * std::numbers::pi * turns); }
 
+void append(const Said& said, double outcome, OwnedRecord& record, std::vector<double>& numbers) {
+  if (record.kind.is_amount()) {
+    record.forecasts.push_back(static_cast<double>(record.amounts.size()));
+    record.outcomes.push_back(0);
+    record.amounts.push_back(outcome);
+    numbers.insert(numbers.end(), {said.forecast, said.said_spread});
+    return;
+  }
+  record.forecasts.push_back(expit(said.forecast));
+  record.outcomes.push_back(static_cast<Outcome>(outcome));
+  if (!std::isnan(said.baseline)) record.baseline.push_back(expit(said.baseline));
+}
+
 Simulation play(
     Coins coins, Layout layout,
     const std::function<Said(std::size_t step, std::size_t series, const Outcomes&)>& say) {
@@ -49,14 +62,8 @@ Simulation play(
           layout.of_amounts ? said.truth + said.spread * draw_normal(coins)
                             : draw_event(coins, expit(said.truth)));
       if (step < layout.unseen) continue;
-      record.forecasts.push_back(layout.of_amounts ? static_cast<double>(record.amounts.size())
-                                                   : expit(said.forecast));
-      record.outcomes.push_back(layout.of_amounts ? 0 : static_cast<Outcome>(y));
-      if (!std::isnan(said.baseline)) record.baseline.push_back(expit(said.baseline));
+      append(said, y, record, numbers);
       if (layout.series > 1) record.frame.series.push_back(static_cast<RowIndex>(series));
-      if (!layout.of_amounts) continue;
-      record.amounts.push_back(y);
-      numbers.insert(numbers.end(), {said.forecast, said.said_spread});
     }
     if (step >= layout.unseen)
       record.frame.days.push_back(layout.step_days * static_cast<double>(step));
@@ -103,7 +110,7 @@ Simulation refills(Coins coins) {
 }
 
 Simulation seasonal_naive(Coins coins) {
-  std::vector<double> profiles(100 * 12);
+  std::vector<double> profiles(std::size_t{100} * 12);
   for (double& level : profiles) level = 3 * draw_normal(coins);
   return play(coins, {24, 100, true, 30.4, 12},
               [&](std::size_t step, std::size_t series, const Outcomes& y) -> Said {

@@ -109,7 +109,7 @@ TEST(Rounds, AreTheRowsIssuedTogether) {
 
 TEST(Rounds, OfALongRecordShareSumsAndLoseNoRow) {
   RandomStream coins(kSeed, Purpose::kSource);
-  OwnedRecord record = beta_record(coins, 3 * 50'001);
+  OwnedRecord record = beta_record(coins, 150'003);
   make_steps(record, 3);
   const Rounds rounds(record.view(), Bundles(record.view()));
   const std::vector<std::size_t> sums = sum_of_each_row(rounds, record.outcomes.size());

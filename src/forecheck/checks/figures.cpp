@@ -103,7 +103,7 @@ double Figures::knowledge_log_e(Rung rung, double floor) {
 const Calibration& Figures::calibration() {
   if (calibration_) return *calibration_;
   if (record_.kind.is_amount()) {
-    calibration_ = {{amounts().calibration().log_e}};
+    calibration_ = Calibration{.evidence = {.log_e = amounts().calibration().log_e}};
   } else {
     const Bundles& steps = bundles();
     std::vector<CalibrationEvidence> each(events_.size());

@@ -100,9 +100,7 @@ const UnusedKeys::Candidate* UnusedKeys::find_issue(const Table& table, Diagnost
   std::array<std::map<std::vector<Code>, const Candidate*>, 3> ranked;
   for (const Candidate& one : candidates_) {
     const bool is_usual = one.is_named_as(kIssuedRole);
-    if (!is_usual && !one.is_plain_date() &&
-        (!one.is_dated || 2 * one.cells.size() > one.codes.size()))
-      continue;
+    if (!one.may_be_issue()) continue;
     Recipe recipe = recipe_;
     recipe.keys[kIssued] = one.names;
     Table both;
@@ -120,13 +118,13 @@ const UnusedKeys::Candidate* UnusedKeys::find_issue(const Table& table, Diagnost
       found.push_back({Severity::kDoubt, "unused_issue/far", {{"column", one.names[0]}}});
     }
   }
-  for (const auto& equals : ranked) {
-    if (equals.empty()) continue;
-    // Scores do not rest on the choice.
-    if (equals.size() == 1 || !recipe_.for_verdicts()) return equals.begin()->second;
-    refuse_several_issues(table.files.front(), equals);
-  }
-  return nullptr;
+  const auto* const equals =
+      std::ranges::find_if(ranked, [](const auto& some) { return !some.empty(); });
+  if (equals == ranked.end()) return nullptr;
+  // Scores do not rest on the choice.
+  if (equals->size() > 1 && recipe_.for_verdicts())
+    refuse_several_issues(table.files.front(), *equals);
+  return equals->begin()->second;
 }
 
 }  // namespace forecheck::reading

@@ -33,6 +33,10 @@ class UnusedKeys final : public Lookout {
       return is_named_as(kIssuedRole) || is_named_as(kSeriesRole) || is_named_as(kLeadRole) ||
              is_plain_date();
     }
+    [[nodiscard]] bool may_be_issue() const {
+      return is_named_as(kIssuedRole) || is_plain_date() ||
+             (is_dated && 2 * cells.size() <= codes.size());
+    }
     /// Whether it stays a candidate whatever the first rows show.
     [[nodiscard]] bool is_expected() const { return in_event || has_usual_name(); }
   };

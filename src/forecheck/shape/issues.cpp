@@ -132,20 +132,17 @@ RowList known_steps(const Table& table, const Recipe& recipe, const Submission& 
     if (!lines.is_late(issue, steps.times[step]))
       first_open[issue] = std::min(first_open[issue], known[row]);
   }
+  const std::size_t first_lead = lines.leads_start_at_0 ? 0 : 1;
+  const auto known_by = [&](Code issue, std::size_t step) -> std::size_t {
+    if (recipe.has_leads())
+      return step - std::min<std::size_t>(step, lines.leads[issue] - first_lead);
+    return lines.count_known(
+        issue, std::span(steps.times).first(std::min<std::size_t>(step, first_open[issue])));
+  };
   bool any_knew_less = false;
   for (std::size_t row = 0; row < own.size; ++row) {
     const std::size_t step = known[row];
-    std::size_t count = step;
-    if (is_issued(row)) {
-      const Code issue = issue_of(own, formula, row);
-      count =
-          recipe.has_leads()
-              ? step - std::min<std::size_t>(step,
-                                             lines.leads[issue] - (lines.leads_start_at_0 ? 0 : 1))
-              : lines.count_known(
-                    issue,
-                    std::span(steps.times).first(std::min<std::size_t>(step, first_open[issue])));
-    }
+    const std::size_t count = is_issued(row) ? known_by(issue_of(own, formula, row), step) : step;
     known[row] = static_cast<RowIndex>(count);
     any_knew_less = any_knew_less || step - count >= recipe.options.lead;
   }

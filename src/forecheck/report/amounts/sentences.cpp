@@ -128,7 +128,7 @@ std::string amount_scores_key(const ScoreResult& result) {
 
 std::string amount_calibration_sentence(const ForecasterResult& forecaster) {
   const Findings& findings = *forecaster.findings;
-  const std::string verdict = calibration_verdict(forecaster) + ".";
+  std::string verdict = calibration_verdict(forecaster) + ".";
   if (!seems_off(findings)) return verdict;
   return fmt::format("{} The largest fault is {}.", verdict,
                      wager_words(findings.of_amounts->largest_wager));

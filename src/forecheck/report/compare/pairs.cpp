@@ -40,7 +40,7 @@ Pairs pairs_to_show(const Contest& contest) {
 
 std::string short_p_text(const Evidence& evidence) {
   if (!evidence.p_value) return "not tested";
-  return *evidence.p_value < 0.001 ? "<0.001" : decimals(*evidence.p_value, 3);
+  return *evidence.p_value < 0.001 ? "<0.001" : decimals(evidence.p_value, 3);
 }
 
 Table pair_table(const Contest& contest, const Pairs& pairs, double level) {

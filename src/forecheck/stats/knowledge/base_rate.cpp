@@ -87,6 +87,13 @@ struct BothWeightings {
   }
 };
 
+Credit credit_of(std::span<const double> terms, const Recalibration& learned) {
+  const std::size_t largest = std::ranges::max_element(terms) - terms.begin();
+  if (largest == kShrinks.size())
+    return learned.is_backwards() ? Credit::kBackwards : Credit::kRecalibrated;
+  return kShrinks[largest].slope <= 0.5 ? Credit::kTonedDown : Credit::kAsGiven;
+}
+
 }  // namespace
 
 BaseRateEvidence base_rate_evidence(const Record& scored, const Bundles& bundles) {
@@ -128,12 +135,7 @@ BaseRateEvidence base_rate_evidence(const Record& scored, const Bundles& bundles
   evidence.log_e = bundles.cautious()
                        ? log_sum_exp(sums.weighted.terms(scored)) - bundles.log_penalty()
                        : evidence.log_e_in_full;
-  const std::size_t largest = std::ranges::max_element(terms) - terms.begin();
-  if (largest == kShrinks.size()) {
-    evidence.credit = learned.is_backwards() ? Credit::kBackwards : Credit::kRecalibrated;
-  } else if (kShrinks[largest].slope <= 0.5) {
-    evidence.credit = Credit::kTonedDown;
-  }
+  evidence.credit = credit_of(terms, learned);
   return evidence;
 }
 

@@ -87,6 +87,29 @@ Values log_odds_of(Values chances) {
   return chances;
 }
 
+/// The baseline's log odds of each class against the usual one.
+void add_baseline_classes(PublicView& view, const Trial& trial, const EventSignals& events,
+                          std::size_t usual) {
+  const std::span<const double> baseline = trial.record().baseline;
+  for (std::size_t other = 0; other < events.size(); ++other) {
+    view.add({.source = Covariate::kBaseline}, trial.map([&](const TestedRow& one) {
+      return std::log(events.chance(baseline, one.row, other) /
+                      events.chance(baseline, one.row, usual));
+    }));
+  }
+}
+
+/// NaN where neither the event nor the usual one happened.
+Values happenings(const Trial& trial, const EventSignals& events, std::size_t event,
+                  std::size_t usual) {
+  return trial.map([&](const TestedRow& one) {
+    const Outcome outcome = trial.record().outcomes[one.row];
+    const double own = events.happened(outcome, event);
+    return own > 0 || usual == events.size() || events.happened(outcome, usual) > 0 ? own
+                                                                                    : kNoForecast;
+  });
+}
+
 void test_events(const Trial& trial, CopyOptions options, Pairs& pairs) {
   const Record& record = trial.record();
   const Record& all = trial.past().events();
@@ -94,10 +117,10 @@ void test_events(const Trial& trial, CopyOptions options, Pairs& pairs) {
   const auto by_cell = [&](const auto& value) {
     return trial.is_ordered() ? trial.past().cells().means(all.rows(), {}, value) : Values();
   };
-  std::vector<Values> outcomes;
+  std::vector<Values> outcomes(events.size());
   for (std::size_t event = 0; event < events.size(); ++event)
-    outcomes.push_back(
-        by_cell([&](std::size_t row) { return events.happened(all.outcomes[row], event); }));
+    outcomes[event] =
+        by_cell([&](std::size_t row) { return events.happened(all.outcomes[row], event); });
   const Values classes = events.size() > 1
                              ? by_cell([&](std::size_t row) -> double { return all.outcomes[row]; })
                              : Values();
@@ -123,19 +146,9 @@ void test_events(const Trial& trial, CopyOptions options, Pairs& pairs) {
           trial.said_by_cell([&](std::size_t row) { return chance_in(record.forecasts, row); });
     PublicView view(trial, signal);
     if (!classes.empty()) view.add_classes(classes, outcomes);
-    for (std::size_t other = 0;
-         other < events.size() && events.size() > 1 && !record.baseline.empty(); ++other) {
-      view.add({.source = Covariate::kBaseline}, trial.map([&](const TestedRow& one) {
-        return std::log(events.chance(record.baseline, one.row, other) /
-                        events.chance(record.baseline, one.row, usual));
-      }));
-    }
-    const Values happened = trial.map([&](const TestedRow& one) {
-      const Outcome outcome = record.outcomes[one.row];
-      const double own = events.happened(outcome, event);
-      return own > 0 || usual == events.size() || events.happened(outcome, usual) > 0 ? own
-                                                                                      : kNoForecast;
-    });
+    if (events.size() > 1 && !record.baseline.empty())
+      add_baseline_classes(view, trial, events, usual);
+    const Values happened = happenings(trial, events, event, usual);
     const Copy copy(
         view, signal,
         options.hastily ? std::span<const double>(happened) : std::span<const double>());

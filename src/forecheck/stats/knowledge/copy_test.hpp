@@ -54,6 +54,6 @@ struct SkillEvidence {
   double log_e = 0;
   double log_e_in_full = 0;
 };
-[[nodiscard]] SkillEvidence skill_evidence(const Record& scored);
+[[nodiscard]] SkillEvidence skill_evidence(const Record& whole);
 
 }  // namespace forecheck

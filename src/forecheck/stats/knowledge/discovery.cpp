@@ -84,6 +84,21 @@ std::size_t best_period(std::span<const double> series) {
   return best.second;
 }
 
+/// Each series keeps the other whose products with a probe have the largest squared t.
+void offer_leader(std::size_t other, const Values& products, std::span<const TestedRow> rows,
+                  std::span<std::pair<double, std::size_t>> leaders) {
+  std::vector<std::pair<double, double>> sums(leaders.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    sums[rows[i].series].first += products[i];
+    sums[rows[i].series].second += products[i] * products[i];
+  }
+  for (std::size_t series = 0; series < leaders.size(); ++series) {
+    const auto [sum, squares] = sums[series];
+    if (series != other && squares > 0)
+      leaders[series] = std::max(leaders[series], {sum * sum / squares, other});
+  }
+}
+
 }  // namespace
 
 void PublicView::discover(std::span<const double> left, std::span<const double> weights) {
@@ -97,41 +112,46 @@ void PublicView::discover(std::span<const double> left, std::span<const double> 
   for (const std::span<const double> outcomes : histories_) discover_leaders(probes, outcomes);
 }
 
-void PublicView::discover_lags(std::span<const double> probe, std::span<const double> weights) {
+std::size_t PublicView::best_new_lag(Lagged kind, std::span<const double> probe,
+                                     std::span<const double> weights) const {
   constexpr std::size_t kLongestLag = 400;
   constexpr std::size_t kRowsRead = 3000;
   const std::vector<TestedRow>& rows = trial_->rows();
-  const bool has_leads =
-      std::ranges::any_of(rows, [](const TestedRow& row) { return row.own > row.end; });
   const std::size_t longest = std::min(kLongestLag, longest_);
+  const std::size_t shortest = kind == Lagged::kFromKnown  ? dense_lags_ + 1
+                               : kind == Lagged::kForecast ? kForecastGap
+                                                           : 2;
+  Values products(longest + 1);
+  Values squares(longest + 1);
+  for (std::size_t i = 0; i < rows.size(); i += 1 + rows.size() / kRowsRead) {
+    // Against the row's usual value, which the copy has by now.
+    double usual = level_[i];
+    if (kind == Lagged::kForecast && !signal_->least_spread.empty())
+      usual = std::exp(said_fallback_[i]);
+    for (std::size_t lag = shortest; lag <= longest; ++lag) {
+      const double value = lagged(rows[i], kind, lag) - usual;
+      if (std::isnan(value)) continue;
+      products[lag] += probe[i] * value;
+      squares[lag] += weights[i] * weights[i] * value * value;
+    }
+  }
+  std::pair<double, std::size_t> best = {0, 0};
+  for (std::size_t lag = shortest; lag <= longest; ++lag) {
+    if (squares[lag] > 0 && !discovered_.contains({kind, lag}))
+      best = std::max(best, {products[lag] * products[lag] / squares[lag], lag});
+  }
+  return best.second;
+}
+
+void PublicView::discover_lags(std::span<const double> probe, std::span<const double> weights) {
+  const bool has_leads =
+      std::ranges::any_of(trial_->rows(), [](const TestedRow& row) { return row.own > row.end; });
   for (const Lagged kind : {Lagged::kFromKnown, Lagged::kFromTarget, Lagged::kForecast}) {
     if (kind == Lagged::kFromTarget && !has_leads) continue;
-    const std::size_t shortest = kind == Lagged::kFromKnown  ? dense_lags_ + 1
-                                 : kind == Lagged::kForecast ? kForecastGap
-                                                             : 2;
-    Values products(longest + 1);
-    Values squares(longest + 1);
-    for (std::size_t i = 0; i < rows.size(); i += 1 + rows.size() / kRowsRead) {
-      // Against the row's usual value, which the copy has by now.
-      double usual = level_[i];
-      if (kind == Lagged::kForecast && !signal_->least_spread.empty())
-        usual = std::exp(said_fallback_[i]);
-      for (std::size_t lag = shortest; lag <= longest; ++lag) {
-        const double value = lagged(rows[i], kind, lag) - usual;
-        if (std::isnan(value)) continue;
-        products[lag] += probe[i] * value;
-        squares[lag] += weights[i] * weights[i] * value * value;
-      }
-    }
-    std::pair<double, std::size_t> best = {0, 0};
-    for (std::size_t lag = shortest; lag <= longest; ++lag) {
-      if (squares[lag] > 0 && !discovered_.contains({kind, lag}))
-        best = std::max(best, {products[lag] * products[lag] / squares[lag], lag});
-    }
-    if (best.second == 0) continue;
-    discovered_.emplace(kind, best.second);
-    Values values =
-        trial_->map([&](const TestedRow& row) { return lagged(row, kind, best.second); });
+    const std::size_t lag = best_new_lag(kind, probe, weights);
+    if (lag == 0) continue;
+    discovered_.emplace(kind, lag);
+    Values values = trial_->map([&](const TestedRow& row) { return lagged(row, kind, lag); });
     if (kind == Lagged::kForecast) {
       add_said({.source = Covariate::kOwnForecasts, .search_cost = 3}, std::move(values));
     } else {
@@ -206,18 +226,8 @@ void PublicView::discover_leaders(std::span<const Values> probes,
             return outcome_of(outcomes, other, row.known, lag);
           }));
       for (std::size_t probe = 0; probe < probes.size() && column.varies(); ++probe) {
-        std::vector<std::pair<double, double>> sums(count);
-        for (std::size_t i = 0; i < rows.size(); ++i) {
-          const double product = probes[probe][i] * column.values[i];
-          sums[rows[i].series].first += product;
-          sums[rows[i].series].second += product * product;
-        }
-        for (std::size_t series = 0; series < count; ++series) {
-          const auto [sum, squares] = sums[series];
-          auto& leader = leaders[probe * count + series];
-          if (series != other && squares > 0)
-            leader = std::max(leader, {sum * sum / squares, other});
-        }
+        offer_leader(other, times(probes[probe], column.values), rows,
+                     std::span(leaders).subspan(probe * count, count));
       }
     }
     Values strengths(probes.size());

@@ -42,12 +42,22 @@ std::vector<const PublicColumn*> columns_of(const Proposal& proposal) {
   return columns;
 }
 
+/// From the greatest down. Of equals, the earlier comes first.
+template <class Item>
+void keep_greatest(std::vector<Item>& items, std::size_t count, const auto& size_of) {
+  std::vector<std::pair<double, std::size_t>> order(items.size());
+  for (std::size_t i = 0; i < items.size(); ++i) order[i] = {-size_of(items[i]), i};
+  std::ranges::sort(order);
+  std::vector<Item> kept(std::min(count, items.size()));
+  for (std::size_t i = 0; i < kept.size(); ++i) kept[i] = items[order[i].second];
+  items = std::move(kept);
+}
+
 /// The best of the most promising, once their gains are worked out exactly.
 Proposal best_of(std::vector<Proposal> proposals, const Fit& fit, std::size_t tried) {
   const double variance = variance_of(fit);
   const auto worth = [&](const Proposal& one) { return one.worth(variance); };
-  std::ranges::stable_sort(proposals, std::greater(), worth);
-  proposals.resize(std::min(tried, proposals.size()));
+  keep_greatest(proposals, tried, worth);
   for (Proposal& one : proposals) one.gain = fit.gain_of(term_of(one, fit));
   return std::ranges::max(proposals, {}, worth);
 }
@@ -174,8 +184,8 @@ Proposal Learner::best_term(bool deeply) {
 
   std::vector<Factor*> searched;
   for (std::size_t i = 1; i < first_new_factor_; ++i) searched.push_back(&factors_[i]);
-  std::ranges::stable_sort(searched, std::greater(), &Factor::promise);
-  searched.resize(std::min(searched.size(), deeply ? kOldFactorsTriedDeeply : kOldFactorsTried));
+  keep_greatest(searched, deeply ? kOldFactorsTriedDeeply : kOldFactorsTried,
+                [](const Factor* one) { return one->promise; });
   if (first_new_factor_ > 0) searched.push_back(&factors_.front());
   for (; first_new_factor_ < factors_.size(); ++first_new_factor_)
     searched.push_back(&factors_[first_new_factor_]);

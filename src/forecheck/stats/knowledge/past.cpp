@@ -36,6 +36,21 @@ std::vector<RowIndex> ticks_of(const Record& events) {
   return ticks;
 }
 
+/// Calls visit(event, series, tick, the ticks since the series' last cell or else 1).
+void for_each_event(const Record& events, std::span<const RowIndex> ticks, std::size_t all_series,
+                    const auto& visit) {
+  constexpr RowIndex kNever = ~RowIndex{0};
+  const std::span<const RowIndex> ids = events.frame.series;
+  std::vector<RowIndex> last(all_series, kNever);
+  for (std::size_t step = 0, event = 0; step < events.steps(); ++step) {
+    for (const std::size_t stop = events.step_begin(step + 1); event < stop; ++event) {
+      const RowIndex own = ids.empty() ? 0 : ids[event];
+      const RowIndex before = std::exchange(last[own], ticks[step]);
+      visit(event, own, ticks[step], before == kNever ? 1 : ticks[step] - before);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<RowIndex> order_by(std::span<const RowIndex> keys) {
@@ -50,29 +65,18 @@ std::vector<RowIndex> order_by(std::span<const RowIndex> keys) {
 Cells::Cells(const Record& events) : ticks_(ticks_of(events)), of_event_(events.rows()) {
   const std::span<const RowIndex> ids = events.frame.series;
   const std::size_t all_series = ids.empty() ? 1 : std::ranges::max(ids) + std::size_t{1};
-  constexpr RowIndex kNever = ~RowIndex{0};
-  // Calls visit(event, series, tick, the ticks since the series' last cell or else 1).
-  const auto for_each_event = [&](const auto& visit) {
-    std::vector<RowIndex> last(all_series, kNever);
-    for (std::size_t step = 0, event = 0; step < events.steps(); ++step) {
-      for (const std::size_t stop = events.step_begin(step + 1); event < stop; ++event) {
-        const RowIndex own = ids.empty() ? 0 : ids[event];
-        const RowIndex before = std::exchange(last[own], ticks_[step]);
-        visit(event, own, ticks_[step], before == kNever ? 1 : ticks_[step] - before);
-      }
-    }
-  };
   constexpr RowIndex kShortGap = 8;
   std::vector<std::size_t> spans(all_series);
   std::vector<std::size_t> counts(all_series);
   std::size_t in_a_row = 0;
   std::size_t missing = 0;
-  for_each_event([&](std::size_t, RowIndex own, RowIndex, RowIndex gap) {
-    spans[own] += gap;
-    counts[own] += gap > 0 ? 1 : 0;
-    in_a_row += gap == 1 ? 1 : 0;
-    missing += gap > 1 ? std::min(gap, kShortGap) - 1 : 0;
-  });
+  for_each_event(events, ticks_, all_series,
+                 [&](std::size_t, RowIndex own, RowIndex, RowIndex gap) {
+                   spans[own] += gap;
+                   counts[own] += gap > 0 ? 1 : 0;
+                   in_a_row += gap == 1 ? 1 : 0;
+                   missing += gap > 1 ? std::min(gap, kShortGap) - 1 : 0;
+                 });
   const std::size_t filled = std::reduce(counts.begin(), counts.end());
   const bool is_regular =
       static_cast<double>(in_a_row) >= kRegularShare * static_cast<double>(filled) &&
@@ -86,11 +90,12 @@ Cells::Cells(const Record& events) : ticks_(ticks_of(events)), of_event_(events.
     starts_.push_back(starts_.back() + static_cast<RowIndex>(cells));
   ticks_of_cells_.resize(starts_.back());
   std::vector<RowIndex> next = starts_;
-  for_each_event([&](std::size_t event, RowIndex own, RowIndex tick, RowIndex gap) {
-    for (RowIndex left = is_regular ? gap : std::min<RowIndex>(gap, 1); left-- > 0;)
-      ticks_of_cells_[next[own]++] = tick - left;
-    of_event_[event] = next[own] - 1;
-  });
+  for_each_event(events, ticks_, all_series,
+                 [&](std::size_t event, RowIndex own, RowIndex tick, RowIndex gap) {
+                   for (RowIndex left = is_regular ? gap : std::min<RowIndex>(gap, 1); left-- > 0;)
+                     ticks_of_cells_[next[own]++] = tick - left;
+                   of_event_[event] = next[own] - 1;
+                 });
 }
 
 RowIndex Cells::end(std::size_t of_series, std::size_t known) const noexcept {

@@ -36,6 +36,62 @@ double filled_before(std::span<const double> by_cell, std::size_t first, std::si
   return kNoForecast;
 }
 
+/// Each row's last so many outcomes.
+struct Windows {
+  Values sums;
+  Values counts = sums;
+  Values least = Values(sums.size(), HUGE_VAL);
+  Values most = Values(sums.size(), -HUGE_VAL);
+
+  void widen(const Values& values) {
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (std::isnan(values[i])) continue;
+      sums[i] += values[i];
+      counts[i] += 1;
+      least[i] = std::min(least[i], values[i]);
+      most[i] = std::max(most[i], values[i]);
+    }
+  }
+  [[nodiscard]] Values means() const {
+    Values means(sums.size());
+    std::ranges::transform(sums, counts, means.begin(), std::divides());
+    return means;
+  }
+  /// Wider windows are tried more sparsely.
+  static bool is_tried(std::size_t width) {
+    return width > 1 && width % (width <= kDenseLags ? 1 : width <= 50 ? 2 : 10) == 0;
+  }
+  static bool is_round(std::size_t width) {
+    return width == 3 || width == 7 || width == 14 || width == 30;
+  }
+};
+
+/// How far each outcome lies from the one before, and from the mean of those before.
+struct Swings {
+  Values changes;
+  Values deviations;
+  Values usual_change;  ///< By series.
+
+  Swings(std::span<const double> outcomes, const Cells& cells)
+      : changes(outcomes.size(), kNoForecast), deviations(changes), usual_change(cells.series()) {
+    for (std::size_t series = 0; series < cells.series(); ++series) {
+      double seen = 0;
+      double mean = 0;
+      double before = 0;
+      for (std::size_t cell = cells.first(series); cell < cells.first(series + 1); ++cell) {
+        if (std::isnan(outcomes[cell])) continue;
+        if (seen > 0) {
+          changes[cell] = std::abs(outcomes[cell] - before);
+          deviations[cell] = std::abs(outcomes[cell] - mean);
+          usual_change[series] += (changes[cell] - usual_change[series]) / seen;
+        }
+        before = outcomes[cell];
+        mean += (before - mean) / ++seen;
+      }
+    }
+  }
+};
+
 }  // namespace
 
 double log_odds(double chance, double least) noexcept {
@@ -135,33 +191,19 @@ Values PublicView::add_history(std::span<const double> outcomes) {
   constexpr std::size_t kWidest = 120;
   const std::size_t probed_lags = is_own ? kProbedLags : kProbedLags / 2;
   Values last;
-  Values sums(trial_->size());
-  Values counts(trial_->size());
-  Values least(trial_->size(), HUGE_VAL);
-  Values most(trial_->size(), -HUGE_VAL);
+  Windows windows{Values(trial_->size())};
   for (std::size_t lag = 1; lag <= std::min(kWidest, longest_); ++lag) {
     Values values = trial_->map([&](const TestedRow& row) {
       return row.end - row.first < lag ? kNoForecast : outcomes[row.end - lag];
     });
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      if (std::isnan(values[i])) continue;
-      sums[i] += values[i];
-      counts[i] += 1;
-      least[i] = std::min(least[i], values[i]);
-      most[i] = std::max(most[i], values[i]);
-    }
+    windows.widen(values);
     if (lag == 1) last = values;
-    const bool is_round = lag == 3 || lag == 7 || lag == 14 || lag == 30;
-    if (lag > 1 && lag % (lag <= kDenseLags ? 1 : lag <= 50 ? 2 : 10) == 0) {
-      Values means(sums.size());
-      std::ranges::transform(sums, counts, means.begin(), std::divides());
-      if (is_amount() && is_round) {
-        add({.source = Covariate::kPersistence}, difference(last, means));
-        add_past(least);
-        add_past(most);
-      }
-      add_past(std::move(means), is_round);
+    if (is_amount() && Windows::is_round(lag)) {
+      add({.source = Covariate::kPersistence}, difference(last, windows.means()));
+      add_past(windows.least);
+      add_past(windows.most);
     }
+    if (Windows::is_tried(lag)) add_past(windows.means(), Windows::is_round(lag));
     if (is_amount() && lag == 2)
       add({.source = Covariate::kPersistence, .is_probe = true}, difference(last, values));
     if (lag <= dense_lags_) add_past(std::move(values), lag <= probed_lags);
@@ -195,24 +237,7 @@ Values PublicView::log_spreads(Values spreads) const {
 
 void PublicView::add_spreads() {
   const std::span<const double> outcomes = signal_->outcomes_by_cell;
-  const Cells& cells = trial_->past().cells();
-  Values changes(outcomes.size(), kNoForecast);
-  Values deviations(outcomes.size(), kNoForecast);
-  Values usual(cells.series());
-  for (std::size_t series = 0; series < cells.series(); ++series) {
-    double seen = 0;
-    double mean = 0;
-    double before = 0;
-    for (std::size_t cell = cells.first(series); cell < cells.first(series + 1); ++cell) {
-      if (std::isnan(outcomes[cell])) continue;
-      if (seen > 0) {
-        usual[series] +=
-            ((changes[cell] = std::abs(outcomes[cell] - before)) - usual[series]) / seen;
-        deviations[cell] = std::abs(outcomes[cell] - mean);
-      }
-      mean += ((before = outcomes[cell]) - mean) / ++seen;
-    }
-  }
+  auto [changes, deviations, usual] = Swings(outcomes, trial_->past().cells());
   const double overall =
       std::reduce(usual.begin(), usual.end()) / static_cast<double>(usual.size());
   const bool is_spread = !signal_->least_spread.empty();

@@ -79,6 +79,9 @@ class PublicView {
   void add_calendar();
   void add_labels();
 
+  /// 0 if there is none.
+  [[nodiscard]] std::size_t best_new_lag(Lagged kind, std::span<const double> probe,
+                                         std::span<const double> weights) const;
   void discover_lags(std::span<const double> probe, std::span<const double> weights);
   void discover_cycles(std::span<const Values> probes);
   void discover_leaders(std::span<const Values> probes, std::span<const double> outcomes);

@@ -127,7 +127,7 @@ double exact_cut(const Proposal& step, std::span<const double> left) {
     constexpr double kTie = 1e-9;
     above.add(near[i].second, -1);
     const double share = above.square / all.square;
-    if (near[i + 1].first - near[i].first < kTie || !(share > kTie && share < 1 - kTie)) continue;
+    if (near[i + 1].first - near[i].first < kTie || !(std::min(share, 1 - share) > kTie)) continue;
     const double gain = std::pow(above.product - share * all.product, 2) / (share * (1 - share));
     best = std::max(best, {gain, std::midpoint(near[i].first, near[i + 1].first)});
   }

@@ -25,13 +25,29 @@ class Sample {
     const std::size_t from_end = (steps_ - 1 - step) * kStretches % steps_;
     return static_cast<double>(from_end) < share_ * static_cast<double>(steps_);
   }
-  [[nodiscard]] bool has_member(std::size_t index) const noexcept { return index % stride_ == 0; }
+  [[nodiscard]] bool has_row(const Record& record, std::size_t row) const noexcept {
+    return (record.frame.series.empty() ? row : record.frame.series[row]) % stride_ == 0;
+  }
 
  private:
   std::size_t steps_;
   std::size_t stride_;
   double share_;
 };
+
+/// Empty if all are.
+std::vector<bool> filled_cells(const Past& past) {
+  if (past.cells().missing_share() == 0) return {};
+  std::vector<bool> is_filled(past.cells().size());
+  for (std::size_t event = 0; event < past.events().rows(); ++event)
+    is_filled[past.cells().of_event(event)] = true;
+  return is_filled;
+}
+
+bool has_all_forecasts(const Record& record, std::size_t row) {
+  return record.has_forecast(row) &&
+         (record.baseline.empty() || !std::isnan(record.baseline[row * record.width()]));
+}
 
 }  // namespace
 
@@ -42,21 +58,14 @@ Trial::Trial(const Record& record, const Placement& placement, std::size_t most_
       is_sample_(record.rows() > most_rows) {
   if (record.rows() == 0) return;
   const Record& events = past_->events();
-  std::vector<bool> is_filled;
-  if (is_ordered() && past_->cells().missing_share() > 0) {
-    is_filled.resize(past_->cells().size());
-    for (std::size_t event = 0; event < events.rows(); ++event)
-      is_filled[past_->cells().of_event(event)] = true;
-  }
+  const std::vector<bool> is_filled = is_ordered() ? filled_cells(*past_) : std::vector<bool>();
   const auto known = placement.known.empty() ? record.frame.known_steps : placement.known;
   const auto series = record.frame.series;
   const Sample sample(record, most_rows);
   for (std::size_t step = 0; step < record.steps(); ++step) {
     if (!sample.has_step(step)) continue;
     for (std::size_t row = record.step_begin(step); row < record.step_begin(step + 1); ++row) {
-      if (!sample.has_member(series.empty() ? row : series[row]) || !record.has_forecast(row) ||
-          (!record.baseline.empty() && std::isnan(record.baseline[row * record.width()])))
-        continue;
+      if (!sample.has_row(record, row) || !has_all_forecasts(record, row)) continue;
       const std::size_t event = events_.empty() ? row : events_[row];
       const std::size_t of_panel = events_.empty() ? step : events.step_of(event);
       const std::size_t resolved =

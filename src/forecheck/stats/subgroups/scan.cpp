@@ -139,6 +139,14 @@ void keep_each_once(std::vector<Subgroup>& named) {
   named = std::move(kept);
 }
 
+/// Of each subgroup of a grid. The first grids are single columns, and the rest are pairs.
+double log_prior_of(std::span<const Grid> grids, std::size_t grid, std::size_t columns,
+                    std::size_t events) {
+  const std::size_t halves = grids.size() > columns ? 2 : 1;
+  const std::size_t alike = grid < columns ? columns : grids.size() - columns;
+  return -std::log(static_cast<double>(events * halves * alike * grids[grid].size()));
+}
+
 }  // namespace
 
 Scan scan_subgroups(const Subgroups& subgroups, std::span<const RowIndex> places,
@@ -157,7 +165,7 @@ Scan scan_subgroups(const Subgroups& subgroups, std::span<const RowIndex> places
   for (const ColumnCuts& column : subgroups.columns()) {
     if (column.labels_left_out > 0) scan.crowded_columns.push_back(column.name);
   }
-  const std::size_t halves = grids.size() > columns ? 2 : 1;
+  for (const Grid& grid : grids) scan.tested += grid.size();
 
   for (std::size_t event = 0; event < events.size(); ++event) {
     const auto log_e = subgroup_log_e(grids, places, events[event], bundles);
@@ -167,10 +175,7 @@ Scan scan_subgroups(const Subgroups& subgroups, std::span<const RowIndex> places
     });
     std::vector<Candidate> candidates;
     for (std::size_t i = 0; i < grids.size(); ++i) {
-      const std::size_t alike = i < columns ? columns : grids.size() - columns;
-      const double log_prior =
-          -std::log(static_cast<double>(events.size() * halves * alike * grids[i].size()));
-      scan.tested += event == 0 ? grids[i].size() : 0;
+      const double log_prior = log_prior_of(grids, i, columns, events.size());
       for (std::size_t subgroup = 0; subgroup < grids[i].size(); ++subgroup) {
         double own = log_e[i][subgroup];
         scan.bets_log_e = std::max(scan.bets_log_e, own + log_prior);
