@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <string>
 
@@ -48,6 +49,33 @@ Polynomial polynomial(std::initializer_list<std::int64_t> coefficients) {
   Polynomial result;
   for (const std::int64_t c : coefficients) result.push_back(Element::reduced(kModulus + c));
   return result;
+}
+
+TEST(Field, DividesExactly) {
+  for (const Element a : polynomial({0, 1, -1, 12'345})) {
+    for (const Element b : polynomial({1, 2, -1, -987'654'321})) EXPECT_EQ(a / b * b, a);
+  }
+}
+
+TEST(Field, FindsEachRootOnceAndNoOthers) {
+  EXPECT_EQ(roots(polynomial({7})), polynomial({}));
+  EXPECT_EQ(roots(polynomial({0, 0, -1, 0, 1})), polynomial({0, 1, -1}));
+  RandomStream coins(1, Purpose::kSource);
+  Polynomial product = polynomial({5, 0, 5});  // The modulus is 3 mod 4, so -1 is not a square.
+  std::vector<Element> expected;
+  for (std::uint64_t i = 0; i < 30; ++i) {
+    ASSERT_EQ(roots(product), expected);
+    // Small negative roots are the ones that meet the method's shifts.
+    const Element root = i % 2 == 0 ? kZero - Element{i / 2} : Element{coins.below(kModulus)};
+    for (std::uint64_t repeat = 0; repeat <= i % 3; ++repeat) {
+      Polynomial scaled = product;
+      for (Element& coefficient : scaled) coefficient = coefficient * root;
+      product.insert(product.begin(), kZero);
+      product = difference(product, scaled);
+    }
+    expected.insert(std::ranges::find_if(expected, [&](Element e) { return e.value > root.value; }),
+                    root);
+  }
 }
 
 TEST(Prover, SendsTheWorkedExample) {

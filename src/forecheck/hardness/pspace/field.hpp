@@ -35,6 +35,9 @@ struct Element {
 inline constexpr Element kZero = {0};
 inline constexpr Element kOne = {1};
 
+/// `b` is not 0.
+[[nodiscard]] Element operator/(Element a, Element b) noexcept;
+
 /// The line through (0, at_zero) and (1, at_one), at x.
 [[nodiscard]] constexpr Element interpolate(Element at_zero, Element at_one, Element x) noexcept {
   return at_zero + x * (at_one - at_zero);
@@ -48,5 +51,11 @@ using Polynomial = std::vector<Element>;
   for (std::size_t i = polynomial.size(); i-- > 0;) value = value * x + polynomial[i];
   return value;
 }
+
+/// With no zeros at its high end, so it is empty if they are the same.
+[[nodiscard]] Polynomial difference(Polynomial a, const Polynomial& b);
+
+/// Each root once, rising. The last coefficient is not 0. Time is quadratic in the degree.
+[[nodiscard]] std::vector<Element> roots(const Polynomial& polynomial);
 
 }  // namespace forecheck::hardness

@@ -9,11 +9,6 @@
 #include "forecheck/hardness/pspace/prover.hpp"
 #include "forecheck/hardness/pspace/verifier.hpp"
 
-// Last, since they define macros with everyday names.
-#include <flint/nmod_poly.h>
-#include <flint/nmod_poly_factor.h>
-#include <flint/ulong_extras.h>
-
 namespace forecheck::hardness {
 namespace {
 
@@ -21,20 +16,9 @@ namespace {
 std::vector<std::uint64_t> lucky_challenges(const Polynomial& sent, const Polynomial& honest) {
   std::vector<std::uint64_t> challenges;
   if (sent == honest) return challenges;
-  nmod_poly_t difference;
-  nmod_poly_factor_t factors;
-  nmod_poly_init(difference, kModulus);
-  nmod_poly_factor_init(factors);
-  for (std::size_t i = 0; i < sent.size(); ++i) {
-    nmod_poly_set_coeff_ui(difference, static_cast<slong>(i), (sent[i] - honest[i]).value);
-  }
-  nmod_poly_roots(factors, difference, 0);
-  for (slong i = 0; i < factors->num; ++i) {
-    const Element root = kZero - Element{nmod_poly_get_coeff_ui(factors->p + i, 0)};
+  for (const Element root : roots(difference(sent, honest))) {
     if (root.value >> kChallengeBits == 0) challenges.push_back(root.value);
   }
-  nmod_poly_factor_clear(factors);
-  nmod_poly_clear(difference);
   return challenges;
 }
 
@@ -44,9 +28,8 @@ Polynomial excuse(const Verifier& verifier, std::size_t length, Element variant)
   const Element claim = verifier.claim();
   Polynomial line = {claim};
   if (round.quantifies) {
-    const Element inverse = {n_invmod(variant.value, kModulus)};
     const bool universal = verifier.formula().universal[round.variable] == 1;
-    const Element at_zero = universal ? claim * inverse : kOne - (kOne - claim) * inverse;
+    const Element at_zero = universal ? claim / variant : kOne - (kOne - claim) / variant;
     line = {at_zero, (universal ? variant : kOne - variant) - at_zero};
   } else if (length > 1) {
     line = {claim - variant * verifier.point()[round.variable], variant};
