@@ -49,7 +49,7 @@ forecheck_layer(script forecheck_checks forecheck_natures nlohmann_json::nlohman
 forecheck_layer(audit forecheck_game forecheck_script)
 forecheck_layer(attack forecheck_game forecheck_screen hwy::hwy nlohmann_json::nlohmann_json
                 PkgConfig::CLP)
-forecheck_layer(hardness forecheck_game ${FLINT_LIBRARY} ${GMP_LIBRARY})
+forecheck_layer(hardness forecheck_game ${ECM_LIBRARY} ${GMP_LIBRARY})
 forecheck_layer(catalog forecheck_attack forecheck_hardness forecheck_script)
 forecheck_layer(report forecheck_attack forecheck_audit forecheck_hardness)
 forecheck_layer(api forecheck_catalog forecheck_report)

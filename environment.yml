@@ -7,13 +7,13 @@ dependencies:
   - cli11
   - cmake>=3.25
   - coin-or-clp
+  - ecm
   - fast_float
   - fmt
   - gmp
   - gxx
   - howardhinnant_date
   - libboost-headers
-  - libflint
   - libhwy
   - libiconv
   - libmd

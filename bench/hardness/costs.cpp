@@ -94,7 +94,7 @@ Instance preimage(std::size_t bits, RandomStream& coins) {
 
 int main() try {
   run_on_threads(1, [] {
-    table("factoring, by bits", {32, 64, 128, 160, 200}, semiprime);
+    table("factoring, by bits", {32, 64, 128, 160, 180}, semiprime);
     table("pspace, by variables of 3-CNF with 3 clauses each", {10, 14, 18, 22, 26, 28}, three_cnf);
     table("permutation, by bits", {16, 24, 32, 40}, preimage);
   });

@@ -1,15 +1,12 @@
 #include <gtest/gtest.h>
-#include <sys/wait.h>
 
 #include <cmath>
-#include <cstdlib>
-#include <filesystem>
 #include <set>
 
+#include "forecheck/core/parallel.hpp"
 #include "forecheck/hardness/factoring/factoring.hpp"
 #include "forecheck/hardness/permutation/permutation.hpp"
 #include "hardness/games.hpp"
-#include "support/temp_file.hpp"
 #include "support/tolerance.hpp"
 
 namespace forecheck::hardness {
@@ -150,52 +147,66 @@ TEST(Factoring, RefusesWhatIsNotANumberInRange) {
   EXPECT_THROW((void)semiprime_source(4), InputError);
 }
 
-/// Gives the sieve a folder of its own, and requires that nothing outlives it.
-class Sieve : public testing::Test {
- protected:
-  void SetUp() override { setenv("TMPDIR", scratch_.folder().c_str(), 1); }
-  void TearDown() override {
-    unsetenv("TMPDIR");
-    std::filesystem::remove(scratch_.path());
-    EXPECT_TRUE(std::filesystem::is_empty(scratch_.folder()));
-    EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1) << "a child process is left";
-  }
+Factors primes_of(std::size_t bits, std::uint64_t seed = 1) {
+  RandomStream coins(seed, Purpose::kSource);
+  return random_semiprime(bits, coins);
+}
 
-  static Factors primes_of(std::size_t bits) {
-    RandomStream coins(1, Purpose::kSource);
-    return random_semiprime(bits, coins);
-  }
+Integer mersenne(unsigned exponent) { return (Integer(1) << exponent) - 1; }
 
- private:
-  TempFile scratch_{"unused", ""};
-};
-
-TEST_F(Sieve, FactorsAtOneHundredAndSixtyBits) {
+TEST(Factorer, FactorsAtOneHundredAndSixtyBits) {
   const Factors primes = primes_of(160);
   EXPECT_TRUE(Factorer(600).factor(primes[0] * primes[1]) == primes);
 }
 
-TEST_F(Sieve, ListsRepeatedFactorsInOrder) {
+TEST(Factorer, ListsRepeatedFactorsInOrder) {
   const Factors p = primes_of(80);
   EXPECT_TRUE(Factorer(600).factor(p[1] * p[0] * 12 * p[0] * p[1] * p[0]) ==
               Factors({2, 2, 3, p[0], p[0], p[0], p[1], p[1]}));
 }
 
-TEST_F(Sieve, GivesUpAtTheDeadline) {
+TEST(Factorer, GivesUpAtTheDeadline) {
   const Factors primes = primes_of(400);
   EXPECT_FALSE(Factorer(0.3).factor(primes[0] * primes[1]));
 }
 
-TEST_F(Sieve, StopsWhenAsked) {
+TEST(Factorer, StopsWhenAsked) {
   const Factors primes = primes_of(400);
   Factorer factorer(600, {.report = {}, .should_stop = [] { return true; }});
   EXPECT_THROW((void)factorer.factor(primes[0] * primes[1]), Cancelled);
 }
 
-TEST_F(Sieve, SaysSoIfItHasNowhereToWrite) {
-  setenv("TMPDIR", "/no/such/folder", 1);
-  const Factors primes = primes_of(100);
-  EXPECT_THROW((void)Factorer().factor(primes[0] * primes[1]), InputError);
+TEST(Factorer, KeepsAStopThatIsAskedOnceDuringACurve) {
+  // The first curve asks after each prime up to 100.
+  int asked = 0;
+  Factorer factorer(600, {.report = {}, .should_stop = [&] { return ++asked == 5; }});
+  EXPECT_THROW((void)factorer.factor(mersenne(521) * mersenne(607)), Cancelled);
+  EXPECT_EQ(asked, 5);
+}
+
+TEST(Factorer, TakesRootsThatNoCurveCouldFind) {
+  const Integer p = mersenne(521);
+  EXPECT_TRUE(Factorer(600).factor(p * p) == Factors(2, p));
+  EXPECT_TRUE(Factorer(600).factor(p * p * p * 65'537) == Factors({65'537, p, p, p}));
+}
+
+TEST(Factorer, PartsPrimesThatACurveFindsAllAtOnce) {
+  Factors primes;
+  Integer product = 1;
+  for (Integer p = 65'500; primes.size() < 60; ++p) {
+    if (!is_prime(p)) continue;
+    for (const Integer& q : primes) EXPECT_TRUE(Factorer().factor(p * q) == Factors({q, p}));
+    primes.push_back(p);
+    product *= p;
+  }
+  EXPECT_TRUE(Factorer(600).factor(product) == primes);
+}
+
+TEST(Factorer, FactorsEverySizeOnSeveralThreads) {
+  parallel_for(96, [](std::size_t i) {
+    const Factors primes = primes_of(5 + i, i);
+    EXPECT_TRUE(Factorer(600).factor(primes[0] * primes[1]) == primes) << 5 + i << " bits";
+  });
 }
 
 TEST(Permutation, MatchesItsDefinitionAtEightBits) {

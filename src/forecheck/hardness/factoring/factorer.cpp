@@ -1,177 +1,113 @@
 #include "forecheck/hardness/factoring/factorer.hpp"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/prctl.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <ecm.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
 #include <chrono>
-#include <csignal>
-#include <cstdio>
-#include <cstdlib>
-#include <filesystem>
-#include <string>
-#include <system_error>
+#include <exception>
+#include <functional>
+#include <stdexcept>
 #include <utility>
 
 #include "forecheck/core/arguments.hpp"
-#include "forecheck/core/error.hpp"
-#include "forecheck/core/text.hpp"
-
-// Last, since they define macros with everyday names.
-#include <flint/fmpz.h>
-#include <flint/fmpz_factor.h>
-
-// FLINT's sieve cannot be interrupted, writes a file in the working directory, and crashes if it
-// cannot. So it runs in a worker process, in a folder of its own. A warden process owns both, and
-// removes them when its line to us closes, which happens however this process ends.
 
 namespace forecheck::hardness {
 namespace {
 
-Factors factor_here(Integer number) {
-  // FLINT would prove a last factor prime, which is slow for a large one.
-  constexpr unsigned long kSmall = 1U << 16U;
-  Factors factors;
-  for (unsigned long divisor = 2; divisor < kSmall && !number.fits_ulong_p(); ++divisor) {
-    for (; number % divisor == 0; number /= divisor) factors.emplace_back(divisor);
-  }
-  if (is_prime(number)) {
-    factors.push_back(number);
-    return factors;
-  }
-  fmpz_t value;
-  fmpz_factor_t found;
-  fmpz_init(value);
-  fmpz_set_mpz(value, number.get_mpz_t());
-  fmpz_factor_init(found);
-  fmpz_factor(found, value);
-  for (slong i = 0; i < found->num; ++i) {
-    Integer prime;
-    fmpz_get_mpz(prime.get_mpz_t(), found->p + i);
-    factors.insert(factors.end(), found->exp[i], prime);
-  }
-  fmpz_factor_clear(found);
-  fmpz_clear(value);
-  std::ranges::sort(factors, std::less<>());
-  return factors;
-}
+/// Says whether time is up. It may throw, to cancel the job.
+using Expired = std::function<bool()>;
 
-/// The children's end of the line, and all that they keep open.
-constexpr int kLine = STDIN_FILENO;
+/// GMP-ECM's callback takes no argument, so it finds its question here.
+thread_local const Expired* curve_expired = nullptr;
 
-/// Sends the factors, a space after each, and then a line break.
-[[noreturn]] void work(const Integer& number, const std::string& folder) noexcept {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (chdir(folder.c_str()) != 0) _exit(1);
-  std::string reply;
-  for (const Integer& prime : factor_here(number)) reply += prime.get_str() + ' ';
-  reply += '\n';
-  _exit(write(kLine, reply.data(), reply.size()) < 0 ? 1 : 0);
-}
-
-/// Exits with the errno of what went wrong, or 0.
-[[noreturn]] void ward(const Integer& number, std::string folder, int line) noexcept {
-  setsid();  // Out of reach of Ctrl-C and hang-ups. The caller has blocked all other signals.
-  dup2(line, kLine);
-  closefrom(kLine + 1);
-  std::array<int, 2> alive{};  // Only the worker keeps the second end, so the first sees it exit.
-  if (pipe(alive.data()) != 0 || mkdtemp(folder.data()) == nullptr) _exit(errno);
-  const pid_t worker = fork();
-  if (worker == 0) work(number, folder);
-  const int failure = worker < 0 ? errno : 0;
-  close(alive[1]);
-  if (worker > 0) {
-    std::array<pollfd, 2> ends = {{{kLine, POLLIN, 0}, {alive[0], POLLIN, 0}}};
-    poll(ends.data(), ends.size(), -1);
-    kill(worker, SIGKILL);
-    waitpid(worker, nullptr, 0);
-  }
-  std::error_code ignored;
-  std::filesystem::remove_all(folder, ignored);
-  _exit(failure);
-}
-
-class Warden {
- public:
-  Warden(const Integer& number, const std::string& folder) {
-    std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-      throw std::system_error(errno, std::generic_category(), "could not start factoring");
+/// What one curve of Lenstra's method finds: a divisor, which may be 1 or the whole number.
+Integer try_curve(Integer number, unsigned long sigma, double bound, const Expired& expired) {
+  std::exception_ptr thrown;  // It must not unwind through C.
+  const Expired guarded = [&] {
+    try {
+      return thrown || expired();
+    } catch (...) {
+      thrown = std::current_exception();
+      return true;
     }
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    process_ = fork();
-    if (process_ == 0) ward(number, folder + "/forecheck-sieve-XXXXXX", ends[1]);
-    const int failure = errno;
-    pthread_sigmask(SIG_SETMASK, &before, nullptr);
-    close(ends[1]);
-    line_ = ends[0];
-    if (process_ > 0) return;
-    close(line_);
-    throw std::system_error(failure, std::generic_category(), "could not start factoring");
-  }
-  Warden(const Warden&) = delete;
-  Warden& operator=(const Warden&) = delete;
-  ~Warden() {
-    if (process_ > 0) dismiss();
-  }
+  };
+#ifdef __SANITIZE_ADDRESS__
+  const __lsan::ScopedDisabler not_ours;  // GMP-ECM 7.0.5 leaks five integers a curve.
+#endif
+  ecm_params curve;
+  ecm_init(curve);
+  curve->param = ECM_PARAM_SUYAMA;  // The default family never calls back in stage 1.
+  curve->repr = ECM_MOD_NOBASE2;    // The code for Fermat numbers is not safe on threads.
+  curve->use_ntt = 0;               // It is slower at these sizes.
+  curve->stop_asap = [] { return static_cast<int>((*curve_expired)()); };
+  mpz_set_ui(curve->sigma, sigma);
+  Integer divisor;
+  const Expired* const outer = std::exchange(curve_expired, &guarded);
+  const int found = ecm_factor(divisor.get_mpz_t(), number.get_mpz_t(), bound, curve);
+  curve_expired = outer;
+  ecm_clear(curve);
+  if (thrown) std::rethrow_exception(thrown);
+  if (ECM_ERROR_P(found)) throw std::runtime_error("GMP-ECM failed on " + number.get_str());
+  return ECM_FACTOR_FOUND_P(found) ? divisor : 1;
+}
 
-  /// Waits a moment for more of the reply. Returns false once there is no more to come.
-  bool receive(std::string& reply) const {
-    constexpr int kMilliseconds = 20;
-    pollfd end = {line_, POLLIN, 0};
-    if (poll(&end, 1, kMilliseconds) <= 0) return true;
-    std::array<char, 4096> buffer{};
-    const ssize_t size = read(line_, buffer.data(), buffer.size());
-    if (size > 0) reply.append(buffer.data(), size);
-    return size > 0;
+/// Of a composite with no small prime. The curves are the same on every run.
+std::optional<Integer> proper_divisor(const Integer& number, const Expired& expired) {
+  // Curves cannot split a prime's square, and would be slow on any large root.
+  if (mpz_perfect_power_p(number.get_mpz_t()) != 0) {
+    Integer root;
+    for (unsigned long exponent = 2;; ++exponent) {
+      if (mpz_root(root.get_mpz_t(), number.get_mpz_t(), exponent) != 0) return root;
+    }
   }
+  constexpr unsigned long kFirstSigma = 6;  // Some smaller ones give singular curves.
+  double misses = 0;
+  for (unsigned long sigma = kFirstSigma; !expired(); ++sigma) {
+    // A smooth fit to the bounds and counts of curves in Table 1 of GMP-ECM's README.
+    const double bound = 100 + misses * (50 + 0.4 * misses);
+    Integer divisor = try_curve(number, sigma, bound, expired);
+    if (1 < divisor && divisor < number) return divisor;
+    misses = divisor == 1 ? misses + 1 : 0;  // Too high a bound finds all the primes at once.
+  }
+  return std::nullopt;
+}
 
-  /// Waits until the worker and its folder are gone, and returns the warden's errno.
-  int dismiss() noexcept {
-    shutdown(line_, SHUT_RDWR);
-    close(line_);
-    int status = 0;
-    while (waitpid(process_, &status, 0) < 0 && errno == EINTR) continue;
-    process_ = 0;
-    return WEXITSTATUS(status);
+std::vector<unsigned long> primes_below(unsigned long end) {
+  std::vector<unsigned long> primes;
+  std::vector<bool> composite(end);
+  for (unsigned long n = 2; n < end; ++n) {
+    if (composite[n]) continue;
+    primes.push_back(n);
+    for (unsigned long multiple = n * n; multiple < end; multiple += n) composite[multiple] = true;
   }
+  return primes;
+}
 
- private:
-  pid_t process_ = 0;
-  int line_ = -1;
-};
-
-std::optional<Factors> factor_apart(const Integer& number, double seconds,
-                                    const Progress& progress) {
-  using Clock = std::chrono::steady_clock;
-  const auto deadline = Clock::now() + std::chrono::duration<double>(seconds);
-  const char* const chosen = std::getenv("TMPDIR");
-  const std::string folder = std::filesystem::absolute(chosen && *chosen ? chosen : P_tmpdir);
-  Warden warden(number, folder);
-  std::string reply;
-  while (warden.receive(reply)) {
-    progress.update("factoring", 0, 0);
-    if (Clock::now() > deadline) return std::nullopt;
-  }
-  const int failure = warden.dismiss();
-  if (!reply.ends_with('\n')) {
-    throw InputError("the sieve could not run in " + printable(folder) + ": " +
-                         (failure == 0 ? "it crashed" : std::generic_category().message(failure)),
-                     "Set TMPDIR to a folder that you can write to, with room in it.");
-  }
+std::optional<Factors> factor_until(Integer number, const Expired& expired) {
+  static const std::vector<unsigned long> small_primes = primes_below(1U << 16U);
   Factors factors;
-  for (std::size_t at = 0; reply[at] != '\n'; at = reply.find(' ', at) + 1) {
-    factors.emplace_back(reply.substr(at, reply.find(' ', at) - at));
+  for (const unsigned long d : small_primes) {
+    if (d * d > number) break;
+    for (; mpz_divisible_ui_p(number.get_mpz_t(), d) != 0; number /= d) factors.emplace_back(d);
   }
+  std::vector<std::pair<Integer, std::size_t>> powers = {{number, 1}};
+  while (!powers.empty()) {
+    auto [base, exponent] = std::move(powers.back());
+    powers.pop_back();
+    if (is_prime(base)) {
+      factors.insert(factors.end(), exponent, base);
+    } else if (base > 1) {
+      const auto divisor = proper_divisor(base, expired);
+      if (!divisor) return std::nullopt;
+      const auto times = mpz_remove(base.get_mpz_t(), base.get_mpz_t(), divisor->get_mpz_t());
+      powers.emplace_back(base, exponent);
+      powers.emplace_back(*divisor, exponent * times);
+    }
+  }
+  std::ranges::sort(factors, std::less<>());
   return factors;
 }
 
@@ -182,10 +118,16 @@ Factorer::Factorer(double seconds, Progress progress)
       progress_(std::move(progress)) {}
 
 std::optional<Factors> Factorer::factor(const Integer& number) {
-  if (number.fits_ulong_p()) return factor_here(number);  // In microseconds, without the sieve.
+  // These take milliseconds, so threads need not queue for them, nor results depend on the clock.
+  if (number.fits_ulong_p()) return factor_until(number, [] { return false; });
   const std::scoped_lock lock(guard_);
   if (number != last_number_) {
-    last_factors_ = factor_apart(number, seconds_, progress_);
+    using Clock = std::chrono::steady_clock;
+    const auto deadline = Clock::now() + std::chrono::duration<double>(seconds_);
+    last_factors_ = factor_until(number, [&] {
+      progress_.update("factoring", 0, 0);
+      return Clock::now() > deadline;
+    });
     last_number_ = number;
   }
   return last_factors_;

@@ -14,7 +14,7 @@ using Factors = std::vector<Integer>;
 
 inline constexpr double kDefaultFactoringSeconds = 30;
 
-/// Factors with FLINT, under a deadline. It remembers its last number, so that a forecaster that
+/// Factors with GMP-ECM, under a deadline. It remembers its last number, so that a forecaster that
 /// is restarted does not pay twice. Threads may share one.
 class Factorer {
  public:
