@@ -2,6 +2,7 @@
 
 Usage: describe_wheel.py FOLDER
 It names each library's licence, and copies in its text from Debian's package.
+It fails on a library under the GPL, which may not be passed on together with Clp, under the EPL.
 """
 
 import re
@@ -24,16 +25,30 @@ def package_of(pattern: str) -> str:
     return subprocess.check_output(["dpkg-query", "--search", pattern], text=True).split(":")[0]
 
 
-def debian_libraries(wheel: Path) -> Iterator[tuple[str, str]]:
-    """Each one's package and licence."""
+def is_gpl(licence: str) -> bool:
+    """Whether an SPDX expression leaves no choice but the GPL, without GCC's runtime exception."""
+    gpl = re.compile(r"\bA?GPL(?!\S* WITH GCC-exception)")
+    return any(all(map(gpl.search, part.split(" OR "))) for part in licence.split(" AND "))
+
+
+def libraries(wheel: Path) -> Iterator[tuple[str, str]]:
+    """A pattern for each one's file on this system, and its licence."""
     for file in sorted((wheel / "forecheck.libs").iterdir()):
         name = re.sub(r"-[0-9a-f]{8}\b", "", file.name)  # auditwheel adds a hash.
         licence = LICENCES["bundled"].get(name.split(".")[0])
         if licence is None:
             sys.exit(f"forecheck: the wheel holds {name}; name its licence in licences.toml")
-        yield package_of(f"*/{name}"), licence
+        yield f"*/{name}", licence
     for header, licence in LICENCES["headers"].items():
-        yield package_of(f"/usr/include/{header}"), licence
+        yield f"/usr/include/{header}", licence
+
+
+def debian_libraries(wheel: Path) -> Iterator[tuple[str, str]]:
+    """Each one's package and licence."""
+    for pattern, licence in libraries(wheel):
+        if is_gpl(licence):
+            sys.exit(f"forecheck: the wheel may not hold {Path(pattern).name}, under {licence}")
+        yield package_of(pattern), licence
 
 
 def describe(wheel: Path) -> None:
