@@ -57,14 +57,20 @@ TEST(Field, DividesExactly) {
   }
 }
 
+std::vector<Element> rising_roots(const Polynomial& f) {
+  std::vector<Element> found = roots(f);
+  std::ranges::sort(found, {}, &Element::value);
+  return found;
+}
+
 TEST(Field, FindsEachRootOnceAndNoOthers) {
-  EXPECT_EQ(roots(polynomial({7})), polynomial({}));
-  EXPECT_EQ(roots(polynomial({0, 0, -1, 0, 1})), polynomial({0, 1, -1}));
+  EXPECT_EQ(rising_roots(polynomial({7})), polynomial({}));
+  EXPECT_EQ(rising_roots(polynomial({0, 0, -1, 0, 1})), polynomial({0, 1, -1}));
   RandomStream coins(1, Purpose::kSource);
   Polynomial product = polynomial({5, 0, 5});  // The modulus is 3 mod 4, so -1 is not a square.
   std::vector<Element> expected;
   for (std::uint64_t i = 0; i < 30; ++i) {
-    ASSERT_EQ(roots(product), expected);
+    ASSERT_EQ(rising_roots(product), expected);
     // Small negative roots are the ones that meet the method's shifts.
     const Element root = i % 2 == 0 ? kZero - Element{i / 2} : Element{coins.below(kModulus)};
     for (std::uint64_t repeat = 0; repeat <= i % 3; ++repeat) {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace forecheck::hardness {
@@ -35,8 +37,13 @@ struct Element {
 inline constexpr Element kZero = {0};
 inline constexpr Element kOne = {1};
 
-/// `b` is not 0.
-[[nodiscard]] Element operator/(Element a, Element b) noexcept;
+/// By Fermat's little theorem, b^(q - 2) is the inverse of any b but 0.
+[[nodiscard]] constexpr Element operator/(Element a, Element b) noexcept {
+  for (std::uint64_t exponent = kModulus - 2; exponent != 0; exponent >>= 1U, b = b * b) {
+    if ((exponent & 1U) != 0) a = a * b;
+  }
+  return a;
+}
 
 /// The line through (0, at_zero) and (1, at_one), at x.
 [[nodiscard]] constexpr Element interpolate(Element at_zero, Element at_one, Element x) noexcept {
@@ -52,10 +59,51 @@ using Polynomial = std::vector<Element>;
   return value;
 }
 
-/// With no zeros at its high end, so it is empty if they are the same.
-[[nodiscard]] Polynomial difference(Polynomial a, const Polynomial& b);
+/// It has no zeros at its high end, as `modulo` needs of a divisor and `roots` of its argument.
+[[nodiscard]] inline Polynomial difference(Polynomial a, const Polynomial& b) {
+  a.resize(std::max(a.size(), b.size()));
+  for (std::size_t i = 0; i < b.size(); ++i) a[i] = a[i] - b[i];
+  while (!a.empty() && a.back() == kZero) a.pop_back();
+  return a;
+}
 
-/// Each root once, rising. The last coefficient is not 0. Time is quadratic in the degree.
-[[nodiscard]] std::vector<Element> roots(const Polynomial& polynomial);
+[[nodiscard]] inline Polynomial times(const Polynomial& a, const Polynomial& b) {
+  Polynomial product(a.size() + b.size());
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    for (std::size_t j = 0; j < b.size(); ++j) product[i + j] = product[i + j] + a[i] * b[j];
+  }
+  return product;
+}
+
+[[nodiscard]] inline Polynomial modulo(Polynomial a, const Polynomial& b) {
+  const Element inverse = kOne / b.back();
+  for (; !a.empty() && (a.size() >= b.size() || a.back() == kZero); a.pop_back()) {
+    if (a.back() == kZero) continue;
+    const Element scale = a.back() * inverse;
+    const std::size_t shift = a.size() - b.size();
+    for (std::size_t i = 0; i < b.size(); ++i) a[shift + i] = a[shift + i] - scale * b[i];
+  }
+  return a;
+}
+
+/// Each root once, by Cantor and Zassenhaus's (1981) method with shifts in order. At every root x
+/// but -shift, (x + shift)^((q - 1) / 2) is 1 or -1, and Euclid's algorithm parts the two kinds.
+[[nodiscard]] inline std::vector<Element> roots(const Polynomial& f, Element shift = kZero) {
+  if (f.size() < 2) return {};
+  if (f.size() == 2) return {kZero - f[0] / f[1]};
+  std::vector<Element> found;
+  if (evaluate(f, kZero - shift) == kZero) found.push_back(kZero - shift);
+  Polynomial power = {kOne};
+  for (std::size_t bit = 1; bit < kElementBits; ++bit) {  // (q - 1) / 2 is sixty ones.
+    power = modulo(times(times(power, power), {shift, kOne}), f);
+  }
+  for (const Element sign : {kOne, kZero - kOne}) {
+    Polynomial part = f;
+    Polynomial rest = difference(power, {sign});
+    while (!rest.empty()) part = std::exchange(rest, modulo(part, rest));
+    for (const Element root : roots(part, shift + kOne)) found.push_back(root);
+  }
+  return found;
+}
 
 }  // namespace forecheck::hardness
