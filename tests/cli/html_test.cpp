@@ -50,20 +50,20 @@ TEST_F(InBrowser, AnAuditLeadsWithItsVerdictAndChartsItsFigures) {
   EXPECT_EQ(seen.headline,
             "expert knows something.\nSkill is not shown for almanac.\nClassical tests reject "
             "the calibration of almanac.");
-  ASSERT_THAT(seen.y_axes(), ElementsAre(kEvidence, kEvidence, kReliability, kReliability, kRoc,
-                                         kMurphy, kDecomposition));
+  ASSERT_THAT(seen.y_axes(), ElementsAre("Chance", "Chance", kEvidence, kEvidence, kReliability,
+                                         kReliability, kRoc, kMurphy, kDecomposition));
   EXPECT_THAT(seen.text, AllOf(HasSubstr("forecheck audit rain.csv --html report.html"),
                                HasSubstr(unwrapped(folder.run("forecheck --version").out)),
                                HasSubstr(folder.sha256sum("rain.csv"))));
   EXPECT_THAT(seen.text, HasSubstr("majority\t–\t–\t–"));
   EXPECT_THAT(seen.text, HasSubstr("base_rate\t–\t–\tpass"));
 
-  const double threshold = seen.series(0, seen.charts[0]["series"].size() - 1)["heights"][0];
-  EXPECT_GT(seen.height(0, 0), threshold);
-  EXPECT_LT(seen.height(0, 1), threshold);
+  const double threshold = seen.series(2, seen.charts[2]["series"].size() - 1)["heights"][0];
+  EXPECT_GT(seen.height(2, 0), threshold);
+  EXPECT_LT(seen.height(2, 1), threshold);
   const Json expert = folder.run("forecheck audit rain.csv --json").json().at("forecasters").at(0);
   EXPECT_THAT(
-      seen.tips(6, 0),
+      seen.tips(8, 0),
       ElementsAre(fmt::format(
           "expert\nknows something\nMiscalibration (MCB): {:.4g}\nDiscrimination (DSC): {:.4g}",
           expert["scores"]["mcb"].get<double>(), expert["scores"]["dsc"].get<double>())));

@@ -44,8 +44,8 @@ std::vector<std::string> numbered(int count, const std::string& before, const st
 
 TEST_F(InBrowser, TheEvidenceHasEveryDateAndMarksWhereItCrossed) {
   const Seen seen = shown("audit rain.csv");
-  EXPECT_EQ(seen.series(0, 0).at("corners"), 92);
-  EXPECT_THAT(seen.charts[0]["x_labels"], Contains("2025-08"));
+  EXPECT_EQ(seen.series(2, 0).at("corners"), 92);
+  EXPECT_THAT(seen.charts[2]["x_labels"], Contains("2025-08"));
   const nlohmann::json expert =
       folder.run("forecheck audit rain.csv --json --curves").json()["forecasters"][0];
   int rows = 0;
@@ -55,7 +55,7 @@ TEST_F(InBrowser, TheEvidenceHasEveryDateAndMarksWhereItCrossed) {
   ASSERT_GT(rows, 0);
   const std::string date =
       folder.run(fmt::format("grep ,expert, rain.csv | sed -n {}p", rows)).out.substr(0, 10);
-  EXPECT_THAT(seen.tips(0, 2), testing::ElementsAre(AllOf(HasSubstr("expert"), HasSubstr(date))));
+  EXPECT_THAT(seen.tips(2, 2), testing::ElementsAre(AllOf(HasSubstr("expert"), HasSubstr(date))));
   EXPECT_THAT(seen.text, HasSubstr(fmt::format("expert on {} (row {})", date, rows)));
 }
 

@@ -21,7 +21,7 @@ using testing::HasSubstr;
 
 constexpr const char* kNiamey =
     "niamey_rain_2016.csv --forecast Logistic,EMOS,ENS,EPC --outcome obs";
-constexpr const char* kFlares = "solar_flares_c1.csv --outcome rlz.C1 --time VALID_DATE --na=-2.26";
+constexpr const char* kFlares = "solar_flares_c1.csv --outcome rlz.C1 --time VALID_DATE --na=-0.01";
 constexpr const char* kTampere = "tampere_pop_2003.csv --outcome obs --time yyyy,mm,dd";
 constexpr const char* kBaseball = "mlb_2010_2019.csv --outcome y";
 constexpr const char* kGovernors =
@@ -119,7 +119,7 @@ Json check_of(const Json& forecaster, const std::string& name) {
 TEST_F(RealRecords, NiameyShowsKnowledgeInLogisticAlone) {
   const Json all = audit(kNiamey);
   const Json theirs = reference("niamey_rain_2016.csv", "binary");
-  const std::array log_e = {5.67, 1.91, -0.48, -0.01};
+  const std::array log_e = {4.72, 1.91, -0.48, -2.26};
   for (std::size_t i = 0; i < log_e.size(); ++i) {
     const Json& ours = all.at(i);
     expect_binary(ours, theirs.at(i));

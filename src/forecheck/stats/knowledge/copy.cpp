@@ -35,6 +35,7 @@ double error_without_freaks(Values errors) {
 Copy::Copy(PublicView& view, const Signal& signal, std::span<const double> outcomes)
     : view_(&view), signal_(&signal), outcomes_(outcomes), fit_(signal.said, view.weights()) {
   learn();
+  if (view.is_brief()) return;
   if (!gave_up_ && drop_rows_that_lack_history()) learn();
   if (!leaves_nothing() && view.trial().is_ordered()) try_recent_forecasts();
   if (!leaves_nothing() && view.trial().is_ordered()) try_recursions();

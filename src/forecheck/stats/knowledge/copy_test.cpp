@@ -17,7 +17,7 @@ constexpr double kFewestRows = 6;
 /// Gathers the evidence of each pair of a signal and an outcome.
 class Pairs {
  public:
-  explicit Pairs(const Trial& trial) : trial_(&trial) {}
+  Pairs(const Trial& trial, bool describes) : trial_(&trial), describes_(describes) {}
 
   void add(const Copy& copy, const PublicView& view, const Signal& signal, Association found,
            double sign, bool is_spread) {
@@ -32,9 +32,10 @@ class Pairs {
                .has_rounds = strength.has_value(),
                .copied = copy.copied(),
                .explains = z > 0 ? found.explains : 0,
-               .is_spread = is_spread,
-               .leans_on = copy.leans_on()};
-      describe(copy, view, signal);
+               .is_spread = is_spread};
+      for (const PublicColumn& column : view.columns()) best_.seen.push_back(column.source);
+      best_.seen.push_back(Covariate::kBaseRate);
+      if (describes_) describe(copy, signal);
     }
     log_e_.push_back(log_e);
   }
@@ -47,10 +48,9 @@ class Pairs {
   }
 
  private:
-  void describe(const Copy& copy, const PublicView& view, const Signal& signal) {
+  void describe(const Copy& copy, const Signal& signal) {
     constexpr std::size_t kMostPoints = 120;
-    for (const PublicColumn& column : view.columns()) best_.seen.push_back(column.source);
-    best_.seen.push_back(Covariate::kBaseRate);
+    best_.leans_on = copy.leans_on();
     std::ranges::sort(best_.seen);
     best_.seen.erase(std::ranges::unique(best_.seen).begin(), best_.seen.end());
     const auto shown = [&](double value) {
@@ -72,6 +72,7 @@ class Pairs {
   }
 
   const Trial* trial_;
+  bool describes_;
   Values log_e_;
   CopyEvidence best_;
 };
@@ -144,11 +145,18 @@ void test_events(const Trial& trial, CopyOptions options, Pairs& pairs) {
     if (trial.is_ordered())
       signal.said_by_cell =
           trial.said_by_cell([&](std::size_t row) { return chance_in(record.forecasts, row); });
+    const Values happened = happenings(trial, events, event, usual);
+    if (options.hastily) {
+      PublicView brief(trial, signal, true);
+      if (const Copy quick(brief, signal, happened); quick.leaves_nothing()) {
+        pairs.add(quick, brief, signal, {}, 1, false);
+        continue;
+      }
+    }
     PublicView view(trial, signal);
     if (!classes.empty()) view.add_classes(classes, outcomes);
     if (events.size() > 1 && !record.baseline.empty())
       add_baseline_classes(view, trial, events, usual);
-    const Values happened = happenings(trial, events, event, usual);
     const Copy copy(
         view, signal,
         options.hastily ? std::span<const double>(happened) : std::span<const double>());
@@ -245,7 +253,7 @@ CopyEvidence copy_evidence(const Record& record, const Placement& placement, Cop
   const auto on_at_most = [&](std::size_t rows) -> CopyEvidence {
     const copy::Trial trial(record, placement, rows);
     if (static_cast<double>(trial.size()) < copy::kFewestRows) return {.rows = trial.size()};
-    copy::Pairs pairs(trial);
+    copy::Pairs pairs(trial, !options.hastily);
     (record.kind.is_amount() ? copy::test_amounts : copy::test_events)(trial, options, pairs);
     return std::move(pairs).evidence();
   };

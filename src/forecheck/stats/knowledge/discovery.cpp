@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <complex>
@@ -15,16 +16,31 @@ namespace {
 using Wave = std::complex<double>;
 constexpr double kTurn = 2 * std::numbers::pi;
 
+/// One point of several series, which are transformed side by side so that vectors can do it.
+struct Lanes {
+  static constexpr std::size_t kSize = 8;
+  std::array<float, kSize> real{};
+  std::array<float, kSize> imaginary{};
+};
+
 /// The discrete Fourier transform, in an order with its bits reversed (Gentleman and Sande 1966).
-void transform(std::span<Wave> x, std::span<const Wave> roots) {
+void transform(std::span<Lanes> x, std::span<const std::complex<float>> roots) {
   for (std::size_t half = x.size() / 2, stride = 1; half > 0; half /= 2, stride *= 2) {
     for (std::size_t start = 0; start < x.size(); start += 2 * half) {
       for (std::size_t i = 0; i < half; ++i) {
-        const Wave gap = x[start + i] - x[start + i + half];
-        const Wave root = roots[i * stride];
-        x[start + i] += x[start + i + half];
-        x[start + i + half] = {gap.real() * root.real() - gap.imag() * root.imag(),
-                               gap.real() * root.imag() + gap.imag() * root.real()};
+        Lanes low = x[start + i];
+        Lanes high = x[start + i + half];
+        const std::complex<float> root = roots[i * stride];
+        for (std::size_t k = 0; k < Lanes::kSize; ++k) {
+          const float real = low.real[k] - high.real[k];
+          const float imaginary = low.imaginary[k] - high.imaginary[k];
+          low.real[k] += high.real[k];
+          low.imaginary[k] += high.imaginary[k];
+          high.real[k] = real * root.real() - imaginary * root.imag();
+          high.imaginary[k] = real * root.imag() + imaginary * root.real();
+        }
+        x[start + i] = low;
+        x[start + i + half] = high;
       }
     }
   }
@@ -43,18 +59,30 @@ struct Peak {
   Values series = {};
 };
 
-Peak strongest_wave(Values series, std::span<const Wave> roots) {
-  std::vector<Wave> waves(2 * roots.size());
-  std::ranges::copy(series, waves.begin());
+/// Sets the strength and the frequency of a few peaks, from their series.
+void find_waves(std::span<Peak> peaks, std::span<const std::complex<float>> roots) {
+  std::vector<Lanes> waves(2 * roots.size());
+  for (std::size_t k = 0; k < peaks.size(); ++k) {
+    const Values& series = peaks[k].series;
+    const double length = std::sqrt(dot(series, series));
+    for (std::size_t i = 0; i < series.size() && length > 0; ++i)
+      waves[i].real[k] = static_cast<float>(series[i] / length);
+  }
   transform(waves, roots);
-  const auto best = std::ranges::max_element(
-      waves, {}, [](Wave wave) { return wave.real() * wave.real() + wave.imag() * wave.imag(); });
-  double frequency = 0;
-  double bit = 0.5;
-  for (std::size_t place = best - waves.begin(); place > 0; place /= 2, bit /= 2)
-    frequency += place % 2 == 1 ? bit : 0;
-  const double strength = std::norm(*best) / dot(series, series);
-  return {strength, std::min(frequency, 1 - frequency), std::move(series)};
+  for (std::size_t k = 0; k < peaks.size(); ++k) {
+    std::size_t best = 0;
+    for (std::size_t i = 0; i < waves.size(); ++i) {
+      const float power =
+          waves[i].real[k] * waves[i].real[k] + waves[i].imaginary[k] * waves[i].imaginary[k];
+      if (!(power > peaks[k].strength)) continue;
+      peaks[k].strength = power;
+      best = i;
+    }
+    double frequency = 0;
+    for (double bit = 1; best > 0; best /= 2)
+      frequency += (bit /= 2) * static_cast<double>(best % 2);
+    peaks[k].frequency = std::min(frequency, 1 - frequency);
+  }
 }
 
 double refined(const Peak& peak, double step) {
@@ -102,7 +130,7 @@ void offer_leader(std::size_t other, const Values& products, std::span<const Tes
 }  // namespace
 
 void PublicView::discover(std::span<const double> left, std::span<const double> weights) {
-  if (!trial_->is_ordered()) return;
+  if (!trial_->is_ordered() || is_brief_) return;
   std::vector<Values> probes = {times(left, weights)};
   for (const PublicColumn& column : columns_) {
     if (column.is_probe) probes.push_back(times(probes.front(), column.values));
@@ -169,24 +197,25 @@ void PublicView::discover_cycles(std::span<const Values> probes) {
   if (span < 12) return;
   const Values ages = trial_->map(
       [&](const TestedRow& row) { return static_cast<double>(last - cells.tick(row.step)); });
-  std::vector<Wave> roots(std::bit_ceil(3 * span / 4));
+  std::vector<std::complex<float>> roots(std::bit_ceil(3 * span / 4));
   const double step = 0.5 / static_cast<double>(roots.size());
   for (std::size_t i = 0; i < roots.size(); ++i)
-    roots[i] = std::polar(1.0, kTurn * step * static_cast<double>(i));
+    roots[i] = std::polar(1.0F, static_cast<float>(kTurn * step * static_cast<double>(i)));
 
-  std::array<Peak, 2> peaks;  // Of the first probe, and of the best of the others.
-  for (std::size_t i = 0; i < probes.size(); ++i) {
-    Values series(span);
-    for (std::size_t row = 0; row < ages.size(); ++row) {
-      if (const auto age = static_cast<std::size_t>(ages[row]); age < span)
-        series[age] += probes[i][row];
-    }
-    Peak& kept = peaks[std::min<std::size_t>(i, 1)];
-    if (Peak peak = strongest_wave(std::move(series), roots); peak.strength > kept.strength)
-      kept = std::move(peak);
+  std::vector<Peak> peaks(probes.size(), {.series = Values(span)});
+  for (std::size_t row = 0; row < ages.size(); ++row) {
+    const auto age = static_cast<std::size_t>(ages[row]);
+    for (std::size_t i = 0; i < probes.size() && age < span; ++i)
+      peaks[i].series[age] += probes[i][row];
   }
-  for (const Peak& peak : peaks) {
-    if (peak.series.empty()) continue;
+  for (std::size_t i = 0; i < peaks.size(); i += Lanes::kSize)
+    find_waves(std::span(peaks).subspan(i, std::min(Lanes::kSize, peaks.size() - i)), roots);
+  // The first probe's is kept, and the best of the others'.
+  if (peaks.size() > 2)
+    std::swap(peaks[1],
+              *std::ranges::max_element(std::span(peaks).subspan(1), {}, &Peak::strength));
+  for (const Peak& peak : std::span(peaks).first(std::min<std::size_t>(2, peaks.size()))) {
+    if (peak.strength == 0) continue;
     const double frequency = refined(peak, step);
     const double phase = std::arg(wave_at(peak.series, frequency));
     const Traits traits{.source = Covariate::kCycle,

@@ -11,6 +11,7 @@ namespace forecheck::copy {
 namespace {
 
 constexpr std::array kRates = {0.5, 0.3, 0.2, 0.1, 0.05, 0.02, 0.005};
+constexpr std::size_t kBriefLags = 4;
 constexpr std::size_t kDenseLags = 30;
 constexpr std::size_t kProbedLags = 14;
 
@@ -99,8 +100,8 @@ double log_odds(double chance, double least) noexcept {
   return std::log(chance / (1 - chance));
 }
 
-PublicView::PublicView(const Trial& trial, const Signal& signal)
-    : trial_(&trial), signal_(&signal), weights_(trial.size(), 1) {
+PublicView::PublicView(const Trial& trial, const Signal& signal, bool is_brief)
+    : trial_(&trial), signal_(&signal), is_brief_(is_brief), weights_(trial.size(), 1) {
   if (!signal.baseline.empty())
     add({.source = Covariate::kBaseline, .is_probe = true}, signal.baseline);
   add_labels();
@@ -116,7 +117,7 @@ PublicView::PublicView(const Trial& trial, const Signal& signal)
   const auto deep =
       depths.begin() + std::ssize(depths) * (trial.past().cells().series() > 2 ? 2 : 1) / 3;
   std::ranges::nth_element(depths, deep);
-  longest_ = *deep;
+  longest_ = is_brief ? std::min<RowIndex>(*deep, kBriefLags) : *deep;
   dense_lags_ = std::min(kDenseLags, longest_);
   last_ = add_history(signal.outcomes_by_cell);
   if (is_amount()) {
@@ -124,6 +125,7 @@ PublicView::PublicView(const Trial& trial, const Signal& signal)
   } else {
     add_runs();
   }
+  if (is_brief) return;
   add_forecasts(kForecastGap);
   add_calendar();
 }
@@ -185,8 +187,10 @@ Values PublicView::add_history(std::span<const double> outcomes) {
     add({.source = Covariate::kPersistence, .is_probe = is_probe}, std::move(values), level);
   };
   add_past(level);
-  for (const double rate : kRates)
-    add_past(smoothed(outcomes, rate), rate == 0.2 || (is_own && rate == 0.05));
+  for (const double rate : kRates) {
+    const bool is_probe = rate == 0.2 || (is_own && rate == 0.05);
+    if (is_probe || !is_brief_) add_past(smoothed(outcomes, rate), is_probe);
+  }
 
   constexpr std::size_t kWidest = 120;
   const std::size_t probed_lags = is_own ? kProbedLags : kProbedLags / 2;

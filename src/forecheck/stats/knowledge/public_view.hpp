@@ -24,10 +24,11 @@ struct Signal {
 /// What was public when each tested row was forecast, as columns.
 class PublicView {
  public:
-  /// Both must outlive it.
-  PublicView(const Trial& trial, const Signal& signal);
+  /// Both must outlive it. A brief view has only the last few outcomes, for a first look.
+  PublicView(const Trial& trial, const Signal& signal, bool is_brief = false);
 
   [[nodiscard]] const Trial& trial() const noexcept { return *trial_; }
+  [[nodiscard]] bool is_brief() const noexcept { return is_brief_; }
   [[nodiscard]] const PublicColumns& columns() const noexcept { return columns_; }
   [[nodiscard]] const Values& last_outcomes() const noexcept { return last_; }
   /// For the centre of an amount, one over the size of the series' recent changes. Otherwise 1.
@@ -88,6 +89,7 @@ class PublicView {
 
   const Trial* trial_;
   const Signal* signal_;
+  bool is_brief_;
   PublicColumns columns_;
   PublicColumns aside_;
   Values weights_;
