@@ -28,9 +28,9 @@ RecordOptions crowd_and_class_flags_for(unsigned choice) {
     case 5:
       return {.predicted = "kind", .logprob = true};
     case 6:
-      return {.unordered = true, .attributes = {"kind,a"}};
+      return {.unordered = true};
     default:
-      return {.truth = "the same file", .event = "id", .attributes = {"kind"}};
+      return {.truth = "the same file", .event = "id"};
   }
 }
 
@@ -100,7 +100,10 @@ void try_input(std::string_view input) {
   options.files = {as_file(input.substr(1))};
   if (!options.truth.empty()) options.truth = options.files.front();
   const auto purpose = static_cast<ReadFor>(choice % 128U / 8U % 3U);
-  const Dataset dataset = read_dataset(options, purpose);
+  ReadContext context{purpose};
+  if (choice >= 0xE0U && choice % 8U >= 6)
+    context.kept_columns = {choice % 8U == 6 ? "kind,a" : "kind"};
+  const Dataset dataset = read_dataset(options, context);
   for (const Panel& panel : dataset.panels) require_a_record(panel, dataset.labels.size());
   if (purpose == ReadFor::kScores) std::ignore = score_dataset(dataset, {});
   if (purpose == ReadFor::kVerdicts) std::ignore = audit_dataset(dataset, {}, {});

@@ -8,7 +8,7 @@
 int main(int count, char** arguments) try {
   forecheck::RecordOptions options;
   options.files.assign(arguments + 1, arguments + count);
-  return forecheck::read_dataset(options, forecheck::ReadFor::kScores).panels.empty() ? 1 : 0;
+  return forecheck::read_dataset(options, {forecheck::ReadFor::kScores}).panels.empty() ? 1 : 0;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
   return 1;

@@ -36,7 +36,6 @@ class RecordOptions(RunOptions, total=False):
     category: "Column | None"
     order: str | Sequence[Label] | None
     baseline: "Column | None"
-    crowd: bool
     baseline_odds: "Column | None"
     top_label: bool
     predicted: "Column | None"
@@ -45,16 +44,6 @@ class RecordOptions(RunOptions, total=False):
     odds: bool
     odds_format: Literal["decimal", "american"] | None
     sum_tolerance: float | None
-    quantiles: "str | Sequence[str] | Mapping[float, Column] | None"
-    levels: "str | ArrayLike | None"
-    quantile_level: "Column | None"
-    interval: "Column | Mapping[str, Column] | None"
-    coverage: float | None
-    members: "Column | Mapping[str, Column] | None"
-    member: "Column | None"
-    distribution: str | Sequence[str] | Mapping[str, str] | None
-    transform: Literal["log1p", "sqrt"] | None
-    sort_quantiles: bool
     outcome: "Column | None"
     happened: Label | None
     thresholds: Label | Sequence[Label] | None
@@ -72,7 +61,6 @@ class RecordOptions(RunOptions, total=False):
     series: "Column | None"
     cohort: "Column | None"
     independent: bool
-    strict: bool
     allow: str | Sequence[str] | None
     segment: "Column | None"
     segment_size: int | None
@@ -80,7 +68,6 @@ class RecordOptions(RunOptions, total=False):
     by: "Column | None"
     where: str | Sequence[str] | None
     min_rows: int | None
-    weight: "Column | None"
     hub: FilePath | None
     target: str | None
     na: Label | Sequence[Label] | None
@@ -91,6 +78,19 @@ class RecordOptions(RunOptions, total=False):
 
 
 class ScoreOptions(RecordOptions, total=False):
+    crowd: bool
+    quantiles: "str | Sequence[str] | Mapping[float, Column] | None"
+    levels: "str | ArrayLike | None"
+    quantile_level: "Column | None"
+    interval: "Column | Mapping[str, Column] | None"
+    coverage: float | None
+    members: "Column | Mapping[str, Column] | None"
+    member: "Column | None"
+    distribution: str | Sequence[str] | Mapping[str, str] | None
+    transform: Literal["log1p", "sqrt"] | None
+    sort_quantiles: bool
+    strict: bool
+    weight: "Column | None"
     trials: "Column | None"
 
 
@@ -104,7 +104,8 @@ class CompareOptions(ScoreOptions, total=False):
     final: bool
 
 
-class ReplayOptions(ScoreOptions, total=False):
+class ReplayOptions(RecordOptions, total=False):
+    trials: "Column | None"
     seed: int
 
 

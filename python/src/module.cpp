@@ -39,8 +39,7 @@ template <class Work>
 auto with_request(nb::handle host, const Work& work) {
   const Job& job = job_named(nb::str(host.attr("command")).c_str());
   Watch watch(host);
-  Request request{.record = {.supplier = tables_of(host)},
-                  .run = {.progress = watch.progress()},
+  Request request{.run = {.progress = watch.progress(), .supplier = tables_of(host)},
                   .caller = Caller::kPython,
                   .wants_charts = nb::cast<bool>(host.attr("wants_html"))};
   const OptionGroups groups = job.options(request);

@@ -14,9 +14,10 @@ namespace forecheck {
 namespace {
 
 Worded read_lent(const std::shared_ptr<LentColumns>& columns, const std::string& flags = "") {
-  RecordOptions options = options_of("arrays " + flags);
-  options.supplier = [&](const std::string& /*name*/) { return SuppliedTable{.stream = columns}; };
-  return read_dataset(options, ReadFor::kVerdicts);
+  const auto supplier = [&](const std::string& /*name*/) {
+    return SuppliedTable{.stream = columns};
+  };
+  return read_dataset(options_of("arrays " + flags), {.supplier = supplier});
 }
 
 /// Several chunks of forecasts and outcomes.

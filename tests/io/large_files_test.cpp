@@ -84,7 +84,8 @@ TEST(LargeFiles, ReadingStopsWhenAsked) {
   const Progress progress{
       [&](std::string_view, std::uint64_t done, std::uint64_t) { bytes_read = done; },
       [&] { return bytes_read > 0; }};
-  EXPECT_THROW((void)read_dataset(options_of(file.path()), ReadFor::kScores, progress), Cancelled);
+  EXPECT_THROW((void)read_dataset(options_of(file.path()), {ReadFor::kScores, progress}),
+               Cancelled);
   EXPECT_LT(bytes_read, 2 * reading::kChunkBytes);
 }
 

@@ -137,7 +137,7 @@ TEST(SavedFiles, ASignalDoesNotEndAPipe) {
     close(ends[1]);
   });
   const RecordOptions options = options_of("/dev/fd/" + std::to_string(ends[0]));
-  EXPECT_EQ(numbers_in(read_dataset(options, ReadFor::kVerdicts)), clean_numbers());
+  EXPECT_EQ(numbers_in(read_dataset(options)), clean_numbers());
   writer.join();
   close(ends[0]);
   sigaction(SIGUSR1, &before, nullptr);

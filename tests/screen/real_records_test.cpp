@@ -14,7 +14,7 @@ class PublishedFiles : public WithRealRecords {
     const std::string folder = std::string(kRealRecords) + "/";
     for (std::string& file : options.files) file.insert(0, folder);
     if (!options.truth.empty()) options.truth.insert(0, folder);
-    return read_dataset(options, ReadFor::kVerdicts);
+    return read_dataset(options);
   }
 };
 

@@ -223,7 +223,7 @@ TEST(Series, TellApartTheForecastsOfALongTableOfQuantiles) {
                       "ds,location,q,value,y\n1,a,.1,1,2\n1,a,.9,3,2\n1,b,.1,5,6\n1,b,.9,7,6\n");
   RecordOptions options = options_of(file.path() + " --forecast value");
   options.quantile_level = "q";
-  const Dataset dataset = read_dataset(options, ReadFor::kVerdicts, {});
+  const Dataset dataset = read_dataset(options);
   EXPECT_THAT(dataset.panels.at(0).frame.series, ElementsAre(0, 1));
 }
 
@@ -249,8 +249,7 @@ class FieldRecords : public WithRealRecords {};
 
 TEST_F(FieldRecords, NeedNoFlagForTheirTimesOrSeries) {
   const auto read = [](const std::string& flags) {
-    return read_dataset(options_of(std::string(kRealRecords) + "/field/" + flags),
-                        ReadFor::kVerdicts, {});
+    return read_dataset(options_of(std::string(kRealRecords) + "/field/" + flags));
   };
   for (const std::string name : {"vic_cv", "retail_cv"}) {
     const std::string plain = name + ".csv.gz --quantiles 0.5=Naive ";

@@ -113,7 +113,7 @@ AttackResult attack(const AttackOptions& options, const RunOptions& run, const C
   AttackResult result;
   run_on_threads(run.threads, [&] {
     std::optional<OwnRecord> own;
-    if (!options.like.empty()) own.emplace(options, run.progress);
+    if (!options.like.empty()) own.emplace(options, run.reading(ReadFor::kVerdicts));
     const AttackOptions resolved = own ? own->resolved(options) : options;
     result = run_attack(check, resolved, run.progress, certify);
     result.cheater.check = check_spec;
@@ -132,9 +132,10 @@ ReplayResult replay(const ReplayOptions& options, const RecordOptions& record,
   const SavedCheater cheater = load_cheater(options.cheater);
   ReplayResult result;
   run_on_threads(run.threads, [&] {
-    result = replay_blocks(*cheater.forecaster(), *cheater.check(), cheater.strategy->days,
-                           read_outcomes(record, *cheater.strategy, run.progress), options.seed,
-                           run.progress);
+    result =
+        replay_blocks(*cheater.forecaster(), *cheater.check(), cheater.strategy->days,
+                      read_outcomes(record, *cheater.strategy, run.reading(ReadFor::kVerdicts)),
+                      options.seed, run.progress);
   });
   result.check = spec_label(cheater.strategy->check);
   return result;

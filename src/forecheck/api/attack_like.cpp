@@ -19,7 +19,8 @@
 
 namespace forecheck {
 
-OwnRecord::OwnRecord(const AttackOptions& options, const Progress& progress) : name_(options.like) {
+OwnRecord::OwnRecord(const AttackOptions& options, const ReadContext& context)
+    : name_(options.like) {
   if (options.pool != AttackOptions().pool) {
     throw InputError("⟦--like⟧ and ⟦--pool⟧ cannot be used together",
                      "The record gives the pool. To try another too, name it with ⟦--also-on⟧.");
@@ -28,13 +29,13 @@ OwnRecord::OwnRecord(const AttackOptions& options, const Progress& progress) : n
   record.files = {options.like};
   validate(record);
   try {
-    dataset_ = read_dataset(record, ReadFor::kVerdicts, progress);
+    dataset_ = read_dataset(record, context);
   } catch (const MissingOption&) {
     // Outcomes alone will do. Standard input cannot be read again.
     if (options.like == "-" || !record.forecast.empty()) throw;
     has_forecasts_ = false;
     record.constant = {"50%"};
-    dataset_ = read_dataset(record, ReadFor::kVerdicts, progress);
+    dataset_ = read_dataset(record, context);
   }
   if (dataset_.kind.is_amount()) {
     throw InputError("an attack plays with categories, and these forecasts are of amounts",

@@ -6,6 +6,7 @@
 #include "forecheck/core/panel.hpp"
 #include "forecheck/core/progress.hpp"
 #include "forecheck/options/games.hpp"
+#include "forecheck/screen/read_dataset.hpp"
 
 namespace forecheck {
 
@@ -13,7 +14,7 @@ namespace forecheck {
 class OwnRecord {
  public:
   /// Reads `options.like`. Throws InputError unless it is one series of outcomes.
-  OwnRecord(const AttackOptions& options, const Progress& progress);
+  OwnRecord(const AttackOptions& options, const ReadContext& context);
 
   /// The same options, with the pool and the days that the record gives.
   [[nodiscard]] AttackOptions resolved(AttackOptions options) const;

@@ -17,19 +17,13 @@ namespace forecheck {
 namespace {
 
 /// Reads a record and runs `job` on its dataset, both on the threads that `run` allows.
-auto run_on_record(const RecordOptions& record, ReadFor purpose, const RunOptions& run,
+auto run_on_record(const RecordOptions& record, const ReadContext& context, const RunOptions& run,
                    const auto& job) {
   validate(record);
   decltype(job(Dataset())) result;
-  run_on_threads(run.threads, [&] { result = job(read_dataset(record, purpose, run.progress)); });
+  run_on_threads(run.threads, [&] { result = job(read_dataset(record, context)); });
   result.overview.files = record.hub.empty() ? record.files : std::vector{record.hub};
   return result;
-}
-
-RecordOptions with_scanned_columns(RecordOptions record, const AuditOptions& options) {
-  record.attributes = {options.scan, options.given};
-  std::erase(record.attributes, "");
-  return record;
 }
 
 /// The options that are not at their defaults, as the words of a command.
@@ -94,7 +88,7 @@ AuditOptions with_function_found(AuditOptions options) {
 }
 
 ScoreResult score(const RecordOptions& record, const RunOptions& run) {
-  return run_on_record(record, ReadFor::kScores, run, [&](const Dataset& dataset) {
+  return run_on_record(record, run.reading(ReadFor::kScores), run, [&](const Dataset& dataset) {
     return score_dataset(dataset, run.progress);
   });
 }
@@ -102,28 +96,29 @@ ScoreResult score(const RecordOptions& record, const RunOptions& run) {
 AuditResult audit(const RecordOptions& record, const AuditOptions& options, const RunOptions& run) {
   validate(options);
   return run_on_record(
-      with_scanned_columns(record, options), ReadFor::kVerdicts, run, [&](const Dataset& dataset) {
+      record, run.reading(ReadFor::kVerdicts, {options.scan, options.given}), run,
+      [&](const Dataset& dataset) {
         AuditOptions asked = options;
         asked.curves = false;  // Charts set it too, and must not change what is said.
         return with_commands(audit_dataset(dataset, options, run.progress), "audit", record, asked);
       });
 }
 
-AuditResult audit_part(RecordOptions record, const AuditOptions& options, const RunOptions& run) {
+AuditResult audit_part(const RecordOptions& record, const AuditOptions& options,
+                       const RunOptions& run) {
   validate(options);
-  record.one_of_groups = true;
-  return run_on_record(
-      with_scanned_columns(std::move(record), options), ReadFor::kVerdicts, run,
-      [&](const Dataset& dataset) { return examine_dataset(dataset, options, run.progress); });
+  ReadContext context = run.reading(ReadFor::kVerdicts, {options.scan, options.given});
+  context.one_of_groups = true;
+  return run_on_record(record, context, run, [&](const Dataset& dataset) {
+    return examine_dataset(dataset, options, run.progress);
+  });
 }
 
-BacktestResult backtest(RecordOptions record, const BacktestOptions& options,
+BacktestResult backtest(const RecordOptions& record, const BacktestOptions& options,
                         const RunOptions& run) {
   validate(options);
-  for (const std::string& column : {options.grade, options.cohort}) {
-    if (!column.empty()) record.attributes.push_back(column);
-  }
-  return run_on_record(record, ReadFor::kScores, run, [&](const Dataset& dataset) {
+  const ReadContext context = run.reading(ReadFor::kScores, {options.grade, options.cohort});
+  return run_on_record(record, context, run, [&](const Dataset& dataset) {
     return backtest_dataset(dataset, options, run.progress);
   });
 }
@@ -131,7 +126,7 @@ BacktestResult backtest(RecordOptions record, const BacktestOptions& options,
 CompareResult compare(const RecordOptions& record, const CompareOptions& options,
                       const RunOptions& run) {
   require_level(options.level);
-  return run_on_record(record, ReadFor::kComparison, run, [&](const Dataset& dataset) {
+  return run_on_record(record, run.reading(ReadFor::kComparison), run, [&](const Dataset& dataset) {
     return with_commands(compare_dataset(dataset, options, run.progress), "compare", record,
                          options);
   });

@@ -7,7 +7,7 @@
 #include "forecheck/audit/result.hpp"
 #include "forecheck/core/progress.hpp"
 #include "forecheck/options/audit.hpp"
-#include "forecheck/options/record.hpp"
+#include "forecheck/screen/read_dataset.hpp"
 
 namespace forecheck {
 
@@ -15,6 +15,14 @@ namespace forecheck {
 struct RunOptions {
   std::size_t threads = 0;  ///< 0 means all cores.
   Progress progress = {};
+  TableSupplier supplier = {};  ///< Opens the tables that are not text files.
+  bool checksums = false;       ///< Name the files by checksum.
+
+  [[nodiscard]] ReadContext reading(ReadFor purpose,
+                                    std::vector<std::string> kept_columns = {}) const {
+    std::erase(kept_columns, "");
+    return {purpose, progress, supplier, checksums, std::move(kept_columns)};
+  }
 };
 
 /// Throws InputError if `allow` has an unknown code. The jobs below begin with this.
@@ -34,7 +42,8 @@ void validate(const RecordOptions& record);
 [[nodiscard]] CompareResult compare(const RecordOptions& record, const CompareOptions& options = {},
                                     const RunOptions& run = {});
 
-[[nodiscard]] BacktestResult backtest(RecordOptions record, const BacktestOptions& options = {},
+[[nodiscard]] BacktestResult backtest(const RecordOptions& record,
+                                      const BacktestOptions& options = {},
                                       const RunOptions& run = {});
 
 }  // namespace forecheck

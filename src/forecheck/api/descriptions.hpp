@@ -20,7 +20,9 @@ inline constexpr std::string_view kFinalHelp =
     "The record is complete: accept the usual test, for one look";
 
 [[nodiscard]] OptionGroups describe(RecordOptions& o);
-/// For the record of an attack, where the name trials is taken.
+/// Less those that no cheater can use: it plays categories, unweighted, and alone.
+[[nodiscard]] OptionGroups describe_for_cheater(RecordOptions& o);
+/// The same for the record of an attack, where the name trials is taken.
 [[nodiscard]] OptionGroups describe_like(RecordOptions& o);
 /// Those that suit a file of loans, for a backtest.
 [[nodiscard]] OptionGroups describe_loans(RecordOptions& o);

@@ -46,7 +46,7 @@ Reports reports_of(Result whole, const Request& request) {
 
 /// Charts need curves, and their page names the files by checksum.
 Request with_charts(Request request) {
-  request.record.checksums = request.compare.curves = request.wants_charts;
+  request.run.checksums = request.compare.curves = request.wants_charts;
   request.audit.curves = request.audit.curves || request.wants_charts;
   return request;
 }
@@ -69,10 +69,7 @@ Reports run_compare(const Request& asked) {
 }
 
 Reports run_attack_job(const Request& r) {
-  AttackOptions options = r.attack;
-  options.record.supplier = r.record.supplier;
-  options.record.checksums = r.wants_charts;
-  return reports_of(attack(options, r.run, r.workers.certify), r);
+  return reports_of(attack(r.attack, with_charts(r).run, r.workers.certify), r);
 }
 
 Reports run_replay(const Request& r) {
@@ -184,7 +181,7 @@ std::span<const Job> jobs() {
        [](R& r) {
          return merged({describe_loans(r.record), describe(r.backtest), describe(r.run)});
        },
-       [](const R& r) { return reports_of(backtest(with_charts(r).record, r.backtest, r.run), r); },
+       [](const R& r) { return reports_of(backtest(r.record, r.backtest, with_charts(r).run), r); },
        true,
        "forecaster,group,cohort,grade,rows,pd,"},
       {"plan",
@@ -215,9 +212,12 @@ std::span<const Job> jobs() {
        "Run a saved cheater on real outcomes, and write its forecasts as CSV",
        {"cheater.json examples/rain.csv > forecasts.csv",
         "cheater.json games.csv --outcome won --file-order | forecheck audit -"},
-       "It takes the flags of audit, but uses only the outcomes, of one series, a row at a time.\n"
+       "It reads a file as audit does, but uses only the outcomes, of one series, a row at a "
+       "time.\n"
        "How many blocks passed the check goes to standard error.",
-       options_in<&R::replay, &R::record, &R::run>,
+       [](R& r) {
+         return merged({describe(r.replay), describe_for_cheater(r.record), describe(r.run)});
+       },
        run_replay},
       {"challenge",
        "Play a check that can be passed without knowledge only by solving a hard problem",

@@ -99,7 +99,7 @@ OptionGroups describe(ReproduceOptions& o) {
 // clang-format on
 
 OptionGroups describe_like(RecordOptions& o) {
-  OptionGroups groups = describe(o);
+  OptionGroups groups = describe_for_cheater(o);
   groups.erase(groups.begin());  // The files.
   for (OptionGroup& group : groups) {
     for (Option& row : group.options) {

@@ -79,4 +79,16 @@ OptionGroups describe(RecordOptions& o) {
 }
 // clang-format on
 
+OptionGroups describe_for_cheater(RecordOptions& o) {
+  OptionGroups groups = describe(o);
+  std::erase_if(groups,
+                [](const OptionGroup& group) { return group.options[0].name == "quantiles"; });
+  for (OptionGroup& group : groups) {
+    std::erase_if(group.options, [](const Option& one) {
+      return one.name == "crowd" || one.name == "strict" || one.name == "weight";
+    });
+  }
+  return groups;
+}
+
 }  // namespace forecheck

@@ -35,7 +35,7 @@ using PlayGames = std::function<SimulationTally(std::uint64_t games)>;
                                                       const RunOptions& run);
 
 /// Reads and examines one group of a record, and decides nothing: merge_audits() does that.
-[[nodiscard]] AuditResult audit_part(RecordOptions record, const AuditOptions& options,
+[[nodiscard]] AuditResult audit_part(const RecordOptions& record, const AuditOptions& options,
                                      const RunOptions& run);
 
 /// Where a job's parts are run. What is empty is run here.

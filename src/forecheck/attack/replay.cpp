@@ -7,8 +7,6 @@
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/game/play.hpp"
-#include "forecheck/screen/read_dataset.hpp"
-#include "forecheck/shape/amounts.hpp"
 #include "forecheck/stats/shuffle.hpp"
 
 namespace forecheck {
@@ -43,7 +41,7 @@ void require_one_series(const Dataset& dataset) {
   }
 }
 
-Dataset read_outcomes(RecordOptions options, const Strategy& strategy, const Progress& progress) {
+Dataset read_outcomes(RecordOptions options, const Strategy& strategy, const ReadContext& context) {
   if (strategy.state_bits > 0) {
     throw InputError("this cheater reads nature's public state, which a record does not hold",
                      "Play it with forecheck simulate --forecaster 'cheater(file=FILE)'.");
@@ -51,10 +49,6 @@ Dataset read_outcomes(RecordOptions options, const Strategy& strategy, const Pro
   if (options.lead > 1) {
     throw InputError("a cheater forecasts one row ahead, so ⟦--lead⟧ does not apply",
                      "Leave it out.");
-  }
-  if (reading::names_amounts(options)) {
-    throw InputError("a cheater forecasts categories, and these forecasts are of amounts",
-                     "Cut the outcome into categories with ⟦--thresholds⟧.");
   }
   const bool names_classes = !options.categories.empty() || !options.category.empty();
   if (!names_classes && strategy.classes > 2) {
@@ -65,7 +59,11 @@ Dataset read_outcomes(RecordOptions options, const Strategy& strategy, const Pro
   if (!names_classes && options.forecast.empty()) options.constant = {"50%"};
   options.baseline.clear();
 
-  Dataset dataset = read_dataset(options, ReadFor::kVerdicts, progress);
+  Dataset dataset = read_dataset(options, context);
+  if (dataset.kind.is_amount()) {
+    throw InputError("a cheater forecasts categories, and these forecasts are of amounts",
+                     "Cut the outcome into categories with ⟦--thresholds⟧.");
+  }
   require_one_series(dataset);
   return dataset;
 }

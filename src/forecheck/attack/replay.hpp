@@ -12,7 +12,7 @@
 #include "forecheck/core/owned_record.hpp"
 #include "forecheck/core/panel.hpp"
 #include "forecheck/core/progress.hpp"
-#include "forecheck/options/record.hpp"
+#include "forecheck/screen/read_dataset.hpp"
 
 namespace forecheck {
 
@@ -33,7 +33,7 @@ void require_one_series(const Dataset& dataset);
 /// Reads a file for its outcomes, which is all that a cheater needs. Throws InputError if they are
 /// not one series that the strategy can play.
 [[nodiscard]] Dataset read_outcomes(RecordOptions options, const Strategy& strategy,
-                                    const Progress& progress = {});
+                                    const ReadContext& context);
 
 /// Runs a forecaster on those outcomes a row at a time, afresh in each block of `days` rows.
 [[nodiscard]] ReplayResult replay_blocks(Forecaster& forecaster, Check& check, std::size_t days,

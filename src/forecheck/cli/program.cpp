@@ -76,7 +76,7 @@ void print(Reports reports, const Job& job, const Outputs& outputs) {
 }
 
 ExitCode run_job(const Job& job, int argc, const char* const* argv, TableSupplier supplier) {
-  Request request{.record = {.supplier = std::move(supplier)}};
+  Request request{.run = {.supplier = std::move(supplier)}};
   Outputs outputs;
   OptionGroups groups = job.options(request);
   outputs.add_options(job, groups.back().options);

@@ -11,6 +11,14 @@ namespace forecheck::reading {
 /// The number of a text in a Dictionary.
 using Code = std::uint32_t;
 
+/// The values of a function at 0, ..., count - 1, worked out in that order.
+template <class Function>
+[[nodiscard]] auto tabulate(std::size_t count, const Function& function) {
+  std::vector<std::decay_t<decltype(function(Code()))>> values(count);
+  for (Code i = 0; i < count; ++i) values[i] = function(i);
+  return values;
+}
+
 /// Spreads every bit of a number over all the others (the finaliser of SplitMix64).
 [[nodiscard]] constexpr std::uint64_t scrambled(std::uint64_t bits) noexcept {
   bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;

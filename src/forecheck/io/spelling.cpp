@@ -59,10 +59,14 @@ std::vector<std::string_view> split_at(std::string_view text, char separator) {
   return parts;
 }
 
-std::string quoted_key(std::string_view key) {
-  const std::vector<std::string_view> parts = split_at(key, kKeyJoint);
-  return quoted_list({parts.begin(), parts.end()});
+Names cells_of_key(std::string_view key) {
+  const std::vector<std::string_view> cells = split_at(key, kKeyJoint);
+  return {cells.begin(), cells.end()};
 }
+
+std::string key_of(const Names& cells) { return join(cells, {&kKeyJoint, 1}); }
+
+std::string quoted_key(std::string_view key) { return quoted_list(cells_of_key(key)); }
 
 std::optional<double> parse_number(std::string_view text) {
   if (const auto number = parse_with_mark(text, '.')) return number;

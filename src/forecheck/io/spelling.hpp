@@ -25,6 +25,13 @@ inline constexpr char kKeyJoint = '\x1f';
 
 [[nodiscard]] std::vector<std::string_view> split_at(std::string_view text, char separator);
 
+/// Whether it is one of some words that have spaces between them.
+[[nodiscard]] inline bool is_among(std::string_view word, std::string_view words) {
+  return !word.empty() && std::ranges::count(split_at(words, ' '), word) > 0;
+}
+
+[[nodiscard]] Names cells_of_key(std::string_view key);
+[[nodiscard]] std::string key_of(const Names& cells);
 /// A key for a message.
 [[nodiscard]] std::string quoted_key(std::string_view key);
 

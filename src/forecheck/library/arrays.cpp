@@ -71,7 +71,8 @@ std::shared_ptr<const LaidOut> laid_out(const Arrays& arrays) {
 
 }  // namespace
 
-void point_at(const Data& data, RecordOptions& record) {
+void point_at(const Data& data, Request& request) {
+  RecordOptions& record = request.record;
   if (!record.files.empty()) {
     throw InputError("the options' member `files` was set", "Pass the files as the job's data.");
   }
@@ -82,8 +83,8 @@ void point_at(const Data& data, RecordOptions& record) {
     record.files = *paths;
   } else {
     record.files = {"arrays"};
-    record.supplier = [table = laid_out(std::get<Arrays>(data))](
-                          const std::string& name) -> std::optional<SuppliedTable> {
+    request.run.supplier = [table = laid_out(std::get<Arrays>(data))](
+                               const std::string& name) -> std::optional<SuppliedTable> {
       if (name != "arrays") return std::nullopt;
       return SuppliedTable{.stream = std::make_shared<LentColumns>(table->rows, table->columns),
                            .matrices = table->matrices};

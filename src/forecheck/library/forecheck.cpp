@@ -154,7 +154,7 @@ AuditReport audit_by_flags(const Data& data, const Flags& flags) {
       }
       option->assign(texts);
     }
-    point_at(data, request.record);
+    point_at(data, request);
   }));
 }
 
@@ -162,8 +162,12 @@ AuditReport audit_by_flags(const Data& data, const Flags& flags) {
 
 [[gnu::visibility("default")]] ScoreReport score(const Data& data, const RecordOptions& record,
                                                  const Execution& execution) {
-  ScoreReport report{
-      run("score", execution, [&](Request& r) { point_at(data, r.record = record); }), {}};
+  ScoreReport report{run("score", execution,
+                         [&](Request& r) {
+                           r.record = record;
+                           point_at(data, r);
+                         }),
+                     {}};
   read_assessments(report.json, report.forecasters);
   return report;
 }
@@ -173,7 +177,8 @@ AuditReport audit_by_flags(const Data& data, const Flags& flags) {
                                                  const CheckFunction& check,
                                                  const Execution& execution) {
   const auto prepare = [&](Request& r) {
-    point_at(data, r.record = record);
+    r.record = record;
+    point_at(data, r);
     r.audit = judged_by(check, options);
   };
   return audit_report(run("audit", execution, prepare, check));
@@ -183,7 +188,8 @@ AuditReport audit_by_flags(const Data& data, const Flags& flags) {
                                                      const CompareOptions& options,
                                                      const Execution& execution) {
   const auto prepare = [&](Request& r) {
-    point_at(data, r.record = record);
+    r.record = record;
+    point_at(data, r);
     r.compare = options;
   };
   CompareReport report{run("compare", execution, prepare), {}};

@@ -1,16 +1,13 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-// Installed. Later releases add members, and keep the order of those that are here.
+// Installed.
 
 namespace forecheck {
-
-struct SuppliedTable;
 
 /// How to find forecasts and outcomes in a table. Each member is the flag of the same name, which
 /// `forecheck audit --help-all` explains. A list such as "A,B" is split only once the header is
@@ -91,13 +88,6 @@ struct RecordOptions {
   bool logprob = false;
 
   bool strict = false;
-
-  // The rest are not options, and no promise: forecheck sets them itself.
-  std::vector<std::string> attributes = {};  ///< Columns to keep beside each event.
-  bool checksums = false;      ///< Take each file's SHA-256 as it is read, for a report.
-  bool one_of_groups = false;  ///< Other groups are read apart, so this one may have no rows.
-  /// Asked first for each of `files`, and for `truth`.
-  std::function<std::optional<SuppliedTable>(const std::string& name)> supplier = {};
 };
 
 }  // namespace forecheck

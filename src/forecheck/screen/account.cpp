@@ -2,94 +2,98 @@
 
 namespace forecheck::reading {
 
-Diagnostics chosen_columns(const Recipe& recipe) {
-  Diagnostics found;
+void note_choices(Table& table, const Recipe& recipe) {
   if (!recipe.chosen_columns.empty()) {
-    found.push_back(note("columns_chosen",
-                         {{"columns", recipe.chosen_columns}, {"roles", recipe.chosen_roles}}));
+    table.ledger.note("columns_chosen",
+                      {{"columns", recipe.chosen_columns}, {"roles", recipe.chosen_roles}});
   }
   if (!recipe.passed_over.empty()) {
-    found.push_back(note("constant_only", {{"columns", recipe.passed_over},
-                                           {"column", recipe.passed_over.front()}}));
+    table.ledger.note("constant_only",
+                      {{"columns", recipe.passed_over}, {"column", recipe.passed_over.front()}});
   }
-  return found;
+  if (!recipe.hub) return;
+  std::ranges::copy(recipe.hub->diagnostics, std::back_inserter(table.ledger.entries));
+  Dictionary heard = table.forecasters;
+  Names silent = recipe.hub->models;
+  std::erase_if(silent, [&](const std::string& model) {
+    return heard.add(model) < table.forecasters.size();
+  });
+  if (!silent.empty())
+    table.ledger.note("hub/silent_models", {{"count", silent.size()}, {"names", silent}});
 }
 
-void require_the_event(const Table& table, const Recipe& recipe) {
-  if (recipe.options.happened.empty() || table.event_seen || table.outcomes_seen.size() < 2) return;
-  throw InputError("⟦--happened⟧ is " + in_quotes(recipe.options.happened) + ", but no outcome is",
-                   "The outcomes are " + quoted_list(table.outcomes_seen) + ". Name one of them.");
-}
-
-Diagnostics other_outcomes(const Shaped& shaped, const Recipe& recipe) {
-  if (recipe.options.happened.empty()) return {};
+void other_outcomes(Table& table, const Recipe& recipe) {
+  const std::string& event = recipe.outcome_rule.as<Happened>()->label;
+  if (!table.event_seen && table.outcomes_seen.size() > 1) {
+    throw InputError(
+        "⟦--happened⟧ is " + in_quotes(event) + ", but no outcome is",
+        "The outcomes are " + quoted_list(table.outcomes_seen) + ". Name one of them.");
+  }
   Names others;
   Names voids;
-  for (const std::string& label : shaped.table.outcomes_seen) {
+  for (const std::string& label : table.outcomes_seen) {
     if (find_label(others, label)) continue;
     others.push_back(label);
     if (is_void_label(label)) voids.push_back(label);
   }
-  if (others.size() + voids.size() < (shaped.table.event_seen ? 2U : 1U)) return {};
-  return {warning(shaped.table.event_seen ? "other_outcomes" : "event_never_happens",
-                  {{"event", recipe.options.happened}, {"others", others}, {"voids", voids}})};
+  if (others.size() + voids.size() < (table.event_seen ? 2U : 1U)) return;
+  table.ledger.warn(table.event_seen ? "other_outcomes" : "event_never_happens",
+                    {{"event", event}, {"others", others}, {"voids", voids}});
 }
 
-Diagnostics kept_apart(const Shaped& shaped, const Recipe& recipe) {
-  if (!recipe.for_verdicts() || shaped.table.submissions.empty() || !recipe.predicted.empty())
-    return {};
-  return {note("kept_apart")};
-}
-
-Diagnostics inferred_structure(const Shaped& shaped, const Recipe& recipe) {
-  Diagnostics found;
-  if (!shaped.table.runners.empty()) found.push_back(note("own_runners"));
-  if (!recipe.options.always.empty())
-    found.push_back(note("winners_hidden", {{"label", recipe.options.always}}));
-  return found;
-}
-
-Diagnostics row_counts(const Shaped& shaped, const Recipe& recipe) {
-  const Ledger& ledger = shaped.table.ledger;
-  const RecordOptions& options = recipe.options;
-  Diagnostics found;
-  const auto count = [&](std::uint64_t things, const char* key) {
-    if (things > 0) found.push_back(note(key, {{"count", things}}));
-  };
-  const bool keeps_last = options.keep == "last";
-  count(ledger.titles, "skipped/titles");
-  count(ledger.comments, "skipped/comments");
-  count(ledger.filtered, options.hub.empty() ? "filtered" : "filtered/hub");
-  count(ledger.history_events, "unforecast_events/history");
-  count(ledger.left_out_events, "unforecast_events/left_out");
-  count(ledger.dropped_late, "dropped/late");
-  count(ledger.second_sides, "sides_merged");
-  if (!recipe.averages())
-    count(ledger.repeats, keeps_last ? "updates_merged/last" : "updates_merged/first");
-  if (ledger.repeats > 0 && !recipe.averages() && recipe.for_verdicts() && options.lead == 1 &&
-      !keeps_last && !options.unordered && !recipe.has_leads() &&
-      !shaped.table.timelines.are_comparable) {
-    found.push_back(note("lead_assumed"));
+void require_some_hits(Table& table, const Recipe& recipe) {
+  constexpr std::size_t kTooManyToMiss = 30;
+  std::size_t rows = 0;
+  for (const Panel& panel : table.dataset.panels) {
+    if (std::ranges::count(panel.outcomes, 1) > 0) return;
+    rows += panel.outcomes.size();
   }
-  count(ledger.without_outcome, recipe.has(kCategory) ? "dropped/forecasts" : "dropped/rows");
-  count(ledger.renormalised, options.odds ? "rescaled/odds" : "rescaled/sums");
-  if (ledger.retimed > 0) found.push_back(note("retimed"));
-  return found;
+  if (rows < kTooManyToMiss) return;
+  throw InputError(in_quotes(recipe.predicted.front()) + " never equals the outcome, in " +
+                       count_of(rows, "row"),
+                   "Spell the classes alike in both columns.");
 }
 
-Diagnostics twin_names(const Shaped& shaped, const Recipe& /*recipe*/) {
-  Diagnostics found;
-  for (const Dictionary* names : {&shaped.table.forecasters, &shaped.table.groups}) {
+void row_counts(Table& table, const Recipe& recipe) {
+  Ledger& ledger = table.ledger;
+  ledger.count(recipe.hub ? "filtered/hub" : "filtered", ledger.filtered);
+  if (recipe.keep == Keep::kFirst) ledger.count("updates_merged/first", ledger.repeats);
+  if (recipe.keep == Keep::kLast) ledger.count("updates_merged/last", ledger.repeats);
+  ledger.count(recipe.has(kCategory) ? "dropped/forecasts" : "dropped/rows",
+               ledger.without_outcome);
+  ledger.count(recipe.scale == Scale::kOdds ? "rescaled/odds" : "rescaled/sums",
+               ledger.renormalised);
+  if (ledger.retimed > 0) ledger.note("retimed");
+  if (recipe.judges_top_label || !recipe.predicted.empty()) ledger.note("top_label");
+}
+
+void twin_names(Table& table, const Recipe& /*recipe*/) {
+  for (const Dictionary* names : {&table.forecasters, &table.groups}) {
     Dictionary plain;  // Its codes are those of `names`, up to the first twin.
     for (Code code = 0; code < names->size() && plain.size() == code; ++code) {
       const Code twin = plain.add(folded((*names)[code]));
       if (twin == code) continue;
-      found.push_back(warning("twin_names", {{"first", std::string((*names)[twin])},
-                                             {"second", std::string((*names)[code])},
-                                             {"groups", names == &shaped.table.groups}}));
+      table.ledger.warn("twin_names", {{"first", std::string((*names)[twin])},
+                                       {"second", std::string((*names)[code])},
+                                       {"groups", names == &table.groups}});
     }
   }
-  return found;
+}
+
+void stray_words(Table& table, const Recipe& /*recipe*/) {
+  constexpr std::size_t kFewestNumbersForEachWord = 20;
+  if (table.dataset.panels.empty()) return;
+  for (const Attribute& attribute : table.dataset.panels.front().attributes) {
+    if (!attribute.labels) continue;
+    const Names& labels = *attribute.labels;
+    const auto first_word = std::ranges::partition_point(
+        labels, [](const std::string& label) { return parse_number(label).has_value(); });
+    const auto words = static_cast<std::size_t>(labels.end() - first_word);
+    if (words == 0 || labels.size() <= (1 + kFewestNumbersForEachWord) * words) continue;
+    table.ledger.note("stray_words", {{"column", attribute.name},
+                                      {"words", Names(first_word, labels.end())},
+                                      {"word", *first_word}});
+  }
 }
 
 }  // namespace forecheck::reading

@@ -139,15 +139,15 @@ Mirroring mirroring_of(const Rows& rows) {
 
 }  // namespace
 
-Diagnostics both_sides(const Table& table, const Recipe& recipe) {
-  if (!recipe.for_verdicts() || !recipe.is_binary() || recipe.has_counts() ||
-      !recipe.predicted.empty())
-    return {};
+void both_sides(Table& table, const Recipe& recipe) {
   for (const Submission& own : table.submissions) {
     const Mirroring found = mirroring_of(own);
     const bool is_certain = found == Mirroring::kExact;
-    if (found == Mirroring::kNone || (recipe.options.independent && !is_certain)) continue;
-    if (allows(recipe, "both_sides")) return {note("both_sides")};
+    if (found == Mirroring::kNone || (recipe.independent && !is_certain)) continue;
+    if (recipe.allows("both_sides")) {
+      table.ledger.note("both_sides");
+      return;
+    }
     throw InputError(
         Location{table.locate(own.origin(0)).file},
         std::string(found == Mirroring::kNear ? "nearly " : "") +
@@ -160,7 +160,6 @@ Diagnostics both_sides(const Table& table, const Recipe& recipe) {
                         : " If the rows really are separate events, pass ⟦--allow both_sides⟧, or "
                           "⟦--independent⟧ if they are that too."));
   }
-  return {};
 }
 
 }  // namespace forecheck::reading

@@ -1,14 +1,10 @@
 #include "forecheck/screen/traps.hpp"
-#include "forecheck/shape/placement.hpp"
+#include "forecheck/shape/panels/placement.hpp"
 
 namespace forecheck::reading {
 namespace {
 
 constexpr double kMuchMissing = 0.1;
-
-double share_of(std::size_t part, std::size_t whole) {
-  return static_cast<double>(part) / static_cast<double>(whole);
-}
 
 /// One forecaster's rows, over all groups.
 struct Coverage {
@@ -18,7 +14,7 @@ struct Coverage {
   std::size_t without_outcome = 0;
   double worst_share_missing = 0;  ///< In any one group.
 
-  [[nodiscard]] double share_unresolved() const { return share_of(without_outcome, rows); }
+  [[nodiscard]] double share_unresolved() const { return ratio(without_outcome, rows); }
 };
 
 /// How many rows come before the panel's first forecast.
@@ -51,7 +47,7 @@ std::vector<Coverage> coverage_of(const Dataset& dataset, bool has_history) {
       own.rows += events + column.without_outcome;
       own.without_outcome += column.without_outcome;
       own.worst_share_missing = std::max(
-          own.worst_share_missing, share_of(column.without_forecast - unasked, events - unasked));
+          own.worst_share_missing, ratio(column.without_forecast - unasked, events - unasked));
     }
   }
   return all;
@@ -73,42 +69,9 @@ std::map<Code, std::size_t> events_up_to(std::span<const Submission> group) {
 
 }  // namespace
 
-Diagnostics silent_models(const Table& table, const Names& models) {
-  Dictionary heard = table.forecasters;
-  Names silent;
-  std::ranges::copy_if(models, std::back_inserter(silent), [&](const std::string& model) {
-    return heard.add(model) >= table.forecasters.size();
-  });
-  if (silent.empty()) return {};
-  return {note("hub/silent_models", {{"count", std::uint64_t{silent.size()}}, {"names", silent}})};
-}
-
-Diagnostics truth_left_out(const Shaped& shaped, const Recipe& recipe) {
-  // Even a few lost outcomes can let persistence pass, in a long record.
-  constexpr double kShareThatMatters = 0.01;
-  const Ledger& ledger = shaped.table.ledger;
-  Diagnostics found;
-  if (!ledger.joined_on.empty() && recipe.options.hub.empty())
-    found.push_back(note("joined_on", {{"columns", ledger.joined_on}}));
-  if (ledger.truth_filtered > 0)
-    found.push_back(note("filtered/truth", {{"count", ledger.truth_filtered}}));
-  const double share =
-      share_of(ledger.unplaced_events, ledger.unplaced_events + ledger.forecast_events);
-  // One round of forecasts, beside a file of all rounds, is one step and can show nothing.
-  if (share >= kShareThatMatters && (ledger.forecast_times != 1 || recipe.options.independent)) {
-    found.push_back(
-        warning("unplaced_events", {{"count", ledger.unplaced_events}, {"share", share}}));
-  }
-  return found;
-}
-
-Diagnostics no_outcomes(const Shaped& shaped, const Recipe& /*recipe*/) {
-  if (shaped.unresolved.empty()) return {};
-  return {warning("no_outcomes", {{"names", shaped.unresolved}})};
-}
-
-Diagnostics short_records(const Shaped& shaped, const Recipe& recipe) {
-  const Table& table = shaped.table;
+void short_records(Table& table, const Recipe& recipe) {
+  if (table.submissions.empty()) return;
+  if (recipe.for_verdicts() && recipe.predicted.empty()) table.ledger.note("kept_apart");
   Names names;
   Names groups;
   std::vector<std::uint64_t> rows;
@@ -122,31 +85,24 @@ Diagnostics short_records(const Shaped& shaped, const Recipe& recipe) {
         const auto first = up_to.find(times.front());
         events = up_to.at(times.back()) - (first == up_to.begin() ? 0 : std::prev(first)->second);
       }
-      if (own.size == 0 || share_of(events - own.size, events) < kMuchMissing) continue;
+      if (own.size == 0 || ratio(events - own.size, events) < kMuchMissing) continue;
       names.emplace_back(table.forecasters[own.forecaster]);
       groups.push_back(display_name(table.groups[own.group]));
       rows.push_back(own.size);
       expected.push_back(events);
     }
   });
-  if (names.empty()) return {};
-  return {warning("short_records", {{"names", names},
-                                    {"grouped", !recipe.by.empty()},
-                                    {"groups", groups},
-                                    {"rows", rows},
-                                    {"events", expected}})};
+  if (names.empty()) return;
+  table.ledger.warn("short_records", {{"names", names},
+                                      {"grouped", !recipe.by.empty()},
+                                      {"groups", groups},
+                                      {"rows", rows},
+                                      {"events", expected}});
 }
 
-Diagnostics missing_baseline(const Shaped& shaped, const Recipe& /*recipe*/) {
-  if (shaped.without_baseline.empty()) return {};
-  return {warning("missing_baseline",
-                  {{"baseline", shaped.baseline}, {"groups", shaped.without_baseline}})};
-}
-
-Diagnostics gaps(const Shaped& shaped, const Recipe& recipe) {
+void gaps(Table& table, const Recipe& recipe) {
   const std::vector<Coverage> all =
-      coverage_of(shaped.dataset, shaped.table.ledger.history_events > 0);
-  Diagnostics found;
+      coverage_of(table.dataset, table.ledger.has("unforecast_events/history"));
   const auto warn_of_those = [&](const char* key, bool with_forecasts, const auto& share) {
     Names names;
     std::vector<double> shares;
@@ -158,13 +114,11 @@ Diagnostics gaps(const Shaped& shaped, const Recipe& recipe) {
       shares.push_back(std::invoke(share, own));
     }
     if (names.empty()) return;
-    found.push_back(
-        warning(key, {{"names", names}, {"shares", shares}, {"grouped", !recipe.by.empty()}}));
+    table.ledger.warn(key, {{"names", names}, {"shares", shares}, {"grouped", !recipe.by.empty()}});
   };
   warn_of_those("no_forecasts", false, &Coverage::worst_share_missing);
   warn_of_those("missing_forecasts", true, &Coverage::worst_share_missing);
   warn_of_those("missing_outcomes", true, &Coverage::share_unresolved);
-  return found;
 }
 
 }  // namespace forecheck::reading

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "forecheck/screen/lookouts.hpp"
+#include "forecheck/screen/key_sample.hpp"
 
 namespace forecheck::reading {
 namespace {

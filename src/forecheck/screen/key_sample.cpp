@@ -1,6 +1,6 @@
 #include <bit>
 
-#include "forecheck/screen/lookouts.hpp"
+#include "forecheck/screen/key_sample.hpp"
 
 namespace forecheck::reading {
 namespace {
@@ -10,10 +10,6 @@ constexpr std::size_t kMostCandidates = 10;
 /// A key is steady if its outcomes change this much less than chance would have them.
 constexpr double kMostMixing = 0.1;
 constexpr Code kUnseen = ~Code{0};
-
-double ratio(std::size_t part, std::size_t whole) {
-  return static_cast<double>(part) / static_cast<double>(whole);
-}
 
 }  // namespace
 
@@ -44,20 +40,20 @@ void KeySample::start_file(const Binding& columns) {
     is_closed_ = is_closed_ || one.column >= names.size() || names[one.column] != one.name;
 }
 
-void KeySample::add(const Chunk& chunk, const Rows& rows, std::span<const Code> submitters,
-                    const std::vector<Code>& submissions) {
+void KeySample::add(const Lookout::Batch& batch) {
+  const Rows& rows = batch.rows;
   if (is_closed_ || sampled_.empty()) return;
   RowList kept;
   for (RowIndex row = 0; row < rows.size && outcomes_.size() < kSampledRows; ++row) {
     if (rows.outcomes[row] == kNoOutcome) continue;
     kept.push_back(row);
     outcomes_.push_back(rows.outcomes[row]);
-    submissions_.push_back(submissions[submitters[row]]);
+    submissions_.push_back(batch.submission(row));
     if (!rows.keys[kTime].empty()) times_.push_back(rows.keys[kTime][row]);
   }
   std::vector<std::uint64_t> prints;
   for (Sampled& one : sampled_) {
-    chunk.read_fingerprints(one.column, prints);
+    batch.chunk.read_fingerprints(one.column, prints);
     for (const RowIndex row : kept) one.prints.push_back(prints[row]);
   }
   is_closed_ = outcomes_.size() == kSampledRows;

@@ -42,6 +42,17 @@ bool has_sorted_forecasts(const Panel& panel, std::size_t width) {
   return most_changes > (any_unsorted ? std::min(kManyChanges - 1, rows / 2) : 0);
 }
 
+void lead_units(const Timelines& lines, const std::string& column, Ledger& ledger) {
+  constexpr Code kLeastOtherUnit = 6;  // Hours between runs, or days in a week.
+  std::uint64_t unit = 0;
+  for (const Code lead : lines.leads) unit = std::gcd(unit, lead);
+  if (unit >= kLeastOtherUnit) {
+    ledger.add(Severity::kDoubt, "lead_units", {{"column", column}, {"unit", unit}});
+  } else if (lines.leads_start_at_0 && !lines.leads.empty()) {
+    ledger.note("leads_from_0", {{"column", column}});
+  }
+}
+
 }  // namespace
 
 std::size_t count_ordered(const Dataset& dataset) {
@@ -49,83 +60,51 @@ std::size_t count_ordered(const Dataset& dataset) {
                                [](const Panel& panel) { return panel.frame.timing.ordered; });
 }
 
-Dataset with_sorted_rows_unordered(Dataset dataset, const Recipe& recipe) {
-  // Amounts may only rise in true time order, and sorting them would only help their copy.
-  if (!recipe.lacks_order() || recipe.is_amount()) return dataset;
-  const RecordOptions& options = recipe.options;
-  const bool has_lead = options.lead > 1 || recipe.has_leads();
-  for (Panel& panel : dataset.panels) {
+void unorder_sorted_rows(Table& table, const Recipe& recipe) {
+  const bool has_lead = recipe.lead > 1 || recipe.has_leads;
+  for (Panel& panel : table.dataset.panels) {
     const bool by_outcome = !recipe.has_counts() && Course(panel.outcomes, 1).is_sorted();
     bool& ordered = panel.frame.timing.ordered;
-    ordered = ordered && !by_outcome && !has_sorted_forecasts(panel, dataset.kind.width());
-    if ((!ordered && has_lead) || (by_outcome && options.segment_size)) {
+    ordered = ordered && !by_outcome && !has_sorted_forecasts(panel, table.dataset.kind.width());
+    if ((!ordered && has_lead) || (by_outcome && recipe.segment_size > 0)) {
       throw InputError(std::string(has_lead ? "⟦--lead⟧" : "⟦--segment-size⟧") +
                            " needs rows in time order, and these do not seem to be",
                        "Name the time's column with ⟦--time⟧, or pass ⟦--file-order⟧.");
     }
   }
-  return dataset;
 }
 
-Diagnostics row_order(const Shaped& shaped, const Recipe& recipe) {
-  if (!recipe.lacks_order() || shaped.dataset.panels.empty()) return {};
-  const std::size_t ordered = count_ordered(shaped.dataset);
-  if (ordered == shaped.dataset.panels.size()) return {note("no_time")};
-  if (!recipe.long_periods.empty())
-    return {{Severity::kWithholds, "unused_dates/periods", {{"columns", recipe.long_periods}}}};
-  if (recipe.has_counts()) return {note("no_time/trials")};
-  Diagnostics found = {{Severity::kDoubt, "sorted_rows", {{"some", ordered > 0}}}};
-  if (ordered > 0) found.push_back(note("no_time"));
-  return found;
-}
-
-Diagnostics late_forecasts(const Shaped& shaped, const Recipe& recipe) {
-  const Table& table = shaped.table;
-  const Ledger::Late& first = table.ledger.first_late;
-  if (table.ledger.late > 0) {
-    const Names chosen = recipe.issue_was_chosen ? recipe.keys[kIssued] : Names();
-    Names to_try = {"drop-late"};
-    for (const std::string& column : chosen) to_try.push_back("issued " + column);
-    return {{recipe.for_verdicts() ? Severity::kWithholds : Severity::kWarning,
-             "late_forecasts",
-             {{"count", table.ledger.late},
-              {"issued", table.timelines.issued.spelling(first.issued)},
-              {"resolved", table.timelines.resolved.spelling(first.resolved)},
-              {"keeps_last", recipe.options.keep == "last"},
-              {"chosen", chosen},
-              {"try", to_try},
-              {"time", recipe.keys[kTime]}},
-             table.locate(first.origin)}};
+void row_order(Table& table, const Recipe& recipe) {
+  Ledger& ledger = table.ledger;
+  const std::size_t ordered = count_ordered(table.dataset);
+  if (ordered == table.dataset.panels.size()) {
+    if (ordered > 0) ledger.note("no_time");
+  } else if (!recipe.long_periods.empty()) {
+    ledger.add(Severity::kWithholds, "unused_dates/periods", {{"columns", recipe.long_periods}});
+  } else if (recipe.has_counts()) {
+    ledger.note("no_time/trials");
+  } else {
+    ledger.add(Severity::kDoubt, "sorted_rows", {{"some", ordered > 0}});
+    if (ordered > 0) ledger.note("no_time");
   }
-  const bool has_both = recipe.has(kIssued) && !recipe.has_leads() && recipe.has(kTime) &&
-                        recipe.keys[kIssued] != recipe.keys[kTime];
-  if (!recipe.for_verdicts() || !has_both || table.timelines.are_comparable) return {};
-  return {note("issue_times_unchecked")};
 }
 
-Diagnostics lead_units(const Shaped& shaped, const Recipe& recipe) {
-  constexpr Code kLeastOtherUnit = 6;  // Hours between runs, or days in a week.
-  const Timelines& lines = shaped.table.timelines;
-  if (!recipe.for_verdicts() || lines.leads.empty()) return {};
-  const std::string& column = recipe.keys[kIssued].front();
-  std::uint64_t unit = 0;
-  for (const Code lead : lines.leads) unit = std::gcd(unit, lead);
-  if (unit >= kLeastOtherUnit)
-    return {{Severity::kDoubt, "lead_units", {{"column", column}, {"unit", unit}}}};
-  if (lines.leads_start_at_0) return {note("leads_from_0", {{"column", column}})};
-  return {};
-}
-
-Diagnostics hidden_history(const Shaped& shaped, const Recipe& recipe) {
-  const bool grouped = shaped.table.groups.size() > 1 || recipe.options.one_of_groups;
-  if (recipe.purpose != ReadFor::kVerdicts || count_ordered(shaped.dataset) == 0) return {};
-  if (!grouped && (shaped.table.ledger.filtered == 0 || !recipe.options.hub.empty())) return {};
-  return {note("hidden_history", {{"grouped", grouped}})};
-}
-
-Diagnostics needless_independence(const Shaped& /*shaped*/, const Recipe& recipe) {
-  if (!recipe.for_verdicts() || recipe.options.lead == 1 || !recipe.options.independent) return {};
-  return {warning("needless_independence")};
+void doubtful_timing(Table& table, const Recipe& recipe) {
+  Ledger& ledger = table.ledger;
+  if (recipe.has_leads) {
+    lead_units(table.timelines, recipe.keys[kIssued].front(), ledger);
+  } else if (!table.timelines.are_comparable) {
+    if (recipe.has(kIssued) && recipe.has(kTime) && recipe.keys[kIssued] != recipe.keys[kTime])
+      ledger.note("issue_times_unchecked");
+    if (ledger.repeats > 0 && recipe.keep == Keep::kFirst && recipe.lead == 1 &&
+        recipe.order != Order::kNone)
+      ledger.note("lead_assumed");
+  }
+  if (recipe.lead > 1 && recipe.independent) ledger.warn("needless_independence");
+  const bool grouped = table.groups.size() > 1 || recipe.one_of_groups;
+  const bool is_part = grouped || (ledger.filtered > 0 && !recipe.hub);
+  if (recipe.purpose == ReadFor::kVerdicts && is_part && count_ordered(table.dataset) > 0)
+    ledger.note("hidden_history", {{"grouped", grouped}});
 }
 
 }  // namespace forecheck::reading

@@ -1,41 +1,112 @@
 #include "forecheck/screen/read_dataset.hpp"
 
-#include "forecheck/screen/glances.hpp"
-#include "forecheck/screen/lookouts.hpp"
 #include "forecheck/screen/traps.hpp"
-#include "forecheck/screen/unused_keys.hpp"
-#include "forecheck/shape/amounts.hpp"
-#include "forecheck/shape/hub.hpp"
+#include "forecheck/shape/amounts/amounts.hpp"
 
 namespace forecheck {
 namespace reading {
 namespace {
 
-/// Leaves each forecaster with one row an event, in time order.
-Table one_row_an_event(Table table, const Recipe& recipe, std::optional<Input> truth,
-                       const Progress& progress) {
-  table = label_categories(stow_amounts(std::move(table), recipe), recipe);
-  if (truth) {
-    table = join_truth(std::move(table), recipe, std::move(*truth), progress);
-  } else {
-    settle_category_outcomes(table, table, recipe);
+constexpr std::string_view kTrapCodes =
+    "averaged_scores both_sides event_never_happens hard_labels hidden_event late_forecasts "
+    "lead_units missing_baseline missing_forecasts missing_outcomes needless_independence "
+    "needless_percent no_forecasts no_outcomes odds_margin other_outcomes repeated_rows "
+    "short_records sorted_rows too_good twin_names two_scales unnamed_target unplaced_events "
+    "unread_files unused_dates unused_issue";
+
+/// Keys, or else their codes, in the order in which they are shown. Any other comes last.
+constexpr std::string_view kOrderShown =
+    // What was chosen.
+    "columns_chosen constant_only unread_files unnamed_target hub unused_issue issue_chosen "
+    "series_chosen hard_labels files_as_forecasters both_sides "
+    // The outcomes, and who forecast them.
+    "joined_on filtered/truth unplaced_events other_outcomes event_never_happens no_outcomes "
+    "short_records missing_baseline kept_apart own_runners winners_hidden "
+    // The order of the rows.
+    "unused_dates/periods sorted_rows no_time hidden_event repeated_rows late_forecasts "
+    "issue_times_unchecked lead_units leads_from_0 unused_dates "
+    // What was merged, mended or left out.
+    "skipped/titles skipped/comments filtered unforecast_events/history unforecast_events/left_out "
+    "dropped/late sides_merged updates_merged lead_assumed dropped rescaled retimed repeated_parts "
+    "odd_levels quantiles_sorted incomplete_forecasts missing_members transformed unlike_levels "
+    // What looks wrong, and then what the options were taken to mean.
+    "no_forecasts missing_forecasts missing_outcomes hidden_history needless_independence "
+    "twin_names odds_margin needless_percent two_scales too_good occasional_entrants crowd "
+    "own_baselines market_margin averaged_scores top_label";
+
+using Stage = std::function<void(Table&, const Recipe&)>;
+/// Each with whether the recipe calls for it.
+using Stages = std::vector<std::pair<bool, Stage>>;
+
+/// They leave each forecaster with one row an event, in time order.
+Stages stages_for_rows(const Recipe& recipe, std::optional<Input>& truth) {
+  const bool has_categories = recipe.forecasts.as<CategoryRows>();
+  return {{recipe.is_amount(), store_amounts},
+          {has_categories && recipe.labels.empty(), label_categories},
+          {truth.has_value(),
+           [&](Table& table, auto&) { join_truth(table, recipe, std::move(*truth)); }},
+          {has_categories && !truth,
+           [&](Table& table, auto&) { settle_category_outcomes(table, table, recipe); }},
+          {recipe.outcome_rule.as<Happened>(), other_outcomes},
+          {true, rank_times},
+          {recipe.has_leads, rank_leads},
+          {has_categories, gather_categories},
+          {true, sort_by_event},
+          {recipe.has(kSide), merge_named_sides},
+          {recipe.drops_late, drop_late_forecasts},
+          {recipe.baseline.as<Crowd>(), add_crowd_baseline},
+          {recipe.keep == Keep::kAverage, average_updates},
+          {true, merge_updates},
+          {recipe.may_have_sides() && recipe.keys[kEvent].size() > 1, merge_mirrored_sides},
+          {recipe.has(kIssued), report_late_forecasts},
+          {true, sort_by_time},
+          {truth.has_value(), trim_history},
+          {recipe.has(kSeries), number_series},
+          {recipe.outcome_rule.as<Always>(), hide_winners},
+          {recipe.may_have_sides() && recipe.for_verdicts(), both_sides},
+          {recipe.rival_series.size() > 1, refuse_doubtful_series}};
+}
+
+Stages stages_for_panels(const Recipe& recipe, const Lookouts& lookouts) {
+  const auto review = [&](Table& table, auto&) {
+    for (const auto& lookout : lookouts) lookout->review(table);
+  };
+  return {{recipe.has_counts(), check_trial_total},
+          {true, make_panels},
+          {recipe.min_rows > 0, drop_occasional_entrants},
+          // Amounts may only rise in true time order, and sorting them would only help their copy.
+          {recipe.lacks_order() && !recipe.is_amount(), unorder_sorted_rows},
+          {recipe.lacks_order(), row_order},
+          {recipe.for_verdicts(), doubtful_timing},
+          {true, review},
+          {true, row_counts},
+          {true, short_records},
+          {true, gaps},
+          {true, twin_names},
+          {true, stray_words},
+          {true, wrong_scale},
+          {true, recipe.is_amount() ? unlike_levels : too_good},
+          {recipe.outcome_rule.as<Predicted>(), require_some_hits},
+          {recipe.judges_top_label, take_top_labels}};
+}
+
+void run(const Stages& stages, Table& table, const Recipe& recipe) {
+  for (const auto& [is_called_for, stage] : stages) {
+    if (is_called_for) stage(table, recipe);
   }
-  require_the_event(table, recipe);
-  for (const auto stage :
-       {rank_times, gather_categories, sort_by_event, merge_named_sides, drop_late_forecasts,
-        hear_crowd, average_updates, merge_updates, merge_mirrored_sides, count_late_forecasts,
-        sort_by_time, trim_history, number_series, hide_winners}) {
-    table = stage(std::move(table), recipe);
-  }
-  return table;
 }
 
 /// Each trap that is overruled leaves a note in place of its alarms.
-Diagnostics less_allowed(const Diagnostics& found, const Recipe& recipe) {
+Diagnostics as_shown(Diagnostics found, const Recipe& recipe) {
+  const std::vector<std::string_view> order = split_at(kOrderShown, ' ');
+  std::ranges::stable_sort(found, {}, [&](const Diagnostic& one) {
+    const auto place = std::ranges::find(order, one.key);
+    return place != order.end() ? place : std::ranges::find(order, one.code());
+  });
   Diagnostics kept;
   for (const Diagnostic& one : found) {
-    const Diagnostic allowed = note("allowed", {{"code", one.code()}});
-    if (one.severity == Severity::kNote || !allows(recipe, one.code())) {
+    const Diagnostic allowed{Severity::kNote, "allowed", {{"code", one.code()}}};
+    if (one.severity == Severity::kNote || !recipe.allows(one.code())) {
       kept.push_back(one);
     } else if (std::ranges::count(kept, allowed) == 0) {
       kept.push_back(allowed);
@@ -44,113 +115,48 @@ Diagnostics less_allowed(const Diagnostics& found, const Recipe& recipe) {
   return kept;
 }
 
-/// `hub` is the one that the options are for, or null.
-Dataset read(const RecordOptions& options, const Hub* hub, ReadFor purpose,
-             const Progress& progress) {
-  check_options(options, purpose);
-  Input first = open_input(options.files.front(), options, progress);
+Dataset read(const Settings& settings) {
+  Input first = open_input(settings.files.front(), settings);
   std::optional<Input> truth;
-  if (!options.truth.empty()) truth = open_truth(options, progress);
+  if (!settings.truth.empty()) truth = open_input(settings.truth, settings, true);
   const Header* const truth_header = truth ? &truth->header : nullptr;
-  Recipe recipe = make_recipe(options, purpose, first.header, truth_header);
-  recipe.leads_start_at_0 = hub != nullptr && hub->has_horizon_0;
-  recipe.hub_has_no_time = hub != nullptr && hub->has_no_time && recipe.for_verdicts();
-
-  UnusedKeys keys(recipe, truth_header);
-  RepeatSample repeats(recipe);
-  UnusedDates dates(recipe);
-  HardLabels labels(recipe);
-  FileSpans spans(recipe);
-  Table table = collect_forecasts(recipe, std::move(first), truth_header,
-                                  std::array<Lookout*, 5>{&keys, &repeats, &dates, &labels, &spans},
-                                  progress);
-  take_sides_as_runners(table, recipe);
-  dates.refuse_doubtful_time(table.files.front());
-  const Diagnostics inferred = keys.take_issue_and_series(table, recipe);
-  Diagnostics found = chosen_columns(recipe);
-  const auto add = [&](const Diagnostics& more) {
-    found.insert(found.end(), more.begin(), more.end());
-  };
-  if (hub != nullptr) {
-    add(hub->diagnostics);
-    add(silent_models(table, hub->models));
+  Recipe recipe = make_recipe(settings, first.header, truth_header);
+  Lookouts lookouts;
+  for (auto& lookout : std::array{look_for_dates(recipe), look_for_keys(recipe, truth_header),
+                                  look_for_repeats(recipe), look_for_probabilities(recipe),
+                                  look_for_file_parts(recipe)}) {
+    if (lookout) lookouts.push_back(std::move(lookout));
   }
+  Table table = collect_forecasts(recipe, std::move(first), truth_header, lookouts);
   if (table.submissions.empty()) {  // Then it is one of several groups.
-    add({note("no_rows")});
-    Dataset none;
-    none.checksums = table.checksums;
-    none.diagnostics = found;
-    return none;
+    table.ledger.entries = {{Severity::kNote, "no_rows"}};
+  } else {
+    require_keys(table, recipe);
+    take_sides_as_runners(table, recipe);
+    for (const auto& lookout : lookouts) lookout->conclude(table, recipe);
+    run(stages_for_rows(recipe, truth), table, recipe);
+    run(stages_for_panels(recipe, lookouts), table, recipe);
   }
-  add(inferred);
-  add(labels.report(table));
-  add(spans.report());
-
-  table = one_row_an_event(std::move(table), recipe, std::move(truth), progress);
-  const Diagnostics sides = both_sides(table, recipe);
-  if (sides.empty()) keys.refuse_doubtful_series(table.files.front());
-  add(sides);
-  Shaped shaped = drop_occasional_entrants(make_panels(std::move(table), recipe, progress), recipe);
-  shaped.dataset = with_sorted_rows_unordered(std::move(shaped.dataset), recipe);
-  const auto screen = [&](std::initializer_list<Trap> traps) {
-    for (const Trap trap : traps) add(trap(shaped, recipe));
-  };
-  // In the order in which they are shown.
-  screen({truth_left_out, other_outcomes, no_outcomes, short_records, missing_baseline, kept_apart,
-          inferred_structure, row_order});
-  add(repeats.report());
-  screen({late_forecasts, lead_units});
-  add(dates.report(shaped.dataset));
-  screen({row_counts, amount_counts, unlike_levels, gaps, hidden_history, needless_independence,
-          twin_names, wrong_scale, too_good});
-  screen({occasional_entrants, baseline_rule, averaged_scores, top_label, stray_words});
-  if (options.top_label && options.predicted.empty())
-    shaped.dataset =
-        as_top_labels(shaped.dataset, purpose == ReadFor::kVerdicts && options.cohort.empty());
-  shaped.dataset.diagnostics = less_allowed(found, recipe);
-  return std::move(shaped.dataset);
+  note_choices(table, recipe);
+  Dataset& dataset = table.dataset;
+  dataset.diagnostics = as_shown(std::move(table.ledger.entries), recipe);
+  if (recipe.hub) {
+    if (!recipe.hub->target.empty()) dataset.outcome_name = recipe.hub->target;
+    std::ranges::copy(recipe.hub->checksums, std::back_inserter(dataset.checksums));
+  }
+  return std::move(dataset);
 }
 
 }  // namespace
 }  // namespace reading
 
-Dataset read_dataset(const RecordOptions& options, ReadFor purpose, const Progress& progress) {
-  if (!reading::names_a_hub(options)) return reading::read(options, nullptr, purpose, progress);
-  const reading::Hub hub = reading::open_hub(options, purpose, progress);
-  Dataset dataset = reading::read(hub.options, &hub, purpose, progress);
-  if (!hub.options.target.empty()) dataset.outcome_name = hub.options.target;
-  std::ranges::copy(hub.checksums, std::back_inserter(dataset.checksums));
-  return dataset;
+Dataset read_dataset(const RecordOptions& options, const ReadContext& context) {
+  return reading::read(reading::parse_options(options, context));
 }
 
 std::vector<std::string> trap_codes() {
-  return {"averaged_scores",
-          "both_sides",
-          "event_never_happens",
-          "hard_labels",
-          "hidden_event",
-          "late_forecasts",
-          "lead_units",
-          "missing_baseline",
-          "missing_forecasts",
-          "missing_outcomes",
-          "needless_independence",
-          "needless_percent",
-          "no_forecasts",
-          "no_outcomes",
-          "odds_margin",
-          "other_outcomes",
-          "repeated_rows",
-          "short_records",
-          "sorted_rows",
-          "too_good",
-          "twin_names",
-          "two_scales",
-          "unnamed_target",
-          "unplaced_events",
-          "unread_files",
-          "unused_dates",
-          "unused_issue"};
+  const std::vector<std::string_view> codes = reading::split_at(reading::kTrapCodes, ' ');
+  return {codes.begin(), codes.end()};
 }
 
 }  // namespace forecheck

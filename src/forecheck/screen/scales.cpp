@@ -71,30 +71,44 @@ bool is_nearly_perfect(const Panel& panel, const ForecastColumn& column, std::si
 
 }  // namespace
 
-Diagnostics wrong_scale(const Shaped& shaped, const Recipe& recipe) {
-  if (recipe.options.odds && recipe.is_binary()) return {warning("odds_margin")};
-  if (!recipe.options.percent) return {};
+void wrong_scale(Table& table, const Recipe& recipe) {
+  if (recipe.scale == Scale::kOdds && recipe.is_binary()) table.ledger.warn("odds_margin");
+  if (recipe.scale != Scale::kPercent) return;
   const auto is_large = [](const Panel& /*panel*/, const ForecastColumn& column) {
     return std::ranges::any_of(column.forecasts, [](double p) { return p > 0.01; });
   };
-  if (those_who(shaped.dataset, is_large).empty()) return {warning("needless_percent")};
-  const Names names = recipe.is_binary() ? those_who(shaped.dataset, has_unscaled_cells) : Names();
-  if (names.empty()) return {};
-  return {warning("two_scales", {{"names", names}})};
+  if (those_who(table.dataset, is_large).empty()) {
+    table.ledger.warn("needless_percent");
+    return;
+  }
+  const Names names = recipe.is_binary() ? those_who(table.dataset, has_unscaled_cells) : Names();
+  if (!names.empty()) table.ledger.warn("two_scales", {{"names", names}});
 }
 
-Diagnostics too_good(const Shaped& shaped, const Recipe& recipe) {
+void too_good(Table& table, const Recipe& recipe) {
   // A classifier may be this good, but the last of several prices has usually been settled.
-  const bool took_last = recipe.options.keep == "last" && shaped.table.ledger.repeats > 0;
+  const bool took_last = recipe.keep == Keep::kLast && table.ledger.repeats > 0;
   const double share = took_last ? 0.05 : 0.01;
-  if (recipe.is_amount()) return {};
-  const Names names = those_who(shaped.dataset, [&](const Panel& panel, const auto& column) {
-    return is_nearly_perfect(panel, column, shaped.dataset.kind.width(), share);
+  const Names names = those_who(table.dataset, [&](const Panel& panel, const auto& column) {
+    return is_nearly_perfect(panel, column, table.dataset.kind.width(), share);
   });
-  if (names.empty()) return {};
-  return {{took_last ? Severity::kDoubt : Severity::kWarning,
-           "too_good",
-           {{"names", names}, {"took_last", took_last}}}};
+  if (names.empty()) return;
+  table.ledger.add(took_last ? Severity::kDoubt : Severity::kWarning, "too_good",
+                   {{"names", names}, {"took_last", took_last}});
+}
+
+void unlike_levels(Table& table, const Recipe& recipe) {
+  if (recipe.purpose == ReadFor::kComparison) return;  // It keeps to the levels that all have.
+  const ForecastColumn* first = nullptr;
+  for (const Panel& panel : table.dataset.panels) {
+    for (const ForecastColumn& column : panel.forecasters) {
+      if (!column.stated || !column.stated->form.is_quantiles()) continue;
+      if (first == nullptr) first = &column;
+      if (column.stated->form.levels == first->stated->form.levels) continue;
+      table.ledger.warn("unlike_levels", {{"first", first->name}, {"second", column.name}});
+      return;
+    }
+  }
 }
 
 }  // namespace forecheck::reading

@@ -1,72 +1,59 @@
 #pragma once
 
-#include "forecheck/shape/stages.hpp"
+#include "forecheck/shape/stages/stages.hpp"
 
-// What a record is screened for. report/diagnostics_reading.cpp words each key, and docs/traps.md
-// lists the codes.
+// What a record is screened for. Each trap adds to the table's ledger.
+// report/diagnostics_reading.cpp words each key, and docs/traps.md lists the codes.
 
 namespace forecheck::reading {
 
-using Trap = Diagnostics (*)(const Shaped& shaped, const Recipe& recipe);
-
-[[nodiscard]] inline Diagnostic note(std::string key,
-                                     std::map<std::string, Argument> arguments = {}) {
-  return {Severity::kNote, std::move(key), std::move(arguments)};
-}
-[[nodiscard]] inline Diagnostic warning(std::string key,
-                                        std::map<std::string, Argument> arguments = {}) {
-  return {Severity::kWarning, std::move(key), std::move(arguments)};
-}
-[[nodiscard]] inline bool allows(const Recipe& recipe, std::string_view code) {
-  return std::ranges::count(recipe.options.allow, code) > 0;
-}
-
 // account.cpp: what was chosen, merged and left out, and options that look mistaken.
-[[nodiscard]] Diagnostics chosen_columns(const Recipe& recipe);
+void note_choices(Table& table, const Recipe& recipe);
+void row_counts(Table& table, const Recipe& recipe);
 /// Throws if the label that is said to be the event looks misspelt.
-void require_the_event(const Table& table, const Recipe& recipe);
-Diagnostics other_outcomes(const Shaped& shaped, const Recipe& recipe);
-Diagnostics kept_apart(const Shaped& shaped, const Recipe& recipe);
-Diagnostics inferred_structure(const Shaped& shaped, const Recipe& recipe);
-Diagnostics row_counts(const Shaped& shaped, const Recipe& recipe);
-Diagnostics twin_names(const Shaped& shaped, const Recipe& recipe);
+void other_outcomes(Table& table, const Recipe& recipe);
+/// Throws if the predicted class never comes true.
+void require_some_hits(Table& table, const Recipe& recipe);
+void twin_names(Table& table, const Recipe& recipe);
+void stray_words(Table& table, const Recipe& recipe);
 
-// rules.cpp: what the options of tournaments and classifiers were taken to mean.
-Diagnostics baseline_rule(const Shaped& shaped, const Recipe& recipe);
-Diagnostics averaged_scores(const Shaped& shaped, const Recipe& recipe);
-Diagnostics occasional_entrants(const Shaped& shaped, const Recipe& recipe);
-Diagnostics top_label(const Shaped& shaped, const Recipe& recipe);
-Diagnostics stray_words(const Shaped& shaped, const Recipe& recipe);
-
-// scales.cpp: forecasts that are hard to believe as they were read.
-Diagnostics wrong_scale(const Shaped& shaped, const Recipe& recipe);
-Diagnostics too_good(const Shaped& shaped, const Recipe& recipe);
-
-// amounts.cpp: what was mended or left out of forecasts of amounts.
-Diagnostics amount_counts(const Shaped& shaped, const Recipe& recipe);
-Diagnostics unlike_levels(const Shaped& shaped, const Recipe& recipe);
+// scales.cpp: forecasts that are hard to believe, or to compare, as they were read.
+void wrong_scale(Table& table, const Recipe& recipe);
+void too_good(Table& table, const Recipe& recipe);
+void unlike_levels(Table& table, const Recipe& recipe);
 
 // gaps.cpp: what is missing, since leaving out misses can make anyone look skilled.
-/// Those of a hub's models that have no row in the table.
-[[nodiscard]] Diagnostics silent_models(const Table& table, const Names& models);
-Diagnostics truth_left_out(const Shaped& shaped, const Recipe& recipe);
-Diagnostics no_outcomes(const Shaped& shaped, const Recipe& recipe);
-Diagnostics short_records(const Shaped& shaped, const Recipe& recipe);
-Diagnostics missing_baseline(const Shaped& shaped, const Recipe& recipe);
-Diagnostics gaps(const Shaped& shaped, const Recipe& recipe);
+void short_records(Table& table, const Recipe& recipe);
+void gaps(Table& table, const Recipe& recipe);
 
 // order.cpp: whether the rows are in the order in which their outcomes became known.
 /// Where nothing gives the order, rows that are sorted by outcome or by forecast have none.
-[[nodiscard]] Dataset with_sorted_rows_unordered(Dataset dataset, const Recipe& recipe);
+void unorder_sorted_rows(Table& table, const Recipe& recipe);
+void row_order(Table& table, const Recipe& recipe);
+void doubtful_timing(Table& table, const Recipe& recipe);
 [[nodiscard]] std::size_t count_ordered(const Dataset& dataset);
-Diagnostics row_order(const Shaped& shaped, const Recipe& recipe);
-Diagnostics late_forecasts(const Shaped& shaped, const Recipe& recipe);
-Diagnostics lead_units(const Shaped& shaped, const Recipe& recipe);
-Diagnostics hidden_history(const Shaped& shaped, const Recipe& recipe);
-Diagnostics needless_independence(const Shaped& shaped, const Recipe& recipe);
 
 /// For rows in time order. Unless it is allowed, throws if each row still has its complement beside
 /// it, or if nearly all do and they are not declared independent.
-[[nodiscard]] Diagnostics both_sides(const Table& table, const Recipe& recipe);
+void both_sides(Table& table, const Recipe& recipe);
+
+/// Throws if two columns could be the series. Rows that list both sides explain that better.
+void refuse_doubtful_series(Table& table, const Recipe& recipe);
+
+// Traps that lie in columns which no option names, and so have to be looked for while reading.
+
+/// Events that fill many rows, though no column is said to name them.
+[[nodiscard]] std::unique_ptr<Lookout> look_for_repeats(const Recipe& recipe);
+/// A column of dates that may be the true time, when no option says what orders the rows.
+[[nodiscard]] std::unique_ptr<Lookout> look_for_dates(const Recipe& recipe);
+/// The time of issue and the series. It makes keys of them, as the options would have.
+[[nodiscard]] std::unique_ptr<Lookout> look_for_keys(const Recipe& recipe, const Header* truth);
+/// The probabilities, in case the column that was chosen by its name holds only 0 and 1.
+[[nodiscard]] std::unique_ptr<Lookout> look_for_probabilities(const Recipe& recipe);
+/// Signs that files which are each taken as a forecaster are parts of one record.
+[[nodiscard]] std::unique_ptr<Lookout> look_for_file_parts(const Recipe& recipe);
+
+/// Of each kind of lookout.
+inline constexpr std::size_t kMostWatches = 200;
 
 }  // namespace forecheck::reading

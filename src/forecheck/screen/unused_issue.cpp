@@ -1,7 +1,6 @@
 #include <numeric>
 
 #include "forecheck/io/scalar.hpp"
-#include "forecheck/screen/traps.hpp"
 #include "forecheck/screen/unused_keys.hpp"
 #include "forecheck/shape/missing_option.hpp"
 
@@ -14,9 +13,8 @@ struct IssueTrial {
   bool any_ahead = false;
   bool all_ahead = true;
   bool is_long_before = false;  ///< Mostly longer before than the record lasts, as a birth is.
-  bool is_far_before =
-      false;                ///< Often by more than a fifth of that, as a customer's signing up is.
-  std::vector<Code> known;  ///< For each row, how many times had come.
+  bool is_far_before = false;   ///< Often by over a fifth of that, as a signing up is.
+  std::vector<Code> known;      ///< For each row, how many times had come.
 };
 
 /// `table` has one submission, with just the two keys. Empty if they cannot be compared.
@@ -25,7 +23,7 @@ std::optional<IssueTrial> try_as_issue(Table table, const Recipe& recipe) {
   table.file_ends = {0, ~RowIndex{0}};
   table.submissions[0].first_origin = 1;
   try {
-    table = rank_times(std::move(table), recipe);
+    rank_times(table, recipe);
   } catch (const InputError&) {
     return std::nullopt;  // A fault in the time itself is reported later.
   }
@@ -78,8 +76,7 @@ bool shows_issue(const IssueTrial& trial, const std::string& name) {
 
 void UnusedKeys::refuse_unused_lead(const Table& table) const {
   constexpr Role kPlainLeadRole{"lead", "horizon lead lead_time"};
-  if (!recipe_.for_verdicts() || recipe_.options.independent || table.keys[kTime].size() < 2)
-    return;
+  if (!recipe_.for_verdicts() || recipe_.independent || table.keys[kTime].size() < 2) return;
   for (const Candidate& one : candidates_) {
     for (Code code = 0; code < one.cells.size() && one.is_named_as(kPlainLeadRole); ++code) {
       if (!(parse_number(text_of(one.cells[code])) > 1)) continue;
@@ -93,7 +90,7 @@ void UnusedKeys::refuse_unused_lead(const Table& table) const {
   }
 }
 
-const UnusedKeys::Candidate* UnusedKeys::find_issue(const Table& table, Diagnostics& found) const {
+const UnusedKeys::Candidate* UnusedKeys::find_issue(Table& table) const {
   // A time that moves within an event already says when each forecast was made.
   if (!is_fixed_in_each_event(times_)) return nullptr;
   // By rank: with a usual name; with one, but late; with none. Twins give the same history.
@@ -108,14 +105,14 @@ const UnusedKeys::Candidate* UnusedKeys::find_issue(const Table& table, Diagnost
     both.submissions.emplace_back().keys = {times_, one.codes};
     std::optional<IssueTrial> trial = try_as_issue(std::move(both), recipe);
     if (!trial && is_usual && one.is_dated && recipe.for_verdicts())
-      found.push_back(warning("unused_issue", {{"column", one.names[0]}}));
+      table.ledger.warn("unused_issue", {{"column", one.names[0]}});
     if (!trial) continue;
     const bool is_named = is_usual && (one.is_dated || !trial->any_late);
     if (!is_named && !shows_issue(*trial, one.names[0])) continue;
     if (is_named || one.is_plain_date() || !trial->is_far_before) {
       ranked[is_named ? int{trial->any_late} : 2].emplace(std::move(trial->known), &one);
     } else if (recipe.for_verdicts()) {
-      found.push_back({Severity::kDoubt, "unused_issue/far", {{"column", one.names[0]}}});
+      table.ledger.add(Severity::kDoubt, "unused_issue/far", {{"column", one.names[0]}});
     }
   }
   const auto* const equals =

@@ -1,7 +1,6 @@
 #include "forecheck/screen/unused_keys.hpp"
 
 #include "forecheck/core/large_vector.hpp"
-#include "forecheck/screen/traps.hpp"
 
 namespace forecheck::reading {
 namespace {
@@ -40,15 +39,15 @@ void UnusedKeys::start_file(const Binding& columns) {
   }
 }
 
-Lookout::Sequel UnusedKeys::look(const Chunk& chunk, const CodedColumn& submitters) {
+Lookout::Sequel UnusedKeys::look(const Chunk& chunk, const CodedColumn& /*submitters*/) {
   std::vector<std::optional<CodedColumn>> read(candidates_.size());
   for (std::size_t i = 0; i < read.size(); ++i) {
     const std::size_t& column = candidates_[i].column;
     if (!is_dropped_[i] && !chunk.find_nested(column))
       chunk.read_texts({&column, 1}, read[i].emplace());
   }
-  return [this, &submitters, all = std::move(read)](const Chunk& same, const Rows& rows,
-                                                    const std::vector<Code>& submissions) {
+  return [this, all = std::move(read)](const Batch& batch) {
+    const auto& [same, rows, submitters, submissions] = batch;
     for (std::size_t i = 0; i < all.size(); ++i) {
       if (!all[i]) drop(i);
       if (!is_dropped_[i]) add_cells(i, *all[i], same.missing());
@@ -71,7 +70,7 @@ void UnusedKeys::add_cells(std::size_t index, const CodedColumn& read,
     const std::string_view cell = read.cells[code];
     codes[code] = one.cells.add(cell);
     if (codes[code] < 2 && !one.is_dated && !missing.has(cell))  // The first may be a gap.
-      one.is_dated = parse_moment(cell, recipe_.options.date_format).value_or(Moment()).is_date();
+      one.is_dated = parse_moment(cell, recipe_.date_format).value_or(Moment()).is_date();
     is_measured = is_measured || (cell.find_first_of(".,") != std::string::npos &&
                                   std::fmod(parse_number(cell).value_or(0), 1) != 0);
   }
@@ -98,7 +97,7 @@ void UnusedKeys::drop(std::size_t index) {
 
 void UnusedKeys::drop_by_first_rows(const Chunk& last) {
   const auto moment_in = [&](std::size_t column) {
-    return parse_moment(last.text(0, column), recipe_.options.date_format).value_or(Moment());
+    return parse_moment(last.text(0, column), recipe_.date_format).value_or(Moment());
   };
   const Moment time = time_columns_.empty() ? Moment() : moment_in(time_columns_[0]);
   const auto is_late = [&](const Moment& date) {
@@ -149,11 +148,11 @@ bool UnusedKeys::is_fixed_in_each_event(const std::vector<Code>& codes) const {
   return true;
 }
 
-Diagnostics UnusedKeys::take_issue_and_series(Table& table, Recipe& recipe) {
+void UnusedKeys::conclude(Table& table, Recipe& recipe) {
   std::erase_if(candidates_, [](const Candidate& one) {
     return one.cells.size() < (one.is_dated || one.is_named_as(kLeadRole) ? 1U : 2U);
   });
-  if (candidates_.empty()) return {};
+  if (candidates_.empty()) return;
   // Whole times are sampled, so that a row keeps all those that it could be confused with.
   constexpr std::size_t kFewestTimes = 64;
   const std::size_t stride = 1 + std::min(submissions_.size() / (4 * kSampledRows),
@@ -166,7 +165,6 @@ Diagnostics UnusedKeys::take_issue_and_series(Table& table, Recipe& recipe) {
     const RowIndex row = next[index]++;
     add_row(own, row, stride == 1 || scrambled(own.keys[kTime][row]) % stride == 0);
   }
-  Diagnostics found;
   const auto take = [&](const Candidate& one, Key key, const Role& role, const char* code) {
     recipe.keys[key] = one.names;
     table.keys[key] = one.cells;
@@ -175,19 +173,23 @@ Diagnostics UnusedKeys::take_issue_and_series(Table& table, Recipe& recipe) {
     if (one.names.size() == 1 && one.is_named_as(role)) {
       recipe.note_chosen(one.names, role);
     } else {
-      found.push_back(note(code, {{"columns", one.names}}));
+      table.ledger.note(code, {{"columns", one.names}});
     }
   };
-  if (const Candidate* const issue = seeks_issue_ ? find_issue(table, found) : nullptr) {
+  if (const Candidate* const issue = seeks_issue_ ? find_issue(table) : nullptr) {
     take(*issue, kIssued, kIssuedRole, "issue_chosen");
     recipe.issue_was_chosen = true;
     issues_ = issue->codes;
   } else if (seeks_issue_) {
     refuse_unused_lead(table);
   }
-  const Candidate series = seeks_series_ ? find_series() : Candidate();
+  const Candidate series = seeks_series_ ? find_series(recipe.rival_series) : Candidate();
   if (!series.names.empty()) take(series, kSeries, kSeriesRole, "series_chosen");
-  return found;
+}
+
+std::unique_ptr<Lookout> look_for_keys(const Recipe& recipe, const Header* truth) {
+  if (recipe.hub || recipe.order == Order::kCohorts) return nullptr;
+  return std::make_unique<UnusedKeys>(recipe, truth);
 }
 
 }  // namespace forecheck::reading

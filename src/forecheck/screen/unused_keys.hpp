@@ -1,6 +1,9 @@
 #pragma once
 
-#include "forecheck/screen/lookouts.hpp"
+#include <atomic>
+#include <deque>
+
+#include "forecheck/screen/key_sample.hpp"
 
 namespace forecheck::reading {
 
@@ -13,11 +16,8 @@ class UnusedKeys final : public Lookout {
   void start_file(const Binding& columns) override;
   [[nodiscard]] Sequel look(const Chunk& chunk, const CodedColumn& submitters) override;
 
-  /// Makes keys of what it finds, as the options would have. Throws if two columns could
-  /// be the time of issue.
-  [[nodiscard]] Diagnostics take_issue_and_series(Table& table, Recipe& recipe);
-  /// Throws if two could be the series. Rows that list both sides of contests explain that better.
-  void refuse_doubtful_series(const std::string& file) const;
+  /// Throws if two columns could be the time of issue.
+  void conclude(Table& table, Recipe& recipe) override;
 
  private:
   /// A column, or several together, with a code for each row of the files.
@@ -51,7 +51,7 @@ class UnusedKeys final : public Lookout {
   [[nodiscard]] std::size_t distinct(Codes columns, const Codes& more = {}) const;
   [[nodiscard]] bool is_fixed_in_each_event(const std::vector<Code>& codes) const;
 
-  [[nodiscard]] const Candidate* find_issue(const Table& table, Diagnostics& found) const;
+  [[nodiscard]] const Candidate* find_issue(Table& table) const;
   /// Throws if a column that is named as a lead says that forecasts overlap.
   void refuse_unused_lead(const Table& table) const;
   /// Each column in turn is joined if it splits the values, and they still recur.
@@ -61,25 +61,23 @@ class UnusedKeys final : public Lookout {
   [[nodiscard]] Candidates identifying(const Candidates& columns, Codes step,
                                        const Codes& leads) const;
   [[nodiscard]] bool is_dense(const Candidate& column) const;
-  [[nodiscard]] Candidate find_series();
+  /// `rivals` takes the name of each column that would do.
+  [[nodiscard]] Candidate find_series(Names& rivals) const;
 
   static constexpr std::size_t kSharedRowsPerTie = 20;  ///< A few rows may be doubled.
   const Recipe& recipe_;
   const Header* truth_;
-  bool seeks_issue_ = recipe_.has(kTime) && !recipe_.has(kIssued) && recipe_.options.lead == 1 &&
-                      recipe_.options.issued.empty() &&
+  bool seeks_issue_ = recipe_.has(kTime) && !recipe_.is_named(kIssued) && recipe_.lead == 1 &&
                       (recipe_.for_verdicts() || recipe_.has(kEvent));
   bool seeks_series_ =
-      recipe_.for_verdicts() && !recipe_.has(kSeries) && recipe_.options.series.empty();
-  bool is_listed_ = !recipe_.options.hub.empty() || !recipe_.options.cohort.empty() ||
-                    (!seeks_issue_ && !seeks_series_);
+      recipe_.for_verdicts() && !recipe_.has(kSeries) && !recipe_.is_named(kSeries);
+  bool is_listed_ = !seeks_issue_ && !seeks_series_;
   std::vector<Candidate> candidates_;
   std::deque<std::atomic<bool>> is_dropped_;  ///< Read beside other chunks.
   // By row, in the files' order. Without such a key, each row has a value of its own.
   std::vector<Code> submissions_, times_, issues_, events_, outcomes_;
   RowList sample_;
   Columns time_columns_;
-  Names rival_series_;
 };
 
 }  // namespace forecheck::reading

@@ -63,7 +63,7 @@ UnusedKeys::Candidates UnusedKeys::identifying(const Candidates& columns, Codes 
   return dense.empty() && sparse.size() == 1 ? sparse : dense;
 }
 
-UnusedKeys::Candidate UnusedKeys::find_series() {
+UnusedKeys::Candidate UnusedKeys::find_series(Names& rivals) const {
   Codes step = {&submissions_, &times_};
   Codes leads = {&issues_};
   Candidates in_event;
@@ -90,17 +90,18 @@ UnusedKeys::Candidate UnusedKeys::find_series() {
   // Failing that, the usual names may be part of it, as an item is of an item in a store.
   for (const Candidate* one : usual) step.push_back(&one->codes);
   if (keys.empty()) keys = identifying(others, step, leads);
-  for (const Candidate* one : keys) rival_series_.push_back(one->names[0]);
+  for (const Candidate* one : keys) rivals.push_back(one->names[0]);
   if (keys.size() == 1) usual.push_back(keys.front());
   return recurring(usual);
 }
 
-void UnusedKeys::refuse_doubtful_series(const std::string& file) const {
+void refuse_doubtful_series(Table& table, const Recipe& recipe) {
   // Only an audit's verdicts rest on the series.
-  if (rival_series_.size() < 2 || recipe_.purpose != ReadFor::kVerdicts) return;
-  throw MissingOption(Location{file},
-                      "several columns could be the series: " + quoted_list(rival_series_),
-                      "Choose one, or pass ⟦--series @none⟧.", "series", rival_series_.front());
+  if (recipe.purpose != ReadFor::kVerdicts || table.ledger.has("both_sides")) return;
+  throw MissingOption(Location{table.files.front()},
+                      "several columns could be the series: " + quoted_list(recipe.rival_series),
+                      "Choose one, or pass ⟦--series @none⟧.", "series",
+                      recipe.rival_series.front());
 }
 
 }  // namespace forecheck::reading

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "forecheck/core/large_vector.hpp"
-#include "forecheck/core/parallel.hpp"
 
 namespace forecheck::reading {
 namespace {
@@ -15,9 +14,8 @@ std::vector<T> gather(std::span<const T> column, std::size_t width,
                       std::span<const RowIndex> rows) {
   if (column.empty()) return {};
   std::vector<T> taken = large_vector<T>(rows.size() * width);
-  parallel_for((rows.size() + kChunkRows - 1) / kChunkRows, [&](std::size_t chunk) {
-    const std::size_t end = std::min(rows.size(), (chunk + 1) * kChunkRows);
-    for (std::size_t i = chunk * kChunkRows; i < end; ++i) {
+  parallel_ranges(rows.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
       for (std::size_t k = 0; k < width; ++k) taken[i * width + k] = column[rows[i] * width + k];
     }
   });
@@ -37,37 +35,25 @@ void Rows::list_origins() {
   std::iota(origins.begin(), origins.end(), first_origin);
 }
 
-Rows Rows::part(std::span<const RowIndex> rows) const {
-  Rows copy;
-  copy.size = rows.size();
-  copy.width = width;
-  copy.all_uncertain = all_uncertain;
-  for (const Column<double>& column : forecasts)
-    copy.forecasts.emplace_back(gather<double>(column, width, rows));
-  for (std::size_t i = 0; i < kAmountCount; ++i)
-    copy.amounts[i] = gather<double>(amounts[i], 1, rows);
-  for (std::size_t i = 0; i < kKeyCount; ++i) copy.keys[i] = gather<Code>(keys[i], 1, rows);
-  for (const std::vector<double>& column : attributes)
-    copy.attributes.push_back(gather<double>(column, 1, rows));
-  for (const Column<double>& column : crowds)
-    copy.crowds.emplace_back(gather<double>(column, width, rows));
-  copy.books = gather<double>(books, 1, rows);
-  copy.outcomes = gather<Outcome>(outcomes, 1, rows);
-  for (const RowIndex row : rows) copy.origins.push_back(origin(row));
-  return copy;
-}
-
-void Rows::take(std::span<const RowIndex> rows) {
-  for (Column<double>& column : forecasts) column = gather<double>(column, width, rows);
-  for (std::vector<double>& column : amounts) column = gather<double>(column, 1, rows);
-  for (std::vector<Code>& column : keys) column = gather<Code>(column, 1, rows);
-  for (std::vector<double>& column : attributes) column = gather<double>(column, 1, rows);
-  for (Column<double>& column : crowds) column = gather<double>(column, width, rows);
-  books = gather<double>(books, 1, rows);
-  outcomes = gather<Outcome>(outcomes, 1, rows);
-  list_origins();
-  origins = gather<RowIndex>(origins, 1, rows);
+void Rows::copy(const Rows& from, std::span<const RowIndex> rows) {
+  // A column at a time, so that taking its own rows needs little more memory.
+  const auto copy_each = [&](auto& to, const auto& columns, std::size_t numbers) {
+    to.resize(columns.size());
+    for (std::size_t i = 0; i < to.size(); ++i) to[i] = gathered(columns[i], numbers, rows);
+  };
+  copy_each(forecasts, from.forecasts, from.width);
+  copy_each(crowds, from.crowds, from.width);
+  copy_each(attributes, from.attributes, 1);
+  for (std::size_t i = 0; i < kAmountCount; ++i) amounts[i] = gathered(from.amounts[i], 1, rows);
+  for (std::size_t i = 0; i < kKeyCount; ++i) keys[i] = gather<Code>(from.keys[i], 1, rows);
+  books = gathered(from.books, 1, rows);
+  outcomes = gather<Outcome>(from.outcomes, 1, rows);
+  origins = from.origins.empty()
+                ? tabulate(rows.size(), [&](std::size_t i) { return from.origin(rows[i]); })
+                : gather<RowIndex>(from.origins, 1, rows);
   size = rows.size();
+  width = from.width;
+  all_uncertain = from.all_uncertain;
 }
 
 void Rows::sort_by(const std::vector<Code>& column) {
@@ -102,6 +88,32 @@ RowList stable_order(std::span<const Code> keys) {
   return order;
 }
 
+void Buckets::fill(std::span<const Code> codes, std::size_t count) {
+  rows_.resize(codes.size());
+  starts_.assign(count + 2, 0);
+  for (const Code code : codes) ++starts_[code + 2];
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  for (RowIndex row = 0; row < codes.size(); ++row) rows_[starts_[codes[row] + 1]++] = row;
+  starts_.pop_back();
+}
+
+void Ledger::add(Severity severity, const char* key, Arguments arguments, Location place) {
+  entries.push_back({severity, key, std::move(arguments), std::move(place)});
+}
+
+void Ledger::count(const char* key, std::uint64_t things) {
+  if (things == 0) return;
+  if (!has(key)) note(key);
+  std::get<std::uint64_t>(std::ranges::find(entries, key, &Diagnostic::key)->arguments["count"]) +=
+      things;
+}
+
+void Table::recode(Key key, std::span<const Code> codes) {
+  for (Submission& own : submissions) {
+    for (Code& code : own.keys[key]) code = codes[code];
+  }
+}
+
 Location Table::locate(RowIndex origin, const Names& columns) const {
   const std::size_t file = std::ranges::lower_bound(file_ends, origin) - file_ends.begin() - 1;
   return {files[file], origin - file_ends[file], join(columns, ",")};
@@ -122,6 +134,12 @@ void Table::refuse_event(const Rows& rows, std::size_t row, const std::string& p
   throw InputError(locate(rows.origin(row)),
                    "the event " + quoted_key(keys[kEvent][rows.keys[kEvent][row]]) + " " + problem,
                    remedy);
+}
+
+void Table::refuse_missing(const Names& columns, RowIndex origin, const char* what) const {
+  throw InputError(
+      locate(origin, columns), std::string("the ") + what + " is missing",
+      "Fill it in, or drop such rows with " + option("where", columns.front() + "!=") + ".");
 }
 
 }  // namespace forecheck::reading

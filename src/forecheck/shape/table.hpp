@@ -4,15 +4,24 @@
 #include <map>
 
 #include "forecheck/core/panel.hpp"
-#include "forecheck/shape/recipe.hpp"
-#include "forecheck/shape/runners.hpp"
-#include "forecheck/shape/timeline.hpp"
+#include "forecheck/core/parallel.hpp"
+#include "forecheck/shape/recipe/recipe.hpp"
+#include "forecheck/shape/stages/runners.hpp"
+#include "forecheck/shape/stages/timeline.hpp"
 
 namespace forecheck::reading {
 
 inline constexpr Outcome kNoOutcome = std::numeric_limits<Outcome>::max();
 
 using RowList = std::vector<RowIndex>;
+
+/// Calls body(begin, end) for the chunks of [0, size), on the available threads.
+template <class Body>
+void parallel_ranges(std::size_t size, const Body& body) {
+  parallel_for((size + kChunkRows - 1) / kChunkRows, [&](std::size_t chunk) {
+    body(chunk * kChunkRows, std::min(size, (chunk + 1) * kChunkRows));
+  });
+}
 
 /// Typed rows, as columns. A column that was not read is empty.
 struct Rows {
@@ -43,8 +52,8 @@ struct Rows {
   }
   /// Gives each row the outcome_at() of its event.
   template <class OfEvent>
-  void set_outcomes(bool are_amounts, const OfEvent& outcome_of) {
-    if (are_amounts) amounts[kValue].resize(size);
+  void set_outcomes(const OfEvent& outcome_of) {
+    const bool are_amounts = !amounts[kValue].empty();
     for (std::size_t row = 0; row < size; ++row) {
       const double outcome = outcome_of(keys[kEvent][row]);
       if (are_amounts) amounts[kValue][row] = outcome;
@@ -55,10 +64,9 @@ struct Rows {
 
   void list_origins();
 
-  /// A copy of these rows, in this order.
-  [[nodiscard]] Rows part(std::span<const RowIndex> rows) const;
-  /// Keeps just these rows, in this order.
-  void take(std::span<const RowIndex> rows);
+  /// Becomes these rows of `from`, which may be itself, in this order.
+  void copy(const Rows& from, std::span<const RowIndex> rows);
+  void take(std::span<const RowIndex> rows) { copy(*this, rows); }
   /// Keeps the rows that pass a test of their index, and returns how many did not.
   template <class Test>
   std::size_t keep_if(const Test& is_kept) {
@@ -82,6 +90,10 @@ struct Rows {
   return first == second || (std::isnan(first) && std::isnan(second));
 }
 
+[[nodiscard]] inline double ratio(std::size_t part, std::size_t whole) {
+  return static_cast<double>(part) / static_cast<double>(whole);
+}
+
 /// Whether two rows agree on all that belongs to the event rather than to the forecaster.
 [[nodiscard]] bool same_facts(const Rows& first, std::size_t first_row, const Rows& second,
                               std::size_t second_row);
@@ -101,6 +113,30 @@ void for_each_run(std::span<const Code> keys, const Visit& visit) {
   }
 }
 
+/// The rows that have each code, by a counting sort.
+class Buckets {
+ public:
+  void fill(std::span<const Code> codes, std::size_t count);
+  [[nodiscard]] std::size_t size() const noexcept { return starts_.size() - 1; }
+  [[nodiscard]] std::span<RowIndex> operator[](std::size_t code) {
+    return std::span(rows_).subspan(starts_[code], starts_[code + 1] - starts_[code]);
+  }
+
+ private:
+  RowList rows_, starts_;
+};
+
+/// Sorts the values and drops the repeats. Returns the new place of each.
+template <class T>
+[[nodiscard]] std::vector<Code> sort_into_ranks(std::vector<T>& values) {
+  const std::vector<T> given = values;
+  std::ranges::sort(values);
+  values.erase(std::ranges::unique(values).begin(), values.end());
+  return tabulate(given.size(), [&](std::size_t i) {
+    return static_cast<Code>(std::ranges::lower_bound(values, given[i]) - values.begin());
+  });
+}
+
 /// One forecaster's rows in one group. A wide file has one such forecaster, with many formulas.
 struct Submission : Rows {
   Code group = 0;
@@ -117,59 +153,38 @@ struct Submission : Rows {
   std::map<std::pair<std::size_t, RowIndex>, Code> moved_issues;
 };
 
-/// What became of forecasts of amounts.
-struct AmountLedger {
-  std::size_t repeats = 0;
-  std::size_t at_odd_levels = 0;
-  std::size_t incomplete = 0;
-  std::size_t sorted = 0;
-  std::size_t missing_members = 0;
-  std::size_t short_ensembles = 0;
-
-  void merge(const AmountLedger& other) {
-    repeats += other.repeats;
-    at_odd_levels += other.at_odd_levels;
-    incomplete += other.incomplete;
-    sorted += other.sorted;
-    missing_members += other.missing_members;
-    short_ensembles += other.short_ensembles;
-  }
-};
-
-/// What became of the rows that were read, so that none is lost without a word.
+/// What the user must be told, so that no row is lost without a word.
 struct Ledger {
-  std::size_t titles = 0;
-  std::size_t comments = 0;
+  using Arguments = std::map<std::string, Argument>;
+
+  Diagnostics entries;  ///< In no order: read_dataset() sorts them.
+  // The counts that several stages add to, or that others read.
   std::size_t filtered = 0;
   std::size_t renormalised = 0;
   std::size_t repeats = 0;
-  std::size_t second_sides = 0;
   std::size_t without_outcome = 0;
   std::size_t retimed = 0;
-  bool crowd_has_times = false;  ///< Some event's forecasts were issued at different times.
-  AmountLedger of_amounts;
 
-  // Of the truth file: rows, and then events that nobody forecast.
-  Names joined_on;  ///< The event's columns that it has, if it lacks some.
-  std::size_t truth_filtered = 0;
-  std::size_t history_events = 0;
-  std::size_t left_out_events = 0;
-  std::size_t unplaced_events = 0;  ///< Left out only for want of a place.
-  std::size_t forecast_events = 0;  ///< The others, and the times that they are at.
-  std::size_t forecast_times = 0;
-
-  std::size_t dropped_late = 0;
-  std::size_t late = 0;  ///< Forecasts that count, and were issued after their event's time.
-  struct Late {
-    RowIndex origin = ~RowIndex{0};
-    Code issued = 0;
-    Code resolved = 0;
-  } first_late;
+  void add(Severity severity, const char* key, Arguments arguments = {}, Location place = {});
+  void note(const char* key, Arguments arguments = {}) {
+    add(Severity::kNote, key, std::move(arguments));
+  }
+  void warn(const char* key, Arguments arguments = {}) {
+    add(Severity::kWarning, key, std::move(arguments));
+  }
+  /// Adds to the count in a note, which is made only if there is something to count.
+  void count(const char* key, std::uint64_t things);
+  [[nodiscard]] bool has(std::string_view key) const {
+    return std::ranges::count(entries, key, &Diagnostic::key) > 0;
+  }
 };
 
 /// All that was read, on its way to becoming panels.
 struct Table {
+  /// Once there are panels, only those whose rows could not be matched with their group's, and of
+  /// these only the sizes and the times.
   std::vector<Submission> submissions;
+  Dataset dataset;
   Dictionary groups;
   Dictionary forecasters;
   std::array<Dictionary, kKeyCount> keys;
@@ -181,15 +196,18 @@ struct Table {
   bool event_seen = false;
   Names files;
   std::vector<std::size_t> file_ends = {0};  ///< Origins before each file, and then in all.
-  std::vector<Checksum> checksums;
   Ledger ledger;
 
   [[nodiscard]] Location locate(RowIndex origin, const Names& columns = {}) const;
+  /// Replaces each row's code in a key by its entry in `codes`.
+  void recode(Key key, std::span<const Code> codes);
   /// Of the first row in the files whose key has this code.
   [[nodiscard]] RowIndex first_origin_of(Key key, Code code) const;
   /// Throws: "the event", its name, and then `problem`.
   [[noreturn]] void refuse_event(const Rows& rows, std::size_t row, const std::string& problem,
                                  const std::string& remedy) const;
+  /// Throws: the row has no `what` in these columns.
+  [[noreturn]] void refuse_missing(const Names& columns, RowIndex origin, const char* what) const;
 };
 
 /// Gives codes new numbers from 0, in order of first use. Restarting costs only what was used,

@@ -55,11 +55,9 @@ RecordOptions options_of(const std::string& flags) {
                                                      {"--encoding", &o.encoding},
                                                      {"--date-format", &o.date_format}};
   const std::map<std::string, std::vector<std::string>*> lists = {
-      {"--forecast", &o.forecast},     {"--constant", &o.constant},
-      {"--categories", &o.categories}, {"--where", &o.where},
-      {"--allow", &o.allow},           {"--na", &o.na},
-      {"--attributes", &o.attributes}, {"--quantiles", &o.quantiles},
-      {"--members", &o.members}};
+      {"--forecast", &o.forecast},   {"--constant", &o.constant}, {"--categories", &o.categories},
+      {"--where", &o.where},         {"--allow", &o.allow},       {"--na", &o.na},
+      {"--quantiles", &o.quantiles}, {"--members", &o.members}};
   const std::map<std::string, bool*> switches = {{"--file-order", &o.file_order},
                                                  {"--unordered", &o.unordered},
                                                  {"--independent", &o.independent},
@@ -98,7 +96,7 @@ Worded read_text(const std::string& text, const std::string& flags, ReadFor purp
   const TempFile file("in.csv", text);
   RecordOptions options = options_of(flags);
   options.files.insert(options.files.begin(), file.path());
-  return read_dataset(options, purpose);
+  return read_dataset(options, {purpose});
 }
 
 std::string refusal(const std::string& text, const std::string& flags, ReadFor purpose) {

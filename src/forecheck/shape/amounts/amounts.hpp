@@ -1,0 +1,44 @@
+#pragma once
+
+#include <atomic>
+
+#include "forecheck/shape/cells/collect.hpp"
+
+// Reading forecasts of amounts.
+namespace forecheck::reading {
+
+/// Adds a formula for each forecaster.
+void add_shape(const AmountColumns& shape, Recipe& recipe, const Header& header);
+void add_shape(const AmountRows& shape, Recipe& recipe, const Header& header);
+
+/// Empty unless the text is a number strictly between 0 and 1.
+[[nodiscard]] std::optional<double> parse_level(std::string_view text);
+
+/// A formula's Formula::width() numbers for each of a chunk's rows.
+void read_stated(const Chunk& chunk, const std::vector<Columns>& sums, const Formula& formula,
+                 std::vector<double>& out);
+
+/// Gives each row its amount, and the class 0 if it has one.
+void read_amounts(const Chunk& chunk, std::size_t column, Transform transform, Rows& rows);
+
+/// What was mended or left out. Submissions add to it side by side.
+struct AmountLedger {
+  std::atomic<std::uint64_t> repeats, at_odd_levels, incomplete, sorted, missing_members,
+      short_ensembles;
+};
+
+/// For a row a quantile or a member: makes one row of each forecast's rows. Returns its form.
+[[nodiscard]] Form gather_parts(const Table& table, const Recipe& recipe, Submission& own,
+                                AmountLedger& ledger);
+
+/// Checks each forecast, sets it aside in a Stated, and leaves only its place in the row. So the
+/// later stages see one number a forecast, as they do for a probability.
+void store_amounts(Table& table, const Recipe& recipe);
+
+/// The levels that most of a crowd state. Throws if none states quantiles.
+[[nodiscard]] Form commonest_quantiles(std::span<const Submission> group);
+
+/// A forecaster's quantiles at the crowd's levels. Empty if it lacks one, and so has no voice.
+[[nodiscard]] Column<double> at_levels(const Stated& stated, const Form& wanted);
+
+}  // namespace forecheck::reading

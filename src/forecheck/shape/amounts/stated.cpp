@@ -1,0 +1,263 @@
+#include "forecheck/shape/amounts/amounts.hpp"
+
+#include <fmt/core.h>
+
+#include "forecheck/core/large_vector.hpp"
+
+namespace forecheck::reading {
+namespace {
+
+/// Squares of larger amounts would overflow. No measurement is so large.
+constexpr double kLargestAmount = 1e100;
+
+/// Checks the forecasts of one formula of one submission.
+class FormChecker {
+ public:
+  FormChecker(const Table& table, const Recipe& recipe, const Submission& own, std::size_t formula,
+              Form form)
+      : table_(table),
+        recipe_(recipe),
+        own_(own),
+        formula_(recipe.formulas[formula]),
+        stated_{std::move(form),
+                formula_.matrix.empty() ? own.forecasts[formula] : formula_.matrix},
+        places_(large_vector<double>(own.size)) {
+    for (std::size_t row = 0; row < own.size; ++row)
+      places_[row] =
+          formula_.matrix.empty() ? static_cast<double>(row) : own.forecasts[formula][row];
+  }
+
+  /// Returns the forecasts, and each row's place among them.
+  std::pair<std::shared_ptr<const Stated>, std::vector<double>> check(AmountLedger& ledger) && {
+    std::vector<std::uint8_t> is_sound(own_.size);
+    parallel_ranges(own_.size, [&](std::size_t row, std::size_t end) {
+      for (; row < end; ++row) is_sound[row] = is_plainly_sound(stated_.at(places_[row])) ? 1 : 0;
+    });
+    for (RowIndex row = 0; row < own_.size; ++row) {
+      if (is_sound[row] == 0) inspect(row, ledger);
+    }
+    const Form& form = stated_.form;
+    if (!crossed_.empty() || (form.transform != Transform::kNone && !form.is_distribution()))
+      mend();
+    return {std::make_shared<const Stated>(std::move(stated_)), std::move(places_)};
+  }
+
+ private:
+  [[nodiscard]] bool is_plainly_sound(std::span<const double> numbers) const {
+    const Form& form = stated_.form;
+    if (form.is_distribution()) return !first_bad_parameter(numbers);
+    const double least = form.transform == Transform::kNone ? -kLargestAmount : 0;
+    if (form.is_ensemble())
+      return !find_rare(numbers, [least](double x) { return !(x >= least) || x > kLargestAmount; });
+    std::uint64_t falls = 0;  // As bits, since that is what vectorises.
+    for (std::size_t j = 1; j < numbers.size(); ++j)
+      falls |= std::bit_cast<std::uint64_t>(numbers[j] >= numbers[j - 1] ? 0.0 : 1.0);
+    return falls == 0 && numbers.front() >= least && numbers.back() <= kLargestAmount;
+  }
+
+  /// Its index, and what it has to be.
+  [[nodiscard]] std::optional<std::pair<std::size_t, const char*>> first_bad_parameter(
+      std::span<const double> numbers) const {
+    const Form::Type type = stated_.form.type;
+    constexpr double kLargestCount = 1e9;
+    constexpr double kWidestLognormal = 20;
+    if (!(std::abs(numbers[0]) <= kLargestAmount)) return {{0, "a location"}};
+    if (type >= Form::Type::kPoisson && (numbers[0] < 0 || numbers[0] > kLargestCount))
+      return {{0, "the mean of a count, from 0 to 10^9"}};
+    if (type == Form::Type::kLognormal && (numbers[0] > 200 || numbers[1] > kWidestLognormal))
+      return {{numbers[0] > 200 ? 0 : 1, "on the scale of logarithms, as a lognormal's must be"}};
+    const auto is_spread = [](double x) { return x >= 1 / kLargestAmount && x <= kLargestAmount; };
+    if (numbers.size() > 1 && !is_spread(numbers[1]))
+      return {{1, type == Form::Type::kNegativeBinomial ? "a size above 0" : "a spread above 0"}};
+    if (numbers.size() > 2 && !(numbers[2] > 1))
+      return {{2, "above 1, as degrees of freedom must be for the CRPS"}};
+    return std::nullopt;
+  }
+
+  [[nodiscard]] Location place_of(RowIndex row, std::size_t slot) const {
+    const std::vector<double>& fixed = formula_.fixed;
+    if (!fixed.empty()) {
+      if (!std::isnan(fixed[slot])) return {};
+      slot =
+          std::count_if(fixed.data(), fixed.data() + slot, [](double x) { return std::isnan(x); });
+    }
+    return table_.locate(own_.origin(row), formula_.sums[formula_.sums.size() > 1 ? slot : 0]);
+  }
+
+  void inspect(RowIndex row, AmountLedger& ledger) {
+    const Form& form = stated_.form;
+    const std::span<const double> numbers = stated_.at(places_[row]);
+    std::size_t gaps = 0;
+    for (std::size_t j = 0; j < numbers.size(); ++j) {
+      gaps += std::isnan(numbers[j]) ? 1 : 0;
+      if (std::abs(numbers[j]) > kLargestAmount) {
+        throw InputError(place_of(row, j), fmt::format("{} is too large to score", numbers[j]),
+                         "Correct it, or leave it empty: an endless interval has an endless loss.");
+      }
+      if (numbers[j] < 0 && form.transform != Transform::kNone && !form.is_distribution())
+        refuse_negative(place_of(row, j), numbers[j]);
+    }
+    if (gaps > 0 && gaps < numbers.size() && form.is_ensemble()) {
+      ledger.missing_members += gaps;
+      ++ledger.short_ensembles;
+    } else if (gaps > 0) {
+      places_[row] = kNoForecast;
+      ledger.incomplete +=
+          gaps < (form.is_distribution() ? formula_.sums.size() : form.width) ? 1 : 0;
+    } else if (form.is_distribution()) {
+      refuse_parameter(row, numbers);
+    } else if (form.is_quantiles()) {
+      if (!recipe_.sorts_quantiles) refuse_crossing(row, numbers);
+      crossed_.push_back(places_[row]);
+      ++ledger.sorted;
+    }
+  }
+
+  [[noreturn]] void refuse_negative(const Location& place, double amount) const {
+    throw InputError(
+        place,
+        fmt::format("{} is negative, and ⟦--transform {}⟧ is for amounts of 0 or more", amount,
+                    stated_.form.transform == Transform::kSqrt ? "sqrt" : "log1p"),
+        "Correct it, or drop such rows with " + option("where", place.column + ">=0") + ".");
+  }
+
+  [[noreturn]] void refuse_parameter(RowIndex row, std::span<const double> numbers) const {
+    const auto [slot, wanted] = first_bad_parameter(numbers).value();
+    const Location place = place_of(row, slot);
+    const std::string problem = fmt::format("{} is not {}", numbers[slot], wanted);
+    if (place.column.empty()) throw InputError("in ⟦--distribution⟧, " + problem, "Correct it.");
+    throw InputError(place, problem,
+                     "Check that the parameters are not swapped, or drop such rows with " +
+                         option("where", place.column + (slot == 2 ? ">1" : ">0")) + ".");
+  }
+
+  [[noreturn]] void refuse_crossing(RowIndex row, std::span<const double> numbers) const {
+    const std::size_t j = std::ranges::is_sorted_until(numbers) - numbers.begin();
+    const std::vector<double>& levels = stated_.form.levels;
+    throw InputError(place_of(row, j),
+                     fmt::format("the quantiles {}cross: {} at the level {} is below {} at {}",
+                                 recipe_.has(kPart) ? "of the forecast that starts here " : "",
+                                 numbers[j], levels[j], numbers[j - 1], levels[j - 1]),
+                     "Check that each level has its own column, or pass ⟦--sort-quantiles⟧ to put "
+                     "them in order.");
+  }
+
+  /// The only copy of a matrix that is ever made.
+  void mend() {
+    std::vector<double> numbers = large_vector<double>(stated_.numbers.size());
+    parallel_ranges(numbers.size(), [&](std::size_t i, std::size_t end) {
+      for (; i < end; ++i) numbers[i] = transformed(stated_.numbers[i], stated_.form.transform);
+    });
+    const std::size_t width = stated_.form.width;
+    for (const double place : crossed_)
+      std::ranges::sort(std::span(numbers).subspan(static_cast<std::size_t>(place) * width, width));
+    stated_.numbers = std::move(numbers);
+  }
+
+  const Table& table_;
+  const Recipe& recipe_;
+  const Submission& own_;
+  const Formula& formula_;
+  Stated stated_;
+  std::vector<double> places_;
+  std::vector<double> crossed_;
+};
+
+}  // namespace
+
+void read_stated(const Chunk& chunk, const std::vector<Columns>& sums, const Formula& formula,
+                 std::vector<double>& out) {
+  const std::size_t width = formula.width();
+  if (width == 1 && sums.size() == 1) {
+    chunk.read_numbers(sums[0][0], Unit::kAmount, out);
+    return;
+  }
+  out.resize(chunk.rows() * width);
+  std::vector<double> column;
+  for (std::size_t slot = 0, next = 0; slot < width; ++slot) {
+    if (formula.fixed.empty() || std::isnan(formula.fixed[slot])) {
+      chunk.read_numbers(sums[next++][0], Unit::kAmount, column);
+    } else {
+      column.assign(chunk.rows(), formula.fixed[slot]);
+    }
+    for (std::size_t row = 0; row < column.size(); ++row) out[row * width + slot] = column[row];
+  }
+}
+
+void read_amounts(const Chunk& chunk, std::size_t column, Transform transform, Rows& rows) {
+  std::vector<double>& amounts = rows.amounts[kValue];
+  chunk.read_numbers(column, Unit::kAmount, amounts);
+  if (const auto bad = find_rare(amounts, [](double y) { return std::abs(y) > kLargestAmount; }))
+    chunk.refuse_cell(*bad, column, "is too large to score", "Correct it, or leave it empty.");
+  for (std::size_t row = 0; row < amounts.size(); ++row)
+    rows.outcomes[row] = std::isnan(amounts[row]) ? kNoOutcome : 0;
+  if (transform == Transform::kNone) return;
+  if (const auto bad = find_rare(amounts, [](double y) { return y < 0; })) {
+    chunk.refuse_cell(
+        *bad, column, "is negative, and ⟦--transform⟧ is for amounts of 0 or more",
+        "Correct it, or drop such rows with " + option("where", chunk.name(column) + ">=0") + ".");
+  }
+  for (double& amount : amounts) amount = transformed(amount, transform);
+}
+
+void store_amounts(Table& table, const Recipe& recipe) {
+  AmountLedger counts;
+  parallel_for(table.submissions.size(), [&](std::size_t i) {
+    Submission& own = table.submissions[i];
+    std::optional<Form> form;
+    if (recipe.has(kPart)) form = gather_parts(table, recipe, own, counts);
+    for (std::size_t k = 0; k < own.forecasts.size(); ++k) {
+      std::tie(own.stated.emplace_back(), own.forecasts[k]) =
+          FormChecker(table, recipe, own, k, form.value_or(*recipe.formulas[k].form)).check(counts);
+    }
+    own.width = 1;
+    own.amounts[kValue].resize(own.size);  // For a file of outcomes to fill, if there is one.
+  });
+  Ledger& ledger = table.ledger;
+  ledger.count("repeated_parts", counts.repeats);
+  ledger.count("odd_levels", counts.at_odd_levels);
+  ledger.count("quantiles_sorted", counts.sorted);
+  if (counts.incomplete > 0)
+    ledger.warn("incomplete_forecasts", {{"count", counts.incomplete.load()}});
+  if (counts.missing_members > 0) {
+    ledger.note("missing_members", {{"count", counts.missing_members.load()},
+                                    {"forecasts", counts.short_ensembles.load()}});
+  }
+  const Transform transform = recipe.formulas.front().form->transform;
+  if (transform != Transform::kNone)
+    ledger.note("transformed", {{"root", transform == Transform::kSqrt}});
+}
+
+Form commonest_quantiles(std::span<const Submission> group) {
+  std::map<std::vector<double>, std::size_t> counts;
+  const Form* commonest = nullptr;
+  for (const Submission& own : group) {
+    for (const std::shared_ptr<const Stated>& stated : own.stated) {
+      if (!stated->form.is_quantiles()) continue;
+      const std::size_t count = ++counts[stated->form.levels];
+      if (commonest == nullptr || count > counts[commonest->levels]) commonest = &stated->form;
+    }
+  }
+  if (commonest != nullptr) return *commonest;
+  throw InputError(
+      "⟦--crowd⟧ takes the median of probabilities or of quantiles, and these are neither",
+      "Name one of the forecasters as the ⟦--baseline⟧.");
+}
+
+Column<double> at_levels(const Stated& stated, const Form& wanted) {
+  const std::vector<double>& levels = stated.form.levels;
+  if (levels == wanted.levels) return stated.numbers;
+  std::vector<std::size_t> slots;
+  for (const double level : wanted.levels) {
+    const auto found = std::ranges::lower_bound(levels, level - kLevelTie);
+    if (found == levels.end() || *found > level + kLevelTie) return {};
+    slots.push_back(found - levels.begin());
+  }
+  std::vector<double> numbers;
+  for (std::size_t first = 0; first < stated.numbers.size(); first += levels.size()) {
+    for (const std::size_t slot : slots) numbers.push_back(stated.numbers[first + slot]);
+  }
+  return numbers;
+}
+
+}  // namespace forecheck::reading

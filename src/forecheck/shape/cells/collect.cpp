@@ -1,0 +1,282 @@
+#include "forecheck/shape/cells/collect.hpp"
+
+#include "forecheck/core/large_vector.hpp"
+#include "forecheck/io/limits.hpp"
+#include "forecheck/shape/amounts/amounts.hpp"
+
+namespace forecheck::reading {
+namespace {
+
+/// The rows of a chunk that go to one submission.
+struct Share {
+  std::span<const RowIndex> rows;  ///< Empty if it is all of them.
+  double share_read = 0;
+
+  [[nodiscard]] bool is_whole() const noexcept { return rows.empty(); }
+
+  template <class T>
+  void append(std::vector<T>& to, const std::vector<T>& from, std::size_t width = 1) const {
+    if (from.empty()) return;
+    const std::size_t size = to.size() + (is_whole() ? from.size() : rows.size() * width);
+    if (size > to.capacity()) {
+      // Room that is never touched costs no memory, whereas each regrowth copies all.
+      constexpr std::size_t kEnoughToForesee = std::size_t{1} << 16U;
+      const bool foreseeable = share_read > 0 && size >= kEnoughToForesee;
+      const double growth = foreseeable ? std::max(2.0, 1.25 / share_read) : 2.0;
+      reserve_large(to, static_cast<std::size_t>(growth * static_cast<double>(size)));
+    }
+    if (is_whole()) {
+      to.insert(to.end(), from.begin(), from.end());
+    } else if (width * rows.size() == 1) {  // Usual when thousands of groups take turns.
+      to.push_back(from[rows.front()]);
+    } else {
+      to.resize(size);
+      T* out = to.data() + size - rows.size() * width;
+      for (const T* const in = from.data(); const RowIndex row : rows) {
+        if (width == 1)
+          *out++ = in[row];
+        else
+          out = std::copy_n(in + row * width, width, out);
+      }
+    }
+  }
+};
+
+/// A growing column of forecasts. They stay in the lender's memory while one loan follows another.
+struct Pile {
+  std::vector<double> numbers;
+  Loan loan;
+
+  void add(const Pile& more, std::size_t width, const Share& share) {
+    const std::span<const double> held = loan.numbers;
+    const std::span<const double> lent = more.loan.numbers;
+    const bool follows = loan.owner == more.loan.owner && held.data() + held.size() == lent.data();
+    if (numbers.empty() && !lent.empty() && share.is_whole() && (held.empty() || follows)) {
+      loan = {{lent.data() - held.size(), held.size() + lent.size()}, more.loan.owner};
+      return;
+    }
+    if (!held.empty()) {
+      numbers.assign(held.begin(), held.end());
+      loan = {};
+    }
+    share.append(numbers, more.numbers, width);
+  }
+  [[nodiscard]] Column<double> column() && {
+    return loan.owner ? Column<double>(loan.numbers, loan.owner) : std::move(numbers);
+  }
+};
+
+/// A table while it grows.
+struct Collection {
+  Table& table;
+  const Lookouts& lookouts;
+  std::vector<std::vector<Pile>> forecasts = {};  ///< By submission and formula.
+  Dictionary submitters = {};  ///< The cells that name each submission, and any file's forecaster.
+  std::vector<Notation> notations = {};  ///< By formula.
+};
+
+class Collector final : public ChunkWorker {
+ public:
+  Collector(Collection& collection, const Recipe& recipe, const Binding& columns)
+      : all_(collection), recipe_(recipe), columns_(columns), forecasts_(columns.sums.size()) {
+    if (!recipe.formulas.empty()) rows_.width = recipe.formulas.front().width();
+    rows_.attributes.resize(words_.size());
+  }
+
+  void convert(Chunk& chunk) override {
+    unfiltered_rows_ = chunk.rows();
+    for (const auto& [condition, column] : columns_.conditions)
+      condition->filter(chunk, column, submitters_);
+    renormalised_ = 0;
+    rows_.all_uncertain = true;
+    for (std::size_t i = 0; i < forecasts_.size(); ++i) {
+      auto& [numbers, loan] = forecasts_[i];
+      if (const std::optional<double> constant = recipe_.formulas[i].constant) {
+        numbers.assign(chunk.rows(), *constant);
+        rows_.all_uncertain = false;
+      } else if (recipe_.formulas[i].form) {
+        read_stated(chunk, columns_.sums[i], recipe_.formulas[i], numbers);
+        rows_.all_uncertain = false;
+      } else {
+        const ForecastsRead read = read_formula(chunk, i, recipe_.notation);
+        notations_[i] = read.notation;
+        renormalised_ += recipe_.formulas[i].is_market ? 0 : read.renormalised;
+        rows_.all_uncertain = rows_.all_uncertain && read.all_uncertain;
+        loan = chunk.loan(columns_.sums[i].back().front(), numbers);
+      }
+    }
+    outcomes_.convert(chunk, columns_, recipe_, rows_);
+    for (std::size_t key = 0; key < kKeyCount; ++key) {
+      if (columns_.keys[key].empty()) continue;
+      if (key == kTime || key == kIssued) {
+        chunk.read_times(columns_.keys[key], recipe_.date_format, keys_[key]);
+      } else {
+        chunk.read_texts(columns_.keys[key], keys_[key]);
+      }
+    }
+    for (std::size_t i = 0; i < words_.size(); ++i) {
+      for (const std::size_t column : columns_.attributes[i])
+        chunk.read_mixed(column, rows_.attributes[i], words_[i]);
+    }
+    chunk.read_texts(columns_.submitter, submitters_);
+    if (submitters_.cells.size() > 1)
+      by_submitter_.fill(submitters_.codes, submitters_.cells.size());
+    sequels_.clear();
+    for (const auto& lookout : all_.lookouts) sequels_.push_back(lookout->look(chunk, submitters_));
+  }
+
+  void commit(Chunk& chunk, std::uint64_t lines_above, double share_read) override {
+    Table& table = all_.table;
+    table.ledger.count("skipped/comments", chunk.comments());
+    table.ledger.filtered += unfiltered_rows_ - chunk.rows();
+    table.ledger.renormalised += renormalised_;
+    if (chunk.rows() == 0) return;
+    settle_notations(chunk);
+    outcomes_.commit(recipe_.outcome_rule, table);
+    number_lines(chunk, table.file_ends.back() + lines_above);
+    for (std::size_t key = 0; key < kKeyCount; ++key) {
+      keys_[key].translate(recoded(keys_[key].cells, table.keys[key]), rows_.keys[key]);
+    }
+    for (std::size_t i = 0; i < words_.size(); ++i) {
+      const std::vector<Code> codes = recoded(words_[i], table.words[i]);
+      for (double& value : rows_.attributes[i]) {
+        if (const std::optional<Code> word = word_in(value)) value = as_word(codes[*word]);
+      }
+    }
+    const std::vector<Code> submissions = tabulate(submitters_.cells.size(), [this](Code code) {
+      return submission_of(submitters_.cells[code]);
+    });
+    for (const Lookout::Sequel& sequel : sequels_) sequel({chunk, rows_, submitters_, submissions});
+    for (std::size_t code = 0; code < submissions.size(); ++code) {
+      add_to(submissions[code],
+             {submissions.size() > 1 ? by_submitter_[code] : std::span<RowIndex>(), share_read});
+    }
+  }
+
+ private:
+  /// The code that each of a chunk's cells has in the whole table.
+  static std::vector<Code> recoded(const Dictionary& of_chunk, Dictionary& of_table) {
+    return tabulate(of_chunk.size(), [&](Code code) { return of_table.add(of_chunk[code]); });
+  }
+
+  ForecastsRead read_formula(const Chunk& chunk, std::size_t i, Notation known) {
+    const Formula& formula = recipe_.formulas[i];
+    return read_forecasts(chunk, columns_.sums[i], recipe_, recipe_.scale_of(formula), known,
+                          forecasts_[i].numbers, formula.is_market ? &rows_.books : nullptr);
+  }
+
+  /// Odds are read again if the chunk alone could not tell their notation, or if it told another.
+  void settle_notations(const Chunk& chunk) {
+    for (std::size_t i = 0; i < notations_.size(); ++i) {
+      Notation& known = all_.notations[i];
+      if (notations_[i] == Notation::kNone || notations_[i] == known) continue;
+      if (known != Notation::kNone) {
+        read_formula(chunk, i, known);
+      } else if (notations_[i] == Notation::kUnsigned) {
+        throw ChunkError(
+            chunk.lines().front(), chunk.name(columns_.sums[i].front().front()),
+            "the odds are all 100 or more with no sign, and could be American or decimal",
+            "Pass ⟦--odds-format american⟧ or ⟦--odds-format decimal⟧.");
+      } else {
+        known = notations_[i];
+      }
+    }
+  }
+
+  void number_lines(const Chunk& chunk, std::uint64_t above) {
+    const std::span<const std::uint32_t> lines = chunk.lines();
+    if (above + lines.back() > kMaxRows) {
+      chunk.refuse_row(0, "there are over " + count_of(kMaxRows, "row"), "Split the record.");
+    }
+    rows_.size = lines.size();
+    rows_.first_origin = static_cast<RowIndex>(above + lines.front());
+    rows_.origins.clear();
+    if (lines.back() - lines.front() < lines.size()) return;
+    rows_.origins.assign(lines.begin(), lines.end());
+    for (RowIndex& origin : rows_.origins) origin += static_cast<RowIndex>(above);
+  }
+
+  Code submission_of(std::string_view cells) {
+    Table& table = all_.table;
+    const std::size_t index =
+        all_.submitters.add(columns_.forecaster + kKeyJoint + std::string(cells));
+    if (index == table.submissions.size()) {
+      const std::size_t joint = recipe_.by.empty() || recipe_.forecaster.empty()
+                                    ? std::string::npos
+                                    : cells.rfind(kKeyJoint);
+      Submission& own = table.submissions.emplace_back();
+      own.group = table.groups.add(recipe_.by.empty() ? "" : cells.substr(0, joint));
+      own.forecaster = table.forecasters.add(recipe_.forecaster.empty() ? columns_.forecaster
+                                                                        : cells.substr(joint + 1));
+      own.width = rows_.width;
+      own.attributes.resize(words_.size());
+      own.first_origin = rows_.first_origin;
+      all_.forecasts.emplace_back(forecasts_.size());
+    }
+    return static_cast<Code>(index);
+  }
+
+  void add_to(Code index, const Share& share) {
+    Submission& own = all_.table.submissions[index];
+    for (std::size_t i = 0; i < forecasts_.size(); ++i)
+      all_.forecasts[index][i].add(forecasts_[i], recipe_.formulas[i].width(), share);
+    for (std::size_t i = 0; i < kKeyCount; ++i) share.append(own.keys[i], rows_.keys[i]);
+    for (std::size_t i = 0; i < kAmountCount; ++i) share.append(own.amounts[i], rows_.amounts[i]);
+    for (std::size_t i = 0; i < words_.size(); ++i)
+      share.append(own.attributes[i], rows_.attributes[i]);
+    share.append(own.books, rows_.books);
+    share.append(own.outcomes, rows_.outcomes);
+    if (!share.is_whole() || !own.origins.empty() || !rows_.origins.empty() ||
+        own.origin(own.size) != rows_.first_origin) {
+      own.list_origins();
+      rows_.list_origins();
+      share.append(own.origins, rows_.origins);
+    }
+    own.all_uncertain = own.all_uncertain && rows_.all_uncertain;
+    own.size += share.is_whole() ? rows_.size : share.rows.size();
+  }
+
+  Collection& all_;
+  const Recipe& recipe_;
+  const Binding& columns_;
+  Rows rows_;  ///< All but the forecasts.
+  std::vector<Pile> forecasts_;
+  std::vector<Notation> notations_ = std::vector<Notation>(forecasts_.size());
+  std::vector<Dictionary> words_ = std::vector<Dictionary>(columns_.attributes.size());
+  OutcomeReader outcomes_;
+  std::array<CodedColumn, kKeyCount> keys_;
+  CodedColumn submitters_;
+  Buckets by_submitter_;
+  std::vector<Lookout::Sequel> sequels_;
+  std::size_t unfiltered_rows_ = 0;
+  std::size_t renormalised_ = 0;
+};
+
+}  // namespace
+
+void collect(Table& table, const Recipe& recipe, const Names& forecasters,
+             const std::function<Input()>& next, const Header* truth, const Lookouts& lookouts) {
+  Collection all{table, lookouts};
+  all.notations.resize(recipe.formulas.size());
+  table.words.resize(recipe.attributes.size());
+  for (const std::string& forecaster : forecasters) {
+    const Input input = next();
+    Decoder& decoder = *input.decoder;
+    const Binding columns(input.header, recipe, truth, forecaster);
+    for (const auto& lookout : lookouts) lookout->start_file(columns);
+    const std::uint64_t lines =
+        decoder.read([&] { return std::make_unique<Collector>(all, recipe, columns); },
+                     MissingValues(recipe.missing_values), recipe.progress);
+    table.files.push_back(decoder.name());
+    table.file_ends.push_back(table.file_ends.back() + lines);
+    table.ledger.count("skipped/titles", decoder.layout().title_lines);
+    if (const std::optional<Checksum> sum = decoder.checksum())
+      table.dataset.checksums.push_back(*sum);
+  }
+  for (std::size_t i = 0; i < all.forecasts.size(); ++i) {
+    for (Pile& pile : all.forecasts[i])
+      table.submissions[i].forecasts.push_back(std::move(pile).column());
+  }
+}
+
+}  // namespace forecheck::reading

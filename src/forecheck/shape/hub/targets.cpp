@@ -1,0 +1,294 @@
+#include <charconv>
+
+#include "forecheck/shape/hub/hub.hpp"
+
+namespace forecheck::reading {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A file, or all those under a folder.
+std::vector<fs::path> files_under(const fs::path& path) {
+  std::vector<fs::path> files = {path};
+  for (std::size_t i = 0; i < files.size();) {
+    if (!fs::is_directory(files[i])) {
+      ++i;
+      continue;
+    }
+    const std::vector<fs::path> inside = entries_in(files[i]);
+    files.erase(files.begin() + static_cast<std::ptrdiff_t>(i));
+    files.insert(files.end(), inside.begin(), inside.end());
+  }
+  return files;
+}
+
+/// The oracle's output, then the time series. A hub from before those names may have one table.
+std::vector<fs::path> sources_in(const fs::path& folder) {
+  const std::vector<fs::path> entries = entries_in(folder);
+  std::vector<fs::path> sources;
+  for (const std::string name : {"oracle_output", "time_series"}) {
+    std::ranges::copy_if(entries, std::back_inserter(sources), [&](const fs::path& entry) {
+      const std::string own = loose_name(entry.filename().string());
+      return own == name || own.starts_with(name + ".");
+    });
+  }
+  if (!sources.empty()) return sources;
+  std::ranges::copy_if(entries, std::back_inserter(sources), [](const fs::path& entry) {
+    return entry.extension() == ".csv" || entry.extension() == ".parquet";
+  });
+  return sources.size() == 1 ? sources : std::vector<fs::path>();
+}
+
+/// With each %20 and its like decoded.
+std::string unescaped(std::string_view text) {
+  std::string plain;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    unsigned char byte = 0;
+    const char* const digits = text.data() + i + 1;
+    const bool is_escape = text[i] == '%' && i + 2 < text.size() &&
+                           std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+    plain += is_escape ? static_cast<char>(byte) : text[i];
+    i += is_escape ? 2 : 0;
+  }
+  return plain;
+}
+
+/// A column of a file, or the value that a folder called COLUMN=VALUE gives all its rows.
+class Field {
+ public:
+  /// Takes the first of the names that is there.
+  Field(const Header& header, const fs::path& file, const Names& names) {
+    if (const std::string name = first_among(header.names(), names); !name.empty())
+      column_ = header.index(name);
+    for (const fs::path& folder : file.parent_path()) {
+      const std::string part = folder.string();
+      const std::size_t sign = part.find('=');
+      if (sign != std::string::npos && !first_among({part.substr(0, sign)}, names).empty())
+        value_ = unescaped(part.substr(sign + 1));
+    }
+  }
+
+  [[nodiscard]] bool exists() const noexcept { return column_ || !value_.empty(); }
+  /// Empty if it is missing.
+  [[nodiscard]] std::string at(const Chunk& chunk, std::size_t row) const {
+    std::string cell = column_ ? chunk.text(row, *column_) : value_;
+    return cell == "NA" ? "" : cell;
+  }
+
+ private:
+  std::optional<std::size_t> column_;
+  std::string value_;
+};
+
+/// A table in memory, as Arrow lays it out.
+struct Outcomes {
+  struct Texts {
+    std::string name;
+    std::vector<std::int64_t> ends = {0};
+    std::string bytes = {};
+  };
+  std::vector<Texts> keys;
+  std::vector<double> values;
+
+  [[nodiscard]] SuppliedTable lend() const {
+    std::vector<LentColumn> columns = {{"oracle_value", "g", {values.data()}}};
+    for (const Texts& key : keys)
+      columns.push_back({key.name.c_str(), "U", {key.ends.data(), key.bytes.data()}});
+    return {.stream = std::make_shared<LentColumns>(std::ssize(values), std::move(columns))};
+  }
+};
+
+/// Keeps the latest version of each outcome of one target.
+class TargetReader {
+ public:
+  TargetReader(const HubTask& task, Settings& settings)
+      : task_(task), settings_(settings), keys_(task.columns) {
+    // An amount on a date is the same however far ahead it was forecast.
+    if (!task.date.empty() && !is_pmf()) {
+      std::erase(keys_, task.horizon);
+      std::erase(keys_, task.round);
+    }
+    if (is_pmf()) keys_.emplace_back("output_type_id");
+  }
+
+  void read(const fs::path& file) {
+    const Input input = open_input(file.string(), settings_, true);
+    const Header& header = input.header;
+    const Field target(header, file, {"target"});
+    const Field type(header, file, {"output_type"});
+    const Field version(header, file, {"as_of"});
+    std::vector<Field> keys;
+    for (const std::string& key : keys_) {
+      keys.emplace_back(header, file,
+                        key == task_.date
+                            ? Names{key, "target_end_date", "target_date", "date", "time"}
+                            : Names{key});
+    }
+    if (is_pmf() && !keys.back().exists()) return;
+    names_targets_ = target.exists();
+    const std::size_t column = header.index(value_column(header));
+    const std::vector<Condition> conditions = own_conditions(header);
+    CodedColumn scratch;
+    std::vector<double> values;
+    for_each_chunk(input, settings_, [&](Chunk& chunk) {
+      for (const Condition& condition : conditions)
+        condition.filter(chunk, header.index(condition.column()), scratch);
+      chunk.read_numbers(column, Unit::kAmount, values);
+      for (std::size_t row = 0; row < values.size(); ++row) {
+        if (!is_wanted(target.at(chunk, row), type.at(chunk, row))) continue;
+        const Names key = tabulate(keys.size(), [&](Code i) { return keys[i].at(chunk, row); });
+        if (add(key_of(key), version.at(chunk, row), values[row])) continue;
+        chunk.refuse_cell(row, column, "is a second outcome for the same " + quoted_list(keys_),
+                          "Keep one with ⟦--where⟧, or name another table with ⟦--truth⟧.");
+      }
+    });
+    if (const std::optional<Checksum> sum = input.decoder->checksum())
+      settings_.hub->checksums.push_back(*sum);
+  }
+
+  [[nodiscard]] bool has_outcomes() const noexcept { return !values_.empty(); }
+  [[nodiscard]] bool names_targets() const noexcept { return names_targets_; }
+  /// The conditions that were about the target data alone.
+  [[nodiscard]] const Names& applied() const noexcept { return applied_; }
+
+  /// Without the columns that the target data lack, or leave empty.
+  [[nodiscard]] Outcomes table() const {
+    Outcomes outcomes{{}, values_};
+    for (const std::string& key : keys_) outcomes.keys.push_back({key});
+    for (Code code = 0; code < events_.size(); ++code) {
+      const std::vector<std::string_view> cells = split_at(events_[code], kKeyJoint);
+      for (std::size_t i = 0; Outcomes::Texts& key : outcomes.keys)
+        key.ends.push_back(std::ssize(key.bytes += cells[i++]));
+    }
+    std::erase_if(outcomes.keys, [](const Outcomes::Texts& key) { return key.bytes.empty(); });
+    return outcomes;
+  }
+
+ private:
+  [[nodiscard]] bool is_pmf() const { return task_.type == "pmf"; }
+
+  [[nodiscard]] bool is_wanted(const std::string& target, const std::string& type) const {
+    if (!target.empty() && !task_.target.empty() && target != task_.target) return false;
+    return type.empty() || (is_pmf() ? type == "pmf" : type != "pmf" && type != "cdf");
+  }
+
+  [[nodiscard]] std::string value_column(const Header& header) const {
+    if (!settings_.named.outcome.empty()) return settings_.named.outcome;
+    std::string name = first_among(header.names(), {"oracle_value", "observation", "value"});
+    if (!name.empty()) return name;
+    throw InputError(Location{header.file()}, "no column is called oracle_value or observation",
+                     header.listing() + " Name one with ⟦--outcome⟧.");
+  }
+
+  /// Those on columns that the models' files lack, such as as_of.
+  std::vector<Condition> own_conditions(const Header& header) {
+    std::vector<Condition> conditions;
+    Names shared = task_.columns;
+    shared.insert(shared.end(), {"target", "output_type", "output_type_id", "value"});
+    for (const std::string& where : settings_.named.where) {
+      Condition condition(
+          where, [&](std::string_view name) { return header.has(name); }, settings_.date_format);
+      if (!header.has(condition.column()) || !first_among(shared, {condition.column()}).empty())
+        continue;
+      conditions.push_back(std::move(condition));
+      applied_.push_back(where);
+    }
+    return conditions;
+  }
+
+  /// False if the same version has another value.
+  bool add(std::string_view key, const std::string& version, double value) {
+    const Code event = events_.add(key);
+    if (event == values_.size()) {
+      values_.push_back(value);
+      versions_.push_back(version);
+    }
+    // Dates as the hubverse writes them are in order as texts.
+    if (version > versions_[event] || (version == versions_[event] && std::isnan(values_[event]))) {
+      values_[event] = value;
+      versions_[event] = version;
+    }
+    return version != versions_[event] || std::isnan(value) || value == values_[event];
+  }
+
+  const HubTask& task_;
+  Settings& settings_;
+  Names keys_;
+  Dictionary events_;
+  std::vector<double> values_;
+  Names versions_;
+  Names applied_;
+  bool names_targets_ = false;
+};
+
+/// Returns the columns of the task that the table has.
+Names supply(const TargetReader& reader, const std::string& name, const HubTask& task,
+             Settings& settings) {
+  const auto outcomes = std::make_shared<const Outcomes>(reader.table());
+  Names columns;
+  for (const Outcomes::Texts& key : outcomes->keys) {
+    if (std::ranges::count(task.columns, key.name) > 0) columns.push_back(key.name);
+  }
+  const auto has = [&](const std::string& column) {
+    return column.empty() || std::ranges::count(columns, column) > 0;
+  };
+  if (task.date.empty() ? !task.horizon.empty() && !(has(task.round) && has(task.horizon))
+                        : !has(task.date)) {
+    throw InputError(
+        Location{name},
+        "nothing tells which outcome goes with the forecasts' " +
+            quoted_list(task.date.empty() ? Names{task.round, task.horizon} : Names{task.date}),
+        "If this table calls such a column otherwise, pass ⟦--truth-key NAME=ITS_NAME⟧.");
+  }
+  if (!reader.names_targets() && task.has_other_amounts && settings.truth.empty())
+    settings.hub->diagnostics.push_back(
+        {Severity::kWarning, "unnamed_target", {{"truth", name}, {"target", task.target}}});
+  for (const std::string& where : reader.applied()) std::erase(settings.named.where, where);
+  settings.truth = name;
+  settings.truth_key.clear();
+  settings.named.outcome = "oracle_value";
+  settings.supplier = [outcomes, name, others = settings.supplier](
+                          const std::string& asked) -> std::optional<SuppliedTable> {
+    if (asked == name) return outcomes->lend();
+    return others ? others(asked) : std::nullopt;
+  };
+  return columns;
+}
+
+}  // namespace
+
+Names supply_target_data(const HubTask& task, Settings& settings) {
+  const fs::path folder = fs::path(settings.hub->folder) / "target-data";
+  const bool is_given = !settings.truth.empty();
+  Names unread;
+  for (const fs::path& source :
+       is_given ? std::vector<fs::path>{settings.truth} : sources_in(folder)) {
+    const std::vector<fs::path> files = files_under(source);
+    const auto is_readable = [&](const fs::path& file) {
+      return is_given || can_open(file, settings);
+    };
+    if (!std::ranges::all_of(files, is_readable)) {
+      unread.push_back(source.filename().string());
+      continue;
+    }
+    TargetReader reader(task, settings);
+    for (const fs::path& file : files) reader.read(file);
+    if (!reader.has_outcomes()) continue;
+    if (!unread.empty()) {
+      settings.hub->diagnostics.push_back(
+          {Severity::kWarning,
+           "unread_files",
+           {{"count", unread.size()}, {"files", unread}, {"parquet", true}}});
+    }
+    return supply(reader, source.string(), task, settings);
+  }
+  throw InputError(Location{is_given ? settings.truth : folder.string()},
+                   unread.empty() ? "there are no outcomes for the " + task.type + " forecasts" +
+                                        (task.target.empty() ? "" : " of " + in_quotes(task.target))
+                                  : "cannot read " + quoted_list(unread),
+                   unread.empty() ? "They should be in oracle-output.csv or, for an amount, in "
+                                    "time-series.csv. Name another table with ⟦--truth FILE⟧."
+                                  : "The forecheck command of the Python package reads Parquet.");
+}
+
+}  // namespace forecheck::reading

@@ -1,0 +1,114 @@
+#include "forecheck/core/likeliest_class.hpp"
+#include "forecheck/shape/stages/stages.hpp"
+
+// Confidence calibration, as in Guo, Pleiss, Sun and Weinberger (2017), ICML 34, 1321-1330.
+
+namespace forecheck::reading {
+namespace {
+
+/// What the baseline said of an event, which is a column's `entry`. Empty if nothing.
+std::span<const double> baseline_at(const Panel& panel, const ForecastColumn& column,
+                                    std::size_t entry, RowIndex row, std::size_t width) {
+  if (!column.baseline.empty()) return {&column.baseline[entry * width], width};
+  const ForecastColumn& shared = panel.forecasters[panel.baseline.value_or(0)];
+  if (shared.forecasts.empty()) return {};
+  if (shared.rows.empty()) return {&shared.forecasts[row * width], width};
+  const auto found = std::ranges::equal_range(shared.rows, row);
+  if (found.empty()) return {};
+  return {&shared.forecasts[(found.begin() - shared.rows.begin()) * width], width};
+}
+
+/// One series for each pair of a series and a class. Empty if there is only one.
+RowList joint_series(const RowList& series, const RowList& classes) {
+  std::map<std::pair<RowIndex, RowIndex>, RowIndex> numbers;
+  RowList joint(classes.size());
+  for (std::size_t row = 0; row < joint.size(); ++row) {
+    const std::pair key(series.empty() ? 0 : series[row], classes[row]);
+    joint[row] = numbers.try_emplace(key, numbers.size()).first->second;
+  }
+  return numbers.size() > 1 ? joint : RowList();
+}
+
+/// The events in some rows, without outcomes or forecasters.
+Panel part_of(const Panel& whole, const Record& events, const RowList& rows, const RowList& known) {
+  Panel part;
+  part.group = whole.group;
+  part.first_time = whole.first_time;
+  part.last_time = whole.last_time;
+  part.frame = keep_rows(events, rows, known).frame;
+  part.frame.runners.clear();
+  for (const Attribute& attribute : whole.attributes)
+    part.attributes.push_back(
+        {attribute.name, gathered(attribute.values, 1, rows), attribute.labels});
+  if (!whole.time_of_step) return part;
+  std::vector<std::size_t> steps =
+      tabulate(rows.size(), [&](Code i) { return events.step_of(rows[i]); });
+  steps.erase(std::ranges::unique(steps).begin(), steps.end());
+  part.time_of_step = [of = Column(std::move(steps)), time = whole.time_of_step](std::size_t step) {
+    return time(of[step]);
+  };
+  return part;
+}
+
+Panel confidence_of(const Panel& whole, Kind kind, const ForecastColumn& column, bool by_class) {
+  const std::size_t width = kind.width();
+  RowList rows;
+  RowList known;
+  RowList classes;
+  std::vector<Outcome> hits;
+  std::vector<double> confidences;
+  std::vector<double> baseline;
+  bool impossible_is_same = true;
+  for (std::size_t i = 0; i * width < column.forecasts.size(); ++i) {
+    const std::span<const double> forecast(&column.forecasts[i * width], width);
+    if (std::isnan(forecast[0])) continue;
+    const RowIndex row = rows.emplace_back(column.rows.empty() ? i : column.rows[i]);
+    const std::size_t top = classes.emplace_back(likeliest_class(forecast));
+    if (!column.known_steps.empty()) known.push_back(column.known_steps[i]);
+    hits.push_back(whole.outcomes[row] == top ? 1 : 0);
+    confidences.push_back(probability_of(forecast, top));
+    if (probability_of(forecast, whole.outcomes[row]) == 0 && confidences.back() < 1)
+      impossible_is_same = false;
+    if (!whole.baseline) continue;
+    const std::span<const double> rival = baseline_at(whole, column, i, row, width);
+    baseline.push_back(rival.empty() ? kNoForecast : probability_of(rival, top));
+  }
+  Panel panel = part_of(whole, whole.events(kind), rows, known);
+  panel.outcomes = std::move(hits);
+  if (by_class) panel.frame.series = joint_series(panel.frame.series, classes);
+  panel.forecasters.push_back(
+      {.name = column.name,
+       .forecasts = std::move(confidences),
+       .known_steps = std::exchange(panel.frame.known_steps, {}),
+       .without_outcome = column.without_outcome + column.without_forecast,
+       .first_impossible = impossible_is_same ? column.first_impossible : std::nullopt});
+  if (!whole.baseline) return panel;
+  const ForecastColumn& rival = whole.forecasters[*whole.baseline];
+  panel.baseline = &rival == &column ? 0 : 1;
+  if (&rival == &column) return panel;
+  const auto gaps = std::ranges::count_if(baseline, [](double p) { return std::isnan(p); });
+  panel.forecasters.push_back({.name = rival.name,
+                               .forecasts = std::move(baseline),
+                               .without_forecast = static_cast<std::size_t>(gaps),
+                               .only_baseline = true});
+  return panel;
+}
+
+}  // namespace
+
+void take_top_labels(Table& table, const Recipe& recipe) {
+  const Dataset& dataset = table.dataset;
+  Dataset binary{
+      Kind::binary(),    {}, dataset.outcome_name, {"another class", "the predicted class"},
+      dataset.checksums, {}, dataset.baseline_is};
+  for (const Panel& panel : dataset.panels) {
+    for (const ForecastColumn& column : panel.forecasters) {
+      if (column.only_baseline || column.forecasts.empty()) continue;
+      binary.panels.push_back(
+          confidence_of(panel, dataset.kind, column, recipe.classes_are_series()));
+    }
+  }
+  table.dataset = std::move(binary);
+}
+
+}  // namespace forecheck::reading

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <unordered_map>
+
+#include "forecheck/io/spelling.hpp"
+#include "forecheck/io/supplied_table.hpp"
+
+namespace forecheck::reading {
+
+/// Folded, and blind to the difference between a space, a hyphen and an underscore.
+[[nodiscard]] std::string loose_name(std::string_view name);
+
+/// Splits an option's list, except where the pieces together make an item that `is_item`.
+[[nodiscard]] Names split_list(std::string_view list, char separator,
+                               const std::function<bool(std::string_view)>& is_item);
+
+/// A file's column names. An exact name comes first, then a loose one.
+class Header {
+ public:
+  Header(std::string file, Names names);
+
+  [[nodiscard]] const std::string& file() const noexcept { return file_; }
+  [[nodiscard]] const Names& names() const noexcept { return names_; }
+  [[nodiscard]] bool has(std::string_view name) const;
+
+  /// Throws InputError unless exactly one column has the name.
+  [[nodiscard]] std::size_t index(std::string_view name) const;
+  [[nodiscard]] const std::string& spelling(std::string_view name) const {
+    return names_[index(name)];
+  }
+
+  /// The columns in a list such as "A,B", as the file spells them.
+  [[nodiscard]] Names columns(std::string_view list, char separator = ',') const;
+
+  /// "The columns are ...", as a sentence.
+  [[nodiscard]] std::string listing() const;
+
+  LentMatrices matrices;
+
+ private:
+  std::string file_;
+  Names names_;
+  std::unordered_map<std::string, std::vector<std::size_t>> by_loose_name_;
+};
+
+}  // namespace forecheck::reading

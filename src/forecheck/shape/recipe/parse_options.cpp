@@ -1,0 +1,343 @@
+#include <fmt/format.h>
+
+#include "forecheck/options/record.hpp"
+#include "forecheck/shape/hub/hub.hpp"
+
+namespace forecheck::reading {
+namespace {
+
+/// Choices that do not work together: the first flag of a row, with any of the rest.
+constexpr std::array kLimits = {
+    "categories,forecast,happened,successes,predicted",
+    "category,successes,predicted",
+    "always,outcome,truth",
+    "successes,outcome,truth,baseline-odds",
+    "predicted,truth,crowd,baseline-odds",
+    "top-label,baseline-odds",
+    "keep average,baseline-odds,successes,always,top-label,predicted",
+    "cohort,baseline,crowd,baseline-odds,series,independent",
+    "crowd,constant",
+    "unordered,lead",
+};
+constexpr std::string_view kOnlyForProbabilities =
+    "happened,thresholds,segment,segment-size,successes,cohort,always,percent,odds,baseline-odds,"
+    "keep average,top-label,predicted,logprob";
+
+constexpr const char* kNameTheEvent =
+    "Name the columns that identify one event: ⟦--event COL,COL⟧.";
+/// A flag, another that it needs, and the remedy.
+constexpr auto kNeeds = std::to_array<std::array<const char*, 3>>({
+    {"always", "categories", "Give each side's column: ⟦--categories W=COL,L=COL⟧."},
+    {"odds-format", "odds", "Pass both."},
+    {"category", "event", kNameTheEvent},
+    {"truth", "event", kNameTheEvent},
+    {"keep", "event", kNameTheEvent},
+    {"order", "category", "With ⟦--categories⟧, list the categories themselves in order."},
+    {"drop-late", "issued", "Name the column that tells when each forecast was made."},
+    {"truth-key", "truth", "Name the file of outcomes."},
+    {"successes", "trials", "Name the column that counts the trials."},
+    {"trials", "successes", "Name the column that counts the successes."},
+    {"keep average", "issued",
+     "Name the column that tells when each forecast was made. ⟦--time⟧ is when its event closed."},
+    {"target", "hub", "Name the hub's folder."},
+});
+
+[[noreturn]] void refuse_together(std::string_view one, std::string_view other,
+                                  const std::string& why = "") {
+  throw InputError(fmt::format("⟦--{}⟧ and ⟦--{}⟧ cannot be used together", one, other),
+                   why + "Leave out one of them.");
+}
+
+/// What a flag's word means. With no word, that is the type's first value.
+template <class T>
+T meaning_of(const char* flag, const std::string& word, const std::map<std::string, T>& meanings,
+             const char* remedy) {
+  if (word.empty()) return {};
+  if (meanings.contains(word)) return meanings.at(word);
+  throw InputError(fmt::format("⟦--{}⟧ {} is not known", flag, in_quotes(word)), remedy);
+}
+
+/// From a list such as 0.2,<=4. With no sign, a cut is >.
+Thresholds parse_thresholds(const std::string& list) {
+  Thresholds all{.is_below = trimmed(list).starts_with('<')};
+  if (list.empty()) return all;
+  for (std::string_view text : split_at(list, ',')) {
+    text = trimmed(text);
+    const bool has_sign = text.starts_with('<') || text.starts_with('>');
+    const std::string_view sign =
+        has_sign ? text.substr(0, text.substr(1).starts_with('=') ? 2 : 1) : "";
+    const bool opens_a_class = sign == "<" || sign == ">=";
+    const double amount = parse_number(text.substr(sign.size())).value_or(kNoForecast);
+    const double cut = opens_a_class ? std::nextafter(amount, -HUGE_VAL) : amount;
+    if (std::isnan(cut) || (!all.cuts.empty() && cut <= all.cuts.back())) {
+      throw InputError(
+          fmt::format("⟦--thresholds⟧ {} is not a list of rising numbers", in_quotes(list)),
+          "Write it like ⟦--thresholds 0.2,4.4⟧ or ⟦--thresholds <=0⟧.");
+    }
+    all.cuts.push_back(cut);
+    if (all.cuts.size() > 1) continue;
+    all.sides = {fmt::format("{} {}", opens_a_class ? "<" : "<=", amount),
+                 fmt::format("{} {}", opens_a_class ? ">=" : ">", amount)};
+  }
+  return all;
+}
+
+class OptionParser {
+ public:
+  OptionParser(const RecordOptions& options, const ReadContext& context) : o_(options) {
+    static_cast<ReadContext&>(s_) = context;
+  }
+
+  Settings parse() && {
+    parse_forecasts();
+    parse_outcomes();
+    parse_order();
+    parse_files();
+    list_mentions();
+    take_layout();
+    check_files();
+    settle_amounts();
+    check_limits();
+    check_purpose();
+    return std::move(s_);
+  }
+
+ private:
+  /// Returns a flag's value, and records whether it was given.
+  template <class T>
+  T take(const char* flag, T value) {
+    if (value != T()) given_[flag] = flag;
+    return value;
+  }
+
+  /// One way to make a choice: a flag as take() records it, and what it means.
+  template <class T>
+  using Way = std::tuple<const char*, bool, T>;
+  template <class T, class Value>
+  Way<T> way(const char* flag, const Value& value, T meaning) {
+    return {flag, take(flag, value) != Value(), std::move(meaning)};
+  }
+
+  /// Flags that each choose the same thing exclude each other. With none, `slot` stays as it is.
+  template <class Slot, class... Meanings>
+  static void choose(const char* what, Slot& slot, const Way<Meanings>&... ways) {
+    const char* chosen = nullptr;
+    const auto consider = [&](const char* flag, bool is_given, const auto& meaning) {
+      if (!is_given) return;
+      if (chosen != nullptr) refuse_together(chosen, flag, fmt::format("Each says {}. ", what));
+      chosen = flag;
+      slot = meaning;
+    };
+    (std::apply(consider, ways), ...);
+  }
+
+  void parse_forecasts() {
+    // These go together, each with forecasters of its own.
+    const std::map<std::string_view, bool> wide = {{"quantiles", o_.quantiles.empty()},
+                                                   {"levels", o_.levels.empty()},
+                                                   {"interval", o_.interval.empty()},
+                                                   {"members", o_.members.empty()},
+                                                   {"distribution", o_.distribution.empty()}};
+    const auto amounts = std::ranges::find_if(wide, [](const auto& flag) { return !flag.second; });
+    const AmountColumns columns{o_.quantiles,    o_.interval, o_.members,
+                                o_.distribution, o_.levels,   o_.coverage.value_or(0)};
+    choose("what form the forecasts have", s_.forecasts,
+           way("constant", o_.constant, Probabilities{o_.constant}),
+           way("categories", o_.categories, CategoryColumns{o_.categories}),
+           way("category", o_.category, CategoryRows()),
+           way("quantile-level", o_.quantile_level, AmountRows{Form::Type::kQuantiles}),
+           way("member", o_.member, AmountRows{Form::Type::kEnsemble}),
+           way(amounts == wide.end() ? "" : amounts->first.data(), amounts != wide.end(), columns));
+    choose("how the forecasts are written", s_.scale, way("percent", o_.percent, Scale::kPercent),
+           way("odds", o_.odds, Scale::kOdds), way("logprob", o_.logprob, Scale::kLogarithm));
+    choose("what the baseline is", s_.baseline, way("baseline", o_.baseline, Rival{o_.baseline}),
+           way("crowd", o_.crowd, Crowd()),
+           way("baseline-odds", o_.baseline_odds, Market{o_.baseline_odds}));
+    s_.notation = meaning_of<Notation>(
+        "odds-format", o_.odds_format,
+        {{"decimal", Notation::kDecimal}, {"american", Notation::kAmerican}},
+        "Pass ⟦--odds-format decimal⟧ or ⟦--odds-format american⟧. Fractions need neither.");
+    if (!s_.baseline.as<Market>()) take("odds-format", o_.odds_format);
+    s_.named.forecasts = take("forecast", o_.forecast);
+    s_.named.forecaster = o_.forecaster;
+    if (o_.forecaster == "@folder") s_.records = Records::kEachFolder;
+    if (o_.forecaster == "@none") s_.records = Records::kAllFiles;
+    s_.named.keys[kCategory] = o_.category;
+    s_.named.keys[kPart] = o_.quantile_level + o_.member;
+    if (!take("order", o_.order).empty()) {
+      for (const auto label : split_at(o_.order, ',')) s_.labels.emplace_back(trimmed(label));
+    }
+    s_.judges_top_label = take("top-label", o_.top_label) && o_.predicted.empty();
+    s_.sorts_quantiles = o_.sort_quantiles;
+    s_.sum_tolerance = o_.sum_tolerance;
+    if (0 <= o_.sum_tolerance && o_.sum_tolerance < 1) return;
+    throw InputError(fmt::format("⟦--sum-tolerance⟧ is {}", o_.sum_tolerance),
+                     "Give a number that is at least 0 and below 1.");
+  }
+
+  void parse_outcomes() {
+    choose("what the outcome is", s_.outcome_rule,
+           way("happened", o_.happened, Happened{o_.happened}),
+           way("thresholds", o_.thresholds, parse_thresholds(o_.thresholds)),
+           way("always", o_.always, Always{o_.always}),
+           way("successes", o_.successes, Counts{o_.successes, take("trials", o_.trials)}),
+           way("predicted", o_.predicted, Predicted{o_.predicted}));
+    s_.named.outcome = take("outcome", o_.outcome);
+    s_.truth = take("truth", o_.truth);
+    s_.truth_key = take("truth-key", o_.truth_key);
+  }
+
+  void parse_order() {
+    std::array<std::string, kKeyCount>& keys = s_.named.keys;
+    choose("how the rows are ordered", s_.order,
+           way("time", o_.time != o_.cohort && !o_.time.empty(), Order::kTime),
+           way("cohort", o_.cohort, Order::kCohorts),
+           way("file-order", o_.file_order, Order::kFile),
+           way("unordered", o_.unordered, Order::kNone));
+    choose("when the forecasts were made", keys[kIssued],
+           way("lead", o_.lead_column, o_.lead_column), way("issued", o_.issued, o_.issued));
+    choose("what a segment is", keys[kSegment], way("segment", o_.segment, o_.segment),
+           way("segment-size", o_.segment_size, ""));
+    if (o_.lead == 0) throw InputError("⟦--lead⟧ is 0", "Give 1 or more.");
+    if (o_.segment_size == 0U) throw InputError("⟦--segment-size⟧ is 0", "Give 1 or more.");
+    keys[kTime] = o_.cohort.empty() ? o_.time : o_.cohort;
+    keys[kEvent] = take("event", o_.event);
+    keys[kSeries] = take("series", o_.series);
+    s_.keep = meaning_of<Keep>(
+        "keep", take("keep", o_.keep),
+        {{"first", Keep::kFirst}, {"last", Keep::kLast}, {"average", Keep::kAverage}},
+        "Pass ⟦--keep first⟧ or ⟦--keep last⟧, or ⟦--keep average⟧ to score them all.");
+    take("keep average", s_.keep == Keep::kAverage);
+    take("lead", o_.lead > 1);
+    s_.lead = o_.lead;
+    s_.has_leads = !o_.lead_column.empty();
+    s_.segment_size = o_.segment_size.value_or(0);
+    s_.drops_late = take("drop-late", o_.drop_late);
+    s_.independent = take("independent", o_.independent);
+    s_.strict = o_.strict;
+  }
+
+  void parse_files() {
+    s_.files = o_.files;
+    s_.sheet = o_.sheet;
+    s_.delimiter = o_.delimiter;
+    s_.encoding = o_.encoding;
+    s_.date_format = o_.date_format;
+    s_.missing_values = o_.na;
+    s_.named.where = o_.where;
+    s_.named.by = o_.by;
+    s_.named.weight = o_.weight;
+    s_.min_rows = o_.min_rows.value_or(0);
+    s_.allowed_traps = o_.allow;
+  }
+
+  void list_mentions() {
+    std::string of_amounts = join({o_.truth_key, join(o_.quantiles, ","), join(o_.interval, ","),
+                                   join(o_.members, ","), join(o_.distribution, ",")},
+                                  ",");
+    std::ranges::replace_if(
+        of_amounts, [](char c) { return c == ':' || c == '(' || c == ')'; }, ',');
+    s_.named.mentioned = {of_amounts, join(o_.categories, ","),       o_.successes,
+                          o_.trials,  o_.baseline + o_.baseline_odds, o_.predicted};
+  }
+
+  /// A hub is named as such, or as the one file, with a target.
+  void take_layout() {
+    const bool is_file =
+        !take("target", o_.target).empty() && o_.files.size() == 1 && is_hub(o_.files[0]);
+    if (o_.hub.empty() && !is_file) return;
+    s_.hub = {o_.hub.empty() ? o_.files[0] : o_.hub, o_.target};
+    apply_hub_layout(s_);
+    for (const char* flag : {"hub", "truth", "event"}) given_.try_emplace(flag, "hub");
+    if (s_.forecasts.as<CategoryRows>()) given_.try_emplace("category", "hub");
+    if (s_.is_named(kIssued) && !s_.has_leads) given_.try_emplace("issued", "hub");
+    if (s_.order == Order::kNone) given_.try_emplace("unordered", "hub");
+  }
+
+  void check_files() const {
+    if (s_.files.empty()) {
+      throw InputError(
+          "no file was named",
+          "Name a file, or - for standard input. For a hub's folder, pass ⟦--hub DIR⟧.");
+    }
+    std::vector<std::string> files = s_.files;
+    if (s_.truth == "-") files.push_back(s_.truth);
+    std::ranges::sort(files);
+    if (const auto twice = std::ranges::adjacent_find(files); twice != files.end()) {
+      throw InputError(fmt::format("the file {} is named twice", in_quotes(*twice)),
+                       "Name it once.");
+    }
+  }
+
+  void settle_amounts() {
+    const auto transform = meaning_of<Transform>(
+        "transform", o_.transform, {{"log1p", Transform::kLog1p}, {"sqrt", Transform::kSqrt}},
+        "Pass ⟦--transform log1p⟧ or ⟦--transform sqrt⟧.");
+    if (o_.interval.empty() == o_.coverage.has_value()) {
+      throw InputError("⟦--interval⟧ and ⟦--coverage⟧ need each other",
+                       "For a central 90% interval, pass ⟦--interval lo,hi⟧ ⟦--coverage 0.9⟧.");
+    }
+    const auto is_share = [](double share) { return 1e-6 <= share && share <= 1 - 1e-6; };
+    if (o_.coverage && !is_share(*o_.coverage)) {
+      throw InputError(fmt::format("⟦--coverage⟧ is {}", *o_.coverage),
+                       "Give a number between 0 and 1, such as 0.9 for a 90% interval.");
+    }
+    if (!s_.forecasts.as<AmountColumns>() && !s_.forecasts.as<AmountRows>()) {
+      if (o_.transform.empty() && !o_.sort_quantiles) return;
+      throw InputError(
+          fmt::format("⟦--{}⟧ is for forecasts of amounts",
+                      o_.sort_quantiles ? "sort-quantiles" : "transform"),
+          "Name them with ⟦--quantiles⟧, ⟦--interval⟧, ⟦--members⟧ or ⟦--distribution⟧.");
+    }
+    for (const std::string_view flag : split_at(kOnlyForProbabilities, ',')) {
+      if (!given_.contains(flag)) continue;
+      throw InputError(
+          fmt::format("⟦--{}⟧ is for probabilities, and these forecasts are of amounts", flag),
+          "Leave it out.");
+    }
+    s_.outcome_rule = Amounts{transform};
+  }
+
+  void check_limits() const {
+    for (const char* row : kLimits) {
+      const std::vector<std::string_view> flags = split_at(row, ',');
+      for (const std::string_view other : std::span(flags).subspan(1)) {
+        if (given_.contains(flags[0]) && given_.contains(other))
+          refuse_together(given_.at(flags[0]), given_.at(other));
+      }
+    }
+    for (const auto& [flag, needed, remedy] : kNeeds) {
+      if (given_.contains(flag) && !given_.contains(needed))
+        throw InputError(fmt::format("⟦--{}⟧ needs ⟦--{}⟧", flag, needed), remedy);
+    }
+  }
+
+  void check_purpose() const {
+    for (const char* flag : {"top-label", "predicted"}) {
+      if (s_.purpose != ReadFor::kComparison || !given_.contains(flag)) continue;
+      throw InputError(
+          fmt::format("with ⟦--{}⟧ each forecaster is right on other rows, so they have no "
+                      "outcomes to be compared on",
+                      flag),
+          "Compare their probabilities for all the classes, or audit each one's confidence.");
+    }
+    if (!s_.for_verdicts() || o_.weight.empty()) return;
+    throw InputError(
+        "⟦--weight⟧ is for scores only: rows sampled by their outcome void every verdict",
+        "Give the whole record without weights or, for weighted scores with no verdict, use "
+        "`forecheck score`.");
+  }
+
+  const RecordOptions& o_;
+  Settings s_;
+  /// Each flag that was given or that a layout implies, with the flag to name for it.
+  std::map<std::string_view, std::string_view> given_;
+};
+
+}  // namespace
+
+Settings parse_options(const RecordOptions& options, const ReadContext& context) {
+  return OptionParser(options, context).parse();
+}
+
+}  // namespace forecheck::reading
