@@ -320,6 +320,7 @@ TEST_F(Replay, RefusesWhatItCannotPlay) {
            {"forecheck replay $cheater", "needs CHEATER and then FILE"},
            {"forecheck replay $rain $cheater", "this is not a saved cheater"},
            {"forecheck replay missing.json $rain", "No such file"},
+           {"forecheck replay $cheater $rain --crowd", "not expected: --crowd"},
            {"forecheck replay $cheater $rain --lead 2", "--lead does not apply"},
            {"printf 'g,y\\na,1\\nb,0\\n' | forecheck replay $cheater - --by g --file-order",
             "2 series of outcomes"},

@@ -294,6 +294,13 @@ TEST(Flags, RemediesSuitAnyCommandThatGivesVerdicts) {
   }
 }
 
+TEST(Flags, ThatChooseTheSameThingSayWhatItIs) {
+  const std::string text = "t,p,y\n1,0.5,1\n";
+  EXPECT_THAT(refusal(text, "--cohort t --unordered"), HasSubstr("how the rows are ordered"));
+  EXPECT_THAT(refusal(text, "--crowd --baseline p"), HasSubstr("what the baseline is"));
+  EXPECT_THAT(refusal(text, "--constant 0.5 --members p"), HasSubstr("--constant and --members"));
+}
+
 TEST(Flags, ContradictionsAreRefused) {
   const std::string text = "t,p,y\n1,0.5,1\n";
   for (const char* flags :

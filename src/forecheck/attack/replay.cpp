@@ -56,7 +56,8 @@ Dataset read_outcomes(RecordOptions options, const Strategy& strategy, const Rea
                      "Name them with ⟦--categories⟧ or ⟦--category⟧, as you would for audit.");
   }
   // The reader wants some forecaster, and a constant asks nothing of the file.
-  if (!names_classes && options.forecast.empty()) options.constant = {"50%"};
+  const bool is_hub = !options.hub.empty() || !options.target.empty();
+  if (!names_classes && !is_hub && options.forecast.empty()) options.constant = {"50%"};
   options.baseline.clear();
 
   Dataset dataset = read_dataset(options, context);

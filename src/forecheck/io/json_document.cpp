@@ -5,7 +5,6 @@
 
 #include "forecheck/io/json_object.hpp"
 #include "forecheck/io/limits.hpp"
-#include "forecheck/io/table_choice.hpp"
 #include "forecheck/io/text_format.hpp"
 
 namespace forecheck::reading {
@@ -199,12 +198,7 @@ class TableFinder {
     TableOffer table{.name = std::move(name), .has_number = false, .size = size};
     std::set<std::string> expected;
     bool has_chance = false;
-    std::vector<JsonField> fields;
-    std::size_t start = sample.find('{');
-    for (std::size_t row = 1; row <= kRowsSampled && start < sample.size(); ++row) {
-      const std::optional<std::size_t> end = end_of_nest(sample, start);
-      if (!end) break;
-      read_json_fields(sample.substr(start, *end - start), row, fields);
+    const auto look = [&](const std::vector<JsonField>& fields, std::size_t /*line*/) {
       for (const JsonField& field : fields) {
         if (field.is_nested || !options_.is_expected(field.path)) continue;
         expected.insert(field.path);
@@ -213,8 +207,8 @@ class TableFinder {
         table.has_number = table.has_number || number.has_value();
         has_chance = has_chance || (number >= 0.0 && number <= 1.0);
       }
-      start = sample.find('{', *end);
-    }
+    };
+    for_each_object(sample, look, kRowsSampled);
     // The document itself is a row only if it has more than a model's name and a timestamp.
     if (size == 0 && !rows.write && (!has_chance || expected.size() < 2)) return 0;
     table.expected_names = expected.size();
@@ -242,8 +236,7 @@ std::string rows_of_json_document(std::string text, const std::string& file,
                                   const TextOptions& options) {
   const std::string_view document = trimmed(text);
   const std::optional<std::size_t> end = end_of_nest(document, 0);
-  if (!end)
-    throw ChunkError(0, "", "the JSON stops short", "Check that the whole file was written.");
+  if (!end) refuse_short_json(0);
   if (*end < document.size() || document.back() != '}') return text;
   const TableFinder finder(document, options);
   const TableFinder::Rows& rows = finder.choose(file);

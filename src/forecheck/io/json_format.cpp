@@ -10,20 +10,6 @@ namespace {
   throw ChunkError(1, "", "this is not a JSON object", kExpectedJson);
 }
 
-/// Calls visit(fields, line) for each whole object.
-template <class Visit>
-void for_each_object(std::string_view text, const Visit& visit) {
-  std::vector<JsonField> fields;
-  std::size_t line = 0;
-  for (std::size_t start = text.find('{'); start != std::string_view::npos;) {
-    const std::optional<std::size_t> end = end_of_nest(text, start);
-    if (!end) return;
-    read_json_fields(text.substr(start, *end - start), ++line, fields);
-    visit(fields, line);
-    start = text.find('{', *end);
-  }
-}
-
 class JsonFormat final : public TextFormat {
  public:
   explicit JsonFormat(std::unordered_map<std::string, std::size_t> columns)
@@ -52,9 +38,7 @@ class JsonFormat final : public TextFormat {
   }
 
   void check_end(std::string_view rest) const override {
-    if (in_array_ || !rest.empty()) {
-      throw ChunkError(1, "", "the JSON stops short", "Check that the whole file was written.");
-    }
+    if (in_array_ || !rest.empty()) refuse_short_json(1);
   }
 
   void split(std::string_view rows, CellGrid& grid) const override {

@@ -162,13 +162,28 @@ std::optional<std::size_t> end_of_nest(std::string_view text, std::size_t start)
   return std::nullopt;
 }
 
-void read_json_fields(std::string_view object, std::size_t line, std::vector<JsonField>& fields) {
-  if (!is_utf8(object)) throw ChunkError(line, "", kNotUtf8, kNameTheEncoding);
-  FieldCollector collector(fields, line);
-  if (collector.parse(object) || collector.parse(as_strict_json(object))) return;
-  throw ChunkError(line, "",
-                   "the object is not valid JSON, near " + in_quotes(collector.faulty_token()),
-                   kExpectedJson);
+void for_each_object(std::string_view text,
+                     const std::function<void(const std::vector<JsonField>&, std::size_t)>& visit,
+                     std::size_t most) {
+  std::vector<JsonField> fields;
+  for (std::size_t line = 1, start = text.find('{'); line <= most && start < text.size(); ++line) {
+    const std::optional<std::size_t> end = end_of_nest(text, start);
+    if (!end) return;
+    const std::string_view object = text.substr(start, *end - start);
+    if (!is_utf8(object)) throw ChunkError(line, "", kNotUtf8, kNameTheEncoding);
+    FieldCollector collector(fields, line);
+    if (!collector.parse(object) && !collector.parse(as_strict_json(object))) {
+      throw ChunkError(line, "",
+                       "the object is not valid JSON, near " + in_quotes(collector.faulty_token()),
+                       kExpectedJson);
+    }
+    visit(fields, line);
+    start = text.find('{', *end);
+  }
+}
+
+void refuse_short_json(std::size_t line) {
+  throw ChunkError(line, "", "the JSON stops short", "Check that the whole file was written.");
 }
 
 }  // namespace forecheck::reading

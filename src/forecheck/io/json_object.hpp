@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "forecheck/io/cell_grid.hpp"
@@ -22,7 +23,12 @@ struct JsonField {
   bool is_in_list = false;  ///< An array is on the way to it.
 };
 
-/// Numbers are kept as written. Throws ChunkError, for this line, unless the object is valid.
-void read_json_fields(std::string_view object, std::size_t line, std::vector<JsonField>& fields);
+/// Calls visit(fields, line) for each whole object, up to `most`. Numbers are kept as written.
+/// Throws ChunkError unless they are valid.
+void for_each_object(std::string_view text,
+                     const std::function<void(const std::vector<JsonField>&, std::size_t)>& visit,
+                     std::size_t most = SIZE_MAX);
+
+[[noreturn]] void refuse_short_json(std::size_t line);
 
 }  // namespace forecheck::reading

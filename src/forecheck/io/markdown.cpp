@@ -1,6 +1,5 @@
 // Tables drawn with pipes and a rule under the header, as in Markdown, Org mode and psql.
 
-#include "forecheck/io/table_choice.hpp"
 #include "forecheck/io/text_format.hpp"
 
 namespace forecheck::reading {

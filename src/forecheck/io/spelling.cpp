@@ -1,6 +1,7 @@
 #include "forecheck/io/spelling.hpp"
 
 #include <fast_float/fast_float.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
@@ -26,6 +27,12 @@ std::size_t space_length(std::string_view text) {
   if (is_white_space(text.front())) return 1;
   if (text.starts_with("\u00a0")) return 2;
   return text.starts_with("\u202f") ? 3 : 0;
+}
+
+/// Equal for any two that are the same label.
+std::string family_of(std::string_view label) {
+  const std::optional<double> number = parse_number(label);
+  return number ? fmt::to_string(*number + 0.0) : folded(label);
 }
 
 }  // namespace
@@ -122,6 +129,24 @@ bool MissingValues::has(std::string_view text) const {
   if (std::ranges::find(texts_, folded(text)) != texts_.end()) return true;
   const std::optional<double> number = numbers_.empty() ? std::nullopt : parse_number(text);
   return number && has_number(*number);
+}
+
+LabelIndex::LabelIndex(const Names& labels) {
+  for (const std::string& label : labels) add(label);
+}
+
+void LabelIndex::add(std::string_view label) {
+  auto& [labels, indices] = alike_[family_of(label)];
+  labels.emplace_back(label);
+  indices.push_back(size_++);
+}
+
+std::optional<std::size_t> LabelIndex::find(std::string_view text) const {
+  const auto family = alike_.find(family_of(text));
+  if (family == alike_.end()) return std::nullopt;
+  const auto& [labels, indices] = family->second;
+  const std::optional<std::size_t> found = find_label(labels, text);
+  return found ? std::optional(indices[*found]) : std::nullopt;
 }
 
 }  // namespace forecheck::reading

@@ -1,10 +1,8 @@
-#include "forecheck/io/table_choice.hpp"
-
 #include <set>
 #include <tuple>
 
-#include "forecheck/core/caller.hpp"
 #include "forecheck/io/supplied_table.hpp"
+#include "forecheck/io/text_format.hpp"
 
 namespace forecheck::reading {
 namespace {
@@ -25,8 +23,7 @@ std::size_t count_expected(const Names& names, const TextOptions& options) {
 
 std::size_t choose_table(std::span<const TableOffer> tables, const std::string& file,
                          const TextOptions& options) {
-  Names names;
-  for (const TableOffer& table : tables) names.push_back(table.name);
+  const Names names = tabulate(tables.size(), [&](Code i) { return tables[i].name; });
   if (!options.sheet.empty()) {
     if (const std::optional<std::size_t> named = find_label(names, options.sheet)) return *named;
     if (options.requires_sheet) {

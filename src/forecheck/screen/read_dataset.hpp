@@ -2,7 +2,7 @@
 
 #include "forecheck/core/panel.hpp"
 #include "forecheck/options/record.hpp"
-#include "forecheck/shape/recipe/settings.hpp"
+#include "forecheck/shape/read_context.hpp"
 
 namespace forecheck {
 

@@ -86,7 +86,7 @@ class Collector final : public ChunkWorker {
   void convert(Chunk& chunk) override {
     unfiltered_rows_ = chunk.rows();
     for (const auto& [condition, column] : columns_.conditions)
-      condition->filter(chunk, column, submitters_);
+      condition->filter(chunk, column, scratch_);
     renormalised_ = 0;
     rows_.all_uncertain = true;
     for (std::size_t i = 0; i < forecasts_.size(); ++i) {
@@ -105,7 +105,7 @@ class Collector final : public ChunkWorker {
         loan = chunk.loan(columns_.sums[i].back().front(), numbers);
       }
     }
-    outcomes_.convert(chunk, columns_, recipe_, rows_);
+    labels_ = read_outcomes(chunk, columns_, recipe_, rows_, scratch_);
     for (std::size_t key = 0; key < kKeyCount; ++key) {
       if (columns_.keys[key].empty()) continue;
       if (key == kTime || key == kIssued) {
@@ -132,7 +132,7 @@ class Collector final : public ChunkWorker {
     table.ledger.renormalised += renormalised_;
     if (chunk.rows() == 0) return;
     settle_notations(chunk);
-    outcomes_.commit(recipe_.outcome_rule, table);
+    note_labels(table);
     number_lines(chunk, table.file_ends.back() + lines_above);
     for (std::size_t key = 0; key < kKeyCount; ++key) {
       keys_[key].translate(recoded(keys_[key].cells, table.keys[key]), rows_.keys[key]);
@@ -157,6 +157,16 @@ class Collector final : public ChunkWorker {
   /// The code that each of a chunk's cells has in the whole table.
   static std::vector<Code> recoded(const Dictionary& of_chunk, Dictionary& of_table) {
     return tabulate(of_chunk.size(), [&](Code code) { return of_table.add(of_chunk[code]); });
+  }
+
+  void note_labels(Table& table) const {
+    Names& seen = table.outcomes_seen;
+    for (const auto& [label, outcome] : labels_) {
+      const bool is_event = recipe_.outcome_rule.as<Happened>() && outcome == 1;
+      table.event_seen = table.event_seen || is_event;
+      if (!is_event && seen.size() < kMaxClasses && std::ranges::count(seen, label) == 0)
+        seen.push_back(label);
+    }
   }
 
   ForecastsRead read_formula(const Chunk& chunk, std::size_t i, Notation known) {
@@ -243,7 +253,8 @@ class Collector final : public ChunkWorker {
   std::vector<Pile> forecasts_;
   std::vector<Notation> notations_ = std::vector<Notation>(forecasts_.size());
   std::vector<Dictionary> words_ = std::vector<Dictionary>(columns_.attributes.size());
-  OutcomeReader outcomes_;
+  std::vector<std::pair<std::string, Outcome>> labels_;
+  CodedColumn scratch_;
   std::array<CodedColumn, kKeyCount> keys_;
   CodedColumn submitters_;
   Buckets by_submitter_;

@@ -90,30 +90,19 @@ ForecastsRead read_forecasts(const Chunk& chunk, const std::vector<Columns>& sum
                              const Recipe& recipe, Scale scale, Notation known,
                              std::vector<double>& out, std::vector<double>* books);
 
-/// By the first cell of these columns that tells.
-[[nodiscard]] Notation notation_of(const Chunk& chunk, const std::vector<Columns>& sums);
-
-/// The probabilities that a column's odds imply. Refuses a cell in another notation.
-void read_odds(const Chunk& chunk, std::size_t column, Notation notation, std::vector<double>& out);
-
 /// Makes one forecast's probabilities sum to 1, and says whether that changed them. A gap in one
 /// becomes a gap in all. If they are too far off, calls refuse(noun, fault, remedy), which throws.
 bool normalise(
     std::span<double> probabilities, Scale scale, double tolerance,
     const std::function<void(const char*, const std::string&, const std::string&)>& refuse);
 
-/// The outcomes of a chunk's rows, and their weights or counts.
-class OutcomeReader {
- public:
-  /// May run beside other chunks.
-  void convert(const Chunk& chunk, const Binding& columns, const Recipe& recipe, Rows& rows);
-  /// Sees the chunks in order, and adds to the cells that the table has seen.
-  void commit(const OutcomeRule& rule, Table& table) const;
-
- private:
-  CodedColumn column_;
-  std::vector<Outcome> classes_;  ///< By code.
-};
+/// Reads the outcomes of a chunk's rows, and their weights or counts. Where the outcomes are
+/// labels, returns those that are not missing, each with its class.
+[[nodiscard]] std::vector<std::pair<std::string, Outcome>> read_outcomes(const Chunk& chunk,
+                                                                         const Binding& columns,
+                                                                         const Recipe& recipe,
+                                                                         Rows& rows,
+                                                                         CodedColumn& scratch);
 
 /// Whether an outcome is a usual word for a question that was never settled.
 [[nodiscard]] bool is_void_label(std::string_view label);

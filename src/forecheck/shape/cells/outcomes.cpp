@@ -171,10 +171,12 @@ Names binary_labels(const Table& table, const Recipe& recipe) {
 
 }  // namespace
 
-void OutcomeReader::convert(const Chunk& chunk, const Binding& columns, const Recipe& recipe,
-                            Rows& rows) {
+std::vector<std::pair<std::string, Outcome>> read_outcomes(const Chunk& chunk,
+                                                           const Binding& columns,
+                                                           const Recipe& recipe, Rows& rows,
+                                                           CodedColumn& scratch) {
   rows.outcomes.assign(chunk.rows(), kNoOutcome);
-  classes_.clear();
+  std::vector<std::pair<std::string, Outcome>> labels;
   const OutcomeRule& rule = recipe.outcome_rule;
   if (const auto* always = rule.as<Always>()) {
     std::ranges::fill(rows.outcomes,
@@ -184,32 +186,25 @@ void OutcomeReader::convert(const Chunk& chunk, const Binding& columns, const Re
   } else if (rule.as<Predicted>()) {
     match_predictions(chunk, columns, rows.outcomes);
   } else if (rule.as<OneHot>()) {
-    read_one_hot(chunk, columns.outcome, column_, rows.outcomes);
+    read_one_hot(chunk, columns.outcome, scratch, rows.outcomes);
   } else if (const auto* amounts = rule.as<Amounts>()) {
     read_amounts(chunk, columns.outcome.front(), amounts->transform, rows);
   } else if (const auto* given = rule.as<Thresholds>()) {
     cut_amounts(chunk, columns.outcome, given->cuts, given->is_below && recipe.is_binary(),
                 rows.outcomes);
   } else {
-    chunk.read_texts(columns.outcome, column_);
-    classes_ = tabulate(column_.cells.size(), [&](Code code) {
-      return class_of(chunk, columns.outcome.front(), column_, code, recipe);
-    });
-    column_.translate(classes_, rows.outcomes);
+    chunk.read_texts(columns.outcome, scratch);
+    std::vector<Outcome> classes(scratch.cells.size());
+    for (Code code = 0; code < classes.size(); ++code) {
+      classes[code] = class_of(chunk, columns.outcome.front(), scratch, code, recipe);
+      if (classes[code] != kNoOutcome) labels.emplace_back(scratch.cells[code], classes[code]);
+    }
+    scratch.translate(classes, rows.outcomes);
   }
   for (const std::size_t column : columns.amounts[kWeight])
     read_weights(chunk, column, rows.amounts[kWeight]);
   if (recipe.has_counts()) read_counts(chunk, columns, rows);
-}
-
-void OutcomeReader::commit(const OutcomeRule& rule, Table& table) const {
-  Names& seen = table.outcomes_seen;
-  for (Code code = 0; code < classes_.size(); ++code) {
-    const bool is_event = rule.as<Happened>() && classes_[code] == 1;
-    table.event_seen = table.event_seen || is_event;
-    if (is_event || classes_[code] == kNoOutcome || seen.size() == kMaxClasses) continue;
-    if (std::ranges::count(seen, column_.cells[code]) == 0) seen.emplace_back(column_.cells[code]);
-  }
+  return labels;
 }
 
 bool is_void_label(std::string_view label) {

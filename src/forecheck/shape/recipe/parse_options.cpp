@@ -110,7 +110,7 @@ class OptionParser {
     return value;
   }
 
-  /// One way to make a choice: a flag as take() records it, and what it means.
+  /// One way to make a choice: a flag, whether it was given, and what it means.
   template <class T>
   using Way = std::tuple<const char*, bool, T>;
   template <class T, class Value>
@@ -132,13 +132,13 @@ class OptionParser {
   }
 
   void parse_forecasts() {
-    // These go together, each with forecasters of its own.
-    const std::map<std::string_view, bool> wide = {{"quantiles", o_.quantiles.empty()},
-                                                   {"levels", o_.levels.empty()},
-                                                   {"interval", o_.interval.empty()},
-                                                   {"members", o_.members.empty()},
-                                                   {"distribution", o_.distribution.empty()}};
-    const auto amounts = std::ranges::find_if(wide, [](const auto& flag) { return !flag.second; });
+    // These go together, each with forecasters of its own, so any one stands for them all.
+    const char* wide = "";
+    if (!o_.distribution.empty()) wide = "distribution";
+    if (!o_.members.empty()) wide = "members";
+    if (!o_.interval.empty()) wide = "interval";
+    if (!o_.levels.empty()) wide = "levels";
+    if (!o_.quantiles.empty()) wide = "quantiles";
     const AmountColumns columns{o_.quantiles,    o_.interval, o_.members,
                                 o_.distribution, o_.levels,   o_.coverage.value_or(0)};
     choose("what form the forecasts have", s_.forecasts,
@@ -147,7 +147,7 @@ class OptionParser {
            way("category", o_.category, CategoryRows()),
            way("quantile-level", o_.quantile_level, AmountRows{Form::Type::kQuantiles}),
            way("member", o_.member, AmountRows{Form::Type::kEnsemble}),
-           way(amounts == wide.end() ? "" : amounts->first.data(), amounts != wide.end(), columns));
+           way(wide, std::string_view(wide), columns));
     choose("how the forecasts are written", s_.scale, way("percent", o_.percent, Scale::kPercent),
            way("odds", o_.odds, Scale::kOdds), way("logprob", o_.logprob, Scale::kLogarithm));
     choose("what the baseline is", s_.baseline, way("baseline", o_.baseline, Rival{o_.baseline}),

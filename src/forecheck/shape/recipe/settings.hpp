@@ -4,37 +4,20 @@
 
 #include "forecheck/core/checksum.hpp"
 #include "forecheck/core/diagnostic.hpp"
-#include "forecheck/core/progress.hpp"
 #include "forecheck/core/stated.hpp"
 #include "forecheck/io/spelling.hpp"
-#include "forecheck/io/supplied_table.hpp"
+#include "forecheck/shape/read_context.hpp"
 
-namespace forecheck {
-
-struct RecordOptions;
-
-/// Scores do not depend on order, so reading for them may leave the rows in file order, without
-/// steps, and look for none of the traps that only void verdicts.
-enum class ReadFor : std::uint8_t { kScores, kVerdicts, kComparison };
-
-/// What a job, rather than its user, asks of the reader.
-struct ReadContext {
-  ReadFor purpose = ReadFor::kVerdicts;
-  Progress progress = {};
-  TableSupplier supplier = {};  ///< Asked first for each file.
-  bool checksums = false;       ///< Take each file's SHA-256 as it is read, for a report.
-  std::vector<std::string> kept_columns = {};  ///< Lists of those to keep beside each event.
-  bool one_of_groups = false;  ///< Other groups are read apart, so this one may have no rows.
-};
-
-namespace reading {
+namespace forecheck::reading {
 
 template <class... Ways>
 struct OneOf : std::variant<Ways...> {
   using std::variant<Ways...>::variant;
   /// Null if it is another.
   template <class Way>
-  [[nodiscard]] const Way* as() const noexcept { return std::get_if<Way>(this); }
+  [[nodiscard]] const Way* as() const noexcept {
+    return std::get_if<Way>(this);
+  }
 };
 
 struct Probabilities {  // Of one event.
@@ -93,7 +76,7 @@ struct Market {
 };
 using Baseline = OneOf<std::monostate, Rival, Crowd, Market>;
 
-/// By kTime, with no time named or found, the order is in doubt.
+/// kTime is the default, and leaves the order in doubt if no time is named or found.
 enum class Order : std::uint8_t { kTime, kCohorts, kFile, kNone };
 enum class Keep : std::uint8_t { kFirst, kLast, kAverage };
 enum class Scale : std::uint8_t { kProbability, kPercent, kOdds, kLogarithm };
@@ -125,7 +108,7 @@ struct NamedColumns {
   Names forecasts, where;
   std::string forecaster, outcome, by, weight;
   std::array<std::string, kKeyCount> keys;
-  Names mentioned;  ///< Every text that may name a column, by which a header is recognised.
+  Names mentioned;  ///< Other texts that may name columns, by which a header is recognised.
 };
 
 /// A forecast hub's folder, and what was found in it.
@@ -173,5 +156,4 @@ struct Settings : ReadContext {
 /// Throws InputError if they contradict each other.
 [[nodiscard]] Settings parse_options(const RecordOptions& options, const ReadContext& context);
 
-}  // namespace reading
-}  // namespace forecheck
+}  // namespace forecheck::reading
