@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "forecheck/audit/audit.hpp"
-#include "forecheck/audit/compare/compare.hpp"
 #include "forecheck/audit/score.hpp"
+#include "forecheck/compare/compare.hpp"
 #include "forecheck/screen/read_dataset.hpp"
 #include "target.hpp"
 

@@ -50,6 +50,8 @@ endforeach()
 
 # Tests of an attack name their checks and pools as a user would.
 target_link_libraries(attack_tests PRIVATE forecheck_catalog)
+target_link_libraries(audit_tests PRIVATE forecheck_compare)
+target_link_libraries(stats_tests PRIVATE forecheck_kinds)
 target_link_libraries(catalog_tests PRIVATE forecheck_report)
 target_link_libraries(cli_tests PRIVATE forecheck_checks)
 target_link_libraries(game_tests PRIVATE forecheck_catalog)

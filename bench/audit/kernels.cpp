@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "forecheck/checks/figures.hpp"
+#include "forecheck/checks/findings.hpp"
 #include "forecheck/core/owned_record.hpp"
 #include "forecheck/core/random.hpp"
 
@@ -52,7 +53,7 @@ void plain_log_score(benchmark::State& state) {
 }
 
 void all_scores(benchmark::State& state) {
-  measure(state, [](Figures& figures) { return *figures.scores()["mcb"]; });
+  measure(state, [](Figures& figures) { return *Scores::of(figures)["mcb"]; });
 }
 
 void knowledge_test(benchmark::State& state) {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <vector>
 
-#include "forecheck/audit/compare/compare.hpp"
+#include "forecheck/compare/compare.hpp"
 #include "forecheck/core/random.hpp"
 
 namespace forecheck {

@@ -18,7 +18,8 @@ int main() {
   }
 
   const forecheck::AuditReport report =
-      forecheck::audit_arrays(forecasts, outcomes, {{"file-order", ""}, {"level", "0.01"}});
+      forecheck::audit(forecheck::Arrays{{"forecast", forecasts}, {"outcome", outcomes}},
+                       {.file_order = true}, {.level = 0.01});
   std::cout << report.text;
   return report.forecasters.front().knowledge_shown.value_or(false) ? 0 : 1;
 }

@@ -1,6 +1,6 @@
 """Draws a report's charts with matplotlib, from the data that its page draws them from.
 
-src/forecheck/report/document/chart.hpp describes that data.
+src/forecheck/document/chart.hpp describes that data.
 """
 
 import json

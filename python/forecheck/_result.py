@@ -51,13 +51,11 @@ def _typed(value: Any, hint: Any) -> Any:
 class Fields:
     """A JSON object whose keys are read-only attributes. The key ``from`` is ``from_``."""
 
-    _undeclared: ClassVar[Any] = Any  # The type of a key that has no annotation.
-
     def __init__(self, fields: Mapping[str, Any]) -> None:
         hints = _hints(type(self))
         for key, value in fields.items():
             name = "from_" if key == "from" else key
-            self.__dict__[name] = _typed(value, hints.get(name, self._undeclared))
+            self.__dict__[name] = _typed(value, hints.get(name, Any))
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a result cannot be changed")
@@ -90,20 +88,12 @@ def flattened(fields: Fields, prefix: str = "") -> Iterator[tuple[str, Any]]:
                 yield prefix + name, value
 
 
-class Diagnostic(Fields):
-    """A warning or a note. Its code stays the same from one release to the next."""
-
-    code: str
-    message: str
-
-
 class Result(Fields):
     """Its attributes are the keys of the command's JSON, and it prints as the command does."""
 
-    schema: int
     warnings: list[str]
-    diagnostics: list[Diagnostic]
 
+    _table: ClassVar[str] = ""  # The list that has an item for each row of its table.
     _text: str
     _json: JsonPieces
     _unread: str | None  # The key of a long list, until its items are first wanted.
@@ -161,7 +151,8 @@ class Result(Fields):
         return parsed
 
     def _rows(self) -> Iterator[Row]:
-        yield dict(flattened(self))
+        items = getattr(self, self._table) if self._table else [self]
+        return (dict(flattened(item)) for item in items)
 
     def to_rows(self) -> list[Row]:
         """A tidy table, as a dict for each row. pandas and Polars both take it."""

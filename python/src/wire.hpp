@@ -4,6 +4,7 @@
 #include <boost/preprocessor/repetition/repeat_from_to.hpp>
 #include <nlohmann/json.hpp>
 
+#include <any>
 #include <array>
 #include <map>
 #include <mutex>
@@ -17,8 +18,9 @@
 #include <utility>
 #include <variant>
 
-#include "forecheck/audit/result.hpp"
+#include "forecheck/checks/findings.hpp"
 #include "forecheck/core/error.hpp"
+#include "forecheck/kinds/table.hpp"
 
 // How the parts of a job travel between processes, as CBOR. It is no stored format: only the
 // version that wrote the bytes reads them. A plain struct's members are found by the compiler, so
@@ -57,6 +59,8 @@ auto members_of(T& whole) {
   return tied(whole, std::index_sequence<member_count<T>()>());
 }
 
+inline auto members_of(std::monostate& /*none*/) { return std::tie(); }
+
 /// The rest of it is decided when the parts are merged.
 inline auto members_of(AuditResult& whole) { return std::tie(static_cast<ScoreResult&>(whole)); }
 
@@ -80,7 +84,7 @@ struct Copier {
       if constexpr (Reads && requires { value.resize(0); }) value.resize(wire.size());
       for (std::size_t k = 0; auto& item : value) copy(wire[k++], item);
     } else {
-      std::size_t k = 0;
+      [[maybe_unused]] std::size_t k = 0;
       std::apply([&](auto&... member) { (copy(wire[k++], member), ...); }, members_of(value));
     }
   }
@@ -103,6 +107,16 @@ struct Copier {
     copy(wire[0], index);
     if constexpr (Reads) value = std::array{std::variant<Types...>(Types{})...}.at(index);
     std::visit([&](auto& held) { copy(wire[1], held); }, value);
+  }
+
+  /// What only a kind of forecast knows.
+  static void copy(Value& wire, std::any& details) {
+    Kinds::Details held;
+    [&]<class... Types>(std::variant<Types...>& any) {
+      ((details.type() == typeid(Types) ? void(any = std::any_cast<Types>(details)) : void()), ...);
+    }(held);
+    copy(wire, held);
+    if constexpr (Reads) std::visit([&](auto& own) { details = std::move(own); }, held);
   }
 
   static void copy(Value& wire, std::string_view& literal) {

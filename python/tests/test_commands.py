@@ -60,7 +60,7 @@ def words_in(text):
 def undeclared(value):
     if isinstance(value, list):
         return set().union(*map(undeclared, value))
-    if not isinstance(value, Fields) or isinstance(value, forecheck.results.Scores):
+    if not isinstance(value, Fields):
         return set()
     names = {f"{type(value).__name__}.{name}" for name in vars(value)}
     names -= {f"{type(value).__name__}.{name}" for name in typing.get_type_hints(type(value))}
@@ -102,9 +102,9 @@ def test_help_gives_each_default_and_meaning():
     assert "file_order : bool\n    The rows are in time order" in forecheck.audit.__doc__
 
 
-def test_a_score_needs_no_annotation():
-    scores = forecheck.results.Scores({"brier": 0.25, "unheard_of": "inf"})
-    assert dict(flattened(scores)) == {"brier": 0.25, "unheard_of": math.inf}
+def test_an_infinite_score_is_a_float():
+    scores = forecheck.results.Scores({"brier": 0.25, "log": "inf"})
+    assert dict(flattened(scores)) == {"brier": 0.25, "log": math.inf}
 
 
 def test_an_attack_takes_a_table_to_be_like():

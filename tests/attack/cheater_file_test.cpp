@@ -8,6 +8,7 @@
 
 #include "forecheck/catalog/saved_cheater.hpp"
 #include "forecheck/core/error.hpp"
+#include "forecheck/forecasters/stand_in.hpp"
 #include "forecheck/game/play.hpp"
 #include "support/program.hpp"
 #include "support/temp_file.hpp"
@@ -72,6 +73,16 @@ TEST(CheaterFile, VersionTwoStillMeansTheSame) {
                                                      0.42370110891, 0.4001, 0.456, 0.674}));
 }
 
+// Version 3 holds either kind, in the keys of the earlier versions.
+TEST(CheaterFile, VersionThreeStillMeansTheSame) {
+  const SavedCheater saved = load_cheater(FORECHECK_SOURCE_DIR "/tests/fixtures/cheater_v3.json");
+  const std::vector<Outcome> outcomes = {1, 1, 0};
+  const std::vector<double> unused(3);
+  EXPECT_THAT(
+      stand_in(*saved.forecaster(), {Kind::binary(), outcomes, unused}, {0, Purpose::kForecaster}),
+      testing::ElementsAre(0.385714, 0.622222, 0.742857));
+}
+
 TEST(CheaterFile, HoldsOnlyAForecasterThatSeesPastOutcomesAlone) {
   for (const auto& [forecaster, message] : {std::pair{"truth", "more than past outcomes"},
                                             {"padded(of=truth)", "more than past outcomes"},
@@ -107,7 +118,7 @@ TEST(CheaterFile, SaysWhatIsDamaged) {
     std::string from, to, message;
   };
   for (const auto& [from, to, message] : std::vector<Damage>{
-           {"\"version\": 1", "\"version\": 3", "version 3"},
+           {"\"version\": 1", "\"version\": 4", "version 4"},
            {"\"version\": 1", "\"version\": 2", "\"forecaster\" is missing"},
            {"\"version\": 1", "\"version\": \"1\"", "\"version\" is not a whole number"},
            {"forecheck cheater", "other", "not a saved cheater"},

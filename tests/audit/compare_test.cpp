@@ -1,4 +1,4 @@
-#include "forecheck/audit/compare/compare.hpp"
+#include "forecheck/compare/compare.hpp"
 
 #include <gtest/gtest.h>
 
@@ -166,9 +166,9 @@ TEST(Ranking, ACopyThatAnswersOnlyEasyQuestionsNeverPassesItsOriginal) {
     columns.push_back(picker);
     const Contest contest = contest_of(dataset, "charged");
     EXPECT_NE(contest_of(dataset).winner, 4U);
-    EXPECT_LT(contest.contestants[4].brier, contest.contestants[0].brier);
-    EXPECT_GE(contest.contestants[4].charged_brier,
-              contest.contestants[original].charged_brier.value() - 1e-12);
+    EXPECT_LT(contest.contestants[4].mean_loss, contest.contestants[0].mean_loss);
+    EXPECT_GE(contest.contestants[4].charged_loss,
+              contest.contestants[original].charged_loss.value() - 1e-12);
     EXPECT_GT(rank_of(contest, 4), rank_of(contest, original)) << trial;
   }
 }
@@ -187,7 +187,7 @@ TEST(Ranking, ADunceGainsNoPlaceByKeepingToEasyQuestions) {
   const std::size_t rank_with_all = rank_of(contest_of(dataset), 0);
   skip_events(columns[0], is_hard);
   const Contest contest = contest_of(dataset);
-  EXPECT_LT(contest.contestants[0].brier, contest.contestants[2].brier);
+  EXPECT_LT(contest.contestants[0].mean_loss, contest.contestants[2].mean_loss);
   EXPECT_GE(rank_of(contest, 0), rank_with_all);
   EXPECT_EQ(contest.pairs[1].rows, 0U);
   EXPECT_FALSE(contest.winner);

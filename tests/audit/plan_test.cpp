@@ -8,9 +8,9 @@
 
 #include "forecheck/audit/edge.hpp"
 #include "forecheck/checks/figures.hpp"
-#include "forecheck/stats/differences.hpp"
-#include "forecheck/stats/distance.hpp"
-#include "forecheck/stats/distributions.hpp"
+#include "forecheck/stats/calibration/distance.hpp"
+#include "forecheck/stats/numerics/distributions.hpp"
+#include "forecheck/stats/ranking/differences.hpp"
 #include "support/simulated.hpp"
 #include "support/tolerance.hpp"
 

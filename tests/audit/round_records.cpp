@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "forecheck/stats/distributions.hpp"
-#include "forecheck/stats/interval.hpp"
+#include "forecheck/stats/numerics/distributions.hpp"
+#include "forecheck/stats/numerics/interval.hpp"
 #include "support/round_shapes.hpp"
 #include "support/simulated.hpp"
 
@@ -176,9 +176,7 @@ void PairedAmounts::end_step() { frame().step_ends.push_back(rows_); }
 
 Record PairedAmounts::view() {
   Record record = first_.view();
-  const Record rival = second_.view();
-  record.baseline = rival.forecasts;
-  record.baseline_stated = rival.stated;
+  record.amounts.baseline = second_.view().amounts.forecasts;
   return record;
 }
 

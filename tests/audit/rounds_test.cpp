@@ -7,7 +7,8 @@
 #include "audit/round_records.hpp"
 #include "forecheck/audit/edge.hpp"
 #include "forecheck/checks/figures.hpp"
-#include "forecheck/stats/amounts/loss.hpp"
+#include "forecheck/core/verdict.hpp"
+#include "forecheck/kinds/amounts/loss.hpp"
 #include "support/round_shapes.hpp"
 #include "support/simulated.hpp"
 #include "support/tolerance.hpp"
@@ -39,7 +40,9 @@ bool at_any_look(const Record& record, const auto& holds) {
 class WholeContests : public testing::TestWithParam<ContestShape> {
  protected:
   static Edge judged(const Record& record) {
-    Edge edge = edge_of(record, Differences(record, {record.stated->form.levels}), kDefaultLevel);
+    const amount::Metric metric{record.amounts.forecasts.form().levels};
+    Edge edge =
+        edge_of(record, {record, amount::paired_losses(record, metric, true)}, kDefaultLevel);
     set_thresholds({&edge.first_better, &edge.second_better}, kDefaultLevel);
     return edge;
   }

@@ -10,7 +10,7 @@
 
 #include "forecheck/catalog/value.hpp"
 #include "forecheck/core/owned_record.hpp"
-#include "forecheck/report/diagnostics.hpp"
+#include "forecheck/document/diagnostics.hpp"
 #include "support/refusal.hpp"
 #include "support/temp_file.hpp"
 

@@ -10,6 +10,7 @@
 #include "forecheck/catalog/catalog.hpp"
 #include "forecheck/catalog/listing.hpp"
 #include "forecheck/forecasters/base_rate.hpp"
+#include "forecheck/forecasters/stand_in.hpp"
 #include "forecheck/forecasters/truth.hpp"
 #include "forecheck/game/play.hpp"
 #include "support/refusal.hpp"

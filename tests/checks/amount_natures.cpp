@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "forecheck/stats/amounts/forecast.hpp"
+#include "forecheck/kinds/amounts/forecast.hpp"
 #include "support/simulated.hpp"
 
 namespace forecheck {

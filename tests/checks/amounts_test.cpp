@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "amount_natures.hpp"
-#include "forecheck/checks/amount_figures.hpp"
 #include "forecheck/checks/figures.hpp"
 #include "forecheck/core/parallel.hpp"
+#include "forecheck/kinds/amounts/figures.hpp"
 #include "support/simulated.hpp"
 #include "support/tolerance.hpp"
 
@@ -88,7 +88,7 @@ TEST(AmountChecks, EachFaultOfCalibrationIsFoundAndNamed) {
       AmountRecord record = informed_record(coins, 1000, form, width, bias);
       Figures figures(record.view());
       EXPECT_GT(figures.calibration().evidence.log_e, kLogNeeded);
-      EXPECT_EQ(figures.amounts().calibration().largest.fault, fault);
+      EXPECT_EQ(of_amounts(figures).misses().largest.fault, fault);
     }
   }
 }
@@ -103,7 +103,7 @@ TEST(AmountChecks, MissesThatClusterCountOnlyIfTheLastWasKnown) {
   }
   Figures next_day(record.view());
   EXPECT_GT(next_day.calibration().evidence.log_e, kLogNeeded);
-  EXPECT_EQ(next_day.amounts().calibration().largest.fault, amount::Fault::kMissesCluster);
+  EXPECT_EQ(of_amounts(next_day).misses().largest.fault, amount::Fault::kMissesCluster);
   record.frame().timing.lead = 2;
   EXPECT_LT(Figures(record.view()).calibration().evidence.log_e, -std::log(kFailureProbability));
 }
@@ -115,8 +115,7 @@ TEST(AmountChecks, StretchingTheBaselineIsNoKnowledge) {
   AmountRecord mended = informed_record(same_coins, 730, five_quantiles());
   Record record = mended.view();
   EXPECT_GT(Figures(record).knowledge_log_e(Rung::kHeadline), 30);
-  record.baseline = baseline.view().forecasts;
-  record.baseline_stated = baseline.view().stated;
+  record.amounts.baseline = baseline.view().amounts.forecasts;
   EXPECT_LT(Figures(record).knowledge_log_e(Rung::kHeadline), -std::log(kFailureProbability));
 }
 

@@ -8,10 +8,11 @@
 #include <numeric>
 
 #include "checks/records.hpp"
-#include "forecheck/checks/classical.hpp"
-#include "forecheck/stats/calibration_gambler.hpp"
-#include "forecheck/stats/calibration_line.hpp"
-#include "forecheck/stats/distributions.hpp"
+#include "forecheck/kinds/probabilities/classical_check.hpp"
+#include "forecheck/kinds/probabilities/figures.hpp"
+#include "forecheck/stats/calibration/calibration_gambler.hpp"
+#include "forecheck/stats/calibration/calibration_line.hpp"
+#include "forecheck/stats/numerics/distributions.hpp"
 
 #include "support/tolerance.hpp"
 
@@ -204,7 +205,7 @@ TEST(Calibration, LookingAfterEveryRowBreaksSpiegelhalterButNotTheEProcess) {
 
   const double by_z = mean_figure(truth_at(1, 0), [](Figures& figures) {
     for (std::size_t rows = 10; rows <= kRows; ++rows) {
-      const auto test = residual_tests(figures.event(0).slice(0, rows)).spiegelhalter;
+      const auto test = residual_tests(of_classes(figures).event(0).slice(0, rows)).spiegelhalter;
       if (test && test->p_value <= kDefaultLevel) return true;
     }
     return false;
@@ -214,15 +215,17 @@ TEST(Calibration, LookingAfterEveryRowBreaksSpiegelhalterButNotTheEProcess) {
 
 TEST(Calibration, HosmerLemeshowWithTwoDegreesFewerWouldRejectTheTruthTooOften) {
   const auto rejects = [](Figures& figures) {
-    return chi_squared_tail(figures.rank_tests(0).hosmer_lemeshow->statistic, 8) <= kDefaultLevel;
+    return chi_squared_tail(of_classes(figures).rank_tests(0).hosmer_lemeshow->statistic, 8) <=
+           kDefaultLevel;
   };
   expect_rate(mean_figure(truth_at(1, 0), rejects), 0.12);
 }
 
 TEST(Calibration, TheTruthHasAnEceWellAboveZero) {
   // One row moves the ECE by at most 2 / kRows, so McDiarmid's inequality applies.
-  EXPECT_NEAR(mean_figure(truth_at(1, 0), [](Figures& figures) { return *figures.ece(); }), 0.033,
-              0.0005 + mean_tolerance(kCalibrationTrials * kRows, 2));
+  EXPECT_NEAR(
+      mean_figure(truth_at(1, 0), [](Figures& figures) { return *of_classes(figures).ece(); }),
+      0.033, 0.0005 + mean_tolerance(kCalibrationTrials * kRows, 2));
 }
 
 TEST(Calibration, CategoriesAreEachTestedAgainstTheRest) {

@@ -6,8 +6,8 @@
 
 #include "checks/records.hpp"
 #include "forecheck/checks/knowledge.hpp"
-#include "forecheck/stats/distributions.hpp"
-#include "forecheck/stats/knowledge/cohorts.hpp"
+#include "forecheck/kinds/probabilities/cohorts.hpp"
+#include "forecheck/stats/numerics/distributions.hpp"
 #include "support/tolerance.hpp"
 
 namespace forecheck {
@@ -120,12 +120,12 @@ TEST(OpenQuestions, WeightsNeverSumToMoreThanOneOverThoseThatAreOpen) {
       record.frame.known_steps.push_back(
           static_cast<RowIndex>(step - std::min(step, coins.below(longest))));
     }
-    const Bundles bundles(record.view());
+    const StepWeights step_weights(record.view());
     std::vector<double> open(record.view().steps());
-    for (std::size_t i = 0; i < bundles.size(); ++i) {
-      for (std::size_t step = record.frame.known_steps[bundles[i].begin]; step <= bundles[i].step;
-           ++step) {
-        open[step] += bundles[i].total_weight();
+    for (std::size_t i = 0; i < step_weights.size(); ++i) {
+      for (std::size_t step = record.frame.known_steps[step_weights[i].begin];
+           step <= step_weights[i].step; ++step) {
+        open[step] += step_weights[i].total_weight();
       }
     }
     EXPECT_NEAR(std::ranges::max(open), 1, 1e-12);
@@ -151,7 +151,7 @@ Maker one_season(double signal, double noise) {
 
 TEST(FinalLook, ShowsKnowledgeInOneSeasonAndNoneInNoise) {
   const auto is_final = [](Figures& figures) {
-    return figures.knowledge_test().p_value(Rung::kHeadline) <= kDefaultLevel;
+    return figures.knowledge_p_value(Rung::kHeadline) <= kDefaultLevel;
   };
   EXPECT_GE(share_of(one_season(1, 0), kDependenceTrials, is_final),
             0.9 - rate_tolerance(0.9, kDependenceTrials));

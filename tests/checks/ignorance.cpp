@@ -9,7 +9,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "forecheck/stats/distributions.hpp"
+#include "forecheck/stats/numerics/distributions.hpp"
 #include "support/simulated.hpp"
 
 namespace forecheck {
@@ -208,12 +208,9 @@ class Teller {
   bool uses_second_;
 };
 
-/// Moves a column of amounts' forecasts into storage, and leaves their places.
-std::shared_ptr<Stated> stored(std::vector<double>& column, const Form& form) {
-  auto stated = std::make_shared<Stated>(Stated{form, std::exchange(column, {})});
-  column.resize(stated->numbers.size() / form.width);
-  std::iota(column.begin(), column.end(), 0);
-  return stated;
+/// Moves a column of amounts' forecasts into storage.
+std::shared_ptr<AmountForecasts> stored(std::vector<double>& column, const Form& form) {
+  return std::make_shared<AmountForecasts>(AmountForecasts{form, std::exchange(column, {})});
 }
 
 bool is_in_file(std::chrono::sys_days date, Missing missing, RandomStream& coins) {
@@ -222,8 +219,11 @@ bool is_in_file(std::chrono::sys_days date, Missing missing, RandomStream& coins
 }
 
 void append(const Teller::Row& row, bool has_baseline, OwnedRecord& record) {
-  record.outcomes.push_back(record.kind.is_amount() ? 0 : static_cast<Outcome>(row.outcome));
-  if (record.kind.is_amount()) record.amounts.push_back(row.outcome);
+  if (record.kind.has_classes()) {
+    record.outcomes.push_back(static_cast<Outcome>(row.outcome));
+  } else {
+    record.amounts.outcomes.push_back(row.outcome);
+  }
   record.forecasts.insert(record.forecasts.end(), row.forecast.begin(), row.forecast.end());
   if (has_baseline)
     record.baseline.insert(record.baseline.end(), row.baseline.begin(), row.baseline.end());
@@ -261,9 +261,9 @@ Simulation random_program(RandomStream& coins, const IgnoranceOptions& options) 
   }
   if (count > 1) make_steps(record, count);
   if (!teller.is_amount()) return made;
-  record.stated = (made.stated = stored(record.forecasts, teller.form())).get();
+  record.amounts.forecasts.all = (made.forecasts = stored(record.forecasts, teller.form())).get();
   if (has_baseline)
-    record.baseline_stated = (made.baseline_stated = stored(record.baseline, teller.form())).get();
+    record.amounts.baseline.all = (made.baseline = stored(record.baseline, teller.form())).get();
   return made;
 }
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "forecheck/core/amounts.hpp"
 #include "forecheck/core/owned_record.hpp"
 #include "forecheck/core/random.hpp"
-#include "forecheck/core/stated.hpp"
 
 // Forecasters who know nothing, made at random. Each is a program of past outcomes, the calendar,
 // other series and a baseline. The outcomes then follow that very program, which is the hardest
@@ -18,8 +18,8 @@ namespace forecheck {
 /// A simulated record, with the storage of any amounts.
 struct Simulation {
   OwnedRecord record;
-  std::shared_ptr<Stated> stated = {};
-  std::shared_ptr<Stated> baseline_stated = {};
+  std::shared_ptr<AmountForecasts> forecasts = {};
+  std::shared_ptr<AmountForecasts> baseline = {};
   std::string story = {};  ///< For a test that fails.
 };
 

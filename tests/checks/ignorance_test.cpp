@@ -114,12 +114,12 @@ TEST(Invariance, TheSignOriginAndUnitOfAmountsChangeNoVerdict) {
   const std::vector<Simulation> panels = borderline_panels();
   for (const Simulation& made : panels) {
     OwnedRecord changed = made.record;
-    for (double& amount : changed.amounts) amount = 5e6 - 1e3 * amount;
-    std::vector<double> numbers(made.stated->numbers.begin(), made.stated->numbers.end());
+    for (double& amount : changed.amounts.outcomes) amount = 5e6 - 1e3 * amount;
+    std::vector<double> numbers(made.forecasts->numbers.begin(), made.forecasts->numbers.end());
     for (std::size_t i = 0; i < numbers.size(); ++i)
       numbers[i] = i % 2 == 0 ? 5e6 - 1e3 * numbers[i] : 1e3 * numbers[i];
-    const Stated stated{made.stated->form, std::move(numbers)};
-    changed.stated = &stated;
+    const AmountForecasts stated{made.forecasts->form, std::move(numbers)};
+    changed.amounts.forecasts.all = &stated;
     EXPECT_EQ(is_shown_in_full(changed), is_shown_in_full(made.record)) << made.story;
     shown += is_shown_in_full(changed) ? 1 : 0;
   }

@@ -8,7 +8,7 @@
 #include <numeric>
 
 #include "checks/history_games.hpp"
-#include "forecheck/stats/knowledge/recalibration.hpp"
+#include "forecheck/kinds/probabilities/recalibration.hpp"
 #include "support/simulated.hpp"
 #include "support/tolerance.hpp"
 
@@ -110,7 +110,7 @@ TEST(Knowledge, AwkwardRecordsGetAFiniteVerdict) {
     const OwnedRecord record = awkward_record(coins);
     Figures figures(record.view());
     EXPECT_TRUE(std::isfinite(figures.knowledge_log_e(Rung::kHeadline))) << trial;
-    const CopyEvidence& copy = figures.knowledge_test().copy();
+    const CopyEvidence& copy = figures.against_copy();
     EXPECT_TRUE(0 <= copy.copied && copy.copied <= 1 && 0 <= copy.explains && copy.explains <= 1)
         << trial;
   }
@@ -223,7 +223,7 @@ TEST(Knowledge, SurvivesAWrongCertaintyAndTonesDownOverconfidence) {
   OwnedRecord record = beta_record(coins, 2000);
   for (double& p : record.forecasts) p = std::round(p);
   EXPECT_TRUE(passes(record));
-  EXPECT_NE(Figures(record.view()).knowledge_test().credit(), Credit::kAsGiven);
+  EXPECT_NE(Figures(record.view()).against_base_rate().credit, Credit::kAsGiven);
 }
 
 }  // namespace

@@ -4,12 +4,12 @@
 #include <memory>
 #include <optional>
 
-#include "forecheck/checks/biased.hpp"
-#include "forecheck/checks/segment.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/forecasters/majority.hpp"
 #include "forecheck/forecasters/truth.hpp"
 #include "forecheck/game/trials.hpp"
+#include "forecheck/kinds/probabilities/biased.hpp"
+#include "forecheck/kinds/probabilities/segment.hpp"
 #include "forecheck/natures/markov.hpp"
 #include "support/simulated.hpp"
 #include "support/tolerance.hpp"

@@ -9,6 +9,7 @@
 #include "checks/records.hpp"
 #include "forecheck/core/verdict.hpp"
 #include "forecheck/forecasters/climatology.hpp"
+#include "forecheck/forecasters/stand_in.hpp"
 #include "forecheck/game/play.hpp"
 #include "support/tolerance.hpp"
 
@@ -247,8 +248,7 @@ TEST(KnownPatterns, AreNamed) {
     RandomStream coins(kSeed, Purpose::kSource);
     const OwnedRecord record = pattern.nature(coins, 0);
     if (!pattern.leans_on) continue;
-    EXPECT_EQ(name_of(figures_of(record).knowledge_test().copy().leans_on),
-              name_of(*pattern.leans_on))
+    EXPECT_EQ(name_of(figures_of(record).against_copy().leans_on), name_of(*pattern.leans_on))
         << pattern.name;
   }
 }
@@ -308,14 +308,14 @@ Maker trained_on_balanced_classes(double separation, double sign = 1, double rat
 
 TEST(Recalibration, CreditsAModelThatWasTrainedOnBalancedClasses) {
   expect_power(trained_on_balanced_classes(1.14), 0.95, [](Figures& figures) {
-    return is_shown(figures) && figures.knowledge_test().credit() == Credit::kRecalibrated;
+    return is_shown(figures) && figures.against_base_rate().credit == Credit::kRecalibrated;
   });
   expect_level(trained_on_balanced_classes(0));
 }
 
 TEST(Recalibration, TellsAForecasterThatIsBackwards) {
   expect_power(trained_on_balanced_classes(1.14, -1, 0.4, 600), 0.95, [](Figures& figures) {
-    return is_shown(figures) && figures.knowledge_test().credit() == Credit::kBackwards;
+    return is_shown(figures) && figures.against_base_rate().credit == Credit::kBackwards;
   });
 }
 

@@ -6,7 +6,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "forecheck/stats/distributions.hpp"
+#include "forecheck/stats/numerics/distributions.hpp"
 #include "support/simulated.hpp"
 
 namespace forecheck {
@@ -36,10 +36,8 @@ double expit(double odds) { return 1 / (1 + std::exp(-odds)); }
 double wave(double turns) { return std::sin(2 * std::numbers::pi * turns); }
 
 void append(const Said& said, double outcome, OwnedRecord& record, std::vector<double>& numbers) {
-  if (record.kind.is_amount()) {
-    record.forecasts.push_back(static_cast<double>(record.amounts.size()));
-    record.outcomes.push_back(0);
-    record.amounts.push_back(outcome);
+  if (!record.kind.has_classes()) {
+    record.amounts.outcomes.push_back(outcome);
     numbers.insert(numbers.end(), {said.forecast, said.said_spread});
     return;
   }
@@ -69,8 +67,9 @@ Simulation play(
       record.frame.days.push_back(layout.step_days * static_cast<double>(step));
   }
   if (layout.series > 1) make_steps(record, layout.series);
-  made.stated = std::make_shared<Stated>(Stated{{Form::Type::kNormal, 2}, std::move(numbers)});
-  if (layout.of_amounts) record.stated = made.stated.get();
+  made.forecasts = std::make_shared<AmountForecasts>(
+      AmountForecasts{{Form::Type::kNormal, 2}, std::move(numbers)});
+  if (layout.of_amounts) record.amounts.forecasts.all = made.forecasts.get();
   return made;
 }
 

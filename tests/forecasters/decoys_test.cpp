@@ -5,15 +5,17 @@
 #include <vector>
 
 #include "forecheck/checks/calibration.hpp"
-#include "forecheck/checks/classical.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/forecasters/base_rate.hpp"
 #include "forecheck/forecasters/defensive.hpp"
 #include "forecheck/forecasters/foster_vohra.hpp"
 #include "forecheck/forecasters/majority.hpp"
 #include "forecheck/forecasters/persistence.hpp"
+#include "forecheck/forecasters/stand_in.hpp"
 #include "forecheck/game/play.hpp"
 #include "forecheck/game/trials.hpp"
+#include "forecheck/kinds/probabilities/classical_check.hpp"
+#include "forecheck/kinds/probabilities/figures.hpp"
 #include "forecheck/natures/calendar.hpp"
 #include "forecheck/natures/contrarian.hpp"
 #include "forecheck/natures/markov.hpp"
@@ -30,7 +32,8 @@ double ece_against_contrarian(std::size_t days, std::uint64_t trial) {
   Contrarian source;
   Player forecaster;
   const OwnedRecord record = play(source, forecaster, days, kSeed, trial);
-  return Figures(record.view()).ece().value();
+  Figures figures(record.view());
+  return of_classes(figures).ece().value();
 }
 
 template <class Player>

@@ -11,6 +11,7 @@
 #include "forecheck/checks/figures.hpp"
 #include "forecheck/forecasters/constant.hpp"
 #include "forecheck/forecasters/foster_vohra.hpp"
+#include "forecheck/forecasters/stand_in.hpp"
 #include "forecheck/forecasters/tricks/bisector.hpp"
 #include "forecheck/forecasters/tricks/padding.hpp"
 #include "forecheck/forecasters/tricks/steering.hpp"

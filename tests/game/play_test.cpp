@@ -7,15 +7,16 @@
 #include <cmath>
 #include <memory>
 
-#include "forecheck/checks/classical.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/forecasters/base_rate.hpp"
 #include "forecheck/forecasters/defensive.hpp"
 #include "forecheck/forecasters/foster_vohra.hpp"
 #include "forecheck/forecasters/majority.hpp"
 #include "forecheck/forecasters/persistence.hpp"
+#include "forecheck/forecasters/stand_in.hpp"
 #include "forecheck/forecasters/truth.hpp"
 #include "forecheck/game/trials.hpp"
+#include "forecheck/kinds/probabilities/classical_check.hpp"
 #include "forecheck/natures/markov.hpp"
 #include "support/simulated.hpp"
 #include "support/tolerance.hpp"

@@ -8,7 +8,7 @@
 
 #include "forecheck/catalog/catalog.hpp"
 #include "forecheck/game/simulation_result.hpp"
-#include "forecheck/stats/clopper_pearson.hpp"
+#include "forecheck/stats/numerics/clopper_pearson.hpp"
 #include "support/refusal.hpp"
 #include "support/tolerance.hpp"
 

@@ -17,8 +17,8 @@ namespace {
 constexpr const char* kExample = FORECHECK_SOURCE_DIR "/examples/rain.csv";
 
 TEST(Library, SaysWhatTheCommandSays) {
-  const AuditReport report = audit_file(
-      kExample, {{"require", "knowledge"}, {"require", "calibration"}, {"independent", ""}});
+  const AuditReport report =
+      audit(kExample, {.independent = true}, {.require = {"knowledge", "calibration"}});
   const std::string command = std::string("forecheck audit --require knowledge --require ") +
                               "calibration --independent " + kExample;
   EXPECT_EQ(report.text, run_shell(command).out);
@@ -30,13 +30,14 @@ TEST(Library, SaysWhatTheCommandSays) {
 
 TEST(Library, ArraysFollowTheRulesOfAFile) {
   const std::vector<std::uint8_t> outcomes = {1, 0, 1};
-  const Assessment ours =
-      audit_arrays(std::vector{0.5, 0.5, std::stod("nan")}, outcomes).forecasters.at(0);
+  const auto scored = [&](const std::vector<double>& forecasts) {
+    return score(Arrays{{"forecast", forecasts}, {"outcome", outcomes}}).forecasters.at(0);
+  };
+  const Assessment ours = scored({0.5, 0.5, std::stod("nan")});
   EXPECT_EQ(ours.rows, 2U);
-  EXPECT_EQ(ours.brier, 0.25);
-  EXPECT_THROW(static_cast<void>(audit_arrays(std::vector{0.5, 70.0, 0.1}, outcomes)),
-               std::invalid_argument);
-  EXPECT_THROW(static_cast<void>(audit_arrays(std::vector{0.5}, outcomes)), std::invalid_argument);
+  EXPECT_EQ(ours.scores.at("brier"), 0.25);
+  EXPECT_THROW(scored({0.5, 70.0, 0.1}), std::invalid_argument);
+  EXPECT_THROW(scored({0.5}), std::invalid_argument);
 }
 
 TEST(Library, TakesAMatrixOfMembersOrQuantiles) {
@@ -53,12 +54,19 @@ TEST(Library, TakesAMatrixOfMembersOrQuantiles) {
       std::invalid_argument);
 }
 
-TEST(Library, RefusesFlagsThatItWouldOtherwiseMisread) {
-  for (const Flags& flags : {Flags{{"levle", "0.1"}}, Flags{{"independent", "false"}},
-                             Flags{{"lead", "1"}, {"lead", "2"}}, Flags{{"lead", "soon"}},
-                             Flags{{"files", "other.csv"}}}) {
-    EXPECT_THROW(static_cast<void>(audit_file(kExample, flags)), std::invalid_argument);
-  }
+TEST(Library, BacktestsAndReplaysAsTheCommandsDo) {
+  const std::vector<double> pds = {0.1, 0.1, 0.1, 0.1, 0.5, 0.5};
+  const std::vector<double> defaults = {1, 1, 1, 0, 0, 1};
+  const BacktestReport graded = backtest(Arrays{{"forecast", pds}, {"outcome", defaults}});
+  ASSERT_EQ(graded.cells.size(), 2U);
+  EXPECT_EQ(graded.cells[0].observed, 3U);
+  EXPECT_NEAR(graded.cells[0].binomial_p, 4 * 0.001 * 0.9 + 0.0001, 1e-12);
+  EXPECT_EQ(graded.cells[1].light, "green");
+
+  const std::string cheater = FORECHECK_SOURCE_DIR "/tests/fixtures/cheater_v2.json";
+  const ReplayReport replayed = replay(kExample, {}, {.cheater = cheater});
+  EXPECT_EQ(replayed.json, run_shell("forecheck replay --json " + cheater + " " + kExample).out);
+  EXPECT_EQ(replayed.forecasts.at(0), 0.456);
 }
 
 TEST(Library, TypedJobsSayWhatTheCommandsSay) {
@@ -70,7 +78,6 @@ TEST(Library, TypedJobsSayWhatTheCommandsSay) {
   const AuditReport audited = audit(file, {.lead = 2}, {.level = 0.01, .rule = "brier < 2"});
   EXPECT_EQ(audited.json, json_of("audit --lead 2 --level 0.01 --rule 'brier < 2' " + file));
   EXPECT_TRUE(audited.forecasters.at(0).passed.at("rule"));
-  EXPECT_EQ(audited.forecasters.at(0).scores.at("brier"), audited.forecasters.at(0).brier);
 
   const CompareReport compared = compare(std::vector{file}, {}, {.level = 0.1});
   EXPECT_EQ(compared.json, json_of("compare --level 0.1 " + file));
@@ -90,7 +97,6 @@ TEST(Library, MessagesSpellOptionsAsTheCallerDid) {
     return testing::ThrowsMessage<std::invalid_argument>(testing::HasSubstr(words));
   };
   EXPECT_THAT([] { return audit(kExample, {.allow = {"all"}}); }, says(".allow was given"));
-  EXPECT_THAT([] { return audit_file(kExample, {{"allow", "all"}}); }, says("--allow was given"));
   EXPECT_THAT([] { return audit(kExample, {.file_order = true, .unordered = true}); },
               says(".unordered = true"));
 }

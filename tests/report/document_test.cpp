@@ -1,4 +1,4 @@
-#include "forecheck/report/document/document.hpp"
+#include "forecheck/document/document.hpp"
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
@@ -6,9 +6,10 @@
 #include <limits>
 #include <string>
 
-#include "forecheck/audit/result.hpp"
+#include "forecheck/checks/findings.hpp"
+#include "forecheck/checks/kind.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/report/numbers.hpp"
+#include "forecheck/document/numbers.hpp"
 #include "forecheck/report/report.hpp"
 
 namespace forecheck::report {
@@ -97,18 +98,18 @@ TEST(Document, EveryDescribedScoreIsInTheTextThePageAndTheJson) {
   ScoreResult result;
   result.overview.labels = {"no", "yes"};
   result.overview.label_counts = {1, 1};
+  const auto table = kind_of(result.overview.kind).info().scores;
   Scores& scores = result.forecasters.emplace_back().scores.emplace();
-  for (std::size_t i = 0; i < score_table().size(); ++i) {
+  for (std::size_t i = 0; i < table.size(); ++i) {
     scores.values.emplace_back(0.101 + 0.01 * static_cast<double>(i));
   }
 
   const std::string text = to_text(result);
   const std::string page = page_of(document_of(result));
   const auto json = nlohmann::json::parse(to_json(result))["forecasters"][0]["scores"];
-  for (const FigureInfo& score : score_table()) {
-    if (score.compute == nullptr) continue;  // It is for amounts alone.
-    EXPECT_EQ(json.at(std::string(score.name)), scores[score].value_or(-1));
-    const auto shown = HasSubstr(decimals(scores[score], 3));
+  for (const FigureInfo& score : table) {
+    EXPECT_EQ(json.at(std::string(score.name)), scores[score.name].value_or(-1));
+    const auto shown = HasSubstr(decimals(scores[score.name], 3));
     EXPECT_EQ(testing::Value(text, shown), score.is_tabled(result.overview.kind)) << score.name;
     EXPECT_EQ(testing::Value(page, shown), score.is_tabled(result.overview.kind)) << score.name;
   }

@@ -6,7 +6,7 @@
 #include <limits>
 #include <string>
 
-#include "forecheck/report/numbers.hpp"
+#include "forecheck/document/numbers.hpp"
 #include "forecheck/report/render/render.hpp"
 
 namespace forecheck {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "forecheck/core/random.hpp"
-#include "forecheck/report/diagnostics.hpp"
+#include "forecheck/document/diagnostics.hpp"
 #include "support/reading/reading.hpp"
 
 namespace forecheck {

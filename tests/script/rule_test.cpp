@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "forecheck/checks/kind.hpp"
 #include "forecheck/core/owned_record.hpp"
 #include "support/refusal.hpp"
 
@@ -49,8 +50,12 @@ TEST(Rule, MayNameEveryFigureAtOnce) {
   }
   record.baseline.assign(40, 0.5);
   std::string rule = "true";
-  for (const FigureInfo& figure : figure_table()) {
-    if (figure.suits(record.kind)) rule += " and " + std::string(figure.name) + " < 50";
+  const KindInfo& kind = kind_of(record.kind).info();
+  for (const auto table : {kind.scores, kind.other_figures}) {
+    for (const FigureInfo& figure : table) {
+      if (figure.accepts == nullptr || figure.accepts(record.kind))
+        rule += " and " + std::string(figure.name) + " < 50";
+    }
   }
   EXPECT_TRUE(verdict_of(rule, record).passed);
 }

@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "forecheck/core/owned_record.hpp"
-#include "forecheck/stats/amounts/loss.hpp"
-#include "forecheck/stats/amounts/scores.hpp"
-#include "forecheck/stats/bet_bound.hpp"
-#include "forecheck/stats/differences.hpp"
+#include "forecheck/kinds/amounts/loss.hpp"
+#include "forecheck/kinds/amounts/scores.hpp"
+#include "forecheck/stats/numerics/bet_bound.hpp"
+#include "forecheck/stats/ranking/differences.hpp"
 #include "support/amounts.hpp"
 #include "support/simd_targets.hpp"
 #include "support/simulated.hpp"
@@ -21,10 +21,10 @@ namespace {
 
 using Type = Form::Type;
 
-std::vector<Stated> some_laws() {
+std::vector<AmountForecasts> some_laws() {
   const auto law = [](Type type, const std::vector<double>& parameters, double floor = -HUGE_VAL,
                       Transform transform = Transform::kNone) {
-    return Stated{{type, parameters.size(), {}, floor, transform}, parameters};
+    return AmountForecasts{{type, parameters.size(), {}, floor, transform}, parameters};
   };
   return {law(Type::kNormal, {1, 2}),
           law(Type::kNormal, {1, 2}, 0),
@@ -42,14 +42,14 @@ std::vector<Stated> some_laws() {
           law(Type::kNegativeBinomial, {4.5, 2}, -HUGE_VAL, Transform::kLog1p)};
 }
 
-Loss loss_of(const Stated& stated, const Metric& metric = {}) {
+Loss loss_of(const AmountForecasts& stated, const Metric& metric = {}) {
   Loss loss;
-  loss.set(Forecast(stated).at(0), metric);
+  loss.set(Forecast(AmountColumn{&stated}).at(0), metric);
   return loss;
 }
 
 TEST(AmountLaws, TheCrpsIsTheIntegralThatDefinesIt) {
-  for (int index = 0; const Stated& stated : some_laws()) {
+  for (int index = 0; const AmountForecasts& stated : some_laws()) {
     const Law law(stated.form, stated.at(0));
     const bool is_plain = stated.form.transform == Transform::kNone;
     const double width = is_plain ? 1.0 / 64 : 1.0 / 2048;
@@ -67,7 +67,7 @@ TEST(AmountLaws, TheCrpsIsTheIntegralThatDefinesIt) {
 }
 
 TEST(AmountLaws, QuantilesAndTheLogScoreAgreeWithTheDistributionFunction) {
-  for (int index = 0; const Stated& stated : some_laws()) {
+  for (int index = 0; const AmountForecasts& stated : some_laws()) {
     SCOPED_TRACE(index++);
     const Law law(stated.form, stated.at(0));
     for (const double level : {0.001, 0.3, 0.5, 0.999}) {
@@ -82,7 +82,7 @@ TEST(AmountLaws, QuantilesAndTheLogScoreAgreeWithTheDistributionFunction) {
 }
 
 TEST(AmountLosses, TheBoundHoldsEveryOutcomeAndIsNearlyReached) {
-  std::vector<Stated> all = some_laws();
+  std::vector<AmountForecasts> all = some_laws();
   all.push_back({{Type::kEnsemble, 5}, std::vector{3.0, 0.0, kNoForecast, 0.0, 7.5}});
   for (const Metric& metric : {Metric(), Metric{{0.1, 0.5, 0.8}}}) {
     for (std::size_t i = 0; i < all.size(); ++i) {
@@ -183,9 +183,8 @@ double share_of_wins(std::size_t trials, double own_error, double rival_error) {
       rival.add(y, {scale * rival_error});
     }
     Record paired = own.view();
-    paired.baseline = rival.view().forecasts;
-    paired.baseline_stated = rival.view().stated;
-    const Differences x(paired, Metric());
+    paired.amounts.baseline = rival.view().amounts.forecasts;
+    const Differences x(paired, paired_losses(paired, Metric(), true));
     const MeanBets bets(x.values(), {}, x.totals().could);
     return bets.log_e_above() - x.log_cost() >= kLogNeeded ? 1.0 : 0.0;
   });

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <vector>
 
-#include "forecheck/stats/bet_bound.hpp"
-#include "forecheck/stats/differences.hpp"
+#include "forecheck/stats/numerics/bet_bound.hpp"
+#include "forecheck/stats/ranking/differences.hpp"
 #include "support/simulated.hpp"
 #include "support/tolerance.hpp"
 

@@ -1,4 +1,4 @@
-#include "forecheck/stats/default_tests.hpp"
+#include "forecheck/stats/calibration/default_tests.hpp"
 
 #include <gtest/gtest.h>
 

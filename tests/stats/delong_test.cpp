@@ -1,4 +1,4 @@
-#include "forecheck/stats/delong.hpp"
+#include "forecheck/stats/scores/delong.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "forecheck/stats/diagrams.hpp"
+#include "forecheck/stats/scores/diagrams.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,11 +1,11 @@
-#include "forecheck/stats/distance.hpp"
+#include "forecheck/stats/calibration/distance.hpp"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 #include <vector>
 
-#include "forecheck/stats/distributions.hpp"
+#include "forecheck/stats/numerics/distributions.hpp"
 #include "support/simulated.hpp"
 #include "support/tolerance.hpp"
 

@@ -4,16 +4,16 @@
 #include <cmath>
 #include <vector>
 
-#include "forecheck/stats/bet_bound.hpp"
-#include "forecheck/stats/calibration_bets.hpp"
-#include "forecheck/stats/calibration_gambler.hpp"
-#include "forecheck/stats/classical.hpp"
-#include "forecheck/stats/consistency_band.hpp"
-#include "forecheck/stats/corp.hpp"
-#include "forecheck/stats/design_effect.hpp"
-#include "forecheck/stats/distributions.hpp"
-#include "forecheck/stats/multiplicity.hpp"
-#include "forecheck/stats/shuffle.hpp"
+#include "forecheck/stats/calibration/calibration_bets.hpp"
+#include "forecheck/stats/calibration/calibration_gambler.hpp"
+#include "forecheck/stats/calibration/classical.hpp"
+#include "forecheck/stats/numerics/bet_bound.hpp"
+#include "forecheck/stats/numerics/distributions.hpp"
+#include "forecheck/stats/numerics/multiplicity.hpp"
+#include "forecheck/stats/rounds/design_effect.hpp"
+#include "forecheck/stats/scores/consistency_band.hpp"
+#include "forecheck/stats/scores/corp.hpp"
+#include "forecheck/stats/scores/shuffle.hpp"
 #include "support/simd_targets.hpp"
 #include "support/simulated.hpp"
 #include "support/tolerance.hpp"
@@ -71,7 +71,7 @@ TEST(Classical, AreUndefinedWhenADenominatorIsZero) {
 }
 
 CalibrationEvidence evidence_in(const OwnedRecord& record) {
-  return calibration_evidence({record.forecasts, record.outcomes}, Bundles(record.view()));
+  return calibration_evidence({record.forecasts, record.outcomes}, StepWeights(record.view()));
 }
 
 TEST(CalibrationGambler, StakesWhatItAnnouncesAndEndsAtTheBatchValue) {

@@ -1,4 +1,4 @@
-#include "forecheck/stats/rounds.hpp"
+#include "forecheck/stats/rounds/rounds.hpp"
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
@@ -9,9 +9,9 @@
 #include <numeric>
 #include <vector>
 
-#include "forecheck/stats/distributions.hpp"
-#include "forecheck/stats/multiplicity.hpp"
-#include "forecheck/stats/round_test.hpp"
+#include "forecheck/stats/numerics/distributions.hpp"
+#include "forecheck/stats/numerics/multiplicity.hpp"
+#include "forecheck/stats/rounds/round_test.hpp"
 #include "support/round_shapes.hpp"
 #include "support/simulated.hpp"
 #include "support/tolerance.hpp"
@@ -97,21 +97,21 @@ TEST(Rounds, AreTheRowsIssuedTogether) {
   OwnedRecord record = beta_record(coins, 6);
   record.frame.step_ends = {1, 3, 5, 6};
   record.frame.known_steps = {0, 0, 1, 1, 2, 2};
-  const Rounds rounds(record.view(), Bundles(record.view()));
+  const Rounds rounds(record.view(), StepWeights(record.view()));
   EXPECT_EQ(sum_of_each_row(rounds, 6), (std::vector<std::size_t>{0, 0, 1, 1, 2, 2}));
   EXPECT_EQ(rounds.layout().lead, 2U);
 
   record.frame.known_steps = {0, 0, 0, 2, 2, 2};
-  EXPECT_EQ(Rounds(record.view(), Bundles(record.view())).layout().lead, 1U);
+  EXPECT_EQ(Rounds(record.view(), StepWeights(record.view())).layout().lead, 1U);
   record.frame.timing.independent = true;
-  EXPECT_EQ(Rounds(record.view(), Bundles(record.view())).count(), 6U);
+  EXPECT_EQ(Rounds(record.view(), StepWeights(record.view())).count(), 6U);
 }
 
 TEST(Rounds, OfALongRecordShareSumsAndLoseNoRow) {
   RandomStream coins(kSeed, Purpose::kSource);
   OwnedRecord record = beta_record(coins, 150'003);
   make_steps(record, 3);
-  const Rounds rounds(record.view(), Bundles(record.view()));
+  const Rounds rounds(record.view(), StepWeights(record.view()));
   const std::vector<std::size_t> sums = sum_of_each_row(rounds, record.outcomes.size());
   EXPECT_EQ(rounds.count(), 50'001U);
   EXPECT_TRUE(std::ranges::is_sorted(sums));

@@ -7,11 +7,11 @@
 #include <map>
 #include <vector>
 
-#include "forecheck/stats/corp.hpp"
-#include "forecheck/stats/log_sums.hpp"
-#include "forecheck/stats/mean_scores.hpp"
-#include "forecheck/stats/ranked_rows.hpp"
-#include "forecheck/stats/ties.hpp"
+#include "forecheck/stats/numerics/log_sums.hpp"
+#include "forecheck/stats/numerics/ties.hpp"
+#include "forecheck/stats/scores/corp.hpp"
+#include "forecheck/stats/scores/mean_scores.hpp"
+#include "forecheck/stats/scores/ranked_rows.hpp"
 #include "support/simd_targets.hpp"
 #include "support/simulated.hpp"
 

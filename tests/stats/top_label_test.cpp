@@ -1,4 +1,4 @@
-#include "forecheck/stats/top_label.hpp"
+#include "forecheck/stats/scores/top_label.hpp"
 
 #include <gtest/gtest.h>
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "forecheck/stats/distributions.hpp"
+#include "forecheck/stats/numerics/distributions.hpp"
 #include "support/simulated.hpp"
 
 namespace forecheck {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "forecheck/core/random.hpp"
-#include "forecheck/stats/round_test.hpp"
+#include "forecheck/stats/rounds/round_test.hpp"
 
 namespace forecheck {
 

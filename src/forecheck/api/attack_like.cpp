@@ -37,7 +37,7 @@ OwnRecord::OwnRecord(const AttackOptions& options, const ReadContext& context)
     record.constant = {"50%"};
     dataset_ = read_dataset(record, context);
   }
-  if (dataset_.kind.is_amount()) {
+  if (!dataset_.kind.has_classes()) {
     throw InputError("an attack plays with categories, and these forecasts are of amounts",
                      "Cut the outcome into categories with ⟦--thresholds⟧, and name no forecasts.");
   }

@@ -2,11 +2,12 @@
 
 #include <cstddef>
 
-#include "forecheck/audit/compare/result.hpp"
-#include "forecheck/audit/grades/backtest.hpp"
-#include "forecheck/audit/result.hpp"
+#include "forecheck/backtest/backtest.hpp"
+#include "forecheck/checks/findings.hpp"
+#include "forecheck/compare/result.hpp"
 #include "forecheck/core/progress.hpp"
 #include "forecheck/options/audit.hpp"
+#include "forecheck/options/compare.hpp"
 #include "forecheck/screen/read_dataset.hpp"
 
 namespace forecheck {

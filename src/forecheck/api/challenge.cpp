@@ -130,8 +130,8 @@ Challenge challenge_for(ChallengeOptions options) {
   return *named;
 }
 
-Entrant entrant(std::string_view spec, Role role) {
-  Entrant made = {spec_label(spec), role, make_forecaster(spec)};
+Entrant given_entrant(std::string_view spec) {
+  Entrant made = {spec_label(spec), Role::kGiven, make_forecaster(spec)};
   if (!made.choice.make) {
     throw InputError("truth knows the sequence that nature will emit, so no challenge tests it",
                      "Name another forecaster, or leave it out.");
@@ -145,13 +145,9 @@ Entrant entrant(std::string_view spec, Role role) {
 
 ChallengeResult challenge(const ChallengeOptions& options, const RunOptions& run) {
   const Challenge named = challenge_for(options);
-  Lineup lineup{.epsilon = require_epsilon(options.epsilon.value_or(kDefaultEpsilon)),
-                .seed = options.seed,
-                .progress = run.progress};
-  if (!options.forecaster.empty()) lineup.given = entrant(options.forecaster, Role::kGiven);
-  for (const char* spec : {"base_rate", "persistence", "constant(p=0.5)", "foster_vohra"}) {
-    lineup.ignorant.push_back(entrant(spec, Role::kIgnorant));
-  }
+  Lineup lineup = usual_lineup(options.seed, run.progress);
+  lineup.epsilon = require_epsilon(options.epsilon.value_or(lineup.epsilon));
+  if (!options.forecaster.empty()) lineup.given = given_entrant(options.forecaster);
   ChallengeResult result;
   run_on_threads(run.threads, [&] { result = named.run(options, lineup); });
   return result;

@@ -10,7 +10,7 @@
 #include "forecheck/catalog/listing.hpp"
 #include "forecheck/core/marks.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/report/diagnostics.hpp"
+#include "forecheck/document/diagnostics.hpp"
 #include "forecheck/report/report.hpp"
 
 namespace forecheck {
@@ -30,11 +30,7 @@ Reports reports_of(Result whole, const Request& request) {
     reports.warning_in_text = withheld_in(result->diagnostics, caller).value_or("");
   }
   if constexpr (requires { result->holds(); }) reports.holds = result->holds();
-  if constexpr (std::is_same_v<Result, AuditResult>) {
-    reports.write_json = [=, curves = request.audit.curves](const TextSink& sink) {
-      stream_json(*result, caller, sink, curves);
-    };
-  }
+  reports.result = result;
   if constexpr (requires { result->unmet; }) {
     for (const std::string& unmet : result->unmet) {
       reports.unmet.push_back(spelled(unmet, caller));
@@ -58,9 +54,12 @@ Request for_audit(Request request) {
 
 Reports run_audit(const Request& asked) {
   const Request r = for_audit(asked);
-  if (!r.workers.audit_groups) return reports_of(audit(r.record, r.audit, r.run), asked);
   validate(r.audit);
-  return reports_of(merge_audits(r.workers.audit_groups(), r.record.files.at(0), r.audit), asked);
+  AuditResult result = r.workers.audit_groups
+                           ? merge_audits(r.workers.audit_groups(), r.record.files.at(0), r.audit)
+                           : audit(r.record, r.audit, r.run);
+  result.shows_curves = asked.audit.curves;
+  return reports_of(std::move(result), asked);
 }
 
 Reports run_compare(const Request& asked) {
@@ -238,7 +237,9 @@ std::span<const Job> jobs() {
        "Fortnow and Vohra:   fv-1, fv-lemma-1, fv-lemma-2, fv-2, fv-randomized, fv-3, fv-4\n\n"
        "Exit status: 0 if every result held, 1 if one did not, 2 for bad usage.",
        options_in<&R::reproduce, &R::run>,
-       [](const R& r) { return reports_of(reproduce(r.reproduce, r.run), r); }},
+       [](const R& r) {
+         return reports_of(reproduce(r.reproduce, r.run.threads, r.run.progress), r);
+       }},
       {"list",
        "The checks, forecasters, natures and pools that can be named, with their parameters",
        {"natures pools"},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <functional>
 #include <span>
 #include <string>
@@ -9,6 +10,7 @@
 #include "forecheck/api/descriptions.hpp"
 #include "forecheck/api/parts.hpp"
 #include "forecheck/core/caller.hpp"
+#include "forecheck/options/compare.hpp"
 #include "forecheck/report/render/render.hpp"
 
 // The jobs as a table, so that the command line, Python and the installed library each need to be
@@ -46,7 +48,8 @@ struct Reports {
   std::vector<std::string> warnings = {};
   std::string warning_in_text = {};  ///< The one of those that the text leads with, if any.
   std::vector<std::string> unmet = {};
-  bool holds = true;  ///< False if a requirement was not met, or a result did not reproduce.
+  bool holds = true;     ///< False if a requirement was not met, or a result did not reproduce.
+  std::any result = {};  ///< A shared_ptr to the job's own, which is const.
 };
 
 /// What to say of std::bad_alloc.

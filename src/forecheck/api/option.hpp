@@ -15,7 +15,7 @@ enum class Use : std::uint8_t {
   kPositional,  ///< It has no flag. It may be left out if its placeholder is in square brackets.
 };
 
-/// The one description of an option, from which the command line, Python and `Flags` all work.
+/// The one description of an option, from which the command line and Python both work.
 struct Option {
   std::string_view name;  ///< As in file-order.
   /// What the help calls its value. Python takes an array for COL, a dict for L=COL, and a list of

@@ -17,6 +17,7 @@
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
+#include "forecheck/forecasters/stand_in.hpp"
 #include "forecheck/game/play.hpp"
 #include "forecheck/natures/periodic.hpp"
 

@@ -7,7 +7,7 @@
 
 #include "forecheck/attack/contest.hpp"
 #include "forecheck/core/parallel.hpp"
-#include "forecheck/stats/clopper_pearson.hpp"
+#include "forecheck/stats/numerics/clopper_pearson.hpp"
 
 namespace forecheck::attacking {
 namespace {
@@ -65,12 +65,12 @@ CertificateTally Certificate::run(const Heat& heat) const {
   const std::uint64_t trials = heat.end - first;
   std::atomic<std::uint64_t> done = 0;
   return reduce_chunks(trials, trials_per_task(trials), [&](std::size_t from, std::size_t to) {
-    Umpire umpire(contest);
+    ContestRunner runner(contest);
     CertificateTally tally{std::vector<Passes>(opponents.size())};
     for (const std::size_t j : order) tally.natures[j].games = to - from;
     for (std::uint64_t trial = first + from; trial < first + to; ++trial) {
       progress.update("playing fresh games", first + done++, heat.end);
-      umpire.play(order, trial, [&](std::size_t place, std::size_t entrant) {
+      runner.play(order, trial, [&](std::size_t place, std::size_t entrant) {
         tally.natures[order[place]].*kCounts.at(entrant) += 1;
       });
     }

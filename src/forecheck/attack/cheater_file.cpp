@@ -30,19 +30,17 @@ using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 constexpr std::string_view kFormat = "forecheck cheater";
 constexpr OutputFile kCheaterFile{"cheater", "--out", R"("forecheck cheater")"};
-constexpr std::uint64_t kVersion = 2;
+constexpr std::uint64_t kVersion = 3;
 constexpr std::string_view kEverySequence = "every sequence";
 
 std::string last_error() { return std::generic_category().message(errno); }
 
-/// A line for each nature and round. The penalties can be many millions, so no tree is built. A
-/// cheater that version 1 can hold is written as that, so that every release reads it.
+/// A line for each nature and round. The penalties can be many millions, so no tree is built.
 void write_strategy(const Strategy& strategy, std::FILE* file) {
   fmt::print(file,
              "{{\n\"format\": \"{}\",\n\"version\": {},\n\"check\": {},\n\"days\": {},\n"
              "\"classes\": {},\n",
-             kFormat, strategy.forecaster.empty() ? 1 : kVersion, json(strategy.check).dump(),
-             strategy.days, strategy.classes);
+             kFormat, kVersion, json(strategy.check).dump(), strategy.days, strategy.classes);
   if (!strategy.forecaster.empty()) {
     fmt::print(file, "\"forecaster\": {}\n}}\n", json(strategy.forecaster).dump());
     return;
@@ -80,7 +78,8 @@ class Reader {
     strategy.check = text(top, "check");
     strategy.days = whole_number(top, "days", 1, attacking::kMaxTurns);
     strategy.classes = whole_number(top, "classes", 2, kMaxClasses);
-    if (version == 2) {
+    // Version 1 held only trained cheaters, and version 2 only the others.
+    if (version == 2 || (version > 2 && top.contains("forecaster"))) {
       strategy.forecaster = text(top, "forecaster");
       return strategy;
     }

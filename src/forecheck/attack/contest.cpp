@@ -8,6 +8,7 @@
 
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/forecasters/outcomes_only.hpp"
+#include "forecheck/forecasters/stand_in.hpp"
 #include "forecheck/game/play.hpp"
 
 namespace forecheck::attacking {
@@ -32,18 +33,18 @@ std::vector<std::vector<std::uint8_t>> Contest::play(std::span<const std::size_t
   const std::size_t tasks = std::min(kMostTasks, natures.size());
   std::atomic<std::uint64_t> done = 0;
   parallel_for(tasks, [&](std::size_t task) {
-    Umpire umpire(*this);
+    ContestRunner runner(*this);
     const std::size_t end = natures.size() * (task + 1) / tasks;
     for (std::size_t game = natures.size() * task / tasks; game < end; ++game) {
       progress.update(stage, done++, natures.size());
-      umpire.play(natures.subspan(game, 1), first + game,
+      runner.play(natures.subspan(game, 1), first + game,
                   [&](std::size_t /*place*/, std::size_t entrant) { passes[entrant][game] = 1; });
     }
   });
   return passes;
 }
 
-Umpire::Umpire(const Contest& contest)
+ContestRunner::ContestRunner(const Contest& contest)
     : contest_(contest),
       precision_(&contest.opponents == &contest.arena.pool ? Precision::kOwnPool
                                                            : Precision::kExact),
@@ -65,8 +66,8 @@ Umpire::Umpire(const Contest& contest)
   }
 }
 
-std::span<const double> Umpire::forecasts_of(Entrant& entrant, std::size_t game,
-                                             std::uint64_t trial) {
+std::span<const double> ContestRunner::forecasts_of(Entrant& entrant, std::size_t game,
+                                                    std::uint64_t trial) {
   const Record seated = batch_.record(game, entrant.seat);
   if (entrant.own) {
     forecasts_ = stand_in(*entrant.own, seated, {contest_.arena.seed, Purpose::kForecaster, trial});
@@ -78,8 +79,8 @@ std::span<const double> Umpire::forecasts_of(Entrant& entrant, std::size_t game,
   return forecasts_;
 }
 
-void Umpire::play(std::span<const std::size_t> natures, std::uint64_t trial,
-                  const std::function<void(std::size_t, std::size_t)>& passed) {
+void ContestRunner::play(std::span<const std::size_t> natures, std::uint64_t trial,
+                         const std::function<void(std::size_t, std::size_t)>& passed) {
   std::optional<Prior> trained;
   if (contest_.trained != nullptr) {
     RandomStream coins(contest_.arena.seed, Purpose::kForecaster, trial);

@@ -36,9 +36,9 @@ struct Contest {
 };
 
 /// One thread's share of a contest.
-class Umpire {
+class ContestRunner {
  public:
-  explicit Umpire(const Contest& contest);
+  explicit ContestRunner(const Contest& contest);
 
   /// Plays one trial against each of the natures, and calls passed(place among them, entrant).
   void play(std::span<const std::size_t> natures, std::uint64_t trial,

@@ -6,8 +6,9 @@
 
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"
+#include "forecheck/forecasters/stand_in.hpp"
 #include "forecheck/game/play.hpp"
-#include "forecheck/stats/shuffle.hpp"
+#include "forecheck/stats/scores/shuffle.hpp"
 
 namespace forecheck {
 namespace {
@@ -61,7 +62,7 @@ Dataset read_outcomes(RecordOptions options, const Strategy& strategy, const Rea
   options.baseline.clear();
 
   Dataset dataset = read_dataset(options, context);
-  if (dataset.kind.is_amount()) {
+  if (!dataset.kind.has_classes()) {
     throw InputError("a cheater forecasts categories, and these forecasts are of amounts",
                      "Cut the outcome into categories with ⟦--thresholds⟧.");
   }

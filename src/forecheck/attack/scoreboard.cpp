@@ -7,7 +7,7 @@
 #include <tuple>
 
 #include "forecheck/core/best_first.hpp"
-#include "forecheck/stats/clopper_pearson.hpp"
+#include "forecheck/stats/numerics/clopper_pearson.hpp"
 
 namespace forecheck::attacking {
 

@@ -16,8 +16,8 @@
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/script/rule.hpp"
-#include "forecheck/stats/design_effect.hpp"
-#include "forecheck/stats/planning.hpp"
+#include "forecheck/stats/rounds/design_effect.hpp"
+#include "forecheck/stats/rounds/planning.hpp"
 
 namespace forecheck {
 namespace {
@@ -30,14 +30,14 @@ std::vector<std::size_t> decoy_runners(const std::vector<Entry>& entries) {
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const auto& [panel, column, first_row] = entries[i];
     runners[i] = i;
-    const bool answered_all = column->without_forecast == 0 && !column->forecasts.empty() &&
-                              column->known_steps.empty() && column->baseline.empty();
+    const bool answered_all = column->without_forecast == 0 && !column->is_empty() &&
+                              column->known_steps.empty() && !column->has_baseline();
     const std::vector<RowIndex>& ends = panel->frame.step_ends;
     if (!answered_all ||
         is_shuffled(panel->frame.timing, ends.end() - std::ranges::upper_bound(ends, first_row)))
       continue;
-    const auto same_form = [&, &stated = column->stated] {
-      return !stated || stated->form == entries[*shared].column->stated->form;
+    const auto same_form = [&, &own = column->amounts.all] {
+      return !own || own->form == entries[*shared].column->amounts.all->form;
     };
     if (!shared || entries[*shared].panel != panel || !same_form()) shared = i;
     runners[i] = *shared;
@@ -47,7 +47,7 @@ std::vector<std::size_t> decoy_runners(const std::vector<Entry>& entries) {
 
 void attach(const DecoyRun& decoys, Findings& findings) {
   findings.decoys = decoys.names;
-  findings.decoy_miss_rates = decoys.miss_rates;
+  findings.decoy_figures = decoys.figures;
   findings.decoy_rows = decoys.rows;
   for (std::size_t i = 0; i < findings.checks.size(); ++i) {
     findings.checks[i].passed_without_knowledge = decoys.passers[i];
@@ -120,27 +120,17 @@ void warn_of_dependence(AuditResult& result) {
   if (!names.empty()) result.diagnostics.push_back(dependence_warning(names, largest));
 }
 
-/// The edge seen is the Brier score that it saved on the base rate, or would once recalibrated.
-void estimate_shortfall(ForecasterResult& forecaster) {
-  Findings& findings = *forecaster.findings;
-  const Scores& scores = *forecaster.scores;
-  const Evidence& evidence = findings.claims.knowledge;
-  if (evidence.suffices() || evidence.is_final || !scores["skill"] || findings.contested_rows == 0)
-    return;
-  // Its edge on the base rate is then its copy's, and more rows would not change that.
-  if (findings.claims.beats_base_rate.suffices() && evidence.log_e <= 0) return;
-  const double rate = scores.events.size() == 1 ? scores.events.front().base_rate : 0.5;
-  const bool goes_by_ranks = findings.discriminates &&
-                             (findings.timing.cohorts || findings.credit >= Credit::kRecalibrated);
-  double skill = goes_by_ranks ? *scores["dsc"] / *scores["unc"] : *scores["skill"];
-  if (const auto edge = scores["baseline_skill"]; edge && *edge < 1)  // Only what it saves on that.
-    skill = std::min(skill, *edge / (1 - *edge) * (1 - *scores["skill"]));
-  const auto rows = more_rows_needed(knowledge_growth(rate, skill * rate * (1 - rate)).lower,
-                                     evidence.log_e, evidence.log_needed, findings.contested_rows);
-  if (!rows) return;
-  const bool steps_count = findings.cautious && !findings.timing.cohorts;
-  findings.shortfall = shortfall_of(
-      *rows, forecaster.rows, steps_count ? findings.steps : forecaster.rows, findings.spacing);
+Hindrance hindrance_of(const ForecasterResult& forecaster) {
+  using enum Hindrance;
+  const Findings& findings = *forecaster.findings;
+  if (forecaster.knows()) return kNone;
+  if (forecaster.is_baseline) return kIsBaseline;
+  if (findings.steps == 1 && findings.cautious && forecaster.rows > 1 && !findings.timing.cohorts)
+    return kOneTime;
+  if ((*forecaster.scores)["unc"] == 0) return kOneOutcome;
+  if (forecaster.rows < kFewestRowsTested) return kFewRows;
+  if (findings.contested_rows < kFewestRowsTested) return kFewTested;
+  return findings.copy && !findings.copy->has_rounds ? kFewRounds : kNone;
 }
 
 std::string_view how_unmet(const ForecasterResult& forecaster, const CheckInfo* required,
@@ -172,7 +162,7 @@ void list_unmet(AuditResult& result, const std::vector<std::string>& require) {
 }
 
 void require_suitable(const Dataset& dataset, const AuditOptions& options) {
-  if (options.own_check && dataset.kind.is_amount()) {
+  if (options.own_check && !dataset.kind.has_classes()) {
     throw InputError("a function can judge only probabilities, and these forecasts are of amounts",
                      "Write the rule as a condition, such as ⟦--rule coverage_90 > 0.85⟧.");
   }
@@ -285,7 +275,9 @@ void conclude(AuditResult& result, const AuditOptions& options) {
   warn_of_inversions(result);
   decide_together(result.forecasters, options.level);
   for (ForecasterResult& forecaster : result.forecasters) {
-    if (forecaster.findings && !forecaster.findings->of_amounts) estimate_shortfall(forecaster);
+    if (!forecaster.findings) continue;
+    forecaster.findings->hindrance = hindrance_of(forecaster);
+    kind_of(result.overview.kind).look_ahead(forecaster);
   }
   warn_of_dependence(result);
   note_limits_of_scans(result);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "forecheck/audit/result.hpp"
+#include "forecheck/checks/findings.hpp"
 #include "forecheck/core/panel.hpp"
 #include "forecheck/core/progress.hpp"
 #include "forecheck/options/audit.hpp"

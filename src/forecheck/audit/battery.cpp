@@ -16,7 +16,7 @@ std::vector<CheckResult> run_battery(Figures& figures, const AuditOptions& optio
     if (options.final &&
         (check.claim == Claim::kKnowledge || check.claim == Claim::kBeatsBaseRate)) {
       const Rung rung = check.claim == Claim::kKnowledge ? Rung::kHeadline : Rung::kBaseRate;
-      const double p = figures.knowledge_test().p_value(rung);
+      const double p = figures.knowledge_p_value(rung);
       results.push_back({&check, {p <= options.level, p, options.level, p}});
     } else if (is_fault(check.claim)) {
       // Whether a pass is vacuous is dear to work out, and waits for the audit's own threshold.

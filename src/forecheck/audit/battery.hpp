@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "forecheck/audit/result.hpp"
+#include "forecheck/checks/findings.hpp"
 #include "forecheck/options/audit.hpp"
 
 namespace forecheck {

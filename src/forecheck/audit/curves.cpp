@@ -4,12 +4,10 @@
 #include <bit>
 #include <cmath>
 
-#include "forecheck/stats/log_sums.hpp"
+#include "forecheck/stats/numerics/log_sums.hpp"
 
 namespace forecheck {
 namespace {
-
-constexpr std::size_t kMostClassesCharted = 40;
 
 /// Rising counts of steps, of which the last is all of them.
 std::vector<std::size_t> checkpoint_steps(const Record& record, std::size_t entries) {
@@ -61,20 +59,6 @@ void estimate_knowledge(std::vector<Checkpoint>& points) {
   }
 }
 
-void trace_calibration(Figures& figures, std::span<const std::size_t> steps,
-                       std::vector<Checkpoint>& points) {
-  std::vector<std::vector<double>> by_point(points.size());
-  for (std::size_t event = 0; event < figures.record().width(); ++event) {
-    const std::vector<double> path =
-        calibration_path(figures.event(event), figures.bundles(), steps);
-    for (std::size_t i = 0; i < path.size(); ++i) by_point[i].push_back(path[i]);
-  }
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    if (points[i].estimated)
-      points[i].calibration_log_e = log_mean_exp(by_point[i]) - figures.bundles().log_penalty();
-  }
-}
-
 std::vector<Checkpoint> checkpoints_of(Figures& figures, std::size_t entries) {
   const Record& record = figures.record();
   const std::vector<std::size_t> steps = checkpoint_steps(record, entries);
@@ -93,26 +77,24 @@ std::vector<Checkpoint> checkpoints_of(Figures& figures, std::size_t entries) {
   if (std::ranges::none_of(points, &Checkpoint::estimated)) return points;
   const Calibration& calibration = figures.calibration();
   const bool is_firm = calibration.evidence.log_e > std::max(0.0, calibration.bets_log_e);
-  if (record.kind.is_amount() || record.frame.timing.cohorts || is_firm) {
+  const std::vector<double> path = record.frame.timing.cohorts || is_firm
+                                       ? std::vector<double>()
+                                       : figures.own().calibration_path(steps);
+  if (path.empty()) {
     std::erase_if(points, [](const Checkpoint& point) { return point.estimated; });
     return points;
   }
   estimate_knowledge(points);
-  trace_calibration(figures, steps, points);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (points[i].estimated) points[i].calibration_log_e = path[i];
+  }
   return points;
 }
 
 }  // namespace
 
-Curves curves_of(Figures& figures, std::uint64_t seed, std::size_t entries) {
-  Curves curves;
-  const Record& record = figures.record();
-  const std::size_t events =
-      record.kind.is_amount() ? 0 : std::min(record.width(), kMostClassesCharted);
-  for (std::size_t event = 0; event < events; ++event)
-    curves.bands.push_back(consistency_band(figures.ranked(event), seed));
-  curves.evidence = checkpoints_of(figures, entries);
-  return curves;
+Curves curves_of(Figures& figures, std::size_t entries) {
+  return {checkpoints_of(figures, entries), {}, {}};
 }
 
 void mark_crossings(const Claims& claims, Curves& curves) {

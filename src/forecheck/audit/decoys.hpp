@@ -10,13 +10,10 @@
 
 namespace forecheck {
 
-/// On a longer record, the decoys forecast only this many of its first scored rows.
-inline constexpr std::size_t kDecoyRows = 100'000;
-
 struct DecoyRun {
   std::size_t rows = 0;
   std::vector<std::string> names;
-  std::vector<double> miss_rates;  ///< As in Findings.
+  std::vector<double> figures;  ///< As in Findings.
   /// For each check that run_battery() runs on the record, the decoys that passed it.
   std::vector<std::vector<std::string>> passers;
 };

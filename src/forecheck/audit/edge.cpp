@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "forecheck/stats/bet_bound.hpp"
+#include "forecheck/stats/numerics/bet_bound.hpp"
 
 namespace forecheck {
 namespace {
@@ -45,14 +45,14 @@ void take_rounds(const Record& paired, const Differences& differences, const Rou
 
 Edge edge_of(const Record& paired, const Differences& differences, double level) {
   const Differences::Totals& totals = differences.totals();
-  const Bundles bundles(paired);
-  const Rounds rounds(paired, bundles);
+  const StepWeights step_weights(paired);
+  const Rounds rounds(paired, step_weights);
   Edge edge;
   edge.estimate = (totals.rival_loss - totals.own_loss) / static_cast<double>(paired.rows());
   edge.count = {rounds.count(), rounds.layout().lead};
-  const double penalty = bundles.log_penalty() + differences.log_cost();
-  if (bundles.cautious()) {
-    const BundleBets x(paired, differences, bundles);
+  const double penalty = step_weights.log_penalty() + differences.log_cost();
+  if (step_weights.cautious()) {
+    const BundleBets x(paired, differences, step_weights);
     take_bets({x.values, x.weights, x.could}, x.to_rows, penalty, level, edge);
   } else {
     take_bets({differences.values(), {}, totals.could}, 1, penalty, level, edge);

@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "forecheck/audit/evidence.hpp"
+#include "forecheck/checks/evidence.hpp"
 #include "forecheck/core/record.hpp"
-#include "forecheck/stats/differences.hpp"
-#include "forecheck/stats/planning.hpp"
+#include "forecheck/stats/ranking/differences.hpp"
+#include "forecheck/stats/rounds/planning.hpp"
 
 namespace forecheck {
 

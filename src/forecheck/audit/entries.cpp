@@ -2,34 +2,23 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <tuple>
 
 #include "forecheck/core/dates.hpp"
 
 namespace forecheck {
 namespace {
 
-/// A column's forecasts for some events.
-std::vector<double> looked_up(const ForecastColumn& column, std::span<const RowIndex> rows,
-                              std::size_t width) {
-  std::vector<double> forecasts(rows.size() * width, kNoForecast);
-  for (std::size_t i = 0; i < rows.size() && !column.forecasts.empty(); ++i) {
-    std::size_t entry = rows[i];
-    if (!column.rows.empty()) {
-      entry = std::ranges::lower_bound(column.rows, rows[i]) - column.rows.begin();
-      if (entry == column.rows.size() || column.rows[entry] != rows[i]) continue;
-    }
-    std::copy_n(&column.forecasts[entry * width], width, &forecasts[i * width]);
+/// A column's entries for some events.
+std::vector<RowIndex> looked_up(const ForecastColumn& column, std::span<const RowIndex> rows) {
+  std::vector<RowIndex> entries(rows.begin(), rows.end());
+  for (std::size_t i = 0; i < rows.size() && !column.rows.empty(); ++i) {
+    const auto found = std::ranges::lower_bound(column.rows, rows[i]);
+    entries[i] = found != column.rows.end() && *found == rows[i]
+                     ? static_cast<RowIndex>(found - column.rows.begin())
+                     : kNoRow;
   }
-  return forecasts;
-}
-
-template <class T>
-void reorder(std::vector<T>& values, std::span<const std::size_t> order) {
-  const std::vector<T> old = values;
-  const std::size_t width = values.size() / order.size();
-  for (std::size_t i = 0; i < order.size() && width > 0; ++i)
-    std::copy_n(&old[order[i] * width], width, &values[i * width]);
+  return entries;
 }
 
 }  // namespace
@@ -52,62 +41,71 @@ std::string time_of(const Panel& panel, std::size_t step) {
   return panel.frame.days.empty() ? "" : date_words(panel.frame.days[step]);
 }
 
-Answers Answers::in(const ForecastColumn& column, std::size_t width, std::size_t first_row) {
+Record with_sides(Record events, Side own, Side baseline) {
+  events.forecasts = own.forecasts;
+  events.baseline = baseline.forecasts;
+  events.amounts.forecasts = own.amounts;
+  events.amounts.baseline = baseline.amounts;
+  return events;
+}
+
+Answers Answers::in(const ForecastColumn& column, Kind kind, std::size_t first_row) {
   Answers answers;
-  for (std::size_t i = 0; i * width < column.forecasts.size(); ++i) {
-    const double* const forecast = &column.forecasts[i * width];
-    const RowIndex row = column.rows.empty() ? static_cast<RowIndex>(i) : column.rows[i];
-    if (std::isnan(*forecast) || row < first_row) continue;
-    answers.rows.push_back(row);
-    if (!column.known_steps.empty()) answers.known_steps.push_back(column.known_steps[i]);
-    answers.forecasts.insert(answers.forecasts.end(), forecast, forecast + width);
-    if (column.baseline.empty()) continue;
-    const double* const own = &column.baseline[i * width];
-    answers.baseline.insert(answers.baseline.end(), own, own + width);
+  for (std::size_t entry = 0, end = column.entries(kind); entry < end; ++entry) {
+    if (!column.has_entry(entry, kind) || column.row_of(entry) < first_row) continue;
+    answers.rows.push_back(column.row_of(entry));
+    answers.entries.push_back(static_cast<RowIndex>(entry));
+    if (!column.known_steps.empty()) answers.known_steps.push_back(column.known_steps[entry]);
   }
   return answers;
 }
 
-OwnedRecord Answers::to_record(const Record& events) {
+OwnedRecord Answers::to_record(const Record& events, Side own, Side baseline) {
   if (!known_steps.empty()) {
-    std::vector<std::pair<std::size_t, RowIndex>> keys(rows.size());
-    for (std::size_t i = 0; i < rows.size(); ++i)
-      keys[i] = {events.step_of(rows[i]), known_steps[i]};
-    std::vector<std::size_t> order(rows.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(keys[i], i); });
-    reorder(rows, order);
-    reorder(known_steps, order);
-    reorder(forecasts, order);
-    reorder(baseline, order);
+    std::vector<std::tuple<std::size_t, RowIndex, RowIndex>> order(rows.size());
+    for (RowIndex i = 0; i < rows.size(); ++i)
+      order[i] = {events.step_of(rows[i]), known_steps[i], i};
+    std::ranges::sort(order);
+    for (std::vector<RowIndex>* column : {&rows, &known_steps, &entries, &baseline_entries}) {
+      const std::vector<RowIndex> old = *column;
+      for (std::size_t i = 0; i < old.size(); ++i) (*column)[i] = old[std::get<2>(order[i])];
+    }
   }
   OwnedRecord record = keep_rows(events, rows, known_steps);
-  record.forecasts = std::move(forecasts);
-  record.baseline = std::move(baseline);
+  record.forecasts = gather_forecasts(own.forecasts, entries, events.width());
+  record.baseline = gather_forecasts(baseline.forecasts, baseline_entries, events.width());
+  record.amounts.forecasts = gather_forecasts(own.amounts, entries);
+  record.amounts.baseline = gather_forecasts(baseline.amounts, baseline_entries);
   return record;
 }
 
 bool answers_every_event(const ForecastColumn& column, const Record& events) {
   return column.without_forecast == 0 && column.known_steps.empty() &&
-         column.forecasts.size() == events.rows() * events.width();
+         column.entries(events.kind) == events.rows();
 }
 
 EntryRecord::EntryRecord(const Entry& entry, Kind kind) : view_(entry.panel->events(kind)) {
   const ForecastColumn& column = *entry.column;
   const std::optional<std::size_t> index = entry.panel->baseline;
   const ForecastColumn* const shared =
-      index && column.baseline.empty() ? &entry.panel->forecasters[*index] : nullptr;
-  view_.stated = column.stated.get();
-  view_.baseline_stated = (shared != nullptr ? shared->stated : column.baseline_stated).get();
+      index && !column.has_baseline() ? &entry.panel->forecasters[*index] : nullptr;
+  const Side baseline =
+      shared != nullptr ? Side::of(*shared) : Side{column.baseline, column.baseline_amounts.view()};
   if (entry.first_row == 0 && answers_every_event(column, view_) &&
-      (shared == nullptr || shared->forecasts.size() == column.forecasts.size())) {
-    view_.forecasts = column.forecasts;
-    view_.baseline = shared != nullptr ? shared->forecasts : column.baseline;
+      (shared == nullptr || shared->entries(kind) == view_.rows())) {
+    view_ = with_sides(view_, Side::of(column), baseline);
     return;
   }
-  answers_ = Answers::in(column, kind.width(), entry.first_row);
-  if (shared != nullptr) answers_.baseline = looked_up(*shared, answers_.rows, kind.width());
-  copy_ = answers_.to_record(view_);
+  answers_ = Answers::in(column, kind, entry.first_row);
+  if (shared != nullptr || column.has_baseline())
+    answers_.baseline_entries =
+        shared != nullptr ? looked_up(*shared, answers_.rows) : answers_.entries;
+  copy_ = answers_.to_record(view_, Side::of(column), baseline);
+  if (shared != nullptr && shared->is_empty()) {  // It has a baseline still, which is all gaps.
+    copy_.baseline.assign(copy_.forecasts.size(), kNoForecast);
+    copy_.amounts.baseline =
+        gather_forecasts(column.amounts.view(), std::vector(answers_.rows.size(), kNoRow));
+  }
   view_ = copy_.view();
 }
 

@@ -27,19 +27,31 @@ struct Entry {
 /// A step's time, for display. Empty if the steps have no times.
 [[nodiscard]] std::string time_of(const Panel& panel, std::size_t step);
 
-/// Some of a panel's events, and what was said of them.
+/// Either side of a record: a column's forecasts, or its own baseline.
+struct Side {
+  std::span<const double> forecasts = {};
+  AmountColumn amounts = {};
+
+  [[nodiscard]] static Side of(const ForecastColumn& column) {
+    return {column.forecasts, column.amounts.view()};
+  }
+};
+
+/// The events, with the two sides' forecasts of every one. It copies nothing.
+[[nodiscard]] Record with_sides(Record events, Side own, Side baseline);
+
+/// Some of a panel's events, and where the forecasts of them are.
 struct Answers {
   std::vector<RowIndex> rows;  ///< Rising.
   std::vector<RowIndex> known_steps;
-  std::vector<double> forecasts;
-  std::vector<double> baseline = {};
+  std::vector<RowIndex> entries;
+  std::vector<RowIndex> baseline_entries = {};  ///< kNoRow is a gap.
 
-  /// A column without its gaps, and with any baseline of its own.
-  [[nodiscard]] static Answers in(const ForecastColumn& column, std::size_t width,
+  /// A column without its gaps.
+  [[nodiscard]] static Answers in(const ForecastColumn& column, Kind kind,
                                   std::size_t first_row = 0);
-
-  /// Takes the forecasts. Within a step, rows are first put in order of issue, here too.
-  [[nodiscard]] OwnedRecord to_record(const Record& events);
+  /// Within a step, rows are first put in order of issue, here too.
+  [[nodiscard]] OwnedRecord to_record(const Record& events, Side own, Side baseline);
 };
 
 [[nodiscard]] bool answers_every_event(const ForecastColumn& column, const Record& events);

@@ -3,14 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "forecheck/audit/amounts/examine.hpp"
 #include "forecheck/audit/battery.hpp"
 #include "forecheck/audit/curves.hpp"
 #include "forecheck/audit/monitoring.hpp"
 #include "forecheck/core/parallel.hpp"
-#include "forecheck/stats/design_effect.hpp"
-#include "forecheck/stats/shuffle.hpp"
-#include "forecheck/stats/top_label.hpp"
+#include "forecheck/stats/scores/shuffle.hpp"
 
 namespace forecheck {
 namespace {
@@ -40,43 +37,30 @@ Claims claims_of(Figures& figures) {
            .bets_log_e = calibration.bets_log_e}};
 }
 
-/// By Mann and Whitney's test, at about 5% over all the events.
-bool discriminates(Figures& figures) {
-  const auto rows = static_cast<double>(figures.scored().rows());
-  const double bar = 4 + 2 * std::log(static_cast<double>(figures.events().size()));
-  return std::ranges::any_of(figures.events(), [&](const Corp& event) {
-    return event.auc && std::pow(*event.auc - 0.5, 2) * 12 * rows * event.unc > bar;
-  });
-}
-
 void describe_timing(Figures& figures, Findings& findings) {
   const Record& record = figures.record();
-  const Bundles& bundles = figures.bundles();
+  const StepWeights& step_weights = figures.step_weights();
   findings.timing = record.frame.timing;
   findings.steps = record.steps();
-  findings.longest_lead = bundles.lead();
+  findings.longest_lead = step_weights.lead();
   findings.rounds = {figures.rounds().count(), figures.rounds().layout().lead};
-  findings.cautious = bundles.cautious();
+  findings.cautious = step_weights.cautious();
   if (figures.placement().past)
     findings.spacing = spacing_of(figures.placement().past->events().frame.days);
   // A few repeated dates are no panel.
   findings.pools_unknown_series =
       2 * record.rows() >= 3 * record.steps() && record.frame.series.empty();
-  if (record.rows_share_steps() && !record.kind.is_amount())
-    findings.design_effect = design_effect(record);
 }
 
 void describe_knowledge(Figures& figures, Findings& findings) {
   const Record& record = figures.record();
-  findings.discriminates = !record.kind.is_amount() && discriminates(figures);
-  findings.has_baseline = !record.baseline.empty();
-  findings.without_baseline =
-      std::ranges::count_if(record.baseline, [](double p) { return std::isnan(p); }) /
-      record.width();
+  findings.has_baseline = record.has_baseline();
+  for (std::size_t row = 0; row < record.rows() && findings.has_baseline; ++row)
+    findings.without_baseline += record.has_baseline(row) ? 0 : 1;
   findings.contested_rows = record.rows();
-  if (record.frame.timing.cohorts && !record.kind.is_amount()) return;
-  findings.copy = figures.knowledge_test().copy();
-  findings.credit = figures.knowledge_test().credit();
+  if (figures.own().other_knowledge_log_e()) return;
+  findings.copy = figures.against_copy();
+  findings.credit = figures.against_base_rate().credit;
   if (record.frame.timing.ordered || !findings.copy->saw_nothing())
     findings.contested_rows = findings.copy->rows;
 }
@@ -87,14 +71,6 @@ void describe_calibration(Figures& figures, double level, Findings& findings) {
   findings.calibration_reach = figures.calibration_reach(kAmpleLogE - std::log(level));
   findings.doubt = {by_rounds.usual_log_e};
   findings.doubt_reach = by_rounds.usual_reach;
-  if (figures.record().kind.is_amount()) return;
-  if (goes_by_usual_test(findings, level)) {
-    findings.calibration.evidence.largest_term = fault_of_claim(by_rounds.likeliest);
-    findings.calibration.worst_event = by_rounds.likeliest_event;
-  }
-  const BinaryRows& worst = figures.event(findings.calibration.worst_event);
-  findings.is_rounded = OddsBets(worst).is_on_grid();
-  findings.calibration_line = calibration_line(worst);
 }
 
 Findings findings_of(Figures& figures, const AuditOptions& options, std::size_t entries) {
@@ -116,34 +92,14 @@ Findings findings_of(Figures& figures, const AuditOptions& options, std::size_t 
   describe_timing(figures, findings);
   describe_knowledge(figures, findings);
   describe_calibration(figures, options.level, findings);
-  if (record.kind.is_amount()) {
-    describe_amounts(figures, options, findings);
-  } else {
-    findings.ece = figures.ece().value();
-    if (!record.kind.is_binary()) findings.top_label_ece = top_label(figures.scored()).ece;
-  }
+  figures.own().describe(options, findings);
   if (find_check("stable")->suits(record))
     findings.stability = stability_of(figures, options.level);
-  findings.has_segments = !record.frame.segments.empty();
-  if (findings.has_segments && record.kind.is_one_event()) {
-    const Segments& segments = figures.segments();
-    findings.segments = segments.kept.size();
-    findings.short_segments = segments.too_short;
-    findings.distance = distance_from_truth(segments.kept,
-                                            {findings.cautious ? findings.longest_lead : 1,
-                                             findings.timing.independent, findings.timing.ordered},
-                                            options.level);
-  }
-  if (options.curves) findings.curves = curves_of(figures, options.seed, entries);
+  if (options.curves) findings.curves = curves_of(figures, entries);
   return findings;
 }
 
 }  // namespace
-
-bool goes_by_usual_test(const Findings& findings, double level) {
-  const Evidence& fault = findings.claims.miscalibration;
-  return fault.log_e < -std::log(level) && fault.p_value && *fault.p_value <= level;
-}
 
 bool is_shuffled(const Timing& timing, std::size_t steps) {
   return !timing.ordered || (steps == 1 && timing.independent && timing.lead == 1);

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "forecheck/audit/decoys.hpp"
-#include "forecheck/audit/result.hpp"
 #include "forecheck/checks/figures.hpp"
+#include "forecheck/checks/findings.hpp"
 #include "forecheck/options/audit.hpp"
 
 namespace forecheck {
@@ -22,8 +22,5 @@ struct Examination {
 /// Whether examine() judges the rows in a random order: they have none, or form one independent
 /// step.
 [[nodiscard]] bool is_shuffled(const Timing& timing, std::size_t steps);
-
-/// Whether only the usual test could find a fault in calibration, so that it names the largest.
-[[nodiscard]] bool goes_by_usual_test(const Findings& findings, double level);
 
 }  // namespace forecheck

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-#include "forecheck/audit/result.hpp"
+#include "forecheck/checks/findings.hpp"
 
 // Forecasts that are for the other outcome than the one that was taken to be the event.
 

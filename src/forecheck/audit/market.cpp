@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "forecheck/audit/edge.hpp"
-#include "forecheck/stats/scored_rows.hpp"
-#include "forecheck/stats/stakes.hpp"
+#include "forecheck/stats/scores/scored_rows.hpp"
+#include "forecheck/stats/scores/stakes.hpp"
 
 namespace forecheck {
 namespace {

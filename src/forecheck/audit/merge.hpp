@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "forecheck/audit/result.hpp"
+#include "forecheck/checks/findings.hpp"
 #include "forecheck/options/audit.hpp"
 
 namespace forecheck {

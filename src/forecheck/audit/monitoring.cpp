@@ -8,7 +8,7 @@
 #include "forecheck/audit/score.hpp"
 #include "forecheck/checks/calibration.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/stats/multiplicity.hpp"
+#include "forecheck/stats/numerics/multiplicity.hpp"
 #include "forecheck/stats/subgroups/cuts.hpp"
 
 namespace forecheck {
@@ -17,11 +17,11 @@ Stability stability_of(Figures& figures, double level) {
   const auto [evidence, event, bets_log_e] = figures.stability();
   Stability stability{{.log_e = evidence.log_e, .bets_log_e = bets_log_e}};
   if (evidence.log_e < -std::log(level)) return stability;
-  const BinaryRows rows = figures.watched_events()[event];
-  auto steps = steps_before_change(rows, figures.bundles(), evidence.lean);
+  const BinaryRows rows = figures.own().watched_events()[event];
+  auto steps = steps_before_change(rows, figures.step_weights(), evidence.lean);
   // A bin that came into use only with the fault has no earlier rows to show a change from.
   if (!steps && evidence.lean.on < kOddsBins)
-    steps = steps_before_change(rows, figures.bundles(), {Lean::kBias, evidence.lean.raises});
+    steps = steps_before_change(rows, figures.step_weights(), {Lean::kBias, evidence.lean.raises});
   if (!steps) return stability;
   Figures earlier(figures.scored().first_steps(*steps));
   if (earlier.stability().evidence.log_e >= -std::log(level)) return stability;
@@ -80,7 +80,7 @@ void warn_of_silence(std::span<const Entry> entries, Kind kind, Diagnostics& dia
   constexpr std::size_t kSilentSteps = 3;
   for (const auto& [panel, column, first_row] : entries) {
     const Record events = panel->events(kind);
-    const std::vector<RowIndex> rows = Answers::in(*column, kind.width()).rows;
+    const std::vector<RowIndex> rows = Answers::in(*column, kind).rows;
     if (rows.empty() || !events.frame.timing.ordered) continue;
     const std::size_t silent = events.steps() - 1 - events.step_of(rows.back());
     if (silent < kSilentSteps) continue;

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "forecheck/audit/entries.hpp"
-#include "forecheck/audit/result.hpp"
+#include "forecheck/checks/findings.hpp"
 
 // Since when, and where, a forecaster fails.
 namespace forecheck {

@@ -4,9 +4,9 @@
 #include <optional>
 #include <variant>
 
-#include "forecheck/checks/biased.hpp"
 #include "forecheck/core/verdict.hpp"
-#include "forecheck/stats/planning.hpp"
+#include "forecheck/kinds/probabilities/biased.hpp"
+#include "forecheck/stats/rounds/planning.hpp"
 
 namespace forecheck {
 

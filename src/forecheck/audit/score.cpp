@@ -7,11 +7,10 @@
 #include <mutex>
 
 #include "forecheck/audit/inversion.hpp"
-#include "forecheck/checks/amount_figures.hpp"
 #include "forecheck/core/names.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/stats/class_totals.hpp"
+#include "forecheck/stats/scores/class_totals.hpp"
 #include "forecheck/stats/subgroups/subgroups.hpp"
 
 namespace forecheck {
@@ -48,24 +47,14 @@ struct PanelKeeper {
   }
 };
 
-/// Whether the scores of amounts can be split, for all the forecasters or for none.
-bool can_split(const std::vector<Entry>& entries) {
-  std::size_t quantiles = 0;
-  for (const auto& [panel, column, first_row] : entries) {
-    if (!column->stated) continue;
-    quantiles += (panel->outcomes.size() - column->without_forecast) *
-                 amount::recalibrated_levels(column->stated->form);
-  }
-  return quantiles <= kMostQuantilesSplit;
-}
-
 /// Each forecast counts for as long as it stood.
 Scores scores_over_time(const Entry& entry, Kind kind) {
   OwnedRecord updates = record_of_updates(entry.panel->events(kind), *entry.column);
   const std::vector<RowIndex>& events = entry.column->updates.rows;
   std::fill_n(updates.frame.weights.begin(),
               std::ranges::lower_bound(events, entry.first_row) - events.begin(), 0);
-  return Figures(updates.view()).scores();
+  Figures figures(updates.view());
+  return Scores::of(figures);
 }
 
 ForecasterResult scored_entry(const Entry& entry, Figures& figures) {
@@ -74,12 +63,12 @@ ForecasterResult scored_entry(const Entry& entry, Figures& figures) {
   result.group = entry.panel->group;
   result.rows = figures.scored().rows();
   result.dropped =
-      entry.panel->outcomes.size() - entry.first_row - result.rows + entry.column->without_outcome;
+      entry.panel->size() - entry.first_row - result.rows + entry.column->without_outcome;
   result.first_impossible = entry.column->first_impossible;
   result.is_baseline =
       entry.panel->baseline && &entry.panel->forecasters[*entry.panel->baseline] == entry.column;
   if (result.rows == 0) return result;
-  result.scores = entry.column->updates.empty() ? figures.scores()
+  result.scores = entry.column->updates.empty() ? Scores::of(figures)
                                                 : scores_over_time(entry, figures.record().kind);
   return result;
 }
@@ -95,8 +84,10 @@ Overview overview_of(const Dataset& dataset) {
   overview.kind = dataset.kind;
   overview.baseline_is = dataset.baseline_is;
   for (const Panel& panel : dataset.panels) {
-    overview.rows += panel.outcomes.size();
-    const std::vector<std::size_t> counts = count_classes(panel.outcomes, dataset.labels.size());
+    overview.rows += panel.size();
+    const std::vector<std::size_t> counts =
+        dataset.kind.has_classes() ? count_classes(panel.outcomes, dataset.labels.size())
+                                   : std::vector{panel.size()};
     for (std::size_t k = 0; k < counts.size(); ++k) overview.label_counts[k] += counts[k];
     if (panel.baseline) overview.baseline = panel.forecasters[*panel.baseline].name;
   }
@@ -114,7 +105,7 @@ ScoreResult score_entries(const Dataset& dataset, const Progress& progress, cons
                      dataset.diagnostics};
   std::vector<PanelKeeper> keepers(dataset.panels.size());
   for (const Entry& entry : entries) ++keepers[entry.panel - dataset.panels.data()].waiting;
-  const bool splits = can_split(entries);
+  const bool affords_all = kind_of(dataset.kind).affords_all_scores(dataset);
   std::atomic<std::size_t> done = 0;
   parallel_for(entries.size(), [&](std::size_t i) {
     progress.update(further ? "Auditing" : "Scoring", done, entries.size());
@@ -126,11 +117,11 @@ ScoreResult score_entries(const Dataset& dataset, const Progress& progress, cons
     Placement placement = further ? record.placed_in(shared.past) : Placement();
     placement.subgroups = shared.subgroups.get();
     Figures figures(record.view(), std::move(placement));
-    if (!splits) figures.amounts().skip_split();
+    if (!affords_all) figures.skip_dear_scores();
     result.forecasters[i] = scored_entry(entries[i], figures);
     if (result.forecasters[i].scores) {
-      if (!dataset.kind.is_amount())
-        result.forecasters[i].inversion = inversion_of(figures.scored(), figures.means().brier);
+      result.forecasters[i].inversion =
+          inversion_of(figures.scored(), find_figure("brier")->of(figures).value_or(0));
       if (further) further(i, figures, result.forecasters[i]);
     }
     ++done;
@@ -161,12 +152,6 @@ void refuse_if_strict(const Dataset& dataset) {
   if (dataset.panels.empty() || !dataset.panels.front().frame.timing.strict) return;
   throw InputError("⟦--strict⟧ accepts only what is proved, and ⟦--final⟧ accepts the usual test",
                    "Choose one.");
-}
-
-std::string brief_name(const std::string& name) {
-  constexpr std::ptrdiff_t kMostColumns = 8;
-  if (std::ranges::count(name, ',') < kMostColumns) return name;
-  return name.substr(0, name.find(',')) + ",…" + name.substr(name.rfind(','));
 }
 
 std::string quoted_name(const std::string& name, const std::optional<std::string>& group) {

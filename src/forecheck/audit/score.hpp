@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "forecheck/audit/entries.hpp"
-#include "forecheck/audit/result.hpp"
 #include "forecheck/checks/figures.hpp"
+#include "forecheck/checks/findings.hpp"
+#include "forecheck/checks/kind_words.hpp"
 #include "forecheck/core/panel.hpp"
 #include "forecheck/core/progress.hpp"
 #include "forecheck/options/audit.hpp"
@@ -29,10 +30,6 @@ void warn_of_inversions(ScoreResult& result);
 [[nodiscard]] ScoreResult score_dataset(const Dataset& dataset, const Progress& progress = {});
 
 [[nodiscard]] Diagnostic dependence_warning(const std::string& names, double design_effect);
-
-/// For display. A forecaster of categories may be named by all its columns, and this keeps the
-/// first and the last.
-[[nodiscard]] std::string brief_name(const std::string& name);
 
 /// For messages: the name and, if it has one, the group.
 [[nodiscard]] std::string quoted_name(const std::string& name,

@@ -14,6 +14,7 @@
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/marks.hpp"
 #include "forecheck/core/text.hpp"
+#include "forecheck/hardness/referee.hpp"
 
 namespace forecheck {
 namespace catalog {
@@ -249,6 +250,13 @@ std::vector<CatalogSection> list_catalog() {
        entries_in(pool_table())},
       {"figures", "What a rule can name. The first few are the scores that reports show.",
        figures}};
+}
+
+hardness::Lineup usual_lineup(std::uint64_t seed, const Progress& progress) {
+  hardness::Lineup lineup{.epsilon = hardness::kDefaultEpsilon, .seed = seed, .progress = progress};
+  for (const char* spec : {"base_rate", "persistence", "constant(p=0.5)", "foster_vohra"})
+    lineup.ignorant.push_back({spec_label(spec), Role::kIgnorant, make_forecaster(spec)});
+  return lineup;
 }
 
 }  // namespace forecheck

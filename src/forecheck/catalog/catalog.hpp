@@ -13,6 +13,7 @@
 #include "forecheck/core/forecaster.hpp"
 #include "forecheck/core/nature.hpp"
 #include "forecheck/game/players.hpp"
+#include "forecheck/hardness/challenge.hpp"
 #include "forecheck/natures/pool.hpp"
 
 // From `name` or `name(key=value, key=[a, b])` to the thing. Each function reads any files and
@@ -53,5 +54,8 @@ namespace forecheck {
 
 /// A catalog string tidied for a person to read.
 [[nodiscard]] std::string spec_label(std::string_view spec);
+
+/// For a challenge: the forecasters who know nothing, and the default epsilon.
+[[nodiscard]] hardness::Lineup usual_lineup(std::uint64_t seed, const Progress& progress);
 
 }  // namespace forecheck

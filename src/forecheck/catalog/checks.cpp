@@ -5,11 +5,11 @@
 
 #include "forecheck/catalog/tables.hpp"
 #include "forecheck/checks/against_nature.hpp"
-#include "forecheck/checks/biased.hpp"
 #include "forecheck/checks/check_table.hpp"
-#include "forecheck/checks/ece.hpp"
-#include "forecheck/checks/fixed_segments.hpp"
 #include "forecheck/core/error.hpp"
+#include "forecheck/kinds/probabilities/biased.hpp"
+#include "forecheck/kinds/probabilities/ece.hpp"
+#include "forecheck/kinds/probabilities/fixed_segments.hpp"
 #include "forecheck/script/lua_players.hpp"
 #include "forecheck/script/rule.hpp"
 

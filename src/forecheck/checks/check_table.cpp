@@ -2,57 +2,22 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
-#include "forecheck/checks/backtest.hpp"
-#include "forecheck/checks/biased.hpp"
 #include "forecheck/checks/calibration.hpp"
-#include "forecheck/checks/classical.hpp"
+#include "forecheck/checks/kind.hpp"
 #include "forecheck/checks/knowledge.hpp"
-#include "forecheck/checks/segment.hpp"
-#include "forecheck/core/stated.hpp"
 
 namespace forecheck {
 namespace {
-
-template <class Made, auto... Before>
-std::unique_ptr<Check> at_level(double level) {
-  return std::make_unique<Made>(Before..., level);
-}
 
 template <Claim Fault>
 std::unique_ptr<Check> bets_on(double level) {
   return std::make_unique<CalibrationCheck>(level, Fault);
 }
 
-template <Classical Test>
-constexpr CheckInfo classical_check(std::string_view name, std::string_view meaning,
-                                    std::string_view source) {
-  return {.name = name,
-          .meaning = meaning,
-          .source = source,
-          .guarantee = Guarantee::kApproximate,
-          .accepts = [](const Record& record) { return !record.kind.is_amount(); },
-          .make = at_level<ClassicalCheck, Test>};
-}
-
-template <Backtest Test>
-constexpr CheckInfo backtest_check(std::string_view name, std::string_view meaning,
-                                   std::string_view source) {
-  return {.name = name,
-          .meaning = meaning,
-          .source = source,
-          .guarantee = Guarantee::kApproximate,
-          .better = Better::kLower,
-          .accepts =
-              [](const Record& record) {
-                return record.kind.is_amount() &&
-                       (Test != Backtest::kTrafficLight || record.stated->form.is_value_at_risk());
-              },
-          .make = at_level<BacktestCheck, Test>,
-          .in_games = false};
-}
-
-constexpr auto kChecks = std::to_array<CheckInfo>({
+/// Each kind's own checks go between these and the next.
+constexpr auto kFirstChecks = std::to_array<CheckInfo>({
     {.name = "knowledge",
      .meaning = "Tells more than a copy that sees only the past and the calendar",
      .guarantee = Guarantee::kAnytime,
@@ -71,47 +36,9 @@ constexpr auto kChecks = std::to_array<CheckInfo>({
      .better = Better::kLower,
      .claim = Claim::kMiscalibration,
      .make = bets_on<Claim::kMiscalibration>},
-    {.name = "biased",
-     .meaning =
-         "Does better than anyone could against a fair coin (Chung, Lui and Pass, Theorem 19)",
+});
 
-     .guarantee = Guarantee::kOneLook,
-     .accepts = [](const Record& record) { return record.kind.is_one_event(); },
-     .make = [](double level) -> std::unique_ptr<Check> {
-       return std::make_unique<BiasedCheck>(std::nullopt, level);
-     },
-     .label = "beats a coin"},
-    {.name = "segment",
-     .meaning =
-         "Each segment's first forecast is near its frequency (Chung, Lui and Pass, Theorem 29)",
-
-     .guarantee = Guarantee::kOneLook,
-     .better = Better::kLower,
-     .accepts =
-         [](const Record& record) {
-           return record.kind.is_one_event() && !record.frame.segments.empty();
-         },
-     .make = [](double) -> std::unique_ptr<Check> { return std::make_unique<SegmentCheck>(); }},
-    classical_check<Classical::kHosmerLemeshow>("hosmer_lemeshow",
-                                                "Chi-squared test of calibration in ten groups",
-                                                "Hosmer and Lemeshow 1980"),
-    classical_check<Classical::kSpiegelhalter>(
-        "spiegelhalter", "Z test that the Brier score is what the forecasts imply",
-        "Spiegelhalter 1986"),
-    classical_check<Classical::kKuiper>("kuiper",
-                                        "Range of the errors cumulated in order of forecast",
-                                        "Arrieta-Ibarra et al. 2022"),
-    classical_check<Classical::kKs>(
-        "ks", "Largest magnitude of the errors cumulated in order of forecast",
-        "Arrieta-Ibarra et al. 2022"),
-    backtest_check<Backtest::kKupiec>("kupiec", "An amount misses as often as it should",
-                                      "Kupiec 1995"),
-    backtest_check<Backtest::kChristoffersen>("christoffersen",
-                                              "It does so, and one miss does not foretell another",
-                                              "Christoffersen 1998"),
-    backtest_check<Backtest::kTrafficLight>(
-        "traffic_light", "A value at risk is in the green zone over its last 250 rows",
-        "Basel Committee 1996"),
+constexpr auto kLastChecks = std::to_array<CheckInfo>({
     {.name = "stable",
      .meaning = "A gambler who may start betting at any step, however late, does not get rich",
      .source = "Shiryaev 1963; Roberts 1966",
@@ -134,13 +61,29 @@ constexpr auto kChecks = std::to_array<CheckInfo>({
      .guarantee = Guarantee::kNone},
 });
 
+std::vector<CheckInfo> all_checks() {
+  std::vector<CheckInfo> all(kFirstChecks.begin(), kFirstChecks.end());
+  for (const ForecastKind* kind : all_kinds()) {
+    for (const CheckInfo& check : kind->info().checks) all.emplace_back(check).kind = kind;
+  }
+  all.insert(all.end(), kLastChecks.begin(), kLastChecks.end());
+  return all;
+}
+
 }  // namespace
 
-std::span<const CheckInfo> check_table() { return kChecks; }
+bool CheckInfo::suits(const Record& record) const {
+  return (kind == nullptr || kind->holds(record.kind)) && (accepts == nullptr || accepts(record));
+}
+
+std::span<const CheckInfo> check_table() {
+  static const std::vector<CheckInfo> all = all_checks();
+  return all;
+}
 
 const CheckInfo* find_check(std::string_view name) {
-  const auto* found = std::ranges::find(kChecks, name, &CheckInfo::name);
-  return found == kChecks.end() ? nullptr : found;
+  const auto found = std::ranges::find(check_table(), name, &CheckInfo::name);
+  return found == check_table().end() ? nullptr : &*found;
 }
 
 }  // namespace forecheck

@@ -10,6 +10,8 @@
 
 namespace forecheck {
 
+class ForecastKind;
+
 /// How far a check's level can be trusted.
 enum class Guarantee : std::uint8_t {
   kAnytime,      ///< The statistic is ln E, which is valid however often it is looked at.
@@ -45,12 +47,16 @@ struct CheckInfo {
   std::unique_ptr<Check> (*make)(double level) = nullptr;
   bool in_games = true;   ///< False if it needs amounts or columns, which games do not have.
   bool is_quiet = false;  ///< A terminal shows it only if someone fails it, or it is required.
-  std::string_view label = {};  ///< For reports, where "NAME: pass" would mislead.
+  std::string_view label = {};         ///< For reports, where "NAME: pass" would mislead.
+  const ForecastKind* kind = nullptr;  ///< The one that has it. check_table() sets this.
 
-  [[nodiscard]] bool suits(const Record& record) const {
-    return accepts == nullptr || accepts(record);
-  }
+  [[nodiscard]] bool suits(const Record& record) const;
 };
+
+template <class Made, auto... Before>
+[[nodiscard]] std::unique_ptr<Check> at_level(double level) {
+  return std::make_unique<Made>(Before..., level);
+}
 
 /// In the order of an audit's report. The last is the user's rule, which has no `make`.
 [[nodiscard]] std::span<const CheckInfo> check_table();

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string_view>
 
 #include "forecheck/core/kind.hpp"
-#include "forecheck/stats/interval.hpp"
+#include "forecheck/stats/numerics/interval.hpp"
 
 namespace forecheck {
 
@@ -32,31 +33,87 @@ struct FigureInfo {
   Interval range = {0, 1};
   bool scales_with_rate = false;  ///< It is small for rare events, and then needs more decimals.
   Prominence prominence = Prominence::kTable;
-  bool (*accepts)(Kind) = nullptr;    ///< Null: every kind of probability.
+  bool (*accepts)(Kind) = nullptr;    ///< Null: all that its kind of forecast holds.
   bool (*redundant)(Kind) = nullptr;  ///< Where it equals another figure, and tables omit it.
   /// Called only for a kind that it accepts, and with a row to score.
   std::optional<double> (*compute)(Figures&) = nullptr;
-  /// The same for amounts. A figure may have either, or both.
-  std::optional<double> (*of_amounts)(Figures&) = nullptr;
   bool (*is_rough)(Figures&) = nullptr;  ///< As in Verdict.
   std::string_view when_undefined = "No row has a forecast.";
 
-  [[nodiscard]] bool suits(Kind kind) const {
-    if (kind.is_amount()) return of_amounts != nullptr;
-    return compute != nullptr && (accepts == nullptr || accepts(kind));
-  }
   [[nodiscard]] bool is_tabled(Kind kind) const {
-    return suits(kind) && (redundant == nullptr || !redundant(kind));
+    return (accepts == nullptr || accepts(kind)) && (redundant == nullptr || !redundant(kind));
   }
-  /// Empty when it is undefined on this record.
+  /// What the record's own kind gives under this name. Empty when that is undefined.
   [[nodiscard]] std::optional<double> of(Figures& figures) const;
+
+  /// For a score that several kinds have.
+  [[nodiscard]] constexpr FigureInfo by(std::optional<double> (*own)(Figures&),
+                                        bool (*is_redundant)(Kind) = nullptr) const {
+    FigureInfo info = *this;
+    info.compute = own;
+    info.redundant = is_redundant;
+    return info;
+  }
 };
 
-/// Every figure that a rule can name.
-[[nodiscard]] std::span<const FigureInfo> figure_table();
+inline constexpr double kEndless = std::numeric_limits<double>::infinity();
 
-/// The first of those: the scores, which need no order of the rows.
-[[nodiscard]] std::span<const FigureInfo> score_table();
+// The scores that several kinds have.
+inline constexpr FigureInfo kLogScore = {
+    .name = "log",
+    .heading = "log",
+    .phrase = "log score",
+    .meaning = "The mean of -ln(the probability or density given to what happened)",
+    .source = "Good 1952",
+    .range = {0, kEndless},
+    .scales_with_rate = true,
+    .prominence = Prominence::kSentence,
+    .when_undefined = "log needs probabilities or a distribution."};
+inline constexpr FigureInfo kMcb = {
+    .name = "mcb",
+    .heading = "MCB",
+    .meaning =
+        "Miscalibration: the Brier score, WIS or CRPS that recalibrating in hindsight would save",
+    .source = "Dimitriadis, Gneiting and Jordan 2021",
+    .range = {0, 2},
+    .scales_with_rate = true,
+    .when_undefined = "For amounts, mcb, dsc and unc need at most a million quantiles."};
+inline constexpr FigureInfo kDsc = {
+    .name = "dsc",
+    .heading = "DSC",
+    .meaning = "Discrimination: what the recalibrated forecasts gain on the base rate",
+    .source = "Dimitriadis, Gneiting and Jordan 2021",
+    .better = Better::kHigher,
+    .scales_with_rate = true,
+    .when_undefined = "For amounts, mcb, dsc and unc need at most a million quantiles."};
+inline constexpr FigureInfo kUnc = {
+    .name = "unc",
+    .heading = "UNC",
+    .meaning = "Uncertainty: that score of the base rate, or of climatology",
+    .source = "Dimitriadis, Gneiting and Jordan 2021",
+    .better = Better::kNeither,
+    .scales_with_rate = true,
+    .when_undefined = "For amounts, mcb, dsc and unc need at most a million quantiles."};
+inline constexpr FigureInfo kSkill = {
+    .name = "skill",
+    .heading = "skill",
+    .meaning = "1 - that score / unc",
+    .better = Better::kHigher,
+    .range = {-kEndless, 1},
+    .prominence = Prominence::kSentence,
+    .when_undefined = "skill is undefined when only one outcome happened."};
+inline constexpr FigureInfo kBaselineSkill = {
+    .name = "baseline_skill",
+    .heading = "vs baseline",
+    .phrase = "skill against the baseline",
+    .meaning = "1 - that score / the baseline's, on the rows that both forecast",
+    .better = Better::kHigher,
+    .range = {-kEndless, 1},
+    .prominence = Prominence::kSentence,
+    .when_undefined = "baseline_skill needs a baseline that is not perfect."};
+
+/// Every figure that a rule can name, once.
+[[nodiscard]] std::span<const FigureInfo> figure_table();
 
 /// Null if there is none of that name.
 [[nodiscard]] const FigureInfo* find_figure(std::string_view name);

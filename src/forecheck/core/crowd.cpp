@@ -87,7 +87,7 @@ void sort_by(std::span<Say> says, RowIndex Say::* key) {
 /// By event. `others` is empty, or has room for each forecaster.
 std::vector<std::vector<Say>> says_in(const Panel& panel, std::size_t width,
                                       std::span<std::vector<double>> others) {
-  std::vector<std::vector<Say>> says(panel.outcomes.size());
+  std::vector<std::vector<Say>> says(panel.size());
   for (RowIndex who = 0; who < panel.forecasters.size(); ++who) {
     const ForecastColumn& column = panel.forecasters[who];
     for (std::size_t i = 0; i * width < column.forecasts.size() && !column.only_baseline; ++i) {

@@ -9,29 +9,37 @@
 namespace forecheck {
 
 /// What a forecaster learns when a step resolves.
-struct ResolvedStep {
+template <class Y>
+struct ResolvedStepOf {
   std::span<const double> forecasts;  ///< Its own; kNoForecast on rows that were not scored.
-  std::span<const Outcome> outcomes;
+  std::span<const Y> outcomes;
+  std::size_t unseen = 0;  ///< The steps that resolved while this one's forecast stood, if any did.
 };
+using ResolvedStep = ResolvedStepOf<Outcome>;
 
 /// Forecasts, then observes. It sees neither a nature nor a future outcome.
 ///
 /// Each step gets one forecast() and one observe(), both in time order. In a game a step is one
 /// day; on a real record it may hold several rows, and observe() may lag by the lead.
-class Forecaster {
+template <class Y>
+class ForecasterOf {
  public:
-  virtual ~Forecaster() = default;
+  virtual ~ForecasterOf() = default;
 
   /// Forgets any earlier game. Throws InputError if it cannot forecast that many classes.
   virtual void start(std::size_t horizon, std::size_t classes, RandomStream coins) = 0;
 
-  /// The mean of the next forecast, before its coins are drawn.
-  virtual void expected_forecast(std::span<double> forecast) const = 0;
-
-  /// Fills forecast_width(classes) numbers for each row of the next step.
+  /// For each row of the next step: forecast_width(classes) numbers, or an amount's quantiles.
   virtual void forecast(std::span<double> rows) = 0;
 
-  virtual void observe(const ResolvedStep& step) = 0;
+  virtual void observe(const ResolvedStepOf<Y>& step) = 0;
+};
+
+/// A forecaster of classes.
+class Forecaster : public ForecasterOf<Outcome> {
+ public:
+  /// The mean of the next forecast, before its coins are drawn.
+  virtual void expected_forecast(std::span<double> forecast) const = 0;
 };
 
 /// A forecaster without coins: it says its expected forecast on every row of a step.

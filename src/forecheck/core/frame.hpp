@@ -8,6 +8,7 @@
 namespace forecheck {
 
 using RowIndex = std::uint32_t;
+inline constexpr RowIndex kNoRow = ~RowIndex{0};
 
 /// What may be assumed about the order and dependence of a record's rows.
 struct Timing {

@@ -13,12 +13,12 @@ inline constexpr std::size_t kMaxClassesInRecord = 32767;  ///< In a record that
   return classes == 2 ? 1 : classes;
 }
 
-/// What is forecast. Every figure and check says which kinds it accepts.
+/// What is forecast. Jobs and reports hand it to kind_of(), and ask that.
 struct Kind {
   enum class Family : std::uint8_t { kBinary, kCategorical, kOrdinal, kAmount };
 
   Family family = Family::kBinary;
-  std::size_t classes = 2;
+  std::size_t classes = 2;  ///< 0 if the outcome is a number.
 
   [[nodiscard]] static constexpr Kind binary() noexcept { return {}; }
   [[nodiscard]] static constexpr Kind categories(std::size_t count) noexcept {
@@ -28,7 +28,7 @@ struct Kind {
     return {Family::kOrdinal, count};
   }
   /// Each forecaster has a Form of its own: quantiles, an ensemble or a distribution.
-  [[nodiscard]] static constexpr Kind amounts() noexcept { return {Family::kAmount, 1}; }
+  [[nodiscard]] static constexpr Kind amounts() noexcept { return {Family::kAmount, 0}; }
   /// A game's outcomes are numbers, so they have an order.
   [[nodiscard]] static constexpr Kind of_game(std::size_t count) noexcept {
     return count == 2 ? binary() : ordered(count);
@@ -36,7 +36,7 @@ struct Kind {
 
   [[nodiscard]] constexpr bool is_binary() const noexcept { return family == Family::kBinary; }
   [[nodiscard]] constexpr bool is_ordinal() const noexcept { return family == Family::kOrdinal; }
-  [[nodiscard]] constexpr bool is_amount() const noexcept { return family == Family::kAmount; }
+  [[nodiscard]] constexpr bool has_classes() const noexcept { return classes > 0; }
   /// Two categories are stored and tested as one event, the second, just as a binary record is.
   [[nodiscard]] constexpr bool is_one_event() const noexcept { return classes == 2; }
   [[nodiscard]] constexpr std::size_t width() const noexcept { return forecast_width(classes); }

@@ -14,15 +14,22 @@ struct OwnedRecord {
   std::vector<double> forecasts = {};
   std::vector<double> baseline = {};
   OwnedFrame frame = {};
-  std::vector<double> amounts = {};
-  const Stated* stated = nullptr;  ///< These two are not owned.
-  const Stated* baseline_stated = nullptr;
+  AmountsOf<Owned> amounts = {};
 
   [[nodiscard]] Record view() const& {
-    return {kind, outcomes, forecasts, baseline, view_of(frame), amounts, stated, baseline_stated};
+    const auto& [values, own, rival] = amounts;
+    return {kind,     outcomes,       forecasts,
+            baseline, view_of(frame), {values, {own.all, own.places}, {rival.all, rival.places}}};
   }
   [[nodiscard]] Record view() const&& = delete;
 };
+
+/// Some rows of a column, in the order given. kNoRow gives a gap.
+[[nodiscard]] std::vector<double> gather_forecasts(std::span<const double> column,
+                                                   std::span<const RowIndex> rows,
+                                                   std::size_t width);
+[[nodiscard]] AmountColumnOf<Owned> gather_forecasts(const AmountColumn& column,
+                                                     std::span<const RowIndex> rows);
 
 /// A copy of some rows, in the order given, without their steps.
 [[nodiscard]] OwnedRecord gather_rows(const Record& record, std::span<const RowIndex> rows);

@@ -8,12 +8,12 @@
 #include <string>
 #include <vector>
 
+#include "forecheck/core/amounts.hpp"
 #include "forecheck/core/checksum.hpp"
 #include "forecheck/core/column.hpp"
 #include "forecheck/core/diagnostic.hpp"
 #include "forecheck/core/owned_record.hpp"
 #include "forecheck/core/record.hpp"
-#include "forecheck/core/stated.hpp"
 
 namespace forecheck {
 
@@ -25,6 +25,16 @@ struct Updates {
   std::vector<double> baseline = {};   ///< Laid out as `forecasts`. May be empty.
 
   [[nodiscard]] bool empty() const noexcept { return rows.empty(); }
+};
+
+/// Forecasts of amounts, in place of a column of probabilities.
+struct StoredAmounts {
+  std::shared_ptr<const AmountForecasts> all = {};
+  Column<RowIndex> places = {};  ///< kNoRow is a gap. Empty if there is no forecast at all.
+
+  [[nodiscard]] AmountColumn view() const noexcept {
+    return {places.empty() ? nullptr : all.get(), places};
+  }
 };
 
 /// One forecaster's forecasts for the events of a panel.
@@ -39,7 +49,7 @@ struct ForecastColumn {
   std::size_t without_outcome = 0;         ///< Its rows that were dropped for want of an outcome.
   std::optional<Location> first_impossible = {};  ///< First row whose outcome had probability 0.
   bool only_baseline = false;                     ///< Read as the baseline, and not itself judged.
-  std::shared_ptr<const Stated> stated = {};      ///< Of amounts: what `forecasts` are places in.
+  StoredAmounts amounts = {};
 
   // Each of these may be empty. The first three have an entry for each of `forecasts`.
 
@@ -49,9 +59,27 @@ struct ForecastColumn {
   Column<double> baseline = {};
   /// A market's decimal odds on each of Kind::classes, margin and all. NaN where there are none.
   Column<double> odds = {};
-  std::shared_ptr<const Stated> baseline_stated = {};
+  StoredAmounts baseline_amounts = {};
   /// If scores are averaged over time. `forecasts` then holds the means of these.
   Updates updates = {};
+
+  [[nodiscard]] bool is_empty() const noexcept {
+    return forecasts.empty() && amounts.places.empty();
+  }
+  [[nodiscard]] bool has_baseline() const noexcept {
+    return !baseline.empty() || !baseline_amounts.places.empty();
+  }
+  /// Its forecasts and their gaps.
+  [[nodiscard]] std::size_t entries(Kind kind) const noexcept {
+    return kind.has_classes() ? forecasts.size() / kind.width() : amounts.places.size();
+  }
+  [[nodiscard]] bool has_entry(std::size_t entry, Kind kind) const noexcept {
+    return kind.has_classes() ? !std::isnan(forecasts[entry * kind.width()])
+                              : amounts.places[entry] != kNoRow;
+  }
+  [[nodiscard]] RowIndex row_of(std::size_t entry) const noexcept {
+    return rows.empty() ? static_cast<RowIndex>(entry) : rows[entry];
+  }
 };
 
 /// A record with a row for each of a column's updates, weighted by how long it stood. Its mean
@@ -70,7 +98,7 @@ struct Attribute {
 struct Panel {
   std::optional<std::string> group;
   Column<Outcome> outcomes;
-  Column<double> amounts;  ///< As in Record.
+  Column<double> amounts;  ///< In place of those, if they are numbers.
   OwnedFrame frame;
   std::vector<ForecastColumn> forecasters;
   /// Index into `forecasters`. Where each has a baseline of its own, that column is only a name.
@@ -81,9 +109,10 @@ struct Panel {
   /// Set where steps have a time, but `frame.days` has no date to print for them, and for cohorts.
   std::function<std::string(std::size_t step)> time_of_step;
 
+  [[nodiscard]] std::size_t size() const noexcept { return outcomes.size() + amounts.size(); }
   /// The events alone, as a record without forecasts.
   [[nodiscard]] Record events(Kind kind) const {
-    return {.kind = kind, .outcomes = outcomes, .frame = view_of(frame), .amounts = amounts};
+    return {.kind = kind, .outcomes = outcomes, .frame = view_of(frame), .amounts = {amounts}};
   }
 };
 

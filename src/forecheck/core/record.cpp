@@ -8,12 +8,9 @@ namespace forecheck {
 namespace {
 
 template <class T>
-std::vector<T> gathered(std::span<const T> column, std::span<const RowIndex> rows,
-                        std::size_t width = 1) {
-  std::vector<T> part(column.empty() ? 0 : rows.size() * width);
-  for (std::size_t i = 0; i * width < part.size(); ++i) {
-    for (std::size_t k = 0; k < width; ++k) part[i * width + k] = column[rows[i] * width + k];
-  }
+std::vector<T> gathered(std::span<const T> column, std::span<const RowIndex> rows) {
+  std::vector<T> part(column.empty() ? 0 : rows.size());
+  for (std::size_t i = 0; i < part.size(); ++i) part[i] = column[rows[i]];
   return part;
 }
 
@@ -36,24 +33,42 @@ Record Record::first_steps(std::size_t count) const noexcept {
           {cut(frame.step_ends, count), cut(frame.days, count), cut(frame.series, kept),
            cut(frame.known_steps, kept), cut(frame.segments, kept), cut(frame.runners, kept),
            cut(frame.weights, kept), frame.timing},
-          cut(amounts, kept),
-          stated,
-          baseline_stated};
+          {cut(amounts.outcomes, kept),
+           {amounts.forecasts.all, cut(amounts.forecasts.places, kept)},
+           {amounts.baseline.all, cut(amounts.baseline.places, kept)}}};
+}
+
+std::vector<double> gather_forecasts(std::span<const double> column, std::span<const RowIndex> rows,
+                                     std::size_t width) {
+  std::vector<double> part(column.empty() ? 0 : rows.size() * width, kNoForecast);
+  for (std::size_t i = 0; i * width < part.size(); ++i) {
+    for (std::size_t k = 0; k < width && rows[i] != kNoRow; ++k)
+      part[i * width + k] = column[rows[i] * width + k];
+  }
+  return part;
+}
+
+AmountColumnOf<Owned> gather_forecasts(const AmountColumn& column, std::span<const RowIndex> rows) {
+  if (column.all == nullptr) return {};
+  std::vector<RowIndex> places(rows.begin(), rows.end());
+  for (RowIndex& place : places)
+    place = place == kNoRow || column.places.empty() ? place : column.places[place];
+  return {column.all, std::move(places)};
 }
 
 OwnedRecord gather_rows(const Record& record, std::span<const RowIndex> rows) {
-  return {record.kind,
-          gathered(record.outcomes, rows),
-          gathered(record.forecasts, rows, record.width()),
-          gathered(record.baseline, rows, record.width()),
-          {.series = gathered(record.frame.series, rows),
-           .segments = gathered(record.frame.segments, rows),
-           .runners = gathered(record.frame.runners, rows),
-           .weights = gathered(record.frame.weights, rows),
-           .timing = record.frame.timing},
-          gathered(record.amounts, rows),
-          record.stated,
-          record.baseline_stated};
+  return {
+      record.kind,
+      gathered(record.outcomes, rows),
+      gather_forecasts(record.forecasts, rows, record.width()),
+      gather_forecasts(record.baseline, rows, record.width()),
+      {.series = gathered(record.frame.series, rows),
+       .segments = gathered(record.frame.segments, rows),
+       .runners = gathered(record.frame.runners, rows),
+       .weights = gathered(record.frame.weights, rows),
+       .timing = record.frame.timing},
+      {gathered(record.amounts.outcomes, rows), gather_forecasts(record.amounts.forecasts, rows),
+       gather_forecasts(record.amounts.baseline, rows)}};
 }
 
 OwnedRecord keep_rows(const Record& record, std::span<const RowIndex> rows,

@@ -6,6 +6,7 @@
 #include <limits>
 #include <span>
 
+#include "forecheck/core/amounts.hpp"
 #include "forecheck/core/frame.hpp"
 #include "forecheck/core/kind.hpp"
 
@@ -26,27 +27,32 @@ inline constexpr double kNoForecast = std::numeric_limits<double>::quiet_NaN();
   return (1 - happened) + (2 * happened - 1) * forecast[0];
 }
 
-struct Stated;
-
-/// A view of one forecaster's forecasts and the outcomes, in time order, as columns.
+/// A view of one forecaster's forecasts and the outcomes, in time order, as columns. Where
+/// the outcomes are classes it has the first three columns, and otherwise it has `amounts`.
 struct Record {
   Kind kind = {};
   std::span<const Outcome> outcomes = {};
   std::span<const double> forecasts = {};  ///< width() numbers a row.
   std::span<const double> baseline = {};   ///< A rival to beat, laid out alike. May be empty.
   Frame frame = {};
-  // In a record of amounts, every outcome is of class 0, and a forecast is a place in a Stated.
-  std::span<const double> amounts = {};
-  const Stated* stated = nullptr;
-  const Stated* baseline_stated = nullptr;
+  AmountsOf<Viewed> amounts = {};
 
-  [[nodiscard]] std::size_t rows() const noexcept { return outcomes.size(); }
+  [[nodiscard]] std::size_t rows() const noexcept {
+    return outcomes.size() + amounts.outcomes.size();
+  }
   [[nodiscard]] std::size_t width() const noexcept { return kind.width(); }
   [[nodiscard]] std::span<const double> forecast(std::size_t row) const noexcept {
     return forecasts.subspan(row * width(), width());
   }
   [[nodiscard]] bool has_forecast(std::size_t row) const noexcept {
-    return !std::isnan(forecasts[row * width()]);
+    return kind.has_classes() ? !std::isnan(forecasts[row * width()]) : amounts.forecasts.has(row);
+  }
+  [[nodiscard]] bool has_baseline() const noexcept {
+    return !baseline.empty() || amounts.baseline.all != nullptr;
+  }
+  /// It must have a baseline.
+  [[nodiscard]] bool has_baseline(std::size_t row) const noexcept {
+    return kind.has_classes() ? !std::isnan(baseline[row * width()]) : amounts.baseline.has(row);
   }
 
   [[nodiscard]] std::size_t steps() const noexcept {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "forecheck/forecasters/hedger.hpp"
-#include "forecheck/stats/calibration_gambler.hpp"
+#include "forecheck/stats/calibration/calibration_gambler.hpp"
 
 namespace forecheck {
 

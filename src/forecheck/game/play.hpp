@@ -15,9 +15,4 @@ namespace forecheck {
 [[nodiscard]] OwnedRecord play(Source& source, Forecaster& forecaster, std::size_t days,
                                std::uint64_t seed, std::uint64_t trial);
 
-/// What a forecaster says when it stands in for a record's own. It sees outcomes only as that one
-/// could, a step at a time and after the lead, and it is silent on the same rows.
-[[nodiscard]] std::vector<double> stand_in(Forecaster& forecaster, const Record& record,
-                                           RandomStream coins);
-
 }  // namespace forecheck

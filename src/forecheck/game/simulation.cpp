@@ -12,6 +12,7 @@
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/forecasters/outcomes_only.hpp"
+#include "forecheck/forecasters/stand_in.hpp"
 #include "forecheck/forecasters/truth.hpp"
 #include "forecheck/game/play.hpp"
 #include "forecheck/game/reduced_check.hpp"

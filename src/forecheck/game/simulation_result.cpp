@@ -4,7 +4,7 @@
 #include <functional>
 #include <map>
 
-#include "forecheck/stats/clopper_pearson.hpp"
+#include "forecheck/stats/numerics/clopper_pearson.hpp"
 
 namespace forecheck {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "forecheck/core/diagnostic.hpp"
 #include "forecheck/game/simulation.hpp"
-#include "forecheck/stats/interval.hpp"
+#include "forecheck/stats/numerics/interval.hpp"
 
 namespace forecheck {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "forecheck/stats/interval.hpp"
+#include "forecheck/stats/numerics/interval.hpp"
 
 namespace forecheck {
 

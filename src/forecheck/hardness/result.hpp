@@ -27,7 +27,7 @@ enum class Opponent : std::uint8_t {
   kMixture,     ///< Against the total mass of many coin tapes.
   kOwnNature,   ///< The forecasts are true.
   kAdvice,      ///< An impostor that was sampled.
-  kSeed,        ///< An impostor from the generator's best seed.
+  kBestSeed,    ///< An impostor from the generator's best seed.
   kRandomSeed,  ///< A random one of the seeds that the check accepted.
 };
 

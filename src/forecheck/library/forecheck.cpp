@@ -2,81 +2,19 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
-#include <limits>
 #include <memory>
 #include <stdexcept>
 
 #include "forecheck/api/jobs.hpp"
 #include "forecheck/catalog/host_functions.hpp"
-#include "forecheck/core/classic_locale.hpp"
+#include "forecheck/checks/kind_words.hpp"
 #include "forecheck/core/stopping.hpp"
-#include "forecheck/core/text.hpp"
 #include "forecheck/library/arrays.hpp"
-
-// Reports are filled from the job's JSON, whose keys are promised as this header is. So the two
-// cannot disagree, and the results behind them are free to change.
+#include "forecheck/report/attack/sentences.hpp"
+#include "forecheck/report/backtest/parts.hpp"
 
 namespace forecheck {
 namespace {
-
-using Fields = nlohmann::json;
-
-/// Each object in the list `key` goes to `take` as it is read, and is left out of what is returned.
-Fields parsed(const std::string& json, std::string_view key = "",
-              const std::function<void(const Fields&)>& take = {}) {
-  using Event = Fields::parse_event_t;
-  const ClassicLocale locale;
-  bool is_in_list = false;
-  return Fields::parse(json, [&](int depth, Event event, const Fields& value) {
-    if (depth == 1 && event == Event::key) is_in_list = value.get<std::string>() == key;
-    if (!is_in_list || depth != 2 || event != Event::object_end) return true;
-    take(value);
-    return false;
-  });
-}
-
-template <class T>
-std::optional<T> value_at(const Fields& fields, const std::string& path) {
-  const Fields::json_pointer pointer("/" + path);
-  if (!fields.contains(pointer) || fields[pointer].is_null()) return std::nullopt;
-  const Fields& value = fields[pointer];
-  if constexpr (std::is_same_v<T, double>) {
-    if (value.is_string()) return (value == "inf" ? 1 : -1) * std::numeric_limits<T>::infinity();
-  }
-  return value.get<T>();
-}
-
-Assessment assessment_of(const Fields& one) {
-  Assessment assessment{one.at("name"),
-                        value_at<std::string>(one, "group"),
-                        one.at("rows"),
-                        value_at<double>(one, "scores/brier"),
-                        value_at<bool>(one, "knowledge/shown"),
-                        value_at<double>(one, "knowledge/log_e"),
-                        value_at<bool>(one, "calibration/rejected"),
-                        value_at<double>(one, "calibration/log_e")};
-  for (const auto& item : one.at("scores").items()) {
-    if (item.value().is_object()) {
-      for (const auto& level : item.value().items())
-        assessment.scores[item.key() + "/" + level.key()] = level.value();
-      continue;
-    }
-    const auto figure = value_at<double>(one, "scores/" + item.key());
-    if (figure) assessment.scores[item.key()] = *figure;
-  }
-  for (const Fields& check : one.value("checks", Fields::array())) {
-    const auto passed = value_at<bool>(check, "passed");
-    if (passed) assessment.passed[check.at("name")] = *passed;
-  }
-  return assessment;
-}
-
-/// Returns the report's other fields.
-Fields read_assessments(const std::string& json, std::vector<Assessment>& all) {
-  return parsed(json, "forecasters", [&](const Fields& one) { all.push_back(assessment_of(one)); });
-}
 
 class FunctionCheck final : public Check {
  public:
@@ -97,9 +35,12 @@ class FunctionCheck final : public Check {
   CheckFunction passes_;
 };
 
-/// `prepare` fills in the request, and may throw InputError as the job does.
-JobReport run(std::string_view name, const Execution& execution,
-              const std::function<void(Request&)>& prepare, const CheckFunction& check = {}) {
+/// Fills in what every report has, and returns the job's own result. `prepare` fills in the
+/// request, and may throw InputError as the job does.
+template <class Result>
+std::shared_ptr<const Result> run(std::string_view name, const Execution& execution,
+                                  JobReport& report, const std::function<void(Request&)>& prepare,
+                                  const CheckFunction& check = {}) {
   Request request{.run = {execution.threads, {{}, execution.should_stop}}, .caller = Caller::kCpp};
   const HostFunctions functions{.check = [&](const std::string& /*name*/) -> Factory<Check> {
     if (!check) return {};
@@ -110,15 +51,21 @@ JobReport run(std::string_view name, const Execution& execution,
   try {
     prepare(request);
     const Reports reports = job_named(name).run(request);
-    JobReport report{reports.warnings, reports.text(), ""};
+    report = {reports.warnings, reports.unmet, reports.text(), ""};
     reports.write_json([&](std::string_view piece) {
       stop_if_asked();
       report.json += piece;
     });
-    return report;
+    return std::any_cast<std::shared_ptr<const Result>>(reports.result);
   } catch (const InputError& error) {
     throw std::invalid_argument(error.message(request.caller));
   }
+}
+
+Request& to_read(Request& request, const Data& data, const RecordOptions& record) {
+  request.record = record;
+  point_at(data, request);
+  return request;
 }
 
 template <class Options>
@@ -133,42 +80,60 @@ Options judged_by(const CheckFunction& check, Options options) {
   return options;
 }
 
-AuditReport audit_report(JobReport job) {
-  AuditReport report{{}, std::move(job.warnings), {}, std::move(job.text), std::move(job.json)};
-  read_assessments(report.json, report.forecasters).at("unmet").get_to(report.unmet);
-  return report;
+Assessment assessment_of(const ForecasterResult& forecaster, const Overview& overview) {
+  Assessment one;
+  one.name = forecaster.name;
+  one.group = forecaster.group;
+  one.rows = forecaster.rows;
+  if (!forecaster.scores) return one;
+  const ForecastKind& kind = kind_of(overview.kind);
+  for (const FigureInfo& score : kind.info().scores) {
+    if (const auto value = (*forecaster.scores)[score.name]) one.scores.emplace(score.name, *value);
+  }
+  constexpr std::string_view kScores = "scores/";
+  report::for_each_value(
+      [&](report::Keys& keys) { kind.words().add_score_keys(keys, forecaster, overview); },
+      [&](const std::string& path, report::Scalar value) {
+        if (path.starts_with(kScores))
+          one.scores[path.substr(kScores.size())] = std::get<double>(value);
+      });
+  if (!forecaster.findings) return one;
+  const Claims& claims = forecaster.findings->claims;
+  one.knowledge_shown = claims.knowledge.suffices();
+  one.knowledge_log_e = claims.knowledge.log_e;
+  one.calibration_rejected = claims.miscalibration.suffices();
+  one.calibration_log_e = claims.miscalibration.log_e;
+  for (const CheckResult& check : forecaster.findings->checks) {
+    if (check.passed()) one.passed.emplace(check.info->name, *check.passed());
+  }
+  return one;
 }
 
-AuditReport audit_by_flags(const Data& data, const Flags& flags) {
-  std::map<std::string, std::vector<std::string>> given;
-  for (const auto& [name, value] : flags) given[name].push_back(value);
-  given.erase("json");  // The report has it anyway.
-  return audit_report(run("audit", {}, [&](Request& request) {
-    request.caller = Caller::kCommandLine;
-    const OptionGroups groups = job_named("audit").options(request);
-    for (const auto& [name, texts] : given) {
-      const Option* option = find_option(groups, name);
-      if (option == nullptr || option->use == Use::kPositional) {
-        throw InputError("there is no flag " + in_quotes(name),
-                         "See forecheck audit --help-all, and leave out the dashes.");
-      }
-      option->assign(texts);
-    }
-    point_at(data, request);
-  }));
+ComparedPair pair_of(const Contest& contest, const PairResult& pair) {
+  ComparedPair one{contest.contestants[pair.first].name,
+                   contest.contestants[pair.second].name,
+                   contest.group,
+                   pair.rows,
+                   pair.advantage,
+                   {},
+                   {},
+                   {}};
+  if (!pair.edge) return one;
+  one.lower = pair.edge->interval.lower;
+  one.upper = pair.edge->interval.upper;
+  if (pair.edge->is_settled()) one.better = pair.edge->first_leads() ? one.first : one.second;
+  return one;
 }
 
 }  // namespace
 
 [[gnu::visibility("default")]] ScoreReport score(const Data& data, const RecordOptions& record,
                                                  const Execution& execution) {
-  ScoreReport report{run("score", execution,
-                         [&](Request& r) {
-                           r.record = record;
-                           point_at(data, r);
-                         }),
-                     {}};
-  read_assessments(report.json, report.forecasters);
+  ScoreReport report;
+  const auto result =
+      run<ScoreResult>("score", execution, report, [&](Request& r) { to_read(r, data, record); });
+  for (const auto& one : result->forecasters)
+    report.forecasters.push_back(assessment_of(one, result->overview));
   return report;
 }
 
@@ -176,68 +141,83 @@ AuditReport audit_by_flags(const Data& data, const Flags& flags) {
                                                  const AuditOptions& options,
                                                  const CheckFunction& check,
                                                  const Execution& execution) {
+  AuditReport report;
   const auto prepare = [&](Request& r) {
-    r.record = record;
-    point_at(data, r);
-    r.audit = judged_by(check, options);
+    to_read(r, data, record).audit = judged_by(check, options);
   };
-  return audit_report(run("audit", execution, prepare, check));
+  const auto result = run<AuditResult>("audit", execution, report, prepare, check);
+  for (const auto& one : result->forecasters)
+    report.forecasters.push_back(assessment_of(one, result->overview));
+  return report;
 }
 
 [[gnu::visibility("default")]] CompareReport compare(const Data& data, const RecordOptions& record,
                                                      const CompareOptions& options,
                                                      const Execution& execution) {
-  const auto prepare = [&](Request& r) {
-    r.record = record;
-    point_at(data, r);
-    r.compare = options;
-  };
-  CompareReport report{run("compare", execution, prepare), {}};
-  parsed(report.json, "pairs", [&](const Fields& pair) {
-    report.pairs.push_back(
-        {pair.at("first"), pair.at("second"), value_at<std::string>(pair, "group"), pair.at("rows"),
-         value_at<double>(pair, "advantage"), value_at<double>(pair, "lower"),
-         value_at<double>(pair, "upper"), value_at<std::string>(pair, "better")});
-  });
+  CompareReport report;
+  const auto prepare = [&](Request& r) { to_read(r, data, record).compare = options; };
+  const auto result = run<CompareResult>("compare", execution, report, prepare);
+  for (const Contest& contest : result->contests) {
+    for (const PairResult& pair : contest.pairs) report.pairs.push_back(pair_of(contest, pair));
+  }
+  return report;
+}
+
+[[gnu::visibility("default")]] BacktestReport backtest(const Data& data,
+                                                       const RecordOptions& record,
+                                                       const BacktestOptions& options,
+                                                       const Execution& execution) {
+  BacktestReport report;
+  const auto prepare = [&](Request& r) { to_read(r, data, record).backtest = options; };
+  const auto result = run<BacktestResult>("backtest", execution, report, prepare);
+  for (const GradeTable& table : result->tables) {
+    for (const GradeRow& row : table.cells) {
+      report.cells.push_back({table.name, table.group,
+                              row.cohort ? std::optional(table.cohorts[*row.cohort]) : std::nullopt,
+                              table.grades[*row.grade], row.count.rows, row.count.expected,
+                              row.count.observed, row.binomial_p, row.jeffreys_p, row.vasicek_p,
+                              report::name_of(*row.light)});
+    }
+  }
+  return report;
+}
+
+[[gnu::visibility("default")]] ReplayReport replay(const Data& data, const RecordOptions& record,
+                                                   const ReplayOptions& options,
+                                                   const Execution& execution) {
+  ReplayReport report;
+  const auto prepare = [&](Request& r) { to_read(r, data, record).replay = options; };
+  const auto result = run<ReplayResult>("replay", execution, report, prepare);
+  report.forecasts = result->record.forecasts;
+  report.block_passed = result->blocks;
   return report;
 }
 
 [[gnu::visibility("default")]] SimulateReport simulate(const SimulateOptions& options,
                                                        const CheckFunction& check,
                                                        const Execution& execution) {
-  const JobReport report = run(
-      "simulate", execution, [&](Request& r) { r.simulate = judged_by(check, options); }, check);
-  const Fields fields = parsed(report.json);
-  return {report, fields.at("trials"), fields.at("pass_rate"), fields.at("lower"),
-          fields.at("upper")};
+  JobReport report;
+  const auto prepare = [&](Request& r) { r.simulate = judged_by(check, options); };
+  const Rate rate = run<SimulationResult>("simulate", execution, report, prepare, check)->pass_rate;
+  return {std::move(report), rate.trials, rate.value(), rate.interval.lower, rate.interval.upper};
 }
 
 [[gnu::visibility("default")]] AttackReport attack(const AttackOptions& options,
                                                    const CheckFunction& check,
                                                    const Execution& execution) {
-  const JobReport report =
-      run("attack", execution, [&](Request& r) { r.attack = judged_by(check, options); }, check);
-  const Fields fields = parsed(report.json);
-  const Fields& worst = fields.at("worst");
-  return {report,
-          fields.at("verdict"),
-          worst.at("honest"),
-          worst.at("cheater"),
-          worst.at("cheater_lower"),
-          fields.at("gameable_where_truth_passes"),
-          fields.at("attacker"),
-          worst.at("attacker"),
-          worst.at("attacker_lower")};
-}
-
-[[gnu::visibility("default")]] AuditReport audit_file(const std::string& path, const Flags& flags) {
-  return audit_by_flags(path, flags);
-}
-
-[[gnu::visibility("default")]] AuditReport audit_arrays(std::span<const double> forecasts,
-                                                        std::span<const std::uint8_t> outcomes,
-                                                        const Flags& flags) {
-  return audit_by_flags(Arrays{{"forecast", forecasts}, {"outcome", outcomes}}, flags);
+  JobReport report;
+  const auto prepare = [&](Request& r) { r.attack = judged_by(check, options); };
+  const auto result = run<AttackResult>("attack", execution, report, prepare, check);
+  const PassRates& worst = result->pool.worst;
+  return {std::move(report),
+          result->gameable() ? "gameable" : "resisted",
+          worst.honest,
+          worst.cheater,
+          worst.cheater_lower,
+          result->headline != Headline::kResisted,
+          report::attack_words::name_of(result->best().recipe),
+          worst.attacker,
+          worst.attacker_lower};
 }
 
 }  // namespace forecheck

@@ -7,15 +7,16 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <utility>
 #include <variant>
 #include <vector>
 
 #include "forecheck/options/audit.hpp"
+#include "forecheck/options/backtest.hpp"
+#include "forecheck/options/compare.hpp"
 #include "forecheck/options/games.hpp"
 #include "forecheck/options/record.hpp"
 
-// The installed header, <forecheck/forecheck.hpp>. Later releases only add to it.
+// The installed header, <forecheck/forecheck.hpp>.
 //
 // Each function throws std::invalid_argument on bad input, with a message that says how to fix it.
 // They print nothing, and may be called from several threads at once.
@@ -61,33 +62,28 @@ struct Assessment {
   std::string name;
   std::optional<std::string> group;
   std::size_t rows = 0;
-  std::optional<double> brier;
   std::optional<bool> knowledge_shown;
   std::optional<double> knowledge_log_e;
   std::optional<bool> calibration_rejected;
   std::optional<double> calibration_log_e;
-  std::map<std::string, double> scores =
-      {};  ///< By their names in the JSON, such as "log" or "coverage/0.9".
-  std::map<std::string, bool> passed = {};  ///< By check, such as "spiegelhalter".
+  std::map<std::string, double> scores;  ///< Such as "brier" or "coverage/0.9".
+  std::map<std::string, bool> passed;    ///< By check, such as "spiegelhalter".
 };
 
-struct AuditReport {
-  std::vector<Assessment> forecasters;
+/// What every report has. Its other members are named as the JSON's keys are.
+struct JobReport {
   std::vector<std::string> warnings;
   std::vector<std::string> unmet;  ///< A sentence for each "require" that was not met.
   std::string text;                ///< What the command prints.
   std::string json;                ///< What it prints with --json: every figure.
 };
 
-/// What the other reports share with that one. Their own members are the JSON's keys.
-struct JobReport {
-  std::vector<std::string> warnings;
-  std::string text;
-  std::string json;
-};
-
 struct ScoreReport : JobReport {
   std::vector<Assessment> forecasters;  ///< Without verdicts.
+};
+
+struct AuditReport : JobReport {
+  std::vector<Assessment> forecasters;
 };
 
 struct ComparedPair {
@@ -103,6 +99,30 @@ struct ComparedPair {
 
 struct CompareReport : JobReport {
   std::vector<ComparedPair> pairs;
+};
+
+/// One grade in one cohort.
+struct GradeCell {
+  std::string forecaster;
+  std::optional<std::string> group;
+  std::optional<std::string> cohort;
+  std::string grade;
+  std::size_t rows = 0;
+  double expected = 0;
+  std::size_t observed = 0;
+  double binomial_p = 1;
+  double jeffreys_p = 1;
+  std::optional<double> vasicek_p;
+  std::string light;  ///< "green", "amber" or "red".
+};
+
+struct BacktestReport : JobReport {
+  std::vector<GradeCell> cells;
+};
+
+struct ReplayReport : JobReport {
+  std::vector<double> forecasts;  ///< One a row or, with over two outcomes, one for each.
+  std::vector<bool> block_passed;
 };
 
 struct SimulateReport : JobReport {
@@ -130,6 +150,12 @@ struct AttackReport : JobReport {
                                     const CompareOptions& options = {},
                                     const Execution& execution = {});
 
+[[nodiscard]] BacktestReport backtest(const Data& data, const RecordOptions& record = {},
+                                      const BacktestOptions& options = {},
+                                      const Execution& execution = {});
+[[nodiscard]] ReplayReport replay(const Data& data, const RecordOptions& record,
+                                  const ReplayOptions& options, const Execution& execution = {});
+
 // A function takes the place of `options.check` and `options.rule`. In an audit it is one more
 // check, named "rule", which the decoys take too.
 [[nodiscard]] AuditReport audit(const Data& data, const RecordOptions& record = {},
@@ -140,17 +166,5 @@ struct AttackReport : JobReport {
                                       const Execution& execution = {});
 [[nodiscard]] AttackReport attack(const AttackOptions& options, const CheckFunction& check = {},
                                   const Execution& execution = {});
-
-/// Flags of `forecheck audit`, without their dashes: {{"forecast", "A,B"}, {"lead", "2"}}. A flag
-/// that takes no value is given "", and one that may repeat is given again.
-using Flags = std::vector<std::pair<std::string, std::string>>;
-
-/// As audit(), but with flags, which its messages name too.
-[[nodiscard]] AuditReport audit_file(const std::string& path, const Flags& flags = {});
-
-/// Probabilities of an event, and whether it happened (0 or 1), in time order. NaN is no forecast.
-[[nodiscard]] AuditReport audit_arrays(std::span<const double> forecasts,
-                                       std::span<const std::uint8_t> outcomes,
-                                       const Flags& flags = {});
 
 }  // namespace forecheck

@@ -9,9 +9,7 @@
 
 #include <vector>
 
-#include "forecheck/options/compare.hpp"
-
-// Installed. Later releases add members, and keep the order of those that are here.
+// Installed.
 
 namespace forecheck {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-// Installed. Later releases add members, and keep the order of those that are here.
+// Installed.
 
 namespace forecheck {
 

@@ -6,7 +6,7 @@
 
 #include "forecheck/options/record.hpp"
 
-// Installed. Later releases add members, and keep the order of those that are here. Each member is
+// Installed. Each member is
 // the flag of the same name, and empty means not given. `forecheck list` shows what can be named.
 
 namespace forecheck {

@@ -6,8 +6,8 @@
 #include <numbers>
 
 #include "forecheck/core/text.hpp"
+#include "forecheck/document/numbers.hpp"
 #include "forecheck/hardness/result.hpp"
-#include "forecheck/report/numbers.hpp"
 #include "forecheck/report/report.hpp"
 
 namespace forecheck::report {
@@ -201,7 +201,7 @@ class Story {
     }
     add_impostor(
         fmt::format("Without any coins, from seed {} of a fixed generator", *facts.by_seed->seed),
-        *facts.by_seed, Opponent::kSeed);
+        *facts.by_seed, Opponent::kBestSeed);
     if (facts.dependence) section_.add(dependence_text(*facts.dependence, facts));
   }
 

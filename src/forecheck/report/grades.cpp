@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "forecheck/core/text.hpp"
-#include "forecheck/report/numbers.hpp"
-#include "forecheck/stats/rounds.hpp"
+#include "forecheck/document/numbers.hpp"
+#include "forecheck/stats/rounds/rounds.hpp"
 
 namespace forecheck::report {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-#include "forecheck/audit/evidence.hpp"
+#include "forecheck/checks/evidence.hpp"
 
 // Words for the grades of a verdict, and for the rounds that it rests on.
 namespace forecheck::report {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "forecheck/report/json_values.hpp"
 #include "forecheck/report/report.hpp"
 
 namespace forecheck::report {
@@ -27,17 +26,16 @@ void add_entry(const CatalogEntry& entry, std::size_t name_width, Section& secti
   if (!entry.example.empty()) add("", fmt::format("{}e.g. {}", inner, entry.example));
 }
 
-Json entry_json(const CatalogEntry& entry) {
-  const auto parameter = [](const CatalogParameter& one) -> Json {
-    return {{"name", one.name},
-            {"required", one.fallback == kRequired},
-            {"default", when(has_default(one), one.fallback)},
-            {"help", one.help}};
-  };
-  return {{"name", entry.name},
-          {"help", entry.help},
-          {"example", entry.example.empty() ? entry.name : entry.example},
-          {"parameters", each(entry.parameters, parameter)}};
+void describe_entry(Keys& keys, const CatalogEntry& entry) {
+  keys.add("name", entry.name)
+      .add("help", entry.help)
+      .add("example", entry.example.empty() ? entry.name : entry.example);
+  keys.list("parameters", "Parameter", entry.parameters, [&](const CatalogParameter& one) {
+    keys.add("name", one.name)
+        .add("required", one.fallback == kRequired)
+        .add("default", when(has_default(one), one.fallback))
+        .add("help", one.help);
+  });
 }
 
 }  // namespace
@@ -56,11 +54,12 @@ Document document_of(const std::vector<CatalogSection>& catalog) {
   return document;
 }
 
-std::string json_of(const std::vector<CatalogSection>& catalog, Caller caller) {
-  Json json = Json::object();
+void describe(Keys& keys, const std::vector<CatalogSection>& catalog) {
+  add_messages(keys, {});
+  keys.about("One list for each kind.");
   for (const CatalogSection& part : catalog)
-    json[std::string(part.kind)] = each(part.entries, entry_json);
-  return dump({}, caller, std::move(json));
+    keys.list(part.kind, "Entry", part.entries,
+              [&](const CatalogEntry& entry) { describe_entry(keys, entry); });
 }
 
 }  // namespace forecheck::report

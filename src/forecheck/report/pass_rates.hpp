@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "forecheck/report/document/document.hpp"
+#include "forecheck/document/document.hpp"
 
 namespace forecheck::report {
 

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "forecheck/core/text.hpp"
-#include "forecheck/report/json_values.hpp"
 #include "forecheck/report/report.hpp"
 
 namespace forecheck::report {
@@ -19,8 +18,12 @@ std::string count_text(double count) {
                                : fmt::format("{:.3g}", count);
 }
 
-Json count_json(std::optional<double> count) {
-  return count && *count < kLargestExact ? Json(static_cast<std::uint64_t>(*count)) : Json(count);
+void add_count(Keys& keys, const char* name, std::optional<double> count, bool is_nullable = true) {
+  if (count && *count < kLargestExact) {
+    keys.add(name, static_cast<std::uint64_t>(*count), {"int", 0, is_nullable});
+  } else {
+    keys.add(name, count, {"int", 0, is_nullable});
+  }
 }
 
 struct Teller {
@@ -115,17 +118,23 @@ Document document_of(const PlanResult& result) {
   return document;
 }
 
-std::string json_of(const PlanResult& result, Caller caller) {
+void describe(Keys& keys, const PlanResult& result) {
   const Study& study = result.study;
-  return dump({}, caller,
-              {{"rows", count_json(result.rows)},
-               {"rows_hopeful", count_json(result.rows_hopeful)},
-               {"steps", count_json(result.rows / static_cast<double>(study.rows_per_step))},
-               {"rows_two_sided", count_json(result.rows_two_sided)},
-               {"rows_ahead", count_json(result.rows_ahead)},
-               {"paper_rows", count_json(result.paper_rows)},
-               {"level", study.level},
-               {"power", when(!std::holds_alternative<Bias>(study.goal), study.power)}});
+  add_messages(keys, {});
+  add_count(keys.about("What is needed. In a comparison, it is for a direction named beforehand."),
+            "rows", result.rows, false);
+  add_count(keys, "steps", result.rows / static_cast<double>(study.rows_per_step), false);
+  add_count(keys.about("For knowledge: the range's smaller end."), "rows_hopeful",
+            result.rows_hopeful);
+  add_count(keys.about(
+                "For a comparison in both directions, as `compare` makes; and for the usual test."),
+            "rows_two_sided", result.rows_two_sided);
+  add_count(keys, "rows_ahead", result.rows_ahead);
+  add_count(keys.about("For the theorems. It is `\"inf\"` if no number is enough."), "paper_rows",
+            result.paper_rows);
+  keys.about("As given.")
+      .add("level", study.level)
+      .add("power", when(!std::holds_alternative<Bias>(study.goal), study.power));
 }
 
 }  // namespace forecheck::report

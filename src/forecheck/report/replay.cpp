@@ -7,7 +7,6 @@
 #include <iterator>
 
 #include "forecheck/core/text.hpp"
-#include "forecheck/report/json_values.hpp"
 #include "forecheck/report/report.hpp"
 
 namespace forecheck::report {
@@ -46,25 +45,26 @@ Document document_of(const ReplayResult& result) {
   return document;
 }
 
-std::string json_of(const ReplayResult& result, Caller caller) {
+void describe(Keys& keys, const ReplayResult& result) {
   const Record record = result.record.view();
-  Json forecasts = Json::array();
+  std::vector<std::variant<double, std::span<const double>>> forecasts(record.rows());
   for (std::size_t row = 0; row < record.rows(); ++row) {
-    const std::span<const double> forecast = record.forecast(row);
-    forecasts.push_back(record.kind.is_one_event()
-                            ? Json(forecast[0])
-                            : Json(std::vector(forecast.begin(), forecast.end())));
+    forecasts[row] = record.forecast(row);
+    if (record.kind.is_one_event()) forecasts[row] = record.forecasts[row];
   }
-  return dump(result.diagnostics, caller,
-              {{"notes", notes_in(result.diagnostics, caller)},
-               {"days", result.days},
-               {"seed", result.seed},
-               {"blocks", result.blocks.size()},
-               {"passed", std::ranges::count(result.blocks, true)},
-               {"block_passed", result.blocks},
-               {"labels", result.labels},
-               {"outcomes", result.record.outcomes},
-               {"forecasts", std::move(forecasts)}});
+  add_messages(keys, result.diagnostics);
+  add_notes(keys, notes_in(result.diagnostics, keys.caller()));
+  keys.about("The rows in a block, and the seed.")
+      .add("days", result.days)
+      .add("seed", result.seed);
+  keys.about("The whole blocks, how many passed the check, and which.")
+      .add("blocks", result.blocks.size())
+      .add("passed", std::ranges::count(result.blocks, true))
+      .add("block_passed", result.blocks);
+  keys.about("Each outcome is an index into `labels`.")
+      .add("labels", result.labels)
+      .add("outcomes", result.record.outcomes)
+      .add("forecasts", forecasts, {"list[float] | list[list[float]]"});
 }
 
 }  // namespace forecheck::report

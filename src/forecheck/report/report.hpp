@@ -6,10 +6,12 @@
 
 #include "forecheck/core/caller.hpp"
 #include "forecheck/core/catalog_entry.hpp"
-#include "forecheck/report/document/document.hpp"
+#include "forecheck/document/diagnostics.hpp"
+#include "forecheck/document/document.hpp"
+#include "forecheck/document/keys.hpp"
 #include "forecheck/report/render/render.hpp"
 
-// Each kind of result has one document, for people, and one JSON object, for programs.
+// Each kind of result has one document, for people, and one description of its keys, for programs.
 
 namespace forecheck {
 
@@ -38,14 +40,17 @@ namespace report {
 [[nodiscard]] Document document_of(const SimulationResult& result);
 [[nodiscard]] Document document_of(const std::vector<CatalogSection>& catalog);
 
-[[nodiscard]] std::string json_of(const AttackResult& result, Caller caller);
-[[nodiscard]] std::string json_of(const BacktestResult& result, Caller caller);
-[[nodiscard]] std::string json_of(const ChallengeResult& result, Caller caller);
-[[nodiscard]] std::string json_of(const PlanResult& result, Caller caller);
-[[nodiscard]] std::string json_of(const ReplayResult& result, Caller caller);
-[[nodiscard]] std::string json_of(const Reproduction& result, Caller caller);
-[[nodiscard]] std::string json_of(const SimulationResult& result, Caller caller);
-[[nodiscard]] std::string json_of(const std::vector<CatalogSection>& catalog, Caller caller);
+void describe(Keys& keys, const AttackResult& result);
+void describe(Keys& keys, const AuditResult& result);
+void describe(Keys& keys, const CompareResult& result);
+void describe(Keys& keys, const ScoreResult& result);
+void describe(Keys& keys, const BacktestResult& result);
+void describe(Keys& keys, const ChallengeResult& result);
+void describe(Keys& keys, const PlanResult& result);
+void describe(Keys& keys, const ReplayResult& result);
+void describe(Keys& keys, const Reproduction& result);
+void describe(Keys& keys, const SimulationResult& result);
+void describe(Keys& keys, const std::vector<CatalogSection>& catalog);
 
 }  // namespace report
 
@@ -71,17 +76,10 @@ concept Reportable =
   return report::render_charts(report::document_of(result), caller);
 }
 
-/// Infinity is "inf"; an undefined figure or a withheld verdict is null.
+/// In the pieces of write_json(). An undefined figure or a withheld verdict is null.
 void stream_json(const Reportable auto& result, Caller caller, const TextSink& sink) {
-  sink(report::json_of(result, caller));
+  report::write_json([&](report::Keys& keys) { report::describe(keys, result); }, caller, sink);
 }
-
-// These have a long list, of forecasters or of pairs, which is never held whole. The first and last
-// pieces are the report without the list's items, and each piece between is a batch of items.
-void stream_json(const AuditResult& result, Caller caller, const TextSink& sink,
-                 bool with_curves = true);
-void stream_json(const CompareResult& result, Caller caller, const TextSink& sink);
-void stream_json(const ScoreResult& result, Caller caller, const TextSink& sink);
 
 [[nodiscard]] std::string to_json(const Reportable auto& result, Caller caller = {}) {
   std::string json;

@@ -5,8 +5,7 @@
 #include <algorithm>
 
 #include "forecheck/core/text.hpp"
-#include "forecheck/report/json_values.hpp"
-#include "forecheck/report/numbers.hpp"
+#include "forecheck/document/numbers.hpp"
 #include "forecheck/report/report.hpp"
 
 namespace forecheck::report {
@@ -36,16 +35,17 @@ Table findings_table(const ReproducedResult& result) {
   return table;
 }
 
-Json finding_json(const Finding& finding) {
-  return {{"figure", finding.figure},
-          {"side", finding.side == Finding::Side::kAtLeast ? "at_least" : "at_most"},
-          {"bound", finding.bound},
-          {"measured", finding.measured},
-          {"lower", finding.interval.lower},
-          {"upper", finding.interval.upper},
-          {"trials", when(finding.trials > 0, finding.trials)},
-          {"holds", finding.holds()},
-          {"refuted", finding.refuted()}};
+void describe_finding(Keys& keys, const Finding& finding) {
+  keys.about("The side is `at_least` or `at_most`. `trials` is null if it is exact.")
+      .add("figure", finding.figure)
+      .add("side", finding.side == Finding::Side::kAtLeast ? "at_least" : "at_most")
+      .add("bound", finding.bound)
+      .add("measured", finding.measured)
+      .add("lower", finding.interval.lower)
+      .add("upper", finding.interval.upper)
+      .add("trials", when(finding.trials > 0, finding.trials))
+      .add("holds", finding.holds())
+      .add("refuted", finding.refuted());
 }
 
 }  // namespace
@@ -75,18 +75,21 @@ Document document_of(const Reproduction& result) {
   return document;
 }
 
-std::string json_of(const Reproduction& result, Caller caller) {
-  const Json results = each(result.results, [](const ReproducedResult& one) -> Json {
-    return {{"name", one.name},
-            {"source", one.source},
-            {"claim", one.claim},
-            {"experiment", one.experiment},
-            {"holds", one.holds()},
-            {"findings", each(one.findings, finding_json)},
-            {"controls", each(one.controls, finding_json)}};
+void describe(Keys& keys, const Reproduction& result) {
+  const auto finding = [&](const Finding& one) { describe_finding(keys, one); };
+  add_messages(keys, {});
+  keys.about("Whether all hold, and each one.")
+      .add("holds", result.holds())
+      .add("level", result.level);
+  keys.list("results", "ReproducedResult", result.results, [&](const ReproducedResult& one) {
+    keys.add("name", one.name)
+        .add("source", one.source)
+        .add("claim", one.claim)
+        .add("experiment", one.experiment)
+        .add("holds", one.holds());
+    keys.list("findings", "Finding", one.findings, finding);
+    keys.list("controls", "Finding", one.controls, finding);
   });
-  return dump({}, caller,
-              {{"holds", result.holds()}, {"level", result.level}, {"results", results}});
 }
 
 }  // namespace forecheck::report

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "forecheck/core/text.hpp"
+#include "forecheck/document/numbers.hpp"
 #include "forecheck/game/simulation_result.hpp"
-#include "forecheck/report/numbers.hpp"
 #include "forecheck/report/pass_rates.hpp"
 #include "forecheck/report/report.hpp"
 

@@ -18,14 +18,12 @@ struct Coverage {
 };
 
 /// How many rows come before the panel's first forecast.
-std::size_t rows_before_forecasts(const Panel& panel, std::size_t width) {
-  std::size_t first = panel.outcomes.size() - 1;
+std::size_t rows_before_forecasts(const Panel& panel, Kind kind) {
+  std::size_t first = panel.size() - 1;
   for (const ForecastColumn& column : panel.forecasters) {
-    if (column.forecasts.empty()) continue;
-    const double* const found =
-        std::ranges::find_if(column.forecasts, [](double p) { return !std::isnan(p); });
-    const std::size_t entry = (found - column.forecasts.begin()) / width;
-    first = std::min<std::size_t>(first, column.rows.empty() ? entry : column.rows[entry]);
+    std::size_t entry = 0;
+    while (entry < column.entries(kind) && !column.has_entry(entry, kind)) ++entry;
+    if (entry < column.entries(kind)) first = std::min<std::size_t>(first, column.row_of(entry));
   }
   return first;
 }
@@ -34,10 +32,9 @@ std::vector<Coverage> coverage_of(const Dataset& dataset, bool has_history) {
   Dictionary names;
   std::vector<Coverage> all;
   for (const Panel& panel : dataset.panels) {
-    const std::size_t events = panel.outcomes.size();
+    const std::size_t events = panel.size();
     // A truth file may reach back to before anyone was asked.
-    const std::size_t unasked =
-        has_history ? rows_before_forecasts(panel, dataset.kind.width()) : 0;
+    const std::size_t unasked = has_history ? rows_before_forecasts(panel, dataset.kind) : 0;
     const bool is_only_a_name = has_own_baselines(panel);
     for (const ForecastColumn& column : panel.forecasters) {
       if (column.only_baseline && is_only_a_name) continue;

@@ -28,7 +28,7 @@ struct Course {
 /// the few forecasts of someone who seldom answered.
 bool has_sorted_forecasts(const Panel& panel, std::size_t width) {
   constexpr std::size_t kManyChanges = 20;
-  const std::size_t rows = panel.outcomes.size();
+  const std::size_t rows = panel.size();
   std::size_t most_changes = 0;
   bool any_unsorted = false;
   for (std::size_t i = 0; i < panel.forecasters.size(); ++i) {

@@ -1,5 +1,6 @@
 #include "forecheck/screen/read_dataset.hpp"
 
+#include "forecheck/core/best_first.hpp"
 #include "forecheck/screen/traps.hpp"
 #include "forecheck/shape/amounts/amounts.hpp"
 
@@ -99,9 +100,9 @@ void run(const Stages& stages, Table& table, const Recipe& recipe) {
 /// Each trap that is overruled leaves a note in place of its alarms.
 Diagnostics as_shown(Diagnostics found, const Recipe& recipe) {
   const std::vector<std::string_view> order = split_at(kOrderShown, ' ');
-  std::ranges::stable_sort(found, {}, [&](const Diagnostic& one) {
+  put_best_first(found, [&](const Diagnostic& one) {
     const auto place = std::ranges::find(order, one.key);
-    return place != order.end() ? place : std::ranges::find(order, one.code());
+    return order.end() - (place != order.end() ? place : std::ranges::find(order, one.code()));
   });
   Diagnostics kept;
   for (const Diagnostic& one : found) {

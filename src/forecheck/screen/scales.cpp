@@ -102,9 +102,9 @@ void unlike_levels(Table& table, const Recipe& recipe) {
   const ForecastColumn* first = nullptr;
   for (const Panel& panel : table.dataset.panels) {
     for (const ForecastColumn& column : panel.forecasters) {
-      if (!column.stated || !column.stated->form.is_quantiles()) continue;
+      if (!column.amounts.all || !column.amounts.all->form.is_quantiles()) continue;
       if (first == nullptr) first = &column;
-      if (column.stated->form.levels == first->stated->form.levels) continue;
+      if (column.amounts.all->form.levels == first->amounts.all->form.levels) continue;
       table.ledger.warn("unlike_levels", {{"first", first->name}, {"second", column.name}});
       return;
     }

@@ -142,8 +142,8 @@ struct Submission : Rows {
   Code group = 0;
   Code forecaster = 0;
   std::size_t without_outcome = 0;
-  std::vector<std::shared_ptr<const Stated>> stated;  ///< By formula, for amounts.
-  std::shared_ptr<const Stated> crowd_stated;
+  std::vector<std::shared_ptr<const AmountForecasts>> stated;  ///< By formula, for amounts.
+  std::shared_ptr<const AmountForecasts> crowd_stated;
   /// By formula, where scores are averaged over time. Their `rows` are the codes of events.
   std::vector<Updates> updates;
   bool is_history = false;  ///< Events of the truth file, with no forecaster and no forecasts.

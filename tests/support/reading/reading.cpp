@@ -5,7 +5,7 @@
 #include <sstream>
 #include <utility>
 
-#include "forecheck/report/diagnostics.hpp"
+#include "forecheck/document/diagnostics.hpp"
 #include "support/temp_file.hpp"
 
 namespace forecheck {

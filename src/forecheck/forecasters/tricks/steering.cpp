@@ -10,7 +10,7 @@
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/stats/ties.hpp"
+#include "forecheck/stats/numerics/ties.hpp"
 
 namespace forecheck {
 namespace {

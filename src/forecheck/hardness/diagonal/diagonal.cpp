@@ -94,9 +94,9 @@ class SequenceReferee final : public Referee {
 };
 
 /// Plays one sequence's games into a result.
-class Bout {
+class SequenceGames {
  public:
-  Bout(Opponent nature, Bits sequence, const Lineup& lineup, ChallengeResult& result)
+  SequenceGames(Opponent nature, Bits sequence, const Lineup& lineup, ChallengeResult& result)
       : nature_(nature), sequence_(std::move(sequence)), lineup_(lineup), result_(result) {
     std::get<DiagonalFacts>(result.facts).sequences.emplace_back(nature, to_text(sequence_));
     play_out(truth_entrant(), {});
@@ -150,18 +150,19 @@ void play_turns(Opponent nature, std::span<const Entrant> entrants, std::optiona
   Rivals rivals;
   for (const Entrant& entrant : entrants) rivals.push_back(entrant.choice.make);
   const std::size_t length = days.value_or(bound(entrants.size()));
-  Bout bout(nature, diagonal_by_turns(rivals, length, lineup.seed, lineup.progress), lineup,
-            result);
-  for (std::size_t i = 0; i < entrants.size(); ++i) bout.play_out(entrants[i], bound(i + 1));
+  SequenceGames games(nature, diagonal_by_turns(rivals, length, lineup.seed, lineup.progress),
+                      lineup, result);
+  for (std::size_t i = 0; i < entrants.size(); ++i) games.play_out(entrants[i], bound(i + 1));
 }
 
 void play_machines(std::optional<std::size_t> days, const Lineup& lineup, ChallengeResult& result) {
   constexpr std::size_t kUsualMachines = 64;
   const std::size_t length = days.value_or(turns_bound(kUsualMachines, lineup.epsilon));
-  Bout bout(Opponent::kMachines, diagonal_of_machines(length, lineup.progress), lineup, result);
+  SequenceGames games(Opponent::kMachines, diagonal_of_machines(length, lineup.progress), lineup,
+                      result);
   for (std::size_t k = 1; turns_bound(k, lineup.epsilon) <= length; ++k) {
-    bout.play_out({clocked_machine_label(k), Role::kIgnorant, {clocked_machine(k), false}},
-                  turns_bound(k, lineup.epsilon));
+    games.play_out({clocked_machine_label(k), Role::kIgnorant, {clocked_machine(k), false}},
+                   turns_bound(k, lineup.epsilon));
   }
 }
 
@@ -177,10 +178,11 @@ void play_mixture(std::span<const Entrant> entrants, std::size_t tapes, const Li
   auto& facts = std::get<DiagonalFacts>(result.facts);
   facts.tapes = tapes;
   facts.fresh_tape_bound = fresh_tape_bound(days, tapes, kDoubt);
-  Bout bout(Opponent::kMixture, diagonal_by_mixture(rivals, days, lineup.seed, lineup.progress),
-            lineup, result);
+  SequenceGames games(Opponent::kMixture,
+                      diagonal_by_mixture(rivals, days, lineup.seed, lineup.progress), lineup,
+                      result);
   for (const Entrant& entrant : entrants) {
-    bout.play_out(entrant, days, entrant.choice.uses_coins ? kFreshTapes : 1);
+    games.play_out(entrant, days, entrant.choice.uses_coins ? kFreshTapes : 1);
   }
 }
 

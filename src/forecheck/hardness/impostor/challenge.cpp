@@ -126,7 +126,7 @@ class ImpostorChallenge {
     facts_.most_seeds = lineup_.given ? kMostSeedsForAnyForecast : kMostSeeds;
     const std::optional<FoundSequence> found = search_.by_seed(generator, facts_.most_seeds);
     if (!found) return;
-    facts_.by_seed = certify(Opponent::kSeed, *found);
+    facts_.by_seed = certify(Opponent::kBestSeed, *found);
     // Another forecaster's own nature may have dependent days already.
     if (!lineup_.given) sample_seeds(generator);
   }

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "forecheck/core/arguments.hpp"
-#include "forecheck/stats/distributions.hpp"
+#include "forecheck/stats/numerics/distributions.hpp"
 
 namespace forecheck::hardness {
 namespace {

@@ -118,11 +118,8 @@ std::vector<std::string> assumption_sentences(const AuditResult& result) {
         "scanned columns were known before the outcomes.",
         100 * result.level));
   }
-  if (!any_findings(result, [](const Findings& f) { return f.has_segments || f.of_amounts; })) {
-    sentences.emplace_back(
-        "Distance from the true probabilities cannot be certified without repeated trials "
-        "(⟦--segment⟧).");
-  }
+  sentences.push_back(words_for(result.overview).limit_sentence(result));
+  std::erase(sentences, "");
   return sentences;
 }
 

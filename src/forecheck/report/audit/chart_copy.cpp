@@ -21,13 +21,9 @@ void add_copies(const Forecasters& forecasters, const Overview& overview, Docume
     }
     const double first = copy->latest.front().time;
     const double last = copy->latest.back().time;
-    const char* const chance =
-        overview.kind.is_one_event() ? "Chance" : "Chance of one category, against another";
-    const char* const amount =
-        copy->is_spread ? "Spread of the forecast" : "Centre of the forecast";
     charts.each.push_back({short_name(title_of(*forecaster)),
                            copy->is_dated ? date_axis(first, last) : Axis{"Step", first, last},
-                           {overview.kind.is_amount() ? amount : chance},
+                           {words_for(overview).copied_axis(*copy, overview)},
                            {said, copied}});
   }
   if (!charts.each.empty()) document.detail("Can a copy reproduce it?").add(std::move(charts));

@@ -6,9 +6,8 @@
 #include <numbers>
 
 #include "forecheck/core/text.hpp"
-#include "forecheck/report/audit/charts.hpp"
+#include "forecheck/document/numbers.hpp"
 #include "forecheck/report/audit/parts.hpp"
-#include "forecheck/report/numbers.hpp"
 
 namespace forecheck::report {
 namespace {

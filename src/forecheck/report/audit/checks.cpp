@@ -5,9 +5,8 @@
 #include <vector>
 
 #include "forecheck/core/text.hpp"
-#include "forecheck/report/amounts/parts.hpp"
+#include "forecheck/document/numbers.hpp"
 #include "forecheck/report/audit/parts.hpp"
-#include "forecheck/report/numbers.hpp"
 
 namespace forecheck::report {
 namespace {
@@ -153,10 +152,7 @@ void explain_checks(const ForecasterResult& forecaster, const AuditResult& resul
       explain(fmt::format("\"{}\" is the check {}. {}", check.info->label, check.info->name,
                           verdict.meaning));
     } else if (verdict.rough) {
-      explain(forecaster.findings->of_amounts
-                  ? "n/a: An approximate p-value would mislead, since rows overlap, few misses are "
-                    "expected, or outcomes tie with the quantiles."
-                  : "n/a: Too few outcomes are expected for an approximate p-value.");
+      explain(fmt::format("n/a: {}", kind_of(result.overview.kind).info().when_rough));
     } else if (!verdict.statistic) {
       explain(fmt::format("{} n/a: {}", check.info->name, verdict.meaning));
     } else if (verdict.vacuous) {
@@ -174,7 +170,7 @@ void explain_checks(const ForecasterResult& forecaster, const AuditResult& resul
 }  // namespace
 
 void add_checks(const Forecasters& forecasters, const AuditResult& result, Section& section) {
-  const Kind kind = result.overview.kind;
+  const KindWords& words = words_for(result.overview);
   Names decoys;
   for (const ForecasterResult* forecaster : forecasters) {
     for (const std::string& decoy : forecaster->findings->decoys) {
@@ -196,12 +192,10 @@ void add_checks(const Forecasters& forecasters, const AuditResult& result, Secti
   }
   Names key = {fmt::format(
       "* Classical calibration tests: approximate, for a single look at independent rows.{}",
-      kind.is_one_event() || kind.is_amount()
-          ? ""
-          : " Each category is tested against the rest (Bonferroni).")};
+      words.classical_note(result.overview))};
   for (const ForecasterResult* forecaster : forecasters) explain_checks(*forecaster, result, key);
   section.add_detail(check_tiles(forecasters, decoys));
-  if (kind.is_amount()) section.add(amount_decoys_sentence(forecasters), Spacing::kInset);
+  section.add(words.decoys_sentence(*forecasters.front()->findings), Spacing::kInset);
   section.add(List{key, true}, Spacing::kInset);
 }
 

@@ -5,16 +5,13 @@
 #include <tuple>
 
 #include "forecheck/core/text.hpp"
-#include "forecheck/report/amounts/parts.hpp"
+#include "forecheck/document/numbers.hpp"
 #include "forecheck/report/audit/parts.hpp"
-#include "forecheck/report/numbers.hpp"
 #include "forecheck/report/report.hpp"
 
 namespace forecheck::report {
 namespace {
 
-/// Beyond this many forecasters, text gives each a line, and the page details only some.
-constexpr std::size_t kMostInDetail = 12;
 constexpr std::size_t kMostFaultsListed = 50;
 constexpr std::size_t kMostListed = 200;
 
@@ -62,7 +59,7 @@ Card card_of(const ForecasterResult& forecaster, const AuditResult& result) {
   Card card{title_of(forecaster),
             {},
             page_only("no verdict"),
-            knows(forecaster) ? Tone::kGood : Tone::kPlain};
+            forecaster.knows() ? Tone::kGood : Tone::kPlain};
   if (const auto& findings = forecaster.findings) {
     card.verdict =
         fmt::format("{}{} ({})", verdict_words(*findings, result.overview), text_only(" "),
@@ -121,11 +118,7 @@ void add_verdicts(const AuditResult& result, const Forecasters& order, Document&
   add_subgroups(judged, result, document);
   add_copies(judged, result.overview, document);
   if (!judged.front()->findings->claims.knowledge.is_final) add_evidence(judged, document);
-  if (result.overview.kind.is_amount()) {
-    add_amount_charts(judged, result.overview, document);
-  } else if (judged.front()->findings->curves) {
-    add_reliability(judged, result.overview, document);
-  }
+  words_for(result.overview).add_charts(judged, result.overview, document);
   add_checks(judged, result, document.section("", medium));
 }
 
@@ -153,17 +146,10 @@ std::string caveats_text(const ScoreResult& result) {
 /// Text has the scores only where it has no verdicts.
 void add_scores(const ScoreResult& result, const Forecasters& order, bool with_verdicts,
                 Document& document) {
-  const bool are_amounts = result.overview.kind.is_amount();
-  const std::string key = are_amounts ? amount_scores_key(result)
-                                      : "Lower scores are better; higher skill and AUC are better. "
-                                        "Brier = UNC (uncertainty) - DSC "
-                                        "(discrimination) + MCB (miscalibration). Skill is the "
-                                        "share of the base rate's Brier score "
-                                        "that is saved.";
+  const KindWords& words = words_for(result.overview);
+  const std::string key = words.scores_key(result);
   const Forecasters scored = those(order, [](const auto& f) { return f.scores.has_value(); });
-  if (scored.size() > 1 && !are_amounts) add_decomposition(scored, document);
-  if (are_amounts && !with_verdicts)
-    add_amount_charts(first_of(scored, kMostInDetail), result.overview, document);
+  words.add_score_charts(scored, with_verdicts, result.overview, document);
   const Forecasters listed = first_of(order, kMostListed);
   const auto add_listing = [&](Section& section, Table table) {
     section.add(std::move(table));

@@ -28,13 +28,13 @@ std::string who_among(const Forecasters& some, const Forecasters& judged) {
 void add_knowers(const Forecasters& judged, const Overview& overview,
                  std::vector<std::string>& sentences) {
   const std::string beyond = crowd_or_market(overview);
-  const Forecasters knowing = those(judged, knows);
+  const Forecasters knowing = those(judged, std::mem_fn(&ForecasterResult::knows));
   const auto is_skilful = [&](const ForecasterResult& f) {
-    return beyond.empty() && !knows(f) && f.findings->claims.beats_base_rate.suffices();
+    return beyond.empty() && !f.knows() && f.findings->claims.beats_base_rate.suffices();
   };
   const Forecasters skilful = those(judged, is_skilful);
   const Forecasters rest =
-      those(judged, [&](const auto& f) { return !knows(f) && !is_skilful(f); });
+      those(judged, [&](const auto& f) { return !f.knows() && !is_skilful(f); });
   if (!knowing.empty()) {
     sentences.push_back(fmt::format("{} {}{} {}.", who_among(knowing, judged),
                                     beyond.empty() ? "know" : "add", knowing.size() == 1 ? "s" : "",
@@ -72,7 +72,7 @@ std::string audit_headline(const Forecasters& judged, const Overview& overview) 
       "have their calibration in doubt");
   add(
       [](const Findings& f) {
-        return seems_off(f) && !f.doubt.suffices() && !f.claims.miscalibration.suffices();
+        return f.seems_off() && !f.doubt.suffices() && !f.claims.miscalibration.suffices();
       },
       "is off by the usual test", "are off by the usual test");
   const auto has_drifted = [](const Findings& f) {
@@ -101,7 +101,8 @@ std::string adders_sentence(const Forecasters& judged, const Overview& overview)
   const std::string beyond = crowd_or_market(overview);
   if (beyond.empty() || judged.size() == 1) return "";
   std::vector<std::string> names;
-  for (const ForecasterResult* one : those(judged, knows)) names.push_back(title_of(*one));
+  for (const ForecasterResult* one : those(judged, std::mem_fn(&ForecasterResult::knows)))
+    names.push_back(title_of(*one));
   const std::string all = with_commas(judged.size());
   if (names.empty()) return fmt::format("None of the {} is shown to add to {}.", all, beyond);
   constexpr std::size_t kMostNamed = 10;

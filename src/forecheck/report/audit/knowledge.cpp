@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "forecheck/core/text.hpp"
+#include "forecheck/document/numbers.hpp"
 #include "forecheck/report/audit/parts.hpp"
-#include "forecheck/report/numbers.hpp"
 
 // What the copy saw, how much it reproduced, and what the rest was worth.
 namespace forecheck::report {
@@ -58,7 +58,7 @@ std::string copy_sentence(const Findings& findings, const Overview& overview) {
 
 std::string rest_sentence(const ForecasterResult& forecaster) {
   const Findings& findings = *forecaster.findings;
-  if (knows(forecaster)) {
+  if (forecaster.knows()) {
     return fmt::format(
         "The rest explains {} of what {} open.", copied_words(findings.copy->explains),
         findings.timing.ordered && !findings.has_baseline ? "the past leaves" : "that leaves");
@@ -71,43 +71,45 @@ std::string rest_sentence(const ForecasterResult& forecaster) {
                      evidence_words(findings.claims.knowledge));
 }
 
-/// Why no forecaster, however good, could have been shown to know something.
-std::string obstacle(const ForecasterResult& forecaster) {
-  constexpr std::size_t kFewestRows = 6;
-  const Findings& findings = *forecaster.findings;
-  if (forecaster.is_baseline) return "It is the baseline, so it cannot add to it.";
-  if (findings.steps == 1 && findings.cautious && forecaster.rows > 1 && !findings.timing.cohorts) {
-    return "Every row has the same time, and one shared shock could explain them all. Only rows "
-           "that "
-           "are known to be independent (⟦--independent⟧), or alike but for that shock (⟦--cohort "
-           "COL⟧), can be judged at one time.";
+std::string hindrance_sentence(const Findings& findings) {
+  switch (findings.hindrance) {
+    case Hindrance::kIsBaseline:
+      return "It is the baseline, so it cannot add to it.";
+    case Hindrance::kOneTime:
+      return "Every row has the same time, and one shared shock could explain them all. Only rows "
+             "that are known to be independent (⟦--independent⟧), or alike but for that shock "
+             "(⟦--cohort COL⟧), can be judged at one time.";
+    case Hindrance::kOneOutcome:
+      return "Every outcome was the same, so nothing can beat a constant forecast.";
+    case Hindrance::kFewRows:
+      return fmt::format("No record of fewer than {} rows can show knowledge.", kFewestRowsTested);
+    case Hindrance::kFewTested:
+      return fmt::format(
+          "Too few rows could be tested: the first of each series are history only{}.",
+          findings.has_baseline ? ", and so are rows without a baseline forecast" : "");
+    case Hindrance::kFewRounds:
+      return fmt::format(
+          "Its rounds are too few to test knowledge, which needs {} after the first.",
+          kFewestRounds * findings.rounds.lead);
+    case Hindrance::kNone:
+      break;
   }
-  if ((*forecaster.scores)["unc"] == 0)
-    return "Every outcome was the same, so nothing can beat a constant forecast.";
-  if (forecaster.rows < kFewestRows) return "No record of fewer than 6 rows can show knowledge.";
-  if (findings.contested_rows < kFewestRows) {
-    return fmt::format(
-        "Too few rows could be tested: the first of each series are history only{}.",
-        findings.has_baseline ? ", and so are rows without a baseline forecast" : "");
-  }
-  if (!findings.copy || findings.copy->has_rounds) return "";
-  return fmt::format("Its rounds are too few to test knowledge, which needs {} after the first.",
-                     kFewestRounds * findings.rounds.lead);
+  return "";
 }
 
 std::string verdict_sentence(const ForecasterResult& forecaster, const Overview& overview) {
   const Findings& findings = *forecaster.findings;
   const Evidence& lower = findings.claims.beats_base_rate;
-  const std::string constant = overview.kind.is_amount() ? "climatology" : "the base rate";
+  const std::string constant(kind_of(overview.kind).info().constant);
   const std::string beats = findings.credit == Credit::kAsGiven ? "It beats "
                             : findings.credit == Credit::kTonedDown
                                 ? "Once toned down, it beats "
                                 : "Once recalibrated, it beats ";
   std::vector<std::string> sentences;
-  if (const std::string why = knows(forecaster) ? "" : obstacle(forecaster); !why.empty())
+  if (const std::string why = hindrance_sentence(findings); !why.empty())
     return lower.suffices() ? fmt::format("{}{}. {}", beats, constant, why) : why;
   if (!findings.copy) {
-    sentences = {knows(forecaster)
+    sentences = {forecaster.knows()
                      ? "Within cohorts, it tells who is riskier. Knowing each grade's "
                        "past rate counts as knowledge here."
                      : "Not shown to tell who is riskier within a cohort."};
@@ -116,13 +118,13 @@ std::string verdict_sentence(const ForecasterResult& forecaster, const Overview&
   } else if (findings.copy->saw_nothing() && !findings.timing.ordered) {
     sentences = {beats + constant + ", even the best in hindsight."};
   } else {
-    sentences = {knows(forecaster) ? "" : beats + constant + ".", copy_sentence(findings, overview),
-                 rest_sentence(forecaster)};
+    sentences = {forecaster.knows() ? "" : beats + constant + ".",
+                 copy_sentence(findings, overview), rest_sentence(forecaster)};
   }
   if (findings.shortfall) {
     sentences.push_back(shortfall_sentence(*findings.shortfall));
-  } else if (!lower.suffices() && !overview.kind.is_amount()) {
-    sentences.emplace_back(findings.discriminates || (*forecaster.scores)["skill"] > 0
+  } else if (!lower.suffices() && findings.outlook != Outlook::kNotJudged) {
+    sentences.emplace_back(findings.outlook == Outlook::kOpen
                                ? "These rows do not tell whether more would settle it."
                                : "So far it has no edge that more rows would confirm.");
   }
@@ -160,7 +162,7 @@ std::vector<std::string> knowledge_sentences(const ForecasterResult& forecaster,
     sentences.emplace_back(
         "It is reliably backwards: the higher its forecast, the less often that happened.");
   }
-  if (knows(forecaster) && findings.copy && !findings.has_baseline) {
+  if (forecaster.knows() && findings.copy && !findings.has_baseline) {
     sentences.emplace_back(
         findings.pools_unknown_series
             ? "Rows share times. If they are stations, players or the like, knowing each one's "

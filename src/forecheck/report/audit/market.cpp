@@ -4,8 +4,8 @@
 #include <numbers>
 
 #include "forecheck/core/text.hpp"
+#include "forecheck/document/numbers.hpp"
 #include "forecheck/report/audit/parts.hpp"
-#include "forecheck/report/numbers.hpp"
 
 namespace forecheck::report {
 namespace {
@@ -46,7 +46,7 @@ std::vector<std::string> market_sentences(const ForecasterResult& forecaster) {
       count_of(market->bets, "bet"), market->flat_profit < 0 ? "lost" : "won",
       std::abs(market->flat_profit), 100 * market->flat_profit / static_cast<double>(market->bets),
       kelly_words(market->kelly_log_growth)));
-  if (market->flat_profit > 0 && !knows(forecaster))
+  if (market->flat_profit > 0 && !forecaster.knows())
     sentences.back() += " That profit may be luck.";
   return sentences;
 }

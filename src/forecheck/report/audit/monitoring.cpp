@@ -4,24 +4,11 @@
 #include <cmath>
 
 #include "forecheck/core/text.hpp"
-#include "forecheck/report/amounts/parts.hpp"
+#include "forecheck/document/numbers.hpp"
 #include "forecheck/report/audit/parts.hpp"
-#include "forecheck/report/numbers.hpp"
 
 // Since when, and where, a forecaster fails.
 namespace forecheck::report {
-namespace {
-
-/// Empty where the record has one event.
-std::string scanned_event(const Subgroup& subgroup, const Findings& findings,
-                          const Overview& overview) {
-  if (findings.of_amounts) return hit_words(findings.of_amounts->watched[subgroup.event]);
-  if (overview.kind.is_one_event()) return "";
-  return overview.kind.classes > kMostClassesScanned ? "the top label is right"
-                                                     : short_name(overview.labels[subgroup.event]);
-}
-
-}  // namespace
 
 bool is_unstable(const Findings& findings) {
   return findings.stability && findings.stability->evidence.suffices();
@@ -113,7 +100,9 @@ void add_subgroups(const Forecasters& forecasters, const AuditResult& result, Do
             [](Row row) { return short_name(row.second->description, 2 * kLongestName); });
   if (!result.overview.kind.is_one_event())
     table.add("event", rows, [&](Row row) {
-      return scanned_event(*row.second, *row.first->findings, result.overview);
+      return short_name(words_for(result.overview)
+                            .scanned_event(row.second->event, *row.first->findings, result.overview)
+                            .value_or("the top label is right"));
     });
   table.add("rows", rows, [](Row row) { return with_commas(row.second->rows); }, Align::kRight);
   table.add(

@@ -3,8 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "forecheck/audit/result.hpp"
-#include "forecheck/report/document/document.hpp"
+#include "forecheck/checks/findings.hpp"
+#include "forecheck/checks/kind_words.hpp"
+#include "forecheck/document/document.hpp"
 #include "forecheck/report/grades.hpp"
 
 // The sentences, tables and charts that an audit's document is made of.
@@ -13,11 +14,6 @@ namespace forecheck::report {
 
 /// What was read, and which label is the event.
 [[nodiscard]] std::string overview_sentence(const Overview& overview);
-
-/// The forecaster's name and any group.
-[[nodiscard]] std::string title_of(const ForecasterResult& forecaster);
-
-[[nodiscard]] bool knows(const ForecasterResult& forecaster);
 
 /// Whether it had the rows and the rounds for that.
 [[nodiscard]] inline bool met_its_copy(const Findings& findings) {
@@ -33,7 +29,6 @@ namespace forecheck::report {
 /// "the crowd" or "the market", if that is the baseline. Otherwise empty.
 [[nodiscard]] std::string crowd_or_market(const Overview& overview);
 
-[[nodiscard]] std::string expected_words(double expected);
 /// For example: "17 events, 0.34 expected". With categories or amounts, `event` says of what.
 [[nodiscard]] std::string counts_words(std::size_t observed, double expected, std::size_t event,
                                        const Findings& findings, const Overview& overview);
@@ -60,9 +55,6 @@ namespace forecheck::report {
 /// How a sentence on calibration opens: "Miscalibrated (evidence ...)", "No miscalibration found"
 /// or the like.
 [[nodiscard]] std::string calibration_verdict(const ForecasterResult& forecaster);
-/// Whether that verdict is of a fault, of either grade.
-[[nodiscard]] bool seems_off(const Findings& findings);
-
 /// Whether it knows something, whether it is miscalibrated, and what either rests on. The
 /// forecaster must have findings.
 [[nodiscard]] std::vector<std::string> finding_sentences(const ForecasterResult& forecaster,
@@ -76,8 +68,6 @@ namespace forecheck::report {
 
 /// How to read an audit's verdicts, and what they rest on. Some forecaster must have findings.
 [[nodiscard]] std::vector<std::string> assumption_sentences(const AuditResult& result);
-
-using Forecasters = std::vector<const ForecasterResult*>;
 
 [[nodiscard]] Forecasters those(Forecasters among, const auto& holds) {
   std::erase_if(among, [&](const ForecasterResult* one) { return !holds(*one); });
@@ -104,12 +94,6 @@ void add_evidence(const Forecasters& forecasters, Document& document);
 
 /// The forecasts beside their copies. Each forecaster must have findings.
 void add_copies(const Forecasters& forecasters, const Overview& overview, Document& document);
-
-/// Each forecaster must have curves.
-void add_reliability(const Forecasters& forecasters, const Overview& overview, Document& document);
-
-/// Discrimination against miscalibration. Each forecaster must have scores.
-void add_decomposition(const Forecasters& forecasters, Document& document);
 
 /// Each check's result beside the decoys that also passed it. Each forecaster must have findings.
 void add_checks(const Forecasters& forecasters, const AuditResult& result, Section& section);

@@ -5,9 +5,8 @@
 #include "forecheck/audit/score.hpp"
 #include "forecheck/checks/figure_table.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/report/amounts/parts.hpp"
+#include "forecheck/document/numbers.hpp"
 #include "forecheck/report/audit/parts.hpp"
-#include "forecheck/report/numbers.hpp"
 
 namespace forecheck::report {
 namespace {
@@ -17,36 +16,19 @@ bool anyone(const ScoreResult& result, const auto& holds) {
 }
 
 std::optional<double> score_of(const ForecasterResult& forecaster, const FigureInfo& score) {
-  return forecaster.scores ? (*forecaster.scores)[score] : std::nullopt;
+  return forecaster.scores ? (*forecaster.scores)[score.name] : std::nullopt;
 }
 
 /// Those that the record's kind has, and that are defined for somebody.
 std::vector<const FigureInfo*> scores_to_show(const ScoreResult& result, Prominence least) {
   std::vector<const FigureInfo*> scores;
-  for (const FigureInfo& score : score_table()) {
+  for (const FigureInfo& score : kind_of(result.overview.kind).info().scores) {
     if (score.prominence >= least && score.is_tabled(result.overview.kind) &&
         anyone(result, [&](const auto& f) { return score_of(f, score).has_value(); })) {
       scores.push_back(&score);
     }
   }
   return scores;
-}
-
-/// The decimals for scores that are small when the event is rare. The others get 3.
-int rate_places(const ScoreResult& result, int least) {
-  if (result.overview.kind.is_amount()) return amount_places(result);
-  const FigureInfo& uncertainty = *find_figure("unc");
-  double scale = 0;
-  for (const auto& f : result.forecasters)
-    scale = std::max(scale, score_of(f, uncertainty).value_or(0));
-  return places_for(scale, least);
-}
-
-int score_places(const FigureInfo& score, const ScoreResult& result, int finest) {
-  // A density's logarithm does not grow with the amount.
-  return score.scales_with_rate && !(result.overview.kind.is_amount() && score.name == "log")
-             ? finest
-             : 3;
 }
 
 Table names_table(const ScoreResult& result, const Forecasters& shown) {
@@ -65,18 +47,14 @@ void add_figures(const ScoreResult& result, const Forecasters& shown, Prominence
     table.add(
         "unscored", shown, [](const auto* f) { return with_commas(f->dropped); }, Align::kRight);
   }
-  const int finest = rate_places(result, least == Prominence::kTable ? 4 : 3);
+  const int finest =
+      words_for(result.overview).score_places(result, least == Prominence::kTable ? 4 : 3);
   for (const FigureInfo* score : scores_to_show(result, least)) {
-    const int places = score_places(*score, result, finest);
+    const int places = score->scales_with_rate ? finest : 3;
     const auto cell = [&](const auto* f) { return decimals(score_of(*f, *score), places); };
     table.add(std::string(score->heading), shown, cell, Align::kRight);
   }
-  if (least == Prominence::kTable && anyone(result, [](const ForecasterResult& f) {
-        return f.scores && f.scores->of_amounts && !f.scores->of_amounts->ranks.coverage.empty();
-      })) {
-    const auto cell = [](const auto* f) { return f->scores ? coverage_cell(*f->scores) : "-"; };
-    table.add("coverage", shown, cell, Align::kRight);
-  }
+  if (least == Prominence::kTable) words_for(result.overview).add_columns(result, shown, table);
 }
 
 Cell fault_cell(const ForecasterResult* forecaster) {
@@ -88,7 +66,7 @@ Cell fault_cell(const ForecasterResult* forecaster) {
   if (is_unstable(findings)) return {"NOT STABLE", Tone::kBad};
   if (fails_in_subgroups(findings)) return {"IN SUBGROUPS", Tone::kBad};
   if (findings.calibration_is_in_doubt()) return {"IN DOUBT", Tone::kBad};
-  if (seems_off(findings)) return {"by the usual test"};
+  if (findings.seems_off()) return {"by the usual test"};
   if (!dissenting_tests(findings).empty()) return {"classical only"};
   return {findings.calibration_is_vacuous ? "too little data" : "none found", Tone::kMuted};
 }
@@ -101,7 +79,7 @@ void add_knowledge_columns(const ScoreResult& result, const Forecasters& shown, 
   };
   table.add("verdict", shown, [&](const ForecasterResult* f) {
     return Cell{f->findings ? verdict_words(*f->findings, result.overview) : "no rows",
-                knows(*f) ? Tone::kGood : Tone::kMuted};
+                f->knows() ? Tone::kGood : Tone::kMuted};
   });
   const bool is_final = anyone(
       result, [](const auto& f) { return f.findings && f.findings->claims.knowledge.is_final; });
@@ -136,27 +114,21 @@ Table table_of_verdicts(const ScoreResult& result, const Forecasters& shown) {
 
 std::string lone_scores(const ScoreResult& result) {
   const ForecasterResult& forecaster = result.forecasters.front();
-  std::string figures;
+  const KindWords& words = words_for(result.overview);
+  Sentences figures;
   for (const FigureInfo* score : scores_to_show(result, Prominence::kSentence)) {
-    if (score->name == "brier" || score->name == "wis" || score->name == "crps")
-      continue;  // It has a sentence of its own.
-    figures += fmt::format("{} {}, ", score->phrase.empty() ? score->heading : score->phrase,
-                           decimals(score_of(forecaster, *score),
-                                    score_places(*score, result, rate_places(result, 3))));
+    // The main score has a sentence of its own.
+    if (score->prominence == Prominence::kSummary && score->better == Better::kLower) continue;
+    figures.push_back(
+        fmt::format("{} {}", score->phrase.empty() ? score->heading : score->phrase,
+                    decimals(score_of(forecaster, *score),
+                             score->scales_with_rate ? words.score_places(result, 3) : 3)));
   }
-  if (forecaster.findings->of_amounts) {
-    figures.resize(figures.size() - 2);
-  } else if (!result.overview.kind.is_one_event()) {
-    figures += fmt::format("top-label ECE {}, ECE averaged over the categories {}",
-                           decimals(forecaster.findings->top_label_ece, 3),
-                           decimals(forecaster.findings->ece, 3));
-  } else {
-    figures += "ECE " + decimals(forecaster.findings->ece, 3);
-  }
+  std::ranges::move(words.lone_figures(forecaster), std::back_inserter(figures));
   return fmt::format(
       "On {}{}: {}", count_of(forecaster.rows, "row"),
       forecaster.dropped == 0 ? "" : " (" + with_commas(forecaster.dropped) + " unscored)",
-      figures);
+      join(figures, ", "));
 }
 
 }  // namespace forecheck::report

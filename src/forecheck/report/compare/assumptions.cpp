@@ -94,7 +94,7 @@ std::string rule_sentence(const Contest& contest, const CompareResult& result) {
         " The first forecast of each event meets no crowd, and earns nothing. If entrants could "
         "not see each other's, leave out ⟦--issued⟧.";
   }
-  if (contest.bots.empty() && contest.ranked_by == RankedBy::kBrier && contest.ranking.size() > 2)
+  if (contest.bots.empty() && !contest.loss.has_unit && contest.ranking.size() > 2)
     sentence += " Before it decides a prize, see where bots would rank: ⟦--decoys⟧.";
   return sentence;
 }
@@ -102,7 +102,7 @@ std::string rule_sentence(const Contest& contest, const CompareResult& result) {
 }  // namespace
 
 std::string large_field_sentence(const CompareResult& result) {
-  if (result.contests.front().has_all_pairs ||
+  if (result.contests.empty() || result.contests.front().has_all_pairs ||
       std::ranges::any_of(result.contests, [](const Contest& c) { return c.against.has_value(); }))
     return "";
   return "There are too many pairs to judge them all: the limit is what 1,000 forecasters make. To "
@@ -115,7 +115,8 @@ std::vector<std::string> assumption_sentences(const CompareResult& result) {
   const std::string too_many = large_field_sentence(result);
   if (!too_many.empty()) sentences.push_back(too_many);
   if (pairs.count > 0) add_guarantees(result, pairs, sentences);
-  if (result.overview.kind.is_amount() || result.contests.front().rule == RankRule::kRelative) {
+  if (result.contests.front().loss.has_unit ||
+      result.contests.front().rule == RankRule::kRelative) {
     sentences.push_back(fmt::format(
         "Relative skill is the geometric mean of the ratios of its score to each other's, on the "
         "events that they share{}. It is no verdict, and is left blank if such a score is 0.",

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "forecheck/core/text.hpp"
+#include "forecheck/document/numbers.hpp"
 #include "forecheck/report/audit/parts.hpp"
 #include "forecheck/report/compare/parts.hpp"
-#include "forecheck/report/numbers.hpp"
 #include "forecheck/report/report.hpp"
 
 namespace forecheck::report {

@@ -4,18 +4,17 @@
 #include <string>
 #include <vector>
 
-#include "forecheck/audit/compare/result.hpp"
+#include "forecheck/compare/result.hpp"
 #include "forecheck/core/names.hpp"
-#include "forecheck/report/document/document.hpp"
+#include "forecheck/document/document.hpp"
 
 // The sentences, tables and charts that a comparison's document is made of.
 
 namespace forecheck::report {
 
 /// What the contest is about, within a sentence.
-[[nodiscard]] inline const char* score_words(const Contest& contest) {
-  if (contest.ranked_by == RankedBy::kBrier) return "Brier score";
-  return contest.ranked_by == RankedBy::kWis ? "WIS" : "CRPS";
+[[nodiscard]] inline std::string score_words(const Contest& contest) {
+  return std::string(contest.loss.phrase);
 }
 
 [[nodiscard]] inline std::string name_of(const Contest& contest, std::size_t index) {

@@ -5,8 +5,8 @@
 #include <span>
 
 #include "forecheck/core/text.hpp"
+#include "forecheck/document/numbers.hpp"
 #include "forecheck/report/compare/parts.hpp"
-#include "forecheck/report/numbers.hpp"
 
 namespace forecheck::report {
 namespace {
@@ -65,21 +65,22 @@ void add_scores(const Contest& contest, Places shown, Table& table) {
   const auto figures = [&](const std::string& heading, const auto& cell) {
     table.add(heading, shown, [&](std::size_t i) { return cell(all[i]); }, Align::kRight);
   };
-  const bool is_brier = contest.ranked_by == RankedBy::kBrier;
+  const bool is_bounded = !contest.loss.has_unit;
   const int places =
-      is_brier
-          ? places_for(std::ranges::max_element(all, {}, &Contestant::brier)->brier.value_or(1), 4)
-          : places_for(all[shown.front()].brier.value_or(1) / 10, 0);
-  const std::string score = is_brier ? "Brier" : score_words(contest);
+      is_bounded
+          ? places_for(
+                std::ranges::max_element(all, {}, &Contestant::mean_loss)->mean_loss.value_or(1), 4)
+          : places_for(all[shown.front()].mean_loss.value_or(1) / 10, 0);
+  const std::string score(contest.loss.heading);
   const bool has_skips = contest.has_skips();
   figures("rows", [](const Contestant& c) { return with_commas(c.rows); });
   if (has_skips) {
-    figures(is_brier ? "coverage" : "answered", [&](const Contestant& c) {
+    figures(is_bounded ? "coverage" : "answered", [&](const Contestant& c) {
       return fmt::format("{}%", std::max(100 * c.rows / contest.events, std::min(c.rows, 1UL)));
     });
   }
   figures(has_skips ? "own " + score : score,
-          [&](const Contestant& c) { return decimals(c.brier, places); });
+          [&](const Contestant& c) { return decimals(c.mean_loss, places); });
   if (contest.rule == RankRule::kCrowd) {
     figures("evidence", [](const Contestant& c) { return c.score ? odds_words(*c.score) : "-"; });
   } else if (contest.rule != RankRule::kMean && contest.rule != RankRule::kRelative) {
@@ -87,7 +88,7 @@ void add_scores(const Contest& contest, Places shown, Table& table) {
     figures(std::string(info_of(contest.rule).name),
             [&](const Contestant& c) { return decimals(c.score, own_places); });
   }
-  if (!is_brier || contest.rule == RankRule::kRelative)
+  if (!is_bounded || contest.rule == RankRule::kRelative)
     figures("relative", [](const Contestant& c) { return decimals(c.relative_skill, 2); });
 }
 

@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "forecheck/core/text.hpp"
+#include "forecheck/document/numbers.hpp"
 #include "forecheck/report/audit/parts.hpp"
 #include "forecheck/report/compare/parts.hpp"
-#include "forecheck/report/numbers.hpp"
 
 namespace forecheck::report {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "forecheck/report/document/chart.hpp"
+#include "forecheck/document/chart.hpp"
 
 // Where things go on a chart. A page is read at any width, so places are percentages, and whatever
 // has a size of its own is given room at the narrowest.

@@ -5,13 +5,15 @@
 #include <charconv>
 #include <cmath>
 
-#include "forecheck/report/json_values.hpp"
+#include <nlohmann/json.hpp>
 #include "forecheck/report/render/render.hpp"
 
 // The data that Python's _plots.py draws from.
 
 namespace forecheck::report {
 namespace {
+
+using Json = nlohmann::ordered_json;
 
 /// Five digits place a point far more finely than a pixel.
 double rounded(double value) {
@@ -82,10 +84,11 @@ std::string render_charts(const Document& document, Caller caller) {
     for (const Block& block : section.blocks) {
       const auto* const charts = std::get_if<Charts>(&block.content);
       if (charts == nullptr) continue;
-      const auto one = [&](const Chart& chart) { return chart_json(chart, audience); };
+      Json each = Json::array();
+      for (const Chart& chart : charts->each) each.push_back(chart_json(chart, audience));
       groups.push_back({{"heading", std::exchange(heading, "")},
                         {"columns", columns_for(*charts)},
-                        {"charts", each(charts->each, one)}});
+                        {"charts", each}});
     }
   }
   return compact(groups);

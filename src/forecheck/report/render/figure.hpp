@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "forecheck/report/document/document.hpp"
+#include "forecheck/document/document.hpp"
 #include "forecheck/report/render/markup.hpp"
 
 namespace forecheck::report {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "forecheck/report/document/document.hpp"
+#include "forecheck/document/document.hpp"
 
 namespace forecheck {
 

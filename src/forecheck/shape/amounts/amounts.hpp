@@ -31,14 +31,17 @@ struct AmountLedger {
 [[nodiscard]] Form gather_parts(const Table& table, const Recipe& recipe, Submission& own,
                                 AmountLedger& ledger);
 
-/// Checks each forecast, sets it aside in a Stated, and leaves only its place in the row. So the
-/// later stages see one number a forecast, as they do for a probability.
+/// Checks each forecast, sets it aside in an AmountForecasts, and leaves only its place in the row.
+/// So the later stages see one number a forecast, as they do for a probability.
 void store_amounts(Table& table, const Recipe& recipe);
 
 /// The levels that most of a crowd state. Throws if none states quantiles.
 [[nodiscard]] Form commonest_quantiles(std::span<const Submission> group);
 
 /// A forecaster's quantiles at the crowd's levels. Empty if it lacks one, and so has no voice.
-[[nodiscard]] Column<double> at_levels(const Stated& stated, const Form& wanted);
+[[nodiscard]] Column<double> at_levels(const AmountForecasts& stated, const Form& wanted);
+
+/// Gives a panel its outcomes, and turns the one cell of each forecast into its place.
+void hand_over_amounts(std::vector<double> outcomes, Panel& panel);
 
 }  // namespace forecheck::reading

@@ -28,10 +28,13 @@ class FormChecker {
   }
 
   /// Returns the forecasts, and each row's place among them.
-  std::pair<std::shared_ptr<const Stated>, std::vector<double>> check(AmountLedger& ledger) && {
+  std::pair<std::shared_ptr<const AmountForecasts>, std::vector<double>> check(
+      AmountLedger& ledger) && {
     std::vector<std::uint8_t> is_sound(own_.size);
     parallel_ranges(own_.size, [&](std::size_t row, std::size_t end) {
-      for (; row < end; ++row) is_sound[row] = is_plainly_sound(stated_.at(places_[row])) ? 1 : 0;
+      for (; row < end; ++row)
+        is_sound[row] =
+            is_plainly_sound(stated_.at(static_cast<std::size_t>(places_[row]))) ? 1 : 0;
     });
     for (RowIndex row = 0; row < own_.size; ++row) {
       if (is_sound[row] == 0) inspect(row, ledger);
@@ -39,7 +42,7 @@ class FormChecker {
     const Form& form = stated_.form;
     if (!crossed_.empty() || (form.transform != Transform::kNone && !form.is_distribution()))
       mend();
-    return {std::make_shared<const Stated>(std::move(stated_)), std::move(places_)};
+    return {std::make_shared<const AmountForecasts>(std::move(stated_)), std::move(places_)};
   }
 
  private:
@@ -86,7 +89,7 @@ class FormChecker {
 
   void inspect(RowIndex row, AmountLedger& ledger) {
     const Form& form = stated_.form;
-    const std::span<const double> numbers = stated_.at(places_[row]);
+    const std::span<const double> numbers = stated_.at(static_cast<std::size_t>(places_[row]));
     std::size_t gaps = 0;
     for (std::size_t j = 0; j < numbers.size(); ++j) {
       gaps += std::isnan(numbers[j]) ? 1 : 0;
@@ -158,7 +161,7 @@ class FormChecker {
   const Recipe& recipe_;
   const Submission& own_;
   const Formula& formula_;
-  Stated stated_;
+  AmountForecasts stated_;
   std::vector<double> places_;
   std::vector<double> crossed_;
 };
@@ -232,7 +235,7 @@ Form commonest_quantiles(std::span<const Submission> group) {
   std::map<std::vector<double>, std::size_t> counts;
   const Form* commonest = nullptr;
   for (const Submission& own : group) {
-    for (const std::shared_ptr<const Stated>& stated : own.stated) {
+    for (const std::shared_ptr<const AmountForecasts>& stated : own.stated) {
       if (!stated->form.is_quantiles()) continue;
       const std::size_t count = ++counts[stated->form.levels];
       if (commonest == nullptr || count > counts[commonest->levels]) commonest = &stated->form;
@@ -244,7 +247,7 @@ Form commonest_quantiles(std::span<const Submission> group) {
       "Name one of the forecasters as the ⟦--baseline⟧.");
 }
 
-Column<double> at_levels(const Stated& stated, const Form& wanted) {
+Column<double> at_levels(const AmountForecasts& stated, const Form& wanted) {
   const std::vector<double>& levels = stated.form.levels;
   if (levels == wanted.levels) return stated.numbers;
   std::vector<std::size_t> slots;
@@ -258,6 +261,21 @@ Column<double> at_levels(const Stated& stated, const Form& wanted) {
     for (const std::size_t slot : slots) numbers.push_back(stated.numbers[first + slot]);
   }
   return numbers;
+}
+
+void hand_over_amounts(std::vector<double> outcomes, Panel& panel) {
+  const auto places_in = [](const Column<double>& cells) {
+    std::vector<RowIndex> places = large_vector<RowIndex>(cells.size());
+    std::ranges::transform(cells, places.begin(), [](double cell) {
+      return std::isnan(cell) ? kNoRow : static_cast<RowIndex>(cell);
+    });
+    return places;
+  };
+  panel.amounts = std::move(outcomes);
+  for (ForecastColumn& column : panel.forecasters) {
+    column.amounts.places = places_in(std::exchange(column.forecasts, {}));
+    column.baseline_amounts.places = places_in(std::exchange(column.baseline, {}));
+  }
 }
 
 }  // namespace forecheck::reading

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "forecheck/shape/amounts/amounts.hpp"
 #include "forecheck/shape/panels/placement.hpp"
 
 namespace forecheck::reading {
@@ -105,8 +106,11 @@ class PanelMaker {
     panel.attributes = attributes_;
     for (std::size_t i = 0; i < attributes_.size(); ++i)
       panel.attributes[i].values = std::move(events.attributes[i]);
-    panel.outcomes = std::move(events.outcomes);
-    panel.amounts = std::move(events.amounts[kValue]);
+    if (recipe_.is_amount()) {
+      hand_over_amounts(std::move(events.amounts[kValue]), panel);
+    } else {
+      panel.outcomes = std::move(events.outcomes);
+    }
     panel.frame.weights = std::move(events.amounts[kWeight]);
     panel.frame.segments = segments_of(events);
     panel.frame.series = dense_series(events.keys[kSeries]);
@@ -152,7 +156,7 @@ void require_baseline_in_each(Table& table, const char* flag, const std::string&
   if (panels.empty()) return;
   const auto has_baseline = [](const Panel& panel) {
     return panel.baseline &&
-           (!panel.forecasters[*panel.baseline].forecasts.empty() || has_own_baselines(panel));
+           (!panel.forecasters[*panel.baseline].is_empty() || has_own_baselines(panel));
   };
   const auto model = std::ranges::find_if(panels, has_baseline);
   if (model == panels.end()) {
@@ -167,7 +171,7 @@ void require_baseline_in_each(Table& table, const char* flag, const std::string&
   for (Panel& panel : panels) {
     if (has_baseline(panel)) continue;
     groups.push_back(panel.group.value_or(panel.forecasters.front().name));
-    if (!panel.baseline) add_named_baseline(panel, name, panel.outcomes.size());
+    if (!panel.baseline) add_named_baseline(panel, name, panel.size());
   }
   if (!groups.empty())
     table.ledger.warn("missing_baseline", {{"baseline", name}, {"groups", groups}});
@@ -175,8 +179,7 @@ void require_baseline_in_each(Table& table, const char* flag, const std::string&
 
 void require_usable_rows(const std::vector<Panel>& panels, const Recipe& recipe) {
   const auto has_forecasts = [](const Panel& panel) {
-    return !std::ranges::all_of(panel.forecasters, &Column<double>::empty,
-                                &ForecastColumn::forecasts);
+    return !std::ranges::all_of(panel.forecasters, &ForecastColumn::is_empty);
   };
   if (!recipe.one_of_groups && std::ranges::none_of(panels, has_forecasts)) {
     throw InputError(
@@ -225,7 +228,7 @@ void drop_occasional_entrants(Table& table, const Recipe& recipe) {
     const std::optional<std::size_t> baseline = panel.baseline;
     std::vector<ForecastColumn> all = std::exchange(panel.forecasters, {});
     for (std::size_t i = 0; i < all.size(); ++i) {
-      const std::size_t rows = panel.outcomes.size() - all[i].without_forecast;
+      const std::size_t rows = panel.size() - all[i].without_forecast;
       if (!all[i].only_baseline) most = std::max(most, rows);
       if (rows < least && !all[i].only_baseline) {
         names.push_back(all[i].name + (panel.group ? " in " + *panel.group : ""));

@@ -166,7 +166,7 @@ void place(Submission& own, std::size_t formula, std::optional<std::size_t> base
   column.issued = seating.seated(std::move(issued), 0U);
   if (!own.crowds.empty()) {
     column.baseline = seating.seated(std::exchange(own.crowds[formula], {}), kNoForecast);
-    column.baseline_stated = own.crowd_stated;
+    column.baseline_amounts.all = own.crowd_stated;
   }
   if (baseline) column.baseline = seating.seated(own.forecasts[*baseline], kNoForecast);
   column.odds = seating.seated(column.odds, kNoForecast);
@@ -209,7 +209,7 @@ ForecastColumn column_for(const Table& table, const Recipe& recipe, const Submis
                         .without_outcome = own.without_outcome,
                         .only_baseline = formula.only_baseline,
                         .issued = issue_ranks(table, own, index)};
-  if (!own.stated.empty()) column.stated = own.stated[index];
+  if (!own.stated.empty()) column.amounts.all = own.stated[index];
   if (recipe.baseline.as<Market>() && !formula.is_market)
     column.odds = decimal_odds(own, recipe.formulas.size() - 1);
   survey(table, recipe, own, index, column);

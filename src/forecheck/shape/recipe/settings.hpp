@@ -2,9 +2,9 @@
 
 #include <variant>
 
+#include "forecheck/core/amounts.hpp"
 #include "forecheck/core/checksum.hpp"
 #include "forecheck/core/diagnostic.hpp"
-#include "forecheck/core/stated.hpp"
 #include "forecheck/io/spelling.hpp"
 #include "forecheck/shape/read_context.hpp"
 

@@ -72,7 +72,8 @@ class CrowdMedians {
 
   void hand_out() {
     const Column<double> medians = std::move(medians_);
-    const auto stated = form_ ? std::make_shared<const Stated>(Stated{*form_, medians}) : nullptr;
+    const auto stated =
+        form_ ? std::make_shared<const AmountForecasts>(AmountForecasts{*form_, medians}) : nullptr;
     std::size_t first = 0;
     for (Submission& own : group_) {
       own.crowd_stated = stated;

@@ -118,7 +118,7 @@ class UpdateMerger {
   [[nodiscard]] std::span<const double> numbers(std::size_t formula, RowIndex row) const {
     const std::span<const double> forecast = own_.forecast(formula, row);
     if (own_.stated.empty() || !has_forecast(formula, row)) return forecast;
-    return own_.stated[formula]->at(forecast[0]);
+    return own_.stated[formula]->at(static_cast<std::size_t>(forecast[0]));
   }
 
   [[nodiscard]] bool agree(Key key, RowIndex row, RowIndex other) const {

@@ -99,7 +99,7 @@ void merge_attributes(const Table& table, const Recipe& recipe, Rows& rows, std:
 
 /// Whether the forecasters have baselines of their own, so that the panel's is only a name.
 [[nodiscard]] inline bool has_own_baselines(const Panel& panel) {
-  return !std::ranges::all_of(panel.forecasters, &Column<double>::empty, &ForecastColumn::baseline);
+  return std::ranges::any_of(panel.forecasters, &ForecastColumn::has_baseline);
 }
 
 /// Calls visit() with the submissions of each group, once they are sorted so.

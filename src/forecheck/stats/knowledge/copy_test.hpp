@@ -27,9 +27,8 @@ struct CopyEvidence {
   bool is_sample = false;
   bool is_dated = false;
   // The rest is of the part of the forecast that has most evidence.
-  double copied = 0;  ///< The share of its variation that the copy reproduces.
-  double explains =
-      0;  ///< The share of what public information leaves open, that the rest explains.
+  double copied = 0;    ///< The share of its variation that the copy reproduces.
+  double explains = 0;  ///< The share of what that leaves open, which the rest explains.
   bool is_spread = false;
   Covariate leans_on = Covariate::kBaseRate;
   std::vector<Covariate> seen = {};
@@ -45,15 +44,20 @@ struct CopyOptions {
   bool hastily = false;
 };
 
-[[nodiscard]] CopyEvidence copy_evidence(const Record& record, const Placement& placement,
-                                         CopyOptions options = {});
+inline constexpr std::size_t kFewestRowsTested = 6;
 
-/// ln E that the forecasts go with the outcomes at all, whatever their bias or spread: by rounds,
-/// and with the rows counted in full. The record has no gaps.
-struct SkillEvidence {
-  double log_e = 0;
-  double log_e_in_full = 0;
+namespace copy {
+class Pairs;
+class Trial;
+}  // namespace copy
+
+/// The few numbers that stand for a kind of forecast in the test.
+struct CopiedSignals {
+  std::size_t least_history;  ///< The outcomes of its series that a tested row needs.
+  void (*add_pairs)(const copy::Trial& trial, CopyOptions options, copy::Pairs& pairs);
 };
-[[nodiscard]] SkillEvidence skill_evidence(const Record& whole);
+
+[[nodiscard]] CopyEvidence copy_evidence(const Record& record, const Placement& placement,
+                                         CopyOptions options, const CopiedSignals& signals);
 
 }  // namespace forecheck

@@ -140,7 +140,7 @@ void fit_plainly(Fit& fit, const PublicView& view, std::optional<Covariate> only
 }
 
 Learner::Learner(Fit& fit, PublicView& view) : fit_(&fit), view_(&view), factors_{{fit.weights()}} {
-  if (!view.trial().record().kind.is_amount()) return;
+  if (!view.is_quantity()) return;
   // A term may also grow with the series' recent changes.
   Values ones = fit.weights();
   for (double& one : ones) one = one > 0 ? 1 : 0;

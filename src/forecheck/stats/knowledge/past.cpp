@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "forecheck/core/parallel.hpp"
-#include "forecheck/stats/vector_sort.hpp"
+#include "forecheck/stats/numerics/vector_sort.hpp"
 
 namespace forecheck {
 namespace {

@@ -120,7 +120,7 @@ PublicView::PublicView(const Trial& trial, const Signal& signal, bool is_brief)
   longest_ = is_brief ? std::min<RowIndex>(*deep, kBriefLags) : *deep;
   dense_lags_ = std::min(kDenseLags, longest_);
   last_ = add_history(signal.outcomes_by_cell);
-  if (is_amount()) {
+  if (is_quantity()) {
     add_spreads();
   } else {
     add_runs();
@@ -202,13 +202,13 @@ Values PublicView::add_history(std::span<const double> outcomes) {
     });
     windows.widen(values);
     if (lag == 1) last = values;
-    if (is_amount() && Windows::is_round(lag)) {
+    if (is_quantity() && Windows::is_round(lag)) {
       add({.source = Covariate::kPersistence}, difference(last, windows.means()));
       add_past(windows.least);
       add_past(windows.most);
     }
     if (Windows::is_tried(lag)) add_past(windows.means(), Windows::is_round(lag));
-    if (is_amount() && lag == 2)
+    if (is_quantity() && lag == 2)
       add({.source = Covariate::kPersistence, .is_probe = true}, difference(last, values));
     if (lag <= dense_lags_) add_past(std::move(values), lag <= probed_lags);
   }
@@ -291,7 +291,7 @@ void PublicView::add_classes(std::span<const double> classes, std::span<const Va
 
 Values PublicView::as_said(Values values) const {
   constexpr double kLeastChance = 1e-6;
-  if (!is_amount()) {
+  if (!is_quantity()) {
     const auto [low, high] = std::ranges::minmax(signal_->said);
     for (double& value : values) {
       if (!std::isnan(value)) value = std::clamp(log_odds(value, kLeastChance), low, high);

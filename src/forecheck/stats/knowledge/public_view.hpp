@@ -18,7 +18,8 @@ struct Signal {
   std::span<const double> outcomes_by_cell;
   /// For a spread, what is added to each row's before its logarithm is taken. Otherwise empty.
   Values least_spread = {};
-  double sign = 1;  ///< What an amount was multiplied by.
+  bool is_quantity = false;  ///< Otherwise it is log odds, of an event.
+  double sign = 1;           ///< What an amount was multiplied by.
 };
 
 /// What was public when each tested row was forecast, as columns.
@@ -28,6 +29,7 @@ class PublicView {
   PublicView(const Trial& trial, const Signal& signal, bool is_brief = false);
 
   [[nodiscard]] const Trial& trial() const noexcept { return *trial_; }
+  [[nodiscard]] bool is_quantity() const noexcept { return signal_->is_quantity; }
   [[nodiscard]] bool is_brief() const noexcept { return is_brief_; }
   [[nodiscard]] const PublicColumns& columns() const noexcept { return columns_; }
   [[nodiscard]] const Values& last_outcomes() const noexcept { return last_; }
@@ -58,7 +60,6 @@ class PublicView {
  private:
   enum class Lagged : std::uint8_t { kFromKnown, kFromTarget, kForecast, kPeriod };
 
-  [[nodiscard]] bool is_amount() const noexcept { return trial_->record().kind.is_amount(); }
   /// The cell that a lag is of, or its series' end if that was not public.
   [[nodiscard]] double lagged(const TestedRow& row, Lagged kind, std::size_t lag) const noexcept;
   [[nodiscard]] Values smoothed(std::span<const double> by_cell, double rate,

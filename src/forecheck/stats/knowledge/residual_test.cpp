@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "forecheck/stats/knowledge/learner.hpp"
-#include "forecheck/stats/logistic.hpp"
-#include "forecheck/stats/round_test.hpp"
+#include "forecheck/stats/numerics/logistic.hpp"
+#include "forecheck/stats/rounds/round_test.hpp"
 
 namespace forecheck::copy {
 namespace {
@@ -129,11 +129,11 @@ Association with_amount(const Fit& copy, const PublicView& view, const Signal& s
 std::optional<Strength> strength_of(double z, std::span<const double> products,
                                     const Record& record) {
   const auto rows = static_cast<double>(products.size() - std::ranges::count(products, 0.0));
-  const Bundles bundles(record);
+  const StepWeights step_weights(record);
   RoundTest test{
       .total = z, .variance = 1, .degrees = std::max(1.0, rows - 1), .units = std::max(1.0, rows)};
-  if (rows > 0 && bundles.cautious()) {
-    const Rounds rounds(record, bundles);
+  if (rows > 0 && step_weights.cautious()) {
+    const Rounds rounds(record, step_weights);
     std::vector<RoundSum> sums(rounds.sums());
     rounds.for_each_run([&](std::size_t sum, std::size_t row, std::size_t end) {
       for (; row < end; ++row) {

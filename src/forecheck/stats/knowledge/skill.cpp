@@ -1,12 +1,12 @@
+#include "forecheck/stats/knowledge/skill.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "forecheck/stats/knowledge/copy_test.hpp"
 #include "forecheck/stats/knowledge/residual_test.hpp"
-#include "forecheck/stats/knowledge/signals.hpp"
-#include "forecheck/stats/log_sums.hpp"
-#include "forecheck/stats/vector_sort.hpp"
+#include "forecheck/stats/numerics/log_sums.hpp"
+#include "forecheck/stats/numerics/vector_sort.hpp"
 
 namespace forecheck {
 namespace {
@@ -53,7 +53,7 @@ class SkillPairs {
     by_rows_.push_back(copy::strength_of(z, products, in_full_).value_or(copy::Strength()).log_e);
   }
 
-  [[nodiscard]] SkillEvidence evidence() const {
+  [[nodiscard]] BaseRateEvidence evidence() const {
     if (by_rows_.empty()) return {};
     return {log_mean_exp(by_rounds_), log_mean_exp(by_rows_)};
   }
@@ -67,7 +67,8 @@ class SkillPairs {
 
 }  // namespace
 
-SkillEvidence skill_evidence(const Record& whole) {
+BaseRateEvidence skill_evidence(const Record& whole,
+                                std::vector<SkillSignal> (*signals_of)(const Record&)) {
   constexpr std::size_t kMostRows = 200'000;
   std::vector<RowIndex> rows;
   for (std::size_t row = 0; row < whole.rows(); row += 1 + whole.rows() / kMostRows)
@@ -75,32 +76,9 @@ SkillEvidence skill_evidence(const Record& whole) {
   if (rows.size() < 2) return {};
   const OwnedRecord sample = keep_rows(whole, rows);
   const Record scored = sample.view();
-  const auto each = [&](const auto& value) {
-    Values values(scored.rows());
-    for (std::size_t row = 0; row < values.size(); ++row) values[row] = value(row);
-    return values;
-  };
   SkillPairs pairs(scored);
-  if (!scored.kind.is_amount()) {
-    const copy::EventSignals events(scored.kind);
-    for (std::size_t event = 0; event < events.size(); ++event) {
-      pairs.add(
-          each([&](std::size_t row) { return events.chance(scored.forecasts, row, event); }),
-          each([&](std::size_t row) { return events.happened(scored.outcomes[row], event); }));
-    }
-    return pairs.evidence();
-  }
-  copy::AmountSignals signals(*scored.stated);
-  const Values centres =
-      each([&](std::size_t row) { return signals.centre(scored.forecasts[row]); });
-  const double mean = std::reduce(scored.amounts.begin(), scored.amounts.end()) /
-                      static_cast<double>(scored.rows());
-  pairs.add(centres, sample.amounts);
-  pairs.add(each([&](std::size_t row) {
-              return signals.side() == 0 ? signals.spread(scored.forecasts[row])
-                                         : signals.side() * centres[row];
-            }),
-            each([&](std::size_t row) { return std::abs(scored.amounts[row] - mean); }));
+  for (SkillSignal& signal : signals_of(scored))
+    pairs.add(std::move(signal.said), std::move(signal.happened));
   return pairs.evidence();
 }
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "forecheck/stats/bundles.hpp"
+#include "forecheck/stats/rounds/step_weights.hpp"
 
 namespace forecheck::copy {
 namespace {
@@ -45,17 +45,18 @@ std::vector<bool> filled_cells(const Past& past) {
 }
 
 bool has_all_forecasts(const Record& record, std::size_t row) {
-  return record.has_forecast(row) &&
-         (record.baseline.empty() || !std::isnan(record.baseline[row * record.width()]));
+  return record.has_forecast(row) && (!record.has_baseline() || record.has_baseline(row));
 }
 
 }  // namespace
 
-Trial::Trial(const Record& record, const Placement& placement, std::size_t most_rows)
+Trial::Trial(const Record& record, const Placement& placement, std::size_t most_rows,
+             std::size_t least_history)
     : record_(record),
       past_(placement.past ? placement.past : std::make_shared<Past>(record)),
       events_(placement.rows),
-      is_sample_(record.rows() > most_rows) {
+      is_sample_(record.rows() > most_rows),
+      least_history_(least_history) {
   if (record.rows() == 0) return;
   const Record& events = past_->events();
   const std::vector<bool> is_filled = is_ordered() ? filled_cells(*past_) : std::vector<bool>();
@@ -88,9 +89,7 @@ void Trial::add_if_testable(TestedRow one, const std::vector<bool>& is_filled) {
     one.first = cells.first(one.series);
     one.end = cells.end(one.series, one.known);
     one.own = cells.of_event(one.event);
-    // An amount is measured in its recent changes, which takes two outcomes.
-    if (one.end - one.first < (record_.kind.is_amount() ? 2U : 1U) ||
-        (!is_filled.empty() && !is_filled[one.end - 1]))
+    if (one.end - one.first < least_history_ || (!is_filled.empty() && !is_filled[one.end - 1]))
       return;
   }
   rows_.push_back(one);

@@ -28,7 +28,8 @@ struct TestedRow {
 class Trial {
  public:
   /// Their storage must outlive it.
-  Trial(const Record& record, const Placement& placement, std::size_t most_rows);
+  Trial(const Record& record, const Placement& placement, std::size_t most_rows,
+        std::size_t least_history);
 
   [[nodiscard]] const Record& record() const noexcept { return record_; }
   [[nodiscard]] const Past& past() const noexcept { return *past_; }
@@ -66,6 +67,7 @@ class Trial {
   std::shared_ptr<const Past> past_;
   std::span<const RowIndex> events_;
   bool is_sample_;
+  std::size_t least_history_;
   std::vector<TestedRow> rows_;
   OwnedRecord tested_;
   std::vector<RowIndex> previous_;

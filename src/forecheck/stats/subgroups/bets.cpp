@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "forecheck/stats/log_sums.hpp"
-#include "forecheck/stats/odds_bets.hpp"
+#include "forecheck/stats/calibration/odds_bets.hpp"
+#include "forecheck/stats/numerics/log_sums.hpp"
 
 namespace forecheck {
 namespace {
@@ -17,8 +17,8 @@ struct alignas(64) ByStake : std::array<double, kLargerStakes> {
   }
 };
 
-bool is_shared(const Bundle& bundle, const Bundles& bundles) {
-  return bundles.cautious() && bundle.end - bundle.begin > 1;
+bool is_shared(const Bundle& bundle, const StepWeights& step_weights) {
+  return step_weights.cautious() && bundle.end - bundle.begin > 1;
 }
 
 bool differ(double power, double other) { return std::abs(power - other) > 1e-14 * power; }
@@ -172,17 +172,18 @@ class GridWealth {
 
 std::vector<std::vector<double>> subgroup_log_e(std::span<const Grid> grids,
                                                 std::span<const RowIndex> events,
-                                                const BinaryRows& rows, const Bundles& bundles) {
+                                                const BinaryRows& rows,
+                                                const StepWeights& step_weights) {
   std::vector<GridWealth> wealth;
   wealth.reserve(grids.size());
-  for (const Grid& grid : grids) wealth.emplace_back(grid, bundles.cautious());
+  for (const Grid& grid : grids) wealth.emplace_back(grid, step_weights.cautious());
   const OddsBets bets(rows);
   Batch batch;
-  for (std::size_t index = 0; index < bundles.size(); ++index) {
-    const Bundle bundle = bundles[index];
+  for (std::size_t index = 0; index < step_weights.size(); ++index) {
+    const Bundle bundle = step_weights[index];
     for (std::size_t row = bundle.begin; row < bundle.end; ++row) {
       batch.add(bets[row], events.empty() ? static_cast<RowIndex>(row) : events[row], bundle,
-                is_shared(bundle, bundles), row + 1 == bundle.end);
+                is_shared(bundle, step_weights), row + 1 == bundle.end);
       if (batch.events.size() < Batch::kRows && row + 1 < rows.size()) continue;
       parallel_for(wealth.size(), [&](std::size_t i) { wealth[i].take(batch); });
       batch.values.clear();
@@ -192,18 +193,18 @@ std::vector<std::vector<double>> subgroup_log_e(std::span<const Grid> grids,
   }
   std::vector<std::vector<double>> log_e(grids.size());
   parallel_for(wealth.size(),
-               [&](std::size_t i) { log_e[i] = wealth[i].log_e(bundles.log_penalty()); });
+               [&](std::size_t i) { log_e[i] = wealth[i].log_e(step_weights.log_penalty()); });
   return log_e;
 }
 
-double work_of_a_pair(const Bundles& bundles) {
+double work_of_a_pair(const StepWeights& step_weights) {
   constexpr double kCellsInAPair = 16;
   double work = 0;
   double power = 1;
-  for (std::size_t index = 0; index < bundles.size(); ++index) {
-    const Bundle bundle = bundles[index];
+  for (std::size_t index = 0; index < step_weights.size(); ++index) {
+    const Bundle bundle = step_weights[index];
     work += bundle.rows();
-    if (!is_shared(bundle, bundles)) continue;
+    if (!is_shared(bundle, step_weights)) continue;
     // Each cell is in about six subgroups, and a change of power takes their logarithms.
     work +=
         std::min(bundle.rows(), kCellsInAPair) * (differ(bundle.total_weight(), power) ? 100 : 12);

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "forecheck/stats/bundles.hpp"
-#include "forecheck/stats/scored_rows.hpp"
+#include "forecheck/stats/rounds/step_weights.hpp"
+#include "forecheck/stats/scores/scored_rows.hpp"
 #include "forecheck/stats/subgroups/subgroups.hpp"
 
 namespace forecheck {
@@ -15,9 +15,9 @@ namespace forecheck {
 [[nodiscard]] std::vector<std::vector<double>> subgroup_log_e(std::span<const Grid> grids,
                                                               std::span<const RowIndex> events,
                                                               const BinaryRows& rows,
-                                                              const Bundles& bundles);
+                                                              const StepWeights& step_weights);
 
 /// What one grid of pairs costs that function, in rows that stand alone.
-[[nodiscard]] double work_of_a_pair(const Bundles& bundles);
+[[nodiscard]] double work_of_a_pair(const StepWeights& step_weights);
 
 }  // namespace forecheck

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "forecheck/stats/round_faults.hpp"
+#include "forecheck/stats/rounds/round_faults.hpp"
 
 namespace forecheck {
 

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "forecheck/stats/rounds.hpp"
-#include "forecheck/stats/scored_rows.hpp"
+#include "forecheck/stats/rounds/rounds.hpp"
+#include "forecheck/stats/scores/scored_rows.hpp"
 #include "forecheck/stats/subgroups/subgroups.hpp"
 
 namespace forecheck {

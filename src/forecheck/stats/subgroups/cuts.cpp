@@ -8,7 +8,7 @@
 #include <limits>
 #include <numeric>
 
-#include "forecheck/stats/vector_sort.hpp"
+#include "forecheck/stats/numerics/vector_sort.hpp"
 
 namespace forecheck {
 namespace {

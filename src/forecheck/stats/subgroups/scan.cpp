@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "forecheck/stats/odds_bets.hpp"
+#include "forecheck/stats/calibration/odds_bets.hpp"
 #include "forecheck/stats/subgroups/bets.hpp"
 #include "forecheck/stats/subgroups/by_rounds.hpp"
 
@@ -150,7 +150,7 @@ double log_prior_of(std::span<const Grid> grids, std::size_t grid, std::size_t c
 }  // namespace
 
 Scan scan_subgroups(const Subgroups& subgroups, std::span<const RowIndex> places,
-                    std::span<const BinaryRows> events, const Bundles& bundles,
+                    std::span<const BinaryRows> events, const StepWeights& step_weights,
                     const Rounds* rounds, double floor) {
   constexpr double kMostWork = 2e9;
   constexpr std::size_t kSurelyPaired = 3;
@@ -158,7 +158,7 @@ Scan scan_subgroups(const Subgroups& subgroups, std::span<const RowIndex> places
   std::span<const Grid> grids = subgroups.grids();
   Scan scan;
   const double work =
-      static_cast<double>((grids.size() - columns) * events.size()) * work_of_a_pair(bundles);
+      static_cast<double>((grids.size() - columns) * events.size()) * work_of_a_pair(step_weights);
   scan.skipped_pairs =
       columns > kMostColumnsPaired || (columns > kSurelyPaired && work > kMostWork);
   if (scan.skipped_pairs) grids = grids.first(columns);
@@ -168,7 +168,7 @@ Scan scan_subgroups(const Subgroups& subgroups, std::span<const RowIndex> places
   for (const Grid& grid : grids) scan.tested += grid.size();
 
   for (std::size_t event = 0; event < events.size(); ++event) {
-    const auto log_e = subgroup_log_e(grids, places, events[event], bundles);
+    const auto log_e = subgroup_log_e(grids, places, events[event], step_weights);
     std::vector<std::vector<double>> firm(rounds == nullptr ? 0 : grids.size());
     parallel_for(firm.size(), [&](std::size_t i) {
       firm[i] = firm_subgroup_log_e(grids[i], places, events[event], *rounds);

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "forecheck/stats/bundles.hpp"
-#include "forecheck/stats/rounds.hpp"
-#include "forecheck/stats/scored_rows.hpp"
+#include "forecheck/stats/rounds/rounds.hpp"
+#include "forecheck/stats/rounds/step_weights.hpp"
+#include "forecheck/stats/scores/scored_rows.hpp"
 
 namespace forecheck {
 
@@ -43,7 +43,8 @@ struct Scan {
 /// reaches `floor`. `places` has each row's place in the panel, or is empty if they are the same.
 /// With `rounds`, a subgroup has the firm test's evidence where that is the larger.
 [[nodiscard]] Scan scan_subgroups(const Subgroups& subgroups, std::span<const RowIndex> places,
-                                  std::span<const BinaryRows> events, const Bundles& bundles,
-                                  const Rounds* rounds, double floor);
+                                  std::span<const BinaryRows> events,
+                                  const StepWeights& step_weights, const Rounds* rounds,
+                                  double floor);
 
 }  // namespace forecheck

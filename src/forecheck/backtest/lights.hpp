@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include "forecheck/backtest/result.hpp"
+
+namespace forecheck {
+
+/// Traffic lights go by Jeffreys' p-value or, with a correlation, by Vasicek's. A count with no
+/// default is always green.
+struct Lights {
+  double level;
+  std::optional<double> correlation;
+
+  [[nodiscard]] Light of(const DefaultCount& count) const;
+  /// Fills in a row's tests and its light from its count.
+  void judge(GradeRow& row, bool spans_cohorts) const;
+  /// The chance of this light or a worse one, if the PD is right.
+  [[nodiscard]] double chance_of(Light light, DefaultCount count) const;
+  /// About the least PD, from `least` on, at which the count would be green.
+  [[nodiscard]] double green_pd(DefaultCount count, double least) const;
+};
+
+}  // namespace forecheck

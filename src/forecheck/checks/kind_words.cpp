@@ -1,0 +1,47 @@
+#include "forecheck/checks/kind_words.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+#include "forecheck/core/names.hpp"
+#include "forecheck/core/text.hpp"
+
+namespace forecheck {
+
+using report::kInks;
+
+std::string brief_name(const std::string& name) {
+  constexpr std::ptrdiff_t kMostColumns = 8;
+  if (std::ranges::count(name, ',') < kMostColumns) return name;
+  return name.substr(0, name.find(',')) + ",…" + name.substr(name.rfind(','));
+}
+
+std::string title_of(const ForecasterResult& forecaster) {
+  return short_name(brief_name(forecaster.name)) +
+         (forecaster.group ? " [" + short_name(*forecaster.group) + "]" : "");
+}
+
+std::string files_words(const std::vector<std::string>& files) {
+  if (files.size() != 1) return count_of(files.size(), "file");
+  if (files.front() == "-") return "standard input";
+  return printable(std::filesystem::path(files.front()).filename().string());
+}
+
+std::string expected_words(double expected) {
+  return expected < 100 ? fmt::format("{:.{}f}", expected, expected < 10 ? 2 : 1)
+                        : with_commas(std::llround(expected));
+}
+
+std::vector<Members> groups_for_charts(Members forecasters) {
+  std::vector<Members> groups((forecasters.size() + kInks - 1) / kInks);
+  const auto start = [&](std::size_t i) { return i * forecasters.size() / groups.size(); };
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    groups[i] = forecasters.subspan(start(i), start(i + 1) - start(i));
+  }
+  return groups;
+}
+
+}  // namespace forecheck

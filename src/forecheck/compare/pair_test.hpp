@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "forecheck/checks/kind.hpp"
+#include "forecheck/compare/field.hpp"
+#include "forecheck/compare/result.hpp"
+#include "forecheck/core/panel.hpp"
+#include "forecheck/options/compare.hpp"
+#include "forecheck/stats/ranking/score_sheet.hpp"
+
+namespace forecheck {
+
+/// Scores the forecasters of one panel, alone and in pairs. The panel must outlive it.
+class PairTest {
+ public:
+  PairTest(const Dataset& dataset, const Panel& panel, const CompareOptions& options);
+
+  [[nodiscard]] const Panel& panel() const noexcept { return *panel_; }
+  [[nodiscard]] Kind kind() const noexcept { return kind_; }
+  [[nodiscard]] const Scorer& scorer() const noexcept { return *scorer_; }
+  [[nodiscard]] std::size_t min_rows() const noexcept { return min_rows_; }
+  [[nodiscard]] bool withholds() const noexcept { return withholds_; }
+
+  /// Sets a contestant's rows and score. Returns its inversion_of().
+  double score(std::size_t who, Contestant& contestant) const;
+  /// Fills in a pair that has only its two sides.
+  void judge(PairResult& pair) const;
+  [[nodiscard]] std::optional<AucPair> aucs(const Contest& contest, std::size_t pair) const;
+  /// The interval after ever more steps, a fifth more each time.
+  [[nodiscard]] EdgeHistory history(std::size_t leader, std::size_t rival) const;
+
+  /// The column need not be one of the panel's.
+  [[nodiscard]] ScoreSheet::Line losses_of(const ForecastColumn& column) const;
+  [[nodiscard]] ScoreSheet sheet() const;
+
+ private:
+  void average_over_time(PairResult& pair) const;
+
+  const Panel* panel_;
+  Kind kind_;
+  Field field_;
+  std::unique_ptr<Scorer> scorer_;
+  double level_;
+  bool withholds_;
+  std::size_t min_rows_;
+};
+
+}  // namespace forecheck

@@ -1,0 +1,158 @@
+#include "forecheck/compare/ranking.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "forecheck/stats/numerics/ties.hpp"
+
+namespace forecheck {
+namespace {
+
+/// From the bottom up, each place goes to the worst of those who beat nobody above it.
+std::vector<std::size_t> with_victors_lifted(const Contest& contest,
+                                             const std::vector<std::size_t>& order) {
+  const std::size_t size = order.size();
+  std::vector<std::size_t> wins_above(size);
+  std::vector<std::vector<std::size_t>> victors(size);
+  for (const PairResult& pair : contest.pairs) {
+    if (!pair.edge || !pair.edge->is_settled()) continue;
+    const auto [better, worse] = pair.edge->first_leads() ? std::pair(pair.first, pair.second)
+                                                          : std::pair(pair.second, pair.first);
+    if (pair.rows < contest.contestants[worse].rows) continue;
+    ++wins_above[better];
+    victors[worse].push_back(better);
+  }
+  std::vector<std::size_t> heights(size);
+  std::set<std::pair<std::size_t, std::size_t>> waiting;  // By wins above, and then by height.
+  for (std::size_t height = 0; height < size; ++height) {
+    const std::size_t who = order[size - 1 - height];
+    heights[who] = height;
+    waiting.emplace(wins_above[who], height);
+  }
+  std::vector<std::size_t> lifted(size);
+  for (std::size_t place = size; place-- > 0;) {
+    lifted[place] = order[size - 1 - waiting.extract(waiting.begin()).value().second];
+    for (const std::size_t victor : victors[lifted[place]]) {
+      if (waiting.erase({wins_above[victor], heights[victor]}) > 0)
+        waiting.emplace(--wins_above[victor], heights[victor]);
+    }
+  }
+  return lifted;
+}
+
+std::optional<double> if_finite(double value) {
+  return std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace
+
+const AdjustedScores& Standings::adjusted() {
+  if (!adjusted_) adjusted_ = adjusted_scores(*sheet_, clusters_);
+  return *adjusted_;
+}
+
+const Overlaps& Standings::overlaps() {
+  if (!overlaps_) overlaps_ = overlaps_of(*sheet_, stand_in_);
+  return *overlaps_;
+}
+
+std::vector<double> Standings::scores(RankRule rule) {
+  std::vector<double> scores;
+  switch (rule) {
+    case RankRule::kAdjusted:
+      scores = adjusted().scores;
+      break;
+    case RankRule::kMean:
+      for (const ScoreSheet::Line& line : sheet_->lines)
+        scores.push_back(std::accumulate(line.losses.begin(), line.losses.end(), 0.0));
+      break;
+    case RankRule::kPeer:
+    case RankRule::kPeerMean:
+      scores = peer_totals(*sheet_);
+      break;
+    case RankRule::kRelative:
+      scores = overlaps().log_relative;
+      break;
+    case RankRule::kCharged:
+      scores = overlaps().charged;
+      break;
+    case RankRule::kCrowd:
+      for (const Evidence& evidence : beyond_crowd_)
+        scores.push_back(evidence.suffices() ? evidence.log_e : kNoForecast);
+  }
+  for (std::size_t who = 0; who < scores.size(); ++who) {
+    const std::size_t rows = sheet_->lines[who].events.size();
+    if (rows == 0) {
+      scores[who] = kNoForecast;
+    } else if (rule == RankRule::kMean || rule == RankRule::kPeerMean) {
+      scores[who] /= static_cast<double>(rows);
+    }
+  }
+  return scores;
+}
+
+std::vector<std::size_t> Standings::order(RankRule rule) {
+  std::vector<double> keys = scores(rule);
+  // Ties are told to 12 digits, since amounts come in any unit.
+  double largest = 0;
+  for (const double key : keys) largest = std::max(largest, std::abs(if_finite(key).value_or(0)));
+  const double unit = (info_of(rule).higher_is_better ? -1 : 1) * (largest > 0 ? largest : 1);
+  for (double& key : keys) key = std::round(key / unit * kTieUnits);
+  std::vector<std::size_t> order(keys.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t who) {
+    const bool has_none = std::isnan(keys[who]);
+    return std::tuple(has_none, has_none ? 0 : keys[who], -std::ssize(sheet_->lines[who].events),
+                      who);
+  });
+  return order;
+}
+
+void rank_contestants(Contest& contest, Standings& standings, bool with_overlaps,
+                      std::optional<std::size_t> baseline) {
+  const RankRule rule = contest.rule;
+  const std::vector<double> scores = standings.scores(rule);
+  contest.ranking = standings.order(rule);
+  if (rule == RankRule::kAdjusted || rule == RankRule::kCharged)
+    contest.ranking = with_victors_lifted(contest, contest.ranking);
+  const bool ranks_all = rule != RankRule::kCrowd && rule != RankRule::kRelative;
+  for (std::size_t rank = 0; const std::size_t who : contest.ranking) {
+    Contestant& one = contest.contestants[who];
+    if (ranks_all || !std::isnan(scores[who])) one.rank = ++rank;
+    one.score = if_finite(scores[who]);
+    if (!with_overlaps) continue;
+    const Overlaps& overlaps = standings.overlaps();
+    one.charged_loss = overlaps.charged[who];
+    const double log =
+        overlaps.log_relative[who] - (baseline ? overlaps.log_relative[*baseline] : 0);
+    if (std::isfinite(log)) one.relative_skill = std::exp(log);
+    if (rule == RankRule::kRelative) one.score = one.relative_skill;
+  }
+}
+
+void add_rank_ranges(Contest& contest, Standings& standings, double level, std::uint64_t seed) {
+  const AdjustedScores& all = standings.adjusted();
+  AdjustedScores entered;
+  for (std::size_t who = 0; who < all.scores.size(); ++who) {
+    if (contest.contestants[who].rows == 0) continue;
+    entered.scores.push_back(all.scores[who]);
+    entered.errors.push_back(all.errors[who]);
+  }
+  const std::vector<RankRange> ranges = rank_ranges(entered, level, seed);
+  auto range = ranges.begin();
+  for (Contestant& one : contest.contestants) {
+    if (one.rows == 0) continue;
+    one.range = {std::min(range->best, *one.rank), std::max(range->worst, *one.rank)};
+    ++range;
+  }
+}
+
+std::size_t leader_when_charged(const Contest& contest, Standings& standings) {
+  return with_victors_lifted(contest, standings.order(RankRule::kCharged)).front();
+}
+
+}  // namespace forecheck

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "forecheck/core/column.hpp"
+#include "forecheck/core/frame.hpp"
+
+namespace forecheck {
+
+/// The scale on which amounts are judged.
+enum class Transform : std::uint8_t { kNone, kLog1p, kSqrt };
+
+[[nodiscard]] inline double transformed(double amount, Transform transform) noexcept {
+  if (transform == Transform::kNone) return amount;
+  return transform == Transform::kLog1p ? std::log1p(amount) : std::sqrt(amount);
+}
+
+[[nodiscard]] inline double untransformed(double value, Transform transform) noexcept {
+  if (transform == Transform::kNone) return value;
+  return transform == Transform::kLog1p ? std::expm1(value) : value * std::abs(value);
+}
+
+/// How a forecaster states its forecasts of an amount. Those of one panel may differ in it.
+struct Form {
+  enum class Type : std::uint8_t {
+    kQuantiles,  ///< One for each of `levels`, never falling.
+    kEnsemble,   ///< Members in any order. NaN is a missing one.
+    // Distributions, with their parameters.
+    kNormal,           ///< Mean, standard deviation.
+    kLogistic,         ///< Location, scale.
+    kLognormal,        ///< The logarithm's mean and standard deviation.
+    kStudent,          ///< Location, scale, degrees of freedom.
+    kPoisson,          ///< Mean.
+    kNegativeBinomial  ///< Mean, size.
+  };
+
+  Type type = Type::kQuantiles;
+  std::size_t width = 1;            ///< Numbers in one forecast.
+  std::vector<double> levels = {};  ///< Rising.
+  /// A distribution's mass below this is put on it.
+  double floor = -std::numeric_limits<double>::infinity();
+  /// Outcomes, quantiles and members have had it already. Parameters and the floor have not.
+  Transform transform = Transform::kNone;
+
+  [[nodiscard]] bool is_quantiles() const noexcept { return type == Type::kQuantiles; }
+  [[nodiscard]] bool is_ensemble() const noexcept { return type == Type::kEnsemble; }
+  [[nodiscard]] bool is_distribution() const noexcept { return type > Type::kEnsemble; }
+  /// One quantile, and not the median.
+  [[nodiscard]] bool is_value_at_risk() const noexcept {
+    return levels.size() == 1 && levels[0] != 0.5;
+  }
+  bool operator==(const Form&) const = default;
+};
+
+/// Levels that are this close are the same.
+inline constexpr double kLevelTie = 1e-9;
+
+/// One forecaster's forecasts of amounts, as they were read.
+struct AmountForecasts {
+  Form form;
+  Column<double> numbers;  ///< `form.width` for each place.
+
+  [[nodiscard]] std::span<const double> at(std::size_t place) const noexcept {
+    return {numbers.data() + place * form.width, form.width};
+  }
+};
+
+/// Each row's place among those, so that sorting, joining and pairing rows never copies them.
+template <template <class> class Of>
+struct AmountColumnOf {
+  const AmountForecasts* all = nullptr;  ///< Not owned. Null if there are none.
+  Of<RowIndex> places = {};              ///< kNoRow is a gap. Empty if each row's is its number.
+
+  [[nodiscard]] const Form& form() const noexcept { return all->form; }
+  [[nodiscard]] bool has(std::size_t row) const noexcept {
+    return places.empty() || places[row] != kNoRow;
+  }
+  [[nodiscard]] std::span<const double> at(std::size_t row) const noexcept {
+    return all->at(places.empty() ? row : places[row]);
+  }
+};
+using AmountColumn = AmountColumnOf<Viewed>;
+
+/// A record's columns, where its outcomes are numbers.
+template <template <class> class Of>
+struct AmountsOf {
+  Of<double> outcomes = {};
+  AmountColumnOf<Of> forecasts = {};
+  AmountColumnOf<Of> baseline = {};
+};
+
+}  // namespace forecheck

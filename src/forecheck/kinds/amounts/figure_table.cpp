@@ -1,0 +1,204 @@
+#include "forecheck/kinds/amounts/kind.hpp"
+
+#include <array>
+
+#include "forecheck/kinds/amounts/figures.hpp"
+#include "forecheck/kinds/amounts/miss_check.hpp"
+
+// The scores, the other figures and the checks that only forecasts of amounts have.
+namespace forecheck {
+namespace {
+
+using Figure = std::optional<double>;
+
+template <Figure amount::MeanLosses::* Loss>
+Figure mean_loss(Figures& figures) {
+  return of_amounts(figures).means().*Loss;
+}
+
+template <Figure amount::MeanLosses::* Loss>
+constexpr FigureInfo amount_score(std::string_view name, std::string_view heading,
+                                  std::string_view meaning, std::string_view source,
+                                  std::string_view when_undefined,
+                                  Prominence prominence = Prominence::kTable) {
+  return {.name = name,
+          .heading = heading,
+          .meaning = meaning,
+          .source = source,
+          .range = {0, kEndless},
+          .scales_with_rate = true,
+          .prominence = prominence,
+          .compute = mean_loss<Loss>,
+          .when_undefined = when_undefined};
+}
+
+/// A function of an amount's WIS or CRPS: as given, once recalibrated, and for climatology.
+template <Figure (*Part)(double given, double recalibrated, double constant)>
+Figure of_split(Figures& figures) {
+  const std::optional<amount::Recalibrated>& split = of_amounts(figures).split();
+  return split ? Part(of_amounts(figures).means().main(), split->loss, split->constant_loss)
+               : std::nullopt;
+}
+Figure split_mcb(double given, double recalibrated, double /*constant*/) {
+  return given - recalibrated;
+}
+Figure split_dsc(double /*given*/, double recalibrated, double constant) {
+  return constant - recalibrated;
+}
+Figure split_unc(double /*given*/, double /*recalibrated*/, double constant) { return constant; }
+Figure split_skill(double given, double /*recalibrated*/, double constant) {
+  return constant > 0 ? Figure(1 - given / constant) : std::nullopt;
+}
+bool always(Kind /*kind*/) { return true; }
+
+template <int Percent>
+constexpr FigureInfo coverage_at(std::string_view name) {
+  return {.name = name,
+          .meaning = "The share of amounts inside that central interval, ends included",
+          .better = Better::kNeither,
+          .compute = [](Figures& f) { return of_amounts(f).coverage(Percent / 100.0); },
+          .when_undefined = "A coverage needs forecasts of amounts that have that interval."};
+}
+
+template <MissTest Test>
+constexpr FigureInfo miss_p(std::string_view name) {
+  return {.name = name,
+          .meaning = "The p-value of the check of that name",
+          .better = Better::kHigher,
+          .compute = [](Figures& f) { return MissCheck(Test).judge(f).p_value; },
+          .is_rough = [](Figures& f) { return MissCheck(Test).judge(f).rough; },
+          .when_undefined = "A backtest needs forecasts of amounts, in time order."};
+}
+
+constexpr std::string_view kWis = "Bracher, Ray, Gneiting and Reich 2021";
+constexpr std::string_view kNeedsMirrors = "The parts of wis need quantiles at mirrored levels.";
+
+/// A density's logarithm does not grow with the amount.
+constexpr FigureInfo log_density() {
+  FigureInfo score = kLogScore.by(mean_loss<&amount::MeanLosses::log>);
+  score.scales_with_rate = false;
+  return score;
+}
+
+constexpr auto kAmountScores = std::to_array<FigureInfo>({
+    {.name = "wis",
+     .heading = "WIS",
+     .meaning = "The weighted interval score: twice the pinball loss",
+     .source = kWis,
+     .range = {0, kEndless},
+     .scales_with_rate = true,
+     .prominence = Prominence::kSummary,
+     .compute =
+         [](Figures& f) {
+           return of_amounts(f).means().pinball ? Figure(of_amounts(f).means().main())
+                                                : std::nullopt;
+         },
+     .when_undefined = "wis needs quantiles."},
+    amount_score<&amount::MeanLosses::dispersion>(
+        "dispersion", "width", "The part of wis that is due to the intervals' width", kWis,
+        kNeedsMirrors),
+    amount_score<&amount::MeanLosses::overprediction>(
+        "overprediction", "over", "The part of wis that is due to forecasting too high", kWis,
+        kNeedsMirrors),
+    amount_score<&amount::MeanLosses::underprediction>(
+        "underprediction", "under", "The part of wis that is due to forecasting too low", kWis,
+        kNeedsMirrors),
+    {.name = "pinball",
+     .heading = "pinball",
+     .phrase = "pinball loss",
+     .meaning = "The quantile loss, as a mean over the levels",
+     .source = "Koenker and Bassett 1978",
+     .range = {0, kEndless},
+     .scales_with_rate = true,
+     .prominence = Prominence::kSentence,
+     .compute = mean_loss<&amount::MeanLosses::pinball>,
+     .when_undefined = "pinball needs quantiles."},
+    amount_score<&amount::MeanLosses::crps>(
+        "crps", "CRPS", "The continuous ranked probability score", "Matheson and Winkler 1976",
+        "crps needs an ensemble or a distribution.", Prominence::kSummary),
+    amount_score<&amount::MeanLosses::crps_fair>(
+        "crps_fair", "fair CRPS", "The crps that an ensemble would have with endless members",
+        "Ferro 2014", "crps_fair needs ensembles of two members or more.", Prominence::kSentence),
+    amount_score<&amount::MeanLosses::median_error>(
+        "ae_median", "MAE", "The mean absolute error of the forecasts' median", "",
+        "ae_median needs forecasts of amounts that have a median.", Prominence::kSentence),
+    log_density(),
+    kMcb.by(of_split<split_mcb>, always),
+    kDsc.by(of_split<split_dsc>, always),
+    kUnc.by(of_split<split_unc>, always),
+    kSkill.by(of_split<split_skill>),
+    kBaselineSkill.by([](Figures& f) { return of_amounts(f).baseline_skill(); }),
+});
+
+constexpr auto kAmountFigures = std::to_array<FigureInfo>({
+    coverage_at<50>("coverage_50"),
+    coverage_at<80>("coverage_80"),
+    coverage_at<90>("coverage_90"),
+    coverage_at<95>("coverage_95"),
+    {.name = "miss_rate",
+     .meaning = "The share of amounts beyond a lone quantile, or the interval nearest 90%",
+     .better = Better::kNeither,
+     .compute =
+         [](Figures& f) {
+           return Figure(static_cast<double>(of_amounts(f).miss_tests().misses) /
+                         static_cast<double>(f.scored().rows()));
+         },
+     .when_undefined = "miss_rate needs forecasts of amounts."},
+    {.name = "traffic_light",
+     .meaning = "Basel's zone for the last 250 rows: 0 is green, 1 yellow and 2 red",
+     .range = {0, 2},
+     .compute =
+         [](Figures& f) {
+           return Figure(static_cast<double>(of_amounts(f).miss_tests().latest.zone));
+         },
+     .when_undefined = "traffic_light needs forecasts of amounts."},
+    miss_p<MissTest::kKupiec>("kupiec_p"),
+    miss_p<MissTest::kChristoffersen>("christoffersen_p"),
+});
+
+template <MissTest Test>
+constexpr CheckInfo miss_check(std::string_view name, std::string_view meaning,
+                               std::string_view source) {
+  return {.name = name,
+          .meaning = meaning,
+          .source = source,
+          .guarantee = Guarantee::kApproximate,
+          .better = Better::kLower,
+          .accepts =
+              [](const Record& record) {
+                return Test != MissTest::kTrafficLight ||
+                       record.amounts.forecasts.form().is_value_at_risk();
+              },
+          .make = at_level<MissCheck, Test>,
+          .in_games = false};
+}
+
+constexpr auto kAmountChecks = std::to_array<CheckInfo>({
+    miss_check<MissTest::kKupiec>("kupiec", "An amount misses as often as it should",
+                                  "Kupiec 1995"),
+    miss_check<MissTest::kChristoffersen>("christoffersen",
+                                          "It does so, and one miss does not foretell another",
+                                          "Christoffersen 1998"),
+    miss_check<MissTest::kTrafficLight>(
+        "traffic_light", "A value at risk is in the green zone over its last 250 rows",
+        "Basel Committee 1996"),
+});
+
+}  // namespace
+
+const KindInfo& AmountKind::info() const {
+  // Each decoy needs a copy of its own, so they forecast fewer rows than decoys of classes do.
+  static constexpr KindInfo kInfo = {
+      .scores = kAmountScores,
+      .other_figures = kAmountFigures,
+      .checks = kAmountChecks,
+      .constant = "climatology",
+      .when_rough =
+          "An approximate p-value would mislead, since rows overlap, few misses are expected, or "
+          "outcomes tie with the quantiles.",
+      .most_decoy_rows = 20'000,
+      .decoy_figure = "miss_rate"};
+  return kInfo;
+}
+
+}  // namespace forecheck

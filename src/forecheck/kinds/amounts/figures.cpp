@@ -1,0 +1,106 @@
+#include "forecheck/kinds/amounts/figures.hpp"
+
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "forecheck/kinds/amounts/loss.hpp"
+#include "forecheck/kinds/amounts/signals.hpp"
+
+namespace forecheck {
+
+/// Splitting a score sorts every level's quantiles, so it is done for up to this many in all.
+constexpr std::size_t kMostQuantilesSplit = 1'000'000;
+
+std::unique_ptr<KindFigures> AmountKind::figures_of(Figures& figures) const {
+  return std::make_unique<AmountFigures>(figures);
+}
+
+bool AmountKind::affords_all_scores(const Dataset& dataset) const {
+  std::size_t quantiles = 0;
+  for (const Panel& panel : dataset.panels) {
+    for (const ForecastColumn& column : panel.forecasters) {
+      if (column.only_baseline || column.is_empty()) continue;
+      quantiles += (panel.size() - column.without_forecast) *
+                   amount::recalibrated_levels(column.amounts.all->form);
+    }
+  }
+  return quantiles <= kMostQuantilesSplit;
+}
+
+const amount::MeanLosses& AmountFigures::means() {
+  if (!means_) means_ = amount::mean_losses(scored_);
+  return means_.value();
+}
+
+const std::optional<amount::Recalibrated>& AmountFigures::split() {
+  if (split_ || all_->skips_dear_scores() ||
+      scored_.rows() * amount::recalibrated_levels(form()) > kMostQuantilesSplit)
+    return split_;
+  split_ = amount::recalibrated(scored_);
+  // Where the levels only stand in for a distribution, it may do a little better than they can.
+  split_->loss = std::min({split_->loss, split_->constant_loss, means().main()});
+  return split_;
+}
+
+std::optional<double> AmountFigures::coverage(double nominal) {
+  for (const amount::Coverage& interval : means().ranks.coverage) {
+    if (std::abs(interval.nominal - nominal) <= kLevelTie) return interval.observed;
+  }
+  return std::nullopt;
+}
+
+std::optional<double> AmountFigures::baseline_skill() const {
+  if (!scored_.has_baseline()) return std::nullopt;
+  const auto metric = amount::shared_metric(std::array{&form(), &scored_.amounts.baseline.form()});
+  if (!metric) return std::nullopt;
+  std::vector<RowIndex> rows;
+  for (RowIndex row = 0; row < scored_.rows(); ++row) {
+    if (scored_.has_baseline(row)) rows.push_back(row);
+  }
+  const OwnedRecord both = gather_rows(scored_, rows);
+  const PairedLosses losses = amount::paired_losses(both.view(), *metric, false);
+  return losses.rival > 0 ? std::optional(1 - losses.own / losses.rival) : std::nullopt;
+}
+
+std::span<const Interval> AmountFigures::ranks() {
+  if (ranks_.empty()) ranks_ = amount::outcome_ranks(scored_);
+  return ranks_;
+}
+
+const amount::MissEvidence& AmountFigures::misses() {
+  if (!misses_) misses_ = amount::miss_evidence(scored_, ranks());
+  return *misses_;
+}
+
+const amount::MissTests& AmountFigures::miss_tests() {
+  if (!miss_tests_) miss_tests_ = amount::miss_tests(scored_, ranks());
+  return *miss_tests_;
+}
+
+const std::vector<amount::WatchedEvent>& AmountFigures::watched() {
+  if (watched_.empty()) watched_ = amount::watched_events(scored_, ranks());
+  return watched_;
+}
+
+BaseRateEvidence AmountFigures::against_base_rate() {
+  return skill_evidence(scored_, copy::skill_of_amounts);
+}
+
+CopyEvidence AmountFigures::against_copy(CopyOptions options) {
+  return copy::copy_amounts(all_->record(), all_->placement(), options);
+}
+
+RoundFaults AmountFigures::faults_by_rounds() {
+  const Rounds& rounds = all_->rounds();
+  return weigh_faults(amount::miss_claims(scored_, ranks(), misses().tested, rounds),
+                      rounds.layout());
+}
+
+std::vector<BinaryRows> AmountFigures::watched_events() {
+  std::vector<BinaryRows> events(watched().size());
+  std::ranges::transform(watched(), events.begin(), &amount::WatchedEvent::rows);
+  return events;
+}
+
+}  // namespace forecheck

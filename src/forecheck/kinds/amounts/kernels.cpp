@@ -1,0 +1,190 @@
+#include "forecheck/kinds/amounts/kernels.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "forecheck/kinds/amounts/kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/aligned_allocator.h>
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace forecheck::amount::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+constexpr hn::CappedTag<double, 8> kTag;
+
+/// Rows that go through a sorting network together.
+constexpr std::size_t kAbreast = 8;
+
+void prefetch_row(const Record& scored, std::size_t row) {
+  if (row >= scored.rows()) return;
+  const std::span<const double> numbers = scored.amounts.forecasts.at(row);
+  for (std::size_t j = 0; j < numbers.size(); j += 8) hwy::Prefetch(&numbers[j]);
+}
+
+template <class Tag>
+HWY_INLINE void add_levels(Tag tag, const double* quantiles, double y, double weight,
+                           double* too_high, double* too_low, Standing& standing) {
+  const auto excess = hn::Sub(hn::LoadU(tag, quantiles), hn::Set(tag, y));
+  const auto zero = hn::Zero(tag);
+  const auto weights = hn::Set(tag, weight);
+  hn::StoreU(hn::MulAdd(weights, hn::Max(excess, zero), hn::LoadU(tag, too_high)), tag, too_high);
+  hn::StoreU(hn::NegMulAdd(weights, hn::Min(excess, zero), hn::LoadU(tag, too_low)), tag, too_low);
+  standing.below += static_cast<std::uint32_t>(hn::CountTrue(tag, hn::Lt(excess, zero)));
+  standing.at_most += static_cast<std::uint32_t>(hn::CountTrue(tag, hn::Le(excess, zero)));
+}
+
+void quantile_kernel(const Record& scored, std::size_t first, LevelSums& sums,
+                     std::span<Standing> standings) {
+  constexpr std::size_t kRowsAhead = 16;
+  const std::size_t levels = sums.too_high.size();
+  double* const too_high = sums.too_high.data();
+  double* const too_low = sums.too_low.data();
+  for (std::size_t row = first; Standing& result : standings) {
+    prefetch_row(scored, row + kRowsAhead);
+    const double* const quantiles = scored.amounts.forecasts.at(row).data();
+    const double y = scored.amounts.outcomes[row];
+    const double weight = scored.frame.weights.empty() ? 1 : scored.frame.weights[row];
+    Standing standing{0, 0};
+    std::size_t j = 0;
+    for (; j + hn::Lanes(kTag) <= levels; j += hn::Lanes(kTag))
+      add_levels(kTag, quantiles + j, y, weight, too_high + j, too_low + j, standing);
+    for (const hn::CappedTag<double, 1> one; j < levels; ++j)
+      add_levels(one, quantiles + j, y, weight, too_high + j, too_low + j, standing);
+    result = standing;
+    ++row;
+  }
+}
+
+HWY_INLINE void sort_lanes(const SortingNetwork& network, double* HWY_RESTRICT tile) {
+  for (const auto& [low, high] : network) {
+    double* const lows = tile + low * kAbreast;
+    double* const highs = tile + high * kAbreast;
+#pragma GCC unroll 4
+    for (std::size_t lane = 0; lane < kAbreast; lane += hn::MaxLanes(kTag)) {
+      const auto one = hn::Load(kTag, lows + lane);
+      const auto other = hn::Load(kTag, highs + lane);
+      hn::Store(hn::Min(one, other), kTag, lows + lane);
+      hn::Store(hn::Max(one, other), kTag, highs + lane);
+    }
+  }
+}
+
+struct alignas(64) Lanes : std::array<double, kAbreast> {};
+
+/// Before sorting, which does not keep a NaN.
+HWY_INLINE void measure_lanes(const double* tile, std::size_t members, const Lanes& y,
+                              std::span<EnsembleRow> rows) {
+  Lanes distances;
+  Lanes belows;
+  Lanes at_mosts;
+  const auto one = hn::Set(kTag, 1);
+  for (std::size_t lane = 0; lane < kAbreast; lane += hn::Lanes(kTag)) {
+    const auto outcome = hn::Load(kTag, &y[lane]);
+    auto distance = hn::Zero(kTag);
+    auto below = distance;
+    auto at_most = distance;
+    for (std::size_t j = 0; j < members; ++j) {
+      const auto member = hn::Load(kTag, tile + j * kAbreast + lane);
+      distance = hn::Add(distance, hn::Abs(hn::Sub(member, outcome)));
+      below = hn::Add(below, hn::IfThenElseZero(hn::Lt(member, outcome), one));
+      at_most = hn::Add(at_most, hn::IfThenElseZero(hn::Le(member, outcome), one));
+    }
+    hn::Store(distance, kTag, &distances[lane]);
+    hn::Store(below, kTag, &belows[lane]);
+    hn::Store(at_most, kTag, &at_mosts[lane]);
+  }
+  for (std::size_t lane = 0; lane < rows.size(); ++lane) {
+    rows[lane] = {
+        static_cast<double>(members),
+        distances[lane],
+        0,
+        0,
+        {static_cast<std::uint32_t>(belows[lane]), static_cast<std::uint32_t>(at_mosts[lane])}};
+  }
+}
+
+HWY_INLINE void spread_lanes(const double* sorted, std::size_t members,
+                             std::span<EnsembleRow> rows) {
+  Lanes spreads;
+  for (std::size_t lane = 0; lane < kAbreast; lane += hn::Lanes(kTag)) {
+    auto spread = hn::Zero(kTag);
+    auto pairs = hn::Set(kTag, static_cast<double>(members - 1));
+    for (std::size_t j = 0; j < members / 2; ++j) {
+      const auto range = hn::Sub(hn::Load(kTag, sorted + (members - 1 - j) * kAbreast + lane),
+                                 hn::Load(kTag, sorted + j * kAbreast + lane));
+      spread = hn::MulAdd(range, pairs, spread);
+      pairs = hn::Sub(pairs, hn::Set(kTag, 2));
+    }
+    hn::Store(spread, kTag, &spreads[lane]);
+  }
+  for (std::size_t lane = 0; lane < rows.size(); ++lane) {
+    rows[lane].spread = spreads[lane];
+    rows[lane].median =
+        (sorted[members / 2 * kAbreast + lane] + sorted[(members - 1) / 2 * kAbreast + lane]) / 2;
+  }
+}
+
+void ensemble_kernel(const Record& scored, std::size_t first, const SortingNetwork& network,
+                     std::span<EnsembleRow> rows) {
+  const std::size_t members = scored.amounts.forecasts.form().width;
+  const auto storage = hwy::AllocateAligned<double>(members * kAbreast);
+  double* const tile = storage.get();
+  for (std::size_t done = 0; done < rows.size(); done += kAbreast) {
+    const std::span<EnsembleRow> some = rows.subspan(done, std::min(kAbreast, rows.size() - done));
+    Lanes y;
+    for (std::size_t lane = 0; lane < kAbreast; ++lane) {
+      const std::size_t row = first + done + std::min(lane, some.size() - 1);
+      prefetch_row(scored, row + kAbreast);
+      const double* const given = scored.amounts.forecasts.at(row).data();
+#pragma GCC unroll 4
+      for (std::size_t j = 0; j < members; ++j) tile[j * kAbreast + lane] = given[j];
+      y[lane] = scored.amounts.outcomes[row];
+    }
+    measure_lanes(tile, members, y, some);
+    sort_lanes(network, tile);
+    spread_lanes(tile, members, some);
+  }
+}
+
+}  // namespace
+}  // namespace forecheck::amount::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace forecheck::amount {
+
+HWY_EXPORT(quantile_kernel);
+HWY_EXPORT(ensemble_kernel);
+
+void add_quantile_rows(const Record& scored, std::size_t first, LevelSums& sums,
+                       std::span<Standing> standings) {
+  HWY_DYNAMIC_DISPATCH(quantile_kernel)(scored, first, sums, standings);
+}
+
+SortingNetwork sorting_network(std::size_t size) {
+  SortingNetwork network;
+  const auto half = static_cast<std::uint32_t>(std::bit_ceil(size) / 2);
+  for (std::uint32_t p = half; p > 0; p /= 2) {
+    for (std::uint32_t q = half, r = 0, d = p; d > 0; d = q - p, q /= 2, r = p) {
+      for (std::uint32_t i = 0; i + d < size; ++i) {
+        if ((i & p) == r) network.emplace_back(i, i + d);
+      }
+    }
+  }
+  return network;
+}
+
+void summarise_ensembles(const Record& scored, std::size_t first, const SortingNetwork& network,
+                         std::span<EnsembleRow> rows) {
+  HWY_DYNAMIC_DISPATCH(ensemble_kernel)(scored, first, network, rows);
+}
+
+}  // namespace forecheck::amount
+#endif

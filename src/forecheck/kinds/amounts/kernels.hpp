@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "forecheck/core/amounts.hpp"
+#include "forecheck/core/record.hpp"
+
+// The inner loops of the scores. They read the forecasts where they lie.
+namespace forecheck::amount {
+
+/// How many quantiles or members were below an outcome, and how many at most it.
+struct Standing {
+  std::uint32_t below;
+  std::uint32_t at_most;
+};
+
+/// Weighted sums over rows, for each level.
+struct LevelSums {
+  std::vector<double> too_high;  ///< Of max(q - y, 0).
+  std::vector<double> too_low;   ///< Of max(y - q, 0).
+};
+
+/// Adds the rows of a record of quantiles from `first` on, as many as there are standings.
+void add_quantile_rows(const Record& scored, std::size_t first, LevelSums& sums,
+                       std::span<Standing> standings);
+
+struct EnsembleRow {
+  double members;
+  double distance;  ///< The sum of |x - y|. The kernel leaves it NaN if a member is missing.
+  double spread;    ///< The sum of |x - x'| over pairs.
+  double median;
+  Standing standing;
+};
+
+/// Comparisons that sort any `size` numbers: Batcher's merge exchange (Knuth, algorithm 5.2.2M).
+using SortingNetwork = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
+[[nodiscard]] SortingNetwork sorting_network(std::size_t size);
+
+/// With more members, sorting each row by itself is faster.
+inline constexpr std::size_t kMostNetworkMembers = 512;
+
+/// Sorts several rows at once, one in each lane.
+void summarise_ensembles(const Record& scored, std::size_t first, const SortingNetwork& network,
+                         std::span<EnsembleRow> rows);
+
+}  // namespace forecheck::amount

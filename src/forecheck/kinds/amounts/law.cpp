@@ -1,0 +1,210 @@
+#include "forecheck/kinds/amounts/law.hpp"
+
+#include <boost/math/distributions/students_t.hpp>
+#include <boost/math/special_functions/beta.hpp>
+#include <boost/math/special_functions/erf.hpp>
+#include <boost/math/special_functions/gamma.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+namespace forecheck::amount {
+namespace {
+
+namespace policies = boost::math::policies;
+using InDoubles = policies::policy<policies::promote_double<false>,
+                                   policies::overflow_error<policies::ignore_error>,
+                                   policies::evaluation_error<policies::ignore_error>>;
+using Student = boost::math::students_t_distribution<double, InDoubles>;
+using Type = Form::Type;
+
+constexpr double kBoundless = std::numeric_limits<double>::infinity();
+constexpr double kLogRootTwoPi = 0.91893853320467274178;
+
+double log_gamma(double x) { return boost::math::lgamma(x, InDoubles()); }
+double softplus(double z) { return std::max(z, 0.0) + std::log1p(std::exp(-std::abs(z))); }
+
+double student_log_density(double z, double degrees) {
+  return -std::log(std::sqrt(degrees) * boost::math::beta(0.5, degrees / 2, InDoubles())) -
+         (degrees + 1) / 2 * std::log1p(z * z / degrees);
+}
+
+/// A size of infinity is Poisson's law.
+double count_cdf(double x, double mean, double size) {
+  if (x < 0) return 0;
+  if (mean == 0 || x == kBoundless) return 1;
+  if (size == kBoundless) return boost::math::gamma_q(std::floor(x) + 1, mean, InDoubles());
+  return boost::math::ibetac(std::floor(x) + 1, size, mean / (size + mean), InDoubles());
+}
+
+}  // namespace
+
+double normal_cdf(double z) noexcept { return std::erfc(-z / std::numbers::sqrt2) / 2; }
+
+double probit(double level) {
+  if (level <= 0 || level >= 1) return level <= 0 ? -kBoundless : kBoundless;
+  return -std::numbers::sqrt2 * boost::math::erfc_inv(2 * level, InDoubles());
+}
+
+double binomial_cdf(double events, double trials, double chance) {
+  if (events >= trials) return 1;
+  return boost::math::ibetac(events + 1, trials - events, chance, InDoubles());
+}
+
+Law::Law(const Form& form, std::span<const double> parameters)
+    : form_(&form),
+      centre_(parameters[0]),
+      scale_(parameters.size() > 1 ? parameters[1] : kBoundless),
+      degrees_(parameters.back()) {}
+
+/// Undoing a transform must not move an amount off the floor, or off a whole number.
+double Law::plain(double y) const {
+  if (form_->transform == Transform::kNone) return y;
+  const double x = untransformed(y, form_->transform);
+  const double near = is_of_counts() ? std::round(x) : form_->floor;
+  return std::abs(x - near) <= 1e-12 * std::abs(x) ? near : x;
+}
+
+double Law::plain_cdf(double x) const {
+  if (is_of_counts()) return count_cdf(x, centre_, scale_);
+  if (form_->type == Type::kLognormal)
+    return x > 0 ? normal_cdf((std::log(x) - centre_) / scale_) : 0;
+  const double z = (x - centre_) / scale_;
+  if (form_->type == Type::kNormal) return normal_cdf(z);
+  return form_->type == Type::kLogistic ? 1 / (1 + std::exp(-z)) : cdf(Student(degrees_), z);
+}
+
+double Law::count_quantile(double level) const {
+  const double sd = std::sqrt(centre_ + centre_ * centre_ / scale_);
+  double high = std::max(0.0, std::round(centre_ + sd * probit(level)));
+  double low = high - 1;
+  for (double stride = 1; plain_cdf(high) < level; stride *= 2) {
+    low = high;
+    high += stride;
+  }
+  for (double stride = 1; plain_cdf(low) >= level; stride *= 2) {
+    high = low;
+    low -= stride;
+  }
+  for (double middle = 0; (middle = std::floor((low + high) / 2)) > low && middle < high;) {
+    (plain_cdf(middle) < level ? low : high) = middle;
+  }
+  return high;
+}
+
+double Law::plain_quantile(double level) const {
+  if (is_of_counts()) return count_quantile(level);
+  if (form_->type == Type::kLogistic) return centre_ + scale_ * std::log(level / (1 - level));
+  if (form_->type == Type::kStudent)
+    return centre_ + scale_ * boost::math::quantile(Student(degrees_), level);
+  const double normal = centre_ + scale_ * probit(level);
+  return form_->type == Type::kNormal ? normal : std::exp(normal);
+}
+
+double Law::plain_log_density(double x) const {
+  if (is_of_counts()) {
+    if (x < 0 || x != std::floor(x)) return -kBoundless;
+    if (centre_ == 0) return x == 0 ? 0 : -kBoundless;
+    if (form_->type == Type::kPoisson) return x * std::log(centre_) - centre_ - log_gamma(x + 1);
+    return log_gamma(x + scale_) - log_gamma(scale_) - log_gamma(x + 1) -
+           scale_ * std::log1p(centre_ / scale_) - x * std::log1p(scale_ / centre_);
+  }
+  if (form_->type == Type::kLognormal) {
+    if (x <= 0) return -kBoundless;
+    const double z = (std::log(x) - centre_) / scale_;
+    return -z * z / 2 - kLogRootTwoPi - std::log(scale_ * x);
+  }
+  const double z = (x - centre_) / scale_;
+  if (form_->type == Type::kNormal) return -z * z / 2 - kLogRootTwoPi - std::log(scale_);
+  if (form_->type == Type::kLogistic) return -softplus(z) - softplus(-z) - std::log(scale_);
+  return student_log_density(z, degrees_) - std::log(scale_);
+}
+
+Interval Law::ranks(double y) const {
+  const double x = plain(y);
+  if (x < form_->floor) return {0, 0};
+  const double at_most = plain_cdf(x);
+  if (x == form_->floor) return {0, at_most};
+  return {is_of_counts() && x == std::floor(x) ? plain_cdf(x - 1) : at_most, at_most};
+}
+
+double Law::quantile(double level) const {
+  return transformed(std::max(form_->floor, plain_quantile(level)), form_->transform);
+}
+
+double Law::log_score(double y) const {
+  const double x = plain(y);
+  if (x < form_->floor) return kBoundless;
+  if (x == form_->floor) return -std::log(plain_cdf(x));
+  const double score = -plain_log_density(x);
+  if (is_of_counts() || form_->transform == Transform::kNone) return score;
+  return score - (form_->transform == Transform::kLog1p ? y : std::log(2 * y));
+}
+
+bool Law::has_closed_crps() const noexcept {
+  const bool is_skewed = is_of_counts() || form_->type == Type::kLognormal;
+  return form_->transform == Transform::kNone && (!is_skewed || form_->floor <= 0);
+}
+
+double Law::half_gini() const {
+  using boost::math::beta;
+  if (form_->type == Type::kNormal) return scale_ * std::numbers::inv_sqrtpi;
+  if (form_->type == Type::kLogistic) return scale_;
+  if (form_->type == Type::kLognormal)
+    return std::exp(centre_ + scale_ * scale_ / 2) * std::erf(scale_ / 2);
+  if (form_->type == Type::kStudent) {
+    return scale_ * 2 * std::sqrt(degrees_) / (degrees_ - 1) *
+           beta(0.5, degrees_ - 0.5, InDoubles()) /
+           std::pow(beta(0.5, degrees_ / 2, InDoubles()), 2);
+  }
+  // E|X - X'| is the integral over (0, pi) of (1 - |phi(t)|^2) / (pi (1 - cos t)), for the
+  // characteristic function phi. In s = ln tan(t / 2) it is smooth and falls away at both ends, so
+  // the trapezoid rule is good to about nine digits.
+  constexpr double kStride = 0.22;
+  constexpr double kReach = 22;
+  const double variance = centre_ + centre_ * centre_ / scale_;
+  const double first = -kReach - std::log1p(variance) / 2;
+  double sum = 0;
+  for (int i = 0; first + i * kStride < kReach; ++i) {
+    const double u = std::exp(first + i * kStride);
+    const double spread = 4 * variance * u * u / (1 + u * u);
+    sum -= std::expm1(scale_ == kBoundless ? -spread : -scale_ * std::log1p(spread / scale_)) / u;
+  }
+  return sum * kStride / (2 * std::numbers::pi);
+}
+
+double Law::squared_cdf_integral(double z) const {
+  if (form_->type == Type::kLogistic) return softplus(z) - 1 / (1 + std::exp(-z));
+  if (form_->type == Type::kNormal) {
+    const double below = normal_cdf(z);
+    return below * (z * below + 2 * std::exp(-z * z / 2 - kLogRootTwoPi)) -
+           normal_cdf(std::numbers::sqrt2 * z) * std::numbers::inv_sqrtpi;
+  }
+  const double below = cdf(Student(degrees_), z);
+  const double density = std::exp(student_log_density(z, degrees_));
+  return below * (z * below + 2 * density * (degrees_ + z * z) / (degrees_ - 1)) -
+         half_gini() / scale_ * cdf(Student(2 * degrees_ - 1), z * std::sqrt(2 - 1 / degrees_));
+}
+
+double Law::crps(double y, double half_gini) const {
+  if (is_of_counts()) {
+    // The part of the mean that lies at or below y.
+    const double part = centre_ * count_cdf(y - 1, centre_ + centre_ / scale_, scale_ + 1);
+    return std::max(0.0, y * (2 * plain_cdf(y) - 1) + centre_ - 2 * part - half_gini);
+  }
+  if (form_->type == Type::kLognormal) {
+    const double share = y > 0 ? normal_cdf((std::log(y) - centre_) / scale_ - scale_) : 0;
+    return y * (2 * plain_cdf(y) - 1) + std::exp(centre_ + scale_ * scale_ / 2) * (1 - 2 * share) -
+           half_gini;
+  }
+  const double floor = form_->floor;
+  const double z = (std::max(y, floor) - centre_) / scale_;
+  const double cut_off =
+      std::isfinite(floor) ? squared_cdf_integral((floor - centre_) / scale_) : 0;
+  return scale_ * (squared_cdf_integral(z) - cut_off + squared_cdf_integral(-z)) +
+         std::max(0.0, floor - y);
+}
+
+}  // namespace forecheck::amount

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "forecheck/core/amounts.hpp"
+#include "forecheck/stats/numerics/interval.hpp"
+
+namespace forecheck::amount {
+
+[[nodiscard]] double normal_cdf(double z) noexcept;
+/// Its inverse, which is infinite at 0 and 1.
+[[nodiscard]] double probit(double level);
+/// Pr[X <= events] for a binomial X.
+[[nodiscard]] double binomial_cdf(double events, double trials, double chance);
+
+/// One parametric forecast, with its floor. Amounts are on the scale of the form's transform.
+class Law {
+ public:
+  Law(const Form& form, std::span<const double> parameters);
+
+  [[nodiscard]] bool is_of_counts() const noexcept { return form_->type >= Form::Type::kPoisson; }
+
+  /// Pr[Y < y] and Pr[Y <= y].
+  [[nodiscard]] Interval ranks(double y) const;
+  /// The least y with Pr[Y <= y] >= level.
+  [[nodiscard]] double quantile(double level) const;
+  /// -ln of the density at y, or of the mass where there is one.
+  [[nodiscard]] double log_score(double y) const;
+
+  /// False under a transform, and for a floor inside the range of a skewed law.
+  [[nodiscard]] bool has_closed_crps() const noexcept;
+  /// Half the mean distance between two draws, before any floor. Counts take an integral.
+  [[nodiscard]] double half_gini() const;
+  /// Gneiting and Raftery (2007); Jordan, Krueger and Lerch (2019).
+  [[nodiscard]] double crps(double y, double half_gini) const;
+
+ private:
+  // These four know nothing of the floor or the transform.
+  [[nodiscard]] double plain_cdf(double x) const;
+  [[nodiscard]] double plain_quantile(double level) const;
+  [[nodiscard]] double count_quantile(double level) const;
+  [[nodiscard]] double plain_log_density(double x) const;
+
+  /// The integral of F^2 up to z, for a symmetric law in standard units.
+  [[nodiscard]] double squared_cdf_integral(double z) const;
+  [[nodiscard]] double plain(double y) const;
+
+  const Form* form_;
+  double centre_;
+  double scale_;  ///< Or the size of a negative binomial.
+  double degrees_;
+};
+
+}  // namespace forecheck::amount

@@ -1,0 +1,211 @@
+#include "forecheck/kinds/amounts/loss.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "forecheck/core/parallel.hpp"
+#include "forecheck/stats/numerics/vector_sort.hpp"
+
+namespace forecheck::amount {
+
+std::optional<Metric> shared_metric(std::span<const Form* const> forms) {
+  Metric metric;
+  for (const Form* form : forms) {
+    if (!form->is_quantiles()) continue;
+    if (metric.is_crps()) metric.levels = form->levels;
+    std::erase_if(metric.levels, [&](double level) {
+      return std::abs(form->levels[nearest_level(form->levels, level)] - level) > kLevelTie;
+    });
+    if (metric.levels.empty()) return std::nullopt;
+  }
+  return metric;
+}
+
+void Loss::set(const Forecast& forecast, const Metric& metric) {
+  terms_.clear();
+  law_.reset();
+  const std::span<const double> values = forecast.values();
+  if (!metric.is_crps()) {
+    const bool has_just_those = forecast.form().levels.size() == metric.levels.size();
+    const double weight = 1 / static_cast<double>(metric.levels.size());
+    for (std::size_t j = 0; const double level : metric.levels) {
+      terms_.push_back({has_just_those ? values[j++] : forecast.quantile(level), level, weight});
+    }
+  } else if (forecast.form().is_ensemble()) {
+    // An ensemble's CRPS is its WIS at the levels (i - 1/2) / M (Broecker 2012).
+    const double weight = 1 / static_cast<double>(values.size());
+    for (double rank = 0.5; const double member : values)
+      terms_.push_back({member, rank++ * weight, weight});
+  } else {
+    set_law(forecast.law());
+  }
+  if (!law_) set_knots();
+}
+
+/// Without a closed form, the law is replaced by atoms: its own, or one for each thin slice.
+void Loss::set_law(const Law& law) {
+  if (law.has_closed_crps()) {
+    law_ = law;
+    half_gini_ = law.half_gini();
+    return;
+  }
+  constexpr double kFurthest = 6;
+  constexpr double kSlice = 1.0 / 48;
+  double reached = 0;
+  for (int i = 0; i * kSlice < 2 * kFurthest; ++i) {
+    const double z = i * kSlice - kFurthest;
+    double next = normal_cdf(z + kSlice);
+    if (next <= reached) continue;
+    const double value = law.quantile((reached + next) / 2);
+    if (law.is_of_counts()) next = law.ranks(value).upper;
+    terms_.push_back({value, (reached + next) / 2, next - reached});
+    reached = next;
+  }
+  // With all of the mass, its slopes far out are those of every other loss.
+  terms_.back().weight += 1 - reached;
+  terms_.back().level += (1 - reached) / 2;
+}
+
+void Loss::set_knots() {
+  knots_.clear();
+  double loss = 0;
+  double slope = 0;
+  double last = terms_.front().value;
+  for (const Term& term : terms_) {
+    loss += 2 * term.weight * (1 - term.level) * (term.value - last);
+    slope -= 2 * term.weight * (1 - term.level);
+  }
+  first_slope_ = slope;
+  for (const Term& term : terms_) {
+    loss += slope * (term.value - last);
+    slope += 2 * term.weight;
+    last = term.value;
+    knots_.push_back({term.value, loss, slope});
+  }
+}
+
+double Loss::operator()(double y) const {
+  if (law_) return law_->crps(y, half_gini_);
+  const auto next = std::ranges::upper_bound(knots_, y, {}, &Knot::value);
+  if (next == knots_.begin()) return next->loss + first_slope_ * (y - next->value);
+  const Knot& knot = *(next - 1);
+  return std::max(0.0, knot.loss + knot.slope * (y - knot.value));
+}
+
+/// To the left of y, and to its right.
+Interval Loss::slopes(double y) const {
+  if (law_) {
+    const Interval ranks = law_->ranks(y);
+    return {2 * ranks.lower - 1, 2 * ranks.upper - 1};
+  }
+  const auto [first, next] = std::ranges::equal_range(knots_, y, {}, &Knot::value);
+  return {first == knots_.begin() ? first_slope_ : (first - 1)->slope,
+          next == knots_.begin() ? first_slope_ : (next - 1)->slope};
+}
+
+void Loss::add_turns(std::vector<double>& turns) const {
+  if (!law_) {
+    for (const Knot& knot : knots_) turns.push_back(knot.value);
+    return;
+  }
+  for (const double level : {1e-12, 1e-8, 1e-5, 1e-3, 0.01, 0.05, 0.15, 0.27, 0.42}) {
+    turns.insert(turns.end(), {law_->quantile(level), law_->quantile(1 - level)});
+  }
+}
+
+Interval Loss::excess_over(const Loss& other) const {
+  thread_local std::vector<double> turns;
+  turns.clear();
+  add_turns(turns);
+  other.add_turns(turns);
+  Interval could{std::numeric_limits<double>::infinity(), -std::numeric_limits<double>::infinity()};
+  const auto reach = [&](double least, double most) {
+    could = {std::min(could.lower, least), std::max(could.upper, most)};
+  };
+  if (!law_ && !other.law_) {
+    // Both have the same slopes beyond their outermost knots, so the extremes are at knots.
+    for (const double y : turns) {
+      const double excess = (*this)(y)-other(y);
+      reach(excess, excess);
+    }
+    return could;
+  }
+  struct Probe {
+    double y, excess;
+    Interval own, other;
+  };
+  std::ranges::sort(turns);
+  std::optional<Probe> last;
+  for (const double y : turns) {
+    const Probe next{y, (*this)(y)-other(y), slopes(y), other.slopes(y)};
+    const Probe& from = last ? *last : next;
+    // A convex function sags below a chord by at most a quarter of its length times the turn.
+    const double quarter = (y - from.y) / 4;
+    reach(std::min(from.excess, next.excess) - quarter * (next.own.lower - from.own.upper),
+          std::max(from.excess, next.excess) + quarter * (next.other.lower - from.other.upper));
+    last = next;
+  }
+  return could;
+}
+
+Loss climatology_loss(std::span<const double> amounts, const Metric& metric) {
+  std::vector<double> sorted(amounts.begin(), amounts.end());
+  vector_sort(std::span(sorted));
+  AmountForecasts stated{{Form::Type::kEnsemble, sorted.size()}, {}};
+  if (!metric.is_crps()) {
+    stated.form = {Form::Type::kQuantiles, metric.levels.size(), metric.levels};
+    std::vector<double> quantiles;
+    quantiles.reserve(metric.levels.size());
+    for (const double level : metric.levels)
+      quantiles.push_back(
+          sorted[static_cast<std::size_t>(level * static_cast<double>(sorted.size()))]);
+    sorted = quantiles;
+  }
+  stated.numbers = std::move(sorted);
+  Loss loss;
+  loss.set(Forecast({&stated}).at(0), metric);
+  return loss;
+}
+
+PairedLosses paired_losses(const Record& paired, const Metric& metric, bool with_bounds) {
+  constexpr std::size_t kRowsATask = 2048;
+  struct Sums {
+    double own = 0;
+    double rival = 0;
+    void merge(const Sums& other) {
+      own += other.own;
+      rival += other.rival;
+    }
+  };
+  PairedLosses losses{0, 0, std::vector<double>(paired.rows()),
+                      std::vector<Interval>(with_bounds ? paired.rows() : 0)};
+  if (paired.rows() == 0) return losses;
+  const Sums sums = reduce_chunks(paired.rows(), kRowsATask, [&](std::size_t row, std::size_t end) {
+    Forecast forecast(paired.amounts.forecasts);
+    Forecast baseline(paired.amounts.baseline);
+    Loss own;
+    Loss rival;
+    Sums part;
+    for (; row < end; ++row) {
+      own.set(forecast.at(row), metric);
+      rival.set(baseline.at(row), metric);
+      const Sums both{own(paired.amounts.outcomes[row]), rival(paired.amounts.outcomes[row])};
+      const double weight = paired.frame.weights.empty() ? 1 : paired.frame.weights[row];
+      part.merge({weight * both.own, weight * both.rival});
+      losses.gains[row] = both.rival - both.own;
+      if (!with_bounds) continue;
+      // Rounding can carry a gain past its bound where the outcome is far away.
+      losses.could[row] = rival.excess_over(own);
+      losses.gains[row] =
+          std::min(std::max(losses.gains[row], losses.could[row].lower), losses.could[row].upper);
+    }
+    return part;
+  });
+  losses.own = sums.own;
+  losses.rival = sums.rival;
+  return losses;
+}
+
+}  // namespace forecheck::amount

@@ -1,0 +1,32 @@
+#include "forecheck/kinds/amounts/miss_check.hpp"
+
+#include "forecheck/core/arguments.hpp"
+#include "forecheck/kinds/amounts/figures.hpp"
+
+namespace forecheck {
+
+MissCheck::MissCheck(MissTest which, double level) : which_(which), level_(require_level(level)) {}
+
+Verdict MissCheck::judge(Figures& figures, RandomStream& /*coins*/) { return judge(figures); }
+
+Verdict MissCheck::judge(Figures& figures) const {
+  if (figures.scored().rows() == 0) return {.meaning = "No row has a forecast."};
+  const amount::MissTests& tests = of_amounts(figures).miss_tests();
+  if (which_ == MissTest::kTrafficLight) {
+    return {.passed = tests.latest.zone == amount::Zone::kGreen,
+            .statistic = static_cast<double>(tests.latest.misses),
+            .threshold = static_cast<double>(tests.latest.most_green),
+            .meaning = "The last 250 rows are in the green zone."};
+  }
+  const std::optional<ClassicalTest> test =
+      which_ == MissTest::kKupiec ? tests.kupiec : tests.conditional_coverage;
+  if (!test) return {.meaning = "It needs rows that follow one another."};
+  return {.passed = test->p_value > level_,
+          .statistic = test->statistic,
+          .threshold = level_,
+          .p_value = test->p_value,
+          .rough = tests.rough,
+          .meaning = "The misses look as they should; ignorance can achieve this."};
+}
+
+}  // namespace forecheck

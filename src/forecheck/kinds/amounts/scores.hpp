@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "forecheck/core/amounts.hpp"
+#include "forecheck/core/record.hpp"
+
+namespace forecheck::amount {
+
+/// The share of outcomes in a closed central interval.
+struct Coverage {
+  double nominal;
+  double observed;
+};
+
+/// Where the outcomes fell among the forecasts' own levels.
+struct Ranks {
+  std::vector<Coverage> coverage;  ///< By rising nominal level.
+  std::vector<double> edges;       ///< Levels from 0 to 1.
+  std::vector<double> shares;      ///< Between each two edges. Ties are spread evenly.
+};
+
+/// Means over the rows. Each is empty for a form that does not have it.
+struct MeanLosses {
+  std::optional<double> pinball;
+  // The parts of the WIS (Bracher, Ray, Gneiting and Reich 2021), if the levels are symmetric.
+  std::optional<double> dispersion;
+  std::optional<double> overprediction;
+  std::optional<double> underprediction;
+  std::optional<double> crps;
+  std::optional<double> crps_fair;  ///< Ferro (2014). Empty if some row has a lone member.
+  std::optional<double> log;
+  std::optional<double> median_error;
+  Ranks ranks;
+
+  /// The WIS of quantiles, or else the CRPS.
+  [[nodiscard]] double main() const { return pinball ? 2 * *pinball : crps.value(); }
+};
+
+/// The record must have a row, and no gaps. Empty if its rows weigh nothing.
+[[nodiscard]] std::optional<MeanLosses> mean_losses(const Record& scored);
+
+/// What MeanLosses::main() would be after the best rising recalibration of each quantile in
+/// hindsight, and for the best constant forecast (Gneiting and Resin 2023; Arnold, Walz, Ziegel and
+/// Gneiting 2024). A distribution is taken at 50 levels.
+struct Recalibrated {
+  double loss = 0;
+  double constant_loss = 0;
+
+  void merge(const Recalibrated& other) {
+    loss += other.loss;
+    constant_loss += other.constant_loss;
+  }
+};
+[[nodiscard]] Recalibrated recalibrated(const Record& scored);
+
+/// How many quantiles recalibrated() sorts for each row, at most.
+[[nodiscard]] std::size_t recalibrated_levels(const Form& form);
+
+}  // namespace forecheck::amount

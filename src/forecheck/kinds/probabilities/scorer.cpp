@@ -1,0 +1,61 @@
+#include "forecheck/kinds/probabilities/kind.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "forecheck/stats/scores/class_totals.hpp"
+#include "forecheck/stats/scores/mean_scores.hpp"
+
+namespace forecheck {
+namespace {
+
+double brier_loss_of(std::span<const double> forecast, Outcome outcome, Kind kind) {
+  if (kind.is_one_event())
+    return kind.brier_per_event() * (forecast[0] - outcome) * (forecast[0] - outcome);
+  double loss = 0;
+  for (std::size_t k = 0; k < forecast.size(); ++k) {
+    const double miss = forecast[k] - (k == outcome ? 1 : 0);
+    loss += miss * miss;
+  }
+  return loss;
+}
+
+class BrierScorer final : public Scorer {
+ public:
+  [[nodiscard]] LossInfo info() const override { return {}; }
+
+  [[nodiscard]] std::vector<double> losses(const Record& record) const override {
+    std::vector<double> losses(record.rows());
+    for (std::size_t row = 0; row < losses.size(); ++row)
+      losses[row] = brier_loss_of(record.forecast(row), record.outcomes[row], record.kind);
+    return losses;
+  }
+
+  [[nodiscard]] std::optional<double> mean_loss(const Record& record) const override {
+    return mean_scores(record)->brier;
+  }
+
+  [[nodiscard]] std::vector<double> constant_losses(const Record& events) const override {
+    std::vector<double> losses(events.rows());
+    std::vector<double> rates;
+    for (const std::size_t count : count_classes(events.outcomes, events.kind.classes))
+      rates.push_back(static_cast<double>(count) / static_cast<double>(losses.size()));
+    const double half_norm = std::inner_product(rates.begin(), rates.end(), rates.begin(), 1.0) / 2;
+    std::ranges::transform(events.outcomes, losses.begin(), [&](Outcome y) {
+      return (events.kind.is_binary() ? 1 : 2) * (half_norm - rates[y]);
+    });
+    return losses;
+  }
+
+  [[nodiscard]] Differences differences(const Record& paired) const override {
+    return Differences(paired);
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Scorer> ProbabilityKind::scorer_for(const Panel& /*panel*/) const {
+  return std::make_unique<BrierScorer>();
+}
+
+}  // namespace forecheck

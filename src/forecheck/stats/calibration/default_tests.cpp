@@ -1,0 +1,117 @@
+#include "forecheck/stats/calibration/default_tests.hpp"
+
+#include <boost/math/quadrature/gauss_kronrod.hpp>
+#include <boost/math/special_functions/beta.hpp>
+#include <boost/math/special_functions/erf.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <vector>
+
+#include "forecheck/stats/numerics/distributions.hpp"
+#include "forecheck/stats/numerics/ties.hpp"
+
+namespace forecheck {
+namespace {
+
+/// Boost would work in long doubles, which is several times slower.
+using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+
+double binomial_tail(const DefaultCount& count, double pd) {
+  return boost::math::ibeta(static_cast<double>(count.observed),
+                            static_cast<double>(count.rows - count.observed + 1), pd, InDoubles());
+}
+
+/// The normal quantile, accurate for the smallest probabilities too.
+double default_threshold(double pd) { return -std::numbers::sqrt2 * boost::math::erfc_inv(2 * pd); }
+
+}  // namespace
+
+double DefaultCount::pd() const noexcept {
+  return std::min(expected / static_cast<double>(rows), 1.0);
+}
+
+double binomial_p(const DefaultCount& count) {
+  return count.observed == 0 ? 1 : binomial_tail(count, count.pd());
+}
+
+double jeffreys_p(const DefaultCount& count) {
+  return boost::math::ibeta(static_cast<double>(count.observed) + 0.5,
+                            static_cast<double>(count.rows - count.observed) + 0.5, count.pd(),
+                            InDoubles());
+}
+
+double jeffreys_least_pd(const DefaultCount& count, double level) {
+  return boost::math::ibeta_inv(static_cast<double>(count.observed) + 0.5,
+                                static_cast<double>(count.rows - count.observed) + 0.5, level);
+}
+
+double vasicek_p(const DefaultCount& count, double correlation) {
+  const double pd = count.pd();
+  if (count.observed == 0 || correlation == 0 || pd == 0 || pd == 1) return binomial_p(count);
+  const double threshold = default_threshold(pd);
+  const double shared = std::sqrt(correlation);
+  const double own = std::sqrt(1 - correlation);
+  const auto given_factor = [&](double z) {
+    return std::exp(-z * z / 2) *
+           binomial_tail(count, normal_tail(-(threshold + shared * z) / own));
+  };
+
+  // With many obligors the integrand is nearly a step, at the factor that makes the defaults
+  // typical. It gets pieces of its own, so that the quadrature cannot miss it.
+  constexpr double kReach = 9;  // Standard deviations, beyond which nothing counts.
+  constexpr double kFarthest = 38;
+  const auto rows = static_cast<double>(count.rows);
+  const double rate = static_cast<double>(count.observed) / (rows + 1);
+  const double typical = default_threshold(rate);
+  const double density = std::exp(-typical * typical / 2) / std::sqrt(2 * std::numbers::pi);
+  const double step = (own * typical - threshold) / shared;
+  const double width = kReach * own / shared * std::sqrt(rate * (1 - rate) / rows) / density;
+  const double last = std::clamp(step + kReach, kReach, kFarthest);
+  std::array cuts = {-kReach, step - width, step, step + width, last};
+  for (double& cut : cuts) cut = std::clamp(cut, -kReach, last);
+
+  using Quadrature = boost::math::quadrature::gauss_kronrod<double, 21>;
+  double sum = 0;
+  for (std::size_t i = cuts.size() - 1; i > 0; --i) {
+    // Each piece is found to within a share of the whole, however little it adds.
+    const double floor = sum / (last + kReach);
+    const auto lifted = [&](double z) { return given_factor(z) + floor; };
+    sum += Quadrature::integrate(lifted, cuts[i - 1], cuts[i], 10, 1e-8) -
+           floor * (cuts[i] - cuts[i - 1]);
+  }
+  return std::clamp(sum / std::sqrt(2 * std::numbers::pi), 0.0, 1.0);
+}
+
+std::size_t pd_bin(double pd) {
+  constexpr double kHalfTie = 0.5 / kTieUnits;
+  return std::ranges::upper_bound(kPdEdges, pd + kHalfTie) - kPdEdges.begin();
+}
+
+double least_jeffreys_p(const Record& scored) {
+  const std::span<const RowIndex> segments = scored.frame.segments;
+  const auto grade_of = [&](std::size_t row) {
+    return segments.empty() ? pd_bin(scored.forecasts[row]) : segments[row];
+  };
+  std::vector<DefaultCount> grades(
+      1 + (segments.empty() ? kPdEdges.size() : std::ranges::max(segments)));
+  std::vector<std::size_t> seen;
+  double least = 1;
+  for (std::size_t row = 0, cohort = 1; row < scored.rows(); ++cohort) {
+    const std::size_t end = scored.frame.timing.cohorts ? scored.step_begin(cohort) : scored.rows();
+    for (; row < end; ++row) {
+      const std::size_t grade = grade_of(row);
+      if (grades[grade].rows == 0) seen.push_back(grade);
+      grades[grade].add(scored.forecasts[row], scored.outcomes[row]);
+    }
+    for (const std::size_t grade : seen) {
+      if (grades[grade].observed > 0) least = std::min(least, jeffreys_p(grades[grade]));
+      grades[grade] = {};
+    }
+    seen.clear();
+  }
+  return least;
+}
+
+}  // namespace forecheck

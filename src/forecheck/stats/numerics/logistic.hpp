@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "forecheck/core/frame.hpp"
+#include "forecheck/stats/numerics/tile.hpp"
+
+namespace forecheck {
+
+/// Rows for a logistic regression, in groups that each have a constant of their own. They are made
+/// a tile at a time, and never stored.
+struct LogisticRows {
+  std::size_t first = 0;
+  std::span<const RowIndex> group_ends;
+  /// Writes the events and the features x(1), x(2), ... of rows [begin, end). Weights are 1 and
+  /// offsets 0 unless it writes them too. It is called from several threads.
+  std::function<void(std::size_t begin, std::size_t end, const Tile&)> fill;
+};
+
+/// Logistic regression, by Newton's method.
+class Logistic {
+ public:
+  std::vector<double> constants;
+  std::vector<double> slopes;
+
+  Logistic(std::vector<double> start_constants, std::vector<double> start_slopes)
+      : constants(std::move(start_constants)), slopes(std::move(start_slopes)) {}
+
+  /// Independent Gaussian priors, centred on the present values. For one group only.
+  void set_prior(double constant_precision, double slope_precision);
+
+  /// Returns the largest log-likelihood, erring high by at most `tolerance`: it adds Newton's
+  /// decrement g' H^-1 g, which by duality bounds what is left to gain once no row's log odds would
+  /// move by more than 1. It gives up where twice that would not reach `needed`.
+  double fit(const LogisticRows& rows, double tolerance,
+             double needed = -std::numeric_limits<double>::infinity());
+
+  /// Makes the prior stand for the rows of the last fit too (Laplace's approximation), so that
+  /// they need not be read again.
+  void absorb();
+
+  /// Calls visit(begin, end, tile) in order, with the tile's `combined` and `logs` written.
+  void predict(const LogisticRows& rows,
+               const std::function<void(std::size_t, std::size_t, const Tile&)>& visit) const;
+
+ private:
+  struct Sums;
+  struct Step;
+
+  template <class Visit>
+  void for_each_tile(const LogisticRows& rows, std::size_t begin, std::size_t end,
+                     const Visit& visit) const;
+  [[nodiscard]] Sums sums_of(const LogisticRows& rows) const;
+  void add_prior(Sums& sums) const;
+  [[nodiscard]] Step step_from(const Sums& sums) const;
+  void move(const Step& step, double length);
+
+  // The constant comes first in these. The precisions are lower triangles.
+  std::vector<double> centre_;
+  std::vector<double> precision_;
+  std::vector<double> posterior_precision_;
+};
+
+}  // namespace forecheck
