@@ -37,9 +37,21 @@ foreach(folder IN LISTS folders)
   endif()
   target_link_libraries(${folder}_tests PRIVATE test_support)
   set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
-  gtest_discover_tests(${folder}_tests ${discovery} TEST_FILTER -${long_tests})
+  set(label short)
+  if(folder MATCHES "^(io|shape|screen)$")
+    set(label parsers)
+  endif()
+  gtest_discover_tests(${folder}_tests ${discovery} TEST_FILTER -${long_tests}
+                       PROPERTIES LABELS ${label})
   gtest_discover_tests(${folder}_tests ${discovery} TEST_FILTER ${long_tests} PROPERTIES LABELS long)
 endforeach()
+
+# What CI runs under the sanitizers: the parsers, and one pass over the commands.
+add_custom_target(parsers)
+add_dependencies(parsers io_tests shape_tests screen_tests fuzzers forecheck)
+add_test(NAME Commands.EachSeededJobRuns WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND sh -c
+         "grep -v '^#' tests/fixtures/seeded_jobs.txt | xargs -L1 $<TARGET_FILE:forecheck>")
+set_tests_properties(Commands.EachSeededJobRuns PROPERTIES LABELS parsers)
 
 # Tests of a statistic need natures and forecasters to play.
 foreach(folder IN ITEMS checks forecasters natures)

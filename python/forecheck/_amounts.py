@@ -55,7 +55,7 @@ def amount_columns(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str
     if isinstance(given := options.get("quantiles"), Mapping):
         columns |= {f"quantile {level}": values for level, values in given.items()}
         named["quantiles"] = "quantiles:" + ",".join(f"{p}=quantile {p}" for p in given)
-    return columns, named, matrices
+    return columns, {key: one for key, one in named.items() if one or key in options}, matrices
 
 
 def with_column_lists(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -118,9 +118,9 @@ TEST(CheaterFile, SaysWhatIsDamaged) {
     std::string from, to, message;
   };
   for (const auto& [from, to, message] : std::vector<Damage>{
-           {"\"version\": 1", "\"version\": 4", "version 4"},
-           {"\"version\": 1", "\"version\": 2", "\"forecaster\" is missing"},
-           {"\"version\": 1", "\"version\": \"1\"", "\"version\" is not a whole number"},
+           {"\"version\": 3", "\"version\": 4", "version 4"},
+           {"\"version\": 3", "\"version\": 2", "\"forecaster\" is missing"},
+           {"\"version\": 3", "\"version\": \"1\"", "\"version\" is not a whole number"},
            {"forecheck cheater", "other", "not a saved cheater"},
            {"\"days\": 3", "\"days\": 0", "\"days\" is not"},
            {"\"days\": 3", "\"days\": -3", "\"days\" is not"},

@@ -99,7 +99,7 @@ std::vector<Simulation> borderline_panels() {
     RandomStream coins(kSeed, Purpose::kSource, trial);
     Simulation made =
         random_program(coins, {Told::kDistribution, Missing::kNone, 100, trial % 2 == 0 ? 0 : 0.6});
-    if (!made.record.frame.series.empty() && made.record.baseline.empty())
+    if (!made.record.frame.series.empty() && made.baseline == nullptr)
       panels.push_back(std::move(made));
   }
   return panels;

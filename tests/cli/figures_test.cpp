@@ -2,10 +2,12 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <map>
 #include <string>
 
 #include "forecheck/checks/figure_table.hpp"
+#include "forecheck/checks/kind.hpp"
 #include "support/program.hpp"
 #include "support/simulated.hpp"
 #include "support/temp_file.hpp"
@@ -65,8 +67,13 @@ TEST_P(EveryKind, ARuleReadsEachFigureAsItIsReported) {
       return run_shell(command, file.folder()).json().at("forecasters").at(0);
     };
     const Json forecaster = audited("true");
+    const KindInfo& own = kind_of(Kind::binary()).info();
     for (const FigureInfo& figure : figure_table()) {
-      if (figure.compute == nullptr) continue;  // It is for amounts alone.
+      if (std::ranges::count(own.scores, figure.name, &FigureInfo::name) +
+                  std::ranges::count(own.other_figures, figure.name, &FigureInfo::name) ==
+              0 &&
+          !figure.name.ends_with("log_e") && figure.name != "rows")
+        continue;  // It is for amounts alone.
       if (figure.name == "auc_lower" || figure.name == "jeffreys_min_p")
         continue;  // Not an audit's.
 

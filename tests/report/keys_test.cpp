@@ -5,11 +5,13 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <fstream>
 #include <map>
 #include <sstream>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "forecheck/attack/replay.hpp"
@@ -18,6 +20,7 @@
 #include "forecheck/backtest/result.hpp"
 #include "forecheck/checks/findings.hpp"
 #include "forecheck/compare/result.hpp"
+#include "forecheck/core/text.hpp"
 #include "forecheck/game/simulation_result.hpp"
 #include "forecheck/hardness/reproduction.hpp"
 #include "forecheck/hardness/result.hpp"
@@ -176,29 +179,31 @@ from forecheck._rows import AttackRows, AuditRows, ReplayRows
   return text;
 }
 
-/// A row for each run of keys with one meaning. `said` holds what earlier results have too.
-std::string manual_rows(const Schema& schema, const std::string& name,
-                        std::vector<std::string>& said) {
+/// An item for each run of keys with one meaning. `said` holds what earlier results have too.
+std::string manual_items(const Schema& schema, const std::string& name,
+                         std::vector<std::string>& said) {
   const DescribedClass& own = schema.classes.at(name);
   const std::vector<DescribedKey> keys = schema.own_keys(name);
-  std::string place = own.path.empty() ? "" : fmt::format("`{}`", own.path);
-  std::string rows;
-  if (const auto base = schema.classes.find(own.base); base != schema.classes.end())
-    rows = fmt::format("| {} | Those of `{}` | |\n", std::exchange(place, ""), base->second.path);
+  std::vector<std::string> items;
+  if (const auto base = schema.classes.find(own.base); base != schema.classes.end()) {
+    const std::string& path = base->second.path;
+    items.push_back(path == own.path ? "All that `score` gives." : "All that `" + path + "` has.");
+  }
   std::vector<std::string> names;
   for (std::size_t i = 0; i < keys.size(); ++i) {
     names.push_back(fmt::format("`{}{}`", keys[i].name, keys[i].is_list ? "[]" : ""));
     if (i + 1 < keys.size() && keys[i + 1].meaning == keys[i].meaning) continue;
-    const std::string row = fmt::format("{} | {} |\n", fmt::join(names, ", "), keys[i].meaning);
-    names.clear();
+    const std::string item(trimmed(join(std::exchange(names, {}), ", ") + ". " + keys[i].meaning));
     constexpr std::array kCommon = {"schema", "warnings", "diagnostics", "notes"};
     if (own.path.empty() && std::ranges::count(kCommon, keys[i].name) > 0) {
-      if (std::ranges::count(said, row) > 0) continue;
-      said.push_back(row);
+      if (std::ranges::count(said, item) > 0) continue;
+      said.push_back(item);
     }
-    rows += fmt::format("| {} | {}", std::exchange(place, ""), row);
+    items.push_back(item);
   }
-  return rows;
+  if (own.path.empty()) return "- " + join(items, "\n- ") + "\n";
+  return fmt::format("- **In `{}`:**{}{}\n", own.path, items.size() > 1 ? "\n  - " : " ",
+                     join(items, "\n  - "));
 }
 
 std::string manual_page() {
@@ -212,9 +217,9 @@ and `diagnostics`. Infinity is `"inf"`. An undefined figure or a withheld verdic
   Schema schema;
   std::vector<std::string> said;
   for (const DescribedJob& one : described_jobs()) {
-    text += fmt::format("\n## {}\n\n| In | Keys | Meaning |\n| --- | --- | --- |\n", one.command);
+    text += fmt::format("\n## {}\n\n", one.command);
     for (const std::string& name : schema.add_result(one.type, one.describe))
-      text += manual_rows(schema, name, said);
+      text += manual_items(schema, name, said);
   }
   return text;
 }

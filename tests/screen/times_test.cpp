@@ -101,8 +101,8 @@ TEST(Lead, MayBeAColumnThatStartsAt0Or1) {
               ElementsAre(0.6));
   EXPECT_THAT(refusal("day,h,p,y\n1,-1,.5,1\n", "--lead h"), HasSubstr("--where 'h>=0'"));
   EXPECT_THAT(refusal("day,h,p,y\n1,,.5,1\n", "--lead h"), HasSubstr("lead is missing"));
-  EXPECT_TRUE(has_any(read_text("day,h,p,y\n1,24,.5,1\n2,48,.5,0\n", "--lead h").diagnostics,
-                      Severity::kDoubt));
+  EXPECT_TRUE(
+      read_text("day,h,p,y\n1,24,.5,1\n2,48,.5,0\n", "--lead h").diagnostics.has(Severity::kDoubt));
 }
 
 TEST(Lead, AboveOneIsSaidToOverruleIndependence) {

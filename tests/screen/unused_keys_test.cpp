@@ -241,7 +241,7 @@ TEST(UnorderedRows, GetNoVerdictIfAColumnCouldOrderThem) {
 
 TEST(UnorderedRows, ThatWereSortedAreInDoubtUntilAFlagSettlesIt) {
   const std::string text = "p,y\n.1,0\n.2,1\n.3,0\n";
-  EXPECT_TRUE(has_any(read_text(text).diagnostics, Severity::kDoubt));
+  EXPECT_TRUE(read_text(text).diagnostics.has(Severity::kDoubt));
   EXPECT_THAT(read_text(text, "--unordered").warnings, IsEmpty());
 }
 

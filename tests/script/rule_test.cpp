@@ -62,7 +62,7 @@ TEST(Rule, MayNameEveryFigureAtOnce) {
 
 TEST(Rule, IsRefusedBeforeAnyGameIfItIsNoCondition) {
   for (const auto& [rule, words] : std::vector<std::pair<std::string, std::string>>{
-           {"true or ecee < 1", "\"ecee\", which is unknown\n  The figures are brier, wis"},
+           {"true or ecee < 1", "\"ecee\", which is unknown\n  The figures are brier, log"},
            {"ece < 0.1 && auc > 0.5", "cannot be read at \"&& auc > 0.5\""},
            {"ece != 0", "cannot be read at \"!= 0\""},
            {"ece = 0", "cannot be read"},

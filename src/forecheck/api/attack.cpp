@@ -32,7 +32,8 @@ AttackResult run_attack(const Factory<Check>& check, const AttackOptions& option
   Diagnostics notes;
   if (is_every_sequence(options.pool)) {
     if (auto exact = attack_sequences(check, options, progress)) return std::move(*exact);
-    notes.push_back({Severity::kNote, "check_tosses_coins"});
+    notes.note("check_tosses_coins",
+               "The check tosses coins, so its pass rates were sampled, not computed.");
   }
   const Pool pool = make_pool(options.pool, attacking::days_of(options), &notes);
   if (!options.out.empty()) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "forecheck/api/audit.hpp"
 #include "forecheck/api/descriptions.hpp"
@@ -77,10 +76,15 @@ void OwnRecord::add_to(AttackResult& result, const Factory<Check>& check,
   const Diagnostics of_record = score_dataset(dataset_, progress).diagnostics;
   diagnostics.insert(diagnostics.end(), of_record.begin(), of_record.end());
   if (panel.events(dataset_.kind).rows_share_steps() || panel.frame.timing.lead > 1) {
-    diagnostics.push_back({Severity::kWarning, "like_shared_times"});
+    diagnostics.warn(
+        "like_shared_times",
+        "Your rows share times, or were forecast several steps ahead. In the games each outcome is "
+        "known before the next forecast, so a cheater there sees more than a real one could.");
   }
   if (!has_forecasts_) {
-    diagnostics.push_back({Severity::kNote, "like_no_models"});
+    diagnostics.note(
+        "like_no_models",
+        "No forecasts were found. To try your own model too, name its column with ⟦--forecast⟧.");
     return;
   }
   const IfRight games{check, attacker, days, result.trials, result.seed};
@@ -92,8 +96,8 @@ void OwnRecord::add_to(AttackResult& result, const Factory<Check>& check,
     like.models.push_back(games.play(dataset_, model, progress));
   }
   if (models > kMostModels) {
-    diagnostics.push_back(
-        {Severity::kNote, "like_few_models", {{"shown", kMostModels}, {"all", models}}});
+    diagnostics.note("like_few_models", "Only the first {} of {} were tried as if right.",
+                     kMostModels, count_of(models, "forecaster"));
   }
 }
 

@@ -52,19 +52,16 @@ template <class Result, class Options>
 Result with_commands(Result result, const char* job, const RecordOptions& record,
                      const Options& options) {
   for (Diagnostic& one : result.diagnostics) {
-    const auto advice = one.arguments.find("try");
-    if (one.severity != Severity::kWithholds || advice == one.arguments.end()) continue;
-    const auto& flags = std::get<std::vector<std::string>>(advice->second);
-    if (flags.empty()) continue;
+    if (one.severity != Severity::kWithholds || one.to_try.empty()) continue;
     RecordOptions mended = record;
-    for (const std::string& flag : flags) {
+    for (const std::string& flag : one.to_try) {
       const std::size_t space = flag.find(' ');
       const OptionGroups groups = describe(mended);
       find_option(groups, flag.substr(0, space))
           ->assign({space == std::string::npos ? "" : flag.substr(space + 1)});
     }
-    one.arguments["command"] =
-        "forecheck " + std::string(job) + words_for(mended) + words_for(options);
+    one.message +=
+        option("try", "forecheck " + std::string(job) + words_for(mended) + words_for(options));
   }
   return result;
 }

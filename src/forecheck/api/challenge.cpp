@@ -5,10 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <string_view>
-#include <utility>
 
 #include "forecheck/api/descriptions.hpp"
-#include "forecheck/catalog/arguments.hpp"
 #include "forecheck/catalog/catalog.hpp"
 #include "forecheck/catalog/small_file.hpp"
 #include "forecheck/core/arguments.hpp"

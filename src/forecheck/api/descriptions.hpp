@@ -5,7 +5,6 @@
 #include "forecheck/api/challenge.hpp"
 #include "forecheck/api/option.hpp"
 #include "forecheck/api/plan.hpp"
-#include "forecheck/backtest/backtest.hpp"
 #include "forecheck/options/audit.hpp"
 #include "forecheck/options/compare.hpp"
 #include "forecheck/options/games.hpp"

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "forecheck/attack/certificate.hpp"
-#include "forecheck/attack/strategy.hpp"
 #include "forecheck/game/simulation.hpp"
 
 #include "forecheck/api/attack.hpp"

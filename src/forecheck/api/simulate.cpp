@@ -105,10 +105,16 @@ SimulationResult simulate(const SimulateOptions& options, const RunOptions& run,
   result.source = options.pool.empty() ? result.natures.front().label : pool_label(options.pool);
   result.diagnostics = std::move(notes);
   if (const std::size_t days = simulation.forecaster.days; days != 0 && days != options.days) {
-    result.diagnostics.push_back({Severity::kWarning, "cheater_horizon", {{"days", days}}});
+    result.diagnostics.warn(
+        "cheater_horizon",
+        "The cheater was built for games of {}, so what the attack showed does not apply to these.",
+        count_of(days, "day"));
   }
   if (options.distance && !options.segment_size && result.check.starts_with("segment(")) {
-    result.diagnostics.push_back({Severity::kWarning, "distance_every_day"});
+    result.diagnostics.warn("distance_every_day",
+                            "The segment check reads only each segment's first forecast, and "
+                            "bounds the distance on those days alone. This run measured it on "
+                            "every day; ⟦--segment-size K⟧ measures it there.");
   }
   return result;
 }

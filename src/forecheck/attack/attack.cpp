@@ -83,10 +83,19 @@ void warn_of_memorising(const Pool& pool, AttackResult& result) {
   const PassRates& knowing = result.remedies->with_knowledge;
   const double rate = std::max(knowing.first_round, knowing.attacker);
   if (scripted != pool.end()) {
-    result.diagnostics.push_back(
-        {Severity::kWarning, "memorised_pool/scripted", {{"nature", scripted->label}}});
+    result.diagnostics.warn(
+        "memorised_pool",
+        "The pool is small enough to memorise. {} follows the same arbitrary list in every game, "
+        "so a cheater that knows the pool is handed knowledge that no real one has. The nature "
+        "hidden draws new probabilities in each game.",
+        printable(scripted->label));
   } else if (rate >= 0.5) {
-    result.diagnostics.push_back({Severity::kWarning, "memorised_pool/measured", {{"rate", rate}}});
+    result.diagnostics.warn(
+        "memorised_pool",
+        "The pool is small enough to memorise: knowing only its list of natures, a cheater also "
+        "passed knowledge in {} of sample games. Use a broader pool, or the nature hidden, which "
+        "draws new probabilities in each game.",
+        share_in_words(rate));
   }
 }
 
@@ -237,7 +246,10 @@ std::optional<AttackResult> attack_sequences(const Factory<Check>& check,
     nature.label = nature.spec = share_of(s).spec;
   }
   if (result.pool.worst.attacker < search->hardest_honest - options.slack) {
-    result.diagnostics.push_back({Severity::kWarning, "out_of_rounds"});
+    result.diagnostics.warn(
+        "out_of_rounds",
+        "The search ran out of rounds before it came within ⟦--slack⟧ of the truth, so a better "
+        "cheater may exist. Raise ⟦--rounds⟧, or leave it out.");
   }
   if (result.gameable()) return result;
   result.obstacle = mixture_obstacle(search->hardest, search->hardest_honest, share_of);

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
 #include "forecheck/forecasters/class_counts.hpp"
 #include "forecheck/natures/parameter_stream.hpp"

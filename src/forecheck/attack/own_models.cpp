@@ -1,6 +1,5 @@
 #include "forecheck/attack/own_models.hpp"
 
-#include <algorithm>
 #include <atomic>
 #include <cmath>
 #include <utility>

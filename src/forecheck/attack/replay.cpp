@@ -7,7 +7,6 @@
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/forecasters/stand_in.hpp"
-#include "forecheck/game/play.hpp"
 #include "forecheck/stats/scores/shuffle.hpp"
 
 namespace forecheck {
@@ -20,11 +19,14 @@ OwnedRecord outcomes_to_play(const Dataset& dataset, ReplayResult& result) {
                      .outcomes = {panel.outcomes.begin(), panel.outcomes.end()}};
   record.forecasts.resize(panel.outcomes.size() * forecast_width(record.kind.classes));
   if (!panel.frame.timing.ordered) {
-    result.diagnostics.push_back({Severity::kNote, "replay_unordered"});
+    result.diagnostics.note("replay_unordered",
+                            "The rows have no order, so they were played in a random one.");
     record.outcomes = shuffled(record.view(), result.seed).outcomes;
   } else if (!panel.frame.step_ends.empty() &&
              panel.frame.step_ends.size() < panel.outcomes.size()) {
-    result.diagnostics.push_back({Severity::kWarning, "replay_shared_times"});
+    result.diagnostics.warn("replay_shared_times",
+                            "Some rows share a time. Each was played as a day of its own, so the "
+                            "cheater saw the outcomes of earlier rows with the same time.");
   }
   return record;
 }
@@ -99,8 +101,9 @@ ReplayResult replay_blocks(Forecaster& forecaster, Check& check, std::size_t day
     empty += (verdict.passed ? verdict.vacuous : !verdict.statistic) ? 1 : 0;
   }
   if (empty > 0) {
-    result.diagnostics.push_back(
-        {Severity::kWarning, "empty_verdicts/blocks", {{"blocks", empty}}});
+    result.diagnostics.warn("empty_verdicts",
+                            "In {}, the check was undefined or its pass was vacuous.",
+                            count_of(empty, "block"));
   }
   return result;
 }

@@ -109,14 +109,16 @@ Diagnostics require_judgeable(const Arena& arena) {
 
   Diagnostics warnings;
   if (undefined > kTruthGames / 10) {
-    warnings.push_back({Severity::kWarning,
-                        "empty_verdicts/undefined",
-                        {{"games", undefined}, {"sample", kTruthGames}, {"why", why}}});
+    warnings.warn("empty_verdicts",
+                  "The check could not judge the truth in {} of {} sample games, and such games "
+                  "count as failed. {}",
+                  undefined, kTruthGames, printable(why));
   }
   if (vacuous > kTruthGames / 10) {
-    warnings.push_back({Severity::kWarning,
-                        "empty_verdicts/vacuous",
-                        {{"games", vacuous}, {"sample", kTruthGames}}});
+    warnings.warn(
+        "empty_verdicts",
+        "The check's pass was vacuous in {} of {} sample games: in such a game it proves nothing.",
+        vacuous, kTruthGames);
   }
   return warnings;
 }

@@ -11,7 +11,6 @@
 #include "forecheck/attack/training.hpp"
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/error.hpp"
-#include "forecheck/core/record.hpp"
 #include "forecheck/core/text.hpp"
 
 namespace forecheck::attacking {

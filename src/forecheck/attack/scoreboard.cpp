@@ -1,7 +1,6 @@
 #include "forecheck/attack/scoreboard.hpp"
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <numeric>
 #include <tuple>

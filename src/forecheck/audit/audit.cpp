@@ -6,7 +6,6 @@
 #include <map>
 #include <optional>
 
-#include "forecheck/audit/battery.hpp"
 #include "forecheck/audit/curves.hpp"
 #include "forecheck/audit/entries.hpp"
 #include "forecheck/audit/examine.hpp"
@@ -17,7 +16,6 @@
 #include "forecheck/core/text.hpp"
 #include "forecheck/script/rule.hpp"
 #include "forecheck/stats/rounds/design_effect.hpp"
-#include "forecheck/stats/rounds/planning.hpp"
 
 namespace forecheck {
 namespace {
@@ -152,7 +150,7 @@ void list_unmet(AuditResult& result, const std::vector<std::string>& require) {
       if (forecaster.is_baseline && check->claim == Claim::kKnowledge)
         continue;  // It cannot beat itself.
       const std::string_view how =
-          how_unmet(forecaster, check, has_any(result.diagnostics, Severity::kDoubt));
+          how_unmet(forecaster, check, result.diagnostics.has(Severity::kDoubt));
       if (how.empty()) continue;
       result.unmet.push_back(fmt::format("{} {} the required check {}.",
                                          quoted_name(forecaster.name, forecaster.group), how,
@@ -252,7 +250,7 @@ AuditResult examine_dataset(const Dataset& dataset, const AuditOptions& options,
     attach(*examination.decoys, *forecaster.findings);
     if (shared.contains(entry)) shared.at(entry) = std::move(*examination.decoys);
   };
-  const bool withheld = has_any(dataset.diagnostics, Severity::kWithholds);
+  const bool withheld = dataset.diagnostics.has(Severity::kWithholds);
   AuditResult result{score_entries(dataset, progress, withheld ? EntryJob() : judge, options),
                      options.level,
                      options.seed,

@@ -4,8 +4,6 @@
 #include <bit>
 #include <cmath>
 
-#include "forecheck/stats/numerics/log_sums.hpp"
-
 namespace forecheck {
 namespace {
 

@@ -1,7 +1,6 @@
 #include "forecheck/audit/decoys.hpp"
 
 #include <algorithm>
-#include <memory>
 #include <string_view>
 
 #include "forecheck/audit/battery.hpp"

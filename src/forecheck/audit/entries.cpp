@@ -1,7 +1,6 @@
 #include "forecheck/audit/entries.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <tuple>
 
 #include "forecheck/core/dates.hpp"

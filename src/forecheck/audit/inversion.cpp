@@ -1,4 +1,6 @@
 #include "forecheck/audit/inversion.hpp"
+#include "forecheck/core/names.hpp"
+#include "forecheck/core/text.hpp"
 
 #include <cmath>
 
@@ -24,12 +26,14 @@ bool looks_inverted(double inversion, std::size_t forecasters) {
 }
 
 Diagnostic inversion_warning(const std::string& names, const Overview& overview) {
-  return {Severity::kWarning,
-          "inverted",
-          {{"names", names},
-           {"outcome", overview.outcome_name},
-           {"event", overview.labels.back()},
-           {"binary", overview.kind.is_binary()}}};
+  return {
+      Severity::kWarning, "inverted",
+      fmt::format("The forecasts of {} look inverted: 1 - p would score clearly better. They are "
+                  "read as the probability that {} is {}; if they are for the other outcome, {}.",
+                  printable(names), name_in_quotes(overview.outcome_name),
+                  name_in_quotes(overview.labels.back()),
+                  overview.kind.is_binary() ? "name it with ⟦--happened⟧"
+                                            : "swap the two categories' columns")};
 }
 
 }  // namespace forecheck

@@ -2,22 +2,13 @@
 
 #include <algorithm>
 #include <iterator>
-#include <utility>
 
 #include "forecheck/audit/audit.hpp"
+#include "forecheck/core/names.hpp"
 #include "forecheck/core/text.hpp"
 
 namespace forecheck {
 namespace {
-
-bool counts_something(const Diagnostic& diagnostic) {
-  return std::ranges::any_of(diagnostic.arguments, [](const auto& argument) {
-    return std::holds_alternative<std::uint64_t>(argument.second) ||
-           std::holds_alternative<double>(argument.second) ||
-           std::holds_alternative<std::vector<std::uint64_t>>(argument.second) ||
-           std::holds_alternative<std::vector<double>>(argument.second);
-  });
-}
 
 /// Each diagnostic once. Unless it is just as true of the whole record, it names its groups.
 Diagnostics gathered(const std::vector<AuditResult>& groups) {
@@ -34,7 +25,10 @@ Diagnostics gathered(const std::vector<AuditResult>& groups) {
     }
   }
   for (std::size_t i = 0; i < all.size(); ++i) {
-    if (places[i].size() < groups.size() || counts_something(all[i])) all[i].groups = places[i];
+    const bool counts = all[i].message.find_first_of("0123456789") != std::string::npos;
+    if (places[i].size() == groups.size() && !counts) continue;
+    all[i].message = fmt::format("In {}{}: {}", places[i].size() > 1 ? "each of " : "",
+                                 names_in_quotes(places[i]), all[i].message);
   }
   return all;
 }
@@ -79,7 +73,7 @@ AuditResult merge_audits(std::vector<AuditResult> groups, const std::string& nam
                      "Check the columns that were named, and any ⟦--where⟧ and ⟦--na⟧.");
   }
   whole.overview.files = {name};
-  if (has_any(whole.diagnostics, Severity::kWithholds)) {
+  if (whole.diagnostics.has(Severity::kWithholds)) {
     for (ForecasterResult& forecaster : whole.forecasters) forecaster.findings.reset();
   }
   conclude(whole, options);

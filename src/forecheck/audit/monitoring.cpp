@@ -84,10 +84,9 @@ void warn_of_silence(std::span<const Entry> entries, Kind kind, Diagnostics& dia
     if (rows.empty() || !events.frame.timing.ordered) continue;
     const std::size_t silent = events.steps() - 1 - events.step_of(rows.back());
     if (silent < kSilentSteps) continue;
-    diagnostics.push_back(
-        {Severity::kWarning,
-         "gone_silent",
-         {{"name", quoted_name(column->name, panel->group)}, {"count", std::uint64_t{silent}}}});
+    diagnostics.warn("gone_silent",
+                     "{} has no forecast in the last {}, and stable cannot judge those.",
+                     quoted_name(column->name, panel->group), count_of(silent, "step"));
   }
 }
 
@@ -100,12 +99,14 @@ void note_limits_of_scans(AuditResult& result) {
     skipped_pairs = skipped_pairs || scan.skipped_pairs;
     crowded.insert(scan.crowded_columns.begin(), scan.crowded_columns.end());
   }
-  if (skipped_pairs) result.diagnostics.push_back({Severity::kNote, "scan_limited/pairs"});
+  if (skipped_pairs)
+    result.diagnostics.note("scan_limited",
+                            "⟦--scan⟧ looked in each column alone, since pairs of them would take "
+                            "too long. To try pairs too, name fewer columns.");
   if (crowded.empty()) return;
-  result.diagnostics.push_back({Severity::kNote,
-                                "scan_limited/labels",
-                                {{"most", std::uint64_t{kMostLabelsScanned}},
-                                 {"columns", quoted_list({crowded.begin(), crowded.end()})}}});
+  result.diagnostics.note("scan_limited", "⟦--scan⟧ tested only the {} commonest values of {}.",
+                          with_commas(kMostLabelsScanned),
+                          quoted_list({crowded.begin(), crowded.end()}));
 }
 
 }  // namespace forecheck

@@ -143,9 +143,11 @@ ScoreResult score_dataset(const Dataset& dataset, const Progress& progress) {
 }
 
 Diagnostic dependence_warning(const std::string& names, double design_effect) {
-  return {Severity::kDoubt,
-          "dependent_rows",
-          {{"named", !names.empty()}, {"names", names}, {"effect", design_effect}}};
+  return {Severity::kDoubt, "dependent_rows",
+          fmt::format("⟦--independent⟧ looks wrong{}{}: rows that share a time move together "
+                      "(design effect {:.2f}, where independent rows give about 1). These verdicts "
+                      "may be false; run without it.",
+                      names.empty() ? "" : " for ", printable(names), design_effect)};
 }
 
 void refuse_if_strict(const Dataset& dataset) {

@@ -226,9 +226,10 @@ class Backtester {
 bool warn_of_odd_pds(const Entry& entry, const DefaultCount& rated, Diagnostics& diagnostics) {
   constexpr double kBeyondChance = 1e-3;
   if (rated.expected > 20 * static_cast<double>(rated.observed + 1)) {
-    diagnostics.push_back({Severity::kWarning,
-                           "far_too_high",
-                           {{"name", quoted_name(entry.column->name, entry.panel->group)}}});
+    diagnostics.warn("far_too_high",
+                     "The PDs of {} expect over 20 times the defaults that were seen. If they are "
+                     "percentages, pass ⟦--percent⟧.",
+                     quoted_name(entry.column->name, entry.panel->group));
   }
   const std::span<const Outcome> all = entry.panel->outcomes;
   const auto defaults = static_cast<std::uint64_t>(std::ranges::count(all, 1));
@@ -236,11 +237,12 @@ bool warn_of_odd_pds(const Entry& entry, const DefaultCount& rated, Diagnostics&
   if (unrated.rows == 0) return false;
   unrated.expected = static_cast<double>(unrated.rows * defaults) / static_cast<double>(all.size());
   const bool selected = binomial_p(unrated) < kBeyondChance;
-  diagnostics.push_back({selected ? Severity::kDoubt : Severity::kWarning,
-                         "loans_without_pd",
-                         {{"count", unrated.rows},
-                          {"defaults", with_commas(unrated.observed)},
-                          {"selected", selected}}});
+  diagnostics.add(selected ? Severity::kDoubt : Severity::kWarning, "loans_without_pd",
+                  "The table leaves out {} with no PD. The defaults among them number {}.{}",
+                  count_of(unrated.rows, "loan"), with_commas(unrated.observed),
+                  selected ? " That is far more than among the others, so no requirement is met. "
+                             "Restore their PDs, or drop them knowingly with ⟦--where⟧."
+                           : "");
   return selected;
 }
 

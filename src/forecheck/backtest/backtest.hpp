@@ -1,9 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "forecheck/backtest/result.hpp"
 #include "forecheck/core/panel.hpp"
 #include "forecheck/core/progress.hpp"

@@ -5,14 +5,12 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <memory>
 #include <optional>
 #include <utility>
 
 #include "forecheck/catalog/small_file.hpp"
 #include "forecheck/catalog/tables.hpp"
 #include "forecheck/core/arguments.hpp"
-#include "forecheck/core/checksum.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"
 

@@ -1,17 +1,12 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
-#include <memory>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "forecheck/checks/check.hpp"
 #include "forecheck/core/diagnostic.hpp"
 #include "forecheck/core/factory.hpp"
-#include "forecheck/core/forecaster.hpp"
-#include "forecheck/core/nature.hpp"
 #include "forecheck/game/players.hpp"
 #include "forecheck/hardness/challenge.hpp"
 #include "forecheck/natures/pool.hpp"

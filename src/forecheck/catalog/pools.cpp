@@ -130,12 +130,11 @@ Pool machines(Arguments& a) {
     }
   }
   if (a.setting().notes != nullptr) {
-    a.setting().notes->push_back({Severity::kNote,
-                                  "programs_alike",
-                                  {{"kept", count},
-                                   {"programs", indices.back() + 1},
-                                   {"skipped", indices.back() + 1 - count},
-                                   {"probes", kProbeHistories}}});
+    a.setting().notes->note("programs_alike",
+                            "The pool keeps {} of the first {}. It skips {} that behaved like an "
+                            "earlier one on {} probe histories, though some may differ elsewhere.",
+                            with_commas(count), count_of(indices.back() + 1, "program"),
+                            with_commas(indices.back() + 1 - count), kProbeHistories);
   }
   return pool;
 }

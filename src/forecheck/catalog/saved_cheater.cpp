@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "forecheck/attack/cheater.hpp"
 #include "forecheck/attack/cheater_file.hpp"

@@ -14,7 +14,6 @@
 #include "forecheck/core/diagnostic.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/panel.hpp"
-#include "forecheck/core/record.hpp"
 #include "forecheck/core/verdict.hpp"
 #include "forecheck/stats/rounds/spacing.hpp"
 

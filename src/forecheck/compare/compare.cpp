@@ -115,7 +115,7 @@ std::vector<std::vector<Evidence>> test_against_crowds(const Dataset& dataset,
   std::vector<std::vector<Evidence>> claims(contests.size());
   std::atomic<std::size_t> done = 0;
   parallel_for(claims.size(), [&](std::size_t i) {
-    if (has_any(dataset.diagnostics, Severity::kWithholds)) {
+    if (dataset.diagnostics.has(Severity::kWithholds)) {
       claims[i].resize(contests[i].contestants.size(), {.contradicted = true});
       return;
     }

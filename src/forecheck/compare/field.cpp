@@ -1,7 +1,6 @@
 #include "forecheck/compare/field.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace forecheck {
 

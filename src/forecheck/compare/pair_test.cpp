@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "forecheck/audit/inversion.hpp"
 #include "forecheck/core/parallel.hpp"
@@ -39,7 +38,7 @@ PairTest::PairTest(const Dataset& dataset, const Panel& panel, const CompareOpti
       field_(panel, kind_),
       scorer_(kind_of(kind_).scorer_for(panel)),
       level_(options.level),
-      withholds_(has_any(dataset.diagnostics, Severity::kWithholds)),
+      withholds_(dataset.diagnostics.has(Severity::kWithholds)),
       min_rows_(dataset.min_rows) {}
 
 double PairTest::score(std::size_t who, Contestant& contestant) const {

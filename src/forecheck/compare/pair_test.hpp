@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <vector>
 
 #include "forecheck/checks/kind.hpp"
 #include "forecheck/compare/field.hpp"

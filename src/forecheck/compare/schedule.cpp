@@ -51,7 +51,7 @@ std::optional<std::size_t> contestant_named(const Contest& contest, const std::s
 std::string_view why_no_win(const Contest& contest, std::optional<std::size_t> better,
                             std::optional<std::size_t> worse, const CompareResult& result) {
   const Diagnostics& diagnostics = result.diagnostics;
-  if (has_any(diagnostics, Severity::kWithholds)) return "there is no verdict";
+  if (diagnostics.has(Severity::kWithholds)) return "there is no verdict";
   if (!better || !worse || contest.pair_of(*better, *worse)->rows == 0)
     return "they forecast no event in common";
   const Contestant& one = contest.contestants[*better];
@@ -61,7 +61,7 @@ std::string_view why_no_win(const Contest& contest, std::optional<std::size_t> b
   } else if (std::ranges::count(one.beats, *worse) == 0) {
     return "that is not shown";
   }
-  return has_any(diagnostics, Severity::kDoubt) ? "its win is doubted (see the warning)" : "";
+  return diagnostics.has(Severity::kDoubt) ? "its win is doubted (see the warning)" : "";
 }
 
 }  // namespace

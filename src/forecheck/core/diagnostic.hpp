@@ -1,10 +1,12 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdint>
-#include <map>
 #include <string>
-#include <variant>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "forecheck/core/error.hpp"
@@ -18,28 +20,41 @@ enum class Severity : std::uint8_t {
   kWithholds,  ///< Why no verdict would be valid.
 };
 
-/// A count, a figure, a choice between two wordings, a user's text, or a list of texts, counts or
-/// figures.
-using Argument = std::variant<std::uint64_t, double, bool, std::string, std::vector<std::string>,
-                              std::vector<std::uint64_t>, std::vector<double>>;
-
-/// Something that the user must be told, as data. report/diagnostics.hpp words it.
+/// Something that the user must be told.
 struct Diagnostic {
   Severity severity = Severity::kNote;
   /// Stable, such as "hidden_event". A code with several wordings has a form too, after a slash.
   std::string key;
-  std::map<std::string, Argument> arguments = {};
-  Location place = {};
-  std::vector<std::string> groups = {};  ///< Those that it is about, if they were read apart.
+  std::string message;                   ///< Options are marked as core/caller.hpp says.
+  std::vector<std::string> to_try = {};  ///< Flags that follow its advice, such as "keep first".
 
   [[nodiscard]] std::string code() const { return key.substr(0, key.find('/')); }
   bool operator==(const Diagnostic&) const = default;
 };
 
-using Diagnostics = std::vector<Diagnostic>;
+struct Diagnostics : std::vector<Diagnostic> {
+  template <class... Parts>
+  Diagnostic& add(Severity severity, const char* key, fmt::format_string<Parts...> words,
+                  Parts&&... parts) {
+    return emplace_back(
+        Diagnostic{severity, key, fmt::format(words, std::forward<Parts>(parts)...)});
+  }
+  template <class... Parts>
+  void note(const char* key, fmt::format_string<Parts...> words, Parts&&... parts) {
+    add(Severity::kNote, key, words, std::forward<Parts>(parts)...);
+  }
+  template <class... Parts>
+  void warn(const char* key, fmt::format_string<Parts...> words, Parts&&... parts) {
+    add(Severity::kWarning, key, words, std::forward<Parts>(parts)...);
+  }
+  void append(const Diagnostics& more) { insert(end(), more.begin(), more.end()); }
 
-[[nodiscard]] inline bool has_any(const Diagnostics& diagnostics, Severity severity) {
-  return std::ranges::find(diagnostics, severity, &Diagnostic::severity) != diagnostics.end();
-}
+  [[nodiscard]] bool has(std::string_view key) const {
+    return std::ranges::count(*this, key, &Diagnostic::key) > 0;
+  }
+  [[nodiscard]] bool has(Severity severity) const {
+    return std::ranges::count(*this, severity, &Diagnostic::severity) > 0;
+  }
+};
 
 }  // namespace forecheck

@@ -37,4 +37,9 @@ std::string short_name(std::string_view name, std::size_t most_bytes) {
 
 std::string name_in_quotes(std::string_view name) { return '"' + short_name(name) + '"'; }
 
+std::string names_in_quotes(std::vector<std::string> names, std::size_t most) {
+  for (std::string& name : names) name = name_in_quotes(name);
+  return first_few(std::move(names), most);
+}
+
 }  // namespace forecheck

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace forecheck {
 
@@ -18,5 +19,8 @@ inline constexpr std::size_t kLongestName = 80;
 
 /// The same, in double quotes.
 [[nodiscard]] std::string name_in_quotes(std::string_view name);
+
+/// The first few of them, each like that.
+[[nodiscard]] std::string names_in_quotes(std::vector<std::string> names, std::size_t most = 5);
 
 }  // namespace forecheck

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 
 #include "forecheck/core/names.hpp"
 
@@ -91,6 +92,12 @@ std::string with_commas(std::uint64_t count) { return fmt::to_string(fmt::group_
 
 std::string count_of(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
+std::string share_in_words(double share) {
+  const long percent = std::lround(100 * share);
+  if (percent == 100 && share < 1) return "over 99%";
+  return percent == 0 && share > 0 ? "under 1%" : fmt::format("{}%", percent);
 }
 
 }  // namespace forecheck

@@ -42,4 +42,7 @@ namespace forecheck {
 /// For example: "1 row" and "19,831 rows".
 [[nodiscard]] std::string count_of(std::uint64_t count, std::string_view noun);
 
+/// For example: "12%", and "under 1%".
+[[nodiscard]] std::string share_in_words(double share);
+
 }  // namespace forecheck

@@ -78,28 +78,6 @@ void Chart::add_vertical_guide(std::string label, double at) {
       {std::move(label), Mark::kGuide, Ink::kBlack, {{at, y.min.value()}, {at, y.max.value()}}});
 }
 
-Axis log_axis(std::string title, double least, double most) {
-  const double from = std::log10(least);
-  const double to = std::log10(most);
-  const double margin = std::max(0.03 * (to - from), 0.02);
-  Axis axis{std::move(title) + " (log scale)", from - margin, to + margin};
-  const std::vector<std::uint64_t> multiples =
-      to - from < 2.5 ? std::vector<std::uint64_t>{1, 2, 5} : std::vector<std::uint64_t>{1};
-  constexpr std::uint64_t kMillion = 1'000'000;
-  for (std::uint64_t power = 1; static_cast<double>(power) <= most; power *= 10) {
-    for (const std::uint64_t multiple : multiples) {
-      const std::uint64_t count = multiple * power;
-      const double at = std::log10(static_cast<double>(count));
-      if (at < *axis.min || at > *axis.max) continue;
-      axis.ticks.push_back(
-          {at, count < kMillion ? with_commas(count) : with_commas(count / kMillion) + "M"});
-    }
-  }
-  if (axis.ticks.empty()) axis.ticks.push_back({to, with_commas(std::llround(most))});
-  axis.meaning = [](double at) { return with_commas(std::llround(std::pow(10, at))); };
-  return axis;
-}
-
 Axis log_odds_axis(std::string title, double least, double most) {
   const auto place = [](double p) { return std::log(p / (1 - p)); };
   Axis axis{std::move(title) + " (log odds)", place(least), place(most)};

@@ -82,9 +82,6 @@ struct Chart {
   void add_vertical_guide(std::string label, double at);
 };
 
-/// For counts, which go at their common logarithms.
-[[nodiscard]] Axis log_axis(std::string title, double least, double most);
-
 /// For probabilities, which go at their log odds.
 [[nodiscard]] Axis log_odds_axis(std::string title, double least, double most);
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "forecheck/core/text.hpp"
-#include "forecheck/document/diagnostics.hpp"
 
 namespace forecheck::report {
 namespace {
@@ -13,7 +12,7 @@ namespace {
 std::vector<std::string> sentences_among(const Diagnostics& diagnostics, bool notes) {
   std::vector<std::string> sentences;
   for (const Diagnostic& one : diagnostics) {
-    if ((one.severity == Severity::kNote) == notes) sentences.push_back(marked_sentence(one));
+    if ((one.severity == Severity::kNote) == notes) sentences.push_back(one.message);
   }
   return sentences;
 }
@@ -56,7 +55,7 @@ void Document::withhold(std::string otherwise) {
   headline = either("NO VERDICT", "No verdict.");
   const auto reason = std::ranges::find(diagnostics, Severity::kWithholds, &Diagnostic::severity);
   if (reason != diagnostics.end()) {
-    otherwise = marked_sentence(*reason);
+    otherwise = reason->message;
     diagnostics.erase(reason);  // Or the page would say it twice.
   }
   section().add(Paragraph{std::move(otherwise), Tone::kBad}, Spacing::kUnder);

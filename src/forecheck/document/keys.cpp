@@ -102,8 +102,7 @@ void add_messages(Keys& keys, const Diagnostics& diagnostics) {
       .add("warnings", warnings_in(diagnostics, keys.caller()));
   keys.about("The warnings and the notes. Test the `code`, since a `message` may be reworded.");
   keys.list("diagnostics", "Diagnostic", diagnostics, [&](const Diagnostic& one) {
-    keys.add("code", one.code())
-        .add("message", one.key.empty() ? "" : spelled(marked_sentence(one), keys.caller()));
+    keys.add("code", one.code()).add("message", spelled(one.message, keys.caller()));
   });
 }
 

@@ -1,7 +1,5 @@
 #include "forecheck/game/play.hpp"
 
-#include <algorithm>
-
 #include "forecheck/core/stopping.hpp"
 
 namespace forecheck {

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include "forecheck/core/forecaster.hpp"
 #include "forecheck/core/nature.hpp"

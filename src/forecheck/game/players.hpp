@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
 
 #include "forecheck/core/factory.hpp"
 #include "forecheck/core/forecaster.hpp"

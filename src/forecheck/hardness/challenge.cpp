@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/parallel.hpp"
+#include "forecheck/core/text.hpp"
 #include "forecheck/forecasters/truth.hpp"
 #include "forecheck/game/play.hpp"
 #include "forecheck/hardness/factoring/factoring.hpp"
@@ -95,8 +95,10 @@ std::optional<Bits> run(Puzzle puzzle, Referee& referee, const Lineup& lineup,
   result.epsilon = lineup.epsilon;
   result.extractor = {subject.label, found.trials, most};
   if (!found.days && most == kMostExtractorTrials) {
-    result.diagnostics.push_back(
-        {Severity::kWarning, "extractor_limit", {{"trials", most}, {"epsilon", lineup.epsilon}}});
+    result.diagnostics.warn(
+        "extractor_limit",
+        "the extractor stopped at its limit of {} trials, too few for an epsilon of {:.3g}",
+        with_commas(most), lineup.epsilon);
   }
   return std::move(found.days);
 }

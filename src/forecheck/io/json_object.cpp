@@ -7,7 +7,6 @@
 #include "forecheck/io/dictionary.hpp"
 #include "forecheck/io/input_stream.hpp"
 #include "forecheck/io/limits.hpp"
-#include "forecheck/io/spelling.hpp"
 
 namespace forecheck::reading {
 namespace {

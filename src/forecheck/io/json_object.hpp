@@ -3,8 +3,6 @@
 #include <functional>
 #include <optional>
 
-#include "forecheck/io/cell_grid.hpp"
-
 namespace forecheck::reading {
 
 inline constexpr const char* kExpectedJson =

@@ -1,25 +1,33 @@
+#include "forecheck/core/names.hpp"
+#include "forecheck/core/text.hpp"
 #include "forecheck/screen/traps.hpp"
 
 namespace forecheck::reading {
 
 void note_choices(Table& table, const Recipe& recipe) {
   if (!recipe.chosen_columns.empty()) {
-    table.ledger.note("columns_chosen",
-                      {{"columns", recipe.chosen_columns}, {"roles", recipe.chosen_roles}});
+    table.ledger.note("columns_chosen", "Going by the column names, took {}.",
+                      first_few(tabulate(recipe.chosen_columns.size(), [&](std::size_t i) {
+                        return name_in_quotes(recipe.chosen_columns[i]) + " as the " +
+                               recipe.chosen_roles[i];
+                      })));
   }
   if (!recipe.passed_over.empty()) {
-    table.ledger.note("constant_only",
-                      {{"columns", recipe.passed_over}, {"column", recipe.passed_over.front()}});
+    table.ledger.note(
+        "constant_only",
+        "Only the constant is judged, and {} is left out. To judge that too, pass ⟦--forecast {}⟧.",
+        names_in_quotes(recipe.passed_over), printable(recipe.passed_over.front()));
   }
   if (!recipe.hub) return;
-  std::ranges::copy(recipe.hub->diagnostics, std::back_inserter(table.ledger.entries));
+  table.ledger.append(recipe.hub->diagnostics);
   Dictionary heard = table.forecasters;
   Names silent = recipe.hub->models;
   std::erase_if(silent, [&](const std::string& model) {
     return heard.add(model) < table.forecasters.size();
   });
   if (!silent.empty())
-    table.ledger.note("hub/silent_models", {{"count", silent.size()}, {"names", silent}});
+    table.ledger.note("hub/silent_models", "No such forecasts came from {}: {}.",
+                      count_of(silent.size(), "model"), names_in_quotes(silent));
 }
 
 void other_outcomes(Table& table, const Recipe& recipe) {
@@ -34,11 +42,18 @@ void other_outcomes(Table& table, const Recipe& recipe) {
   for (const std::string& label : table.outcomes_seen) {
     if (find_label(others, label)) continue;
     others.push_back(label);
-    if (is_void_label(label)) voids.push_back(label);
+    if (is_void_label(label)) voids.push_back("⟦--na " + printable(label) + "⟧");
   }
   if (others.size() + voids.size() < (table.event_seen ? 2U : 1U)) return;
-  table.ledger.warn(table.event_seen ? "other_outcomes" : "event_never_happens",
-                    {{"event", event}, {"others", others}, {"voids", voids}});
+  if (!table.event_seen)
+    return table.ledger.warn("event_never_happens",
+                             "No outcome is {}; all are {}. Check ⟦--happened⟧.",
+                             name_in_quotes(event), names_in_quotes(others, 8));
+  table.ledger.warn(
+      "other_outcomes",
+      "The outcomes {} all count as not {}.{} If that is meant, pass ⟦--allow other_outcomes⟧.",
+      names_in_quotes(others, 8), name_in_quotes(event),
+      voids.empty() ? "" : " To leave out events that were void, pass " + first_few(voids) + ".");
 }
 
 void require_some_hits(Table& table, const Recipe& recipe) {
@@ -56,15 +71,32 @@ void require_some_hits(Table& table, const Recipe& recipe) {
 
 void row_counts(Table& table, const Recipe& recipe) {
   Ledger& ledger = table.ledger;
-  ledger.count(recipe.hub ? "filtered/hub" : "filtered", ledger.filtered);
-  if (recipe.keep == Keep::kFirst) ledger.count("updates_merged/first", ledger.repeats);
-  if (recipe.keep == Keep::kLast) ledger.count("updates_merged/last", ledger.repeats);
-  ledger.count(recipe.has(kCategory) ? "dropped/forecasts" : "dropped/rows",
-               ledger.without_outcome);
-  ledger.count(recipe.scale == Scale::kOdds ? "rescaled/odds" : "rescaled/sums",
-               ledger.renormalised);
-  if (ledger.retimed > 0) ledger.note("retimed");
-  if (recipe.judges_top_label || !recipe.predicted.empty()) ledger.note("top_label");
+  if (recipe.hub) {
+    ledger.count("filtered/hub",
+                 "Left out {} of other targets, types of output or horizons, or by ⟦--where⟧.",
+                 ledger.filtered);
+  } else {
+    ledger.count("filtered", "⟦--where⟧ removed {}.", ledger.filtered);
+  }
+  if (ledger.repeats > 0 && (recipe.keep == Keep::kFirst || recipe.keep == Keep::kLast))
+    ledger.note("updates_merged", "Kept the {} forecast of each event, which removed {}.",
+                recipe.keep == Keep::kFirst ? "first" : "last", count_of(ledger.repeats, "row"));
+  ledger.count("dropped", "Dropped {} with no outcome.", ledger.without_outcome,
+               recipe.has(kCategory) ? "forecast" : "row");
+  if (recipe.scale == Scale::kOdds) {
+    ledger.count("rescaled", "Turned {} from odds into probabilities that sum to 1.",
+                 ledger.renormalised, "forecast");
+  } else {
+    ledger.count("rescaled", "Rescaled {} whose categories did not sum to exactly 1.",
+                 ledger.renormalised, "forecast");
+  }
+  if (ledger.retimed > 0)
+    ledger.note("retimed",
+                "Where forecasters give one event different times, it is placed at the latest.");
+  if (recipe.judges_top_label || !recipe.predicted.empty())
+    ledger.note("top_label",
+                "The forecast is the confidence in the predicted class, and the event is that it "
+                "was right.");
 }
 
 void twin_names(Table& table, const Recipe& /*recipe*/) {
@@ -73,9 +105,10 @@ void twin_names(Table& table, const Recipe& /*recipe*/) {
     for (Code code = 0; code < names->size() && plain.size() == code; ++code) {
       const Code twin = plain.add(folded((*names)[code]));
       if (twin == code) continue;
-      table.ledger.warn("twin_names", {{"first", std::string((*names)[twin])},
-                                       {"second", std::string((*names)[code])},
-                                       {"groups", names == &table.groups}});
+      table.ledger.warn("twin_names",
+                        "{} and {} differ only in case or spaces, but count as two {}.",
+                        name_in_quotes((*names)[twin]), name_in_quotes((*names)[code]),
+                        names == &table.groups ? "groups" : "forecasters");
     }
   }
 }
@@ -90,9 +123,11 @@ void stray_words(Table& table, const Recipe& /*recipe*/) {
         labels, [](const std::string& label) { return parse_number(label).has_value(); });
     const auto words = static_cast<std::size_t>(labels.end() - first_word);
     if (words == 0 || labels.size() <= (1 + kFewestNumbersForEachWord) * words) continue;
-    table.ledger.note("stray_words", {{"column", attribute.name},
-                                      {"words", Names(first_word, labels.end())},
-                                      {"word", *first_word}});
+    table.ledger.note("stray_words",
+                      "The column {} is taken as labels, since it holds {} among its numbers. If "
+                      "that marks a gap, pass ⟦--na {}⟧.",
+                      name_in_quotes(attribute.name), names_in_quotes({first_word, labels.end()}),
+                      printable(*first_word));
   }
 }
 

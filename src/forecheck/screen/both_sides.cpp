@@ -145,7 +145,9 @@ void both_sides(Table& table, const Recipe& recipe) {
     const bool is_certain = found == Mirroring::kExact;
     if (found == Mirroring::kNone || (recipe.independent && !is_certain)) continue;
     if (recipe.allows("both_sides")) {
-      table.ledger.note("both_sides");
+      table.ledger.note("both_sides",
+                        "The rows mirror each other as two sides of a contest would, but ⟦--allow "
+                        "both_sides⟧ counts each as an event.");
       return;
     }
     throw InputError(

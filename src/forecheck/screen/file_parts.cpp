@@ -26,9 +26,13 @@ class FileSpans final : public Lookout {
     std::set<std::string> folders;
     for (const std::string& file : recipe.files) folders.insert(folder_of(file));
     if (are_apart(kDayFirst) || are_apart(kMonthFirst)) {
-      table.ledger.note("files_as_forecasters/apart");
+      table.ledger.note("files_as_forecasters",
+                        "Each file is taken as a forecaster, but no two overlap in time. If they "
+                        "are parts of one record, pass ⟦--forecaster @none⟧.");
     } else if (folders.size() > 1 && folders.size() < recipe.files.size()) {
-      table.ledger.note("files_as_forecasters/folders");
+      table.ledger.note("files_as_forecasters",
+                        "Each file is taken as a forecaster. If each folder is one, pass "
+                        "⟦--forecaster @folder⟧.");
     }
   }
 

@@ -1,3 +1,5 @@
+#include "forecheck/core/names.hpp"
+#include "forecheck/core/text.hpp"
 #include "forecheck/screen/traps.hpp"
 #include "forecheck/shape/panels/placement.hpp"
 
@@ -68,11 +70,11 @@ std::map<Code, std::size_t> events_up_to(std::span<const Submission> group) {
 
 void short_records(Table& table, const Recipe& recipe) {
   if (table.submissions.empty()) return;
-  if (recipe.for_verdicts() && recipe.predicted.empty()) table.ledger.note("kept_apart");
+  if (recipe.for_verdicts() && recipe.predicted.empty())
+    table.ledger.note("kept_apart",
+                      "Each forecaster is taken on its own rows, as nothing tells which rows are "
+                      "the same event. To match them, pass ⟦--event⟧.");
   Names names;
-  Names groups;
-  std::vector<std::uint64_t> rows;
-  std::vector<std::uint64_t> expected;
   for_each_group(table.submissions, [&](std::span<const Submission> group) {
     const std::map<Code, std::size_t> up_to = events_up_to(group);
     const std::size_t most = std::ranges::max_element(group, {}, &Submission::size)->size;
@@ -83,39 +85,50 @@ void short_records(Table& table, const Recipe& recipe) {
         events = up_to.at(times.back()) - (first == up_to.begin() ? 0 : std::prev(first)->second);
       }
       if (own.size == 0 || ratio(events - own.size, events) < kMuchMissing) continue;
-      names.emplace_back(table.forecasters[own.forecaster]);
-      groups.push_back(display_name(table.groups[own.group]));
-      rows.push_back(own.size);
-      expected.push_back(events);
+      names.push_back(fmt::format(
+          "{}{} ({} against {})", name_in_quotes(table.forecasters[own.forecaster]),
+          recipe.by.empty() ? "" : " in " + name_in_quotes(display_name(table.groups[own.group])),
+          count_of(own.size, "row"), with_commas(events)));
     }
   });
   if (names.empty()) return;
-  table.ledger.warn("short_records", {{"names", names},
-                                      {"grouped", !recipe.by.empty()},
-                                      {"groups", groups},
-                                      {"rows", rows},
-                                      {"events", expected}});
+  table.ledger.warn(
+      "short_records",
+      "Going by the other forecasters' rows, many events have no forecast from {}. {}",
+      first_few(names), kWhyGapsMatter);
 }
 
 void gaps(Table& table, const Recipe& recipe) {
   const std::vector<Coverage> all =
       coverage_of(table.dataset, table.ledger.has("unforecast_events/history"));
-  const auto warn_of_those = [&](const char* key, bool with_forecasts, const auto& share) {
-    Names names;
-    std::vector<double> shares;
-    for (const Coverage& own : all) {
-      if ((own.given + own.without_outcome > 0) != with_forecasts ||
-          std::invoke(share, own) < kMuchMissing)
-        continue;
-      names.push_back(own.name);
-      shares.push_back(std::invoke(share, own));
+  Names silent;
+  Names unforecast;
+  Names unresolved;
+  for (const Coverage& own : all) {
+    const auto add_to = [&](Names& names, double share) {
+      if (share >= kMuchMissing)
+        names.push_back(name_in_quotes(own.name) + " (" + share_in_words(share) + ")");
+    };
+    if (own.given + own.without_outcome > 0) {
+      add_to(unforecast, own.worst_share_missing);
+      add_to(unresolved, own.share_unresolved());
+    } else if (own.worst_share_missing >= kMuchMissing) {
+      silent.push_back(own.name);
     }
-    if (names.empty()) return;
-    table.ledger.warn(key, {{"names", names}, {"shares", shares}, {"grouped", !recipe.by.empty()}});
-  };
-  warn_of_those("no_forecasts", false, &Coverage::worst_share_missing);
-  warn_of_those("missing_forecasts", true, &Coverage::worst_share_missing);
-  warn_of_those("missing_outcomes", true, &Coverage::share_unresolved);
+  }
+  Ledger& ledger = table.ledger;
+  if (!silent.empty())
+    ledger.warn("no_forecasts", "There are no forecasts at all for {}.",
+                names_in_quotes(silent, 8));
+  if (!unforecast.empty())
+    ledger.warn("missing_forecasts", "Many events{} have no forecast from {}. {}",
+                recipe.by.empty() ? "" : ", in at least one group,", first_few(unforecast),
+                kWhyGapsMatter);
+  if (!unresolved.empty())
+    ledger.warn("missing_outcomes",
+                "Many rows of {} have no outcome. If that depends on what happened, the results "
+                "are biased.",
+                first_few(unresolved));
 }
 
 }  // namespace forecheck::reading

@@ -1,3 +1,4 @@
+#include "forecheck/core/names.hpp"
 #include "forecheck/screen/traps.hpp"
 #include "forecheck/shape/missing_option.hpp"
 
@@ -42,7 +43,10 @@ class HardLabels final : public Lookout {
     }
     if (!has_any) return;
     const std::string& chosen = recipe.chosen_columns.front();
-    table.ledger.warn("hard_labels", {{"column", chosen}});
+    table.ledger.warn("hard_labels",
+                      "The column {} holds only 0 and 1. If those are predicted labels, name a "
+                      "column of probabilities with ⟦--forecast⟧.",
+                      name_in_quotes(chosen));
     if (fractions_.empty()) return;
     throw MissingOption(Location{table.files.front()},
                         in_quotes(chosen) + " holds only 0 and 1, so the probabilities may be in " +

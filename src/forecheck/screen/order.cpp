@@ -1,5 +1,7 @@
 #include <numeric>
 
+#include "forecheck/core/names.hpp"
+#include "forecheck/core/text.hpp"
 #include "forecheck/screen/traps.hpp"
 
 namespace forecheck::reading {
@@ -47,9 +49,15 @@ void lead_units(const Timelines& lines, const std::string& column, Ledger& ledge
   std::uint64_t unit = 0;
   for (const Code lead : lines.leads) unit = std::gcd(unit, lead);
   if (unit >= kLeastOtherUnit) {
-    ledger.add(Severity::kDoubt, "lead_units", {{"column", column}, {"unit", unit}});
+    ledger.add(Severity::kDoubt, "lead_units",
+               "Every lead in {} is a multiple of {}. If they count hours or days rather than "
+               "steps, the verdicts may be false: name the times of issue with ⟦--issued⟧ instead. "
+               "If they are steps, pass ⟦--allow lead_units⟧.",
+               name_in_quotes(column), with_commas(unit));
   } else if (lines.leads_start_at_0 && !lines.leads.empty()) {
-    ledger.note("leads_from_0", {{"column", column}});
+    ledger.note("leads_from_0",
+                "The leads in {} start at 0, so 0 is taken as one step ahead, 1 as two.",
+                name_in_quotes(column));
   }
 }
 
@@ -77,16 +85,29 @@ void unorder_sorted_rows(Table& table, const Recipe& recipe) {
 void row_order(Table& table, const Recipe& recipe) {
   Ledger& ledger = table.ledger;
   const std::size_t ordered = count_ordered(table.dataset);
-  if (ordered == table.dataset.panels.size()) {
-    if (ordered > 0) ledger.note("no_time");
-  } else if (!recipe.long_periods.empty()) {
-    ledger.add(Severity::kWithholds, "unused_dates/periods", {{"columns", recipe.long_periods}});
-  } else if (recipe.has_counts()) {
-    ledger.note("no_time/trials");
-  } else {
-    ledger.add(Severity::kDoubt, "sorted_rows", {{"some", ordered > 0}});
-    if (ordered > 0) ledger.note("no_time");
+  if (ordered < table.dataset.panels.size()) {
+    if (!recipe.long_periods.empty()) {
+      ledger.add(Severity::kWithholds, "unused_dates/periods",
+                 "No column is taken as the time, so the rows would be taken as unordered, but "
+                 "their order by {} could deny the verdicts. Name the time with ⟦--time COL⟧, or "
+                 "pass ⟦--unordered⟧ if order means nothing.",
+                 names_in_quotes(recipe.long_periods));
+      return;
+    }
+    if (recipe.has_counts())
+      return ledger.note("no_time",
+                         "No column is taken as the time, so the trials are taken as unordered.");
+    ledger.add(Severity::kDoubt, "sorted_rows",
+               "No column is taken as the time and the rows{} are sorted by outcome or by "
+               "forecast, so they are taken as unordered. If they had an order, the verdicts may "
+               "be false: name it with ⟦--time COL⟧, or pass ⟦--file-order⟧ if it is this one. If "
+               "they had none, pass ⟦--unordered⟧.",
+               ordered > 0 ? " of some forecasters or groups" : "");
   }
+  if (ordered > 0)
+    ledger.note("no_time",
+                "No column is taken as the time, so the rows are taken to be in time order. Name "
+                "one with ⟦--time⟧, or pass ⟦--unordered⟧ if their order means nothing.");
 }
 
 void doubtful_timing(Table& table, const Recipe& recipe) {
@@ -95,16 +116,27 @@ void doubtful_timing(Table& table, const Recipe& recipe) {
     lead_units(table.timelines, recipe.keys[kIssued].front(), ledger);
   } else if (!table.timelines.are_comparable) {
     if (recipe.has(kIssued) && recipe.has(kTime) && recipe.keys[kIssued] != recipe.keys[kTime])
-      ledger.note("issue_times_unchecked");
+      ledger.note("issue_times_unchecked",
+                  "The times of ⟦--issued⟧ cannot be compared with the events' times, so it was "
+                  "not checked that each forecast came before its outcome.");
     if (ledger.repeats > 0 && recipe.keep == Keep::kFirst && recipe.lead == 1 &&
         recipe.order != Order::kNone)
-      ledger.note("lead_assumed");
+      ledger.note(
+          "lead_assumed",
+          "The verdicts assume that each forecast was made after the outcomes of all earlier times "
+          "were known. If the first forecasts were made further ahead, pass ⟦--lead⟧.");
   }
-  if (recipe.lead > 1 && recipe.independent) ledger.warn("needless_independence");
+  if (recipe.lead > 1 && recipe.independent)
+    ledger.warn("needless_independence",
+                "With a ⟦--lead⟧ above 1 the rows are always weighted cautiously, so "
+                "⟦--independent⟧ adds no evidence.");
   const bool grouped = table.groups.size() > 1 || recipe.one_of_groups;
   const bool is_part = grouped || (ledger.filtered > 0 && !recipe.hub);
   if (recipe.purpose == ReadFor::kVerdicts && is_part && count_ordered(table.dataset) > 0)
-    ledger.note("hidden_history", {{"grouped", grouped}});
+    ledger.note("hidden_history",
+                "Trend and persistence see only the outcomes {}, so remembering the others counts "
+                "as knowledge.",
+                grouped ? "in each group" : "that ⟦--where⟧ kept");
 }
 
 }  // namespace forecheck::reading

@@ -106,7 +106,8 @@ Diagnostics as_shown(Diagnostics found, const Recipe& recipe) {
   });
   Diagnostics kept;
   for (const Diagnostic& one : found) {
-    const Diagnostic allowed{Severity::kNote, "allowed", {{"code", one.code()}}};
+    const Diagnostic allowed{Severity::kNote, "allowed",
+                             "A trap was found, and ⟦--allow " + one.code() + "⟧ overrules it."};
     if (one.severity == Severity::kNote || !recipe.allows(one.code())) {
       kept.push_back(one);
     } else if (std::ranges::count(kept, allowed) == 0) {
@@ -130,7 +131,8 @@ Dataset read(const Settings& settings) {
   }
   Table table = collect_forecasts(recipe, std::move(first), truth_header, lookouts);
   if (table.submissions.empty()) {  // Then it is one of several groups.
-    table.ledger.entries = {{Severity::kNote, "no_rows"}};
+    table.ledger.clear();
+    table.ledger.note("no_rows", "No row was kept.");
   } else {
     require_keys(table, recipe);
     take_sides_as_runners(table, recipe);
@@ -140,7 +142,7 @@ Dataset read(const Settings& settings) {
   }
   note_choices(table, recipe);
   Dataset& dataset = table.dataset;
-  dataset.diagnostics = as_shown(std::move(table.ledger.entries), recipe);
+  dataset.diagnostics = as_shown(table.ledger, recipe);
   if (recipe.hub) {
     if (!recipe.hub->target.empty()) dataset.outcome_name = recipe.hub->target;
     std::ranges::copy(recipe.hub->checksums, std::back_inserter(dataset.checksums));

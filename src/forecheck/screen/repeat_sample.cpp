@@ -1,10 +1,17 @@
 #include <atomic>
 #include <deque>
 
+#include "forecheck/core/names.hpp"
+#include "forecheck/core/text.hpp"
 #include "forecheck/screen/key_sample.hpp"
 
 namespace forecheck::reading {
 namespace {
+
+Diagnostic repeated_rows(const std::string& which) {
+  return {Severity::kWarning, "repeated_rows",
+          which + " exactly. If they are copies of one event, remove them or pass ⟦--event⟧."};
+}
 
 constexpr std::size_t kMostValues = 4096;
 /// A column is let go once this many repeats show it to be no event, which saves hashing it.
@@ -25,10 +32,11 @@ std::optional<Diagnostic> exact_repeats(std::span<const ValueTally> tallies, boo
   std::uint64_t repeats = 0;
   for (const ValueTally& tally : tallies) repeats += tally.rows - 1;
   if (repeats == 0) return std::nullopt;
-  if (is_whole) return Diagnostic{Severity::kWarning, "repeated_rows", {{"count", repeats}}};
+  if (is_whole) return repeated_rows(with_commas(repeats) + " of the rows repeat an earlier row");
   const double share = ratio(repeats, repeats + tallies.size());
   if (share <= kShareBeyondChance) return std::nullopt;
-  return Diagnostic{Severity::kWarning, "repeated_rows/sample", {{"share", share}}};
+  return repeated_rows("Of a sample of the rows, " + share_in_words(share) +
+                       " repeat an earlier row");
 }
 
 enum class Subject : std::uint8_t { kUnusedColumn, kForecast, kWholeRow };
@@ -175,7 +183,7 @@ class RepeatSample final : public Lookout {
       }
       const std::optional<Recurrence> found = find_recurring_events(tallies, watched.mask == 0);
       if (found && watched.subject == Subject::kForecast) {
-        repeated = Diagnostic{Severity::kWarning, "repeated_rows/forecasts"};
+        repeated = repeated_rows("Many rows repeat another row's forecast and outcome");
       } else if (found && found->share_of_rows > most_repeats) {
         most_repeats = found->share_of_rows;
         hidden = hidden_event({{watched.name}, *found}, watched.has_blanks);
@@ -183,10 +191,9 @@ class RepeatSample final : public Lookout {
     }
     if (const auto joint = hidden ? std::nullopt : first_rows_.find_joint_key())
       hidden = hidden_event(*joint, false);
-    if (hidden) table.ledger.entries.push_back(*hidden);
+    if (hidden) table.ledger.push_back(*hidden);
     // A hidden event explains the repeats, unless it is said to be none.
-    if (repeated && (!hidden || recipe_.allows(hidden->code())))
-      table.ledger.entries.push_back(*repeated);
+    if (repeated && (!hidden || recipe_.allows(hidden->code()))) table.ledger.push_back(*repeated);
   }
 
  private:
@@ -201,16 +208,23 @@ class RepeatSample final : public Lookout {
     Names to_try;
     if (!key.empty()) to_try.push_back("event " + join(key, ","));
     if (!key.empty() && recipe_.lacks_order()) to_try.emplace_back("file-order");
-    return {Severity::kWithholds,
-            "hidden_event",
-            {{"columns", found.columns},
-             {"is_joint", found.columns.size() > 1},
-             {"key", key},
-             {"is_key", !key.empty()},
-             {"try", to_try},
-             {"rows", found.recurrence.rows_per_value},
-             {"anonymous", recipe_.forecaster.empty()},
-             {"unused", unused}}};
+    const bool is_joint = found.columns.size() > 1;
+    return {Severity::kWithholds, "hidden_event",
+            fmt::format(
+                "The same events seem to fill many rows: values of the {} {} recur{}, in about "
+                "{:.0f} rows each, with an outcome that does not change. Counting those rows as "
+                "separate events would overstate the evidence. Name the columns that identify one "
+                "event with {}. Then say how an event's rows differ: in when the forecast was made "
+                "(⟦--issued COL⟧), {}or in which rival they are about (keep one with ⟦--where "
+                "COL=VALUE⟧). The columns not yet used are {}. If the rows really are separate "
+                "events, pass ⟦--allow hidden_event⟧, or ⟦--independent⟧ if they are that too.",
+                is_joint ? "columns" : "column", names_in_quotes(found.columns),
+                is_joint ? " together" : "", found.recurrence.rows_per_value,
+                key.empty() ? "⟦--event COL,COL⟧"
+                            : "⟦--event⟧ (perhaps ⟦--event " + printable(join(key, ",")) + "⟧)",
+                recipe_.forecaster.empty() ? "in who made it (⟦--forecaster COL⟧), " : "",
+                names_in_quotes(unused, 20)),
+            to_try};
   }
 
   const Recipe& recipe_;

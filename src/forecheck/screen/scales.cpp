@@ -1,3 +1,4 @@
+#include "forecheck/core/names.hpp"
 #include "forecheck/screen/traps.hpp"
 
 namespace forecheck::reading {
@@ -72,17 +73,27 @@ bool is_nearly_perfect(const Panel& panel, const ForecastColumn& column, std::si
 }  // namespace
 
 void wrong_scale(Table& table, const Recipe& recipe) {
-  if (recipe.scale == Scale::kOdds && recipe.is_binary()) table.ledger.warn("odds_margin");
+  if (recipe.scale == Scale::kOdds && recipe.is_binary())
+    table.ledger.warn(
+        "odds_margin",
+        "Odds on one side alone still hold the bookmaker's margin, so the probabilities are too "
+        "high. To remove it, give every side's odds with ⟦--categories⟧.");
   if (recipe.scale != Scale::kPercent) return;
   const auto is_large = [](const Panel& /*panel*/, const ForecastColumn& column) {
     return std::ranges::any_of(column.forecasts, [](double p) { return p > 0.01; });
   };
   if (those_who(table.dataset, is_large).empty()) {
-    table.ledger.warn("needless_percent");
+    table.ledger.warn("needless_percent",
+                      "No forecast is above 1%. If the file holds probabilities from 0 to 1, leave "
+                      "out ⟦--percent⟧.");
     return;
   }
   const Names names = recipe.is_binary() ? those_who(table.dataset, has_unscaled_cells) : Names();
-  if (!names.empty()) table.ledger.warn("two_scales", {{"names", names}});
+  if (!names.empty())
+    table.ledger.warn("two_scales",
+                      "The forecasts of {} seem to be on two scales: those under 1% come true far "
+                      "too often, as if some cells ran from 0 to 1. Write them all as percentages.",
+                      names_in_quotes(names));
 }
 
 void too_good(Table& table, const Recipe& recipe) {
@@ -94,7 +105,12 @@ void too_good(Table& table, const Recipe& recipe) {
   });
   if (names.empty()) return;
   table.ledger.add(took_last ? Severity::kDoubt : Severity::kWarning, "too_good",
-                   {{"names", names}, {"took_last", took_last}});
+                   "The forecasts of {} are so nearly perfect that they were probably made after "
+                   "the outcome was known.{} If they were not, pass ⟦--allow too_good⟧.",
+                   names_in_quotes(names),
+                   took_last ? " Any verdict may be false. Pass ⟦--keep first⟧, or drop the "
+                               "settled rows with ⟦--where⟧."
+                             : "");
 }
 
 void unlike_levels(Table& table, const Recipe& recipe) {
@@ -105,7 +121,10 @@ void unlike_levels(Table& table, const Recipe& recipe) {
       if (!column.amounts.all || !column.amounts.all->form.is_quantiles()) continue;
       if (first == nullptr) first = &column;
       if (column.amounts.all->form.levels == first->amounts.all->form.levels) continue;
-      table.ledger.warn("unlike_levels", {{"first", first->name}, {"second", column.name}});
+      table.ledger.warn("unlike_levels",
+                        "{} and {} give quantiles at different levels, so their scores cannot be "
+                        "compared. `forecheck compare` keeps to the levels that all have.",
+                        name_in_quotes(first->name), name_in_quotes(column.name));
       return;
     }
   }

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "forecheck/core/names.hpp"
 #include "forecheck/screen/traps.hpp"
 
 namespace forecheck::reading {
@@ -85,13 +86,27 @@ class UnusedDates final : public Lookout {
     if (best == nullptr || recipe_.time_was_chosen) return;
     const bool agrees = best->in_order() && (!best->repeats || recipe_.independent);
     const bool is_unordered = count_ordered(table.dataset) < table.dataset.panels.size();
-    const char* const key = agrees ? "unused_dates" : "unused_dates/denied";
-    table.ledger.add(agrees && !is_unordered ? Severity::kWarning : Severity::kWithholds,
-                     is_unordered ? "unused_dates/unordered" : key,
-                     {{"column", best->name},
-                      {"in_order", best->in_order()},
-                      {"try", Names{"time " + best->name}},
-                      {"others", Names(names.begin() + 1, names.end())}});
+    const std::string column = name_in_quotes(best->name);
+    std::string why = "The column " + column + " holds dates, but is not taken as the time.";
+    if (is_unordered) {
+      why =
+          "No column is taken as the time, so the rows would be taken as unordered, but the dates "
+          "in " +
+          column + " give an order that could deny the verdicts.";
+    } else if (!agrees) {
+      why = fmt::format(
+          "No column is taken as the time, and the dates in {} {}, so verdicts that took each row "
+          "as the next step could be false.",
+          column, best->in_order() ? "repeat" : "are not in the file's order");
+    }
+    const std::string others = names_in_quotes({names.begin() + 1, names.end()}, 8);
+    table.ledger
+        .add(agrees && !is_unordered ? Severity::kWarning : Severity::kWithholds, "unused_dates",
+             "{} If they say when the outcomes became known, pass ⟦--time {}⟧{}. Otherwise pass "
+             "⟦--file-order⟧ or ⟦--unordered⟧.",
+             why, printable(best->name),
+             others.empty() ? "" : " (there are also dates in " + others + ")")
+        .to_try = {"time " + best->name};
   }
 
  private:

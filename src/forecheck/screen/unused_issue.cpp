@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "forecheck/core/names.hpp"
 #include "forecheck/io/scalar.hpp"
 #include "forecheck/screen/unused_keys.hpp"
 #include "forecheck/shape/missing_option.hpp"
@@ -105,14 +106,21 @@ const UnusedKeys::Candidate* UnusedKeys::find_issue(Table& table) const {
     both.submissions.emplace_back().keys = {times_, one.codes};
     std::optional<IssueTrial> trial = try_as_issue(std::move(both), recipe);
     if (!trial && is_usual && one.is_dated && recipe.for_verdicts())
-      table.ledger.warn("unused_issue", {{"column", one.names[0]}});
+      table.ledger.warn(
+          "unused_issue",
+          "The dates in {} cannot be compared with the time, so they are not taken as the time of "
+          "issue. If the forecasts were made several steps ahead, pass ⟦--lead⟧.",
+          name_in_quotes(one.names[0]));
     if (!trial) continue;
     const bool is_named = is_usual && (one.is_dated || !trial->any_late);
     if (!is_named && !shows_issue(*trial, one.names[0])) continue;
     if (is_named || one.is_plain_date() || !trial->is_far_before) {
       ranked[is_named ? int{trial->any_late} : 2].emplace(std::move(trial->known), &one);
     } else if (recipe.for_verdicts()) {
-      table.ledger.add(Severity::kDoubt, "unused_issue/far", {{"column", one.names[0]}});
+      table.ledger.add(Severity::kDoubt, "unused_issue",
+                       "The dates in {} come long before the time, so they are not taken as the "
+                       "time of issue. Name that with ⟦--issued COL⟧, or pass ⟦--issued @none⟧.",
+                       name_in_quotes(one.names[0]));
     }
   }
   const auto* const equals =

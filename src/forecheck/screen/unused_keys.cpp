@@ -1,6 +1,7 @@
 #include "forecheck/screen/unused_keys.hpp"
 
 #include "forecheck/core/large_vector.hpp"
+#include "forecheck/core/names.hpp"
 
 namespace forecheck::reading {
 namespace {
@@ -165,26 +166,34 @@ void UnusedKeys::conclude(Table& table, Recipe& recipe) {
     const RowIndex row = next[index]++;
     add_row(own, row, stride == 1 || scrambled(own.keys[kTime][row]) % stride == 0);
   }
-  const auto take = [&](const Candidate& one, Key key, const Role& role, const char* code) {
+  const auto take = [&](const Candidate& one, Key key, const Role& role) {
     recipe.keys[key] = one.names;
     table.keys[key] = one.cells;
     for (std::size_t row = 0; row < one.codes.size(); ++row)
       table.submissions[submissions_[row]].keys[key].push_back(one.codes[row]);
     if (one.names.size() == 1 && one.is_named_as(role)) {
       recipe.note_chosen(one.names, role);
+    } else if (key == kIssued) {
+      table.ledger.note("issue_chosen",
+                        "Took {} as the time of issue, since those dates repeat and never follow "
+                        "the time. To choose, pass ⟦--issued COL⟧ or ⟦--issued @none⟧.",
+                        names_in_quotes(one.names));
     } else {
-      table.ledger.note(code, {{"columns", one.names}});
+      table.ledger.note("series_chosen",
+                        "Took {} as the series, since those values recur. To choose, pass "
+                        "⟦--series COL⟧ or ⟦--series @none⟧.",
+                        names_in_quotes(one.names));
     }
   };
   if (const Candidate* const issue = seeks_issue_ ? find_issue(table) : nullptr) {
-    take(*issue, kIssued, kIssuedRole, "issue_chosen");
+    take(*issue, kIssued, kIssuedRole);
     recipe.issue_was_chosen = true;
     issues_ = issue->codes;
   } else if (seeks_issue_) {
     refuse_unused_lead(table);
   }
   const Candidate series = seeks_series_ ? find_series(recipe.rival_series) : Candidate();
-  if (!series.names.empty()) take(series, kSeries, kSeriesRole, "series_chosen");
+  if (!series.names.empty()) take(series, kSeries, kSeriesRole);
 }
 
 std::unique_ptr<Lookout> look_for_keys(const Recipe& recipe, const Header* truth) {

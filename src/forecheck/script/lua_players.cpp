@@ -2,7 +2,6 @@
 
 #include <lua.hpp>
 
-#include <cmath>
 #include <memory>
 #include <optional>
 #include <utility>

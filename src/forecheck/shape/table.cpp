@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "forecheck/core/large_vector.hpp"
+#include "forecheck/core/text.hpp"
 
 namespace forecheck::reading {
 namespace {
@@ -97,15 +98,11 @@ void Buckets::fill(std::span<const Code> codes, std::size_t count) {
   starts_.pop_back();
 }
 
-void Ledger::add(Severity severity, const char* key, Arguments arguments, Location place) {
-  entries.push_back({severity, key, std::move(arguments), std::move(place)});
-}
-
-void Ledger::count(const char* key, std::uint64_t things) {
+void Ledger::count(const char* key, fmt::format_string<std::string> words, std::uint64_t things,
+                   std::string_view noun) {
   if (things == 0) return;
-  if (!has(key)) note(key);
-  std::get<std::uint64_t>(std::ranges::find(entries, key, &Diagnostic::key)->arguments["count"]) +=
-      things;
+  std::erase_if(*this, [&](const Diagnostic& earlier) { return earlier.key == key; });
+  note(key, words, count_of(counted[key] += things, noun));
 }
 
 void Table::recode(Key key, std::span<const Code> codes) {

@@ -154,10 +154,7 @@ struct Submission : Rows {
 };
 
 /// What the user must be told, so that no row is lost without a word.
-struct Ledger {
-  using Arguments = std::map<std::string, Argument>;
-
-  Diagnostics entries;  ///< In no order: read_dataset() sorts them.
+struct Ledger : Diagnostics {
   // The counts that several stages add to, or that others read.
   std::size_t filtered = 0;
   std::size_t renormalised = 0;
@@ -165,19 +162,16 @@ struct Ledger {
   std::size_t without_outcome = 0;
   std::size_t retimed = 0;
 
-  void add(Severity severity, const char* key, Arguments arguments = {}, Location place = {});
-  void note(const char* key, Arguments arguments = {}) {
-    add(Severity::kNote, key, std::move(arguments));
-  }
-  void warn(const char* key, Arguments arguments = {}) {
-    add(Severity::kWarning, key, std::move(arguments));
-  }
-  /// Adds to the count in a note, which is made only if there is something to count.
-  void count(const char* key, std::uint64_t things);
-  [[nodiscard]] bool has(std::string_view key) const {
-    return std::ranges::count(entries, key, &Diagnostic::key) > 0;
-  }
+  std::map<std::string_view, std::uint64_t> counted;  ///< By key.
+
+  /// Adds to the count of some noun in a note, which is made only if there is something to count.
+  void count(const char* key, fmt::format_string<std::string> words, std::uint64_t things,
+             std::string_view noun = "row");
 };
+
+inline constexpr std::string_view kWhyGapsMatter =
+    "The results are only about the events that were forecast, and leaving out hard cases or "
+    "misses can make anyone look skilled.";
 
 /// All that was read, on its way to becoming panels.
 struct Table {

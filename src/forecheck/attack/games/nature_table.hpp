@@ -3,7 +3,6 @@
 #include <hwy/aligned_allocator.h>
 
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <span>
 #include <vector>

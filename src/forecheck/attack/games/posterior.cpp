@@ -1,7 +1,6 @@
 #include "forecheck/attack/games/posterior.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace forecheck::attacking {
 

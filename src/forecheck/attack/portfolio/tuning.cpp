@@ -1,7 +1,6 @@
 #include "forecheck/attack/portfolio/tuning.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 #include <utility>
 

@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "forecheck/core/arguments.hpp"
-#include "forecheck/core/error.hpp"
 #include "forecheck/game/play.hpp"
 #include "forecheck/hardness/challenge.hpp"
 #include "forecheck/hardness/players.hpp"

@@ -4,10 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "forecheck/core/arguments.hpp"
-#include "forecheck/core/error.hpp"
+#include "forecheck/core/text.hpp"
 #include "forecheck/game/play.hpp"
 #include "forecheck/hardness/impostor/impostor.hpp"
 #include "forecheck/hardness/players.hpp"
@@ -110,13 +109,16 @@ class ImpostorChallenge {
   std::optional<Generator> make_generator() {
     const auto bits = lineup_.given ? kBitsForAnyForecast : leaning_.bits_per_day();
     if (!bits) {
-      result_.diagnostics.push_back({Severity::kWarning, "no_seed_tried/beta"});
+      result_.diagnostics.warn(
+          "no_seed_tried",
+          "no seed was tried: that needs a beta that is a multiple of 2^-16, such as 0.125");
       return std::nullopt;
     }
     std::optional<Generator> generator = outcome_generator(*bits * question_.days);
     if (!generator) {
-      result_.diagnostics.push_back(
-          {Severity::kWarning, "no_seed_tried/days", {{"days", kLargeDesignSets / *bits}}});
+      result_.diagnostics.warn("no_seed_tried",
+                               "no seed was tried: the generator has bits for {} days at most",
+                               with_commas(kLargeDesignSets / *bits));
     }
     return generator;
   }

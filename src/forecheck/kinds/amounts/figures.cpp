@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cmath>
-#include <utility>
 
 #include "forecheck/kinds/amounts/loss.hpp"
 #include "forecheck/kinds/amounts/signals.hpp"

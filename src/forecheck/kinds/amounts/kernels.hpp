@@ -6,7 +6,6 @@
 #include <utility>
 #include <vector>
 
-#include "forecheck/core/amounts.hpp"
 #include "forecheck/core/record.hpp"
 
 // The inner loops of the scores. They read the forecasts where they lie.

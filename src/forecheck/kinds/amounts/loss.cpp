@@ -1,7 +1,6 @@
 #include "forecheck/kinds/amounts/loss.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "forecheck/core/error.hpp"
-#include "forecheck/core/names.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/kinds/amounts/loss.hpp"
 
@@ -82,8 +81,14 @@ Diagnostics AmountKind::review_contests(const Dataset& dataset,
   }
   Diagnostics found;
   if (fewest_levels < SIZE_MAX)
-    found.push_back({Severity::kWarning, "shared_levels", {{"count", fewest_levels}}});
-  if (would_gain) found.push_back({Severity::kNote, "uneven_amounts"});
+    found.warn("shared_levels",
+               "The forecasters give quantiles at different levels, and are compared on the {} "
+               "that all have.",
+               count_of(fewest_levels, "level"));
+  if (would_gain)
+    found.note("uneven_amounts",
+               "The largest difference that a row could make is over 100 times the usual one, so a "
+               "few rows decide. ⟦--transform log1p⟧ or ⟦--transform sqrt⟧ would even them out.");
   return found;
 }
 

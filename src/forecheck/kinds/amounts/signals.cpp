@@ -1,7 +1,6 @@
 #include "forecheck/kinds/amounts/signals.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 

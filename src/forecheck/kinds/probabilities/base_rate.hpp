@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-
 #include "forecheck/core/record.hpp"
 #include "forecheck/stats/knowledge/skill.hpp"
 #include "forecheck/stats/rounds/step_weights.hpp"

@@ -1,7 +1,6 @@
 #include "forecheck/kinds/probabilities/biased.hpp"
 
 #include <cmath>
-#include <limits>
 
 #include "forecheck/core/arguments.hpp"
 

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "forecheck/core/text.hpp"
-#include "forecheck/document/numbers.hpp"
 #include "forecheck/kinds/probabilities/charts.hpp"
 #include "forecheck/stats/scores/diagrams.hpp"
 

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "forecheck/core/text.hpp"
-#include "forecheck/document/numbers.hpp"
 #include "forecheck/kinds/probabilities/charts.hpp"
 
 namespace forecheck::report {

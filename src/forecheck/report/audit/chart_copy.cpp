@@ -1,6 +1,5 @@
 #include <utility>
 
-#include "forecheck/core/text.hpp"
 #include "forecheck/report/audit/parts.hpp"
 
 namespace forecheck::report {

@@ -1,5 +1,3 @@
-#include <array>
-#include <cmath>
 
 #include "forecheck/checks/findings.hpp"
 #include "forecheck/report/report.hpp"

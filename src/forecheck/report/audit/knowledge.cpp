@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "forecheck/core/text.hpp"
-#include "forecheck/document/numbers.hpp"
 #include "forecheck/report/audit/parts.hpp"
 
 // What the copy saw, how much it reproduced, and what the rest was worth.

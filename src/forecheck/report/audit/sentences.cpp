@@ -1,10 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <filesystem>
 
-#include "forecheck/audit/score.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/document/numbers.hpp"
 #include "forecheck/report/audit/parts.hpp"

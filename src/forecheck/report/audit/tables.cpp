@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "forecheck/audit/score.hpp"
 #include "forecheck/checks/figure_table.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/document/numbers.hpp"

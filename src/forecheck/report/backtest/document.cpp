@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "forecheck/core/text.hpp"
 #include "forecheck/document/numbers.hpp"

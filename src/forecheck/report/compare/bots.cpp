@@ -106,7 +106,7 @@ std::string sight_sentence(const CompareResult& result) {
 }
 
 std::vector<std::string> advice_sentences(const CompareResult& result) {
-  if (has_any(result.diagnostics, Severity::kWithholds)) {
+  if (result.diagnostics.has(Severity::kWithholds)) {
     return {
         "Verdicts are withheld, so ⟦--rank crowd⟧, which is the rule for a prize, ranks nobody.",
         leaderboard_advice(result.contests)};

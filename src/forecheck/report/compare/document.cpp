@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "forecheck/core/text.hpp"
-#include "forecheck/document/numbers.hpp"
 #include "forecheck/report/audit/parts.hpp"
 #include "forecheck/report/compare/parts.hpp"
 #include "forecheck/report/report.hpp"
@@ -28,7 +27,7 @@ bool shows_pairs(const Contest& contest) {
 void add_contest(const Contest& contest, const CompareResult& result, Medium medium,
                  Document& document) {
   const std::string prefix = group_prefix(contest);
-  const bool with_verdicts = !has_any(result.diagnostics, Severity::kWithholds);
+  const bool with_verdicts = !result.diagnostics.has(Severity::kWithholds);
   const bool charted = medium != Medium::kText;
   Section& top = document.section(prefix, medium);
   if (with_verdicts) {
@@ -68,8 +67,8 @@ void add_whole_rankings(const CompareResult& result, Document& document) {
     const std::size_t all = contest.ranking.size();
     if (all <= kMostRankedAtTheTop) continue;
     Section& whole = document.detail(group_prefix(contest) + "The whole ranking");
-    whole.add(ranking_table(contest, result.level,
-                            !has_any(result.diagnostics, Severity::kWithholds), most));
+    whole.add(
+        ranking_table(contest, result.level, !result.diagnostics.has(Severity::kWithholds), most));
     if (all > most) whole.add(left_out(most, all, "forecasters"));
   }
 }
@@ -120,7 +119,7 @@ Document document_of(const CompareResult& result) {
   const std::vector<Contest>& contests = result.contests;
   Document document{"Comparison", overview_sentence(result.overview), "", result.diagnostics,
                     result.overview.checksums};
-  const bool withheld = has_any(result.diagnostics, Severity::kWithholds);
+  const bool withheld = result.diagnostics.has(Severity::kWithholds);
   document.unmet = result.unmet;
   if (withheld) {
     document.withhold();

@@ -140,7 +140,7 @@ std::pair<std::size_t, Keys::Item> joined(const std::vector<Contest>& contests, 
 
 void describe(Keys& keys, const CompareResult& result) {
   const std::vector<Contest>& contests = result.contests;
-  const bool withheld = has_any(result.diagnostics, Severity::kWithholds);
+  const bool withheld = result.diagnostics.has(Severity::kWithholds);
   const bool has_bots = !item_at(contests, 0).bots.empty();
   std::vector<std::string> notes = notes_in(result.diagnostics, keys.caller());
   for (const std::string& note :

@@ -5,7 +5,6 @@
 
 #include "forecheck/core/text.hpp"
 #include "forecheck/document/numbers.hpp"
-#include "forecheck/report/audit/parts.hpp"
 #include "forecheck/report/compare/parts.hpp"
 
 namespace forecheck::report {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "forecheck/core/large_vector.hpp"
+#include "forecheck/core/text.hpp"
 
 namespace forecheck::reading {
 namespace {
@@ -217,18 +218,26 @@ void store_amounts(Table& table, const Recipe& recipe) {
     own.amounts[kValue].resize(own.size);  // For a file of outcomes to fill, if there is one.
   });
   Ledger& ledger = table.ledger;
-  ledger.count("repeated_parts", counts.repeats);
-  ledger.count("odd_levels", counts.at_odd_levels);
-  ledger.count("quantiles_sorted", counts.sorted);
+  ledger.count("repeated_parts", "Left out {} that repeated a quantile or a member.",
+               counts.repeats);
+  ledger.count("odd_levels", "Left out {} at levels that the same forecaster mostly did not give.",
+               counts.at_odd_levels, "quantile");
+  ledger.count("quantiles_sorted", "Sorted the quantiles of {}, which crossed.", counts.sorted,
+               "forecast");
   if (counts.incomplete > 0)
-    ledger.warn("incomplete_forecasts", {{"count", counts.incomplete.load()}});
+    ledger.warn("incomplete_forecasts", "Dropped {} that lacked a quantile or a parameter.",
+                count_of(counts.incomplete, "forecast"));
   if (counts.missing_members > 0) {
-    ledger.note("missing_members", {{"count", counts.missing_members.load()},
-                                    {"forecasts", counts.short_ensembles.load()}});
+    ledger.note("missing_members",
+                "{} {} missing, from {}. Each ensemble is judged by the members that it has.",
+                count_of(counts.missing_members, "member"),
+                counts.missing_members == 1 ? "is" : "are",
+                count_of(counts.short_ensembles, "ensemble"));
   }
   const Transform transform = recipe.formulas.front().form->transform;
   if (transform != Transform::kNone)
-    ledger.note("transformed", {{"root", transform == Transform::kSqrt}});
+    ledger.note("transformed", "Forecasts and outcomes are judged as {}.",
+                transform == Transform::kSqrt ? "square roots" : "ln(1 + amount)");
 }
 
 Form commonest_quantiles(std::span<const Submission> group) {

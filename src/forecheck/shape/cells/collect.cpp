@@ -127,7 +127,8 @@ class Collector final : public ChunkWorker {
 
   void commit(Chunk& chunk, std::uint64_t lines_above, double share_read) override {
     Table& table = all_.table;
-    table.ledger.count("skipped/comments", chunk.comments());
+    table.ledger.count("skipped/comments", "Skipped {} among the rows.", chunk.comments(),
+                       "comment");
     table.ledger.filtered += unfiltered_rows_ - chunk.rows();
     table.ledger.renormalised += renormalised_;
     if (chunk.rows() == 0) return;
@@ -280,7 +281,8 @@ void collect(Table& table, const Recipe& recipe, const Names& forecasters,
                      MissingValues(recipe.missing_values), recipe.progress);
     table.files.push_back(decoder.name());
     table.file_ends.push_back(table.file_ends.back() + lines);
-    table.ledger.count("skipped/titles", decoder.layout().title_lines);
+    table.ledger.count("skipped/titles", "Skipped {} above the header.",
+                       decoder.layout().title_lines);
     if (const std::optional<Checksum> sum = decoder.checksum())
       table.dataset.checksums.push_back(*sum);
   }

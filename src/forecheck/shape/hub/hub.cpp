@@ -1,4 +1,6 @@
 #include "forecheck/shape/hub/hub.hpp"
+#include "forecheck/core/names.hpp"
+#include "forecheck/core/text.hpp"
 
 #include <set>
 
@@ -64,11 +66,7 @@ void list_files(Settings& settings) {
                          ? "The forecheck command of the Python package reads Parquet."
                          : "Name the hub's own folder, which holds model-output and target-data.");
   }
-  if (unread.empty()) return;
-  hub.diagnostics.push_back(
-      {Severity::kWarning,
-       "unread_files",
-       {{"count", unread.size()}, {"files", unread}, {"parquet", has_parquet}}});
+  warn_of_unread(unread, has_parquet, hub.diagnostics);
 }
 
 Names filled_columns(const Chunk& chunk, const Header& header, std::size_t row) {
@@ -215,7 +213,9 @@ void choose_rows(const HubTask& task, const Offer& offer, Settings& settings) {
   if (!task.target.empty()) where.push_back("target=" + task.target);
   if (asked_of(settings, task.horizon).find('-') == std::string::npos) {
     if (offer.least_horizon < 0)
-      settings.hub->diagnostics.push_back({Severity::kNote, "hub/past_horizons"});
+      settings.hub->diagnostics.note(
+          "hub/past_horizons",
+          "Negative horizons are about dates that were already past, and are left out.");
     if (!task.horizon.empty()) where.push_back(task.horizon + ">=0");
   }
   named.where.insert(named.where.begin(), where.begin(), where.end());
@@ -274,7 +274,9 @@ void choose_baseline(const Offer& offer, Settings& settings) {
   });
   if (found.size() != 1 || !settings.baseline.as<std::monostate>()) return;
   settings.baseline = Rival{found.front()};
-  settings.hub->diagnostics.push_back({Severity::kNote, "hub/baseline", {{"name", found.front()}}});
+  settings.hub->diagnostics.note("hub/baseline",
+                                 "Took {} as the baseline. To choose, pass ⟦--baseline⟧.",
+                                 name_in_quotes(found.front()));
 }
 
 }  // namespace
@@ -330,14 +332,12 @@ void apply_hub_layout(Settings& settings) {
   std::erase_if(other_types, [&](const std::string& type) {
     return type == task.type || !is_among(type, "quantile pmf sample");
   });
-  if (other_types.size() > 1) other_types.resize(1);
-  settings.hub->diagnostics.push_back(
-      {Severity::kNote,
-       "hub",
-       {{"type", task.type},
-        {"target", task.target.empty() ? Names() : Names{task.target}},
-        {"truth", settings.truth},
-        {"other", other_types}}});
+  settings.hub->diagnostics.note(
+      "hub", "Read the hub's {} forecasts{}, with the outcomes in {}.{}", printable(task.type),
+      task.target.empty() ? "" : " of " + name_in_quotes(task.target), printable(settings.truth),
+      other_types.empty()
+          ? ""
+          : " For another type, pass ⟦--where output_type=" + other_types[0] + "⟧.");
   choose_rows(task, offer, settings);
   place_events(task, offer, settings);
   std::erase(series, task.date);

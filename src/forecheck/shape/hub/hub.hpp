@@ -45,4 +45,6 @@ Names supply_target_data(const HubTask& task, Settings& settings);
 void for_each_chunk(const Input& input, const Settings& settings,
                     const std::function<void(Chunk&)>& visit);
 
+void warn_of_unread(const Names& files, bool has_parquet, Diagnostics& diagnostics);
+
 }  // namespace forecheck::reading

@@ -1,5 +1,7 @@
 #include <charconv>
 
+#include "forecheck/core/names.hpp"
+#include "forecheck/core/text.hpp"
 #include "forecheck/shape/hub/hub.hpp"
 
 namespace forecheck::reading {
@@ -241,8 +243,10 @@ Names supply(const TargetReader& reader, const std::string& name, const HubTask&
         "If this table calls such a column otherwise, pass ⟦--truth-key NAME=ITS_NAME⟧.");
   }
   if (!reader.names_targets() && task.has_other_amounts && settings.truth.empty())
-    settings.hub->diagnostics.push_back(
-        {Severity::kWarning, "unnamed_target", {{"truth", name}, {"target", task.target}}});
+    settings.hub->diagnostics.warn("unnamed_target",
+                                   "The hub has several targets, and {} does not say which it is "
+                                   "about. If it is not {}, name the right table with ⟦--truth⟧.",
+                                   printable(name), name_in_quotes(task.target));
   for (const std::string& where : reader.applied()) std::erase(settings.named.where, where);
   settings.truth = name;
   settings.truth_key.clear();
@@ -274,12 +278,7 @@ Names supply_target_data(const HubTask& task, Settings& settings) {
     TargetReader reader(task, settings);
     for (const fs::path& file : files) reader.read(file);
     if (!reader.has_outcomes()) continue;
-    if (!unread.empty()) {
-      settings.hub->diagnostics.push_back(
-          {Severity::kWarning,
-           "unread_files",
-           {{"count", unread.size()}, {"files", unread}, {"parquet", true}}});
-    }
+    warn_of_unread(unread, true, settings.hub->diagnostics);
     return supply(reader, source.string(), task, settings);
   }
   throw InputError(Location{is_given ? settings.truth : folder.string()},
@@ -289,6 +288,14 @@ Names supply_target_data(const HubTask& task, Settings& settings) {
                    unread.empty() ? "They should be in oracle-output.csv or, for an amount, in "
                                     "time-series.csv. Name another table with ⟦--truth FILE⟧."
                                   : "The forecheck command of the Python package reads Parquet.");
+}
+
+void warn_of_unread(const Names& files, bool has_parquet, Diagnostics& diagnostics) {
+  if (files.empty()) return;
+  diagnostics.warn(
+      "unread_files", "Could not read {} of the hub, and went on without: {}.{}",
+      count_of(files.size(), "file"), names_in_quotes(files, 20),
+      has_parquet ? " The forecheck command of the Python package reads Parquet." : "");
 }
 
 }  // namespace forecheck::reading

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include "forecheck/core/names.hpp"
+#include "forecheck/core/text.hpp"
 #include "forecheck/shape/amounts/amounts.hpp"
 #include "forecheck/shape/panels/placement.hpp"
 
@@ -174,7 +176,10 @@ void require_baseline_in_each(Table& table, const char* flag, const std::string&
     if (!panel.baseline) add_named_baseline(panel, name, panel.size());
   }
   if (!groups.empty())
-    table.ledger.warn("missing_baseline", {{"baseline", name}, {"groups", groups}});
+    table.ledger.warn(
+        "missing_baseline",
+        "The baseline {} has no forecasts for {}, so no row there can be tested against it.",
+        name_in_quotes(name), names_in_quotes(groups, 8));
 }
 
 void require_usable_rows(const std::vector<Panel>& panels, const Recipe& recipe) {
@@ -204,18 +209,25 @@ void make_panels(Table& table, const Recipe& recipe) {
     recipe.progress.update("ordering", group.front().group, table.groups.size());
     maker.add_group(group);
   });
-  if (!maker.unresolved.empty()) table.ledger.warn("no_outcomes", {{"names", maker.unresolved}});
+  if (!maker.unresolved.empty())
+    table.ledger.warn("no_outcomes", "Left out, as no row has an outcome: {}.",
+                      names_in_quotes(maker.unresolved, 8));
   if (const auto* rival = recipe.baseline.as<Rival>())
     require_baseline_in_each(table, "baseline", rival->name);
   if (const auto* market = recipe.baseline.as<Market>()) {
     require_baseline_in_each(table, "baseline-odds", market->columns);
     table.dataset.baseline_is = BaselineKind::kMarket;
-    if (recipe.is_binary()) table.ledger.note("market_margin");
+    if (recipe.is_binary())
+      table.ledger.note("market_margin",
+                        "Odds on one side alone still hold the bookmaker's margin, so the market's "
+                        "probabilities are too high, and its scores worse than they should be.");
   }
   if (recipe.baseline.as<Crowd>()) {
     table.dataset.baseline_is = BaselineKind::kCrowd;
   } else if (std::ranges::any_of(table.dataset.panels, has_own_baselines)) {
-    table.ledger.note("own_baselines");
+    table.ledger.note("own_baselines",
+                      "The baseline differs between forecasters' rows, so each is set against the "
+                      "one in its own.");
   }
   require_usable_rows(table.dataset.panels, recipe);
 }
@@ -244,10 +256,9 @@ void drop_occasional_entrants(Table& table, const Recipe& recipe) {
   });
   std::erase_if(table.submissions, [&](const Submission& own) { return own.size < least; });
   if (!names.empty()) {
-    table.ledger.note("occasional_entrants", {{"count", names.size()},
-                                              {"names", names},
-                                              {"least", std::to_string(least)},
-                                              {"crowd", recipe.baseline.as<Crowd>() != nullptr}});
+    table.ledger.note("occasional_entrants", "⟦--min-rows {}⟧ left out {}: {}.{}", least,
+                      count_of(names.size(), "forecaster"), names_in_quotes(names),
+                      recipe.baseline.as<Crowd>() ? " They still count in the crowd." : "");
   }
   if (most >= least || recipe.one_of_groups) return;
   throw InputError(option("min-rows", std::to_string(least)) + " leaves out every forecaster",

@@ -2,7 +2,6 @@
 
 #include <unordered_set>
 
-#include "forecheck/core/record.hpp"
 #include "forecheck/shape/amounts/amounts.hpp"
 #include "forecheck/shape/recipe/recipe.hpp"
 

@@ -98,10 +98,17 @@ void require_durations(const Timelines& lines, const Recipe& recipe) {
 
 void average_updates(Table& table, const Recipe& recipe) {
   require_durations(table.timelines, recipe);
-  table.ledger.note("averaged_scores");
+  table.ledger.note(
+      "averaged_scores",
+      "Each score is averaged over time, from the forecaster's first forecast of an event until "
+      "the event's time. Nothing is charged for the time before that, so coming late can pay.");
   if (recipe.for_verdicts())
-    table.ledger.add(Severity::kWithholds, "averaged_scores/verdicts",
-                     {{"try", Names{"keep first"}}});
+    table.ledger
+        .add(Severity::kWithholds, "averaged_scores/verdicts",
+             "No verdict on averages over time would be valid: a question that closes early, "
+             "because its event happened, lets the outcome into the average. For verdicts, pass "
+             "⟦--keep first⟧.")
+        .to_try = {"keep first"};
   std::vector<double> closes(table.keys[kEvent].size());
   for_each_group(table.submissions, [&](std::span<Submission> group) {
     find_closing_times(table, group, closes);

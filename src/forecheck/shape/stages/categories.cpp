@@ -218,7 +218,8 @@ void find_runners(Table& table, const Recipe& recipe) {
   if (are_shared || most < 2 || most > kMaxClassesInRecord) return;
   table.runners = std::move(runners);
   table.labels = tabulate(most, [](Code k) { return fmt::format("runner {}", k + 1); });
-  table.ledger.note("own_runners");
+  table.ledger.note("own_runners",
+                    "Each event has its own runners, which are numbered in order of name.");
 }
 
 /// Each forecast holds a number for every category, so memory would no longer follow the rows.

@@ -131,10 +131,17 @@ void add_crowd_baseline(Table& table, const Recipe& recipe) {
     has_others = has_others || group.size() > 1;
     if (CrowdMedians(recipe, group).add(scratch)) has_times = true;
   });
-  if (has_times) table.ledger.note("crowd");
-  if (!has_times)
-    table.ledger.note("crowd/untimed",
-                      {{"has_issued", recipe.has(kIssued) && !recipe.issue_was_chosen}});
+  if (has_times)
+    return table.ledger.note(
+        "crowd",
+        "The crowd is the median of the other forecasters' latest forecasts, as it stood when each "
+        "forecast was issued. Those issued at the same time count.");
+  table.ledger.note("crowd/untimed",
+                    "No times tell who forecast first, so the crowd is the median of all the other "
+                    "forecasters, some of whom may have come later and known more.{}",
+                    recipe.has(kIssued) && !recipe.issue_was_chosen
+                        ? ""
+                        : " If there are times, pass ⟦--issued COL⟧.");
   if (has_others) return;
   throw InputError(
       "⟦--crowd⟧ needs other forecasters, and there is only one in each group",

@@ -1,3 +1,5 @@
+#include "forecheck/core/names.hpp"
+#include "forecheck/core/text.hpp"
 #include "forecheck/io/limits.hpp"
 #include "forecheck/io/scalar.hpp"
 #include "forecheck/shape/panels/placement.hpp"
@@ -70,7 +72,8 @@ void drop_late_forecasts(Table& table, const Recipe& recipe) {
       if (is_late(table, own, row) && is_forecast(recipe, own, row)) late.push_back(row);
     }
     if (late.empty()) continue;
-    table.ledger.count("dropped/late", late.size());
+    table.ledger.count("dropped/late", "Dropped {} made after the outcome.", late.size(),
+                       "forecast");
     own.all_uncertain = false;
     // The outcome stays, as part of the history that later forecasts are measured against.
     for (Column<double>& column : own.forecasts) {
@@ -98,19 +101,21 @@ void report_late_forecasts(Table& table, const Recipe& recipe) {
   }
   if (count == 0) return;
   const auto [origin, issue, time] = first;
-  const Names chosen = recipe.issue_was_chosen ? recipe.keys[kIssued] : Names();
-  Names to_try = {"drop-late"};
-  for (const std::string& column : chosen) to_try.push_back("issued " + column);
-  table.ledger.add(recipe.for_verdicts() ? Severity::kWithholds : Severity::kWarning,
-                   "late_forecasts",
-                   {{"count", count},
-                    {"issued", table.timelines.issued.spelling(issue)},
-                    {"resolved", table.timelines.resolved.spelling(time)},
-                    {"keeps_last", recipe.keep == Keep::kLast},
-                    {"chosen", chosen},
-                    {"try", to_try},
-                    {"time", recipe.keys[kTime]}},
-                   table.locate(origin));
+  const std::string chosen = recipe.issue_was_chosen ? join(recipe.keys[kIssued], ",") : "";
+  Diagnostic& late = table.ledger.add(
+      recipe.for_verdicts() ? Severity::kWithholds : Severity::kWarning, "late_forecasts",
+      "The outcome may already have been known for {}, issued after the event's time. The first is "
+      "in {}: issued {}, for an event at {}. Pass {}⟦--drop-late⟧{}. If the outcomes came later "
+      "than {} says, name that column with ⟦--time⟧.",
+      count_of(count, "forecast"), describe(table.locate(origin)),
+      name_in_quotes(table.timelines.issued.spelling(issue)),
+      name_in_quotes(table.timelines.resolved.spelling(time)),
+      chosen.empty() ? "" : "⟦--issued " + printable(chosen) + "⟧ with ",
+      recipe.keep == Keep::kLast ? " or ⟦--keep first⟧" : "", names_in_quotes(recipe.keys[kTime]));
+  late.to_try = {"drop-late"};
+  if (chosen.empty()) return;
+  late.message += " If " + name_in_quotes(chosen) + " is no time of issue, pass ⟦--issued @none⟧.";
+  late.to_try.push_back("issued " + chosen);
 }
 
 RowList issue_ranks(const Table& table, const Submission& own, std::size_t formula) {

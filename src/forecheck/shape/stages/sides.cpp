@@ -1,3 +1,4 @@
+#include "forecheck/core/names.hpp"
 #include "forecheck/shape/stages/stages.hpp"
 
 namespace forecheck::reading {
@@ -69,7 +70,10 @@ void keep_sides(Table& table, RowList (*first_sides)(const Rows&, const Table&))
     const RowList kept = own.is_history ? RowList() : first_sides(own, table);
     own.keys[kSide] = std::vector<Code>();
     if (kept.empty() || kept.size() == own.size) continue;
-    table.ledger.count("sides_merged", own.size - kept.size());
+    table.ledger.count("sides_merged",
+                       "Events are listed from both sides. Kept the side whose name sorts first, "
+                       "which removed {}.",
+                       own.size - kept.size());
     own.take(kept);
   }
 }
@@ -92,7 +96,10 @@ std::vector<Code> turns_of(const Table& table, const Rows& rows) {
 }  // namespace
 
 void hide_winners(Table& table, const Recipe& recipe) {
-  table.ledger.note("winners_hidden", {{"label", recipe.outcome_rule.as<Always>()->label}});
+  table.ledger.note(
+      "winners_hidden",
+      "{} happened in every row, so each event's categories were dealt out to sides by a coin.",
+      name_in_quotes(recipe.outcome_rule.as<Always>()->label));
   const std::size_t classes = table.labels.size();
   for (Submission& own : table.submissions) {
     const std::vector<Code> turns = turns_of(table, own);

@@ -1,8 +1,15 @@
+#include "forecheck/core/names.hpp"
+#include "forecheck/core/text.hpp"
 #include "forecheck/io/scalar.hpp"
 #include "forecheck/shape/stages/stages.hpp"
 
 namespace forecheck::reading {
 namespace {
+
+void count_left_out(Table& table, std::size_t events) {
+  table.ledger.count("unforecast_events/left_out",
+                     "Left out {} of the ⟦--truth⟧ file that nobody forecast.", events, "event");
+}
 
 /// Whether the file tells when an event was, and whether it belongs with those that were forecast.
 bool can_place_events(const Table& table, const Recipe& recipe, const Header& header) {
@@ -147,7 +154,11 @@ void drop_unwanted_rows(Table& truth, Table& table, const Recipe& recipe) {
   const double share = ratio(count, count + forecast);
   // One round of forecasts, beside a file of all rounds, is one step and can show nothing.
   if (share >= kShareThatMatters && (table.keys[kTime].size() != 1 || recipe.independent))
-    table.ledger.warn("unplaced_events", {{"count", count}, {"share", share}});
+    table.ledger.warn("unplaced_events",
+                      "Nobody forecast {} of the ⟦--truth⟧ file ({}). {} So can remembering "
+                      "outcomes that the record lacks. To keep them as history, give that file the "
+                      "columns of ⟦--time⟧, ⟦--by⟧ and ⟦--where⟧.",
+                      count_of(count, "event"), share_in_words(share), kWhyGapsMatter);
 }
 
 /// The value that the rows give each event, or NaN. Throws if they give it two.
@@ -251,7 +262,7 @@ void add_history(Table& table, Table truth) {
     own.forecaster = static_cast<Code>(table.forecasters.size());  // After all the real ones.
     table.submissions.push_back(std::move(own));
   }
-  table.ledger.count("unforecast_events/left_out", std::ranges::count(placed, false) - forecast);
+  count_left_out(table, std::ranges::count(placed, false) - forecast);
   table.keys[kEvent] = std::move(truth.keys[kEvent]);
   table.files.push_back(truth.files.front());
   table.file_ends.push_back(table.file_ends.back() + truth.file_ends.back());
@@ -282,7 +293,8 @@ void join_on_events(Table& table, const Recipe& recipe, Input input) {
   table.outcomes_seen = truth.outcomes_seen;
   table.event_seen = truth.event_seen;
   std::ranges::copy(truth.dataset.checksums, std::back_inserter(table.dataset.checksums));
-  table.ledger.count("filtered/truth", truth.ledger.filtered);
+  table.ledger.count("filtered/truth", "⟦--where⟧ removed {} of the ⟦--truth⟧ file.",
+                     truth.ledger.filtered);
   add_history(table, std::move(truth));
 }
 
@@ -308,7 +320,11 @@ void join_on_some_columns(Table& table, const Recipe& recipe, const Names& share
       own.keys[kEvent][row] = events.add(table.keys[kEvent][own.keys[kEvent][row]]);
   }
   table.keys[kEvent] = std::move(events);
-  if (!recipe.hub) table.ledger.note("joined_on", {{"columns", shared}});
+  if (!recipe.hub)
+    table.ledger.note(
+        "joined_on",
+        "The ⟦--truth⟧ file lacks some of the event's columns, so it was joined on {}.",
+        names_in_quotes(shared));
 }
 
 }  // namespace
@@ -338,10 +354,12 @@ void trim_history(Table& table, const Recipe& recipe) {
     // Years of earlier amounts are of use only to an audit's copy.
     if (!recipe.is_amount() || recipe.purpose == ReadFor::kVerdicts) first = 0;
     const std::vector<Code>& times = history.keys[kTime];
-    table.ledger.count("unforecast_events/left_out", history.keep_if([&](RowIndex row) {
+    count_left_out(table, history.keep_if([&](RowIndex row) {
       return first <= times[row] && times[row] <= last;
     }));
-    table.ledger.count("unforecast_events/history", history.size);
+    table.ledger.count("unforecast_events/history",
+                       "Kept as history {} of the ⟦--truth⟧ file that nobody forecast.",
+                       history.size, "event");
   });
 }
 

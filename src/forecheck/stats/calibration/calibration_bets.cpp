@@ -1,7 +1,6 @@
 #include "forecheck/stats/calibration/calibration_bets.hpp"
 
 #include <cmath>
-#include <numeric>
 
 #include "forecheck/stats/calibration/odds_wealth.hpp"
 #include "forecheck/stats/numerics/log_sums.hpp"

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <numbers>
 #include <utility>
-#include <vector>
 
 #include "forecheck/stats/calibration/restarted_wealth.hpp"
 #include "forecheck/stats/numerics/log_sums.hpp"

@@ -1,7 +1,6 @@
 #include "forecheck/stats/knowledge/trial.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <unordered_map>
 
 #include "forecheck/stats/rounds/step_weights.hpp"

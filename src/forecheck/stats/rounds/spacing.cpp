@@ -17,7 +17,7 @@ DateSpacing spacing_of(std::span<const double> days) {
   const auto regular =
       std::ranges::count_if(gaps, [&](double gap) { return std::abs(gap - usual) <= usual / 8; });
   if (3 * regular < 2 * std::ssize(gaps)) return {};
-  return {usual, std::ranges::max(gaps) > 1.5 * usual};
+  return {usual};
 }
 
 }  // namespace forecheck

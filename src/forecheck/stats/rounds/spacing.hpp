@@ -7,7 +7,6 @@ namespace forecheck {
 /// How a record's dates are spread.
 struct DateSpacing {
   double days = 0;  ///< From one step to the next, if that is mostly the same. Otherwise 0.
-  bool has_gaps = false;
 };
 
 [[nodiscard]] DateSpacing spacing_of(std::span<const double> days);

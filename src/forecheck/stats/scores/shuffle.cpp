@@ -6,7 +6,6 @@
 #include <numeric>
 #include <vector>
 
-#include "forecheck/core/amounts.hpp"
 #include "forecheck/core/random.hpp"
 #include "forecheck/stats/numerics/ties.hpp"
 #include "forecheck/stats/numerics/vector_sort.hpp"

@@ -1,6 +1,5 @@
 #include "forecheck/stats/subgroups/by_rounds.hpp"
 
-#include <algorithm>
 #include <numbers>
 
 #include "forecheck/stats/rounds/round_faults.hpp"
