@@ -55,5 +55,5 @@ if(FORECHECK_TESTS)
     set_tests_properties(Python.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
                          "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR};FORECHECK_BINARY=$<TARGET_FILE:forecheck>")
   endforeach()
-  set_tests_properties(Python.test_monitoring PROPERTIES LABELS long)
+  set_tests_properties(Python.test_monitoring Python.test_gates PROPERTIES LABELS long)
 endif()

@@ -52,9 +52,10 @@ def amount_columns(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str
             raise InputError(f'"{name}" is not an interval\n  Pass interval=(lower, upper).')
         columns[f"{name} lower"], columns[f"{name} upper"] = getattr(pair, "values", pair)
         named["interval"].append(f"{name}:{name} lower,{name} upper")
-    if isinstance(given := options.get("quantiles"), Mapping):
-        columns |= {f"quantile {level}": values for level, values in given.items()}
-        named["quantiles"] = "quantiles:" + ",".join(f"{p}=quantile {p}" for p in given)
+    for keyword, noun in (("quantiles", "quantile"), ("value_at_risk", "value at risk")):
+        if isinstance(given := options.get(keyword), Mapping):
+            columns |= {f"{noun} {level}": values for level, values in given.items()}
+            named[keyword] = f"{keyword}:" + ",".join(f"{p}={noun} {p}" for p in given)
     return columns, {key: one for key, one in named.items() if one or key in options}, matrices
 
 

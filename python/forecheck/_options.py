@@ -56,6 +56,7 @@ class RecordOptions(RunOptions, total=False):
     event: "Column | None"
     keep: Literal["first", "last", "average"] | None
     issued: "Column | None"
+    closes: "Column | None"
     drop_late: bool
     lead: int | str | None
     series: "Column | None"
@@ -88,6 +89,7 @@ class ScoreOptions(RecordOptions, total=False):
     member: "Column | None"
     distribution: str | Sequence[str] | Mapping[str, str] | None
     transform: Literal["log1p", "sqrt"] | None
+    value_at_risk: "str | Sequence[str] | Mapping[float, Column] | None"
     sort_quantiles: bool
     strict: bool
     weight: "Column | None"

@@ -148,11 +148,18 @@ class Calibration(Fields):
     vacuous: bool | None
     expected: float | None
     observed: int | None
+    ratio: float | None
+    ratio_lower: float | None
+    ratio_upper: float | None
     first_crossed: int | None
     ece: float | None
     top_label_ece: float | None
     slope: float | None
     intercept: float | None
+    slope_lower: float | None
+    slope_upper: float | None
+    intercept_lower: float | None
+    intercept_upper: float | None
 
 
 class Stable(Fields):
@@ -243,6 +250,7 @@ class RatioTest(Fields):
 
 
 class TrafficLight(Fields):
+    series: str | None
     rows: int
     misses: int
     zone: str
@@ -257,6 +265,7 @@ class MissTests(Fields):
     independence: RatioTest | None
     christoffersen: RatioTest | None
     traffic_light: TrafficLight | None
+    series_lights: list[TrafficLight]
     traffic_lights: list[TrafficLight]
 
 
@@ -412,7 +421,7 @@ class GradeCell(Fields):
     binomial_p: float
     jeffreys_p: float
     vasicek_p: float | None
-    light: str | None
+    light: str
 
 
 class GradeTotal(GradeCell):

@@ -110,7 +110,7 @@ def test_no_bot_adds_to_the_crowd_and_an_insider_does(noise):
         for bot in result.decoys:
             bots[bot.name] = bots.get(bot.name, 0) + (bot.rule == "crowd" and bot.rank is not None)
     print(bots, insider)
-    assert len(bots) == 5 and max(bots.values()) <= most_hits(0.05, trials)
+    assert len(bots) == 6 and max(bots.values()) <= most_hits(0.05, trials)
     assert insider >= fewest_hits(0.95, trials)
 
 

@@ -114,7 +114,7 @@ TEST(AmountFiles, ForecastersAreComparedOnTheLevelsThatTheyShare) {
                         .json();
   EXPECT_EQ(both.at("pairs").at(0).at("advantage"), 0);
   EXPECT_THAT(both.at("warnings").dump(), HasSubstr("compared on the 1 level"));
-  EXPECT_THAT(on_amounts(kWideAmounts, "compare", "--quantiles 0.1=lo --quantiles 0.9=hi").err,
+  EXPECT_THAT(on_amounts(kWideAmounts, "compare", "--quantiles 0.1=lo --quantiles 0.8=hi").err,
               HasSubstr("has no quantile at a level that the others all have"));
 }
 

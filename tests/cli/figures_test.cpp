@@ -39,8 +39,6 @@ Json reported(const Json& forecaster, const std::string& name) {
       {"rows", "/rows"},
       {"ece", "/calibration/ece"},
       {"top_label_ece", "/calibration/top_label_ece"},
-      {"slope", "/calibration/slope"},
-      {"intercept", "/calibration/intercept"},
       {"knowledge_log_e", "/knowledge/log_e"},
       {"beats_base_rate_log_e", "/knowledge/beats_base_rate/log_e"},
       {"stable_log_e", "/stable/log_e"},
@@ -48,7 +46,8 @@ Json reported(const Json& forecaster, const std::string& name) {
   const Json& auc = forecaster.at("scores").at("auc");
   if (name == "gini") return auc.is_null() ? auc : Json(2 * auc.get<double>() - 1);
   // With more classes the report fits a line to the worst of them, and a rule to none.
-  if ((name == "slope" || name == "intercept") && forecaster.at("events").size() > 1) return {};
+  if (name.starts_with("slope") || name.starts_with("intercept") || name.starts_with("ratio"))
+    return forecaster.at("events").size() > 1 ? Json() : forecaster.at("calibration").at(name);
   if (places.contains(name)) return forecaster.at(Json::json_pointer(places.at(name)));
   for (const Json& check : forecaster.at("checks")) {
     if (check.at("name").get<std::string>() + "_p" == name) return check.at("p_value");
@@ -72,7 +71,8 @@ TEST_P(EveryKind, ARuleReadsEachFigureAsItIsReported) {
       if (std::ranges::count(own.scores, figure.name, &FigureInfo::name) +
                   std::ranges::count(own.other_figures, figure.name, &FigureInfo::name) ==
               0 &&
-          !figure.name.ends_with("log_e") && figure.name != "rows")
+          !figure.name.ends_with("log_e") && !figure.name.starts_with("ratio") &&
+          figure.name != "rows")
         continue;  // It is for amounts alone.
       if (figure.name == "auc_lower" || figure.name == "jeffreys_min_p")
         continue;  // Not an audit's.

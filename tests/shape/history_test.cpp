@@ -100,7 +100,7 @@ TEST(ShortRecords, AreNeverRoundedToAllMissing) {
 
 TEST(Subsets, AreSaidToHideHistoryFromOrderedVerdicts) {
   const std::string text = "day,kind,p,y\n1,a,0.1,0\n2,b,0.2,1\n";
-  const auto noted = Contains(HasSubstr("see only the outcomes"));
+  const auto noted = Contains(HasSubstr("sees only the outcomes"));
   EXPECT_THAT(read_text(text, "--by kind").notes, noted);
   EXPECT_THAT(read_text(text, "--where kind=a").notes, noted);
   for (const char* flags : {"", "--where kind!=c", "--by kind --unordered"}) {

@@ -65,8 +65,9 @@ OwnedRecord categorical_record(RandomStream& coins, std::size_t rows, std::size_
 }
 
 void make_steps(OwnedRecord& record, std::size_t rows_a_step) {
-  for (std::size_t end = 0; end < record.outcomes.size();) {
-    end = std::min(end + rows_a_step, record.outcomes.size());
+  const std::size_t rows = record.view().rows();
+  for (std::size_t end = 0; end < rows;) {
+    end = std::min(end + rows_a_step, rows);
     record.frame.step_ends.push_back(static_cast<RowIndex>(end));
   }
 }

@@ -49,6 +49,7 @@ void attach(const DecoyRun& decoys, Findings& findings) {
   findings.decoy_rows = decoys.rows;
   for (std::size_t i = 0; i < findings.checks.size(); ++i) {
     findings.checks[i].passed_without_knowledge = decoys.passers[i];
+    findings.checks[i].decoys_were_judged = decoys.judged[i] > 0;
   }
 }
 
@@ -64,7 +65,7 @@ void set_claim_thresholds(const std::vector<Claims*>& family, double level) {
 
 void restate_checks(Findings& findings) {
   const Evidence& fault = findings.claims.miscalibration;
-  findings.calibration_is_vacuous = !fault.suffices() && !findings.doubt.suffices() &&
+  findings.calibration_is_vacuous = !fault.suffices() && !findings.calibration_is_in_doubt() &&
                                     findings.calibration_reach < fault.log_needed &&
                                     findings.doubt_reach < findings.doubt.log_needed;
   for (CheckResult& check : findings.checks) {
@@ -82,6 +83,41 @@ void restate_checks(Findings& findings) {
     check.verdict.passed = check.verdict.passed && !check.in_doubt;
     check.verdict.vacuous = findings.calibration_is_vacuous;
   }
+}
+
+/// Whether the rows that lack an outcome could bring a fault within chance, had they gone the other
+/// way. Those that are not due yet do not count.
+bool could_be_censoring(const ForecasterResult& forecaster) {
+  const Findings& findings = *forecaster.findings;
+  if (forecaster.overdue == 0 || !findings.seems_off()) return false;
+  const double rate = findings.expected / static_cast<double>(forecaster.rows);
+  const double sd = std::sqrt(findings.expected * (1 - rate));
+  const double excess = static_cast<double>(findings.observed) - findings.expected;
+  const double shape = sd * std::sqrt(2 * std::max(0.0, findings.claims.miscalibration.log_e));
+  const double pull = excess > 0 ? rate : 1 - rate;  // Of one row, against the excess.
+  return static_cast<double>(forecaster.overdue) * pull >=
+         std::max(std::abs(excess), shape) - 2 * sd;
+}
+
+/// It takes back those verdicts, once they are decided.
+void allow_for_censoring(AuditResult& result) {
+  const std::string names = names_where(result.forecasters, [&](std::size_t i) {
+    ForecasterResult& forecaster = result.forecasters[i];
+    if (!forecaster.findings || !could_be_censoring(forecaster)) return false;
+    Findings& findings = *forecaster.findings;
+    findings.may_be_censored = findings.claims.miscalibration.contradicted = true;
+    findings.claims.miscalibration.proved = false;
+    if (findings.stability) findings.stability = {{.contradicted = true}};
+    restate_checks(findings);
+    return true;
+  });
+  if (names.empty()) return;
+  result.diagnostics.add(Severity::kDoubt, "censored_outcomes",
+                         "The calibration of {} looks off, but so it would if outcomes went "
+                         "missing because of what happened, as when patients are censored. Do not "
+                         "recalibrate on these rows, and no requirement is met. Judge only rows "
+                         "that were followed for the whole term, whatever became of them.",
+                         names);
 }
 
 void decide_together(std::vector<ForecasterResult>& forecasters, double level) {
@@ -127,6 +163,7 @@ Hindrance hindrance_of(const ForecasterResult& forecaster) {
     return kOneTime;
   if ((*forecaster.scores)["unc"] == 0) return kOneOutcome;
   if (forecaster.rows < kFewestRowsTested) return kFewRows;
+  if (findings.timing.lacks_history) return kHiddenHistory;
   if (findings.contested_rows < kFewestRowsTested) return kFewTested;
   return findings.copy && !findings.copy->has_rounds ? kFewRounds : kNone;
 }
@@ -272,6 +309,7 @@ AuditResult examine_dataset(const Dataset& dataset, const AuditOptions& options,
 void conclude(AuditResult& result, const AuditOptions& options) {
   warn_of_inversions(result);
   decide_together(result.forecasters, options.level);
+  allow_for_censoring(result);
   for (ForecasterResult& forecaster : result.forecasters) {
     if (!forecaster.findings) continue;
     forecaster.findings->hindrance = hindrance_of(forecaster);

@@ -26,7 +26,9 @@ DecoyRun run_decoys(const Record& record, const Placement& placement, const Audi
     run.names.emplace_back(name);
     const std::vector<CheckResult> results = run_battery(figures, options);
     run.passers.resize(results.size());
+    run.judged.resize(results.size());
     for (std::size_t i = 0; i < results.size(); ++i) {
+      run.judged[i] += results[i].passed() ? 1 : 0;
       if (results[i].passed().value_or(false)) run.passers[i].emplace_back(name);
     }
     const FigureInfo* const kept = find_figure(kind.info().decoy_figure);

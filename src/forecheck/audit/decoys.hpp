@@ -16,6 +16,7 @@ struct DecoyRun {
   std::vector<double> figures;  ///< As in Findings.
   /// For each check that run_battery() runs on the record, the decoys that passed it.
   std::vector<std::vector<std::string>> passers;
+  std::vector<std::size_t> judged;  ///< And how many it could judge.
 };
 
 /// Lets forecasters that know nothing stand in for the record's own, and judges them alike. The

@@ -12,20 +12,6 @@
 namespace forecheck {
 namespace {
 
-/// Runs a job on the figures or, if the rows have no order, on those of a shuffled copy.
-template <class Job>
-auto in_judging_order(Figures& figures, std::uint64_t seed, const Job& job) {
-  const Record& record = figures.record();
-  if (!is_shuffled(record.frame.timing, record.steps())) return job(figures);
-  std::vector<RowIndex> order = shuffled_order(record, seed);
-  const OwnedRecord copy = unordered_copy(record, order);
-  const Placement& placement = figures.placement();
-  for (RowIndex& row : order) row = placement.rows.empty() ? row : placement.rows[row];
-  Figures shuffled_figures(
-      copy.view(), {.past = placement.past, .rows = order, .subgroups = placement.subgroups});
-  return job(shuffled_figures);
-}
-
 Claims claims_of(Figures& figures) {
   const Calibration& calibration = figures.calibration();
   const double knowledge = figures.knowledge_log_e(Rung::kHeadline);
@@ -101,14 +87,28 @@ Findings findings_of(Figures& figures, const AuditOptions& options, std::size_t 
 
 }  // namespace
 
+void in_judging_order(Figures& figures, std::uint64_t seed,
+                      const std::function<void(Figures&)>& job) {
+  const Record& record = figures.record();
+  if (!is_shuffled(record.frame.timing, record.steps())) return job(figures);
+  std::vector<RowIndex> order = shuffled_order(record, seed);
+  const OwnedRecord copy = unordered_copy(record, order);
+  Placement placement = figures.placement();
+  for (RowIndex& row : order) row = placement.rows.empty() ? row : placement.rows[row];
+  placement.rows = order;
+  placement.known = {};
+  Figures shuffled_figures(copy.view(), std::move(placement));
+  job(shuffled_figures);
+}
+
 bool is_shuffled(const Timing& timing, std::size_t steps) {
   return !timing.ordered || (steps == 1 && timing.independent && timing.lead == 1);
 }
 
 Examination examine(Figures& figures, const AuditOptions& options, bool with_decoys,
                     std::size_t entries) {
-  return in_judging_order(figures, options.seed, [&](Figures& judged) {
-    Examination examination;
+  Examination examination;
+  in_judging_order(figures, options.seed, [&](Figures& judged) {
     parallel_for(with_decoys ? 2 : 1, [&](std::size_t task) {
       if (task == 0) {
         examination.findings = findings_of(judged, options, entries);
@@ -116,8 +116,8 @@ Examination examine(Figures& figures, const AuditOptions& options, bool with_dec
         examination.decoys = run_decoys(judged.record(), judged.placement(), options);
       }
     });
-    return examination;
   });
+  return examination;
 }
 
 }  // namespace forecheck

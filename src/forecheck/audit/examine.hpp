@@ -19,6 +19,10 @@ struct Examination {
 [[nodiscard]] Examination examine(Figures& figures, const AuditOptions& options, bool with_decoys,
                                   std::size_t entries);
 
+/// Runs a job on the figures or, if the rows have no order, on those of a shuffled copy.
+void in_judging_order(Figures& figures, std::uint64_t seed,
+                      const std::function<void(Figures&)>& job);
+
 /// Whether examine() judges the rows in a random order: they have none, or form one independent
 /// step.
 [[nodiscard]] bool is_shuffled(const Timing& timing, std::size_t steps);

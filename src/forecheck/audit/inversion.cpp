@@ -14,10 +14,10 @@ double inversion_of(const Record& scored, double brier) {
   double spread = 0;
   for (std::size_t row = 0; row < scored.rows(); ++row) {
     const double lean = 2 * probability_of(scored.forecast(row), scored.outcomes[row]) - 1;
-    agreement += lean;
-    spread += lean * lean;
+    agreement += static_cast<double>(scored.trials(row)) * lean;
+    spread += static_cast<double>(scored.trials(row)) * lean * lean;
   }
-  const bool halves_brier = -agreement / static_cast<double>(scored.rows()) > brier / 2;
+  const bool halves_brier = -agreement / static_cast<double>(scored.trials()) > brier / 2;
   return agreement < 0 ? agreement * agreement / spread - (halves_brier ? 2.25 : 9) : 0;
 }
 

@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "forecheck/audit/inversion.hpp"
+#include "forecheck/audit/other_entrants.hpp"
 #include "forecheck/core/names.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
@@ -20,6 +21,7 @@ namespace {
 struct SharedPanel {
   std::shared_ptr<const Past> past;
   std::shared_ptr<const Subgroups> subgroups;
+  std::shared_ptr<const OtherEntrants> entrants;
 };
 
 struct PanelKeeper {
@@ -27,7 +29,8 @@ struct PanelKeeper {
   std::size_t waiting = 0;
   SharedPanel shared;
 
-  SharedPanel take(const Panel& panel, Kind kind, const AuditOptions& options) {
+  SharedPanel take(const Panel& panel, const Dataset& dataset, const AuditOptions& options) {
+    const Kind kind = dataset.kind;
     const std::scoped_lock lock(guard);
     if (!shared.past) {
       const auto is_in = [](const std::string& list, const Attribute& attribute) {
@@ -41,6 +44,8 @@ struct PanelKeeper {
         if (!is_given || is_in(options.scan, attribute)) scanned.push_back(attribute);
       }
       shared.past = std::make_shared<Past>(panel.events(kind), std::move(given));
+      if (dataset.baseline_is == BaselineKind::kCrowd && kind.has_classes())
+        shared.entrants = std::make_shared<OtherEntrants>(panel, kind);
       if (!scanned.empty()) shared.subgroups = std::make_shared<Subgroups>(scanned);
     }
     return --waiting == 0 ? std::move(shared) : shared;
@@ -61,9 +66,10 @@ ForecasterResult scored_entry(const Entry& entry, Figures& figures) {
   ForecasterResult result;
   result.name = entry.column->name;
   result.group = entry.panel->group;
-  result.rows = figures.scored().rows();
-  result.dropped =
-      entry.panel->size() - entry.first_row - result.rows + entry.column->without_outcome;
+  result.rows = figures.scored().trials();
+  result.dropped = entry.panel->events(figures.record().kind).trials() - entry.first_row -
+                   result.rows + entry.column->without_outcome;
+  result.overdue = entry.first_row == 0 ? entry.column->overdue : 0;
   result.first_impossible = entry.column->first_impossible;
   result.is_baseline =
       entry.panel->baseline && &entry.panel->forecasters[*entry.panel->baseline] == entry.column;
@@ -84,13 +90,17 @@ Overview overview_of(const Dataset& dataset) {
   overview.kind = dataset.kind;
   overview.baseline_is = dataset.baseline_is;
   for (const Panel& panel : dataset.panels) {
-    overview.rows += panel.size();
-    const std::vector<std::size_t> counts =
-        dataset.kind.has_classes() ? count_classes(panel.outcomes, dataset.labels.size())
-                                   : std::vector{panel.size()};
+    const Record events = panel.events(dataset.kind);
+    overview.rows += events.trials();
+    std::vector<std::size_t> counts = dataset.kind.has_classes()
+                                          ? count_classes(panel.outcomes, dataset.labels.size())
+                                          : std::vector{panel.size()};
+    for (std::size_t row = 0; row < panel.size() && events.frame.timing.counted; ++row)
+      counts[panel.outcomes[row]] += events.trials(row) - 1;
     for (std::size_t k = 0; k < counts.size(); ++k) overview.label_counts[k] += counts[k];
     if (panel.baseline) overview.baseline = panel.forecasters[*panel.baseline].name;
   }
+  if (dataset.kind.has_own_outcomes()) overview.rows /= 2;  // Each is in two contests.
   if (dataset.panels.size() == 1) {
     overview.first_time = dataset.panels.front().first_time;
     overview.last_time = dataset.panels.front().last_time;
@@ -112,10 +122,12 @@ ScoreResult score_entries(const Dataset& dataset, const Progress& progress, cons
     const EntryRecord record(entries[i], dataset.kind);
     const Panel& panel = *entries[i].panel;
     const SharedPanel shared =
-        further ? keepers[&panel - dataset.panels.data()].take(panel, dataset.kind, options)
+        further ? keepers[&panel - dataset.panels.data()].take(panel, dataset, options)
                 : SharedPanel();
     Placement placement = further ? record.placed_in(shared.past) : Placement();
     placement.subgroups = shared.subgroups.get();
+    placement.series_names = panel.series_names;
+    if (shared.entrants) shared.entrants->show_to(*entries[i].column, placement);
     Figures figures(record.view(), std::move(placement));
     if (!affords_all) figures.skip_dear_scores();
     result.forecasters[i] = scored_entry(entries[i], figures);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <utility>
 
@@ -15,6 +16,7 @@
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
+#include "forecheck/stats/rounds/rounds.hpp"
 #include "forecheck/stats/scores/delong.hpp"
 
 namespace forecheck {
@@ -31,7 +33,14 @@ class Portfolio {
  public:
   Portfolio(const Record& record, std::span<const RowIndex> grades,
             std::span<const RowIndex> cohorts)
-      : record_{record.kind, record.outcomes, record.forecasts}, cell_of_row_(record.rows()) {
+      : record_{record.kind,
+                record.outcomes,
+                record.forecasts,
+                {},
+                {.weights = record.frame.weights,
+                 .timing = {.ordered = false, .counted = record.frame.timing.counted}}},
+        cohorts_(cohorts),
+        cell_of_row_(record.rows()) {
     constexpr std::size_t kMostCells = 20'000;
     const auto key = [&](std::size_t row) {
       return std::pair(cohorts.empty() ? 0 : cohorts[row], grades.empty() ? 0 : grades[row]);
@@ -51,34 +60,46 @@ class Portfolio {
     }
     for (std::size_t row = 0; row < record.rows(); ++row) {
       cell_of_row_[row] = places[key(row)];
-      cells[cell_of_row_[row]].count.add(record.forecasts[row], record.outcomes[row]);
+      cells[cell_of_row_[row]].count.add(record.forecasts[row], record.outcomes[row],
+                                         record.trials(row));
     }
     add_totals();
   }
 
   void judge(const Lights& lights) {
-    const bool has_several = cohort_totals.size() > 1;
-    parallel_for(cells.size(), [&](std::size_t i) { lights.judge(cells[i], false); });
-    for (GradeRow& row : cohort_totals) lights.judge(row, false);
-    for (GradeRow& row : grade_totals) lights.judge(row, has_several);
-    lights.judge(total, has_several);
+    parallel_for(cells.size(), [&](std::size_t i) { lights.judge(cells[i]); });
+    std::vector<DefaultCount> by_cohort;
+    for (GradeRow& row : cohort_totals) {
+      lights.judge(row);
+      by_cohort.push_back(row.count);
+    }
+    lights.judge(total, by_cohort);
+    parallel_for(grade_totals.size(), [&](std::size_t grade) {
+      std::vector<DefaultCount> parts(cohort_totals.size());
+      for (const GradeRow& cell : cells) {
+        if (cell.grade == grade) parts[*cell.cohort] = cell.count;
+      }
+      lights.judge(grade_totals[grade], parts);
+    });
   }
 
-  /// Once judged: the cells, and the totals that have a light. A model can be too low overall
-  /// though no one cell shows it.
-  [[nodiscard]] std::vector<GradeRow> lit_rows() const {
+  /// Once judged: the cells, and then the totals, with that of all the loans last. A model can be
+  /// too low overall though no one cell shows it.
+  [[nodiscard]] std::vector<GradeRow> all_rows() const {
     std::vector<GradeRow> rows = cells;
     rows.insert(rows.end(), cohort_totals.begin(), cohort_totals.end());
     rows.insert(rows.end(), grade_totals.begin(), grade_totals.end());
     rows.push_back(total);
-    std::erase_if(rows, [](const GradeRow& row) { return !row.light; });
     return rows;
   }
 
   [[nodiscard]] std::vector<std::string> unmet(const BacktestOptions& options) const {
+    const bool by_cohort = options.correlation || cohort_totals.size() >= kFewestRounds;
     Record by_cell = record_;
     by_cell.frame.segments = cell_of_row_;
-    return unmet_gates(options.require, lit_rows(), by_cell, options.level);
+    return unmet_gates(options.require, all_rows(),
+                       {by_cell, by_cohort ? cohorts_ : std::span<const RowIndex>(), by_cohort},
+                       options.level);
   }
 
   std::vector<GradeRow> cells;
@@ -103,6 +124,7 @@ class Portfolio {
   }
 
   Record record_;
+  std::span<const RowIndex> cohorts_;
   std::vector<RowIndex> cell_of_row_;
 };
 
@@ -115,8 +137,9 @@ class Backtester {
     if (record().rows() == 0) return;
     grades_ = in_order_of_risk(options.grade.empty() ? partition_by_pd(record().forecasts)
                                                      : partition_by(columns.front(), events),
-                               record().forecasts);
+                               record());
     if (!options.cohort.empty()) cohorts_ = in_order_of_year(partition_by(columns.back(), events));
+    lights_.cohorts_a_year = cohorts_a_year(cohorts_);
   }
 
   [[nodiscard]] const Record& record() const { return entry_.view(); }
@@ -150,14 +173,14 @@ class Backtester {
       row.auc = auc->value;
       row.auc_interval = auc->interval(options_.level);
     };
-    add(table.total, {record().forecasts, record().outcomes});
-    std::vector<OwnedRecord> each(table.cohorts.size());
-    for (std::size_t row = 0; row < cohorts_.part_of_row.size(); ++row) {
-      each[cohorts_.part_of_row[row]].forecasts.push_back(record().forecasts[row]);
-      each[cohorts_.part_of_row[row]].outcomes.push_back(record().outcomes[row]);
+    add(table.total, {record().forecasts, record().outcomes, record().frame.weights});
+    std::vector<std::vector<RowIndex>> each(table.cohorts.size());
+    for (RowIndex row = 0; row < cohorts_.part_of_row.size(); ++row)
+      each[cohorts_.part_of_row[row]].push_back(row);
+    for (std::size_t i = 0; i < each.size(); ++i) {
+      const OwnedRecord own = gather_rows(record(), each[i]);
+      add(table.cohort_totals[i], {own.forecasts, own.outcomes, own.frame.weights});
     }
-    for (std::size_t i = 0; i < each.size(); ++i)
-      add(table.cohort_totals[i], {each[i].forecasts, each[i].outcomes});
   }
 
   void add_chances(GradeTable& table, const Progress& progress) const {
@@ -174,45 +197,44 @@ class Backtester {
     }
   }
 
-  [[nodiscard]] Portfolio with_pds(std::span<const double> pds,
-                                   std::span<const RowIndex> grades) const {
-    return {{record().kind, record().outcomes, pds}, grades, cohorts_.part_of_row};
+  /// Raises `value` until pd_of(own PD, value) is all green.
+  [[nodiscard]] GreenDecoy first_green(double value, std::span<const RowIndex> grades,
+                                       const auto& pd_of) const {
+    constexpr double kLargestValue = 1e6;
+    std::vector<double> pds(record().rows());
+    Record changed = record();
+    changed.forecasts = pds;
+    while ((value = rounded_up(value)) < kLargestValue) {
+      std::ranges::transform(record().forecasts, pds.begin(),
+                             [&](double pd) { return std::min(pd_of(pd, value), 1.0); });
+      Portfolio decoy(changed, grades, cohorts_.part_of_row);
+      decoy.judge(lights_);
+      const auto is_green = [](const GradeRow& row) { return row.light == Light::kGreen; };
+      if (std::ranges::all_of(decoy.all_rows(), is_green))
+        return {value, decoy.unmet(options_).empty()};
+      value *= 1.25;
+    }
+    return {};
   }
 
   /// Every PD times one factor, of at least 2, and capped at 1.
   [[nodiscard]] GreenDecoy inflated(const Portfolio& own) const {
-    constexpr double kLargestFactor = 1e6;
     double factor = 2;
-    for (const GradeRow& cell : own.lit_rows()) {
+    for (const GradeRow& cell : own.all_rows()) {
       const double pd = cell.count.pd();
       if (cell.light == Light::kGreen) continue;
       if (pd == 0) return {};
       factor = std::max(factor, lights_.green_pd(cell.count, std::min(factor * pd, 1.0)) / pd);
     }
-    std::vector<double> pds(record().rows());
-    // The cap can leave a cell's mean PD short of its multiple.
-    while ((factor = rounded_up(factor)) < kLargestFactor) {
-      std::ranges::transform(record().forecasts, pds.begin(),
-                             [&](double pd) { return std::min(factor * pd, 1.0); });
-      Portfolio decoy = with_pds(pds, grades_.part_of_row);
-      decoy.judge(lights_);
-      const auto is_green = [](const GradeRow& row) { return row.light == Light::kGreen; };
-      if (std::ranges::all_of(decoy.lit_rows(), is_green))
-        return {factor, decoy.unmet(options_).empty()};
-      factor *= 1.5;
-    }
-    return {};
+    return first_green(factor, grades_.part_of_row, std::multiplies());
   }
 
   /// One PD for every loan, which is no lower than the model's mean.
   [[nodiscard]] GreenDecoy single_grade(const GradeTable& table) const {
     double pd = std::max(table.total.count.pd(), 1e-9);
-    if (table.total.light) pd = lights_.green_pd(table.total.count, pd);
+    pd = lights_.green_pd(table.total.count, pd);
     for (const GradeRow& cohort : table.cohort_totals) pd = lights_.green_pd(cohort.count, pd);
-    const std::vector<double> pds(record().rows(), rounded_up(pd));
-    Portfolio decoy = with_pds(pds, {});
-    decoy.judge(lights_);
-    return {pds.front(), decoy.unmet(options_).empty()};
+    return first_green(pd, {}, [](double /*own*/, double one) { return one; });
   }
 
   EntryRecord entry_;
@@ -221,6 +243,11 @@ class Backtester {
   Partition grades_;
   Partition cohorts_;
 };
+
+/// Whether loans are missing so many outcomes that those could hold a quarter more defaults.
+bool lacks_outcomes(const Entry& entry, const DefaultCount& rated) {
+  return 4 * entry.column->overdue > rated.observed && 10 * entry.column->overdue > rated.rows;
+}
 
 /// Returns whether the loans that have no PD defaulted so often that the table would mislead.
 bool warn_of_odd_pds(const Entry& entry, const DefaultCount& rated, Diagnostics& diagnostics) {
@@ -231,11 +258,14 @@ bool warn_of_odd_pds(const Entry& entry, const DefaultCount& rated, Diagnostics&
                      "percentages, pass ⟦--percent⟧.",
                      quoted_name(entry.column->name, entry.panel->group));
   }
-  const std::span<const Outcome> all = entry.panel->outcomes;
-  const auto defaults = static_cast<std::uint64_t>(std::ranges::count(all, 1));
-  DefaultCount unrated{all.size() - rated.rows, defaults - rated.observed};
+  const Record events = entry.panel->events({});
+  DefaultCount all;
+  for (std::size_t row = 0; row < events.rows(); ++row)
+    all.add(0, events.outcomes[row], events.trials(row));
+  DefaultCount unrated{all.rows - rated.rows, all.observed - rated.observed};
   if (unrated.rows == 0) return false;
-  unrated.expected = static_cast<double>(unrated.rows * defaults) / static_cast<double>(all.size());
+  unrated.expected = static_cast<double>(unrated.rows) * static_cast<double>(all.observed) /
+                     static_cast<double>(all.rows);
   const bool selected = binomial_p(unrated) < kBeyondChance;
   diagnostics.add(selected ? Severity::kDoubt : Severity::kWarning, "loans_without_pd",
                   "The table leaves out {} with no PD. The defaults among them number {}.{}",
@@ -288,7 +318,13 @@ BacktestResult backtest_dataset(const Dataset& dataset, const BacktestOptions& o
       result.unmet.push_back(fmt::format("{} {}", who, words));
     if (warn_of_odd_pds(entry, table.total.count, result.diagnostics) && result.has_requirements)
       result.unmet.push_back(who + " has no PD for too many of the loans that defaulted.");
+    if (result.has_requirements && lacks_outcomes(entry, table.total.count))
+      result.unmet.push_back(who +
+                             " has so many loans with no outcome that they could hide a fault.");
   }
+  if (result.has_requirements && dataset.diagnostics.has(Severity::kDoubt))
+    result.unmet.emplace_back(
+        "The record is in doubt (see the warning), so no requirement is met.");
   return result;
 }
 

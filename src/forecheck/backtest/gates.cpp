@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <optional>
 #include <string_view>
 
@@ -28,7 +29,8 @@ constexpr auto kNamedGates = std::to_array<NamedGate>({
     {"green", "amber or red", Light::kGreen},
     {"no_red", "red", Light::kAmber},
     {"binomial", kTooLow, {}, [](const GradeRow& cell) { return cell.binomial_p; }},
-    {"jeffreys", kTooLow, {}, [](const GradeRow& cell) { return cell.jeffreys_p; }},
+    // With few defaults Jeffreys' p-value is too small. This is the exact chance of one so small.
+    {"jeffreys", kTooLow, {}, [](const GradeRow& cell) { return cell.binomial_p; }},
     {"vasicek", kTooLow, {}, [](const GradeRow& cell) { return *cell.vasicek_p; }},
 });
 
@@ -38,9 +40,42 @@ const NamedGate* gate_named(std::string_view name) {
 }
 
 std::size_t count_faults(const NamedGate& gate, std::span<const GradeRow> cells, double level) {
+  // A PD that is a little low every year shows only in the total, so that gets half the level.
+  if (gate.name == "vasicek" && cells.front().cohort) {
+    return count_too_low(cells.first(cells.size() - 1), level / 2, gate.p_value) +
+           count_too_low(cells.last(1), level / 2, gate.p_value);
+  }
   if (gate.p_value != nullptr) return count_too_low(cells, level, gate.p_value);
   return std::ranges::count_if(
-      cells, [&](const GradeRow& cell) { return *cell.light > gate.worst_allowed; });
+      cells, [&](const GradeRow& cell) { return cell.light > gate.worst_allowed; });
+}
+
+/// In the order in which a rule judges them. Counts become a row a loan only if it needs that.
+OwnedRecord laid_out(const Loans& loans, bool takes_counts) {
+  constexpr std::uint64_t kMostListed = 50'000'000;
+  const Record& record = loans.record;
+  if (!takes_counts && record.trials() > kMostListed) {
+    throw InputError("a figure in ⟦--require⟧ needs a row for each loan, and there are over " +
+                         with_commas(kMostListed),
+                     "Use the scores, auc_lower, gini, ece, or ratio and its interval.");
+  }
+  std::vector<RowIndex> order(record.rows());
+  std::iota(order.begin(), order.end(), 0);
+  if (!loans.cohorts.empty()) order = order_by(loans.cohorts);
+  std::vector<RowIndex> rows;
+  std::vector<RowIndex> ends(loans.cohorts.empty() ? 1 : std::ranges::max(loans.cohorts) + 1);
+  for (const RowIndex row : order) {
+    rows.resize(rows.size() + (takes_counts ? 1 : record.trials(row)), row);
+    ends[loans.cohorts.empty() ? 0 : loans.cohorts[row]] = static_cast<RowIndex>(rows.size());
+  }
+  OwnedRecord laid = gather_rows(record, rows);
+  Timing& timing = laid.frame.timing;
+  timing.counted = timing.counted && takes_counts;
+  if (!timing.counted) laid.frame.weights.clear();
+  if (!loans.share_shocks) return timing.counted ? laid : shuffled(laid.view(), 0);
+  laid.frame.step_ends = std::move(ends);
+  timing.ordered = timing.cohorts = true;
+  return laid;
 }
 
 }  // namespace
@@ -70,10 +105,9 @@ std::size_t count_too_low(std::span<const GradeRow> cells, double level,
 }
 
 std::vector<std::string> unmet_gates(std::span<const std::string> gates,
-                                     std::span<const GradeRow> rows, const Record& record,
+                                     std::span<const GradeRow> rows, const Loans& loans,
                                      double level) {
   std::vector<std::string> unmet;
-  std::optional<OwnedRecord> unordered;
   for (const std::string& gate : gates) {
     if (const NamedGate* const named = gate_named(gate)) {
       const std::size_t faults = count_faults(*named, rows, level);
@@ -83,10 +117,12 @@ std::vector<std::string> unmet_gates(std::span<const std::string> gates,
           with_commas(faults), with_commas(rows.size()), faults == 1 ? "is" : "are", named->fault));
       continue;
     }
-    if (!unordered) unordered = shuffled(record, 0);
-    Figures figures(unordered->view());
+    RuleCheck rule(gate);
+    const OwnedRecord record =
+        laid_out(loans, std::ranges::all_of(rule.figures(), &FigureInfo::takes_counts));
+    Figures figures(record.view());
     RandomStream coins(0, Purpose::kCheck);
-    const Verdict verdict = RuleCheck(gate).judge(figures, coins);
+    const Verdict verdict = rule.judge(figures, coins);
     if (verdict.passed) continue;
     unmet.push_back(fmt::format("does not meet the requirement {}.{}", in_quotes(gate),
                                 verdict.statistic ? "" : " " + std::string(verdict.meaning)));

@@ -16,10 +16,16 @@ void validate_gate(const std::string& gate, const Lights& lights);
 [[nodiscard]] std::size_t count_too_low(std::span<const GradeRow> cells, double level,
                                         double (*p_value)(const GradeRow&));
 
+struct Loans {
+  Record record;  ///< Its segments are the cells.
+  std::span<const RowIndex> cohorts;
+  bool share_shocks;  ///< Each cohort is then one round. With none, so is the whole.
+};
+
 /// For each gate that is not met, words that follow the forecaster's name. `rows` are the cells and
-/// the totals that have a light. The cells are the record's segments.
+/// the totals, with that of all the loans last.
 [[nodiscard]] std::vector<std::string> unmet_gates(std::span<const std::string> gates,
                                                    std::span<const GradeRow> rows,
-                                                   const Record& record, double level);
+                                                   const Loans& loans, double level);
 
 }  // namespace forecheck

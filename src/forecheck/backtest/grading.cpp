@@ -65,10 +65,10 @@ Partition partition_by_pd(std::span<const double> pds) {
   });
 }
 
-Partition in_order_of_risk(Partition grades, std::span<const double> pds) {
+Partition in_order_of_risk(Partition grades, const Record& record) {
   std::vector<DefaultCount> counts(grades.names.size());
-  for (std::size_t row = 0; row < pds.size(); ++row)
-    counts[grades.part_of_row[row]].add(pds[row], 0);
+  for (std::size_t row = 0; row < record.rows(); ++row)
+    counts[grades.part_of_row[row]].add(record.forecasts[row], 0, record.trials(row));
   return reordered(std::move(grades), [&](RowIndex grade) { return tie_key(counts[grade].pd()); });
 }
 
@@ -80,6 +80,18 @@ Partition in_order_of_year(Partition cohorts) {
     years.push_back(start > 0 && name.size() == start + 4 ? name.substr(start) : "~");
   }
   return reordered(std::move(cohorts), [&](RowIndex cohort) { return years[cohort]; });
+}
+
+double cohorts_a_year(const Partition& cohorts) {
+  std::map<std::string, double> counts;
+  double most = 1;
+  for (const std::string& name : cohorts.names) {
+    const std::size_t start = std::min(name.find("19"), name.find("20"));
+    const std::size_t last = name.find_last_not_of("0123456789") + 1;
+    if (start != std::string::npos)
+      most = std::max(most, ++counts[name.substr(last + 4 == name.size() ? last : start, 4)]);
+  }
+  return most;
 }
 
 }  // namespace forecheck

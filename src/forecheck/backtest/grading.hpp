@@ -25,6 +25,9 @@ struct Partition {
 [[nodiscard]] Partition in_order_of_year(Partition cohorts);
 
 /// The same parts, by rising mean PD.
-[[nodiscard]] Partition in_order_of_risk(Partition grades, std::span<const double> pds);
+[[nodiscard]] Partition in_order_of_risk(Partition grades, const Record& record);
+
+/// By the years in their names, as in 2020-Q4. It is 1 if they have none.
+[[nodiscard]] double cohorts_a_year(const Partition& cohorts);
 
 }  // namespace forecheck

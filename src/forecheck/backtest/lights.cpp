@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 namespace forecheck {
 namespace {
@@ -18,18 +19,23 @@ Light Lights::of(const DefaultCount& count) const {
   return light_at(correlation ? vasicek_p(count, *correlation) : jeffreys_p(count), level);
 }
 
-void Lights::judge(GradeRow& row, bool spans_cohorts) const {
+void Lights::judge(GradeRow& row, std::span<const DefaultCount> parts) const {
   const DefaultCount& count = row.count;
   row.rate = {count.observed == 0 ? 0 : jeffreys_least_pd(count, level / 2),
               count.observed == count.rows ? 1 : jeffreys_least_pd(count, 1 - level / 2)};
   row.binomial_p = binomial_p(count);
   row.jeffreys_p = jeffreys_p(count);
-  if (!correlation) {
-    row.light = of(count);
-  } else if (!spans_cohorts) {
+  if (correlation && (parts.size() < 2 || *correlation == 0)) {
     row.vasicek_p = vasicek_p(count, *correlation);
-    row.light = light_at(*row.vasicek_p, level);
+  } else if (correlation) {
+    std::vector<double> shocks(parts.size(), kNoForecast);
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      if (parts[i].rows > 0) shocks[i] = implied_shock(parts[i], *correlation);
+    }
+    row.vasicek_p = lasting_shocks_p(shocks, std::pow(kShockPersistence, 1 / cohorts_a_year));
   }
+  row.light =
+      count.observed == 0 ? Light::kGreen : light_at(row.vasicek_p.value_or(row.jeffreys_p), level);
 }
 
 double Lights::chance_of(Light light, DefaultCount count) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "forecheck/backtest/result.hpp"
 
@@ -11,10 +12,12 @@ namespace forecheck {
 struct Lights {
   double level;
   std::optional<double> correlation;
+  double cohorts_a_year = 1;
 
   [[nodiscard]] Light of(const DefaultCount& count) const;
   /// Fills in a row's tests and its light from its count.
-  void judge(GradeRow& row, bool spans_cohorts) const;
+  /// A total over cohorts has the count of each in `parts`, with no rows where it has none.
+  void judge(GradeRow& row, std::span<const DefaultCount> parts = {}) const;
   /// The chance of this light or a worse one, if the PD is right.
   [[nodiscard]] double chance_of(Light light, DefaultCount count) const;
   /// About the least PD, from `least` on, at which the count would be green.

@@ -16,6 +16,9 @@ enum class Light : std::uint8_t { kGreen, kAmber, kRed };
 /// The p-value that makes a light red, as a share of the one that makes it amber.
 inline constexpr double kRedShareOfLevel = 0.2;
 
+/// The correlation of one year's shock with the next, which the test over cohorts allows for.
+inline constexpr double kShockPersistence = 0.6;
+
 /// One grade in one cohort, or a total.
 struct GradeRow {
   std::optional<std::size_t> grade = {};   ///< Index into GradeTable::grades. Empty in their total.
@@ -24,9 +27,9 @@ struct GradeRow {
   Interval rate = {};  ///< Jeffreys' two-sided interval.
   double binomial_p = 1;
   double jeffreys_p = 1;
-  // With a correlation, a total over cohorts has neither of these: it spans several shocks.
+  /// Of a total over cohorts, it is of their shocks together.
   std::optional<double> vasicek_p = {};
-  std::optional<Light> light = {};
+  Light light = Light::kGreen;
   // Only in a total over the grades.
   std::optional<double> auc = {};
   std::optional<Interval> auc_interval = {};

@@ -25,12 +25,40 @@ Figure stable_log_e(Figures& figures) {
   return figures.stability().evidence.log_e;
 }
 
+template <double Interval::* End>
+constexpr FigureInfo ratio_end(std::string_view name) {
+  return {.name = name,
+          .meaning = "That end of a 95% interval for ratio, by the usual test",
+          .better = Better::kNeither,
+          .range = {0, kEndless},
+          .compute =
+              [](Figures& f) {
+                const std::optional<EventRatio> ratio = f.own().ratio();
+                return ratio && ratio->interval ? Figure((*ratio->interval).*End) : std::nullopt;
+              },
+          .when_undefined = "An interval for ratio needs one event, and five rounds or cohorts.",
+          .takes_counts = true};
+}
+
 constexpr auto kCommonFigures = std::to_array<FigureInfo>({
     {.name = "rows",
      .meaning = "The rows that have a forecast",
      .better = Better::kNeither,
      .range = {1, kEndless},
      .compute = [](Figures& f) { return Figure(static_cast<double>(f.scored().rows())); }},
+    {.name = "ratio",
+     .meaning = "The events seen over those expected; for an amount, its misses",
+     .better = Better::kNeither,
+     .range = {0, kEndless},
+     .compute =
+         [](Figures& f) {
+           const std::optional<EventRatio> ratio = f.own().ratio();
+           return ratio ? Figure(ratio->value) : std::nullopt;
+         },
+     .when_undefined = "ratio needs one event, which has some chance.",
+     .takes_counts = true},
+    ratio_end<&Interval::lower>("ratio_lower"),
+    ratio_end<&Interval::upper>("ratio_upper"),
     log_e("knowledge_log_e", Better::kHigher,
           [](Figures& f) { return Figure(f.knowledge_log_e(Rung::kHeadline)); }),
     log_e("beats_base_rate_log_e", Better::kHigher,
@@ -54,7 +82,8 @@ std::vector<FigureInfo> all_figures() {
   for (const auto part : {&KindInfo::scores, &KindInfo::other_figures}) {
     for (const ForecastKind* kind : all_kinds()) {
       for (const FigureInfo& figure : kind->info().*part) {
-        if (find_among(all, figure.name) == nullptr) all.push_back(figure);
+        if (find_among(all, figure.name) != nullptr) continue;
+        all.emplace_back(figure).takes_counts |= part == &KindInfo::scores;
       }
     }
   }

@@ -39,6 +39,7 @@ struct FigureInfo {
   std::optional<double> (*compute)(Figures&) = nullptr;
   bool (*is_rough)(Figures&) = nullptr;  ///< As in Verdict.
   std::string_view when_undefined = "No row has a forecast.";
+  bool takes_counts = false;  ///< As weights, which every score does.
 
   [[nodiscard]] bool is_tabled(Kind kind) const {
     return (accepts == nullptr || accepts(kind)) && (redundant == nullptr || !redundant(kind));

@@ -44,7 +44,17 @@ const BaseRateEvidence& Figures::against_base_rate() {
 
 const CopyEvidence& Figures::against_copy(bool hastily) {
   if (!copy_ || (copied_hastily_ && !hastily)) {
-    copy_ = own().against_copy({against_base_rate().credit == Credit::kBackwards, hastily});
+    const CopyOptions options{against_base_rate().credit == Credit::kBackwards, hastily};
+    copy_ = own().against_copy(options);
+    // Only someone who seems to add to the crowd is set against each of the others.
+    if (placement_.with_entrants && (copy_->log_e > 0 || copy_->p_value < 0.25)) {
+      const auto plain = std::exchange(placement_.past, placement_.with_entrants(*placement_.past));
+      const CopyEvidence second = own().against_copy(options);
+      const double p_value = std::max(copy_->p_value, second.p_value);
+      if (second.log_e < copy_->log_e) copy_ = second;
+      copy_->p_value = p_value;
+      placement_.past = plain;
+    }
     copied_hastily_ = hastily;
   }
   return *copy_;

@@ -11,6 +11,7 @@
 #include "forecheck/core/record.hpp"
 #include "forecheck/options/audit.hpp"
 #include "forecheck/stats/calibration/calibration_bets.hpp"
+#include "forecheck/stats/calibration/fault_sizes.hpp"
 #include "forecheck/stats/calibration/stability.hpp"
 #include "forecheck/stats/knowledge/copy_test.hpp"
 #include "forecheck/stats/knowledge/skill.hpp"
@@ -75,6 +76,8 @@ class KindFigures {
   [[nodiscard]] virtual double reach_of_bets(double enough) = 0;
   /// The record has rounds enough.
   [[nodiscard]] virtual RoundFaults faults_by_rounds() = 0;
+  /// Of the event or, for an amount, of its misses. Empty if there are several events.
+  [[nodiscard]] virtual std::optional<EventRatio> ratio() = 0;
   /// What `stable` bets on, and what `subgroups` does.
   [[nodiscard]] virtual std::vector<BinaryRows> watched_events() = 0;
   [[nodiscard]] virtual std::vector<BinaryRows> scanned_events() { return watched_events(); }

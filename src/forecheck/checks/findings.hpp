@@ -46,6 +46,7 @@ struct CheckResult {
   const CheckInfo* info = check_table().data();
   Verdict verdict;
   std::vector<std::string> passed_without_knowledge = {};
+  bool decoys_were_judged = true;
   bool in_doubt = false;  ///< It has not failed, and yet it does not pass.
 
   /// Empty when the statistic is undefined, or its p-value too rough to go by.
@@ -112,6 +113,7 @@ enum class Hindrance : std::uint8_t {
   kOneTime,
   kOneOutcome,
   kFewRows,
+  kHiddenHistory,
   kFewTested,
   kFewRounds
 };
@@ -146,7 +148,9 @@ struct Findings {
   // Of the event with most evidence against the forecasts.
   double expected = 0;
   std::size_t observed = 0;
-  Evidence doubt;  ///< The usual test's own E, which is enough to withhold assurance.
+  std::optional<EventRatio> ratio;
+  bool may_be_censored = false;  ///< The outcomes that are missing could explain the fault.
+  Evidence doubt;                ///< The usual test's own E, which is enough to withhold assurance.
   double calibration_reach = 0;
   double doubt_reach = 0;
   bool is_rounded = false;  ///< Its forecasts are on a grid, which the tests allow for.
@@ -164,11 +168,11 @@ struct Findings {
   std::optional<Curves> curves;
 
   [[nodiscard]] bool calibration_is_in_doubt() const noexcept {
-    return doubt.suffices() && !claims.miscalibration.suffices();
+    return (doubt.suffices() || may_be_censored) && !claims.miscalibration.suffices();
   }
   /// Whether the verdict on calibration is of a fault, of either grade.
   [[nodiscard]] bool seems_off() const noexcept {
-    return claims.miscalibration.stands_out() || doubt.suffices();
+    return claims.miscalibration.stands_out() || doubt.suffices() || may_be_censored;
   }
   /// Whether only the usual test could find a fault in calibration, so that it names the largest.
   [[nodiscard]] bool goes_by_usual_test(double level) const;
@@ -185,6 +189,7 @@ struct ForecasterResult {
   std::optional<std::string> group;
   std::size_t rows = 0;
   std::size_t dropped = 0;
+  std::size_t overdue = 0;       ///< As in ForecastColumn.
   std::optional<Scores> scores;  ///< Empty when it has no row.
   std::optional<Location> first_impossible;
   bool is_baseline = false;

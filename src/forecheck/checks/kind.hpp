@@ -73,7 +73,7 @@ class ForecastKind {
   virtual void look_ahead(ForecasterResult& /*forecaster*/) const {}
 
   /// Throws InputError if the panel's forecasters have no loss in common.
-  [[nodiscard]] virtual std::unique_ptr<Scorer> scorer_for(const Panel& panel) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Scorer> scorer_for(const Panel& panel, Kind kind) const = 0;
   /// Notes on a comparison. In a panel that `is_uneven`, a few rows could outweigh the rest.
   [[nodiscard]] virtual Diagnostics review_contests(const Dataset& /*dataset*/,
                                                     const std::vector<bool>& /*is_uneven*/) const {

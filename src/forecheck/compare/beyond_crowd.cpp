@@ -16,24 +16,41 @@ CrowdTest::CrowdTest(const Panel& panel, Kind kind, const CompareOptions& option
     : panel_(&panel),
       kind_(kind),
       options_(&options),
-      past_(std::make_shared<Past>(panel.events(kind))) {}
+      past_(std::make_shared<Past>(panel.events(kind))),
+      entrants_(panel, kind) {}
 
 Evidence CrowdTest::evidence_of(const ForecastColumn& column) const {
   const auto is_said = [](double p) { return !std::isnan(p); };
   if (std::ranges::none_of(column.baseline, is_said)) return {.contradicted = true};
-  const auto weigh = [&](Figures figures) {
-    if (!options_->final)
-      return Evidence{figures.knowledge_log_e(Rung::kHeadline, -std::log(options_->level))};
-    return Evidence{.log_e = figures.knowledge_log_e(Rung::kHeadline),
-                    .p_value = figures.knowledge_p_value(Rung::kHeadline),
-                    .is_final = true};
-  };
   const EntryRecord entry({panel_, &column}, kind_);
-  const Record& record = entry.view();
-  if (!is_shuffled(record.frame.timing, record.steps()))
-    return weigh(Figures(record, entry.placed_in(past_)));
-  const OwnedRecord copy = shuffled(record, options_->seed);
-  return weigh(Figures(copy.view()));
+  Placement placement = entry.placed_in(past_);
+  entrants_.show_to(column, placement);
+  Figures in_order(entry.view(), std::move(placement));
+  Evidence evidence;
+  in_judging_order(in_order, options_->seed, [&](Figures& figures) {
+    evidence = options_->final
+                   ? Evidence{.log_e = figures.knowledge_log_e(Rung::kHeadline),
+                              .p_value = figures.knowledge_p_value(Rung::kHeadline),
+                              .is_final = true}
+                   : Evidence{figures.knowledge_log_e(Rung::kHeadline, -std::log(options_->level))};
+  });
+  return evidence;
+}
+
+std::vector<Evidence> CrowdTest::evidence_of(std::span<const ForecastColumn> accounts,
+                                             bool join_crowd) const {
+  std::vector<Evidence> all(accounts.size(), {.contradicted = true});
+  if (!join_crowd) {
+    std::ranges::transform(accounts, all.begin(),
+                           [&](const ForecastColumn& one) { return evidence_of(one); });
+    return all;
+  }
+  Panel joined = *panel_;
+  joined.forecasters.insert(joined.forecasters.end(), accounts.begin() + 1, accounts.end());
+  ForecastColumn owner = accounts.front();
+  owner.baseline = gather_forecasts(crowd_medians(joined, kind_), owner.rows, kind_.width());
+  all.front() = CrowdTest(joined, kind_, *options_).evidence_of(owner);
+  return all;
 }
 
 std::vector<Evidence> CrowdTest::evidence_of_all(bool has_crowds,

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "forecheck/audit/other_entrants.hpp"
 #include "forecheck/checks/evidence.hpp"
 #include "forecheck/core/panel.hpp"
 #include "forecheck/options/compare.hpp"
@@ -20,6 +21,10 @@ class CrowdTest {
   /// out exactly, and what it needs is left for set_thresholds().
   [[nodiscard]] Evidence evidence_of(const ForecastColumn& column) const;
 
+  /// For a bot's accounts. With `join_crowd`, all but the first are dummies that are part of it.
+  [[nodiscard]] std::vector<Evidence> evidence_of(std::span<const ForecastColumn> accounts,
+                                                  bool join_crowd) const;
+
   /// For each of the panel's forecasters. `has_crowds` says that their baselines are the crowd.
   [[nodiscard]] std::vector<Evidence> evidence_of_all(bool has_crowds,
                                                       const std::function<void()>& on_each) const;
@@ -29,6 +34,7 @@ class CrowdTest {
   Kind kind_;
   const CompareOptions* options_;
   std::shared_ptr<const Past> past_;
+  OtherEntrants entrants_;
 };
 
 /// Adds those who met the crowd on any event to a family of claims.

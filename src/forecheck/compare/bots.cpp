@@ -129,8 +129,25 @@ std::vector<ForecastColumn> BotMaker::lottery_accounts(std::uint64_t seed) const
   return accounts;
 }
 
+/// The dummies give even chances, or random ones.
+std::vector<ForecastColumn> BotMaker::owner_and_dummies(std::uint64_t seed) const {
+  constexpr std::size_t kDummies = 20;
+  std::vector accounts = {account(answered_, [&](RowIndex event) { return crowd_on(event); })};
+  for (std::size_t number = 0; number < kDummies; ++number) {
+    RandomStream coins(seed, Purpose::kForecaster, number);
+    ForecastColumn& dummy = accounts.emplace_back(account(answered_, [&](RowIndex /*event*/) {
+      Forecast weights(events_.kind.classes, 1);
+      for (double& weight : weights) weight -= number % 2 == 0 ? 0 : coins.uniform();
+      return weights;
+    }));
+    dummy.name = "dummy";
+  }
+  return accounts;
+}
+
 std::vector<ForecastColumn> BotMaker::accounts_of(Bot bot, std::uint64_t seed) const {
   if (bot == Bot::kLottery) return lottery_accounts(seed);
+  if (bot == Bot::kDummies) return owner_and_dummies(seed);
   if (bot == Bot::kBaseRate) return {base_rate_account()};
   std::vector<RowIndex> events = bot == Bot::kPicker ? easy_events() : answered_;
   const double boldness = bot == Bot::kExtremiser ? 1.5 : 1;  // It multiplies the log odds.

@@ -29,6 +29,7 @@ class BotMaker {
   [[nodiscard]] std::vector<RowIndex> easy_events() const;
   [[nodiscard]] ForecastColumn base_rate_account() const;
   [[nodiscard]] std::vector<ForecastColumn> lottery_accounts(std::uint64_t seed) const;
+  [[nodiscard]] std::vector<ForecastColumn> owner_and_dummies(std::uint64_t seed) const;
 
   Record events_;
   std::size_t min_rows_;

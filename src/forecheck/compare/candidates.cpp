@@ -33,6 +33,7 @@ void reconcile_rank_ranges(Contest& contest) {
     if (!pair.edge || pair.edge->evidence().stands_out()) continue;
     Contestant* upper = &all[pair.first];
     Contestant* lower = &all[pair.second];
+    if (!upper->range || !lower->range) continue;
     if (upper->rank > lower->rank) std::swap(upper, lower);
     // Where two share few events, the others tell more of their order than their own test does.
     if (2 * pair.rows >= std::max(upper->rows, lower->rows)) {

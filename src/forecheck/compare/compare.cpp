@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cmath>
 
+#include "forecheck/audit/entries.hpp"
 #include "forecheck/audit/inversion.hpp"
 #include "forecheck/audit/score.hpp"
 #include "forecheck/compare/beyond_crowd.hpp"
@@ -11,8 +12,10 @@
 #include "forecheck/compare/pair_test.hpp"
 #include "forecheck/compare/schedule.hpp"
 #include "forecheck/core/arguments.hpp"
+#include "forecheck/core/names.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
+#include "forecheck/stats/ranking/ratio_scores.hpp"
 #include "forecheck/stats/rounds/design_effect.hpp"
 #include "forecheck/stats/rounds/planning.hpp"
 
@@ -190,6 +193,30 @@ void warn_of_dependent_pairs(CompareResult& result) {
   if (largest > 0) result.diagnostics.push_back(dependence_warning("", largest));
 }
 
+void warn_of_wild_forecasts(const Dataset& dataset, CompareResult& result) {
+  std::vector<std::string> named;
+  for (std::size_t i = 0; i < result.contests.size(); ++i) {
+    const Panel& panel = dataset.panels[i];
+    for (const Contestant& one : result.contests[i].contestants) {
+      if (one.wild_events.empty()) continue;
+      const RowIndex first = one.wild_events.front();
+      std::string place = time_of(panel, panel.events(dataset.kind).step_of(first));
+      if (place.empty()) place = "event " + with_commas(first + 1);
+      if (!panel.series_names.empty())
+        place += ", " + panel.series_names[panel.frame.series[first]];
+      named.push_back(fmt::format("{} of {} (the first is for {})",
+                                  count_of(one.wild_events.size(), "forecast"),
+                                  quoted_name(one.name, panel.group), short_name(place)));
+    }
+  }
+  if (named.empty()) return;
+  result.diagnostics.warn(
+      "wild_forecasts",
+      "Some forecasts score over {} times worse than the others' of the same event: {}. They count "
+      "against their own forecaster, and move nobody else's rank.",
+      with_commas(static_cast<std::uint64_t>(kWildRatio)), first_few(std::move(named)));
+}
+
 CompareResult compare_entrants(const Dataset& dataset, const CompareOptions& options,
                                const Progress& progress) {
   const Schedule schedule(dataset, options);
@@ -204,8 +231,10 @@ CompareResult compare_entrants(const Dataset& dataset, const CompareOptions& opt
   parallel_for(contests.size(), [&](std::size_t i) {
     inversions[i] = play_off(contests[i], PairTest(dataset, dataset.panels[i], options),
                              [&] { progress.update("Comparing", done++, tasks); });
+    const RankRule with_skips =
+        dataset.is_hub && contests[i].loss.has_unit ? RankRule::kRelative : RankRule::kAdjusted;
     contests[i].rule =
-        schedule.rule().value_or(contests[i].has_skips() ? RankRule::kAdjusted : RankRule::kMean);
+        schedule.rule().value_or(contests[i].has_skips() ? with_skips : RankRule::kMean);
   });
   const auto judged = static_cast<double>(decide_pairs(contests, options.level));
   const auto beyond_crowd = options.decoys || schedule.rule() == RankRule::kCrowd
@@ -221,6 +250,7 @@ CompareResult compare_entrants(const Dataset& dataset, const CompareOptions& opt
   });
   warn_of_inverted_contestants(inversions, result);
   warn_of_dependent_pairs(result);
+  warn_of_wild_forecasts(dataset, result);
   std::vector<bool> is_uneven(contests.size());
   for (std::size_t i = 0; i < contests.size(); ++i)
     is_uneven[i] = std::ranges::any_of(contests[i].pairs, &PairResult::is_uneven);

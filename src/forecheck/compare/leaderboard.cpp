@@ -7,14 +7,18 @@
 #include "forecheck/compare/bots.hpp"
 #include "forecheck/compare/candidates.hpp"
 #include "forecheck/compare/ranking.hpp"
+#include "forecheck/stats/ranking/ratio_scores.hpp"
 
 namespace forecheck {
 namespace {
 
 /// Where nobody skipped an event, most figures follow from the mean scores, as if of one event.
 bool means_suffice(const Contest& contest, const CompareOptions& options) {
-  return !contest.has_skips() && !options.decoys && contest.rule != RankRule::kAdjusted &&
-         contest.rule != RankRule::kPeer;
+  const auto [least, most] = std::ranges::minmax(contest.contestants, {}, &Contestant::mean_loss);
+  const bool may_be_wild =
+      contest.loss.has_unit && most.mean_loss > 10 * least.mean_loss.value_or(0);
+  return !may_be_wild && !contest.has_skips() && !options.decoys &&
+         contest.rule != RankRule::kAdjusted && contest.rule != RankRule::kPeer;
 }
 
 ScoreSheet sheet_of_means(const Contest& contest) {
@@ -63,10 +67,12 @@ void enter_bots(Contest& contest, const PairTest& pair_test, ScoreSheet sheet,
     progress.update("Entering bots", static_cast<std::size_t>(bot.bot), kBots.size());
     sheet.lines.resize(entrants);
     std::vector<Evidence> claims(beyond_crowd.begin(), beyond_crowd.end());
-    for (const ForecastColumn& account : maker.accounts_of(bot.bot, options.seed)) {
+    const std::vector<ForecastColumn> accounts = maker.accounts_of(bot.bot, options.seed);
+    for (const ForecastColumn& account : accounts)
       sheet.lines.push_back(pair_test.losses_of(account));
-      if (!pair_test.withholds()) claims.push_back(test.evidence_of(account));
-    }
+    if (!pair_test.withholds())
+      std::ranges::copy(test.evidence_of(accounts, bot.bot == Bot::kDummies),
+                        std::back_inserter(claims));
     std::vector<Evidence*> family;
     add_crowd_claims(claims, family);
     set_thresholds(family, options.level);
@@ -87,10 +93,16 @@ void draw_up_leaderboard(Contest& contest, const PairTest& pair_test,
                          const CompareOptions& options, const Progress& progress) {
   const bool by_means = means_suffice(contest, options);
   ScoreSheet sheet = by_means ? sheet_of_means(contest) : pair_test.sheet();
+  sheet.has_unit = contest.loss.has_unit;
+  if (sheet.has_unit && !by_means) set_wild_losses_aside(sheet);
+  for (std::size_t who = 0; who < sheet.lines.size(); ++who)
+    contest.contestants[who].wild_events = sheet.lines[who].wild_events;
   const std::vector<double> stand_in =
       by_means ? std::vector{0.0}
                : pair_test.scorer().constant_losses(pair_test.panel().events(pair_test.kind()));
-  const bool with_ranges = contest.rule == RankRule::kAdjusted && !pair_test.withholds();
+  const bool with_ranges = !pair_test.withholds() &&
+                           (contest.rule == RankRule::kAdjusted ||
+                            (contest.rule == RankRule::kRelative && sheet.has_unit && !by_means));
   const std::vector<RowIndex> clusters =
       with_ranges ? clusters_of(pair_test.panel().events(pair_test.kind()))
                   : std::vector<RowIndex>();

@@ -36,7 +36,7 @@ PairTest::PairTest(const Dataset& dataset, const Panel& panel, const CompareOpti
     : panel_(&panel),
       kind_(dataset.kind),
       field_(panel, kind_),
-      scorer_(kind_of(kind_).scorer_for(panel)),
+      scorer_(kind_of(kind_).scorer_for(panel, kind_)),
       level_(options.level),
       withholds_(dataset.diagnostics.has(Severity::kWithholds)),
       min_rows_(dataset.min_rows) {}

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "forecheck/stats/numerics/ties.hpp"
+#include "forecheck/stats/ranking/ratio_scores.hpp"
 
 namespace forecheck {
 namespace {
@@ -44,6 +45,16 @@ std::vector<std::size_t> with_victors_lifted(const Contest& contest,
   return lifted;
 }
 
+/// A wild loss counts against its own forecaster alone.
+double with_surplus(double score, RankRule rule, const ScoreSheet::Line& line, std::size_t events) {
+  if (line.surplus == 0) return score;
+  const double growth = 1 + line.surplus / std::reduce(line.losses.begin(), line.losses.end());
+  if (rule == RankRule::kAdjusted) return score * growth;
+  if (rule == RankRule::kRelative) return score + std::log(growth);
+  if (rule == RankRule::kCharged) return score + line.surplus / static_cast<double>(events);
+  return score + (rule == RankRule::kMean ? line.surplus : -line.surplus);
+}
+
 std::optional<double> if_finite(double value) {
   return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
@@ -51,7 +62,8 @@ std::optional<double> if_finite(double value) {
 }  // namespace
 
 const AdjustedScores& Standings::adjusted() {
-  if (!adjusted_) adjusted_ = adjusted_scores(*sheet_, clusters_);
+  if (!adjusted_)
+    adjusted_ = (sheet_->has_unit ? adjusted_ratios : adjusted_scores)(*sheet_, clusters_);
   return *adjusted_;
 }
 
@@ -86,6 +98,7 @@ std::vector<double> Standings::scores(RankRule rule) {
   }
   for (std::size_t who = 0; who < scores.size(); ++who) {
     const std::size_t rows = sheet_->lines[who].events.size();
+    scores[who] = with_surplus(scores[who], rule, sheet_->lines[who], sheet_->events);
     if (rows == 0) {
       scores[who] = kNoForecast;
     } else if (rule == RankRule::kMean || rule == RankRule::kPeerMean) {
@@ -97,11 +110,16 @@ std::vector<double> Standings::scores(RankRule rule) {
 
 std::vector<std::size_t> Standings::order(RankRule rule) {
   std::vector<double> keys = scores(rule);
-  // Ties are told to 12 digits, since amounts come in any unit.
-  double largest = 0;
-  for (const double key : keys) largest = std::max(largest, std::abs(if_finite(key).value_or(0)));
-  const double unit = (info_of(rule).higher_is_better ? -1 : 1) * (largest > 0 ? largest : 1);
+  // Ties are told to 12 digits of a usual score, since amounts come in any unit.
+  std::vector<double> sizes(keys.size());
+  std::ranges::transform(keys, sizes.begin(),
+                         [](double key) { return std::abs(if_finite(key).value_or(0)); });
+  std::erase(sizes, 0);
+  std::ranges::sort(sizes);
+  const double usual = sheet_->has_unit && !sizes.empty() ? sizes[(sizes.size() - 1) / 2] : 1;
+  const double unit = info_of(rule).higher_is_better ? -usual : usual;
   for (double& key : keys) key = std::round(key / unit * kTieUnits);
+
   std::vector<std::size_t> order(keys.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](std::size_t who) {
@@ -120,15 +138,18 @@ void rank_contestants(Contest& contest, Standings& standings, bool with_overlaps
   if (rule == RankRule::kAdjusted || rule == RankRule::kCharged)
     contest.ranking = with_victors_lifted(contest, contest.ranking);
   const bool ranks_all = rule != RankRule::kCrowd && rule != RankRule::kRelative;
+  const auto if_wanted = [&](RankRule other) {
+    return with_overlaps ? standings.scores(other) : std::vector<double>();
+  };
+  const std::vector<double> charged = if_wanted(RankRule::kCharged);
+  const std::vector<double> relative = if_wanted(RankRule::kRelative);
   for (std::size_t rank = 0; const std::size_t who : contest.ranking) {
     Contestant& one = contest.contestants[who];
     if (ranks_all || !std::isnan(scores[who])) one.rank = ++rank;
     one.score = if_finite(scores[who]);
     if (!with_overlaps) continue;
-    const Overlaps& overlaps = standings.overlaps();
-    one.charged_loss = overlaps.charged[who];
-    const double log =
-        overlaps.log_relative[who] - (baseline ? overlaps.log_relative[*baseline] : 0);
+    one.charged_loss = one.rows > 0 ? charged[who] : standings.overlaps().charged[who];
+    const double log = relative[who] - (baseline ? relative[*baseline] : 0);
     if (std::isfinite(log)) one.relative_skill = std::exp(log);
     if (rule == RankRule::kRelative) one.score = one.relative_skill;
   }
@@ -136,16 +157,19 @@ void rank_contestants(Contest& contest, Standings& standings, bool with_overlaps
 
 void add_rank_ranges(Contest& contest, Standings& standings, double level, std::uint64_t seed) {
   const AdjustedScores& all = standings.adjusted();
+  const std::vector<double> scores = standings.scores(contest.rule);
+  const auto has_range = [](const Contestant& one) { return one.rows > 0 && one.rank; };
+  const bool in_logs = contest.loss.has_unit && contest.rule == RankRule::kAdjusted;
   AdjustedScores entered;
-  for (std::size_t who = 0; who < all.scores.size(); ++who) {
-    if (contest.contestants[who].rows == 0) continue;
-    entered.scores.push_back(all.scores[who]);
+  for (std::size_t who = 0; who < scores.size(); ++who) {
+    if (!has_range(contest.contestants[who])) continue;
+    entered.scores.push_back(in_logs ? std::log(scores[who]) : scores[who]);
     entered.errors.push_back(all.errors[who]);
   }
   const std::vector<RankRange> ranges = rank_ranges(entered, level, seed);
   auto range = ranges.begin();
   for (Contestant& one : contest.contestants) {
-    if (one.rows == 0) continue;
+    if (!has_range(one)) continue;
     one.range = {std::min(range->best, *one.rank), std::max(range->worst, *one.rank)};
     ++range;
   }

@@ -44,7 +44,7 @@ class Standings {
 void rank_contestants(Contest& contest, Standings& standings, bool with_overlaps,
                       std::optional<std::size_t> baseline);
 
-/// Gives each rank its interval, under the adjusted rule.
+/// Gives each rank its interval, under the adjusted rule or, for amounts, the relative one.
 void add_rank_ranges(Contest& contest, Standings& standings, double level, std::uint64_t seed);
 
 /// The first by the charged rule, who cannot have got there by picking events.

@@ -58,9 +58,10 @@ struct Contestant {
   std::optional<double> charged_loss = {};
   std::optional<double> relative_skill = {};  ///< Over the baseline's, if there is one.
 
-  std::optional<std::size_t> rank = {};  ///< From 1. Empty if the rule does not rank it.
-  std::optional<double> score = {};      ///< What the rule goes by.
-  std::optional<RankRange> range = {};   ///< Under the adjusted rule.
+  std::optional<std::size_t> rank = {};    ///< From 1. Empty if the rule does not rank it.
+  std::optional<double> score = {};        ///< What the rule goes by.
+  std::optional<RankRange> range = {};     ///< See add_rank_ranges().
+  std::vector<RowIndex> wild_events = {};  ///< See kWildRatio.
   Candidacy candidacy = Candidacy::kLeftOut;
   std::vector<std::size_t> beats = {};  ///< Those that it is shown to beat.
   std::vector<std::size_t> beaten_by = {};

@@ -44,7 +44,7 @@ inline constexpr std::array<RankRuleInfo, 7> kRankRules = {{
      "the {} over all events, with those that one skipped charged at the worst rival's score. That "
      "rewards answering many"},
     {RankRule::kCrowd, "crowd", true,
-     "the evidence that each adds to the median of the others, whatever its {}. Those who are not "
+     "the evidence that each adds to what the others said, whatever its {}. Those who are not "
      "shown to add to it have no rank"},
 }};
 
@@ -52,7 +52,7 @@ inline constexpr std::array<RankRuleInfo, 7> kRankRules = {{
   return kRankRules.at(static_cast<std::size_t>(rule));
 }
 
-enum class Bot : std::uint8_t { kCopier, kExtremiser, kPicker, kBaseRate, kLottery };
+enum class Bot : std::uint8_t { kCopier, kExtremiser, kPicker, kBaseRate, kLottery, kDummies };
 
 struct BotInfo {
   Bot bot;
@@ -61,13 +61,14 @@ struct BotInfo {
 };
 
 /// In the order of Bot.
-inline constexpr std::array<BotInfo, 5> kBots = {{
+inline constexpr std::array<BotInfo, 6> kBots = {{
     {Bot::kCopier, "copier", "says the crowd's median"},
     {Bot::kExtremiser, "extremiser", "says it more boldly"},
     {Bot::kPicker, "picker", "copies only where the crowd is within 0.03 of certain"},
     {Bot::kBaseRate, "base_rate", "ignores the question"},
     {Bot::kLottery, "lottery",
      "is the luckiest of 20 accounts that gamble on a few questions each"},
+    {Bot::kDummies, "dummies", "is a copier that spoils the crowd with 20 accounts of its own"},
 }};
 
 [[nodiscard]] constexpr const BotInfo& info_of(Bot bot) {

@@ -77,6 +77,11 @@ Schedule::Schedule(const Dataset& dataset, const CompareOptions& options)
                      "Leave it out. To see who beats an ensemble of the others, name that with "
                      "⟦--against NAME⟧.");
   }
+  if (dataset.kind.has_own_outcomes() && (options.decoys || rule_ == RankRule::kCrowd)) {
+    throw InputError("classifiers that each predict their own class make no crowd",
+                     "Leave out ⟦--decoys⟧ and ⟦--rank crowd⟧, or compare the probabilities of all "
+                     "the classes.");
+  }
   if (!against_.empty()) require_entrant(against_, "⟦--against⟧");
   for (const std::string& text : options.require) required_.push_back(parse_requirement(text));
 }

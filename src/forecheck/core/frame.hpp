@@ -12,11 +12,13 @@ inline constexpr RowIndex kNoRow = ~RowIndex{0};
 
 /// What may be assumed about the order and dependence of a record's rows.
 struct Timing {
-  std::size_t lead = 1;      ///< Forecasts at step t knew the outcomes up to step t - lead.
-  bool independent = false;  ///< Rows in one step are independent, given the past.
-  bool ordered = true;       ///< False when the order of the rows means nothing.
-  bool cohorts = false;      ///< Rows in one step share a shock, and are otherwise exchangeable.
-  bool strict = false;       ///< Nothing is assumed of how rounds vary, so only the bets count.
+  std::size_t lead = 1;        ///< Forecasts at step t knew the outcomes up to step t - lead.
+  bool independent = false;    ///< Rows in one step are independent, given the past.
+  bool ordered = true;         ///< False when the order of the rows means nothing.
+  bool cohorts = false;        ///< Rows in one step share a shock, and are otherwise exchangeable.
+  bool strict = false;         ///< Nothing is assumed of how rounds vary, so only the bets count.
+  bool counted = false;        ///< Each row stands for as many trials as its weight.
+  bool lacks_history = false;  ///< Telling outcomes between the steps were left out.
 };
 
 /// What is known of a record's rows, whatever is forecast. Any column may be empty.

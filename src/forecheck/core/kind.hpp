@@ -15,7 +15,14 @@ inline constexpr std::size_t kMaxClassesInRecord = 32767;  ///< In a record that
 
 /// What is forecast. Jobs and reports hand it to kind_of(), and ask that.
 struct Kind {
-  enum class Family : std::uint8_t { kBinary, kCategorical, kOrdinal, kAmount };
+  enum class Family : std::uint8_t {
+    kBinary,
+    kTopLabel,     ///< The event is that a classifier's predicted class was right.
+    kOwnOutcomes,  ///< Each forecast is the chance given to an outcome of its own, which happened.
+    kCategorical,
+    kOrdinal,
+    kAmount
+  };
 
   Family family = Family::kBinary;
   std::size_t classes = 2;  ///< 0 if the outcome is a number.
@@ -34,7 +41,11 @@ struct Kind {
     return count == 2 ? binary() : ordered(count);
   }
 
-  [[nodiscard]] constexpr bool is_binary() const noexcept { return family == Family::kBinary; }
+  [[nodiscard]] constexpr bool is_binary() const noexcept { return family < Family::kCategorical; }
+  [[nodiscard]] constexpr bool is_top_label() const noexcept { return family == Family::kTopLabel; }
+  [[nodiscard]] constexpr bool has_own_outcomes() const noexcept {
+    return family == Family::kOwnOutcomes;
+  }
   [[nodiscard]] constexpr bool is_ordinal() const noexcept { return family == Family::kOrdinal; }
   [[nodiscard]] constexpr bool has_classes() const noexcept { return classes > 0; }
   /// Two categories are stored and tested as one event, the second, just as a binary record is.

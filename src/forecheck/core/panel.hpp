@@ -47,6 +47,7 @@ struct ForecastColumn {
   std::vector<RowIndex> known_steps = {};  ///< As in Frame, for each forecast. May be empty.
   std::size_t without_forecast = 0;        ///< Events of the panel that it gave no forecast for.
   std::size_t without_outcome = 0;         ///< Its rows that were dropped for want of an outcome.
+  std::size_t overdue = 0;  ///< Those of them that are no later than some row that has one.
   std::optional<Location> first_impossible = {};  ///< First row whose outcome had probability 0.
   bool only_baseline = false;                     ///< Read as the baseline, and not itself judged.
   StoredAmounts amounts = {};
@@ -103,8 +104,9 @@ struct Panel {
   std::vector<ForecastColumn> forecasters;
   /// Index into `forecasters`. Where each has a baseline of its own, that column is only a name.
   std::optional<std::size_t> baseline;
-  std::vector<Attribute> attributes;  ///< Those that RecordOptions asked for, in its order.
-  std::string first_time;             ///< For display; empty without a time column.
+  std::vector<Attribute> attributes;      ///< Those that RecordOptions asked for, in its order.
+  std::vector<std::string> series_names;  ///< By the numbers in `frame.series`. May be empty.
+  std::string first_time;                 ///< For display; empty without a time column.
   std::string last_time;
   /// Set where steps have a time, but `frame.days` has no date to print for them, and for cohorts.
   std::function<std::string(std::size_t step)> time_of_step;
@@ -128,6 +130,7 @@ struct Dataset {
   std::vector<Checksum> checksums;  ///< If they were asked for; any file of truth is last.
   Diagnostics diagnostics;
   BaselineKind baseline_is = BaselineKind::kGiven;
+  bool is_hub = false;
   std::size_t min_rows = 0;  ///< Those with fewer forecasts were left out.
 };
 

@@ -1,6 +1,7 @@
 #include "forecheck/core/record.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "forecheck/core/owned_record.hpp"
 
@@ -19,6 +20,11 @@ std::vector<T> gathered(std::span<const T> column, std::span<const RowIndex> row
 std::size_t Record::step_of(std::size_t row) const noexcept {
   if (frame.step_ends.empty()) return row;
   return std::ranges::upper_bound(frame.step_ends, row) - frame.step_ends.begin();
+}
+
+std::uint64_t Record::trials() const noexcept {
+  if (!frame.timing.counted) return rows();
+  return static_cast<std::uint64_t>(std::reduce(frame.weights.begin(), frame.weights.end()));
 }
 
 Record Record::first_steps(std::size_t count) const noexcept {

@@ -41,6 +41,11 @@ struct Record {
     return outcomes.size() + amounts.outcomes.size();
   }
   [[nodiscard]] std::size_t width() const noexcept { return kind.width(); }
+  /// How many trials a row stands for.
+  [[nodiscard]] std::uint64_t trials(std::size_t row) const noexcept {
+    return frame.timing.counted ? static_cast<std::uint64_t>(frame.weights[row]) : 1;
+  }
+  [[nodiscard]] std::uint64_t trials() const noexcept;
   [[nodiscard]] std::span<const double> forecast(std::size_t row) const noexcept {
     return forecasts.subspan(row * width(), width());
   }

@@ -15,6 +15,8 @@ namespace forecheck {
 
 std::string decimals(std::optional<double> value, int places) {
   if (!value) return "-";
+  constexpr int kMostPlaces = 10;
+  if (std::abs(*value) >= 1e12 || places > kMostPlaces) return fmt::format("{:.4g}", *value + 0.0);
   const std::string text = fmt::format("{:.{}f}", *value, places);
   const bool negative_zero =
       text.starts_with('-') && text.find_first_not_of("-0.") == std::string::npos;
@@ -22,7 +24,7 @@ std::string decimals(std::optional<double> value, int places) {
 }
 
 int places_for(double scale, int least) {
-  constexpr int kMost = 10;
+  constexpr int kMost = 200;
   if (scale <= 0) return least;
   return std::clamp(2 - static_cast<int>(std::floor(std::log10(scale))), least, kMost);
 }

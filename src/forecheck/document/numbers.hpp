@@ -8,7 +8,8 @@
 
 namespace forecheck {
 
-/// With a fixed number of decimals; "inf" if infinite, and "-" if undefined.
+/// With a fixed number of decimals, or an exponent if it is vast or tiny; "inf" if infinite, and
+/// "-" if undefined.
 [[nodiscard]] std::string decimals(std::optional<double> value, int places);
 
 /// Enough decimals to show three digits of numbers as large as `scale`, and at least `least`.

@@ -176,7 +176,7 @@ ComparedPair pair_of(const Contest& contest, const PairResult& pair) {
                               row.cohort ? std::optional(table.cohorts[*row.cohort]) : std::nullopt,
                               table.grades[*row.grade], row.count.rows, row.count.expected,
                               row.count.observed, row.binomial_p, row.jeffreys_p, row.vasicek_p,
-                              report::name_of(*row.light)});
+                              report::name_of(row.light)});
     }
   }
   return report;

@@ -36,6 +36,7 @@ struct RecordOptions {
   std::string event = {};
   std::string keep = {};
   std::string issued = {};
+  std::string closes = {};
   bool drop_late = false;
   std::size_t lead = 1;
   std::string lead_column = {};  ///< The flag `--lead`, when it names a column.
@@ -65,6 +66,7 @@ struct RecordOptions {
 
   // Forecasts of an amount.
   std::vector<std::string> quantiles = {};
+  std::vector<std::string> value_at_risk = {};
   std::string levels = {};
   std::string quantile_level = {};
   std::vector<std::string> interval = {};

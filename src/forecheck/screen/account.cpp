@@ -56,6 +56,37 @@ void other_outcomes(Table& table, const Recipe& recipe) {
       voids.empty() ? "" : " To leave out events that were void, pass " + first_few(voids) + ".");
 }
 
+void selected_outcomes(Table& table, const Recipe& recipe) {
+  const auto is_outcome = [&](const std::string& column) {
+    const auto is_same = [&](const std::string& own) {
+      return loose_name(own) == loose_name(column);
+    };
+    return std::ranges::any_of(recipe.outcome, is_same) ||
+           std::ranges::any_of(recipe.amounts[kSuccesses], is_same);
+  };
+  // To leave out draws, or questions that were void, only says what the forecasts were of.
+  const auto is_void = [&](const std::string& value) {
+    if (value.empty() || MissingValues(recipe.missing_values).has(value)) return true;
+    if (recipe.is_amount() || recipe.has_counts() || recipe.outcome_rule.as<Thresholds>())
+      return !parse_number(value);
+    return !find_label(table.dataset.labels, value);
+  };
+  const auto grouped = std::ranges::find_if(recipe.by, is_outcome);
+  const auto filter = std::ranges::find_if(recipe.conditions, [&](const Condition& where) {
+    return is_outcome(where.column()) &&
+           !(where.value_left_out() && is_void(*where.value_left_out()));
+  });
+  const bool is_filtered = filter != recipe.conditions.end() &&
+                           (table.ledger.filtered > 0 || table.ledger.has("filtered/truth"));
+  if (!is_filtered && grouped == recipe.by.end()) return;
+  table.ledger.add(
+      recipe.for_verdicts() ? Severity::kWithholds : Severity::kDoubt, "selected_outcomes",
+      "⟦--{}⟧ chose the rows by their outcome, {}. On such rows even the truth looks wrong, and "
+      "whoever always forecasts extremes looks best. To judge extremes, keep every row and cut the "
+      "outcome with ⟦--thresholds X⟧, or choose the rows by their forecast.",
+      is_filtered ? "where" : "by", name_in_quotes(is_filtered ? filter->column() : *grouped));
+}
+
 void require_some_hits(Table& table, const Recipe& recipe) {
   constexpr std::size_t kTooManyToMiss = 30;
   std::size_t rows = 0;

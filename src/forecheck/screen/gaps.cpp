@@ -70,7 +70,7 @@ std::map<Code, std::size_t> events_up_to(std::span<const Submission> group) {
 
 void short_records(Table& table, const Recipe& recipe) {
   if (table.submissions.empty()) return;
-  if (recipe.for_verdicts() && recipe.predicted.empty())
+  if (recipe.for_verdicts() && !recipe.has_outcomes_apart())
     table.ledger.note("kept_apart",
                       "Each forecaster is taken on its own rows, as nothing tells which rows are "
                       "the same event. To match them, pass ⟦--event⟧.");

@@ -1,4 +1,5 @@
 #include <numeric>
+#include <unordered_set>
 
 #include "forecheck/core/names.hpp"
 #include "forecheck/core/text.hpp"
@@ -44,6 +45,16 @@ bool has_sorted_forecasts(const Panel& panel, std::size_t width) {
   return most_changes > (any_unsorted ? std::min(kManyChanges - 1, rows / 2) : 0);
 }
 
+/// Whether each value comes in one run, as in a test set that is read a class at a time.
+bool comes_in_runs(const auto& values) {
+  constexpr std::size_t kRowsForEachRun = 4;
+  std::unordered_set<std::size_t> seen;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if ((i == 0 || values[i] != values[i - 1]) && !seen.insert(values[i]).second) return false;
+  }
+  return seen.size() > 1 && values.size() >= kRowsForEachRun * seen.size();
+}
+
 void lead_units(const Timelines& lines, const std::string& column, Ledger& ledger) {
   constexpr Code kLeastOtherUnit = 6;  // Hours between runs, or days in a week.
   std::uint64_t unit = 0;
@@ -68,10 +79,18 @@ std::size_t count_ordered(const Dataset& dataset) {
                                [](const Panel& panel) { return panel.frame.timing.ordered; });
 }
 
+void note_sorted_labels(Table& table, const Recipe& /*recipe*/) {
+  for (Submission& own : table.submissions) {
+    if (comes_in_runs(std::exchange(own.keys[kNamed], {}))) table.is_sorted_by_label = true;
+  }
+}
+
 void unorder_sorted_rows(Table& table, const Recipe& recipe) {
   const bool has_lead = recipe.lead > 1 || recipe.has_leads;
   for (Panel& panel : table.dataset.panels) {
-    const bool by_outcome = !recipe.has_counts() && Course(panel.outcomes, 1).is_sorted();
+    const bool by_outcome =
+        !recipe.has_counts() && (Course(panel.outcomes, 1).is_sorted() ||
+                                 comes_in_runs(panel.outcomes) || table.is_sorted_by_label);
     bool& ordered = panel.frame.timing.ordered;
     ordered = ordered && !by_outcome && !has_sorted_forecasts(panel, table.dataset.kind.width());
     if ((!ordered && has_lead) || (by_outcome && recipe.segment_size > 0)) {
@@ -133,10 +152,10 @@ void doubtful_timing(Table& table, const Recipe& recipe) {
   const bool grouped = table.groups.size() > 1 || recipe.one_of_groups;
   const bool is_part = grouped || (ledger.filtered > 0 && !recipe.hub);
   if (recipe.purpose == ReadFor::kVerdicts && is_part && count_ordered(table.dataset) > 0)
-    ledger.note("hidden_history",
-                "Trend and persistence see only the outcomes {}, so remembering the others counts "
-                "as knowledge.",
-                grouped ? "in each group" : "that ⟦--where⟧ kept");
+    ledger.note(
+        "hidden_history",
+        "The copy sees only the outcomes {}, so remembering the others counts as knowledge.",
+        grouped ? "in each group" : "that ⟦--where⟧ kept");
 }
 
 }  // namespace forecheck::reading

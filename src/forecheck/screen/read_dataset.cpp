@@ -9,11 +9,11 @@ namespace reading {
 namespace {
 
 constexpr std::string_view kTrapCodes =
-    "averaged_scores both_sides event_never_happens hard_labels hidden_event late_forecasts "
-    "lead_units missing_baseline missing_forecasts missing_outcomes needless_independence "
-    "needless_percent no_forecasts no_outcomes odds_margin other_outcomes repeated_rows "
-    "short_records sorted_rows too_good twin_names two_scales unnamed_target unplaced_events "
-    "unread_files unused_dates unused_issue";
+    "averaged_scores both_sides event_never_happens hard_labels hidden_event hidden_history "
+    "late_forecasts lead_units missing_baseline missing_forecasts missing_outcomes "
+    "needless_independence needless_percent no_forecasts no_outcomes odds_margin other_outcomes "
+    "repeated_rows selected_outcomes short_records sorted_rows too_good twin_names two_scales "
+    "unnamed_target unplaced_events unread_files unused_dates unused_issue upper_tail";
 
 /// Keys, or else their codes, in the order in which they are shown. Any other comes last.
 constexpr std::string_view kOrderShown =
@@ -21,8 +21,8 @@ constexpr std::string_view kOrderShown =
     "columns_chosen constant_only unread_files unnamed_target hub unused_issue issue_chosen "
     "series_chosen hard_labels files_as_forecasters both_sides "
     // The outcomes, and who forecast them.
-    "joined_on filtered/truth unplaced_events other_outcomes event_never_happens no_outcomes "
-    "short_records missing_baseline kept_apart own_runners winners_hidden "
+    "joined_on filtered/truth selected_outcomes unplaced_events other_outcomes event_never_happens "
+    "no_outcomes short_records missing_baseline kept_apart own_runners winners_hidden "
     // The order of the rows.
     "unused_dates/periods sorted_rows no_time hidden_event repeated_rows late_forecasts "
     "issue_times_unchecked lead_units leads_from_0 unused_dates "
@@ -49,6 +49,7 @@ Stages stages_for_rows(const Recipe& recipe, std::optional<Input>& truth) {
           {has_categories && !truth,
            [&](Table& table, auto&) { settle_category_outcomes(table, table, recipe); }},
           {recipe.outcome_rule.as<Happened>(), other_outcomes},
+          {!recipe.predicted.empty() && recipe.lacks_order(), note_sorted_labels},
           {true, rank_times},
           {recipe.has_leads, rank_leads},
           {has_categories, gather_categories},
@@ -74,6 +75,7 @@ Stages stages_for_panels(const Recipe& recipe, const Lookouts& lookouts) {
   };
   return {{recipe.has_counts(), check_trial_total},
           {true, make_panels},
+          {recipe.marks_wrong_classes(), pair_top_labels},
           {recipe.min_rows > 0, drop_occasional_entrants},
           // Amounts may only rise in true time order, and sorting them would only help their copy.
           {recipe.lacks_order() && !recipe.is_amount(), unorder_sorted_rows},
@@ -86,9 +88,12 @@ Stages stages_for_panels(const Recipe& recipe, const Lookouts& lookouts) {
           {true, twin_names},
           {true, stray_words},
           {true, wrong_scale},
-          {true, recipe.is_amount() ? unlike_levels : too_good},
-          {recipe.outcome_rule.as<Predicted>(), require_some_hits},
-          {recipe.judges_top_label, take_top_labels}};
+          {recipe.is_amount(), tail_at_risk},
+          {!recipe.marks_wrong_classes(), recipe.is_amount() ? unlike_levels : too_good},
+          {true, selected_outcomes},
+          {recipe.has_outcomes_apart(), require_some_hits},
+          {recipe.judges_top_label,
+           recipe.purpose == ReadFor::kComparison ? pair_top_labels : take_top_labels}};
 }
 
 void run(const Stages& stages, Table& table, const Recipe& recipe) {
@@ -126,7 +131,7 @@ Dataset read(const Settings& settings) {
   Lookouts lookouts;
   for (auto& lookout : std::array{look_for_dates(recipe), look_for_keys(recipe, truth_header),
                                   look_for_repeats(recipe), look_for_probabilities(recipe),
-                                  look_for_file_parts(recipe)}) {
+                                  look_for_file_parts(recipe), look_for_hidden_history(recipe)}) {
     if (lookout) lookouts.push_back(std::move(lookout));
   }
   Table table = collect_forecasts(recipe, std::move(first), truth_header, lookouts);

@@ -1,17 +1,22 @@
+#include <array>
+#include <functional>
+
+#include "forecheck/core/likeliest_class.hpp"
 #include "forecheck/core/names.hpp"
 #include "forecheck/screen/traps.hpp"
 
 namespace forecheck::reading {
 namespace {
 
-/// Calls visit(forecast, outcome) for each forecast that was made, while it returns true.
+/// Calls visit(forecast, outcome, trials) for each forecast that was made, while it returns true.
 template <class Visit>
 void for_each_answer(const Panel& panel, const ForecastColumn& column, std::size_t width,
                      const Visit& visit) {
   for (std::size_t i = 0; i * width < column.forecasts.size(); ++i) {
     const std::span<const double> forecast(&column.forecasts[i * width], width);
-    const Outcome outcome = panel.outcomes[column.rows.empty() ? i : column.rows[i]];
-    if (!std::isnan(forecast[0]) && !visit(forecast, outcome)) return;
+    const RowIndex row = column.row_of(i);
+    const double trials = panel.frame.timing.counted ? panel.frame.weights[row] : 1;
+    if (!std::isnan(forecast[0]) && !visit(forecast, panel.outcomes[row], trials)) return;
   }
 }
 
@@ -33,20 +38,21 @@ Names those_who(const Dataset& dataset, const Test& test) {
 /// often.
 bool has_unscaled_cells(const Panel& panel, const ForecastColumn& column) {
   constexpr double kLeastExcess = 20;
-  std::size_t under = 0;
-  std::size_t just_over = 0;
+  double under = 0;
+  double just_over = 0;
   double expected = 0;
   double seen = 0;
-  for_each_answer(panel, column, 1, [&](std::span<const double> forecast, Outcome outcome) {
-    const double p = forecast[0];
-    just_over += 0.01 < p && p <= 0.03 ? 1 : 0;
-    if (0.001 <= p && p < 0.01) {
-      ++under;
-      expected += p;
-      seen += outcome;
-    }
-    return true;
-  });
+  for_each_answer(panel, column, 1,
+                  [&](std::span<const double> forecast, Outcome outcome, double trials) {
+                    const double p = forecast[0];
+                    just_over += 0.01 < p && p <= 0.03 ? trials : 0;
+                    if (0.001 <= p && p < 0.01) {
+                      under += trials;
+                      expected += trials * p;
+                      seen += trials * outcome;
+                    }
+                    return true;
+                  });
   return under >= 2 && under > just_over && seen >= kLeastExcess * expected;
 }
 
@@ -54,20 +60,99 @@ bool has_unscaled_cells(const Panel& panel, const ForecastColumn& column) {
 bool is_nearly_perfect(const Panel& panel, const ForecastColumn& column, std::size_t width,
                        double share) {
   constexpr double kFewestSurprises = 4;
-  const double most = share * static_cast<double>(panel.outcomes.size());
+  const double most = share * static_cast<double>(panel.events({}).trials());
   std::vector<double> counts(std::max<std::size_t>(width, 2));
   double error = 0;
   double rows = 0;
-  for_each_answer(panel, column, width, [&](std::span<const double> forecast, Outcome outcome) {
-    error += 2 * std::pow(1 - probability_of(forecast, outcome), 2);  // At least the Brier score.
-    ++counts[outcome];
-    ++rows;
-    return error <= most;
-  });
+  for_each_answer(panel, column, width,
+                  [&](std::span<const double> forecast, Outcome outcome, double trials) {
+                    // At least the Brier score.
+                    error += 2 * trials * std::pow(1 - probability_of(forecast, outcome), 2);
+                    counts[outcome] += trials;
+                    rows += trials;
+                    return error <= most;
+                  });
   if (rows - std::ranges::max(counts) < kFewestSurprises) return false;
   double uncertainty = rows;
   for (const double count : counts) uncertainty -= count * count / rows;
   return error < share * uncertainty;
+}
+
+/// Whether every event was forecast above every other row, however modest the forecasts were.
+bool ranks_perfectly(const Panel& panel, const ForecastColumn& column) {
+  constexpr double kFewestOfEach = 10;
+  std::array<double, 2> counts{};
+  double lowest_event = 1;
+  double highest_other = 0;
+  for_each_answer(panel, column, 1,
+                  [&](std::span<const double> forecast, Outcome outcome, double trials) {
+                    counts[outcome] += trials;
+                    lowest_event = std::min(lowest_event, outcome == 1 ? forecast[0] : 1);
+                    highest_other = std::max(highest_other, outcome == 1 ? 0 : forecast[0]);
+                    return lowest_event > highest_other;
+                  });
+  return lowest_event > highest_other && std::ranges::min(counts) >= kFewestOfEach;
+}
+
+/// Finds who was hardly ever wrong, on events where most of a field often was.
+class Rivals {
+ public:
+  Rivals(const Panel& panel, Kind kind) : panel_(&panel), kind_(kind) {}
+
+  [[nodiscard]] bool is_outdone_by(const ForecastColumn& column) {
+    constexpr double kFewestRows = 30;
+    if (panel_->forecasters.size() < 3) return false;
+    double rows = 0;
+    double own = 0;
+    const double most = 0.02 * static_cast<double>(column.entries(kind_));
+    for_each_call(column, [&](RowIndex, double is_wrong) {
+      ++rows;
+      return (own += is_wrong) <= most;
+    });
+    if (rows < kFewestRows || own > 0.02 * rows) return false;
+    if (answers_.empty()) tally();
+    double others = 0;
+    for_each_call(column, [&](RowIndex row, double is_wrong) {
+      others += (errors_[row] - is_wrong) / std::max(1.0, answers_[row] - 1);
+      return true;
+    });
+    return others >= std::max(0.1 * rows, 10 * own + 8);
+  }
+
+ private:
+  /// Calls visit(row, 1 or 0) by whether the likeliest class was wrong, while it returns true.
+  void for_each_call(const ForecastColumn& column,
+                     const std::function<bool(RowIndex, double)>& visit) const {
+    for (std::size_t i = 0; i < column.entries(kind_); ++i) {
+      const std::span<const double> forecast(&column.forecasts[i * kind_.width()], kind_.width());
+      if (column.has_entry(i, kind_) &&
+          !visit(column.row_of(i),
+                 likeliest_class(forecast) == panel_->outcomes[column.row_of(i)] ? 0 : 1))
+        return;
+    }
+  }
+
+  void tally() {
+    answers_ = errors_ = std::vector<double>(panel_->size());
+    for (const ForecastColumn& column : panel_->forecasters) {
+      for_each_call(column, [&](RowIndex row, double is_wrong) {
+        answers_[row] += 1;
+        errors_[row] += is_wrong;
+        return true;
+      });
+    }
+  }
+
+  const Panel* panel_;
+  Kind kind_;
+  std::vector<double> answers_;
+  std::vector<double> errors_;
+};
+
+/// The share of the values that are above 0.
+double share_positive(std::span<const double> values) {
+  return ratio(std::ranges::count_if(values, [](double x) { return x > 0; }),
+               std::ranges::count_if(values, [](double x) { return !std::isnan(x); }));
 }
 
 }  // namespace
@@ -100,17 +185,28 @@ void too_good(Table& table, const Recipe& recipe) {
   // A classifier may be this good, but the last of several prices has usually been settled.
   const bool took_last = recipe.keep == Keep::kLast && table.ledger.repeats > 0;
   const double share = took_last ? 0.05 : 0.01;
+  const Kind kind = table.dataset.kind;
+  bool outdoes_rivals = false;
+  std::optional<Rivals> rivals;
   const Names names = those_who(table.dataset, [&](const Panel& panel, const auto& column) {
-    return is_nearly_perfect(panel, column, table.dataset.kind.width(), share);
+    if (&column == panel.forecasters.data()) rivals.emplace(panel, kind);
+    const bool outdoes = rivals->is_outdone_by(column);
+    outdoes_rivals = outdoes_rivals || outdoes;
+    return outdoes || is_nearly_perfect(panel, column, kind.width(), share) ||
+           (kind.is_one_event() && ranks_perfectly(panel, column));
   });
   if (names.empty()) return;
-  table.ledger.add(took_last ? Severity::kDoubt : Severity::kWarning, "too_good",
+  const char* advice = outdoes_rivals
+                           ? " Any verdict may be false. To drop answers that came after a "
+                             "question closed, pass ⟦--issued COL⟧ ⟦--closes COL⟧ ⟦--drop-late⟧."
+                           : "";
+  if (took_last)
+    advice =
+        " Any verdict may be false. Pass ⟦--keep first⟧, or drop the settled rows with ⟦--where⟧.";
+  table.ledger.add(took_last || outdoes_rivals ? Severity::kDoubt : Severity::kWarning, "too_good",
                    "The forecasts of {} are so nearly perfect that they were probably made after "
                    "the outcome was known.{} If they were not, pass ⟦--allow too_good⟧.",
-                   names_in_quotes(names),
-                   took_last ? " Any verdict may be false. Pass ⟦--keep first⟧, or drop the "
-                               "settled rows with ⟦--where⟧."
-                             : "");
+                   names_in_quotes(names), advice);
 }
 
 void unlike_levels(Table& table, const Recipe& recipe) {
@@ -126,6 +222,39 @@ void unlike_levels(Table& table, const Recipe& recipe) {
                         "compared. `forecheck compare` keeps to the levels that all have.",
                         name_in_quotes(first->name), name_in_quotes(column.name));
       return;
+    }
+  }
+}
+
+void tail_at_risk(Table& table, const Recipe& recipe) {
+  constexpr double kLeastLevel = 0.9;
+  for (const Panel& panel : table.dataset.panels) {
+    for (const ForecastColumn& column : panel.forecasters) {
+      if (column.is_empty() || !column.amounts.all->form.is_value_at_risk()) continue;
+      const double level = column.amounts.all->form.levels[0];
+      const auto own = std::ranges::find(recipe.formulas, column.name, &Formula::name);
+      const Formula& formula = own == recipe.formulas.end() ? recipe.formulas.front() : *own;
+      if (share_positive(column.amounts.all->numbers) < kLeastLevel) continue;
+      const std::string name = formula.sums[0][0];
+      if (formula.is_negated) {
+        throw InputError(
+            in_quotes(name) +
+                " is mostly negative, and ⟦--value-at-risk⟧ takes a loss that is positive",
+            "If it is a quantile of the returns, pass " +
+                option("quantiles", fmt::format("{}={}", level, name)) + ".");
+      }
+      const bool are_losses = folded(table.dataset.outcome_name).find("loss") != std::string::npos;
+      if (level < kLeastLevel || are_losses || recipe.allows("upper_tail") ||
+          std::abs(share_positive(panel.amounts) - 0.5) > 0.2)
+        continue;
+      throw InputError(
+          fmt::format(
+              "the outcomes are centred on 0, so {} could be a bound on gains or a value at risk",
+              in_quotes(name)),
+          "If the outcomes are returns, and it bounds their losses, pass " +
+              option("value-at-risk", fmt::format("{}={}", level, name)) +
+              " in place of ⟦--quantiles⟧. If it bounds the outcomes from above, pass ⟦--allow "
+              "upper_tail⟧.");
     }
   }
 }

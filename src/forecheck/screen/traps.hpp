@@ -3,7 +3,7 @@
 #include "forecheck/shape/stages/stages.hpp"
 
 // What a record is screened for. Each trap adds to the table's ledger.
-// report/diagnostics_reading.cpp words each key, and docs/traps.md lists the codes.
+// docs/traps.md lists the codes.
 
 namespace forecheck::reading {
 
@@ -14,12 +14,16 @@ void row_counts(Table& table, const Recipe& recipe);
 void other_outcomes(Table& table, const Recipe& recipe);
 /// Throws if the predicted class never comes true.
 void require_some_hits(Table& table, const Recipe& recipe);
+/// Withholds verdicts where --where or --by chose rows by what happened.
+void selected_outcomes(Table& table, const Recipe& recipe);
 void twin_names(Table& table, const Recipe& recipe);
 void stray_words(Table& table, const Recipe& recipe);
 
 // scales.cpp: forecasts that are hard to believe, or to compare, as they were read.
 void wrong_scale(Table& table, const Recipe& recipe);
 void too_good(Table& table, const Recipe& recipe);
+/// Refuses a value at risk that seems to be of the wrong tail.
+void tail_at_risk(Table& table, const Recipe& recipe);
 void unlike_levels(Table& table, const Recipe& recipe);
 
 // gaps.cpp: what is missing, since leaving out misses can make anyone look skilled.
@@ -29,6 +33,8 @@ void gaps(Table& table, const Recipe& recipe);
 // order.cpp: whether the rows are in the order in which their outcomes became known.
 /// Where nothing gives the order, rows that are sorted by outcome or by forecast have none.
 void unorder_sorted_rows(Table& table, const Recipe& recipe);
+/// Before the rows become panels, which keep only whether each prediction was right.
+void note_sorted_labels(Table& table, const Recipe& recipe);
 void row_order(Table& table, const Recipe& recipe);
 void doubtful_timing(Table& table, const Recipe& recipe);
 [[nodiscard]] std::size_t count_ordered(const Dataset& dataset);
@@ -52,6 +58,8 @@ void refuse_doubtful_series(Table& table, const Recipe& recipe);
 [[nodiscard]] std::unique_ptr<Lookout> look_for_probabilities(const Recipe& recipe);
 /// Signs that files which are each taken as a forecaster are parts of one record.
 [[nodiscard]] std::unique_ptr<Lookout> look_for_file_parts(const Recipe& recipe);
+/// Outcomes that --by or --where hides from the copy, though they tell of those that are kept.
+[[nodiscard]] std::unique_ptr<Lookout> look_for_hidden_history(const Recipe& recipe);
 
 /// Of each kind of lookout.
 inline constexpr std::size_t kMostWatches = 200;

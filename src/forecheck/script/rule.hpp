@@ -23,6 +23,8 @@ class RuleCheck final : public Check {
   explicit RuleCheck(std::string expression);
 
   [[nodiscard]] Verdict judge(Figures& figures, RandomStream& coins) override;
+  /// Those that it names.
+  [[nodiscard]] const std::vector<const FigureInfo*>& figures() const noexcept { return named_; }
 
  private:
   void find_figures();

@@ -142,6 +142,7 @@ struct Submission : Rows {
   Code group = 0;
   Code forecaster = 0;
   std::size_t without_outcome = 0;
+  std::size_t overdue = 0;                                     ///< As in ForecastColumn.
   std::vector<std::shared_ptr<const AmountForecasts>> stated;  ///< By formula, for amounts.
   std::shared_ptr<const AmountForecasts> crowd_stated;
   /// By formula, where scores are averaged over time. Their `rows` are the codes of events.
@@ -184,9 +185,12 @@ struct Table {
   std::array<Dictionary, kKeyCount> keys;
   std::vector<Dictionary> words;  ///< By attribute.
   Timelines timelines;            ///< Once the codes of times are ranks.
-  Names labels;                   ///< Of the categories. Empty in a binary record.
-  Runners runners;                ///< Empty unless the classes are places among each event's own.
-  Names outcomes_seen;            ///< The first few cells, less any that is said to be the event.
+  Names series_names;             ///< Once the codes of series are ranks.
+  /// By the true class, where the outcome is only a hit or a miss.
+  bool is_sorted_by_label = false;
+  Names labels;         ///< Of the categories. Empty in a binary record.
+  Runners runners;      ///< Empty unless the classes are places among each event's own.
+  Names outcomes_seen;  ///< The first few cells, less any that is said to be the event.
   bool event_seen = false;
   Names files;
   std::vector<std::size_t> file_ends = {0};  ///< Origins before each file, and then in all.

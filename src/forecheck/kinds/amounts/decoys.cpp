@@ -145,15 +145,20 @@ void AmountKind::play_decoys(const Record& record, std::uint64_t seed,
   const Form& own = record.amounts.forecasts.form();
   Form form{.levels = own.is_quantiles() ? own.levels : amount::tested_levels(own)};
   form.width = form.levels.size();
+  std::vector sorted(record.amounts.outcomes.begin(), record.amounts.outcomes.end());
+  std::ranges::sort(sorted);
   for (const Ruse ruse : {kClimatology, kRandomWalk, kAutoregression, kTracker, kCoin}) {
     Follower follower(ruse, form.levels);
     follower.start(record.rows(), 0, {seed, Purpose::kForecaster});
-    const AmountForecasts forecasts{form, quantiles_by_series(follower, record, form.width)};
-    std::vector<RowIndex> places(record.rows());
-    for (RowIndex row = 0; row < places.size(); ++row)
-      places[row] = std::isnan(forecasts.at(row)[0]) ? kNoRow : row;
+    std::vector<double> numbers = quantiles_by_series(follower, record, form.width);
+    // Until it speaks it gives the record's own quantiles, so that it is judged on the same rows.
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+      const double rank = form.levels[i % form.width] * static_cast<double>(sorted.size());
+      if (std::isnan(numbers[i])) numbers[i] = sorted[static_cast<std::size_t>(rank)];
+    }
+    const AmountForecasts forecasts{form, std::move(numbers)};
     Record played = record;
-    played.amounts.forecasts = {&forecasts, places};
+    played.amounts.forecasts = {&forecasts};
     judge(kRuseNames[ruse], played);
   }
 }

@@ -145,13 +145,16 @@ constexpr auto kAmountFigures = std::to_array<FigureInfo>({
          },
      .when_undefined = "miss_rate needs forecasts of amounts."},
     {.name = "traffic_light",
-     .meaning = "Basel's zone for the last 250 rows: 0 is green, 1 yellow and 2 red",
+     .meaning =
+         "Basel's zone for the last 250 days, of the worst series: 0 is green, 1 yellow and 2 red",
      .range = {0, 2},
      .compute =
          [](Figures& f) {
-           return Figure(static_cast<double>(of_amounts(f).miss_tests().latest.zone));
+           if (!MissCheck(MissTest::kTrafficLight).judge(f).statistic) return Figure();
+           return Figure(
+               std::max(0.0, static_cast<double>(of_amounts(f).miss_tests().latest.zone) - 1));
          },
-     .when_undefined = "traffic_light needs forecasts of amounts."},
+     .when_undefined = "traffic_light needs a lone quantile, and 250 days of each series."},
     miss_p<MissTest::kKupiec>("kupiec_p"),
     miss_p<MissTest::kChristoffersen>("christoffersen_p"),
 });
@@ -180,7 +183,8 @@ constexpr auto kAmountChecks = std::to_array<CheckInfo>({
                                           "It does so, and one miss does not foretell another",
                                           "Christoffersen 1998"),
     miss_check<MissTest::kTrafficLight>(
-        "traffic_light", "A value at risk is in the green zone over its last 250 rows",
+        "traffic_light",
+        "A value at risk is in the green zone over the last 250 days of each series",
         "Basel Committee 1996"),
 });
 
@@ -194,8 +198,7 @@ const KindInfo& AmountKind::info() const {
       .checks = kAmountChecks,
       .constant = "climatology",
       .when_rough =
-          "An approximate p-value would mislead, since rows overlap, few misses are expected, or "
-          "outcomes tie with the quantiles.",
+          "The p-value would mislead, since rows overlap or outcomes tie with the quantiles.",
       .most_decoy_rows = 20'000,
       .decoy_figure = "miss_rate"};
   return kInfo;

@@ -73,7 +73,8 @@ const amount::MissEvidence& AmountFigures::misses() {
 }
 
 const amount::MissTests& AmountFigures::miss_tests() {
-  if (!miss_tests_) miss_tests_ = amount::miss_tests(scored_, ranks());
+  if (!miss_tests_)
+    miss_tests_ = amount::miss_tests(scored_, ranks(), all_->placement().series_names);
   return *miss_tests_;
 }
 

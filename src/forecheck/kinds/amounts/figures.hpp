@@ -30,6 +30,9 @@ class AmountFigures final : public KindFigures {
   Calibration calibration_bets() override { return {.evidence = {.log_e = misses().log_e}}; }
   double reach_of_bets(double /*enough*/) override { return misses().reach; }
   RoundFaults faults_by_rounds() override;
+  std::optional<EventRatio> ratio() override {
+    return amount::miss_ratio(scored_, ranks(), all_->rounds());
+  }
   std::vector<BinaryRows> watched_events() override;
   std::any score_details() override { return AmountScores{form(), means().ranks}; }
   void describe(const AuditOptions& options, Findings& findings) override;

@@ -74,6 +74,7 @@ void AmountFigures::describe(const AuditOptions& options, Findings& findings) {
   findings.largest_fault = name_of(largest.fault);
   findings.expected = miss_tests().allowed * static_cast<double>(scored_.rows());
   findings.observed = miss_tests().misses;
+  findings.ratio = ratio();
 
   AmountFindings own{largest,
                      miss_tests(),

@@ -18,10 +18,11 @@ void describe_miss_tests(Keys& keys, const amount::MissTests& tests, const Form&
     keys.add("statistic", test.statistic).add("p_value", test.p_value);
   };
   const auto light = [&](const amount::TrafficLight& one) {
-    constexpr std::array kZones = {"green", "yellow", "red"};
-    keys.add("rows", one.rows)
+    keys.about("The zone is `green`, `yellow`, `red` or `too_short`.")
+        .add("series", when(!one.series.empty(), one.series))
+        .add("rows", one.rows)
         .add("misses", one.misses)
-        .add("zone", kZones.at(static_cast<std::size_t>(one.zone)));
+        .add("zone", name_of(one.zone));
   };
   const Interval levels = keys.is_describing() ? Interval() : amount::watched_levels(form);
   keys.about(
@@ -34,10 +35,15 @@ void describe_miss_tests(Keys& keys, const amount::MissTests& tests, const Form&
   keys.object("kupiec", "RatioTest", [&] { ratio(tests.kupiec); });
   keys.object("independence", "RatioTest", tests.independence, ratio);
   keys.object("christoffersen", "RatioTest", tests.conditional_coverage, ratio);
-  keys.about("For a value at risk: Basel's zone on the last 250 rows, and on each 250.");
-  keys.object("traffic_light", "TrafficLight", when(form.is_value_at_risk(), tests.latest), light);
-  keys.each("traffic_lights", "TrafficLight", form.is_value_at_risk() ? tests.years.size() : 0,
-            [&](std::size_t i) { light(item_at(tests.years, i)); });
+  keys.about(
+      "For a value at risk: Basel's zone on the last 250 days, of the worst series and of each; "
+      "and on each 250.");
+  const bool has_light = form.is_value_at_risk() && !tests.mixes_series;
+  keys.object("traffic_light", "TrafficLight", when(has_light, tests.latest), light);
+  for (const auto& [name, lights] :
+       {std::pair("series_lights", &tests.series), std::pair("traffic_lights", &tests.years)})
+    keys.list(name, "TrafficLight", has_light ? *lights : std::vector<amount::TrafficLight>(),
+              light);
 }
 
 }  // namespace

@@ -47,7 +47,7 @@ class AmountKind final : public ForecastKind {
   [[nodiscard]] std::unique_ptr<KindFigures> figures_of(Figures& figures) const override;
   void play_decoys(const Record& record, std::uint64_t seed,
                    const DecoyJudge& judge) const override;
-  [[nodiscard]] std::unique_ptr<Scorer> scorer_for(const Panel& panel) const override;
+  [[nodiscard]] std::unique_ptr<Scorer> scorer_for(const Panel& panel, Kind kind) const override;
   [[nodiscard]] bool affords_all_scores(const Dataset& dataset) const override;
   [[nodiscard]] Diagnostics review_contests(const Dataset& dataset,
                                             const std::vector<bool>& is_uneven) const override;

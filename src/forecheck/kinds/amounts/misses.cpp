@@ -134,16 +134,65 @@ double deviance(double misses, double rows, double rate) {
   return std::max(0.0, term(misses, rows * rate) + term(rows - misses, rows * (1 - rate)));
 }
 
-TrafficLight light_of(std::span<const Interval> ranks, Interval levels, double allowed) {
-  TrafficLight light{ranks.size()};
-  for (const Interval own : ranks) light.misses += is_outside(own, levels) ? 1 : 0;
+constexpr std::size_t kBaselYear = 250;
+
+TrafficLight light_of(std::span<const Outcome> missed, double allowed, std::string series) {
+  TrafficLight light{.rows = missed.size(),
+                     .misses = static_cast<std::size_t>(std::ranges::count(missed, 1)),
+                     .series = std::move(series)};
   const auto chance_up_to = [&](std::size_t misses) {
-    return binomial_cdf(static_cast<double>(misses), static_cast<double>(light.rows), allowed);
+    return binomial_cdf(static_cast<double>(misses), kBaselYear, allowed);
   };
   while (chance_up_to(light.most_green + 1) < 0.95) ++light.most_green;
+  if (light.rows < kBaselYear) light.zone = Zone::kTooShort;
   if (light.misses > light.most_green)
     light.zone = chance_up_to(light.misses) < 0.9999 ? Zone::kYellow : Zone::kRed;
   return light;
+}
+
+void add_lights(const Record& scored, std::span<const Outcome> missed,
+                std::span<const std::string> names, MissTests& tests) {
+  const std::span<const RowIndex> series = scored.frame.series;
+  std::vector<std::vector<Outcome>> each(series.empty() ? 1 : std::ranges::max(series) + 1);
+  for (std::size_t row = 0; row < missed.size(); ++row)
+    each[series.empty() ? 0 : series[row]].push_back(missed[row]);
+  for (std::size_t i = 0; i < each.size(); ++i) {
+    const std::span<const Outcome> own = each[i];
+    if (own.empty()) continue;
+    const std::string name = i < names.size() ? names[i] : "";
+    tests.series.push_back(
+        light_of(own.last(std::min(kBaselYear, own.size())), tests.allowed, name));
+    for (std::size_t first = 0; first + kBaselYear <= own.size(); first += kBaselYear)
+      tests.years.push_back(light_of(own.subspan(first, kBaselYear), tests.allowed, name));
+    // A few repeated dates are no second desk.
+    tests.mixes_series = tests.mixes_series || 2 * own.size() >= 3 * scored.steps();
+  }
+  if (tests.series.empty()) return;
+  tests.latest = std::ranges::max(
+      tests.series, {}, [](const TrafficLight& one) { return std::pair(one.zone, one.misses); });
+}
+
+/// The binomial chance of a likelihood ratio as large as that of these misses.
+double exact_kupiec_p(double misses, double rows, double allowed) {
+  const double seen = deviance(misses, rows, allowed) * (1 - 1e-12);
+  const double expected = rows * allowed;
+  auto low = static_cast<std::int64_t>(expected);
+  while (low >= 0 && deviance(static_cast<double>(low), rows, allowed) < seen) --low;
+  auto high = static_cast<std::int64_t>(expected) + 1;
+  while (static_cast<double>(high) <= rows &&
+         deviance(static_cast<double>(high), rows, allowed) < seen)
+    ++high;
+  const double below = low < 0 ? 0 : binomial_cdf(static_cast<double>(low), rows, allowed);
+  // The upper tail as a lower one, which keeps its digits.
+  const double rest = rows - static_cast<double>(high);
+  return std::min(1.0, below + (rest < 0 ? 0 : binomial_cdf(rest, rows, 1 - allowed)));
+}
+
+std::vector<Outcome> misses_in(std::span<const Interval> ranks, Interval levels) {
+  std::vector<Outcome> missed(ranks.size());
+  std::ranges::transform(ranks, missed.begin(),
+                         [&](Interval own) { return is_outside(own, levels) ? 1 : 0; });
+  return missed;
 }
 
 }  // namespace
@@ -238,9 +287,17 @@ std::vector<WatchedEvent> watched_events(const Record& scored, std::span<const I
   return events;
 }
 
-MissTests miss_tests(const Record& scored, std::span<const Interval> ranks) {
-  constexpr std::size_t kYear = 250;
-  constexpr double kFewestExpected = 5;
+std::optional<EventRatio> miss_ratio(const Record& scored, std::span<const Interval> ranks,
+                                     const Rounds& rounds) {
+  const Interval levels = watched_levels(scored.amounts.forecasts.form());
+  return event_ratio(
+      {std::vector(ranks.size(), 1 - (levels.upper - levels.lower)), misses_in(ranks, levels)},
+      rounds);
+}
+
+MissTests miss_tests(const Record& scored, std::span<const Interval> ranks,
+                     std::span<const std::string> series_names) {
+  constexpr double kEnoughForChiSquared = 25;  // Misses expected.
   const Interval levels = watched_levels(scored.amounts.forecasts.form());
   MissTests tests;
   tests.allowed = 1 - (levels.upper - levels.lower);
@@ -261,18 +318,23 @@ MissTests miss_tests(const Record& scored, std::span<const Interval> ranks) {
     return ClassicalTest{ratio, chi_squared_tail(ratio, degrees)};
   };
   tests.kupiec = test(deviance(static_cast<double>(tests.misses), rows, tests.allowed), 1);
+  const double expected = rows * tests.allowed;
+  double of_rate = tests.kupiec.statistic;
+  if (expected < kEnoughForChiSquared) {
+    tests.kupiec.p_value = exact_kupiec_p(static_cast<double>(tests.misses), rows, tests.allowed);
+    of_rate = std::pow(normal_quantile(std::max(tests.kupiec.p_value / 2, 1e-300)), 2);
+  }
   if (const double pairs = followers[0] + followers[1]; pairs > 0) {
     const double rate = (following_misses[0] + following_misses[1]) / pairs;
     const double ratio = deviance(following_misses[0], followers[0], rate) +
                          deviance(following_misses[1], followers[1], rate);
     tests.independence = test(ratio, 1);
-    tests.conditional_coverage = test(ratio + tests.kupiec.statistic, 2);
+    tests.conditional_coverage = {ratio + tests.kupiec.statistic,
+                                  chi_squared_tail(ratio + of_rate, 2)};
   }
-  tests.latest = light_of(ranks.last(std::min(kYear, ranks.size())), levels, tests.allowed);
-  for (std::size_t first = 0; first + kYear <= ranks.size(); first += kYear)
-    tests.years.push_back(light_of(ranks.subspan(first, kYear), levels, tests.allowed));
-  const double expected = rows * tests.allowed;
-  tests.rough = StepWeights(scored).cautious() || expected < kFewestExpected ||
+  if (scored.amounts.forecasts.form().levels.size() == 1)
+    add_lights(scored, misses_in(ranks, levels), series_names, tests);
+  tests.rough = StepWeights(scored).cautious() ||
                 static_cast<double>(tests.ties) > std::sqrt(expected * (1 - tests.allowed)) / 2;
   return tests;
 }

@@ -4,12 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "forecheck/core/amounts.hpp"
 #include "forecheck/core/record.hpp"
 #include "forecheck/stats/calibration/classical.hpp"
+#include "forecheck/stats/calibration/fault_sizes.hpp"
 #include "forecheck/stats/numerics/interval.hpp"
 #include "forecheck/stats/rounds/round_faults.hpp"
 
@@ -77,13 +79,19 @@ struct WatchedEvent {
                                                        std::span<const Interval> ranks);
 
 /// Basel's zones: green while so few misses have a chance under 95%, and red from 99.99%.
-enum class Zone : std::uint8_t { kGreen, kYellow, kRed };
+/// A record of under 250 days is never green.
+enum class Zone : std::uint8_t { kGreen, kTooShort, kYellow, kRed };
+
+[[nodiscard]] constexpr std::string_view name_of(Zone zone) {
+  return std::array{"green", "too_short", "yellow", "red"}.at(static_cast<std::size_t>(zone));
+}
 
 struct TrafficLight {
   std::size_t rows = 0;
   std::size_t misses = 0;
   std::size_t most_green = 0;
   Zone zone = Zone::kGreen;
+  std::string series = {};  ///< Its name, if there are several.
 };
 
 /// The classical tests of the misses at watched_levels().
@@ -95,13 +103,20 @@ struct MissTests {
   /// Christoffersen (1998): of a Markov chain against independence, and of both ratios at once.
   std::optional<ClassicalTest> independence;
   std::optional<ClassicalTest> conditional_coverage;
-  TrafficLight latest;              ///< On the last 250 rows.
-  std::vector<TrafficLight> years;  ///< On each 250 from the start.
-  /// Rows overlap, few misses are expected, or outcomes tie with the quantile: a chi-squared
-  /// p-value would then fail the truth.
+  TrafficLight latest;               ///< The worst of `series`.
+  std::vector<TrafficLight> series;  ///< On the last 250 rows of each.
+  std::vector<TrafficLight> years;   ///< On each 250 of each, from its start.
+  bool mixes_series = false;         ///< Rows share times, and nothing tells them apart.
+  /// Rows overlap, or outcomes tie with the quantile: the p-values would then fail the truth.
   bool rough = false;
 };
 
-[[nodiscard]] MissTests miss_tests(const Record& scored, std::span<const Interval> ranks);
+[[nodiscard]] MissTests miss_tests(const Record& scored, std::span<const Interval> ranks,
+                                   std::span<const std::string> series_names = {});
+
+/// The misses that were seen, over those expected.
+[[nodiscard]] std::optional<EventRatio> miss_ratio(const Record& scored,
+                                                   std::span<const Interval> ranks,
+                                                   const Rounds& rounds);
 
 }  // namespace forecheck::amount

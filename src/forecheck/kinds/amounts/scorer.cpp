@@ -61,7 +61,7 @@ class AmountScorer final : public Scorer {
 
 }  // namespace
 
-std::unique_ptr<Scorer> AmountKind::scorer_for(const Panel& panel) const {
+std::unique_ptr<Scorer> AmountKind::scorer_for(const Panel& panel, Kind /*kind*/) const {
   return std::make_unique<AmountScorer>(metric_of(panel));
 }
 

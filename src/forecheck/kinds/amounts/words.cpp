@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "forecheck/core/names.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/document/numbers.hpp"
 #include "forecheck/kinds/amounts/words.hpp"
@@ -43,12 +44,22 @@ std::string wager_words(const amount::Wager& wager) {
 }
 
 std::string traffic_light_sentence(const amount::MissTests& tests) {
-  constexpr std::array kZones = {"green", "yellow", "red"};
-  std::string sentence = fmt::format(
-      "Basel's traffic light is {}, with {} in the last {}.",
-      kZones.at(static_cast<std::size_t>(tests.latest.zone)),
-      fmt::format("{} miss{}", tests.latest.misses, tests.latest.misses == 1 ? "" : "es"),
-      count_of(tests.latest.rows, "row"));
+  if (tests.mixes_series)
+    return "Basel's traffic light needs one row a day: name each row's desk with ⟦--series COL⟧.";
+  const amount::TrafficLight& worst = tests.latest;
+  const bool are_several = tests.series.size() > 1;
+  const std::string misses =
+      fmt::format("{} miss{} in {} {}", worst.misses, worst.misses == 1 ? "" : "es",
+                  worst.rows < 250 ? "only" : "the last", count_of(worst.rows, "day"));
+  const std::string colour(worst.zone == amount::Zone::kTooShort ? "not green"
+                                                                 : name_of(worst.zone));
+  if (are_several) {
+    return fmt::format(
+        "Basel's traffic light is {} for {} of the {} series. The worst is {}, with {}.", colour,
+        with_commas(std::ranges::count(tests.series, worst.zone, &amount::TrafficLight::zone)),
+        with_commas(tests.series.size()), name_in_quotes(worst.series), misses);
+  }
+  std::string sentence = fmt::format("Basel's traffic light is {}, with {}.", colour, misses);
   if (tests.years.size() < 2) return sentence;
   const auto count = [&](amount::Zone zone) {
     return with_commas(std::ranges::count(tests.years, zone, &amount::TrafficLight::zone));

@@ -41,7 +41,12 @@ constexpr FigureInfo p_value(std::string_view name, std::string_view when_undefi
 }
 
 bool is_of_one_event(Kind kind) { return kind.is_one_event(); }
-bool is_of_categories(Kind kind) { return !kind.is_binary(); }
+bool has_likeliest(Kind kind) { return !kind.is_binary() || kind.is_top_label(); }
+
+Figure accuracy_of(Figures& figures) {
+  return figures.record().kind.is_top_label() ? of_classes(figures).events().front().base_rate
+                                              : top_label(figures.scored()).accuracy;
+}
 
 Figure gini_of(Figures& figures) {
   const Figure auc = of_classes(figures).events().front().auc;
@@ -70,6 +75,19 @@ constexpr FigureInfo of_line(std::string_view name, std::string_view meaning) {
               },
           .when_undefined =
               "slope and intercept need exactly two outcomes, whose forecasts vary and overlap."};
+}
+
+template <Interval LineIntervals::* Part, double Interval::* End>
+constexpr FigureInfo line_end(std::string_view name) {
+  FigureInfo info =
+      of_line<&CalibrationLine::slope>(name, "That end of a 95% interval, by the usual test");
+  info.when_undefined = "An interval for slope or intercept needs that figure, and five rounds.";
+  return info.by([](Figures& f) {
+    const BinaryRows& rows = of_classes(f).event(0);
+    const std::optional<CalibrationLine> line = calibration_line(rows);
+    const auto intervals = line ? line_intervals(rows, *line, f.rounds()) : std::nullopt;
+    return intervals ? Figure((*intervals).*Part.*End) : std::nullopt;
+  });
 }
 
 constexpr auto kProbabilityScores = std::to_array<FigureInfo>({
@@ -117,8 +135,8 @@ constexpr auto kProbabilityScores = std::to_array<FigureInfo>({
      .meaning = "The share of rows whose likeliest category happened",
      .better = Better::kHigher,
      .prominence = Prominence::kSentence,
-     .accepts = is_of_categories,
-     .compute = [](Figures& f) { return Figure(top_label(f.scored()).accuracy); },
+     .accepts = has_likeliest,
+     .compute = accuracy_of,
      .when_undefined = "accuracy needs forecasts of categories."},
 });
 
@@ -128,12 +146,16 @@ constexpr auto kProbabilityFigures = std::to_array<FigureInfo>({
      .meaning =
          "The expected calibration error, on ten bins; with more classes than two, their mean",
      .source = "Naeini, Cooper and Hauskrecht 2015",
-     .compute = [](Figures& f) { return of_classes(f).ece(); }},
+     .compute = [](Figures& f) { return of_classes(f).ece(); },
+     .takes_counts = true},
     {.name = "top_label_ece",
      .meaning = "The same for the probability of each row's likeliest category",
      .source = "Guo, Pleiss, Sun and Weinberger 2017",
-     .accepts = is_of_categories,
-     .compute = [](Figures& f) { return Figure(top_label(f.scored()).ece); },
+     .accepts = has_likeliest,
+     .compute =
+         [](Figures& f) {
+           return f.record().kind.is_top_label() ? of_classes(f).ece() : top_label(f.scored()).ece;
+         },
      .when_undefined = "top_label_ece needs forecasts of categories."},
     {.name = "gini",
      .meaning = "The accuracy ratio: 2 auc - 1",
@@ -141,24 +163,31 @@ constexpr auto kProbabilityFigures = std::to_array<FigureInfo>({
      .range = {-1, 1},
      .accepts = is_of_one_event,
      .compute = gini_of,
-     .when_undefined = "gini needs exactly two outcomes, both of which happened."},
+     .when_undefined = "gini needs exactly two outcomes, both of which happened.",
+     .takes_counts = true},
     {.name = "auc_lower",
      .meaning = "The lower end of a 95% interval for auc, if rows are independent",
      .source = "DeLong, DeLong and Clarke-Pearson 1988",
      .better = Better::kHigher,
      .accepts = is_of_one_event,
      .compute = auc_lower_of,
-     .when_undefined = "auc_lower needs exactly two outcomes, and 10 rows of each."},
+     .when_undefined = "auc_lower needs exactly two outcomes, and 10 rows of each.",
+     .takes_counts = true},
     of_line<&CalibrationLine::slope>(
         "slope", "Of a logistic fit to the forecasts' log odds: under 1 if they are too extreme"),
     of_line<&CalibrationLine::intercept>("intercept", "Of that fit: 0 for the truth"),
+    line_end<&LineIntervals::slope, &Interval::lower>("slope_lower"),
+    line_end<&LineIntervals::slope, &Interval::upper>("slope_upper"),
+    line_end<&LineIntervals::intercept, &Interval::lower>("intercept_lower"),
+    line_end<&LineIntervals::intercept, &Interval::upper>("intercept_upper"),
     {.name = "jeffreys_min_p",
      .meaning = "The least one-sided Jeffreys p-value of any grade with an event; small if too low",
      .source = "Brown, Cai and DasGupta 2001",
      .better = Better::kHigher,
      .accepts = is_of_one_event,
      .compute = [](Figures& f) { return Figure(least_jeffreys_p(f.scored())); },
-     .when_undefined = "jeffreys_min_p needs exactly two outcomes."},
+     .when_undefined = "jeffreys_min_p needs exactly two outcomes.",
+     .takes_counts = true},
     p_value<Classical::kHosmerLemeshow>(
         "hosmer_lemeshow_p",
         "hosmer_lemeshow_p is undefined when too few outcomes are expected to fill a group."),

@@ -36,6 +36,9 @@ class ProbabilityFigures final : public KindFigures {
   std::vector<double> calibration_path(std::span<const std::size_t> steps) override;
   double reach_of_bets(double enough) override;
   RoundFaults faults_by_rounds() override;
+  std::optional<EventRatio> ratio() override {
+    return events_.size() == 1 ? event_ratio(event(0), all_->rounds()) : std::nullopt;
+  }
   std::vector<BinaryRows> watched_events() override;
   std::vector<BinaryRows> scanned_events() override;
   std::any score_details() override { return ProbabilityScores{means().impossible, events()}; }

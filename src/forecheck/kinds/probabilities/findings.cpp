@@ -78,7 +78,10 @@ void ProbabilityFigures::describe(const AuditOptions& options, Findings& finding
   auto& own = findings.details.emplace<ProbabilityFindings>();
   own.discriminates = discriminates(*all_);
   own.line = calibration_line(worst);
+  if (own.line) own.line_intervals = line_intervals(worst, *own.line, all_->rounds());
+  findings.ratio = event_ratio(worst, all_->rounds());
   own.ece = ece();
+  if (record.kind.is_top_label()) own.top_label_ece = own.ece;
   if (!record.kind.is_binary()) own.top_label_ece = top_label(all_->scored()).ece;
   own.has_segments = !record.frame.segments.empty();
   if (own.has_segments && record.kind.is_one_event())

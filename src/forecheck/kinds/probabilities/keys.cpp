@@ -70,6 +70,13 @@ void ProbabilityWords::add_finding_keys(Keys& keys, const ForecasterResult& fore
         .known(own.line, [&](const CalibrationLine& line) {
           keys.add("slope", line.slope).add("intercept", line.intercept);
         });
+    keys.about("Their 95% intervals, by the usual test.")
+        .known(own.line_intervals, [&](const LineIntervals& ends) {
+          keys.add("slope_lower", ends.slope.lower)
+              .add("slope_upper", ends.slope.upper)
+              .add("intercept_lower", ends.intercept.lower)
+              .add("intercept_upper", ends.intercept.upper);
+        });
   });
   keys.about("Of repeated trials: the distance from the true probabilities.");
   keys.object("distance", "Distance", own.distance, [&](const Distance& distance) {

@@ -23,6 +23,7 @@ struct ProbabilityScores {
 struct ProbabilityFindings {
   bool discriminates = false;           ///< Its AUC is clearly not that of chance.
   std::optional<CalibrationLine> line;  ///< For the worst event.
+  std::optional<LineIntervals> line_intervals;
   std::optional<double> ece;
   std::optional<double> top_label_ece;
   bool has_segments = false;
@@ -43,7 +44,7 @@ class ProbabilityKind final : public ForecastKind {
   [[nodiscard]] std::unique_ptr<KindFigures> figures_of(Figures& figures) const override;
   void play_decoys(const Record& record, std::uint64_t seed,
                    const DecoyJudge& judge) const override;
-  [[nodiscard]] std::unique_ptr<Scorer> scorer_for(const Panel& panel) const override;
+  [[nodiscard]] std::unique_ptr<Scorer> scorer_for(const Panel& panel, Kind kind) const override;
   void look_ahead(ForecasterResult& forecaster) const override;
 };
 

@@ -1,6 +1,7 @@
 #include "forecheck/kinds/probabilities/kind.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "forecheck/stats/scores/class_totals.hpp"
@@ -20,7 +21,7 @@ double brier_loss_of(std::span<const double> forecast, Outcome outcome, Kind kin
   return loss;
 }
 
-class BrierScorer final : public Scorer {
+class BrierScorer : public Scorer {
  public:
   [[nodiscard]] LossInfo info() const override { return {}; }
 
@@ -52,9 +53,38 @@ class BrierScorer final : public Scorer {
   }
 };
 
+/// Two classifiers may have predicted different classes, so one row can differ by as much as 1.
+class OwnOutcomeScorer final : public BrierScorer {
+ public:
+  explicit OwnOutcomeScorer(bool is_accuracy) : is_accuracy_(is_accuracy) {}
+
+  [[nodiscard]] LossInfo info() const override {
+    return is_accuracy_ ? LossInfo{"error_rate", "error rate", "error rate"} : LossInfo();
+  }
+  [[nodiscard]] std::optional<double> mean_loss(const Record& /*record*/) const override {
+    return {};
+  }
+  [[nodiscard]] Differences differences(const Record& paired) const override {
+    PairedLosses both{.gains = {}, .could = std::vector(paired.rows(), Interval{-1, 1})};
+    for (std::size_t row = 0; row < paired.rows(); ++row) {
+      const double own = std::pow(1 - paired.forecasts[row], 2);
+      const double rival = std::pow(1 - paired.baseline[row], 2);
+      both.own += own;
+      both.rival += rival;
+      both.gains.push_back(rival - own);
+    }
+    return {paired, std::move(both)};
+  }
+
+ private:
+  bool is_accuracy_;
+};
+
 }  // namespace
 
-std::unique_ptr<Scorer> ProbabilityKind::scorer_for(const Panel& /*panel*/) const {
+std::unique_ptr<Scorer> ProbabilityKind::scorer_for(const Panel& panel, Kind kind) const {
+  if (kind.has_own_outcomes())
+    return std::make_unique<OwnOutcomeScorer>(panel.group->ends_with("accuracy"));
   return std::make_unique<BrierScorer>();
 }
 

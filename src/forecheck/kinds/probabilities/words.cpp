@@ -64,6 +64,8 @@ void add_distance(const ProbabilityFindings& findings, const Overview& overview,
 }  // namespace
 
 std::string ProbabilityWords::outcome_words(const Overview& overview) const {
+  if (overview.kind.has_own_outcomes())
+    return "each classifier is judged on the class that it predicted";
   if (overview.kind.is_binary()) {
     const bool has_sign = overview.labels[1].find_first_of("<>") == 0;
     return fmt::format("the event is {} {}{}, in {} of them", name_in_quotes(overview.outcome_name),
@@ -108,6 +110,9 @@ std::string ProbabilityWords::calibration_sentence(const std::string& verdict,
   std::string figures = fmt::format(
       "{}, {} expected", counted(findings.observed, calibration.worst_event, findings, overview),
       expected_words(findings.expected));
+  if (findings.seems_off() && findings.ratio && findings.ratio->interval)
+    figures += fmt::format(" (ratio {}, 95% interval {})", decimals(findings.ratio->value, 2),
+                           interval_text(*findings.ratio->interval, 2));
   if (const auto& line = probability_findings(forecaster).line)
     figures += fmt::format("; slope {}, intercept {}", decimals(line->slope, 2),
                            decimals(line->intercept, 2));

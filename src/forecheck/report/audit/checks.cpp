@@ -98,6 +98,7 @@ Table check_rows(const Forecasters& forecasters, const AuditResult& result, std:
   table.add("also passed with no knowledge", checks, [&](const CheckResult& check) -> std::string {
     const Names& passers = check.passed_without_knowledge;
     if (passers.size() == decoys) return "every decoy";
+    if (!check.decoys_were_judged) return "n/a";
     return passers.empty() ? "nobody" : join(passers, ", ");
   });
   return table;
@@ -135,6 +136,7 @@ Table check_tiles(const Forecasters& forecasters, const Names& decoys) {
   for (const std::string& decoy : decoys) {
     add_row(decoy, first, [&](const CheckResult& check) {
       const bool passed = std::ranges::count(check.passed_without_knowledge, decoy) > 0;
+      if (!check.decoys_were_judged) return Cell{"n/a", Tone::kMuted};
       return passed ? Cell{"pass", Tone::kBad} : Cell{"–", Tone::kMuted};
     });
   }

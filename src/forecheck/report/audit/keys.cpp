@@ -82,6 +82,12 @@ void describe_calibration(Keys& keys, const Findings& findings) {
   keys.about("Events of the category with most evidence against it, or an amount's misses.")
       .add("expected", findings.expected)
       .add("observed", findings.observed);
+  keys.about("The second over the first, with its 95% interval by the usual test.")
+      .known(findings.ratio, [&](const EventRatio& ratio) {
+        keys.add("ratio", ratio.value).known(ratio.interval, [&](Interval ends) {
+          keys.add("ratio_lower", ends.lower).add("ratio_upper", ends.upper);
+        });
+      });
 }
 
 void describe_stability(Keys& keys, const Stability& stability, std::size_t rows) {

@@ -14,7 +14,8 @@ std::string source_words(Covariate source, const Overview& overview) {
   constexpr auto kWords = std::to_array<const char*>(
       {"the base rate", "past outcomes", "which series it is", "the other series", "the season",
        "the weekday", "the day of the month", "the hour", "a cycle", "the time that has passed",
-       "its own earlier forecasts", "the number of runners", "", "the given columns"});
+       "its own earlier forecasts", "the number of runners", "", "the other entrants",
+       "the given columns"});
   static_assert(kWords.size() == kCovariateNames.size());
   if (source != Covariate::kBaseline) return kWords.at(static_cast<std::size_t>(source));
   return overview.baseline_is == BaselineKind::kGiven ? name_in_quotes(*overview.baseline)
@@ -81,6 +82,10 @@ std::string hindrance_sentence(const Findings& findings) {
       return "Every outcome was the same, so nothing can beat a constant forecast.";
     case Hindrance::kFewRows:
       return fmt::format("No record of fewer than {} rows can show knowledge.", kFewestRowsTested);
+    case Hindrance::kHiddenHistory:
+      return "Its copy would be blind, since ⟦--by⟧ or ⟦--where⟧ left out the outcomes just before "
+             "these, which tell of them. Test knowledge on all the rows. If the forecaster could "
+             "not see those outcomes either, pass ⟦--allow hidden_history⟧.";
     case Hindrance::kFewTested:
       return fmt::format(
           "Too few rows could be tested: the first of each series are history only{}.",

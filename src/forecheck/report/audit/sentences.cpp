@@ -14,7 +14,7 @@ namespace {
 std::string calibration_limit(const ForecasterResult& forecaster) {
   const Findings& findings = *forecaster.findings;
   const Evidence& fault = findings.claims.miscalibration;
-  if (fault.suffices()) return "";
+  if (fault.suffices() || findings.may_be_censored) return "";
   const std::string round =
       round_word(findings.rounds, findings.steps, forecaster.rows, findings.spacing);
   if (findings.seems_off()) return not_firm_sentence(round);
@@ -80,6 +80,9 @@ std::string calibration_verdict(const ForecasterResult& forecaster) {
   const Findings& findings = *forecaster.findings;
   const Evidence& fault = findings.claims.miscalibration;
   if (fault.suffices()) return fmt::format("Miscalibrated ({})", graded_words(fault));
+  if (findings.may_be_censored)
+    return fmt::format("Calibration is IN DOUBT, since {} with no outcome could explain a fault",
+                       count_of(forecaster.overdue, "row"));
   if (findings.seems_off()) {
     return fmt::format("Calibration is {} by the usual test ({})",
                        findings.doubt.suffices() ? "IN DOUBT" : "off",

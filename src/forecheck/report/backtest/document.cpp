@@ -61,7 +61,7 @@ std::string ranking_sentence(const GradeRow& total, double level) {
 }
 
 std::string total_sentence(const GradeRow& total) {
-  if (total.light.value_or(Light::kGreen) == Light::kGreen) return "";
+  if (total.light == Light::kGreen) return "";
   return fmt::format("All the loans together are {}: {}, {} expected.", light_cell(total).text,
                      count_of(total.count.observed, "default"),
                      expected_words(total.count.expected));
@@ -90,14 +90,13 @@ std::vector<std::string> green_decoy_sentences(const GradeTable& table,
   }
   sentences.push_back(
       fmt::format("A single grade with a PD of {:g}%, which ranks nobody, is all green.{}",
-                  100 * *table.single_grade.value, gated(table.single_grade)));
+                  100 * std::min(1.0, *table.single_grade.value), gated(table.single_grade)));
   const bool stops_both = result.has_requirements && !table.inflated.meets_requirements &&
                           !table.single_grade.meets_requirements;
   if (!stops_both) {
-    sentences.push_back(fmt::format(
+    sentences.emplace_back(
         "The lights ask only whether a PD is too low. To stop such models, also require a ranking "
-        "and a level: ⟦--require auc_lower > 0.6 and ece < {:.1g}⟧.",
-        std::max(table.total.count.pd() / 2, 1e-4)));
+        "and a level: ⟦--require auc_lower > 0.6 and ratio > 0.6⟧.");
   }
   return sentences;
 }
@@ -197,9 +196,9 @@ std::vector<std::string> backtest_assumptions(const BacktestResult& result) {
   if (result.correlation) {
     sentences.push_back(
         fmt::format("Vasicek's p-value assumes that a cohort shares one normal shock, with an "
-                    "asset correlation "
-                    "of {:g}. A total over cohorts has none, and no light.",
-                    *result.correlation));
+                    "asset correlation of {:g}. Over cohorts, each year's shock may have a "
+                    "correlation of {:g} with the last.",
+                    *result.correlation, kShockPersistence));
   }
   if (result.has_bins)
     sentences.emplace_back("With no ⟦--grade⟧, the PDs are in bins of about equal log odds.");
@@ -225,7 +224,6 @@ std::string part_name(const std::vector<std::string>& names, std::optional<std::
 }
 
 Cell light_cell(const GradeRow& row) {
-  if (!row.light) return {"-", Tone::kMuted};
   if (row.light == Light::kGreen) return {"green", Tone::kGreen};
   return row.light == Light::kRed ? Cell{"RED", Tone::kRed} : Cell{"amber", Tone::kAmber};
 }

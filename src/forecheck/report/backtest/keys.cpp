@@ -30,7 +30,7 @@ void describe_cell(Keys& keys, const GradeTable& table, const GradeRow& row) {
       .add("binomial_p", row.binomial_p)
       .add("jeffreys_p", row.jeffreys_p)
       .add("vasicek_p", row.vasicek_p);
-  keys.known(row.light, [&](Light light) { keys.add("light", name_of(light)); });
+  keys.add("light", name_of(row.light));
 }
 
 void describe_total(Keys& keys, const GradeTable& table, const GradeRow& row) {

@@ -65,8 +65,8 @@ std::string prize_advice(const CompareResult& result) {
   if (adding > 0) {
     return fmt::format(
         "For a prize, use ⟦--rank crowd⟧. It ranks the {} shown to add to the crowd, and none of "
-        "these bots. It cannot tell who copied one good entrant, or pooled the others better than "
-        "their median does.",
+        "these bots. Hide the forecasts until each question closes, or an exact copy of an entrant "
+        "can cost both their rank.",
         count_of(adding, "entrant"));
   }
   const bool shares_times = std::ranges::any_of(result.contests, &Contest::cautious);

@@ -48,7 +48,8 @@ Formula quantile_formula(std::string name, const std::vector<double>& levels, co
   return formula_for(std::move(name), rising, std::move(form), unnamed);
 }
 
-Formula labelled_quantiles(std::string_view list, const Header& header) {
+Formula labelled_quantiles(std::string_view list, const Header& header, bool are_losses) {
+  const char* const flag = are_losses ? "⟦--value-at-risk⟧" : "⟦--quantiles⟧";
   std::string name = take_name(list, header);
   const auto is_item = [&](std::string_view item) {
     return header.has(item.substr(item.find('=') + 1));
@@ -57,11 +58,15 @@ Formula labelled_quantiles(std::string_view list, const Header& header) {
   Names columns;
   for (const std::string_view item : split_list(list, ',', is_item)) {
     const std::size_t sign = item.find('=');
-    levels.push_back(require_quantile_level(item.substr(0, sign), "⟦--quantiles⟧"));
+    const double level = require_quantile_level(item.substr(0, sign), flag);
+    // Some say 99% of a value at risk, and some 1%.
+    levels.push_back(are_losses && level > 0.5 ? std::round((1 - level) * 1e12) / 1e12 : level);
     columns.push_back(header.spelling(trimmed(item.substr(sign + 1))));
   }
-  if (levels.empty()) require_quantile_level("", "⟦--quantiles⟧");
-  return quantile_formula(std::move(name), levels, columns, "quantiles");
+  if (levels.empty()) require_quantile_level("", flag);
+  Formula formula = quantile_formula(std::move(name), levels, columns, "quantiles");
+  formula.is_negated = are_losses;
+  return formula;
 }
 
 Formula interval_formula(std::string_view list, double coverage, const Header& header) {
@@ -259,7 +264,9 @@ void add_shape(const AmountColumns& shape, Recipe& recipe, const Header& header)
         "For a median, write ⟦--quantiles 0.5=COL⟧; for a single value, ⟦--members COL⟧.");
   }
   for (const std::string& list : shape.quantiles)
-    formulas.push_back(labelled_quantiles(list, header));
+    formulas.push_back(labelled_quantiles(list, header, false));
+  for (const std::string& list : shape.values_at_risk)
+    formulas.push_back(labelled_quantiles(list, header, true));
   for (const std::string& list : shape.intervals)
     formulas.push_back(interval_formula(list, shape.coverage, header));
   for (const std::string& list : shape.ensembles)

@@ -172,7 +172,7 @@ class FormChecker {
 void read_stated(const Chunk& chunk, const std::vector<Columns>& sums, const Formula& formula,
                  std::vector<double>& out) {
   const std::size_t width = formula.width();
-  if (width == 1 && sums.size() == 1) {
+  if (width == 1 && sums.size() == 1 && !formula.is_negated) {
     chunk.read_numbers(sums[0][0], Unit::kAmount, out);
     return;
   }
@@ -184,7 +184,8 @@ void read_stated(const Chunk& chunk, const std::vector<Columns>& sums, const For
     } else {
       column.assign(chunk.rows(), formula.fixed[slot]);
     }
-    for (std::size_t row = 0; row < column.size(); ++row) out[row * width + slot] = column[row];
+    for (std::size_t row = 0; row < column.size(); ++row)
+      out[row * width + slot] = formula.is_negated ? -column[row] : column[row];
   }
 }
 

@@ -85,6 +85,9 @@ class Collector final : public ChunkWorker {
 
   void convert(Chunk& chunk) override {
     unfiltered_rows_ = chunk.rows();
+    first_sequels_.clear();
+    for (const auto& lookout : all_.lookouts)
+      first_sequels_.push_back(lookout->look_before_filters(chunk));
     for (const auto& [condition, column] : columns_.conditions)
       condition->filter(chunk, column, scratch_);
     renormalised_ = 0;
@@ -106,9 +109,10 @@ class Collector final : public ChunkWorker {
       }
     }
     labels_ = read_outcomes(chunk, columns_, recipe_, rows_, scratch_);
+    if (recipe_.marks_wrong_classes()) mark_wrong_classes(chunk);
     for (std::size_t key = 0; key < kKeyCount; ++key) {
       if (columns_.keys[key].empty()) continue;
-      if (key == kTime || key == kIssued) {
+      if (key == kTime || key == kIssued || key == kCloses) {
         chunk.read_times(columns_.keys[key], recipe_.date_format, keys_[key]);
       } else {
         chunk.read_texts(columns_.keys[key], keys_[key]);
@@ -131,6 +135,9 @@ class Collector final : public ChunkWorker {
                        "comment");
     table.ledger.filtered += unfiltered_rows_ - chunk.rows();
     table.ledger.renormalised += renormalised_;
+    for (const auto& sequel : first_sequels_) {
+      if (sequel) sequel();
+    }
     if (chunk.rows() == 0) return;
     settle_notations(chunk);
     note_labels(table);
@@ -147,7 +154,9 @@ class Collector final : public ChunkWorker {
     const std::vector<Code> submissions = tabulate(submitters_.cells.size(), [this](Code code) {
       return submission_of(submitters_.cells[code]);
     });
-    for (const Lookout::Sequel& sequel : sequels_) sequel({chunk, rows_, submitters_, submissions});
+    for (const Lookout::Sequel& sequel : sequels_) {
+      if (sequel) sequel({chunk, rows_, submitters_, submissions});
+    }
     for (std::size_t code = 0; code < submissions.size(); ++code) {
       add_to(submissions[code],
              {submissions.size() > 1 ? by_submitter_[code] : std::span<RowIndex>(), share_read});
@@ -158,6 +167,21 @@ class Collector final : public ChunkWorker {
   /// The code that each of a chunk's cells has in the whole table.
   static std::vector<Code> recoded(const Dictionary& of_chunk, Dictionary& of_table) {
     return tabulate(of_chunk.size(), [&](Code code) { return of_table.add(of_chunk[code]); });
+  }
+
+  void mark_wrong_classes(const Chunk& chunk) {
+    rows_.all_uncertain = false;
+    rows_.outcomes.assign(chunk.rows(), kNoOutcome);
+    std::vector<Outcome> hits;
+    for (std::size_t i = 0; i < columns_.predicted.size(); ++i) {
+      match_predictions(chunk, columns_.predicted[i], columns_.outcome.front(), hits);
+      auto& [numbers, loan] = forecasts_[i];
+      loan = {};
+      for (std::size_t row = 0; row < hits.size(); ++row) {
+        numbers[row] += hits[row] == kNoOutcome ? kNoForecast : kWrongClass * (1 - hits[row]);
+        if (hits[row] != kNoOutcome) rows_.outcomes[row] = 1;
+      }
+    }
   }
 
   void note_labels(Table& table) const {
@@ -259,6 +283,7 @@ class Collector final : public ChunkWorker {
   std::array<CodedColumn, kKeyCount> keys_;
   CodedColumn submitters_;
   Buckets by_submitter_;
+  std::vector<std::function<void()>> first_sequels_;
   std::vector<Lookout::Sequel> sequels_;
   std::size_t unfiltered_rows_ = 0;
   std::size_t renormalised_ = 0;

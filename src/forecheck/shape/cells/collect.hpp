@@ -56,8 +56,14 @@ class Lookout {
 
   virtual ~Lookout() = default;
   virtual void start_file(const Binding& columns) = 0;
-  /// Runs on several chunks at once, and so leaves any change to the sequel.
-  [[nodiscard]] virtual Sequel look(const Chunk& chunk, const CodedColumn& submitters) = 0;
+  /// These two run on several chunks at once, and so leave any change to the sequel, if they have
+  /// one.
+  [[nodiscard]] virtual std::function<void()> look_before_filters(const Chunk& /*chunk*/) {
+    return {};
+  }
+  [[nodiscard]] virtual Sequel look(const Chunk& /*chunk*/, const CodedColumn& /*submitters*/) {
+    return {};
+  }
   /// Runs once all the rows are in, if there are any.
   virtual void conclude(Table& table, Recipe& recipe) = 0;
   /// Runs once there are panels.
@@ -103,6 +109,10 @@ bool normalise(
                                                                          const Recipe& recipe,
                                                                          Rows& rows,
                                                                          CodedColumn& scratch);
+
+/// 1 where the two columns name the same class.
+void match_predictions(const Chunk& chunk, std::size_t predicted, std::size_t outcome,
+                       std::vector<Outcome>& outcomes);
 
 /// Whether an outcome is a usual word for a question that was never settled.
 [[nodiscard]] bool is_void_label(std::string_view label);

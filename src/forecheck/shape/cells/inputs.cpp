@@ -108,7 +108,8 @@ Binding::Binding(const Header& of_header, const Recipe& recipe, const Header* tr
   submitter = bind(recipe.by);
   for (const std::size_t column : bind(recipe.forecaster)) submitter.push_back(column);
   std::ranges::transform(recipe.keys, keys.begin(), bind);
-  if (recipe.outcome_rule.as<NameOrMark>()) keys[kNamed] = outcome;
+  if (recipe.outcome_rule.as<NameOrMark>() || (!recipe.predicted.empty() && recipe.lacks_order()))
+    keys[kNamed] = outcome;
   std::ranges::transform(recipe.amounts, amounts.begin(), bind);
   predicted = bind(recipe.predicted);
   // They stay unused, so that keeping a column hides no trap in it.

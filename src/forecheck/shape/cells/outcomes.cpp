@@ -92,8 +92,10 @@ Outcome class_of(const Chunk& chunk, std::size_t column, const CodedColumn& code
   if (!is_label) return 0;
   const std::optional<bool> happened = parse_yes_no(cell);
   if (recipe.labels.empty() && happened) return *happened ? 1 : 0;
+  // A number may be a forecast too, so it cannot stand for a missing value.
   const std::string drop =
-      "drop such rows with " + option("where", chunk.name(column) + "!=" + cell);
+      "leave such rows out with " +
+      (parse_number(cell) ? option("where", chunk.name(column) + "!=" + cell) : option("na", cell));
   if (!recipe.labels.empty()) {
     chunk.refuse_cell(coded.first_row(code), column,
                       "is none of the categories " + quoted_list(recipe.labels),
@@ -107,18 +109,6 @@ Outcome class_of(const Chunk& chunk, std::size_t column, const CodedColumn& code
                         "⟦--thresholds X⟧; if labels, ⟦--happened LABEL⟧.",
                         drop)
           : advice_on_labels(chunk, coded.cells));
-}
-
-void match_predictions(const Chunk& chunk, const Binding& columns, std::vector<Outcome>& outcomes) {
-  CodedColumn pairs;
-  chunk.read_texts(std::array{columns.predicted.front(), columns.outcome.front()}, pairs);
-  std::vector<Outcome> hits(pairs.cells.size(), kNoOutcome);
-  for (Code code = 0; code < hits.size(); ++code) {
-    const std::vector<std::string_view> cells = split_at(pairs.cells[code], kKeyJoint);
-    if (chunk.missing().has(cells.front()) || chunk.missing().has(cells.back())) continue;
-    hits[code] = same_label(cells.front(), cells.back()) ? 1 : 0;
-  }
-  pairs.translate(hits, outcomes);
 }
 
 void read_weights(const Chunk& chunk, std::size_t column, std::vector<double>& weights) {
@@ -184,7 +174,7 @@ std::vector<std::pair<std::string, Outcome>> read_outcomes(const Chunk& chunk,
   } else if (columns.outcome.empty()) {
     // They are counts, or in another file.
   } else if (rule.as<Predicted>()) {
-    match_predictions(chunk, columns, rows.outcomes);
+    match_predictions(chunk, columns.predicted.front(), columns.outcome.front(), rows.outcomes);
   } else if (rule.as<OneHot>()) {
     read_one_hot(chunk, columns.outcome, scratch, rows.outcomes);
   } else if (const auto* amounts = rule.as<Amounts>()) {
@@ -207,6 +197,19 @@ std::vector<std::pair<std::string, Outcome>> read_outcomes(const Chunk& chunk,
   return labels;
 }
 
+void match_predictions(const Chunk& chunk, std::size_t predicted, std::size_t outcome,
+                       std::vector<Outcome>& outcomes) {
+  CodedColumn pairs;
+  chunk.read_texts(std::array{predicted, outcome}, pairs);
+  std::vector<Outcome> hits(pairs.cells.size(), kNoOutcome);
+  for (Code code = 0; code < hits.size(); ++code) {
+    const std::vector<std::string_view> cells = split_at(pairs.cells[code], kKeyJoint);
+    if (chunk.missing().has(cells.front()) || chunk.missing().has(cells.back())) continue;
+    hits[code] = same_label(cells.front(), cells.back()) ? 1 : 0;
+  }
+  pairs.translate(hits, outcomes);
+}
+
 bool is_void_label(std::string_view label) {
   constexpr std::string_view kVoid =
       "- ? abandoned ambiguous annulled cancel canceled cancelled invalid missing mkt pending "
@@ -216,10 +219,12 @@ bool is_void_label(std::string_view label) {
 
 void describe_outcomes(Table& table, const Recipe& recipe) {
   Dataset& dataset = table.dataset;
+  dataset.is_hub = recipe.hub.has_value();
   dataset.outcome_name = join(recipe.has_counts() ? recipe.amounts[kSuccesses] : recipe.outcome,
                               recipe.outcome_is_sum ? "+" : ",");
   if (recipe.is_binary()) {
     dataset.labels = binary_labels(table, recipe);
+    if (!recipe.predicted.empty()) dataset.kind = {Kind::Family::kTopLabel};
   } else if (recipe.is_amount()) {
     dataset.kind = Kind::amounts();
     dataset.labels = {"amount"};

@@ -116,6 +116,12 @@ class PanelMaker {
     panel.frame.weights = std::move(events.amounts[kWeight]);
     panel.frame.segments = segments_of(events);
     panel.frame.series = dense_series(events.keys[kSeries]);
+    for (std::size_t row = 0; row < panel.frame.series.size(); ++row) {
+      Names& names = panel.series_names;
+      const RowIndex series = panel.frame.series[row];
+      names.resize(std::max<std::size_t>(names.size(), series + 1));
+      if (names[series].empty()) names[series] = table_.series_names[events.keys[kSeries][row]];
+    }
     if (has_runners(events)) panel.frame.runners = std::move(events.keys[kRunners]);
     // Counts of trials have no order, unless something gives them one.
     const bool ordered =
@@ -123,7 +129,8 @@ class PanelMaker {
     panel.frame.timing = {recipe_.lead, recipe_.independent, ordered,
                           recipe_.order == Order::kCohorts, recipe_.strict};
     set_steps(std::move(steps), table_.timelines.resolved, panel);
-    if (recipe_.has_counts()) panel = expand_trials(std::move(panel), events);
+    if (recipe_.has_counts())
+      panel = expand_trials(std::move(panel), events, recipe_.weighs_counts());
     table_.dataset.panels.push_back(std::move(panel));
     std::ranges::for_each(group, [](Submission& own) { own = Submission(); });
   }

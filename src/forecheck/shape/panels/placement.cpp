@@ -207,6 +207,7 @@ ForecastColumn column_for(const Table& table, const Recipe& recipe, const Submis
   const Formula& formula = recipe.formulas[index];
   ForecastColumn column{.name = column_name(table, recipe, own, formula, is_apart),
                         .without_outcome = own.without_outcome,
+                        .overdue = own.overdue,
                         .only_baseline = formula.only_baseline,
                         .issued = issue_ranks(table, own, index)};
   if (!own.stated.empty()) column.amounts.all = own.stated[index];
@@ -224,7 +225,7 @@ std::optional<Alignment> align(Table& table, const Recipe& recipe,
   const auto repeats_a_time = [](const Submission& own) {
     return std::ranges::adjacent_find(own.keys[kTime]) != own.keys[kTime].end();
   };
-  if (!recipe.predicted.empty()) return {};  // Each forecaster has outcomes of its own.
+  if (recipe.has_outcomes_apart()) return {};
   if (key == kTime && (!recipe.has(kTime) || std::ranges::any_of(group, repeats_a_time))) return {};
   Alignment alignment;
   Rows& events = alignment.events;

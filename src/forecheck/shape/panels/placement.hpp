@@ -44,7 +44,8 @@ struct Steps {
                                     std::span<Submission> group, const std::vector<RowList>& places,
                                     std::size_t events, const Steps& steps, bool is_apart);
 
-/// Replaces each row of a panel by one for each of its trials, in the same step and segment.
-[[nodiscard]] Panel expand_trials(Panel panel, const Rows& counts);
+/// Replaces each row of a panel by one for each of its trials, in the same step and segment; or,
+/// `as_weights`, by one for its successes and one for its failures.
+[[nodiscard]] Panel expand_trials(Panel panel, const Rows& counts, bool as_weights);
 
 }  // namespace forecheck::reading

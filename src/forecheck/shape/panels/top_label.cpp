@@ -99,8 +99,8 @@ Panel confidence_of(const Panel& whole, Kind kind, const ForecastColumn& column,
 void take_top_labels(Table& table, const Recipe& recipe) {
   const Dataset& dataset = table.dataset;
   Dataset binary{
-      Kind::binary(),    {}, dataset.outcome_name, {"another class", "the predicted class"},
-      dataset.checksums, {}, dataset.baseline_is};
+      {Kind::Family::kTopLabel}, {}, dataset.outcome_name, {"another class", "the predicted class"},
+      dataset.checksums,         {}, dataset.baseline_is};
   for (const Panel& panel : dataset.panels) {
     for (const ForecastColumn& column : panel.forecasters) {
       if (column.only_baseline || column.forecasts.empty()) continue;
@@ -109,6 +109,40 @@ void take_top_labels(Table& table, const Recipe& recipe) {
     }
   }
   table.dataset = std::move(binary);
+}
+
+void pair_top_labels(Table& table, const Recipe& recipe) {
+  Dataset& dataset = table.dataset;
+  const std::size_t width = dataset.kind.width();
+  for (Panel& panel : std::exchange(dataset.panels, {})) {
+    std::array contests = {panel, panel};
+    for (std::size_t who = 0; who < panel.forecasters.size(); ++who) {
+      const ForecastColumn& column = panel.forecasters[who];
+      std::array<std::vector<double>, 2> given;
+      for (std::size_t i = 0; i < column.entries(dataset.kind); ++i) {
+        const std::span<const double> forecast(&column.forecasts[i * width], width);
+        const std::size_t top = likeliest_class(forecast);
+        const bool is_right = recipe.judges_top_label ? top == panel.outcomes[column.row_of(i)]
+                                                      : forecast[0] < kWrongClass;
+        const double confidence = recipe.judges_top_label
+                                      ? probability_of(forecast, top)
+                                      : forecast[0] - (is_right ? 0 : kWrongClass);
+        given[0].push_back(std::isnan(confidence) ? kNoForecast : static_cast<double>(is_right));
+        given[1].push_back(is_right ? confidence : 1 - confidence);
+      }
+      for (const std::size_t k : {0, 1}) {
+        contests[k].forecasters[who].forecasts = std::move(given[k]);
+        contests[k].forecasters[who].baseline = {};
+      }
+    }
+    for (std::size_t k = 0; const char* name : {"accuracy", "confidence"}) {
+      Panel& contest = dataset.panels.emplace_back(std::move(contests[k++]));
+      contest.group = (panel.group ? *panel.group + ", " : "") + name;
+      contest.outcomes = std::vector<Outcome>(panel.size(), 1);
+    }
+  }
+  dataset.kind = {Kind::Family::kOwnOutcomes};
+  dataset.labels = {"another class", "the predicted class"};
 }
 
 }  // namespace forecheck::reading

@@ -1,25 +1,35 @@
+#include "forecheck/core/text.hpp"
 #include "forecheck/io/limits.hpp"
 #include "forecheck/shape/panels/placement.hpp"
 
 namespace forecheck::reading {
 
-void check_trial_total(Table& table, const Recipe& /*recipe*/) {
+void check_trial_total(Table& table, const Recipe& recipe) {
+  constexpr double kMostCounted = 1e15;
   double total = 0;
   for (const Submission& own : table.submissions) {
     for (const double trials : own.amounts[kTrials]) total += trials;
   }
-  if (total > kMaxTrials) {
-    throw InputError("the ⟦--trials⟧ add up to over " + with_commas(kMaxTrials),
-                     "Keep fewer rows with ⟦--where⟧.");
+  const double most = recipe.weighs_counts() ? kMostCounted : kMaxTrials;
+  if (total > most) {
+    throw InputError(
+        "the ⟦--trials⟧ add up to over " + with_commas(static_cast<std::uint64_t>(most)),
+        "Keep fewer rows with ⟦--where⟧.");
   }
 }
 
-Panel expand_trials(Panel panel, const Rows& counts) {
+Panel expand_trials(Panel panel, const Rows& counts, bool as_weights) {
   RowList starts = {0};
   std::vector<Outcome> outcomes;
+  std::vector<double> weights;
+  const auto add = [&](Outcome outcome, double trials) {
+    if (as_weights && trials > 0) weights.push_back(trials);
+    outcomes.resize(
+        as_weights ? weights.size() : outcomes.size() + static_cast<std::size_t>(trials), outcome);
+  };
   for (std::size_t row = 0; row < counts.size; ++row) {
-    outcomes.resize(starts.back() + static_cast<std::size_t>(counts.amounts[kSuccesses][row]), 1);
-    outcomes.resize(starts.back() + static_cast<std::size_t>(counts.amounts[kTrials][row]), 0);
+    add(1, counts.amounts[kSuccesses][row]);
+    add(0, counts.amounts[kTrials][row] - counts.amounts[kSuccesses][row]);
     starts.push_back(static_cast<RowIndex>(outcomes.size()));
   }
   panel.outcomes = std::move(outcomes);
@@ -34,7 +44,8 @@ Panel expand_trials(Panel panel, const Rows& counts) {
   OwnedFrame& frame = panel.frame;
   frame.segments = expanded(frame.segments, {});
   frame.series = expanded(frame.series, {});
-  frame.weights = expanded(frame.weights, {});
+  frame.weights = as_weights ? std::move(weights) : expanded(frame.weights, {});
+  frame.timing.counted = as_weights;
   for (Attribute& attribute : panel.attributes) attribute.values = expanded(attribute.values, {});
   for (ForecastColumn& column : panel.forecasters) {
     column.baseline = expanded(column.baseline, column.rows);

@@ -14,6 +14,11 @@ class Condition {
 
   [[nodiscard]] const std::string& column() const noexcept { return column_; }
 
+  /// Set if it only leaves out one value.
+  [[nodiscard]] std::optional<std::string> value_left_out() const {
+    return is_equality() && !when_equal_ ? std::optional(value_) : std::nullopt;
+  }
+
   /// Drops the rows whose cell in `column` does not satisfy it.
   void filter(Chunk& chunk, std::size_t column, CodedColumn& scratch) const;
 

@@ -34,6 +34,7 @@ constexpr auto kNeeds = std::to_array<std::array<const char*, 3>>({
     {"keep", "event", kNameTheEvent},
     {"order", "category", "With ⟦--categories⟧, list the categories themselves in order."},
     {"drop-late", "issued", "Name the column that tells when each forecast was made."},
+    {"closes", "issued", "Name the column that tells when each forecast was made."},
     {"truth-key", "truth", "Name the file of outcomes."},
     {"successes", "trials", "Name the column that counts the trials."},
     {"trials", "successes", "Name the column that counts the successes."},
@@ -138,9 +139,11 @@ class OptionParser {
     if (!o_.members.empty()) wide = "members";
     if (!o_.interval.empty()) wide = "interval";
     if (!o_.levels.empty()) wide = "levels";
+    if (!o_.value_at_risk.empty()) wide = "value-at-risk";
     if (!o_.quantiles.empty()) wide = "quantiles";
-    const AmountColumns columns{o_.quantiles,    o_.interval, o_.members,
-                                o_.distribution, o_.levels,   o_.coverage.value_or(0)};
+    const AmountColumns columns{
+        o_.quantiles, o_.value_at_risk,       o_.interval, o_.members, o_.distribution,
+        o_.levels,    o_.coverage.value_or(0)};
     choose("what form the forecasts have", s_.forecasts,
            way("constant", o_.constant, Probabilities{o_.constant}),
            way("categories", o_.categories, CategoryColumns{o_.categories}),
@@ -201,6 +204,7 @@ class OptionParser {
     if (o_.lead == 0) throw InputError("⟦--lead⟧ is 0", "Give 1 or more.");
     if (o_.segment_size == 0U) throw InputError("⟦--segment-size⟧ is 0", "Give 1 or more.");
     keys[kTime] = o_.cohort.empty() ? o_.time : o_.cohort;
+    keys[kCloses] = take("closes", o_.closes);
     keys[kEvent] = take("event", o_.event);
     keys[kSeries] = take("series", o_.series);
     s_.keep = meaning_of<Keep>(
@@ -232,9 +236,10 @@ class OptionParser {
   }
 
   void list_mentions() {
-    std::string of_amounts = join({o_.truth_key, join(o_.quantiles, ","), join(o_.interval, ","),
-                                   join(o_.members, ","), join(o_.distribution, ",")},
-                                  ",");
+    std::string of_amounts =
+        join({o_.truth_key, join(o_.quantiles, ","), join(o_.value_at_risk, ","),
+              join(o_.interval, ","), join(o_.members, ","), join(o_.distribution, ",")},
+             ",");
     std::ranges::replace_if(
         of_amounts, [](char c) { return c == ':' || c == '(' || c == ')'; }, ',');
     s_.named.mentioned = {of_amounts, join(o_.categories, ","),       o_.successes,
@@ -313,14 +318,6 @@ class OptionParser {
   }
 
   void check_purpose() const {
-    for (const char* flag : {"top-label", "predicted"}) {
-      if (s_.purpose != ReadFor::kComparison || !given_.contains(flag)) continue;
-      throw InputError(
-          fmt::format("with ⟦--{}⟧ each forecaster is right on other rows, so they have no "
-                      "outcomes to be compared on",
-                      flag),
-          "Compare their probabilities for all the classes, or audit each one's confidence.");
-    }
     if (!s_.for_verdicts() || o_.weight.empty()) return;
     throw InputError(
         "⟦--weight⟧ is for scores only: rows sampled by their outcome void every verdict",

@@ -89,7 +89,7 @@ void add_named_columns(Recipe& recipe, const Header& header, const Header& of_ou
   };
   if (header.has(named.forecaster)) recipe.records = Records::kEachFile;
   if (recipe.records == Records::kEachFile) recipe.forecaster = one(named.forecaster);
-  for (const Key key : {kTime, kIssued, kEvent, kCategory, kSegment, kSeries, kPart}) {
+  for (const Key key : {kTime, kIssued, kCloses, kEvent, kCategory, kSegment, kSeries, kPart}) {
     const std::string& list = named.keys[key];
     const bool is_one = key == kCategory || key == kPart || (key == kIssued && recipe.has_leads);
     const bool is_none = (key == kIssued || key == kSeries) && list == "@none" && !header.has(list);
@@ -104,7 +104,7 @@ void add_named_columns(Recipe& recipe, const Header& header, const Header& of_ou
                           recipe.outcome_rule.as<Thresholds>() && !of_outcomes.has(named.outcome);
   recipe.outcome = of_outcomes.columns(named.outcome, recipe.outcome_is_sum ? '+' : ',');
   if (const auto* predicted = recipe.outcome_rule.as<Predicted>()) {
-    recipe.predicted = one(predicted->column);
+    recipe.predicted = header.columns(predicted->column);
     if (recipe.classes_are_series()) recipe.keys[kSeries].push_back(recipe.predicted.front());
   }
 }
@@ -144,7 +144,7 @@ void settle_time(Recipe& recipe, const Header& header) {
     }
   }
   if (time.empty() && recipe.has(kIssued) && !recipe.has_leads &&
-      (!recipe.has(kEvent) || recipe.drops_late)) {
+      (!recipe.has(kEvent) || (recipe.drops_late && !recipe.has(kCloses)))) {
     throw InputError("⟦--issued⟧ needs ⟦--time⟧",
                      "Name the column that tells when each outcome became known: ⟦--time COL⟧.");
   }
@@ -170,6 +170,19 @@ void refuse_outcome_as_forecast(const Recipe& recipe) {
                        "Name different columns for the two.");
     }
   }
+}
+
+void match_predicted(const Recipe& recipe) {
+  if (recipe.predicted.size() > 1 && !recipe.marks_wrong_classes()) {
+    throw InputError("⟦--predicted⟧ names several classifiers, and each is right on other rows",
+                     "Name one at a time, or set them side by side with `forecheck compare`.");
+  }
+  if (!recipe.marks_wrong_classes() || recipe.predicted.size() == recipe.formulas.size()) return;
+  throw InputError(
+      fmt::format("⟦--predicted⟧ names {}, for {}", count_of(recipe.predicted.size(), "column"),
+                  count_of(recipe.formulas.size(), "forecast")),
+      "Give each classifier's class, and its confidence in the same order: ⟦--predicted a,b⟧ "
+      "⟦--forecast p_a,p_b⟧.");
 }
 
 void add_usual_forecast(Recipe& recipe, const Header& header) {
@@ -237,6 +250,7 @@ Recipe make_recipe(Settings settings, const Header& header, const Header* truth)
     recipe.forecaster = choose(recipe, header, {kForecasterRole}, false);
   settle_time(recipe, header);
   match_classes(recipe);
+  match_predicted(recipe);
   if (recipe.has(kEvent) && recipe.may_have_sides())
     recipe.keys[kSide] = candidates(recipe, header, kSideRole);
   if (truth == nullptr) refuse_outcome_as_forecast(recipe);

@@ -24,6 +24,8 @@ inline constexpr Role kLeadRole{"lead", "horizon lead lead_time h step"};
 /// A year or month, without which a column of days gives no order.
 inline constexpr Role kPeriodRole{"period", "year yyyy season quarter month mm week"};
 
+inline constexpr double kWrongClass = 2;  ///< It is added to the confidence.
+
 /// How one forecast is made of each row.
 struct Formula {
   std::string name;
@@ -34,6 +36,7 @@ struct Formula {
   // For an amount, each of `sums` is one column.
   std::optional<Form> form = {};
   std::vector<double> fixed = {};  ///< A distribution's parameters, or NaN for the next column.
+  bool is_negated = false;         ///< A value at risk is a loss, and the outcome a gain.
   Column<double> matrix = {};      ///< If it was lent, its one column has places in this.
 
   /// The numbers that are read from each row.
@@ -77,6 +80,18 @@ struct Recipe : Settings {
 
   [[nodiscard]] bool has(Key key) const noexcept { return !keys[key].empty(); }
   [[nodiscard]] bool has_counts() const noexcept { return outcome_rule.as<Counts>(); }
+  /// Scores take counts as weights, so their cost follows the file's rows.
+  [[nodiscard]] bool weighs_counts() const noexcept {
+    return !for_verdicts() && amounts[kWeight].empty() && min_rows == 0;
+  }
+  /// Classifiers are each right on other rows. For a comparison their outcomes are all 1, and a
+  /// forecast that was wrong is set apart by kWrongClass.
+  [[nodiscard]] bool marks_wrong_classes() const noexcept {
+    return !predicted.empty() && purpose == ReadFor::kComparison;
+  }
+  [[nodiscard]] bool has_outcomes_apart() const noexcept {
+    return !predicted.empty() && !marks_wrong_classes();
+  }
   [[nodiscard]] bool is_amount() const noexcept { return outcome_rule.as<Amounts>(); }
   [[nodiscard]] bool is_binary() const noexcept { return forecasts.as<Probabilities>(); }
   /// Whether two rows could be the sides of one contest.

@@ -28,7 +28,7 @@ struct CategoryColumns {
 };
 struct CategoryRows {};
 struct AmountColumns {
-  Names quantiles, intervals, ensembles, distributions;
+  Names quantiles, values_at_risk, intervals, ensembles, distributions;
   std::string levels;
   double coverage = 0;
 };
@@ -90,6 +90,7 @@ enum class Notation : std::uint8_t { kNone, kUnsigned, kDecimal, kAmerican, kFra
 enum Key : std::uint8_t {
   kTime,
   kIssued,  ///< Or the lead, whose longest ranks first.
+  kCloses,  ///< When an event stopped taking forecasts.
   kEvent,
   kCategory,
   kSegment,
@@ -97,7 +98,7 @@ enum Key : std::uint8_t {
   kSeries,
   kTruthGroup,  ///< The columns of a group that only the truth file has.
   kWholeEvent,  ///< Set aside while the truth is joined on part of it.
-  kNamed,       ///< The outcome's own cell, under NameOrMark.
+  kNamed,       ///< The outcome's own cell, under NameOrMark or Predicted.
   kRunners,     ///< No cell, but how many categories a forecast listed.
   kPart,        ///< A quantile's level, or a member's name.
   kKeyCount

@@ -46,9 +46,29 @@ void share_outcomes(const Table& table, const Recipe& recipe, std::span<Submissi
     own.set_outcomes([&](Code event) { return outcomes[number_of(event)]; });
 }
 
+/// Rows that come after every outcome may simply not be due yet.
+std::size_t count_overdue(const Rows& rows) {
+  const auto place = [&](std::size_t row) {
+    return rows.keys[kTime].empty() ? rows.origin(row) : rows.keys[kTime][row];
+  };
+  RowIndex last_known = 0;
+  std::size_t changes = 0;
+  for (std::size_t row = 0; row < rows.size; ++row) {
+    if (rows.outcomes[row] != kNoOutcome) last_known = std::max(last_known, place(row));
+    changes += row > 0 && rows.outcomes[row] != rows.outcomes[row - 1] ? 1 : 0;
+  }
+  // A file that is sorted by outcome has its gaps last, whenever they were due.
+  if (rows.keys[kTime].empty() && changes == 2) last_known = kNoRow;
+  std::size_t overdue = 0;
+  for (std::size_t row = 0; row < rows.size; ++row)
+    overdue += rows.outcomes[row] == kNoOutcome && place(row) <= last_known ? 1 : 0;
+  return overdue;
+}
+
 void drop_rows_without_outcome(Table& table) {
   for (Submission& own : table.submissions) {
     if (std::count(own.outcomes.data(), own.outcomes.data() + own.size, kNoOutcome) == 0) continue;
+    own.overdue = count_overdue(own);
     own.without_outcome =
         own.keep_if([&](RowIndex row) { return own.outcomes[row] != kNoOutcome; });
     table.ledger.without_outcome += own.without_outcome;
@@ -191,7 +211,7 @@ void merge_updates(Table& table, const Recipe& recipe) {
     Renumbering scratch;
     for_each_group(table.submissions, [&](std::span<Submission> group) {
       // Whether a prediction was right is not the same for all forecasters.
-      const std::size_t together = recipe.predicted.empty() ? group.size() : 1;
+      const std::size_t together = recipe.has_outcomes_apart() ? 1 : group.size();
       for (std::size_t i = 0; i < group.size(); i += together)
         share_outcomes(table, recipe, group.subspan(i, together), scratch);
     });
@@ -217,6 +237,8 @@ void number_series(Table& table, const Recipe& /*recipe*/) {
   Names names =
       tabulate(cells.size(), [&](Code code) { return std::string(cells[code]) + kKeyJoint; });
   table.recode(kSeries, sort_into_ranks(names));
+  for (std::string& name : names) name = join(cells_of_key(name.erase(name.size() - 1)), ", ");
+  table.series_names = names;
   if (names.size() > 1) return;
   for (Submission& own : table.submissions) own.keys[kSeries] = std::vector<Code>();
 }

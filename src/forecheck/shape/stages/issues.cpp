@@ -19,10 +19,16 @@ bool is_forecast(const Recipe& recipe, const Rows& rows, std::size_t row) {
   return false;
 }
 
+bool is_after_close(const Table& table, const Rows& rows, std::size_t row) {
+  return !rows.keys[kCloses].empty() &&
+         table.timelines.is_after_close(rows.keys[kIssued][row], rows.keys[kCloses][row]);
+}
+
 bool is_late(const Table& table, const Rows& rows, std::size_t row) {
   const Code issue = rows.keys[kIssued][row];
-  return table.timelines.are_comparable && issue != kNoTime &&
-         table.timelines.is_late(issue, rows.keys[kTime][row]);
+  return issue != kNoTime && (is_after_close(table, rows, row) ||
+                              (table.timelines.are_comparable &&
+                               table.timelines.is_late(issue, rows.keys[kTime][row])));
 }
 
 Code issue_of(const Submission& own, std::size_t formula, std::size_t row) {
@@ -62,7 +68,7 @@ void rank_leads(Table& table, const Recipe& recipe) {
 }
 
 void drop_late_forecasts(Table& table, const Recipe& recipe) {
-  if (!table.timelines.are_comparable) {
+  if (!table.timelines.are_comparable && !recipe.has(kCloses)) {
     throw InputError("⟦--drop-late⟧ cannot compare the times of ⟦--issued⟧ with the events' times",
                      "Name two columns of dates, or two of numbers that count the same thing.");
   }
@@ -72,8 +78,7 @@ void drop_late_forecasts(Table& table, const Recipe& recipe) {
       if (is_late(table, own, row) && is_forecast(recipe, own, row)) late.push_back(row);
     }
     if (late.empty()) continue;
-    table.ledger.count("dropped/late", "Dropped {} made after the outcome.", late.size(),
-                       "forecast");
+    table.ledger.count("dropped/late", "Dropped {} made too late.", late.size(), "forecast");
     own.all_uncertain = false;
     // The outcome stays, as part of the history that later forecasts are measured against.
     for (Column<double>& column : own.forecasts) {
@@ -86,7 +91,7 @@ void drop_late_forecasts(Table& table, const Recipe& recipe) {
 
 void report_late_forecasts(Table& table, const Recipe& recipe) {
   std::uint64_t count = 0;
-  std::tuple first(~RowIndex{0}, kNoTime, kNoTime);
+  std::tuple first(~RowIndex{0}, kNoTime, kNoTime, kTime);
   for (const Submission& own : table.submissions) {
     const std::vector<Code>& issued = own.keys[kIssued];
     for (std::size_t row = 0; row < issued.size(); ++row) {
@@ -96,22 +101,27 @@ void report_late_forecasts(Table& table, const Recipe& recipe) {
       }
       if (!is_late(table, own, row) || !is_forecast(recipe, own, row)) continue;
       ++count;
-      first = std::min(first, std::tuple(own.origin(row), issued[row], own.keys[kTime][row]));
+      const Key limit = is_after_close(table, own, row) ? kCloses : kTime;
+      first =
+          std::min(first, std::tuple(own.origin(row), issued[row], own.keys[limit][row], limit));
     }
   }
   if (count == 0) return;
-  const auto [origin, issue, time] = first;
+  const auto [origin, issue, time, limit] = first;
+  const Timeline& times = limit == kTime ? table.timelines.resolved : table.timelines.closes;
   const std::string chosen = recipe.issue_was_chosen ? join(recipe.keys[kIssued], ",") : "";
   Diagnostic& late = table.ledger.add(
       recipe.for_verdicts() ? Severity::kWithholds : Severity::kWarning, "late_forecasts",
-      "The outcome may already have been known for {}, issued after the event's time. The first is "
-      "in {}: issued {}, for an event at {}. Pass {}⟦--drop-late⟧{}. If the outcomes came later "
-      "than {} says, name that column with ⟦--time⟧.",
-      count_of(count, "forecast"), describe(table.locate(origin)),
-      name_in_quotes(table.timelines.issued.spelling(issue)),
-      name_in_quotes(table.timelines.resolved.spelling(time)),
+      "The outcome may already have been known for {}, issued after the event's {}. The first is "
+      "in {}: issued {}, for an event {}at {}. Pass {}⟦--drop-late⟧{}.",
+      count_of(count, "forecast"), limit == kTime ? "time" : "close",
+      describe(table.locate(origin)), name_in_quotes(table.timelines.issued.spelling(issue)),
+      limit == kTime ? "" : "that closed ", name_in_quotes(times.spelling(time)),
       chosen.empty() ? "" : "⟦--issued " + printable(chosen) + "⟧ with ",
-      recipe.keep == Keep::kLast ? " or ⟦--keep first⟧" : "", names_in_quotes(recipe.keys[kTime]));
+      recipe.keep == Keep::kLast ? " or ⟦--keep first⟧" : "");
+  if (limit == kTime)
+    late.message += " If the outcomes came later than " + names_in_quotes(recipe.keys[kTime]) +
+                    " says, name that column with ⟦--time⟧.";
   late.to_try = {"drop-late"};
   if (chosen.empty()) return;
   late.message += " If " + name_in_quotes(chosen) + " is no time of issue, pass ⟦--issued @none⟧.";

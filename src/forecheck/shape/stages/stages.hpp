@@ -83,6 +83,9 @@ void drop_occasional_entrants(Table& table, const Recipe& recipe);
 /// came true.
 void take_top_labels(Table& table, const Recipe& recipe);
 
+/// For a comparison: makes two contests of each panel, one on accuracy and one on confidence.
+void pair_top_labels(Table& table, const Recipe& recipe);
+
 // What several stages share.
 
 /// Fills a gap in an attribute or an outcome, and says whether the two then agree.

@@ -97,7 +97,7 @@ class PartReader {
 
   /// The format may be meant for another column than this one.
   [[nodiscard]] bool format_fits_any_column() const {
-    for (const Key key : {kTime, kIssued}) {
+    for (const Key key : {kTime, kIssued, kCloses}) {
       const Dictionary& cells = table_.keys[key];
       for (Code code = 0; code < cells.size(); ++code) {
         for (const std::string_view cell : split_at(cells[code], kKeyJoint)) {
@@ -345,9 +345,9 @@ bool can_compare(const Timeline& one, const Timeline& other) {
 }
 
 /// Seconds, for a time zone that only one column gives.
-double slack_of(const Timelines& lines) {
+double slack_of(const Timeline& one, const Timeline& other) {
   constexpr double kFurthestZone = 14 * 3600;
-  return lines.resolved.kind == lines.issued.kind ? 0 : kFurthestZone;
+  return one.kind == other.kind ? 0 : kFurthestZone;
 }
 
 }  // namespace
@@ -359,6 +359,13 @@ void rank_times(Table& table, const Recipe& recipe) {
   if (!recipe.has_leads) lines.issued = make_timeline(table, recipe, kIssued);
   lines.are_comparable =
       recipe.keys[kIssued] != recipe.keys[kTime] && can_compare(lines.resolved, lines.issued);
+  lines.closes = make_timeline(table, recipe, kCloses);
+  const auto is_date = [](const Timeline& of) { return of.kind >= Moment::Kind::kDate; };
+  if (!recipe.has(kCloses) ||
+      (lines.closes.kind && lines.issued.kind && is_date(lines.closes) == is_date(lines.issued)))
+    return;
+  throw InputError("the times of ⟦--closes⟧ cannot be compared with those of ⟦--issued⟧",
+                   "Name two columns of dates, or two of numbers that count the same thing.");
 }
 
 double Timeline::end(Code rank) const {
@@ -375,12 +382,17 @@ std::string Timeline::spelling(Code rank) const {
 }
 
 bool Timelines::is_late(Code issue, Code time) const {
-  return time != kNoTime && issued.starts[issue] > resolved.end(time) + slack_of(*this);
+  return time != kNoTime && issued.starts[issue] > resolved.end(time) + slack_of(resolved, issued);
+}
+
+bool Timelines::is_after_close(Code issue, Code close) const {
+  return close != kNoTime && issued.starts[issue] > closes.end(close) + slack_of(closes, issued);
 }
 
 std::size_t Timelines::count_known(Code issue, std::span<const Code> times) const {
   const auto start = [&](Code time) { return resolved.starts[time]; };
-  return std::ranges::upper_bound(times, issued.end(issue) + slack_of(*this), {}, start) -
+  return std::ranges::upper_bound(times, issued.end(issue) + slack_of(resolved, issued), {},
+                                  start) -
          times.begin();
 }
 

@@ -34,12 +34,14 @@ struct Timeline {
 struct Timelines {
   Timeline resolved;
   Timeline issued;
+  Timeline closes;
   bool are_comparable = false;
   std::vector<Code> leads = {};  ///< In steps, by rank of issue, where a column gives them.
   bool leads_start_at_0 = false;
 
   /// Whether a forecast was issued after its event's time.
   [[nodiscard]] bool is_late(Code issue, Code time) const;
+  [[nodiscard]] bool is_after_close(Code issue, Code close) const;
   /// How many of these rising times had come when a forecast was issued.
   [[nodiscard]] std::size_t count_known(Code issue, std::span<const Code> times) const;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/stats/calibration/residual_sums.hpp"
@@ -57,13 +58,15 @@ std::optional<double> calibration_error(const BinaryRows& rows) {
       reduce_chunks(rows.size(), kChunkRows, [&](std::size_t begin, std::size_t end) {
         BinSums part;
         for (std::size_t row = begin; row < end; ++row) {
-          part.by_bin[bin_of(rows.forecasts[row])] += rows.outcomes[row] - rows.forecasts[row];
+          part.by_bin[bin_of(rows.forecasts[row])] +=
+              rows.weight(row) * (rows.outcomes[row] - rows.forecasts[row]);
         }
         return part;
       });
   double gap = 0;
   for (const double residual : sums.by_bin) gap += std::abs(residual);
-  return gap / static_cast<double>(rows.size());
+  return gap / (rows.weights.empty() ? static_cast<double>(rows.size())
+                                     : std::reduce(rows.weights.begin(), rows.weights.end()));
 }
 
 ResidualTests residual_tests(const BinaryRows& rows) {

@@ -2,7 +2,6 @@
 
 #include <boost/math/quadrature/gauss_kronrod.hpp>
 #include <boost/math/special_functions/beta.hpp>
-#include <boost/math/special_functions/erf.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -18,13 +17,20 @@ namespace {
 /// Boost would work in long doubles, which is several times slower.
 using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
 
-double binomial_tail(const DefaultCount& count, double pd) {
-  return boost::math::ibeta(static_cast<double>(count.observed),
-                            static_cast<double>(count.rows - count.observed + 1), pd, InDoubles());
+/// Beyond this many defaults and survivors a beta distribution is normal, and its series are slow.
+constexpr double kNearlyNormal = 1e8;
+
+double beta_spread(double a, double b) { return std::sqrt(a * b / (a + b + 1)) / (a + b); }
+
+double beta_below(double a, double b, double x) {
+  if (std::min(a, b) > kNearlyNormal) return normal_tail((a / (a + b) - x) / beta_spread(a, b));
+  return boost::math::ibeta(a, b, x, InDoubles());
 }
 
-/// The normal quantile, accurate for the smallest probabilities too.
-double default_threshold(double pd) { return -std::numbers::sqrt2 * boost::math::erfc_inv(2 * pd); }
+double binomial_tail(const DefaultCount& count, double pd) {
+  return beta_below(static_cast<double>(count.observed),
+                    static_cast<double>(count.rows - count.observed + 1), pd);
+}
 
 }  // namespace
 
@@ -37,20 +43,22 @@ double binomial_p(const DefaultCount& count) {
 }
 
 double jeffreys_p(const DefaultCount& count) {
-  return boost::math::ibeta(static_cast<double>(count.observed) + 0.5,
-                            static_cast<double>(count.rows - count.observed) + 0.5, count.pd(),
-                            InDoubles());
+  return beta_below(static_cast<double>(count.observed) + 0.5,
+                    static_cast<double>(count.rows - count.observed) + 0.5, count.pd());
 }
 
 double jeffreys_least_pd(const DefaultCount& count, double level) {
-  return boost::math::ibeta_inv(static_cast<double>(count.observed) + 0.5,
-                                static_cast<double>(count.rows - count.observed) + 0.5, level);
+  const double a = static_cast<double>(count.observed) + 0.5;
+  const double b = static_cast<double>(count.rows - count.observed) + 0.5;
+  if (std::min(a, b) > kNearlyNormal)
+    return a / (a + b) + normal_quantile(level) * beta_spread(a, b);
+  return boost::math::ibeta_inv(a, b, level);
 }
 
 double vasicek_p(const DefaultCount& count, double correlation) {
   const double pd = count.pd();
   if (count.observed == 0 || correlation == 0 || pd == 0 || pd == 1) return binomial_p(count);
-  const double threshold = default_threshold(pd);
+  const double threshold = normal_quantile(pd);
   const double shared = std::sqrt(correlation);
   const double own = std::sqrt(1 - correlation);
   const auto given_factor = [&](double z) {
@@ -64,7 +72,7 @@ double vasicek_p(const DefaultCount& count, double correlation) {
   constexpr double kFarthest = 38;
   const auto rows = static_cast<double>(count.rows);
   const double rate = static_cast<double>(count.observed) / (rows + 1);
-  const double typical = default_threshold(rate);
+  const double typical = normal_quantile(rate);
   const double density = std::exp(-typical * typical / 2) / std::sqrt(2 * std::numbers::pi);
   const double step = (own * typical - threshold) / shared;
   const double width = kReach * own / shared * std::sqrt(rate * (1 - rate) / rows) / density;
@@ -82,6 +90,34 @@ double vasicek_p(const DefaultCount& count, double correlation) {
            floor * (cuts[i] - cuts[i - 1]);
   }
   return std::clamp(sum / std::sqrt(2 * std::numbers::pi), 0.0, 1.0);
+}
+
+double implied_shock(DefaultCount count, double correlation) {
+  const auto score = [](double tail) {
+    return -normal_quantile(std::clamp(tail, 1e-300, 1 - 1e-9));
+  };
+  const double at_least = vasicek_p(count, correlation);
+  const double above = ++count.observed > count.rows ? 0 : vasicek_p(count, correlation);
+  if (at_least - above <= 0.1 * std::min(above, 1 - at_least) || at_least - above < 1e-7)
+    return score((at_least + above) / 2);
+  // The mean of a standard normal, between the scores of those two tails.
+  const auto density = [&](double tail) { return std::exp(-std::pow(score(tail), 2) / 2); };
+  return (density(at_least) - density(above)) / (at_least - above) /
+         std::sqrt(2 * std::numbers::pi);
+}
+
+double lasting_shocks_p(std::span<const double> shocks, double persistence) {
+  double sum = 0;
+  double variance = 0;
+  double with_earlier = 0;
+  for (const double shock : shocks) {
+    with_earlier *= persistence;
+    if (std::isnan(shock)) continue;
+    sum += shock;
+    variance += 1 + 2 * with_earlier;
+    with_earlier += 1;
+  }
+  return normal_tail(sum / std::sqrt(variance));
 }
 
 std::size_t pd_bin(double pd) {
@@ -103,7 +139,7 @@ double least_jeffreys_p(const Record& scored) {
     for (; row < end; ++row) {
       const std::size_t grade = grade_of(row);
       if (grades[grade].rows == 0) seen.push_back(grade);
-      grades[grade].add(scored.forecasts[row], scored.outcomes[row]);
+      grades[grade].add(scored.forecasts[row], scored.outcomes[row], scored.trials(row));
     }
     for (const std::size_t grade : seen) {
       if (grades[grade].observed > 0) least = std::min(least, jeffreys_p(grades[grade]));

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "forecheck/core/record.hpp"
 
@@ -17,10 +18,10 @@ struct DefaultCount {
   std::uint64_t observed = 0;
   double expected = 0;  ///< The sum of their PDs.
 
-  void add(double pd, Outcome defaulted) noexcept {
-    ++rows;
-    observed += defaulted;
-    expected += pd;
+  void add(double pd, Outcome defaulted, std::uint64_t obligors = 1) noexcept {
+    rows += obligors;
+    observed += obligors * defaulted;
+    expected += static_cast<double>(obligors) * pd;
   }
   void merge(const DefaultCount& other) noexcept {
     rows += other.rows;
@@ -44,6 +45,14 @@ struct DefaultCount {
 /// The chance of this many defaults or more, if the obligors share one normal factor with this
 /// asset correlation, from 0 to below 1 (Vasicek 2002). It is for their number, not for a limit.
 [[nodiscard]] double vasicek_p(const DefaultCount& count, double correlation);
+
+/// How bad a year the defaults imply, as a normal score. If the PD is right its mean is 0, and it
+/// varies no more than a standard normal, however few the defaults are.
+[[nodiscard]] double implied_shock(DefaultCount count, double correlation);
+
+/// The chance of so high a sum of the cohorts' shocks, if each has this correlation with the last.
+/// A cohort that has none is NaN.
+[[nodiscard]] double lasting_shocks_p(std::span<const double> shocks, double persistence);
 
 /// Round numbers about evenly spaced in log odds, which cut PDs that have no grade into bins.
 inline constexpr auto kPdEdges =

@@ -65,6 +65,7 @@ void Pairs::describe(const Copy& copy, const Signal& signal) {
 
 CopyEvidence copy_evidence(const Record& record, const Placement& placement, CopyOptions options,
                            const CopiedSignals& signals) {
+  if (record.frame.timing.lacks_history) return {};
   const auto on_at_most = [&](std::size_t rows) -> CopyEvidence {
     const copy::Trial trial(record, placement, rows, signals.least_history);
     if (trial.size() < kFewestRowsTested) return {.rows = trial.size()};

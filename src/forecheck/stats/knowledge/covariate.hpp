@@ -22,12 +22,13 @@ enum class Covariate : std::uint8_t {
   kOwnForecasts,
   kEqualChances,  ///< Among an event's own runners.
   kBaseline,
+  kEntrants,
   kGiven
 };
 
 inline constexpr auto kCovariateNames = std::to_array<std::string_view>(
     {"base_rate", "persistence", "series", "other_series", "season", "weekday", "month_day", "hour",
-     "cycle", "trend", "own_forecasts", "equal_chances", "baseline", "given"});
+     "cycle", "trend", "own_forecasts", "equal_chances", "baseline", "entrants", "given"});
 
 [[nodiscard]] constexpr std::string_view name_of(Covariate source) {
   return kCovariateNames[static_cast<std::size_t>(source)];

@@ -2,9 +2,11 @@
 
 #include <cmath>
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -61,17 +63,21 @@ class Cells {
 class Past {
  public:
   /// The storage must outlive it. The record's forecasts are not read.
-  explicit Past(const Record& events, std::vector<const Attribute*> given = {})
-      : events_(events), given_(std::move(given)) {}
+  explicit Past(const Record& events, std::vector<const Attribute*> given = {},
+                std::vector<std::vector<double>> entrants = {})
+      : events_(events), given_(std::move(given)), entrants_(std::move(entrants)) {}
 
   [[nodiscard]] const Record& events() const noexcept { return events_; }
   /// Columns that the user says were public.
   [[nodiscard]] std::span<const Attribute* const> given() const noexcept { return given_; }
+  /// What could be made of the other entrants' forecasts. An event where one is NaN is not tested.
+  [[nodiscard]] std::span<const std::vector<double>> entrants() const noexcept { return entrants_; }
   [[nodiscard]] const Cells& cells() const;
 
  private:
   Record events_;
   std::vector<const Attribute*> given_;
+  std::vector<std::vector<double>> entrants_;
   mutable std::once_flag made_;
   mutable std::unique_ptr<const Cells> cells_;
 };
@@ -84,6 +90,9 @@ struct Placement {
   std::span<const RowIndex> rows = {};    ///< Each row's event. Empty if the record has them all.
   std::span<const RowIndex> known = {};   ///< Its known_steps, in the panel's steps.
   const Subgroups* subgroups = nullptr;   ///< Of the panel's events, if they are to be scanned.
+  std::span<const std::string> series_names = {};
+  /// Set in a tournament. It adds the other entrants to the past, which is dear.
+  std::function<std::shared_ptr<const Past>(const Past&)> with_entrants = {};
 };
 
 /// Row numbers in order of their keys, and otherwise as they were.

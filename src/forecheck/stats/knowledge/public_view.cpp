@@ -465,6 +465,9 @@ void PublicView::add_labels() {
     add({.source = Covariate::kEqualChances, .has_levels = true},
         trial_->map([&](const TestedRow& row) { return frame.runners[row.row]; }));
   }
+  for (const Values& pool : trial_->past().entrants())
+    add({.source = Covariate::kEntrants, .is_probe = true},
+        trial_->map([&](const TestedRow& row) { return pool[row.event]; }));
   for (const Attribute* given : trial_->past().given()) {
     Values values = trial_->map([&](const TestedRow& row) { return given->values[row.event]; });
     if (given->labels) {

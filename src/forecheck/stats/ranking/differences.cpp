@@ -157,7 +157,7 @@ std::array<std::vector<RoundSum>, 2> round_differences(const Record& paired,
                                                        const Rounds& rounds) {
   // With two outcomes, equal forecasters' rows have just the widest variance. Half of that is a
   // floor that binds only where a rare outcome has yet to come.
-  const double floor = paired.kind.is_one_event() ? 0.5 : 0;
+  const double floor = paired.kind.is_one_event() && differences.bounds().empty() ? 0.5 : 0;
   std::array claims = {std::vector<RoundSum>(rounds.sums()), std::vector<RoundSum>(rounds.sums())};
   rounds.for_each_run([&](std::size_t index, std::size_t begin, std::size_t end) {
     const DifferenceSums sums(paired, differences, begin, end);

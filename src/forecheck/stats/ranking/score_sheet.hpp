@@ -12,10 +12,14 @@ struct ScoreSheet {
   struct Line {
     std::vector<RowIndex> events;  ///< Rising.
     std::vector<double> losses;
+    // What set_wild_losses_aside() took out of those.
+    double surplus = 0;
+    std::vector<RowIndex> wild_events = {};
   };
 
   std::size_t events = 0;
   std::vector<Line> lines = {};
+  bool has_unit = false;  ///< As in LossInfo.
 
   /// Calls visit(who, event, loss) for every answer.
   template <class Visit>

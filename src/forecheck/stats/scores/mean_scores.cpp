@@ -90,8 +90,13 @@ std::optional<MeanScores> mean_scores(const Record& scored) {
         return scored.kind.is_one_event() ? binary_totals(scored, begin, end)
                                           : categorical_totals(scored, begin, end);
       });
+  std::size_t impossible = sums.impossible;
+  for (std::size_t row = 0; row < scored.rows() && scored.frame.timing.counted; ++row)
+    impossible += probability_of(scored.forecast(row), scored.outcomes[row]) == 0
+                      ? scored.trials(row) - 1
+                      : 0;
   return MeanScores{scored.kind.brier_per_event() * sums.brier / weight, sums.log / weight,
-                    sums.spherical / weight, sums.rps / weight, sums.impossible};
+                    sums.spherical / weight, sums.rps / weight, impossible};
 }
 
 std::optional<double> baseline_skill(const Record& scored) {

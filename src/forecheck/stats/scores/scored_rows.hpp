@@ -18,6 +18,9 @@ struct BinaryRows {
   bool at_most = false;                  ///< The forecasts say only how high a chance may be.
 
   [[nodiscard]] std::size_t size() const noexcept { return outcomes.size(); }
+  [[nodiscard]] double weight(std::size_t row) const noexcept {
+    return weights.empty() ? 1 : weights[row];
+  }
   [[nodiscard]] BinaryRows slice(std::size_t begin, std::size_t end) const noexcept {
     return {forecasts.subspan(begin, end - begin), outcomes.subspan(begin, end - begin),
             weights.empty() ? weights : weights.subspan(begin, end - begin), at_most};
