@@ -10,7 +10,7 @@ else()
 endif()
 
 add_custom_target(fuzzers)
-foreach(name IN ITEMS table catalog qdimacs cheater exec)
+foreach(name IN ITEMS table amounts hub catalog qdimacs cheater exec)
   add_executable(fuzz_${name} ${name}.cpp)
   target_link_libraries(fuzz_${name} PRIVATE fuzz_entry forecheck_compare forecheck_catalog)
   add_dependencies(fuzzers fuzz_${name})

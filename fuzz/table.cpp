@@ -4,10 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "forecheck/audit/audit.hpp"
-#include "forecheck/audit/score.hpp"
-#include "forecheck/compare/compare.hpp"
-#include "forecheck/screen/read_dataset.hpp"
+#include "jobs.hpp"
 #include "target.hpp"
 
 namespace forecheck::fuzz {
@@ -105,10 +102,7 @@ void try_input(std::string_view input) {
     context.kept_columns = {choice % 8U == 6 ? "kind,a" : "kind"};
   const Dataset dataset = read_dataset(options, context);
   for (const Panel& panel : dataset.panels) require_a_record(panel, dataset.labels.size());
-  if (purpose == ReadFor::kScores) std::ignore = score_dataset(dataset, {});
-  if (purpose == ReadFor::kVerdicts) std::ignore = audit_dataset(dataset, {}, {});
-  if (purpose == ReadFor::kComparison)
-    std::ignore = compare_dataset(dataset, {.decoys = choice >= 0xE0U});
+  run_job(dataset, purpose, choice >= 0xE0U);
 }
 
 }  // namespace forecheck::fuzz

@@ -52,6 +52,9 @@ def amount_columns(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str
             raise InputError(f'"{name}" is not an interval\n  Pass interval=(lower, upper).')
         columns[f"{name} lower"], columns[f"{name} upper"] = getattr(pair, "values", pair)
         named["interval"].append(f"{name}:{name} lower,{name} upper")
+    if points := _by_name(options.get("point"), "point"):
+        columns |= points
+        named["point"] = list(points)
     for keyword, noun in (("quantiles", "quantile"), ("value_at_risk", "value at risk")):
         if isinstance(given := options.get(keyword), Mapping):
             columns |= {f"{noun} {level}": values for level, values in given.items()}
@@ -62,6 +65,8 @@ def amount_columns(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str
 def with_column_lists(options: Mapping[str, Any]) -> dict[str, Any]:
     """For a table: a list of plain column names is one forecaster, and a dict has several."""
     named = dict(options)
+    if isinstance(points := options.get("point"), Mapping):
+        named["point"] = [f"{name}:{column}" for name, column in points.items()]
     for keyword in ("members", "interval", "distribution"):
         value = options.get(keyword)
         if isinstance(value, Mapping):

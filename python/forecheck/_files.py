@@ -1,4 +1,4 @@
-"""Opens the files that the C++ reader cannot: Parquet, Arrow, xlsx, and folders of Parquet."""
+"""Opens what the C++ reader cannot: Parquet, Arrow, xlsx, NetCDF, and folders of Parquet."""
 
 import csv
 import os
@@ -162,7 +162,20 @@ def _open_workbook(name: str, cleanup: ExitStack) -> OpenTable:
     return OpenTable(sheets=sheets, is_file=True)
 
 
+def _open_netcdf(name: str, cleanup: ExitStack) -> OpenTable:
+    from forecheck._labelled import columns_of_dataset
+
+    xarray = import_extra("xarray", "netcdf", f"{name}: reading it")
+    with _reading(name, "NetCDF"):
+        dataset = cleanup.enter_context(xarray.open_dataset(name, decode_timedelta=True))
+        return columns_of_dataset(dataset).open()._replace(is_file=True)
+
+
 _OPENERS = {
+    b"CDF\x01": _open_netcdf,
+    b"CDF\x02": _open_netcdf,
+    b"CDF\x05": _open_netcdf,
+    b"\x89HDF": _open_netcdf,
     b"PAR1\x15": _open_parquet,
     b"ARROW1": _open_arrow_file,
     b"\xff\xff\xff\xff": _open_arrow_stream,

@@ -91,6 +91,11 @@ class ScoreOptions(RecordOptions, total=False):
     transform: Literal["log1p", "sqrt"] | None
     value_at_risk: "str | Sequence[str] | Mapping[float, Column] | None"
     sort_quantiles: bool
+    point: "Column | Mapping[str, Column] | None"
+    season: int | None
+    floor: float | None
+    above: float | None
+    below: float | None
     strict: bool
     weight: "Column | None"
     trials: "Column | None"
@@ -98,6 +103,7 @@ class ScoreOptions(RecordOptions, total=False):
 
 class CompareOptions(ScoreOptions, total=False):
     rank: str | None
+    score: str | None
     against: str | None
     require: str | Sequence[str] | None
     decoys: bool

@@ -13,6 +13,7 @@ from forecheck._errors import InputError
 from forecheck._files import ParquetFolder
 from forecheck._host import Host, Reports, result_of
 from forecheck._keywords import described, refuse_unknown
+from forecheck._labelled import has_labelled, is_labelled, table_of_labelled
 from forecheck._options import (
     AuditOptions,
     BacktestOptions,
@@ -57,7 +58,7 @@ def _refuse_arrays(record: Mapping[str, Any]) -> None:
     for keyword, value in record.items():
         dtype = str(getattr(value, "dtype", ""))
         holds_values = dtype.lower().startswith(("float", "bool")) or hasattr(value, "iloc")
-        if keyword in ("forecast", "members", *COLUMN_OPTIONS) and holds_values:
+        if keyword in ("forecast", "members", "point", *COLUMN_OPTIONS) and holds_values:
             raise InputError(
                 f"{keyword} is an array, but there is a table too\n"
                 "  Name one of the table's columns, or leave the table out."
@@ -72,7 +73,10 @@ def _host_for(command: str, data: Data | None, record: Mapping[str, Any], **own:
     if options.get("hub") is not None:
         options["hub"] = _expanded(options["hub"])
         data = options["hub"] if data is None else data
-    if data is None:
+    if is_labelled(data) or (data is None and has_labelled(record)):
+        host.tables["arrays"], options = table_of_labelled(data, record)
+        files = "arrays"
+    elif data is None:
         host.tables["arrays"], options = table_of_arrays(record)
         files = "arrays"
     else:
@@ -144,7 +148,8 @@ def audit(
     For a forecast hub, pass its folder as ``hub``.
 
     For an amount, pass ``members=`` a matrix, ``forecast=`` a matrix with ``levels=``, or
-    ``interval=(lower, upper)`` with ``coverage=``. Each may be a dict of those by forecaster.
+    ``interval=(lower, upper)`` with ``coverage=``. Each may be a dict of those by forecaster,
+    and so may ``point=``. xarray arrays are aligned by their coordinates.
 
     ``rule`` may be a ``function(forecast, outcome) -> bool``, which the decoys are put to as well.
     Requirements that were not met are in the result's ``unmet``. A Dask ``client`` audits each

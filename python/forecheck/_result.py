@@ -41,7 +41,7 @@ def _typed(value: Any, hint: Any) -> Any:
     if isinstance(value, list):
         return [_typed(item, next(iter(typing.get_args(hint)), Any)) for item in value]
     if isinstance(value, dict) and typing.get_origin(hint) is dict:
-        return value
+        return {key: _typed(item, typing.get_args(hint)[1]) for key, item in value.items()}
     if isinstance(value, dict):
         return (hint if isinstance(hint, type) and issubclass(hint, Fields) else Fields)(value)
     # JSON spells infinity as text, but a forecaster may be called "inf" too.
@@ -154,15 +154,24 @@ class Result(Fields):
         items = getattr(self, self._table) if self._table else [self]
         return (dict(flattened(item)) for item in items)
 
-    def to_rows(self) -> list[Row]:
-        """A tidy table, as a dict for each row. pandas and Polars both take it."""
-        rows = list(self._rows())
+    def to_rows(self, table: str | None = None) -> list[Row]:
+        """A tidy table, as a dict for each row. pandas and Polars both take it.
+
+        ``table`` names another of the result's lists, such as a comparison's ``"ranking"``.
+        """
+        items = None if table is None else getattr(self, table, None)
+        if table is not None and not (
+            isinstance(items, list) and all(isinstance(item, Fields) for item in items)
+        ):
+            raise InputError(f"the result has no table {table!r}\n  Name one of its lists.")
+        rows = list(self._rows()) if items is None else [dict(flattened(one)) for one in items]
         columns = dict.fromkeys(name for row in rows for name in row)
         return [columns | row for row in rows]
 
-    def to_pandas(self) -> "DataFrame":
+    def to_pandas(self, table: str | None = None) -> "DataFrame":
         """``to_rows()`` as a DataFrame."""
-        frame: DataFrame = import_extra("pandas", "pandas", "to_pandas()").DataFrame(self.to_rows())
+        pandas = import_extra("pandas", "pandas", "to_pandas()")
+        frame: DataFrame = pandas.DataFrame(self.to_rows(table))
         return frame
 
     def _page(self) -> str:

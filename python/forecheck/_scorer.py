@@ -1,8 +1,7 @@
-"""A scorer for scikit-learn, which it does not import."""
+"""A scorer for scikit-learn."""
 
 import math
 import warnings
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -20,11 +19,35 @@ _FINDINGS = {
 }
 
 
-@dataclass(frozen=True)
-class Scorer:
-    figures: tuple[str, ...]
+def _weighted(outcome: Any, forecast: Any, sample_weight: Any = None) -> None:
+    """Its signature tells scikit-learn what a scorer takes."""
 
-    def __call__(self, estimator: Any, features: Any, outcome: Any) -> float | dict[str, float]:
+
+class Scorer:
+    """make_scorer's own scorer routes the metadata. It cannot score, as it drops the classes."""
+
+    def __init__(self, figures: tuple[str, ...]) -> None:
+        from sklearn.metrics import make_scorer
+
+        self.figures = figures
+        self._router = make_scorer(_weighted, response_method="predict_proba")
+
+    def __repr__(self) -> str:
+        return f"forecheck.scorer({', '.join(map(repr, self.figures))})"
+
+    def set_score_request(self, **requests: Any) -> "Scorer":
+        self._router.set_score_request(**requests)
+        return self
+
+    def get_metadata_routing(self) -> Any:
+        return self._router.get_metadata_routing()
+
+    def _accept_sample_weight(self) -> bool:
+        return True
+
+    def __call__(
+        self, estimator: Any, features: Any, outcome: Any, sample_weight: Any = None
+    ) -> float | dict[str, float]:
         import numpy as np
 
         places = {label: str(place) for place, label in enumerate(estimator.classes_)}
@@ -34,13 +57,21 @@ class Scorer:
         known = np.asarray(estimator.predict_proba(features), dtype=float)
         chances = np.pad(known, ((0, 0), (0, len(places) - known.shape[1])))
 
+        weights = None if sample_weight is None else np.asarray(sample_weight, float)
+        if weights is not None and (unweighable := set(self.figures) & set(_FINDINGS)):
+            raise InputError(
+                f"{min(unweighable)} cannot take sample_weight\n  Use one of {', '.join(_SCORES)}."
+            )
+
         @cache
         def judged(is_event: bool, needs_audit: bool) -> Any:
             forecast = chances[:, 1] if is_event else chances
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", ResultWarning)  # A search tries bad models too.
                 job = audit if needs_audit else score
-                result = job(forecast=forecast, outcome=outcomes, unordered=True, threads=1)
+                result = job(
+                    forecast=forecast, outcome=outcomes, weight=weights, unordered=True, threads=1
+                )
             return result.forecasters[0]
 
         found: dict[str, float] = {}
@@ -49,6 +80,13 @@ class Scorer:
             is_event = len(places) == 2 and name not in ("accuracy", "top_label_ece")
             sign, part, key = _FINDINGS.get(name) or (_SCORES[name], "scores", name)
             value = getattr(getattr(judged(is_event, name in _FINDINGS), part), key, None)
+            if value is None or math.isinf(value):
+                why = (
+                    "undefined: the fold has only one outcome, or this figure needs other classes"
+                    if value is None
+                    else "infinite: the model gave no chance to something that happened"
+                )
+                warnings.warn(f"{name} is {why}.", ResultWarning, stacklevel=2)
             found[name if sign > 0 else f"neg_{name}"] = math.nan if value is None else sign * value
         return found if len(found) > 1 else next(iter(found.values()))
 
@@ -59,7 +97,8 @@ def scorer(*figures: str) -> Scorer:
     ``scorer()`` gives the Brier skill: 1 is perfect, and 0 is the fold's own base rate. It may
     instead give auc, accuracy, brier, log, ece, top_label_ece, knowledge_log_e or
     calibration_log_e. Where less is better the figure is negated and, among several, named
-    ``neg_NAME``. A fold's rows are taken to be independent, and an undefined figure is NaN.
+    ``neg_NAME``. A fold's rows are taken to be independent, and an undefined figure is NaN, with
+    a warning. The first five take ``sample_weight``.
     """
     known = [*_SCORES, *_FINDINGS]
     for name in figures:

@@ -227,8 +227,10 @@ def table_of_arrays(options: Mapping[str, Any]) -> tuple[Columns, dict[str, Any]
         forecasts, naming = _forecast_columns(options)
         columns |= forecasts
         named |= naming
-    for option in COLUMN_OPTIONS:
-        if not is_array(options.get(option)):
+    for option in [*COLUMN_OPTIONS, "lead"]:
+        if not is_array(options.get(option)) or (
+            option == "lead" and not hasattr(options[option], "__len__")
+        ):
             continue
         if option in columns:
             raise InputError(f'a forecaster is called "{option}"\n  Give it another name.')

@@ -43,8 +43,16 @@ class Scores(Fields):
     pinball: float | None
     crps: float | None
     crps_fair: float | None
+    mae: float | None
     ae_median: float | None
+    rmse: float | None
+    bias: float | None
+    mase: float | None
+    rmsse: float | None
+    scaled_wis: float | None
     coverage: dict[str, float] | None
+    width: dict[str, float] | None
+    interval_score: dict[str, float] | None
 
 
 class ReliabilityStep(Fields):
@@ -323,10 +331,20 @@ class Place(Fields):
     losses: int | None
     winner: bool | None
     may_be_best: bool | None
+    scored_by: str
     wis: float | None
     crps: float | None
+    scaled_wis: float | None
+    mae: float | None
+    mase: float | None
+    rmse: float | None
+    rmsse: float | None
     charged: float | None
     levels: list[float] | None
+    relative_mae: float | None
+    coverage_50: float | None
+    coverage_95: float | None
+    series_won: float | None
 
 
 class DieboldMariano(Fields):

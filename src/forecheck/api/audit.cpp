@@ -123,7 +123,9 @@ BacktestResult backtest(const RecordOptions& record, const BacktestOptions& opti
 CompareResult compare(const RecordOptions& record, const CompareOptions& options,
                       const RunOptions& run) {
   require_level(options.level);
-  return run_on_record(record, run.reading(ReadFor::kComparison), run, [&](const Dataset& dataset) {
+  ReadContext context = run.reading(ReadFor::kComparison);
+  context.score = options.score;
+  return run_on_record(record, context, run, [&](const Dataset& dataset) {
     return with_commands(compare_dataset(dataset, options, run.progress), "compare", record,
                          options);
   });

@@ -16,7 +16,7 @@ OptionGroups describe(RecordOptions& o) {
       {"categories", "L=COL,...", &o.categories, "A column for each label, in order; may repeat, and start NAME:"},
       {"category", "COL", &o.category, "Long form: a row for each category of an event"},
       {"order", "A,B,C", &o.order, "The order of those categories, if they have one"},
-      {"baseline", "COL|NAME", &o.baseline, "A column or forecaster that the others have to beat", kCommon},
+      {"baseline", "COL|NAME", &o.baseline, "A column or forecaster to beat; for amounts, also naive or seasonal_naive", kCommon},
       {"crowd", "", &o.crowd, "The baseline is the median of the other forecasters"},
       {"baseline-odds", "COL", &o.baseline_odds, "The baseline is a market, whose odds are in this column"},
       {"top-label", "", &o.top_label, "Judge the confidence in the likeliest class"},
@@ -28,6 +28,7 @@ OptionGroups describe(RecordOptions& o) {
       {"sum-tolerance", "X", &o.sum_tolerance, "How far from 1 a row's categories may sum"}}},
     {"Forecasts of an amount (those that name columns may repeat, and start NAME:)", {
       {"quantiles", "LEVEL=COL,...", &o.quantiles, "A column for each quantile"},
+      {"point", "A,B", &o.point, "Columns of point forecasts"},
       {"value-at-risk", "LEVEL=COL", &o.value_at_risk, "A positive value at risk, beside returns: 0.99=var99"},
       {"levels", "P,P", &o.levels, "Or: the levels of the quantiles that the forecast's columns hold"},
       {"quantile-level", "COL", &o.quantile_level, "Long form: a row for each quantile of a forecast"},
@@ -37,6 +38,10 @@ OptionGroups describe(RecordOptions& o) {
       {"member", "COL", &o.member, "Long form: a row for each member of an ensemble"},
       {"distribution", "'LAW'", &o.distribution, "Such as 'normal(mean=COL, sd=COL, floor=0)'"},
       {"transform", "log1p|sqrt", &o.transform, "Judge forecasts and outcomes on this scale"},
+      {"floor", "X", &o.floor, "Raise lower forecasts to this"},
+      {"above", "X", &o.above, "Weight the CRPS or WIS to amounts above this"},
+      {"below", "X", &o.below, "Weight it to amounts below this"},
+      {"season", "N", &o.season, "The steps in a season, for MASE and seasonal_naive (from the dates)"},
       {"sort-quantiles", "", &o.sort_quantiles, "Put crossing quantiles in order"}}},
     {"Outcomes", {
       {"outcome", "COL", &o.outcome, "0/1, true/false, yes/no, a label or an amount; several columns are one-hot", kCommon},

@@ -15,9 +15,10 @@ class Figures;
 
 enum class Better : std::uint8_t { kLower, kHigher, kNeither };
 
-/// Where reports print a score, beyond the JSON and the table of scores.
+/// Where reports print a score.
 enum class Prominence : std::uint8_t {
-  kTable,
+  kJson,
+  kTable,     ///< Also in the table of scores.
   kSentence,  ///< Also in the line on a lone forecaster.
   kSummary,   ///< Also beside the verdicts.
 };

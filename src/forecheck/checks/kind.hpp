@@ -32,6 +32,7 @@ struct LossInfo {
   std::string_view phrase = "Brier score";
   bool has_unit = false;  ///< Then its ratios mean more than its size.
   std::vector<double> levels = {};
+  bool is_squared = false;  ///< Then tables show the root of its mean.
 };
 
 /// The loss on which a panel's forecasters are compared. Records must have no gaps.
@@ -72,8 +73,9 @@ class ForecastKind {
   /// Once the claims are decided, says what more rows might show.
   virtual void look_ahead(ForecasterResult& /*forecaster*/) const {}
 
-  /// Throws InputError if the panel's forecasters have no loss in common.
-  [[nodiscard]] virtual std::unique_ptr<Scorer> scorer_for(const Panel& panel, Kind kind) const = 0;
+  /// Throws InputError if the panel's forecasters have no loss in common, or not the one named.
+  [[nodiscard]] virtual std::unique_ptr<Scorer> scorer_for(const Panel& panel, Kind kind,
+                                                           std::string_view score) const = 0;
   /// Notes on a comparison. In a panel that `is_uneven`, a few rows could outweigh the rest.
   [[nodiscard]] virtual Diagnostics review_contests(const Dataset& /*dataset*/,
                                                     const std::vector<bool>& /*is_uneven*/) const {

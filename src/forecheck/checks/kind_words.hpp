@@ -74,6 +74,9 @@ class KindWords {
   /// Each has scores. `with_verdicts` says that add_charts() was called too.
   virtual void add_score_charts(const Forecasters& forecasters, bool with_verdicts,
                                 const Overview& overview, report::Document& document) const = 0;
+  /// Those of them that a comparison shows too, with `prefix` before each heading.
+  virtual void add_contest_charts(const Forecasters& /*forecasters*/, const std::string& /*prefix*/,
+                                  report::Document& /*document*/) const {}
 
   // A forecaster's JSON. Every kind is asked, whatever the forecaster's own is.
   virtual void add_score_keys(report::Keys& keys, const ForecasterResult& forecaster,

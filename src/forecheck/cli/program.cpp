@@ -92,6 +92,13 @@ ExitCode run_job(const Job& job, int argc, const char* const* argv, TableSupplie
   if (outputs.json && outputs.csv == "-")
     throw InputError("--json and --csv would both be printed", "Name a file: --csv table.csv.");
   if (saves_table) table.require_place(outputs.csv);
+  std::vector<std::string> read = request.record.files;
+  read.push_back(request.record.truth);
+  for (const std::string& file : read) {
+    std::error_code ignored;
+    if (saves_table && std::filesystem::equivalent(file, outputs.csv, ignored))
+      throw InputError(Location{file}, "--csv would overwrite this input", "Give it another path.");
+  }
   std::optional<InputLog> inputs;
   if (request.wants_charts) {
     require_own_place(outputs.html, saves_table ? outputs.csv : request.attack.out);

@@ -11,6 +11,7 @@
 #include "forecheck/compare/leaderboard.hpp"
 #include "forecheck/compare/pair_test.hpp"
 #include "forecheck/compare/schedule.hpp"
+#include "forecheck/compare/side_figures.hpp"
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/names.hpp"
 #include "forecheck/core/parallel.hpp"
@@ -245,6 +246,7 @@ CompareResult compare_entrants(const Dataset& dataset, const CompareOptions& opt
     const PairTest pair_test(dataset, dataset.panels[i], options);
     const std::vector<bool> may_win = tally(contests[i], std::log(2 * judged / options.level));
     draw_up_leaderboard(contests[i], pair_test, may_win, beyond_crowd[i], options, progress);
+    add_side_figures(contests[i], dataset, pair_test, options);
     if (dataset.kind.is_one_event()) add_aucs(contests[i], pair_test);
     if (options.curves && !pair_test.withholds()) add_histories(contests[i], pair_test);
   });

@@ -32,11 +32,12 @@ void set_advantage(PairResult& pair, double sum, double squares, double scale) {
 
 }  // namespace
 
-PairTest::PairTest(const Dataset& dataset, const Panel& panel, const CompareOptions& options)
+PairTest::PairTest(const Dataset& dataset, const Panel& panel, const CompareOptions& options,
+                   std::string_view score)
     : panel_(&panel),
       kind_(dataset.kind),
       field_(panel, kind_),
-      scorer_(kind_of(kind_).scorer_for(panel, kind_)),
+      scorer_(kind_of(kind_).scorer_for(panel, kind_, score.empty() ? dataset.score : score)),
       level_(options.level),
       withholds_(dataset.diagnostics.has(Severity::kWithholds)),
       min_rows_(dataset.min_rows) {}
@@ -50,6 +51,18 @@ double PairTest::score(std::size_t who, Contestant& contestant) const {
   const auto quick = column.updates.empty() ? scorer_->mean_loss(own) : std::nullopt;
   contestant.mean_loss = quick ? *quick : mean_of(losses_of(column).losses);
   return quick ? inversion_of(own, *quick) : 0;
+}
+
+void PairTest::describe(std::size_t who, Contestant& contestant) const {
+  if (contestant.rows == 0) return;
+  OwnedRecord storage;
+  Record own = field_.paired(who, who, storage);
+  own.amounts.baseline = {};
+  Figures figures(own, {.series_names = panel_->series_names});
+  figures.skip_dear_scores();
+  contestant.scores = std::make_shared<const Scores>(Scores::of(figures));
+  contestant.coverage_50 = find_figure("coverage_50")->of(figures);
+  contestant.coverage_95 = find_figure("coverage_95")->of(figures);
 }
 
 void PairTest::judge(PairResult& pair) const {

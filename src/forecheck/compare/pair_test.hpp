@@ -14,7 +14,9 @@ namespace forecheck {
 /// Scores the forecasters of one panel, alone and in pairs. The panel must outlive it.
 class PairTest {
  public:
-  PairTest(const Dataset& dataset, const Panel& panel, const CompareOptions& options);
+  /// It goes by the dataset's score, unless another is named.
+  PairTest(const Dataset& dataset, const Panel& panel, const CompareOptions& options,
+           std::string_view score = {});
 
   [[nodiscard]] const Panel& panel() const noexcept { return *panel_; }
   [[nodiscard]] Kind kind() const noexcept { return kind_; }
@@ -24,6 +26,8 @@ class PairTest {
 
   /// Sets a contestant's rows and score. Returns its inversion_of().
   double score(std::size_t who, Contestant& contestant) const;
+  /// Gives it all its scores, and the share of its outcomes in the intervals that hubs publish.
+  void describe(std::size_t who, Contestant& contestant) const;
   /// Fills in a pair that has only its two sides.
   void judge(PairResult& pair) const;
   [[nodiscard]] std::optional<AucPair> aucs(const Contest& contest, std::size_t pair) const;

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -57,6 +59,12 @@ struct Contestant {
   // These two are as in Overlaps, and empty in a field so large that they would be slow.
   std::optional<double> charged_loss = {};
   std::optional<double> relative_skill = {};  ///< Over the baseline's, if there is one.
+  // These are for a hub or a backtest of amounts.
+  std::shared_ptr<const Scores> scores = {};
+  std::optional<double> relative_mae = {};
+  std::optional<double> coverage_50 = {};
+  std::optional<double> coverage_95 = {};
+  std::optional<double> series_won = {};  ///< The share in which it is better than the baseline.
 
   std::optional<std::size_t> rank = {};    ///< From 1. Empty if the rule does not rank it.
   std::optional<double> score = {};        ///< What the rule goes by.
@@ -102,6 +110,8 @@ struct Contest {
   std::vector<Contestant> contestants;
   std::vector<PairResult> pairs;
   bool has_all_pairs = true;
+  bool is_of_hub = false;
+  std::optional<std::size_t> baseline;
   std::optional<std::size_t> against;  ///< The one that everyone was compared with.
   std::vector<AucPair> aucs;           ///< In the order of the pairs. Of many, only some have one.
   RankRule rule = RankRule::kMean;
@@ -116,6 +126,10 @@ struct Contest {
   /// With CompareOptions::curves: the first in the ranking against each of the next few.
   std::vector<EdgeHistory> histories;
 
+  /// A mean loss as tables show it.
+  [[nodiscard]] std::optional<double> shown(std::optional<double> mean) const {
+    return mean && loss.is_squared ? std::sqrt(*mean) : mean;
+  }
   [[nodiscard]] bool has_skips() const {
     return std::ranges::any_of(contestants,
                                [&](const Contestant& one) { return one.rows < events; });

@@ -149,6 +149,8 @@ std::vector<Contest> Schedule::contests() const {
     Contest& contest = contests.emplace_back();
     contest.group = panel.group;
     contest.events = panel.size();
+    contest.baseline = panel.baseline;
+    contest.is_of_hub = dataset_->is_hub;
     contest.timing = panel.frame.timing;
     contest.spacing = spacing_of(panel.frame.days);
     for (const ForecastColumn& column : panel.forecasters) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -35,6 +36,7 @@ struct Form {
     kLogistic,         ///< Location, scale.
     kLognormal,        ///< The logarithm's mean and standard deviation.
     kStudent,          ///< Location, scale, degrees of freedom.
+    kGamma,            ///< Shape, rate.
     kPoisson,          ///< Mean.
     kNegativeBinomial  ///< Mean, size.
   };
@@ -46,16 +48,25 @@ struct Form {
   double floor = -std::numeric_limits<double>::infinity();
   /// Outcomes, quantiles and members have had it already. Parameters and the floor have not.
   Transform transform = Transform::kNone;
+  double ceiling = std::numeric_limits<double>::infinity();  ///< As the floor, from above.
+  /// One number, which may be meant as a mean or as a median. It is scored as the median.
+  bool is_point = false;
 
   [[nodiscard]] bool is_quantiles() const noexcept { return type == Type::kQuantiles; }
   [[nodiscard]] bool is_ensemble() const noexcept { return type == Type::kEnsemble; }
   [[nodiscard]] bool is_distribution() const noexcept { return type > Type::kEnsemble; }
+  [[nodiscard]] bool has_median() const noexcept {
+    return !is_quantiles() || std::ranges::count(levels, 0.5) > 0;
+  }
   /// One quantile, and not the median.
   [[nodiscard]] bool is_value_at_risk() const noexcept {
     return levels.size() == 1 && levels[0] != 0.5;
   }
   bool operator==(const Form&) const = default;
 };
+
+/// What stands for an infinite end of an interval, so that sums and squares stay finite.
+inline constexpr double kLargestAmount = 1e100;
 
 /// Levels that are this close are the same.
 inline constexpr double kLevelTie = 1e-9;
@@ -86,12 +97,27 @@ struct AmountColumnOf {
 };
 using AmountColumn = AmountColumnOf<Viewed>;
 
+/// One series, as it was known at one time of issue. A scale is NaN if too little was known.
+struct Window {
+  double absolute = 0;  ///< The mean error of repeating the last season.
+  double squared = 0;
+  double in_hindsight = 0;  ///< The first of those, on the whole series.
+};
+
+/// What a row's forecast was made from.
+struct Origin {
+  RowIndex window = kNoRow;
+  RowIndex lead = 0;  ///< In the series' own steps, from 1.
+};
+
 /// A record's columns, where its outcomes are numbers.
 template <template <class> class Of>
 struct AmountsOf {
   Of<double> outcomes = {};
   AmountColumnOf<Of> forecasts = {};
   AmountColumnOf<Of> baseline = {};
+  Of<Origin> origins = {};  ///< Only in a backtest.
+  std::span<const Window> windows = {};
 };
 
 }  // namespace forecheck

@@ -28,6 +28,11 @@ class InputError : public std::runtime_error {
 
   /// what() names options as the command line does.
   [[nodiscard]] std::string message(Caller caller) const { return spelled(marked_.what(), caller); }
+  /// Its first line, with the options still marked, for another message to quote.
+  [[nodiscard]] std::string problem() const {
+    const std::string whole = marked_.what();
+    return whole.substr(0, whole.find('\n'));
+  }
 
  private:
   std::runtime_error marked_;  // Not a string, whose copy could throw.

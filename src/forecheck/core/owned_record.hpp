@@ -17,9 +17,13 @@ struct OwnedRecord {
   AmountsOf<Owned> amounts = {};
 
   [[nodiscard]] Record view() const& {
-    const auto& [values, own, rival] = amounts;
-    return {kind,     outcomes,       forecasts,
-            baseline, view_of(frame), {values, {own.all, own.places}, {rival.all, rival.places}}};
+    const auto& [values, own, rival, origins, windows] = amounts;
+    return {kind,
+            outcomes,
+            forecasts,
+            baseline,
+            view_of(frame),
+            {values, {own.all, own.places}, {rival.all, rival.places}, origins, windows}};
   }
   [[nodiscard]] Record view() const&& = delete;
 };

@@ -100,6 +100,8 @@ struct Panel {
   std::optional<std::string> group;
   Column<Outcome> outcomes;
   Column<double> amounts;  ///< In place of those, if they are numbers.
+  Column<Origin> origins;  ///< Only in a backtest.
+  Column<Window> windows;
   OwnedFrame frame;
   std::vector<ForecastColumn> forecasters;
   /// Index into `forecasters`. Where each has a baseline of its own, that column is only a name.
@@ -114,7 +116,10 @@ struct Panel {
   [[nodiscard]] std::size_t size() const noexcept { return outcomes.size() + amounts.size(); }
   /// The events alone, as a record without forecasts.
   [[nodiscard]] Record events(Kind kind) const {
-    return {.kind = kind, .outcomes = outcomes, .frame = view_of(frame), .amounts = {amounts}};
+    return {.kind = kind,
+            .outcomes = outcomes,
+            .frame = view_of(frame),
+            .amounts = {amounts, {}, {}, origins, windows}};
   }
 };
 
@@ -131,6 +136,7 @@ struct Dataset {
   Diagnostics diagnostics;
   BaselineKind baseline_is = BaselineKind::kGiven;
   bool is_hub = false;
+  std::string score = {};    ///< That a comparison goes by, if it is not the kind's own.
   std::size_t min_rows = 0;  ///< Those with fewer forecasts were left out.
 };
 

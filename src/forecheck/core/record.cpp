@@ -41,7 +41,9 @@ Record Record::first_steps(std::size_t count) const noexcept {
            cut(frame.weights, kept), frame.timing},
           {cut(amounts.outcomes, kept),
            {amounts.forecasts.all, cut(amounts.forecasts.places, kept)},
-           {amounts.baseline.all, cut(amounts.baseline.places, kept)}}};
+           {amounts.baseline.all, cut(amounts.baseline.places, kept)},
+           cut(amounts.origins, kept),
+           amounts.windows}};
 }
 
 std::vector<double> gather_forecasts(std::span<const double> column, std::span<const RowIndex> rows,
@@ -74,7 +76,8 @@ OwnedRecord gather_rows(const Record& record, std::span<const RowIndex> rows) {
        .weights = gathered(record.frame.weights, rows),
        .timing = record.frame.timing},
       {gathered(record.amounts.outcomes, rows), gather_forecasts(record.amounts.forecasts, rows),
-       gather_forecasts(record.amounts.baseline, rows)}};
+       gather_forecasts(record.amounts.baseline, rows), gathered(record.amounts.origins, rows),
+       record.amounts.windows}};
 }
 
 OwnedRecord keep_rows(const Record& record, std::span<const RowIndex> rows,

@@ -137,6 +137,22 @@ void code_scalars(const TypedCells& cells, const CellGrid& grid, const Add& add,
   });
 }
 
+/// Such as -1,527.55 or 1.234.567, where the marks leave no doubt.
+std::optional<double> parse_grouped(std::string_view cell) {
+  const std::size_t first = cell.find_first_of(",.");
+  if (first == std::string_view::npos) return std::nullopt;
+  const char mark = cell[first];
+  const std::size_t end = std::min(cell.find(mark == ',' ? '.' : ','), cell.size());
+  const std::vector<std::string_view> groups = split_at(cell.substr(0, end), mark);
+  if (groups.size() < 2 || !may_group_thousands(cell.substr(0, first + 4), mark) ||
+      std::ranges::any_of(std::span(groups).subspan(1),
+                          [](auto group) { return group.size() != 3; }))
+    return std::nullopt;
+  std::string plain(cell.substr(0, end));
+  std::erase(plain, mark);
+  return parse_number(plain.append(cell.substr(end)));
+}
+
 /// A word among numbers is likely to mark a gap. Anything with a digit is not.
 std::string advice_on_text(const Chunk& chunk, std::size_t row, std::size_t column,
                            bool is_probability) {
@@ -160,6 +176,10 @@ std::string advice_on_text(const Chunk& chunk, std::size_t row, std::size_t colu
 }  // namespace
 
 void Chunk::append_cell(std::size_t row, std::size_t column, bool packs, std::string& out) const {
+  if (is_derived(column)) {
+    out += derived(column).cell(*this, row);
+    return;
+  }
   const TypedCells* const cells = typed(column);
   if (cells == nullptr) {
     out += grid_.cell(row, column);
@@ -180,7 +200,7 @@ std::string Chunk::text(std::size_t row, std::size_t column) const {
 }
 
 std::optional<std::size_t> Chunk::find_nested(std::size_t column) const {
-  for (std::size_t row = 0; grid_.has_nested && row < rows(); ++row) {
+  for (std::size_t row = 0; grid_.has_nested && !is_derived(column) && row < rows(); ++row) {
     if (grid_.cell(row, column).starts_with(kNestedMark)) return row;
   }
   return std::nullopt;
@@ -250,7 +270,8 @@ void Chunk::read_typed_numbers(std::size_t column, Unit unit, std::vector<double
     const bool is_number = type == Scalar::Type::kSigned || type == Scalar::Type::kUnsigned;
     fill([&](std::uint64_t bits) { return is_number ? Scalar{type, 0, bits}.number() : HUGE_VAL; });
   }
-  const bool is_left_to_caller = type == Scalar::Type::kReal && unit == Unit::kFraction;
+  const bool is_left_to_caller =
+      type == Scalar::Type::kReal && (unit == Unit::kFraction || unit == Unit::kQuantile);
   if (!is_left_to_caller &&
       find_rare(out, [](double number) { return std::abs(number) == HUGE_VAL; })) {
     for (std::size_t row = 0; row < rows(); ++row)
@@ -296,7 +317,7 @@ void Chunk::read_numbers(std::size_t column, Unit unit, std::vector<double>& out
   double number = 0;
   const auto [stop, error] = fast_float::from_chars(std::to_address(cell.begin()), end, number);
   if (error != std::errc() || stop != end || !std::isfinite(number) || unit == Unit::kCount ||
-      missing_.has_number(number) || (unit == Unit::kAmount && layout_.point_may_group)) {
+      missing_.has_number(number) || (unit >= Unit::kAmount && layout_.point_may_group)) {
     return read_unusual_number(row, column, unit);
   }
   return unit == Unit::kPercent ? number / kHundred : number;
@@ -310,12 +331,16 @@ void Chunk::read_numbers(std::size_t column, Unit unit, std::vector<double>& out
   const bool is_probability = unit == Unit::kFraction || unit == Unit::kPercent;
   const bool has_percent_sign = is_probability && cell.ends_with('%');
   if (has_percent_sign) cell.remove_suffix(1);
-  const std::optional<double> number = parse_number(cell);
+  std::optional<double> number = parse_number(cell);
+  if (!number && !is_probability) number = parse_grouped(cell);
+  if (!number && unit == Unit::kQuantile &&
+      is_among(folded(cell), "inf +inf -inf infinity +infinity -infinity"))
+    return cell.front() == '-' ? -HUGE_VAL : HUGE_VAL;
   if (!number) {
     refuse_cell(row, column, "is not a number", advice_on_text(*this, row, column, is_probability));
   }
   if (unit == Unit::kCount ? may_group_thousands(cell, ',') || may_group_thousands(cell, '.')
-                           : unit == Unit::kAmount && may_be_thousands(cell)) {
+                           : unit >= Unit::kAmount && may_be_thousands(cell)) {
     refuse_thousands(row, column, *number);
   }
   return has_percent_sign || unit == Unit::kPercent ? *number / kHundred : *number;
@@ -342,7 +367,7 @@ void Chunk::read_coded(std::span<const std::size_t> columns, bool packs, CodedCo
   if (rows() == 0) return;
   if (columns.empty()) {
     std::ranges::fill(out.codes, add(0));
-  } else if (columns.size() > 1) {
+  } else if (columns.size() > 1 || is_derived(columns.front())) {
     for (std::size_t row = 0; row < rows(); ++row) out.codes[row] = add(row);
   } else if (const TypedCells* const cells = typed(columns.front())) {
     code_scalars(*cells, grid_, add, out);
@@ -358,6 +383,20 @@ void Chunk::read_texts(std::span<const std::size_t> columns, CodedColumn& out) c
 void Chunk::read_times(std::span<const std::size_t> columns, const std::string& date_format,
                        CodedColumn& out) const {
   read_coded(columns, date_format.empty() && !missing_.has_extra(), out);
+}
+
+std::optional<std::size_t> Chunk::find_stray_word(std::size_t column) const {
+  if (typed(column) != nullptr) return std::nullopt;
+  const RawCells cells(grid_, column);
+  std::optional<std::size_t> first;
+  std::size_t numbers = 0;
+  for (std::size_t row = 0; row < rows(); ++row) {
+    const std::string_view cell = cells[row];
+    const bool is_number = !cell.empty() && is_digit(cell.front());
+    numbers += is_number ? 1 : 0;
+    if (!is_number && !first && !missing_.has(trimmed(cell))) first = row;
+  }
+  return 2 * numbers > rows() ? first : std::nullopt;
 }
 
 void Chunk::keep(std::span<const Code> codes, const std::vector<bool>& marked) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <optional>
 
 #include "forecheck/io/cell_grid.hpp"
@@ -10,13 +11,23 @@
 
 namespace forecheck::reading {
 
+class Chunk;
+
+/// A column of texts that the table lacks, and that is worked out from each row.
+struct DerivedColumn {
+  std::string name;
+  std::function<std::string(const Chunk&, std::size_t row)> cell;
+};
+
 /// What a table's header, or its schema, says about the rest.
 struct Layout {
   Names names;
   std::size_t header_lines = 0;
-  std::size_t title_lines = 0;   ///< Above the header, and neither blank nor comments.
-  bool comma_may_group = true;   ///< Whether 1,200 may be twelve hundred in this file.
-  bool point_may_group = false;  ///< Likewise 1.200.
+  std::size_t title_lines = 0;              ///< Above the header, and neither blank nor comments.
+  bool comma_may_group = true;              ///< Whether 1,200 may be twelve hundred in this file.
+  bool point_may_group = false;             ///< Likewise 1.200.
+  bool names_are_sampled = false;           ///< They are the keys of only the first rows.
+  std::vector<DerivedColumn> derived = {};  ///< They are numbered on from the names.
 };
 
 /// Indices into a layout's names.
@@ -44,6 +55,7 @@ enum class Unit : std::uint8_t {
   kFraction,  ///< 0.7 or 70%.
   kPercent,   ///< 70 or 70%, given as 0.7.
   kAmount,
+  kQuantile,  ///< An amount that may be infinite.
   kCount,
 };
 
@@ -68,7 +80,9 @@ class Chunk {
   [[nodiscard]] std::size_t comments() const noexcept { return grid_.comment_count; }
   [[nodiscard]] std::span<const std::uint32_t> lines() const noexcept { return grid_.lines; }
   [[nodiscard]] const MissingValues& missing() const noexcept { return missing_; }
-  [[nodiscard]] const std::string& name(std::size_t column) const { return layout_.names[column]; }
+  [[nodiscard]] const std::string& name(std::size_t column) const {
+    return is_derived(column) ? derived(column).name : layout_.names[column];
+  }
   [[nodiscard]] std::string text(std::size_t row, std::size_t column) const;
 
   /// The first row whose cell is an object or an array. The three readers below refuse that.
@@ -96,6 +110,9 @@ class Chunk {
   /// Whether the mark in a number such as 1,200 could separate thousands in this file.
   [[nodiscard]] bool may_be_thousands(std::string_view cell) const;
 
+  /// The first row whose cell starts with a letter, in a column that mostly starts with digits.
+  [[nodiscard]] std::optional<std::size_t> find_stray_word(std::size_t column) const;
+
   /// Drops the rows whose code is not marked.
   void keep(std::span<const Code> codes, const std::vector<bool>& marked);
 
@@ -108,6 +125,12 @@ class Chunk {
                                const std::string& remedy) const;
 
  private:
+  [[nodiscard]] bool is_derived(std::size_t column) const noexcept {
+    return column >= layout_.names.size();
+  }
+  [[nodiscard]] const DerivedColumn& derived(std::size_t column) const {
+    return layout_.derived[column - layout_.names.size()];
+  }
   /// Null for a column of text.
   [[nodiscard]] const TypedCells* typed(std::size_t column) const noexcept {
     return grid_.typed.empty() || grid_.typed[column].values == nullptr ? nullptr

@@ -35,6 +35,9 @@ class Decoder {
 
   [[nodiscard]] const std::string& name() const noexcept { return name_; }
   [[nodiscard]] const Layout& layout() const noexcept { return layout_; }
+  void derive(DerivedColumn column) { layout_.derived.push_back(std::move(column)); }
+  /// After read(): whether a text's last line has no end.
+  [[nodiscard]] virtual bool ends_abruptly() const { return false; }
   /// After read(), if one was asked for and the table is a file's own bytes.
   [[nodiscard]] virtual std::optional<Checksum> checksum() const { return std::nullopt; }
 

@@ -62,7 +62,14 @@ void refuse_other_formats(std::string_view head, const std::string& file) {
       "Save the sheet as CSV, or unpack the archive. The forecheck command of the Python package "
       "reads .xlsx, with the extra [xlsx]: see docs/python.md.";
   constexpr const char* kUtf16 = "Pass ⟦--encoding utf-16⟧.";
-  constexpr std::array<Signature, 7> kSignatures = {{
+  constexpr const char* kGrids =
+      "The forecheck command of the Python package reads it, with the extra [netcdf]: see "
+      "docs/python.md.";
+  constexpr std::array<Signature, 11> kSignatures = {{
+      {"CDF\x01", "a NetCDF file", kGrids},
+      {"CDF\x02", "a NetCDF file", kGrids},
+      {"CDF\x05", "a NetCDF file", kGrids},
+      {"\x89HDF", "a NetCDF or HDF5 file", kGrids},
       {"PAR1\x15", "a Parquet file", kExport},
       {"ARROW1", "an Arrow file", kExport},
       {"\xff\xff\xff\xff", "an Arrow stream", kExport},
@@ -150,6 +157,7 @@ std::optional<Checksum> InputStream::checksum() const {
 std::size_t InputStream::read_file(char* out, std::size_t size) {
   const std::size_t count = file_.read(out, size);
   if (sum_) sum_->add({out, count});
+  if (count > 0) last_byte_ = out[count - 1];
   return count;
 }
 

@@ -44,6 +44,9 @@ class InputStream {
   /// Of the bytes read so far, before any change of encoding. Empty unless asked for.
   [[nodiscard]] std::optional<Checksum> checksum() const;
 
+  /// Once all is read: whether the last byte is no line's end, nor any other control.
+  [[nodiscard]] bool ends_abruptly() const noexcept { return last_byte_ >= ' '; }
+
  private:
   [[nodiscard]] std::size_t read_file(char* out, std::size_t size);
   [[nodiscard]] bool buffer_more();
@@ -55,6 +58,7 @@ class InputStream {
   std::string buffered_;
   std::size_t served_ = 0;
   std::uint64_t size_ = 0;
+  char last_byte_ = '\n';
 };
 
 }  // namespace forecheck::reading

@@ -41,6 +41,8 @@ class TextDecoder final : public Decoder {
 
   [[nodiscard]] std::optional<Checksum> checksum() const override { return stream_.checksum(); }
 
+  [[nodiscard]] bool ends_abruptly() const override { return stream_.ends_abruptly(); }
+
  private:
   TextLayout find_layout(const std::string& path, const TextOptions& options) {
     if (trimmed(stream_.head()).starts_with(kFence))
@@ -56,6 +58,7 @@ class TextDecoder final : public Decoder {
       stream_.replace_all(markdown_as_csv(stream_.take_all(), name_, options));
       return find_csv_layout(stream_.head(), {options.is_expected, ","});
     }
+    found.columns.names_are_sampled = is_json && stream_.head().size() > kMaxRowBytes;
     if (options.requires_sheet) {
       throw InputError(Location{name_}, "the file is one table, and has no sheets",
                        "Leave out ⟦--sheet⟧.");

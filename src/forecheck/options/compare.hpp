@@ -18,6 +18,7 @@ struct CompareOptions {
   std::vector<std::string> require = {};  ///< Each is "A>B": A has to be shown to beat B.
   bool decoys = false;                    ///< Say where bots would rank.
   std::uint64_t seed = 0;
+  std::string score = {};  ///< For amounts. Empty: whichever suits.
 };
 
 }  // namespace forecheck

@@ -76,6 +76,11 @@ struct RecordOptions {
   std::vector<std::string> distribution = {};
   std::string transform = {};
   bool sort_quantiles = false;
+  std::vector<std::string> point = {};
+  std::optional<std::size_t> season = {};
+  std::optional<double> floor = {};
+  std::optional<double> above = {};
+  std::optional<double> below = {};
 
   // Tournaments, markets and hubs.
   bool crowd = false;

@@ -18,8 +18,8 @@ void note_choices(Table& table, const Recipe& recipe) {
         "Only the constant is judged, and {} is left out. To judge that too, pass ⟦--forecast {}⟧.",
         names_in_quotes(recipe.passed_over), printable(recipe.passed_over.front()));
   }
+  table.ledger.append(recipe.diagnostics);
   if (!recipe.hub) return;
-  table.ledger.append(recipe.hub->diagnostics);
   Dictionary heard = table.forecasters;
   Names silent = recipe.hub->models;
   std::erase_if(silent, [&](const std::string& model) {
@@ -131,16 +131,21 @@ void row_counts(Table& table, const Recipe& recipe) {
 }
 
 void twin_names(Table& table, const Recipe& /*recipe*/) {
-  for (const Dictionary* names : {&table.forecasters, &table.groups}) {
+  const auto look_among = [&](const auto& names, const std::string& noun) {
     Dictionary plain;  // Its codes are those of `names`, up to the first twin.
-    for (Code code = 0; code < names->size() && plain.size() == code; ++code) {
-      const Code twin = plain.add(folded((*names)[code]));
+    for (Code code = 0; code < names.size() && plain.size() == code; ++code) {
+      const Code twin = plain.add(folded(names[code]));
       if (twin == code) continue;
       table.ledger.warn("twin_names",
                         "{} and {} differ only in case or spaces, but count as two {}.",
-                        name_in_quotes((*names)[twin]), name_in_quotes((*names)[code]),
-                        names == &table.groups ? "groups" : "forecasters");
+                        name_in_quotes(names[twin]), name_in_quotes(names[code]), noun);
     }
+  };
+  look_among(table.forecasters, "forecasters");
+  look_among(table.groups, "groups");
+  if (table.dataset.panels.empty()) return;
+  for (const Attribute& column : table.dataset.panels.front().attributes) {
+    if (column.labels) look_among(*column.labels, "values of " + name_in_quotes(column.name));
   }
 }
 

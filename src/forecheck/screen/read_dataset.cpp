@@ -3,22 +3,26 @@
 #include "forecheck/core/best_first.hpp"
 #include "forecheck/screen/traps.hpp"
 #include "forecheck/shape/amounts/amounts.hpp"
+#include "forecheck/shape/hub/hub.hpp"
 
 namespace forecheck {
 namespace reading {
 namespace {
 
 constexpr std::string_view kTrapCodes =
-    "averaged_scores both_sides event_never_happens hard_labels hidden_event hidden_history "
+    "averaged_scores both_sides cut_short event_never_happens hard_labels hidden_event "
+    "hidden_history "
     "late_forecasts lead_units missing_baseline missing_forecasts missing_outcomes "
     "needless_independence needless_percent no_forecasts no_outcomes odds_margin other_outcomes "
-    "repeated_rows selected_outcomes short_records sorted_rows too_good twin_names two_scales "
-    "unnamed_target unplaced_events unread_files unused_dates unused_issue upper_tail";
+    "repeated_rows selected_outcomes short_records sorted_rows too_good total_row twin_names "
+    "two_scales "
+    "unlike_members unnamed_target unplaced_events unread_files unused_dates unused_issue "
+    "upper_tail";
 
 /// Keys, or else their codes, in the order in which they are shown. Any other comes last.
 constexpr std::string_view kOrderShown =
     // What was chosen.
-    "columns_chosen constant_only unread_files unnamed_target hub unused_issue issue_chosen "
+    "layout columns_chosen constant_only unread_files unnamed_target hub unused_issue issue_chosen "
     "series_chosen hard_labels files_as_forecasters both_sides "
     // The outcomes, and who forecast them.
     "joined_on filtered/truth selected_outcomes unplaced_events other_outcomes event_never_happens "
@@ -61,7 +65,8 @@ Stages stages_for_rows(const Recipe& recipe, std::optional<Input>& truth) {
           {true, merge_updates},
           {recipe.may_have_sides() && recipe.keys[kEvent].size() > 1, merge_mirrored_sides},
           {recipe.has(kIssued), report_late_forecasts},
-          {true, sort_by_time},
+          {recipe.wants_history(), measure_history},
+          {!recipe.keeps_file_order(), sort_by_time},
           {truth.has_value(), trim_history},
           {recipe.has(kSeries), number_series},
           {recipe.outcome_rule.as<Always>(), hide_winners},
@@ -91,6 +96,10 @@ Stages stages_for_panels(const Recipe& recipe, const Lookouts& lookouts) {
           {recipe.is_amount(), tail_at_risk},
           {!recipe.marks_wrong_classes(), recipe.is_amount() ? unlike_levels : too_good},
           {true, selected_outcomes},
+          {recipe.wants_history(), settle_scales},
+          {recipe.is_by_lead, split_by_lead},
+          {recipe.is_amount() && !recipe.outcome_rule.as<Amounts>()->cuts.cuts.empty(),
+           cut_into_classes},
           {recipe.has_outcomes_apart(), require_some_hits},
           {recipe.judges_top_label,
            recipe.purpose == ReadFor::kComparison ? pair_top_labels : take_top_labels}};
@@ -122,8 +131,7 @@ Diagnostics as_shown(Diagnostics found, const Recipe& recipe) {
   return kept;
 }
 
-Dataset read(const Settings& settings) {
-  Input first = open_input(settings.files.front(), settings);
+Dataset read(const Settings& settings, Input first) {
   std::optional<Input> truth;
   if (!settings.truth.empty()) truth = open_input(settings.truth, settings, true);
   const Header* const truth_header = truth ? &truth->header : nullptr;
@@ -131,7 +139,8 @@ Dataset read(const Settings& settings) {
   Lookouts lookouts;
   for (auto& lookout : std::array{look_for_dates(recipe), look_for_keys(recipe, truth_header),
                                   look_for_repeats(recipe), look_for_probabilities(recipe),
-                                  look_for_file_parts(recipe), look_for_hidden_history(recipe)}) {
+                                  look_for_file_parts(recipe), look_for_hidden_history(recipe),
+                                  look_for_stray_rows(recipe)}) {
     if (lookout) lookouts.push_back(std::move(lookout));
   }
   Table table = collect_forecasts(recipe, std::move(first), truth_header, lookouts);
@@ -159,7 +168,16 @@ Dataset read(const Settings& settings) {
 }  // namespace reading
 
 Dataset read_dataset(const RecordOptions& options, const ReadContext& context) {
-  return reading::read(reading::parse_options(options, context));
+  reading::Settings settings = reading::parse_options(options, context);
+  const auto open_first = [&] { return reading::open_input(settings.files.front(), settings); };
+  reading::Input first = open_first();
+  if (settings.awaits_layout) settings = reading::parse_options(options, context, &first.header);
+  try {
+    return reading::read(settings, std::move(first));
+  } catch (const reading::UnreadFiles& unread) {
+    reading::go_on_without(unread, settings);
+    return reading::read(settings, open_first());
+  }
 }
 
 std::vector<std::string> trap_codes() {

@@ -212,9 +212,15 @@ void too_good(Table& table, const Recipe& recipe) {
 void unlike_levels(Table& table, const Recipe& recipe) {
   if (recipe.purpose == ReadFor::kComparison) return;  // It keeps to the levels that all have.
   const ForecastColumn* first = nullptr;
+  const Panel* last = nullptr;
   for (const Panel& panel : table.dataset.panels) {
+    if (const Panel* const before = std::exchange(last, &panel);
+        before && before->group != panel.group)
+      first = nullptr;
     for (const ForecastColumn& column : panel.forecasters) {
-      if (!column.amounts.all || !column.amounts.all->form.is_quantiles()) continue;
+      if (!column.amounts.all || !column.amounts.all->form.is_quantiles() ||
+          column.amounts.all->form.is_point)
+        continue;
       if (first == nullptr) first = &column;
       if (column.amounts.all->form.levels == first->amounts.all->form.levels) continue;
       table.ledger.warn("unlike_levels",

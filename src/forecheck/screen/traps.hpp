@@ -58,6 +58,8 @@ void refuse_doubtful_series(Table& table, const Recipe& recipe);
 [[nodiscard]] std::unique_ptr<Lookout> look_for_probabilities(const Recipe& recipe);
 /// Signs that files which are each taken as a forecaster are parts of one record.
 [[nodiscard]] std::unique_ptr<Lookout> look_for_file_parts(const Recipe& recipe);
+/// A total under the table, and a last line that was cut short.
+[[nodiscard]] std::unique_ptr<Lookout> look_for_stray_rows(const Recipe& recipe);
 /// Outcomes that --by or --where hides from the copy, though they tell of those that are kept.
 [[nodiscard]] std::unique_ptr<Lookout> look_for_hidden_history(const Recipe& recipe);
 

@@ -68,9 +68,9 @@ class UnusedKeys final : public Lookout {
   const Recipe& recipe_;
   const Header* truth_;
   bool seeks_issue_ = recipe_.has(kTime) && !recipe_.is_named(kIssued) && recipe_.lead == 1 &&
-                      (recipe_.for_verdicts() || recipe_.has(kEvent));
-  bool seeks_series_ =
-      recipe_.for_verdicts() && !recipe_.has(kSeries) && !recipe_.is_named(kSeries);
+                      (recipe_.for_verdicts() || recipe_.has(kEvent) || recipe_.wants_history());
+  bool seeks_series_ = (recipe_.for_verdicts() || recipe_.wants_history()) &&
+                       !recipe_.has(kSeries) && !recipe_.is_named(kSeries);
   bool is_listed_ = !seeks_issue_ && !seeks_series_;
   std::vector<Candidate> candidates_;
   std::deque<std::atomic<bool>> is_dropped_;  ///< Read beside other chunks.

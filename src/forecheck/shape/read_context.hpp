@@ -19,6 +19,7 @@ struct ReadContext {
   bool checksums = false;       ///< Take each file's SHA-256 as it is read, for a report.
   std::vector<std::string> kept_columns = {};  ///< Lists of those to keep beside each event.
   bool one_of_groups = false;  ///< Other groups are read apart, so this one may have no rows.
+  std::string score = {};  ///< That a comparison goes by. Rows that it cannot take are left out.
 };
 
 }  // namespace forecheck

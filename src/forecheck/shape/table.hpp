@@ -2,6 +2,7 @@
 
 #include <limits>
 #include <map>
+#include <set>
 
 #include "forecheck/core/panel.hpp"
 #include "forecheck/core/parallel.hpp"
@@ -192,6 +193,12 @@ struct Table {
   Runners runners;      ///< Empty unless the classes are places among each event's own.
   Names outcomes_seen;  ///< The first few cells, less any that is said to be the event.
   bool event_seen = false;
+  // Of a backtest, by the keys kWindow and kNaive. The windows are shared once all are known.
+  std::vector<Window> windows;
+  Column<Window> shared_windows;
+  std::vector<double> naive;
+  std::set<std::size_t> seasons;
+  bool mixes_series = false;  ///< Rows of one series and time have different outcomes.
   Names files;
   std::vector<std::size_t> file_ends = {0};  ///< Origins before each file, and then in all.
   Ledger ledger;

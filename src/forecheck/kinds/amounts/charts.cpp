@@ -30,7 +30,10 @@ Chart fan_chart(const ForecasterResult& forecaster, const Overview& overview) {
   const std::size_t count = fan.levels.size();
   for (std::size_t low = (count + 1) / 2; low-- > 0;) {
     const std::size_t high = count - 1 - low;
-    Trace trace{level_words(fan.levels[low]) + " quantile", Mark::kLine, Ink::kVermilion};
+    Trace trace{amount_scores(forecaster).form.is_point
+                    ? "forecast"
+                    : level_words(fan.levels[low]) + " quantile",
+                Mark::kLine, Ink::kVermilion};
     if (low < high) {
       trace = {level_words(fan.levels[low]) + " to " + level_words(fan.levels[high]), Mark::kBand,
                low == 0 ? Ink::kSky : Ink::kBlue};
@@ -89,6 +92,7 @@ void AmountWords::add_score_charts(const Forecasters& forecasters, bool with_ver
                                    const Overview& overview, Document& document) const {
   const Members first = Members(forecasters).first(std::min(forecasters.size(), kMostInDetail));
   if (!with_verdicts) add_charts({first.begin(), first.end()}, overview, document);
+  add_contest_charts(forecasters, "", document);
 }
 
 void AmountWords::add_charts(const Forecasters& forecasters, const Overview& overview,
@@ -107,7 +111,7 @@ void AmountWords::add_charts(const Forecasters& forecasters, const Overview& ove
   Forecasters with_intervals;
   for (const ForecasterResult* one : forecasters) {
     if (amount_findings(*one).fan.points.size() > 1) fans.each.push_back(fan_chart(*one, overview));
-    histograms.each.push_back(rank_chart(*one));
+    if (!amount_scores(*one).form.is_point) histograms.each.push_back(rank_chart(*one));
     if (!amount_scores(*one).ranks.coverage.empty()) with_intervals.push_back(one);
   }
   for (std::size_t first = 0; first < with_intervals.size(); first += kInks) {

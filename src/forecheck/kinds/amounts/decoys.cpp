@@ -145,6 +145,7 @@ void AmountKind::play_decoys(const Record& record, std::uint64_t seed,
   const Form& own = record.amounts.forecasts.form();
   Form form{.levels = own.is_quantiles() ? own.levels : amount::tested_levels(own)};
   form.width = form.levels.size();
+  form.is_point = own.is_point;
   std::vector sorted(record.amounts.outcomes.begin(), record.amounts.outcomes.end());
   std::ranges::sort(sorted);
   for (const Ruse ruse : {kClimatology, kRandomWalk, kAutoregression, kTracker, kCoin}) {

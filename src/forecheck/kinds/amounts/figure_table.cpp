@@ -16,6 +16,26 @@ Figure mean_loss(Figures& figures) {
   return of_amounts(figures).means().*Loss;
 }
 
+/// A point's would only repeat its MAE.
+template <Figure amount::MeanLosses::* Loss>
+Figure unless_point(Figures& figures) {
+  return of_amounts(figures).form().is_point ? std::nullopt : mean_loss<Loss>(figures);
+}
+
+template <Figure amount::SeriesScores::* Score>
+constexpr FigureInfo scaled_score(std::string_view name, std::string_view heading,
+                                  std::string_view meaning) {
+  return {.name = name,
+          .heading = heading,
+          .meaning = meaning,
+          .source = "Hyndman and Koehler 2006",
+          .range = {0, kEndless},
+          .prominence = name == "rmsse" ? Prominence::kJson : Prominence::kSentence,
+          .compute = [](Figures& f) { return of_amounts(f).series().*Score; },
+          .when_undefined =
+              "A scaled score needs a backtest or a stated season, and over a season of history."};
+}
+
 template <Figure amount::MeanLosses::* Loss>
 constexpr FigureInfo amount_score(std::string_view name, std::string_view heading,
                                   std::string_view meaning, std::string_view source,
@@ -28,7 +48,7 @@ constexpr FigureInfo amount_score(std::string_view name, std::string_view headin
           .range = {0, kEndless},
           .scales_with_rate = true,
           .prominence = prominence,
-          .compute = mean_loss<Loss>,
+          .compute = unless_point<Loss>,
           .when_undefined = when_undefined};
 }
 
@@ -73,6 +93,23 @@ constexpr FigureInfo miss_p(std::string_view name) {
 constexpr std::string_view kWis = "Bracher, Ray, Gneiting and Reich 2021";
 constexpr std::string_view kNeedsMirrors = "The parts of wis need quantiles at mirrored levels.";
 
+template <Figure amount::MeanLosses::* Loss>
+constexpr FigureInfo of_median(std::string_view name, std::string_view heading,
+                               std::string_view meaning,
+                               Prominence prominence = Prominence::kJson) {
+  return amount_score<Loss>(name, heading, meaning, "",
+                            "It needs forecasts of amounts that have a median.", prominence)
+      .by(mean_loss<Loss>);
+}
+
+constexpr FigureInfo bias() {
+  FigureInfo score = of_median<&amount::MeanLosses::bias>(
+      "bias", "bias", "The mean of the point or the median, less the outcome");
+  score.better = Better::kNeither;
+  score.range.lower = -kEndless;
+  return score;
+}
+
 /// A density's logarithm does not grow with the amount.
 constexpr FigureInfo log_density() {
   FigureInfo score = kLogScore.by(mean_loss<&amount::MeanLosses::log>);
@@ -90,12 +127,12 @@ constexpr auto kAmountScores = std::to_array<FigureInfo>({
      .prominence = Prominence::kSummary,
      .compute =
          [](Figures& f) {
-           return of_amounts(f).means().pinball ? Figure(of_amounts(f).means().main())
-                                                : std::nullopt;
+           const Figure pinball = unless_point<&amount::MeanLosses::pinball>(f);
+           return pinball ? Figure(2 * *pinball) : pinball;
          },
      .when_undefined = "wis needs quantiles."},
     amount_score<&amount::MeanLosses::dispersion>(
-        "dispersion", "width", "The part of wis that is due to the intervals' width", kWis,
+        "dispersion", "spread", "The part of wis that is due to the intervals' width", kWis,
         kNeedsMirrors),
     amount_score<&amount::MeanLosses::overprediction>(
         "overprediction", "over", "The part of wis that is due to forecasting too high", kWis,
@@ -111,7 +148,7 @@ constexpr auto kAmountScores = std::to_array<FigureInfo>({
      .range = {0, kEndless},
      .scales_with_rate = true,
      .prominence = Prominence::kSentence,
-     .compute = mean_loss<&amount::MeanLosses::pinball>,
+     .compute = unless_point<&amount::MeanLosses::pinball>,
      .when_undefined = "pinball needs quantiles."},
     amount_score<&amount::MeanLosses::crps>(
         "crps", "CRPS", "The continuous ranked probability score", "Matheson and Winkler 1976",
@@ -119,9 +156,18 @@ constexpr auto kAmountScores = std::to_array<FigureInfo>({
     amount_score<&amount::MeanLosses::crps_fair>(
         "crps_fair", "fair CRPS", "The crps that an ensemble would have with endless members",
         "Ferro 2014", "crps_fair needs ensembles of two members or more.", Prominence::kSentence),
-    amount_score<&amount::MeanLosses::median_error>(
-        "ae_median", "MAE", "The mean absolute error of the forecasts' median", "",
-        "ae_median needs forecasts of amounts that have a median.", Prominence::kSentence),
+    of_median<&amount::MeanLosses::median_error>(
+        "mae", "MAE", "The mean absolute error of the point, or of the median",
+        Prominence::kSentence),
+    of_median<&amount::MeanLosses::median_error>("ae_median", "MAE", "The same, as hubs call it"),
+    of_median<&amount::MeanLosses::root_squared_error>("rmse", "RMSE",
+                                                       "The root of its mean squared error"),
+    bias(),
+    scaled_score<&amount::SeriesScores::mase>(
+        "mase", "MASE", "mae, over that of repeating the last season in each series' history"),
+    scaled_score<&amount::SeriesScores::rmsse>("rmsse", "RMSSE", "The same for rmse"),
+    scaled_score<&amount::SeriesScores::scaled_loss>("scaled_wis", "scaled",
+                                                     "wis or crps, over the scale of mase"),
     log_density(),
     kMcb.by(of_split<split_mcb>, always),
     kDsc.by(of_split<split_dsc>, always),
@@ -169,8 +215,8 @@ constexpr CheckInfo miss_check(std::string_view name, std::string_view meaning,
           .better = Better::kLower,
           .accepts =
               [](const Record& record) {
-                return Test != MissTest::kTrafficLight ||
-                       record.amounts.forecasts.form().is_value_at_risk();
+                const Form& form = record.amounts.forecasts.form();
+                return Test == MissTest::kTrafficLight ? form.is_value_at_risk() : !form.is_point;
               },
           .make = at_level<MissCheck, Test>,
           .in_games = false};

@@ -32,8 +32,13 @@ const amount::MeanLosses& AmountFigures::means() {
   return means_.value();
 }
 
+const amount::SeriesScores& AmountFigures::series() {
+  if (!series_) series_ = amount::series_scores(scored_, all_->placement().series_names);
+  return *series_;
+}
+
 const std::optional<amount::Recalibrated>& AmountFigures::split() {
-  if (split_ || all_->skips_dear_scores() ||
+  if (split_ || std::isinf(means().main()) || all_->skips_dear_scores() ||
       scored_.rows() * amount::recalibrated_levels(form()) > kMostQuantilesSplit)
     return split_;
   split_ = amount::recalibrated(scored_);
@@ -63,8 +68,33 @@ std::optional<double> AmountFigures::baseline_skill() const {
 }
 
 std::span<const Interval> AmountFigures::ranks() {
-  if (ranks_.empty()) ranks_ = amount::outcome_ranks(scored_);
+  if (!ranks_.empty()) return ranks_;
+  // A true mean is above most outcomes of a skewed amount, and a true median below their mean. So a
+  // point is at fault only if it errs one way as both. Until then, its outcomes count as ties.
+  ranks_ = form().is_point && !mean_and_median_err_alike()
+               ? std::vector(scored_.rows(), Interval{0, 1})
+               : amount::outcome_ranks(scored_);
   return ranks_;
+}
+
+bool AmountFigures::mean_and_median_err_alike() {
+  constexpr double kLevelOfMean = 0.01;
+  const Rounds& rounds = all_->rounds();
+  std::vector<RoundSum> sums(rounds.sums());
+  double signs = 0;
+  rounds.for_each_run([&](std::size_t sum, std::size_t row, std::size_t end) {
+    for (; row < end; ++row) {
+      const double error = scored_.amounts.forecasts.at(row)[0] - scored_.amounts.outcomes[row];
+      sums[sum] = {sums[sum].rows + 1, sums[sum].gain + error, sums[sum].worst + std::abs(error)};
+    }
+  });
+  for (std::size_t row = 0; row < scored_.rows(); ++row) {
+    const double error = scored_.amounts.forecasts.at(row)[0] - scored_.amounts.outcomes[row];
+    signs += error == 0 ? 0 : std::copysign(1.0, error);
+  }
+  for (RoundSum& sum : sums) sum.gain *= std::copysign(1.0, signs);
+  const std::optional<RoundTest> test = test_rounds(sums, rounds.layout());
+  return test && (test->varies() ? test->p_value() < kLevelOfMean : test->total > 0);
 }
 
 const amount::MissEvidence& AmountFigures::misses() {

@@ -16,6 +16,7 @@ class AmountFigures final : public KindFigures {
 
   // These need a scored row.
   [[nodiscard]] const amount::MeanLosses& means();
+  [[nodiscard]] const amount::SeriesScores& series();
   /// Empty if there are too many quantiles.
   [[nodiscard]] const std::optional<amount::Recalibrated>& split();
   [[nodiscard]] std::optional<double> coverage(double nominal);
@@ -31,18 +32,21 @@ class AmountFigures final : public KindFigures {
   double reach_of_bets(double /*enough*/) override { return misses().reach; }
   RoundFaults faults_by_rounds() override;
   std::optional<EventRatio> ratio() override {
+    if (form().is_point) return std::nullopt;
     return amount::miss_ratio(scored_, ranks(), all_->rounds());
   }
   std::vector<BinaryRows> watched_events() override;
-  std::any score_details() override { return AmountScores{form(), means().ranks}; }
+  std::any score_details() override { return AmountScores{form(), means().ranks, series()}; }
   void describe(const AuditOptions& options, Findings& findings) override;
 
  private:
   [[nodiscard]] const std::vector<amount::WatchedEvent>& watched();
+  [[nodiscard]] bool mean_and_median_err_alike();
 
   Figures* all_;
   Record scored_;
   std::optional<amount::MeanLosses> means_;
+  std::optional<amount::SeriesScores> series_;
   std::optional<amount::Recalibrated> split_;
   std::vector<Interval> ranks_;
   std::optional<amount::MissEvidence> misses_;

@@ -79,7 +79,8 @@ void AmountFigures::describe(const AuditOptions& options, Findings& findings) {
   AmountFindings own{largest,
                      miss_tests(),
                      {},
-                     options.curves && record.frame.timing.ordered ? fan_of(record) : Fan()};
+                     options.curves && record.frame.timing.ordered ? fan_of(record) : Fan(),
+                     form().is_point};
   for (const amount::WatchedEvent& event : watched()) own.watched.push_back(event.wager);
   findings.details = std::move(own);
 }

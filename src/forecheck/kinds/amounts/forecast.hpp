@@ -7,7 +7,7 @@
 
 #include "forecheck/core/amounts.hpp"
 #include "forecheck/core/record.hpp"
-#include "forecheck/kinds/amounts/law.hpp"
+#include "forecheck/stats/numerics/law.hpp"
 
 namespace forecheck::amount {
 

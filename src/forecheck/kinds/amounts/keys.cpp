@@ -8,8 +8,10 @@ namespace forecheck::report {
 namespace {
 
 std::string_view type_of(const Form& form) {
-  constexpr std::array kTypes = {"quantiles", "ensemble", "normal",  "logistic",
-                                 "lognormal", "t",        "poisson", "negative_binomial"};
+  constexpr std::array kTypes = {"quantiles", "ensemble",  "normal",
+                                 "logistic",  "lognormal", "t",
+                                 "gamma",     "poisson",   "negative_binomial"};
+  if (form.is_point) return "point";
   return kTypes.at(static_cast<std::size_t>(form.type));
 }
 
@@ -54,13 +56,20 @@ void AmountWords::add_score_keys(Keys& keys, const ForecasterResult& forecaster,
   const AmountScores& own = amount_scores(forecaster);
   const bool is_scored = forecaster.scores.has_value();
   keys.object("scores", "Scores", [&] {
-    std::vector<std::pair<std::string, double>> coverage;
-    coverage.reserve(own.ranks.coverage.size());
-    for (const auto [nominal, observed] : own.ranks.coverage)
-      coverage.emplace_back(fmt::format("{:.6g}", nominal), observed);
-    keys.about("For amounts: by nominal level, such as `\"0.9\"`.").known(is_scored, [&] {
-      keys.add("coverage", coverage);
-    });
+    const auto by_level = [&](auto amount::Coverage::* figure) {
+      std::vector<std::pair<std::string, double>> all;
+      for (const amount::Coverage& one : own.ranks.coverage) {
+        if (const std::optional<double> value = one.*figure)
+          all.emplace_back(fmt::format("{:.6g}", one.nominal), *value);
+      }
+      return all;
+    };
+    keys.about("For amounts: by nominal level, such as `\"0.9\"`. The last two are for quantiles.")
+        .known(is_scored, [&] {
+          keys.add("coverage", by_level(&amount::Coverage::observed))
+              .add("width", by_level(&amount::Coverage::width))
+              .add("interval_score", by_level(&amount::Coverage::interval_score));
+        });
   });
   keys.about("For amounts: how they are stated, and where the outcomes fell among their levels.");
   keys.object("form", "Form", when(is_scored, own.form), [&](const Form& form) {
@@ -79,7 +88,8 @@ void AmountWords::add_finding_keys(Keys& keys, const ForecasterResult& forecaste
   if (!keys.wants(&words_for(overview) == this)) return;
   keys.about("For amounts: the classical tests of its misses.");
   keys.object("backtests", "MissTests",
-              when(forecaster.findings.has_value(), amount_findings(forecaster).miss_tests),
+              when(forecaster.findings && !amount_scores(forecaster).form.is_point,
+                   amount_findings(forecaster).miss_tests),
               [&](const amount::MissTests& tests) {
                 describe_miss_tests(keys, tests, amount_scores(forecaster).form);
               });

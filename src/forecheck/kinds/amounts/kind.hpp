@@ -5,13 +5,15 @@
 #include "forecheck/checks/kind_words.hpp"
 #include "forecheck/kinds/amounts/misses.hpp"
 #include "forecheck/kinds/amounts/scores.hpp"
+#include "forecheck/kinds/amounts/series_scores.hpp"
 
-// Quantiles, ensembles and distributions of an amount.
+// Points, quantiles, ensembles and distributions of an amount.
 namespace forecheck {
 
 struct AmountScores {
   Form form;
   amount::Ranks ranks;
+  amount::SeriesScores series;
 };
 
 /// One row of a fan chart.
@@ -34,6 +36,7 @@ struct AmountFindings {
   amount::MissTests miss_tests;
   std::vector<amount::Wager> watched;  ///< The events of `stable` and `subgroups`.
   Fan fan;                             ///< Only with the curves.
+  bool is_of_points = false;
 };
 
 class AmountKind final : public ForecastKind {
@@ -47,7 +50,8 @@ class AmountKind final : public ForecastKind {
   [[nodiscard]] std::unique_ptr<KindFigures> figures_of(Figures& figures) const override;
   void play_decoys(const Record& record, std::uint64_t seed,
                    const DecoyJudge& judge) const override;
-  [[nodiscard]] std::unique_ptr<Scorer> scorer_for(const Panel& panel, Kind kind) const override;
+  [[nodiscard]] std::unique_ptr<Scorer> scorer_for(const Panel& panel, Kind kind,
+                                                   std::string_view score) const override;
   [[nodiscard]] bool affords_all_scores(const Dataset& dataset) const override;
   [[nodiscard]] Diagnostics review_contests(const Dataset& dataset,
                                             const std::vector<bool>& is_uneven) const override;

@@ -43,28 +43,16 @@ void Loss::set(const Forecast& forecast, const Metric& metric) {
   if (!law_) set_knots();
 }
 
-/// Without a closed form, the law is replaced by atoms: its own, or one for each thin slice.
 void Loss::set_law(const Law& law) {
   if (law.has_closed_crps()) {
     law_ = law;
     half_gini_ = law.half_gini();
     return;
   }
-  constexpr double kFurthest = 6;
-  constexpr double kSlice = 1.0 / 48;
-  double reached = 0;
-  for (int i = 0; i * kSlice < 2 * kFurthest; ++i) {
-    const double z = i * kSlice - kFurthest;
-    double next = normal_cdf(z + kSlice);
-    if (next <= reached) continue;
-    const double value = law.quantile((reached + next) / 2);
-    if (law.is_of_counts()) next = law.ranks(value).upper;
-    terms_.push_back({value, (reached + next) / 2, next - reached});
-    reached = next;
+  for (double reached = 0; const auto [value, level] : law.atoms()) {
+    terms_.push_back({value, (reached + level) / 2, level - reached});
+    reached = level;
   }
-  // With all of the mass, its slopes far out are those of every other loss.
-  terms_.back().weight += 1 - reached;
-  terms_.back().level += (1 - reached) / 2;
 }
 
 void Loss::set_knots() {
@@ -149,6 +137,21 @@ Interval Loss::excess_over(const Loss& other) const {
   return could;
 }
 
+double loss_at(const Forecast& forecast, double y, const Metric& metric, Loss& scratch) {
+  if (metric.is_squared) return std::pow(forecast.quantile(0.5) - y, 2);
+  if (metric.is_crps()) {
+    scratch.set(forecast, metric);
+    return scratch(y);
+  }
+  const bool has_just_those = forecast.form().levels.size() == metric.levels.size();
+  double sum = 0;
+  for (std::size_t j = 0; const double level : metric.levels) {
+    const double excess = (has_just_those ? forecast.values()[j++] : forecast.quantile(level)) - y;
+    sum += std::max((1 - level) * excess, -level * excess);
+  }
+  return 2 * sum / static_cast<double>(metric.levels.size());
+}
+
 Loss climatology_loss(std::span<const double> amounts, const Metric& metric) {
   std::vector<double> sorted(amounts.begin(), amounts.end());
   vector_sort(std::span(sorted));
@@ -168,7 +171,33 @@ Loss climatology_loss(std::span<const double> amounts, const Metric& metric) {
   return loss;
 }
 
+namespace {
+
+/// Two squared errors can differ without bound. The largest error seen stands in for the worst.
+PairedLosses paired_squares(const Record& paired, const Metric& metric) {
+  PairedLosses losses{.is_unbounded = true};
+  Forecast forecast(paired.amounts.forecasts);
+  Forecast baseline(paired.amounts.baseline);
+  std::vector<double> gaps;
+  double worst = 0;
+  for (std::size_t row = 0; row < paired.rows(); ++row) {
+    const double scale = std::sqrt(metric.weight_of(paired, row));
+    const double own = scale * (forecast.at(row).quantile(0.5) - paired.amounts.outcomes[row]);
+    const double rival = scale * (baseline.at(row).quantile(0.5) - paired.amounts.outcomes[row]);
+    losses.own += own * own;
+    losses.rival += rival * rival;
+    losses.gains.push_back((rival - own) * (rival + own));
+    gaps.push_back(std::abs(rival - own));
+    worst = std::max(worst, std::abs(rival + own));
+  }
+  for (const double gap : gaps) losses.could.push_back({-gap * worst, gap * worst});
+  return losses;
+}
+
+}  // namespace
+
 PairedLosses paired_losses(const Record& paired, const Metric& metric, bool with_bounds) {
+  if (metric.is_squared) return paired_squares(paired, metric);
   constexpr std::size_t kRowsATask = 2048;
   struct Sums {
     double own = 0;
@@ -190,13 +219,16 @@ PairedLosses paired_losses(const Record& paired, const Metric& metric, bool with
     for (; row < end; ++row) {
       own.set(forecast.at(row), metric);
       rival.set(baseline.at(row), metric);
-      const Sums both{own(paired.amounts.outcomes[row]), rival(paired.amounts.outcomes[row])};
+      const double scale = metric.weight_of(paired, row);
+      const Sums both{scale * own(paired.amounts.outcomes[row]),
+                      scale * rival(paired.amounts.outcomes[row])};
       const double weight = paired.frame.weights.empty() ? 1 : paired.frame.weights[row];
       part.merge({weight * both.own, weight * both.rival});
       losses.gains[row] = both.rival - both.own;
       if (!with_bounds) continue;
       // Rounding can carry a gain past its bound where the outcome is far away.
-      losses.could[row] = rival.excess_over(own);
+      const Interval could = rival.excess_over(own);
+      losses.could[row] = {scale * could.lower, scale * could.upper};
       losses.gains[row] =
           std::min(std::max(losses.gains[row], losses.could[row].lower), losses.could[row].upper);
     }

@@ -12,7 +12,14 @@ namespace forecheck::amount {
 /// What forecasters are compared by: the WIS at these levels or, if there are none, the CRPS.
 struct Metric {
   std::vector<double> levels = {};
+  bool is_squared = false;  ///< Of the median's error.
+  bool is_scaled = false;   ///< By each row's Window, which must have a scale.
 
+  [[nodiscard]] double weight_of(const Record& record, std::size_t row) const {
+    if (!is_scaled) return 1;
+    const Window& window = record.amounts.windows[record.amounts.origins[row].window];
+    return 1 / (is_squared ? window.squared : window.absolute);
+  }
   [[nodiscard]] bool is_crps() const noexcept { return levels.empty(); }
 };
 
@@ -55,6 +62,10 @@ class Loss {
   std::optional<Law> law_;  ///< If its closed form stands in for the knots.
   double half_gini_ = 0;
 };
+
+/// One row's loss, before any scale. It is quicker than a Loss for one outcome.
+[[nodiscard]] double loss_at(const Forecast& forecast, double y, const Metric& metric,
+                             Loss& scratch);
 
 /// The loss of always forecasting these outcomes' own distribution.
 [[nodiscard]] Loss climatology_loss(std::span<const double> amounts, const Metric& metric);

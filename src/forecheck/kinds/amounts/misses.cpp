@@ -64,7 +64,7 @@ std::vector<Wager> wagers_for(const Record& scored) {
     add(Fault::kTooNarrow, {level, 1 - level});
     add(Fault::kTooWide, {level, 1 - level});
   }
-  if (scored.frame.timing.ordered)
+  if (scored.frame.timing.ordered && !scored.amounts.forecasts.form().is_point)
     add(Fault::kMissesCluster, watched_levels(scored.amounts.forecasts.form()));
   return wagers;
 }

@@ -11,6 +11,10 @@
 namespace forecheck {
 namespace {
 
+bool is_of_points(std::string_view score) {
+  return score.starts_with('m') || score.starts_with("rms");
+}
+
 amount::Metric metric_of(const Panel& panel) {
   std::vector<const Form*> forms;
   for (const ForecastColumn& column : panel.forecasters) {
@@ -26,28 +30,42 @@ amount::Metric metric_of(const Panel& panel) {
 
 class AmountScorer final : public Scorer {
  public:
-  explicit AmountScorer(amount::Metric metric) : metric_(std::move(metric)) {}
+  AmountScorer(amount::Metric metric, bool is_of_points)
+      : metric_(std::move(metric)), is_of_points_(is_of_points) {}
 
   [[nodiscard]] LossInfo info() const override {
-    return metric_.is_crps() ? LossInfo{"crps", "CRPS", "CRPS", true}
-                             : LossInfo{"wis", "WIS", "WIS", true, metric_.levels};
+    const bool scaled = metric_.is_scaled;
+    if (metric_.is_squared)
+      return scaled ? LossInfo{"rmsse", "RMSSE", "mean squared scaled error", true, {}, true}
+                    : LossInfo{"rmse", "RMSE", "mean squared error", true, {}, true};
+    if (is_of_points_)
+      return scaled ? LossInfo{"mase", "MASE", "MASE", true} : LossInfo{"mae", "MAE", "MAE", true};
+    const std::string_view heading =
+        metric_.is_crps() ? (scaled ? "scaled CRPS" : "CRPS") : (scaled ? "scaled WIS" : "WIS");
+    return {scaled              ? "scaled_wis"
+            : metric_.is_crps() ? "crps"
+                                : "wis",
+            heading, heading, true, metric_.levels};
   }
 
   [[nodiscard]] std::vector<double> losses(const Record& record) const override {
     amount::Forecast forecast(record.amounts.forecasts);
-    amount::Loss loss;
+    amount::Loss scratch;
     std::vector<double> losses(record.rows());
-    for (std::size_t row = 0; row < losses.size(); ++row) {
-      loss.set(forecast.at(row), metric_);
-      losses[row] = loss(record.amounts.outcomes[row]);
-    }
+    for (std::size_t row = 0; row < losses.size(); ++row)
+      losses[row] =
+          metric_.weight_of(record, row) *
+          amount::loss_at(forecast.at(row), record.amounts.outcomes[row], metric_, scratch);
     return losses;
   }
 
   [[nodiscard]] std::vector<double> constant_losses(const Record& events) const override {
-    const std::span<const double> amounts = events.amounts.outcomes;
-    std::vector<double> losses(amounts.size());
-    std::ranges::transform(amounts, losses.begin(), amount::climatology_loss(amounts, metric_));
+    const amount::Loss loss = amount::climatology_loss(events.amounts.outcomes, metric_);
+    std::vector<double> losses(events.rows());
+    for (std::size_t row = 0; row < losses.size(); ++row) {
+      const double own = loss(events.amounts.outcomes[row]);
+      losses[row] = metric_.weight_of(events, row) * (metric_.is_squared ? own * own : own);
+    }
     return losses;
   }
 
@@ -57,12 +75,35 @@ class AmountScorer final : public Scorer {
 
  private:
   amount::Metric metric_;
+  bool is_of_points_;
 };
 
 }  // namespace
 
-std::unique_ptr<Scorer> AmountKind::scorer_for(const Panel& panel, Kind /*kind*/) const {
-  return std::make_unique<AmountScorer>(metric_of(panel));
+std::unique_ptr<Scorer> AmountKind::scorer_for(const Panel& panel, Kind /*kind*/,
+                                               std::string_view score) const {
+  const bool by_points = is_of_points(score);
+  amount::Metric metric = by_points ? amount::Metric{{0.5}} : metric_of(panel);
+  metric.is_squared = score.starts_with("rms");
+  metric.is_scaled = score == "scaled_wis" || score == "mase" || score == "rmsse";
+  for (const ForecastColumn& column : panel.forecasters) {
+    if (column.is_empty()) continue;
+    const Form& form = column.amounts.all->form;
+    if (by_points && !form.has_median())
+      throw InputError(
+          fmt::format("{} has no median, which ⟦--score {}⟧ needs", in_quotes(column.name), score),
+          "Give it the level 0.5, or leave it out.");
+    if (score == "crps" && form.is_quantiles() && !form.is_point)
+      throw InputError(
+          fmt::format("{} gives quantiles, which have no CRPS", in_quotes(column.name)),
+          "Pass ⟦--score wis⟧.");
+  }
+  if (score == "wis" && metric.is_crps())
+    throw InputError("nobody gives quantiles, so there is no WIS", "Pass ⟦--score crps⟧.");
+  const bool has_point = std::ranges::any_of(panel.forecasters, [](const ForecastColumn& one) {
+    return !one.is_empty() && one.amounts.all->form.is_point;
+  });
+  return std::make_unique<AmountScorer>(std::move(metric), by_points || has_point);
 }
 
 /// Says where levels were left out, and where a transform would help.
@@ -70,17 +111,23 @@ Diagnostics AmountKind::review_contests(const Dataset& dataset,
                                         const std::vector<bool>& is_uneven) const {
   std::size_t fewest_levels = SIZE_MAX;
   bool would_gain = false;
-  for (std::size_t i = 0; i < dataset.panels.size(); ++i) {
+  bool has_point = false;
+  for (std::size_t i = 0; i < dataset.panels.size() && !is_of_points(dataset.score); ++i) {
     const std::size_t shared = metric_of(dataset.panels[i]).levels.size();
     for (const ForecastColumn& column : dataset.panels[i].forecasters) {
       if (column.is_empty()) continue;
       const Form& form = column.amounts.all->form;
+      has_point = has_point || form.is_point;
       if (form.levels.size() > shared) fewest_levels = std::min(fewest_levels, shared);
-      would_gain = would_gain || (is_uneven[i] && form.transform == Transform::kNone);
+      would_gain = would_gain ||
+                   (is_uneven[i] && form.transform == Transform::kNone && dataset.score.empty());
     }
   }
   Diagnostics found;
-  if (fewest_levels < SIZE_MAX)
+  if (fewest_levels < SIZE_MAX && has_point)
+    found.note("shared_levels/points",
+               "Some forecasts are points, so the others are compared by their medians.");
+  if (fewest_levels < SIZE_MAX && !has_point)
     found.warn("shared_levels",
                "The forecasters give quantiles at different levels, and are compared on the {} "
                "that all have.",

@@ -83,7 +83,14 @@ struct LossSums {
   double fair = 0;
   double log = 0;
   double median_error = 0;
+  double squared_error = 0;
+  double bias = 0;
 
+  void add_error(double error, double of_weight) {
+    median_error += of_weight * std::abs(error);
+    squared_error += of_weight * error * error;
+    bias += of_weight * error;
+  }
   void merge(const LossSums& other) {
     add_each(tally.begun, other.tally.begun);
     add_each(tally.ended, other.tally.ended);
@@ -95,6 +102,8 @@ struct LossSums {
     fair += other.fair;
     log += other.log;
     median_error += other.median_error;
+    squared_error += other.squared_error;
+    bias += other.bias;
   }
 };
 
@@ -105,11 +114,20 @@ double weight_of(const Record& scored, std::size_t row) {
 void add_quantiles(const Record& scored, std::size_t row, std::size_t end, LossSums& sums) {
   sums.levels.too_high = sums.levels.too_low =
       std::vector<double>(scored.amounts.forecasts.form().width);
+  const Form& form = scored.amounts.forecasts.form();
+  const std::size_t median = std::ranges::find(form.levels, 0.5) - form.levels.begin();
   std::array<Standing, kRowsABlock> block{};
   while (row < end) {
     const std::span standings(block.data(), std::min(kRowsABlock, end - row));
     add_quantile_rows(scored, row, sums.levels, standings);
-    for (const Standing standing : standings) sums.tally.add(standing, weight_of(scored, row++));
+    for (const Standing standing : standings) {
+      const double weight = weight_of(scored, row);
+      sums.tally.add(standing, weight);
+      if (median < form.width)
+        sums.add_error(scored.amounts.forecasts.at(row)[median] - scored.amounts.outcomes[row],
+                       weight);
+      ++row;
+    }
   }
 }
 
@@ -144,7 +162,7 @@ void add_ensembles(const Record& scored, std::size_t row, std::size_t end, LossS
       const double share = weight / one.members;
       sums.crps += share * (one.distance - one.spread / one.members);
       sums.fair += share * (one.distance - one.spread / (one.members - 1));
-      sums.median_error += weight * std::abs(one.median - y);
+      sums.add_error(one.median - y, weight);
       ++row;
     }
   }
@@ -160,7 +178,7 @@ void add_laws(const Record& scored, std::size_t row, std::size_t end, LossSums& 
     loss.set(forecast.at(row), {});
     sums.crps += weight * loss(y);
     sums.log += weight * forecast.law().log_score(y);
-    sums.median_error += weight * std::abs(forecast.quantile(0.5) - y);
+    sums.add_error(forecast.quantile(0.5) - y, weight);
     sums.tally.add(forecast.ranks(y), weight);
   }
 }
@@ -176,11 +194,20 @@ void set_quantile_losses(const std::vector<double>& levels, const LossSums& sums
     const double too_low = sums.levels.too_low[j];
     pinball += share * ((1 - levels[j]) * too_high + levels[j] * too_low);
     const bool is_median = std::abs(levels[j] - 0.5) <= kLevelTie;
-    if (is_median) means.median_error = (too_high + too_low) / sums.weight;
     if (is_median || levels[j] < 0.5) over += (is_median ? 1 : 2) * share * too_high;
     if (is_median || levels[j] > 0.5) under += (is_median ? 1 : 2) * share * too_low;
   }
   means.pinball = pinball;
+  for (Coverage& interval : means.ranks.coverage) {
+    const double outside = 1 - interval.nominal;
+    const std::size_t low = nearest_level(levels, outside / 2);
+    const std::size_t high = nearest_level(levels, 1 - outside / 2);
+    const auto& [too_high, too_low] = sums.levels;
+    interval.width =
+        (too_high[high] - too_low[high] - (too_high[low] - too_low[low])) / sums.weight;
+    interval.interval_score =
+        *interval.width + 2 / outside * (too_high[low] + too_low[high]) / sums.weight;
+  }
   if (2 * lower_ends(levels).size() + (means.median_error ? 1 : 0) != levels.size()) return;
   means.dispersion = std::max(0.0, 2 * pinball - over - under);
   means.overprediction = over;
@@ -210,6 +237,11 @@ Ranks ranks_of(const Form& form, const LossSums& sums) {
 
 }  // namespace
 
+void restore_infinity(std::optional<double>& mean) {
+  constexpr double kLeastShare = 1e-15;
+  if (mean && std::abs(*mean) > kLeastShare * kLargestAmount) mean = std::copysign(HUGE_VAL, *mean);
+}
+
 std::optional<MeanLosses> mean_losses(const Record& scored) {
   const Form& form = scored.amounts.forecasts.form();
   const std::vector<double> edges = edges_of(form);
@@ -225,12 +257,24 @@ std::optional<MeanLosses> mean_losses(const Record& scored) {
   if (sums.weight == 0) return std::nullopt;
   MeanLosses means;
   means.ranks = ranks_of(form, sums);
+  if (form.has_median()) {
+    means.median_error = sums.median_error / sums.weight;
+    means.root_squared_error = std::sqrt(sums.squared_error / sums.weight);
+    means.bias = sums.bias / sums.weight;
+  }
   if (form.is_quantiles()) {
     set_quantile_losses(form.levels, sums, means);
+    for (auto* figure :
+         {&means.pinball, &means.dispersion, &means.overprediction, &means.underprediction,
+          &means.median_error, &means.root_squared_error, &means.bias})
+      restore_infinity(*figure);
+    for (Coverage& interval : means.ranks.coverage) {
+      restore_infinity(interval.width);
+      restore_infinity(interval.interval_score);
+    }
     return means;
   }
   means.crps = sums.crps / sums.weight;
-  means.median_error = sums.median_error / sums.weight;
   if (form.is_distribution()) means.log = sums.log / sums.weight;
   if (form.is_ensemble() && std::isfinite(sums.fair)) means.crps_fair = sums.fair / sums.weight;
   return means;

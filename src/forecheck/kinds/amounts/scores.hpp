@@ -12,6 +12,9 @@ namespace forecheck::amount {
 struct Coverage {
   double nominal;
   double observed;
+  // Means, for quantiles alone. The score is Gneiting and Raftery's (2007).
+  std::optional<double> width = {};
+  std::optional<double> interval_score = {};
 };
 
 /// Where the outcomes fell among the forecasts' own levels.
@@ -32,11 +35,16 @@ struct MeanLosses {
   std::optional<double> crps_fair;  ///< Ferro (2014). Empty if some row has a lone member.
   std::optional<double> log;
   std::optional<double> median_error;
+  std::optional<double> root_squared_error;  ///< Of the median too.
+  std::optional<double> bias;
   Ranks ranks;
 
   /// The WIS of quantiles, or else the CRPS.
   [[nodiscard]] double main() const { return pinball ? 2 * *pinball : crps.value(); }
 };
+
+/// Makes infinite a mean that kLargestAmount went into.
+void restore_infinity(std::optional<double>& mean);
 
 /// The record must have a row, and no gaps. Empty if its rows weigh nothing.
 [[nodiscard]] std::optional<MeanLosses> mean_losses(const Record& scored);

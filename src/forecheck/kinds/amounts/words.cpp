@@ -71,7 +71,9 @@ std::string traffic_light_sentence(const amount::MissTests& tests) {
 
 std::string loss_sentence(const Scores& scores, int places) {
   const auto figure = [&](std::string_view name) { return decimals(scores[name], places); };
-  std::string sentence = scores["wis"] ? "WIS " + figure("wis") : "CRPS " + figure("crps");
+  std::string sentence = scores["wis"]    ? "WIS " + figure("wis")
+                         : scores["crps"] ? "CRPS " + figure("crps")
+                                          : "MAE " + figure("mae");
   if (scores["unc"]) {
     sentence += fmt::format(" = {} uncertainty - {} discrimination + {} miscalibration",
                             figure("unc"), figure("dsc"), figure("mcb"));
@@ -94,6 +96,12 @@ std::string coverage_cell(const ForecasterResult* forecaster) {
   return fmt::format("{:.0f}% of {}", 100 * near.observed, level_words(near.nominal));
 }
 
+bool is_backtest(const ScoreResult& result) {
+  return std::ranges::any_of(result.forecasters, [](const ForecasterResult& one) {
+    return amount_scores(one).form.is_point || !amount_scores(one).series.by_lead.empty();
+  });
+}
+
 const amount::Wager& watched_wager(const Findings& findings, std::size_t event) {
   return details_in<AmountFindings>(&findings).watched[event];
 }
@@ -108,9 +116,9 @@ int AmountWords::score_places(const ScoreResult& result, int /*least*/) const {
   std::optional<double> lowest;
   for (const ForecasterResult& forecaster : result.forecasters) {
     if (!forecaster.scores) continue;
-    const double loss =
-        (*forecaster.scores)["wis"].value_or((*forecaster.scores)["crps"].value_or(0));
-    if (loss > 0) lowest = std::min(lowest.value_or(loss), loss);
+    const double loss = (*forecaster.scores)["wis"].value_or(
+        (*forecaster.scores)["crps"].value_or((*forecaster.scores)["mae"].value_or(0)));
+    if (loss > 0 && std::isfinite(loss)) lowest = std::min(lowest.value_or(loss), loss);
   }
   return places_for(lowest.value_or(1) / 10, 0);
 }
@@ -125,21 +133,26 @@ std::string AmountWords::scores_key(const ScoreResult& result) const {
   if (anyone_has("wis")) key += " WIS is twice the mean pinball loss";
   if (anyone_has("dispersion"))
     key +=
-        ", and is width + over + under: the costs of wide intervals, and of forecasting too high "
+        ", and is spread + over + under: the costs of wide intervals, and of forecasting too high "
         "and too low";
   if (anyone_has("wis")) key += ".";
   if (anyone_has("wis") && anyone_has("crps"))
     key += " It cannot be set against a CRPS; `forecheck compare` puts all on one score.";
   if (anyone_has("crps_fair")) key += " The fair CRPS is what endless members would score.";
-  if (anyone_has("ae_median")) key += " MAE is the median's error.";
+  const bool has_spread = anyone_has("wis") || anyone_has("crps");
+  if (anyone_has("mae") && has_spread) key += " MAE is the median's error.";
+  if (is_backtest(result)) key += " Bias is forecast less outcome.";
+  if (anyone_has("mase")) key += " A MASE of 1 is the error of repeating the last season.";
   if (anyone_has("skill")) key += " Skill is the share of climatology's score that is saved.";
-  return key + " Coverage, as in 87% of 90%, is how often an interval held the outcome.";
+  if (has_spread) key += " Coverage, as in 87% of 90%, is how often an interval held the outcome.";
+  return key;
 }
 
 Sentences AmountWords::figure_sentences(const ForecasterResult& forecaster,
                                         const ScoreResult& result) const {
   const amount::MissTests& tests = amount_findings(forecaster).miss_tests;
   const Form& form = amount_scores(forecaster).form;
+  if (form.is_point) return {loss_sentence(*forecaster.scores, score_places(result, 0))};
   const auto rows = static_cast<double>(forecaster.rows);
   std::vector<std::string> sentences = {fmt::format(
       "{} of {} ({}) fell {}; {:.{}f} were expected.", with_commas(tests.misses),
@@ -156,6 +169,7 @@ Sentences AmountWords::figure_sentences(const ForecasterResult& forecaster,
 }
 
 std::string AmountWords::decoys_sentence(const Findings& findings) const {
+  if (details_in<AmountFindings>(&findings).is_of_points) return "";
   std::string sentence =
       "Covering outcomes at the right rate takes no knowledge. The tracker widens after each miss, "
       "and the coin says \"anything\" or \"nothing\" at random.";
@@ -186,6 +200,13 @@ std::string AmountWords::calibration_sentence(const std::string& verdict,
                                               const ForecasterResult& forecaster,
                                               const Overview& /*overview*/) const {
   if (!forecaster.findings->seems_off()) return verdict + ".";
+  if (amount_scores(forecaster).form.is_point) {
+    const amount::Wager& wager = amount_findings(forecaster).largest_wager;
+    const double bias = (*forecaster.scores)["bias"].value_or(0);
+    return fmt::format("{}. It is biased: too {} by {:.4g} on average, and in {} of its rows.",
+                       verdict, bias > 0 ? "high" : "low", std::abs(bias),
+                       share_words(wager.hits, wager.rows));
+  }
   return fmt::format("{}. The largest fault is {}.", verdict,
                      wager_words(amount_findings(forecaster).largest_wager));
 }
@@ -199,6 +220,14 @@ Sentences AmountWords::score_caveats(const ForecasterResult& forecaster) const {
 
 void AmountWords::add_columns(const ScoreResult& result, const Forecasters& shown,
                               Table& table) const {
+  if (is_backtest(result)) {
+    for (const auto& [name, heading] : {std::pair("rmse", "RMSE"), std::pair("bias", "bias")}) {
+      const auto cell = [&, key = name](const ForecasterResult* one) {
+        return decimals(one->scores ? (*one->scores)[key] : std::nullopt, score_places(result, 0));
+      };
+      table.add(heading, shown, cell, Align::kRight);
+    }
+  }
   const auto has_intervals = [](const auto& one) {
     return !amount_scores(one).ranks.coverage.empty();
   };

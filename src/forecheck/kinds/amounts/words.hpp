@@ -32,6 +32,8 @@ class AmountWords final : public KindWords {
                   Document& document) const override;
   void add_score_charts(const Forecasters& forecasters, bool with_verdicts,
                         const Overview& overview, Document& document) const override;
+  void add_contest_charts(const Forecasters& forecasters, const std::string& prefix,
+                          Document& document) const override;
   void add_score_keys(Keys& keys, const ForecasterResult& forecaster,
                       const Overview& overview) const override;
   void add_finding_keys(Keys& keys, const ForecasterResult& forecaster, const Overview& overview,

@@ -44,7 +44,8 @@ class ProbabilityKind final : public ForecastKind {
   [[nodiscard]] std::unique_ptr<KindFigures> figures_of(Figures& figures) const override;
   void play_decoys(const Record& record, std::uint64_t seed,
                    const DecoyJudge& judge) const override;
-  [[nodiscard]] std::unique_ptr<Scorer> scorer_for(const Panel& panel, Kind kind) const override;
+  [[nodiscard]] std::unique_ptr<Scorer> scorer_for(const Panel& panel, Kind kind,
+                                                   std::string_view score) const override;
   void look_ahead(ForecasterResult& forecaster) const override;
 };
 

@@ -82,7 +82,8 @@ class OwnOutcomeScorer final : public BrierScorer {
 
 }  // namespace
 
-std::unique_ptr<Scorer> ProbabilityKind::scorer_for(const Panel& panel, Kind kind) const {
+std::unique_ptr<Scorer> ProbabilityKind::scorer_for(const Panel& panel, Kind kind,
+                                                    std::string_view /*score*/) const {
   if (kind.has_own_outcomes())
     return std::make_unique<OwnOutcomeScorer>(panel.group->ends_with("accuracy"));
   return std::make_unique<BrierScorer>();

@@ -144,7 +144,13 @@ std::string how_to_replay(const AttackResult& result) {
   if (!saved && result.pool.best.beaten == 0) return "";
   std::string text =
       saved ? fmt::format("Saved the cheater as {}.", printable(result.saved_to)) : "";
-  if (result.cheater.state_bits == 0) {
+  const bool needs_host =
+      result.check.starts_with("python(name=") || result.check.starts_with("function(name=");
+  if (result.cheater.state_bits == 0 && needs_host) {
+    text += saved ? " To run it on your own outcomes, call replay() with that file and your check."
+                  : "To run the cheat on your own outcomes, save it with ⟦--out cheater.json⟧, and "
+                    "call replay() with that and your check.";
+  } else if (result.cheater.state_bits == 0) {
     text += saved ? " To run it on your own outcomes:"
                   : "To run the cheat on your own outcomes, attack again with ⟦--out "
                     "cheater.json⟧, and then:";

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "forecheck/core/text.hpp"
 #include "forecheck/report/backtest/parts.hpp"
 #include "forecheck/report/report.hpp"
 
@@ -76,7 +77,13 @@ std::string spreadsheet_text(const std::string& name) {
       (is_digit(0) && is_digit(name.size() - 1) && name.size() <= kLongestDayAndMonth &&
        name.find_first_of("-/:eE") != std::string::npos);
   std::string cell = is_changed ? "\"'" : "\"";
-  for (const char c : name) cell.append(c == '"' ? 2 : 1, c);
+  // A quoted cell may hold tabs and line breaks. Other controls could drive a terminal.
+  for (std::size_t from = 0; from < name.size();) {
+    const std::size_t end = std::min(name.find_first_of("\t\n\r", from), name.size());
+    for (const char c : printable(name.substr(from, end - from))) cell.append(c == '"' ? 2 : 1, c);
+    cell += name.substr(end, 1);
+    from = end + 1;
+  }
   return cell + '"';
 }
 

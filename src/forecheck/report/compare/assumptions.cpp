@@ -120,7 +120,7 @@ std::vector<std::string> assumption_sentences(const CompareResult& result) {
     sentences.push_back(fmt::format(
         "Relative skill is the geometric mean of the ratios of its score to each other's, on the "
         "events that they share{}. It is no verdict, and is left blank if such a score is 0.",
-        result.overview.baseline ? ", scaled so that the baseline has 1" : ""));
+        result.overview.baseline ? ", scaled so that the baseline has 1: below 1 is better" : ""));
   }
   const auto ruled = std::ranges::find_if(result.contests, [](const Contest& contest) {
     return contest.rule != RankRule::kMean || contest.has_skips();

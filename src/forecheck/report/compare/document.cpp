@@ -24,6 +24,20 @@ bool shows_pairs(const Contest& contest) {
   return !contest.pairs.empty() && contest.rule != RankRule::kCrowd;
 }
 
+void add_kind_charts(const Contest& contest, const Overview& overview, Document& document) {
+  std::vector<ForecasterResult> scored;
+  for (const std::size_t who :
+       std::span(contest.ranking).first(std::min(contest.ranking.size(), kMostInDetail))) {
+    const Contestant& one = contest.contestants[who];
+    if (!one.scores) continue;
+    scored.emplace_back().name = one.name;
+    scored.back().scores = *one.scores;
+  }
+  Forecasters all;
+  for (const ForecasterResult& one : scored) all.push_back(&one);
+  words_for(overview).add_contest_charts(all, group_prefix(contest), document);
+}
+
 void add_contest(const Contest& contest, const CompareResult& result, Medium medium,
                  Document& document) {
   const std::string prefix = group_prefix(contest);
@@ -55,6 +69,7 @@ void add_contest(const Contest& contest, const CompareResult& result, Medium med
     add_differences(contest, result.level, prefix, medium, document);
   if (!charted) return;
   if (with_verdicts && shows_pairs(contest)) add_histories(contest, result.level, prefix, document);
+  add_kind_charts(contest, result.overview, document);
   if (all > kMostRankedAtTheTop)
     top.add_detail(Paragraph{"The ranking goes on at the foot of the page.", Tone::kMuted});
 }

@@ -82,19 +82,20 @@ void describe_place(Keys& keys, const Contest& contest, std::size_t who, bool wi
       .add("group", contest.group)
       .add("rows", one.rows)
       .add("coverage", static_cast<double>(one.rows) / static_cast<double>(contest.events));
-  keys.about("From 1. The range is for `adjusted`.").add("rank", one.rank);
+  keys.about("From 1. The range is for `adjusted`, and for `relative` on amounts.")
+      .add("rank", one.rank);
   keys.known(one.range, [&](RankRange range) {
     keys.add("rank_lower", range.best).add("rank_upper", range.worst);
   });
   keys.about("The rule, and the figure that it goes by.")
       .add("rule", info_of(contest.rule).name)
-      .add("score", one.score);
+      .add("score", info_of(contest.rule).higher_is_better ? one.score : contest.shown(one.score));
   keys.about(
           "The figures of `mean`, `charged` and `relative`. In a very large field the last two are "
           "null, unless they rank it.")
       .add("brier", if_by("brier", one.mean_loss))
       .add("charged_brier", if_by("brier", one.charged_loss))
-      .add("relative_skill", one.relative_skill);
+      .add("relative_skill", contest.shown(one.relative_skill));
   keys.about(
           "How many it is shown to beat, and to lose to. Whether it is the winner, and in the best "
           "set.")
@@ -104,11 +105,25 @@ void describe_place(Keys& keys, const Contest& contest, std::size_t who, bool wi
       .add("may_be_best",
            when(one.candidacy != Candidacy::kLeftOut, one.candidacy == Candidacy::kMayBeBest));
   if (!keys.wants(contest.loss.has_unit)) return;
-  keys.about("For amounts, in place of the Brier scores. The levels are those of the WIS.")
-      .add("wis", if_by("wis", one.mean_loss))
-      .add("crps", if_by("crps", one.mean_loss))
-      .add("charged", one.charged_loss)
+  keys.about("For amounts, in place of the Brier scores: the one that decides, and that score.")
+      .add("scored_by", contest.loss.name);
+  for (const std::string_view name :
+       {"wis", "crps", "scaled_wis", "mae", "mase", "rmse", "rmsse"}) {
+    const bool is_plain = name == "wis" || name == "mae" || name == "rmse";
+    keys.add(name, contest.loss.name == name ? contest.shown(one.mean_loss)
+                   : is_plain && one.scores  ? (*one.scores)[name]
+                                             : std::nullopt);
+  }
+  keys.about("The levels are those of the WIS.")
+      .add("charged", contest.shown(one.charged_loss))
       .add("levels", when(!contest.loss.levels.empty(), contest.loss.levels));
+  keys.about(
+          "For a hub or a backtest. The last is the share of series in which it is better than the "
+          "baseline.")
+      .add("relative_mae", one.relative_mae)
+      .add("coverage_50", one.coverage_50)
+      .add("coverage_95", one.coverage_95)
+      .add("series_won", one.series_won);
 }
 
 /// The names of those who stand so to the best set of any group.

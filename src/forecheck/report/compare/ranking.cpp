@@ -69,26 +69,45 @@ void add_scores(const Contest& contest, Places shown, Table& table) {
       is_bounded
           ? places_for(
                 std::ranges::max_element(all, {}, &Contestant::mean_loss)->mean_loss.value_or(1), 4)
-          : places_for(all[shown.front()].mean_loss.value_or(1) / 10, 0);
+          : places_for(contest.shown(all[shown.front()].mean_loss).value_or(1) / 10, 0);
   const std::string score(contest.loss.heading);
   const bool has_skips = contest.has_skips();
   figures("rows", [](const Contestant& c) { return with_commas(c.rows); });
-  if (has_skips) {
+  if (has_skips || contest.is_of_hub) {
     figures(is_bounded ? "coverage" : "answered", [&](const Contestant& c) {
       return fmt::format("{}%", std::max(100 * c.rows / contest.events, std::min(c.rows, 1UL)));
     });
   }
   figures(has_skips ? "own " + score : score,
-          [&](const Contestant& c) { return decimals(c.mean_loss, places); });
+          [&](const Contestant& c) { return decimals(contest.shown(c.mean_loss), places); });
   if (contest.rule == RankRule::kCrowd) {
     figures("evidence", [](const Contestant& c) { return c.score ? odds_words(*c.score) : "-"; });
   } else if (contest.rule != RankRule::kMean && contest.rule != RankRule::kRelative) {
     const int own_places = contest.rule == RankRule::kPeer ? std::max(0, places - 2) : places;
-    figures(std::string(info_of(contest.rule).name),
-            [&](const Contestant& c) { return decimals(c.score, own_places); });
+    figures(std::string(info_of(contest.rule).name), [&](const Contestant& c) {
+      return decimals(info_of(contest.rule).higher_is_better ? c.score : contest.shown(c.score),
+                      own_places);
+    });
   }
   if (!is_bounded || contest.rule == RankRule::kRelative)
-    figures("relative", [](const Contestant& c) { return decimals(c.relative_skill, 2); });
+    figures("relative",
+            [&](const Contestant& c) { return decimals(contest.shown(c.relative_skill), 2); });
+  const auto if_any = [&](const std::string& heading, std::optional<double> Contestant::* figure,
+                          bool is_share) {
+    if (std::ranges::none_of(all, [&](const Contestant& c) { return (c.*figure).has_value(); }))
+      return;
+    figures(heading, [&](const Contestant& c) {
+      return is_share && c.*figure ? fmt::format("{:.0f}%", 100 * *(c.*figure))
+                                   : decimals(c.*figure, 2);
+    });
+  };
+  if (contest.is_of_hub) {
+    if_any("rel. MAE", &Contestant::relative_mae, false);
+    if_any("in 50%", &Contestant::coverage_50, true);
+    if_any("in 95%", &Contestant::coverage_95, true);
+  } else {
+    if_any("series won", &Contestant::series_won, true);
+  }
 }
 
 void add_results_against(const Contest& contest, Places shown, Table& table) {

@@ -186,6 +186,28 @@ std::string best_set_sentence(const Contest& contest, bool final) {
                      first_few(left_out, 3));
 }
 
+/// Empty if there is no baseline, or it met nobody.
+std::string baseline_sentence(const Contest& contest) {
+  if (!contest.baseline || !contest.has_all_pairs ||
+      contest.contestants[*contest.baseline].rows == 0)
+    return "";
+  const Contestant& baseline = contest.contestants[*contest.baseline];
+  Sentences parts;
+  const auto add = [&](const std::vector<std::size_t>& members, const char* words) {
+    Sentences names;
+    for (const std::size_t who : contest.ranking) {
+      if (std::ranges::count(members, who) > 0) names.push_back(name_of(contest, who));
+    }
+    if (!names.empty()) parts.push_back(words + first_few(names));
+  };
+  add(baseline.beaten_by, "is beaten by ");
+  add(baseline.behind, "is behind ");
+  if (parts.empty()) parts.emplace_back("is not shown to be worse than anyone");
+  add(baseline.beats, "beats ");
+  add(baseline.ahead_of, "is ahead of ");
+  return fmt::format("The baseline, {}, {}.", short_name(baseline.name), join(parts, "; it "));
+}
+
 }  // namespace
 
 PairResult leader_first(PairResult pair) {
@@ -216,6 +238,9 @@ std::vector<std::string> contest_sentences(const Contest& contest, const Compare
     const std::string auc = auc_sentence(contest, *top);
     if (!auc.empty()) sentences.push_back(auc);
   }
+  if (const std::string baseline = baseline_sentence(contest);
+      !baseline.empty() && entrants_in(contest) > 2)
+    sentences.push_back(baseline);
   if (contest.has_best_set && !contest.winner && entrants_in(contest) > 2)
     sentences.push_back(best_set_sentence(contest, result.final));
   return sentences;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <fnmatch.h>
 
+#include "forecheck/core/names.hpp"
 #include "forecheck/shape/amounts/amounts.hpp"
 
 namespace forecheck::reading {
@@ -25,6 +26,7 @@ Formula formula_for(std::string name, const Names& columns, Form form, std::stri
 }
 
 double require_quantile_level(std::string_view text, const char* given_by) {
+  if (is_extreme_level(text)) return *parse_number(trimmed(text));
   if (const std::optional<double> level = parse_level(text)) return *level;
   throw InputError(
       fmt::format("in {}, {} is not a level between 0 and 1", given_by, in_quotes(text)),
@@ -42,10 +44,21 @@ Formula quantile_formula(std::string name, const std::vector<double>& levels, co
   Form form{Form::Type::kQuantiles, levels.size()};
   Names rising;
   for (const auto& [level, column] : by_level) {
+    if ((level == 0 || level == 1) && by_level.size() > by_level.count(0) + by_level.count(1))
+      continue;
+    if (level == 0 || level == 1)
+      throw InputError("the levels 0 and 1 have no score", "Give some level between them.");
     form.levels.push_back(level);
     rising.push_back(column);
   }
-  return formula_for(std::move(name), rising, std::move(form), unnamed);
+  form.width = rising.size();
+  Formula formula = formula_for(std::move(name), rising, std::move(form), unnamed);
+  formula.has_extreme_levels = rising.size() < by_level.size();
+  return formula;
+}
+
+Formula point_formula(std::string name, const std::string& column) {
+  return formula_for(std::move(name), {column}, {.levels = {0.5}, .is_point = true}, "");
 }
 
 Formula labelled_quantiles(std::string_view list, const Header& header, bool are_losses) {
@@ -106,6 +119,8 @@ void add_levelled_forecasts(const std::string& list_of_levels, Recipe& recipe,
   for (std::string_view list : recipe.named.forecasts) {
     if (const auto matrix = matrix_formula(list, {.levels = levels}, header)) {
       if (matrix->form->width != levels.size()) throw mismatch(matrix->form->width);
+      if (std::ranges::min(levels) == 0 || std::ranges::max(levels) == 1)
+        throw InputError("the levels 0 and 1 have no score", "Leave those columns out.");
       if (std::ranges::adjacent_find(levels, std::greater_equal()) != levels.end())
         throw InputError("⟦--levels⟧ must rise", "Put them, and the matrix's columns, in order.");
       recipe.formulas.push_back(*matrix);
@@ -120,7 +135,30 @@ void add_levelled_forecasts(const std::string& list_of_levels, Recipe& recipe,
   if (!columns.empty() || recipe.named.forecasts.empty()) throw mismatch(columns.size());
 }
 
-Formula ensemble_formula(std::string_view list, const Header& header) {
+/// Of the columns that a pattern matched, where most differ only in their digits.
+void warn_of_unlike_members(std::span<const std::string> columns, Diagnostics& diagnostics) {
+  std::map<std::string, Names> by_letters;
+  for (const std::string& column : columns) {
+    std::string letters = folded(column);
+    std::erase_if(letters, is_digit);
+    by_letters[letters].push_back(column);
+  }
+  const auto usual =
+      std::ranges::max_element(by_letters, {}, [](const auto& one) { return one.second.size(); });
+  if (by_letters.size() == 1 || usual->second.size() < 2 ||
+      2 * usual->second.size() <= columns.size())
+    return;
+  const std::string model = usual->second.front();
+  by_letters.erase(usual);
+  Names odd;
+  for (const auto& [letters, names] : by_letters) odd.insert(odd.end(), names.begin(), names.end());
+  diagnostics.warn("unlike_members",
+                   "⟦--members⟧ also matches {}, whose name is unlike {} and the rest. If that is "
+                   "no member, narrow the pattern: [0-9] is any one digit.",
+                   names_in_quotes(odd), name_in_quotes(model));
+}
+
+Formula ensemble_formula(std::string_view list, const Header& header, Diagnostics& diagnostics) {
   if (auto matrix = matrix_formula(list, {Form::Type::kEnsemble}, header))
     return std::move(*matrix);
   std::string name = take_name(list, header);
@@ -135,7 +173,10 @@ Formula ensemble_formula(std::string_view list, const Header& header) {
     std::ranges::copy_if(header.names(), std::back_inserter(columns), [&](const std::string& own) {
       return fnmatch(item.c_str(), own.c_str(), FNM_CASEFOLD) == 0;
     });
-    if (columns.size() > before) continue;
+    if (columns.size() > before) {
+      warn_of_unlike_members(std::span(columns).subspan(before), diagnostics);
+      continue;
+    }
     throw InputError(Location{header.file()}, "no column matches " + in_quotes(item),
                      "In a pattern, * is any text and ? any one character. " + header.listing());
   }
@@ -153,11 +194,12 @@ struct LawSpelling {
   std::array<std::string_view, 3> parameters;
 };
 
-constexpr std::array<LawSpelling, 6> kLawSpellings = {{
+constexpr std::array<LawSpelling, 7> kLawSpellings = {{
     {Form::Type::kNormal, "normal gaussian norm", {"mean location loc mu", "sd scale sigma"}},
     {Form::Type::kLogistic, "logistic logis", {"location mean loc mu", "scale"}},
     {Form::Type::kLognormal, "lognormal lnorm", {"meanlog mu location", "sdlog sigma scale"}},
     {Form::Type::kStudent, "t student student_t", {"location mean loc mu", "scale", "df nu"}},
+    {Form::Type::kGamma, "gamma", {"shape alpha", "rate beta"}},
     {Form::Type::kPoisson, "poisson pois", {"mean lambda rate mu"}},
     {Form::Type::kNegativeBinomial, "negative_binomial negbin nbinom", {"mean mu", "size"}},
 }};
@@ -231,19 +273,32 @@ Formula law_formula(std::string_view text, const Header& header) {
 
 void set_transform(Formula& formula, const Recipe& recipe) {
   Form& form = *formula.form;
-  form.transform = recipe.outcome_rule.as<Amounts>()->transform;
+  const Amounts& rule = *recipe.outcome_rule.as<Amounts>();
+  form.transform = rule.transform;
+  if (form.is_distribution()) {
+    form.ceiling = rule.most;
+    form.floor = std::min(std::max({form.floor, rule.floor, rule.least}), rule.most);
+  }
+  if (form.is_quantiles() && !rule.cuts.cuts.empty())
+    throw InputError("⟦--thresholds⟧ needs an ensemble or a distribution, to tell a class's chance",
+                     "For quantiles or points, weight the score with ⟦--above X⟧ or ⟦--below X⟧.");
   const bool may_be_negative = form.is_distribution() && form.floor < 0 &&
                                form.type != Form::Type::kLognormal &&
-                               form.type < Form::Type::kPoisson;
+                               form.type < Form::Type::kGamma;
   if (!may_be_negative || form.transform == Transform::kNone) return;
   throw InputError(
       fmt::format("{} gives negative amounts a chance, and ⟦--transform⟧ cannot take those",
                   in_quotes(formula.name)),
-      "Add floor=0 to ⟦--distribution⟧. If its parameters are already on the transformed scale, "
+      "Pass ⟦--floor 0⟧. If its parameters are already on the transformed scale, "
       "name an outcome that is too, and leave out ⟦--transform⟧.");
 }
 
 }  // namespace
+
+bool is_extreme_level(std::string_view text) {
+  const std::optional<double> level = parse_number(trimmed(text));
+  return level == 0.0 || level == 1.0;
+}
 
 std::optional<double> parse_level(std::string_view text) {
   const std::optional<double> level = parse_number(trimmed(text));
@@ -259,9 +314,8 @@ void add_shape(const AmountColumns& shape, Recipe& recipe, const Header& header)
   if (!shape.levels.empty()) {
     add_levelled_forecasts(shape.levels, recipe, header);
   } else if (!recipe.named.forecasts.empty()) {
-    throw InputError(
-        "⟦--forecast⟧ does not say what its numbers are, beside forecasts of amounts",
-        "For a median, write ⟦--quantiles 0.5=COL⟧; for a single value, ⟦--members COL⟧.");
+    throw InputError("⟦--forecast⟧ does not say what its numbers are, beside forecasts of amounts",
+                     "Name point forecasts with ⟦--point⟧, or give ⟦--levels⟧.");
   }
   for (const std::string& list : shape.quantiles)
     formulas.push_back(labelled_quantiles(list, header, false));
@@ -270,13 +324,36 @@ void add_shape(const AmountColumns& shape, Recipe& recipe, const Header& header)
   for (const std::string& list : shape.intervals)
     formulas.push_back(interval_formula(list, shape.coverage, header));
   for (const std::string& list : shape.ensembles)
-    formulas.push_back(ensemble_formula(list, header));
+    formulas.push_back(ensemble_formula(list, header, recipe.diagnostics));
   for (const std::string& text : shape.distributions) formulas.push_back(law_formula(text, header));
+  for (std::string_view list : shape.points) {
+    const std::string name = take_name(list, header);
+    for (const std::string& column : header.columns(list))
+      formulas.push_back(point_formula(name, column));
+  }
+  for (const auto& [name, by_level] : shape.models) {
+    std::vector<double> levels;
+    Names columns;
+    for (const auto& [level, column] : by_level) {
+      levels.push_back(level);
+      columns.push_back(header.spelling(column));
+    }
+    formulas.push_back(levels == std::vector{0.5} ? point_formula(name, columns[0])
+                                                  : quantile_formula(name, levels, columns, ""));
+  }
   for (Formula& formula : formulas) set_transform(formula, recipe);
+  if (std::ranges::any_of(formulas, &Formula::has_extreme_levels))
+    recipe.diagnostics.note("extreme_levels", "Left out the levels 0 and 1, which have no score.");
 }
 
 void add_shape(const AmountRows& shape, Recipe& recipe, const Header& header) {
-  if (recipe.named.forecasts.empty())
+  constexpr Role kValueRole{"forecast", "predicted prediction forecast value"};
+  Names& named = recipe.named.forecasts;
+  for (const std::string_view name : split_at(kValueRole.usual_names, ' ')) {
+    if (!named.empty() || !header.has(name) || loose_name(recipe.named.outcome) == name) continue;
+    recipe.note_chosen(named = {header.spelling(name)}, kValueRole);
+  }
+  if (named.empty())
     throw InputError("the column of the forecasts' values is not named", "Pass ⟦--forecast COL⟧.");
   for (const std::string& column : header.columns(join(recipe.named.forecasts, ",")))
     set_transform(recipe.formulas.emplace_back(formula_for(column, {column}, {shape.type}, "")),

@@ -66,7 +66,8 @@ class PartGatherer {
       const Code code = std::exchange(codes[row], number_of(codes[row]));
       if (codes[row] < levels_.size()) continue;
       const std::string cell(cells[code]);
-      const std::optional<double> level = parse_level(cell);
+      const std::optional<double> level =
+          is_extreme_level(cell) ? parse_number(cell) : parse_level(cell);
       if (!level) {
         throw InputError(
             table_.locate(own_.origin(row), recipe_.keys[kPart]),
@@ -125,7 +126,7 @@ class PartGatherer {
       for (const RowIndex row : parts_[i].first(sizes[i])) ++counts[own_.keys[kPart][row]];
     }
     for (std::size_t j = 0; j < counts.size(); ++j) {
-      const bool is_usual = 2 * counts[j] > sizes.size();
+      const bool is_usual = 2 * counts[j] > sizes.size() && levels_[j] > 0 && levels_[j] < 1;
       slots_.push_back(is_usual ? form_.levels.size() : SIZE_MAX);
       if (is_usual) form_.levels.push_back(levels_[j]);
       ledger_.at_odd_levels += is_usual ? 0 : counts[j];

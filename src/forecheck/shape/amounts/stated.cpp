@@ -8,9 +8,6 @@
 namespace forecheck::reading {
 namespace {
 
-/// Squares of larger amounts would overflow. No measurement is so large.
-constexpr double kLargestAmount = 1e100;
-
 /// Checks the forecasts of one formula of one submission.
 class FormChecker {
  public:
@@ -28,9 +25,11 @@ class FormChecker {
           formula_.matrix.empty() ? static_cast<double>(row) : own.forecasts[formula][row];
   }
 
+  std::optional<Location> first_endless;  ///< Of a quantile that is infinite.
+
   /// Returns the forecasts, and each row's place among them.
   std::pair<std::shared_ptr<const AmountForecasts>, std::vector<double>> check(
-      AmountLedger& ledger) && {
+      AmountLedger& ledger) {
     std::vector<std::uint8_t> is_sound(own_.size);
     parallel_ranges(own_.size, [&](std::size_t row, std::size_t end) {
       for (; row < end; ++row)
@@ -41,16 +40,22 @@ class FormChecker {
       if (is_sound[row] == 0) inspect(row, ledger);
     }
     const Form& form = stated_.form;
-    if (!crossed_.empty() || (form.transform != Transform::kNone && !form.is_distribution()))
-      mend();
+    const bool is_bounded = std::max(rule_.floor, rule_.least) > -HUGE_VAL || rule_.most < HUGE_VAL;
+    if (!crossed_.empty() || first_endless ||
+        (!form.is_distribution() && (is_bounded || form.transform != Transform::kNone)))
+      mend(ledger);
     return {std::make_shared<const AmountForecasts>(std::move(stated_)), std::move(places_)};
   }
 
  private:
+  [[nodiscard]] bool takes_negatives() const {
+    return rule_.transform == Transform::kNone || std::max(rule_.floor, rule_.least) >= 0;
+  }
+
   [[nodiscard]] bool is_plainly_sound(std::span<const double> numbers) const {
     const Form& form = stated_.form;
     if (form.is_distribution()) return !first_bad_parameter(numbers);
-    const double least = form.transform == Transform::kNone ? -kLargestAmount : 0;
+    const double least = takes_negatives() ? -kLargestAmount : 0;
     if (form.is_ensemble())
       return !find_rare(numbers, [least](double x) { return !(x >= least) || x > kLargestAmount; });
     std::uint64_t falls = 0;  // As bits, since that is what vectorises.
@@ -68,6 +73,8 @@ class FormChecker {
     if (!(std::abs(numbers[0]) <= kLargestAmount)) return {{0, "a location"}};
     if (type >= Form::Type::kPoisson && (numbers[0] < 0 || numbers[0] > kLargestCount))
       return {{0, "the mean of a count, from 0 to 10^9"}};
+    if (type == Form::Type::kGamma && !(numbers[0] >= 1e-6 && numbers[0] <= kLargestCount))
+      return {{0, "a shape from 10^-6 to 10^9"}};
     if (type == Form::Type::kLognormal && (numbers[0] > 200 || numbers[1] > kWidestLognormal))
       return {{numbers[0] > 200 ? 0 : 1, "on the scale of logarithms, as a lognormal's must be"}};
     const auto is_spread = [](double x) { return x >= 1 / kLargestAmount && x <= kLargestAmount; };
@@ -94,11 +101,13 @@ class FormChecker {
     std::size_t gaps = 0;
     for (std::size_t j = 0; j < numbers.size(); ++j) {
       gaps += std::isnan(numbers[j]) ? 1 : 0;
-      if (std::abs(numbers[j]) > kLargestAmount) {
+      if (std::isinf(numbers[j]) && form.is_quantiles()) {
+        if (!first_endless) first_endless = place_of(row, j);
+      } else if (std::abs(numbers[j]) > kLargestAmount) {
         throw InputError(place_of(row, j), fmt::format("{} is too large to score", numbers[j]),
-                         "Correct it, or leave it empty: an endless interval has an endless loss.");
+                         "Correct it, or leave it empty.");
       }
-      if (numbers[j] < 0 && form.transform != Transform::kNone && !form.is_distribution())
+      if (numbers[j] < 0 && !takes_negatives() && !form.is_distribution())
         refuse_negative(place_of(row, j), numbers[j]);
     }
     if (gaps > 0 && gaps < numbers.size() && form.is_ensemble()) {
@@ -110,7 +119,7 @@ class FormChecker {
           gaps < (form.is_distribution() ? formula_.sums.size() : form.width) ? 1 : 0;
     } else if (form.is_distribution()) {
       refuse_parameter(row, numbers);
-    } else if (form.is_quantiles()) {
+    } else if (form.is_quantiles() && !std::ranges::is_sorted(numbers)) {
       if (!recipe_.sorts_quantiles) refuse_crossing(row, numbers);
       crossed_.push_back(places_[row]);
       ++ledger.sorted;
@@ -122,7 +131,7 @@ class FormChecker {
         place,
         fmt::format("{} is negative, and ⟦--transform {}⟧ is for amounts of 0 or more", amount,
                     stated_.form.transform == Transform::kSqrt ? "sqrt" : "log1p"),
-        "Correct it, or drop such rows with " + option("where", place.column + ">=0") + ".");
+        "To raise such forecasts to 0, pass ⟦--floor 0⟧.");
   }
 
   [[noreturn]] void refuse_parameter(RowIndex row, std::span<const double> numbers) const {
@@ -131,8 +140,10 @@ class FormChecker {
     const std::string problem = fmt::format("{} is not {}", numbers[slot], wanted);
     if (place.column.empty()) throw InputError("in ⟦--distribution⟧, " + problem, "Correct it.");
     throw InputError(place, problem,
-                     "Check that the parameters are not swapped, or drop such rows with " +
-                         option("where", place.column + (slot == 2 ? ">1" : ">0")) + ".");
+                     slot == 0 && stated_.form.type >= Form::Type::kPoisson && numbers[0] > 0
+                         ? "So large a count is as good as normal: name a normal distribution."
+                         : "Check that the parameters are not swapped. To leave this forecast out, "
+                           "empty the cell.");
   }
 
   [[noreturn]] void refuse_crossing(RowIndex row, std::span<const double> numbers) const {
@@ -147,10 +158,17 @@ class FormChecker {
   }
 
   /// The only copy of a matrix that is ever made.
-  void mend() {
+  void mend(AmountLedger& ledger) {
     std::vector<double> numbers = large_vector<double>(stated_.numbers.size());
+    const double least = std::max({rule_.floor, rule_.least, -kLargestAmount});
     parallel_ranges(numbers.size(), [&](std::size_t i, std::size_t end) {
-      for (; i < end; ++i) numbers[i] = transformed(stated_.numbers[i], stated_.form.transform);
+      std::uint64_t raised = 0;
+      for (; i < end; ++i) {
+        const double held = std::clamp(stated_.numbers[i], least, rule_.most);
+        raised += stated_.numbers[i] < rule_.floor ? 1 : 0;
+        numbers[i] = std::min(transformed(held, rule_.transform), kLargestAmount);
+      }
+      ledger.raised += raised;
     });
     const std::size_t width = stated_.form.width;
     for (const double place : crossed_)
@@ -160,6 +178,7 @@ class FormChecker {
 
   const Table& table_;
   const Recipe& recipe_;
+  const Amounts& rule_ = *recipe_.outcome_rule.as<Amounts>();
   const Submission& own_;
   const Formula& formula_;
   AmountForecasts stated_;
@@ -172,15 +191,18 @@ class FormChecker {
 void read_stated(const Chunk& chunk, const std::vector<Columns>& sums, const Formula& formula,
                  std::vector<double>& out) {
   const std::size_t width = formula.width();
+  const bool may_be_endless =
+      formula.form->is_quantiles() && !formula.form->is_point && formula.matrix.empty();
+  const Unit unit = may_be_endless ? Unit::kQuantile : Unit::kAmount;
   if (width == 1 && sums.size() == 1 && !formula.is_negated) {
-    chunk.read_numbers(sums[0][0], Unit::kAmount, out);
+    chunk.read_numbers(sums[0][0], unit, out);
     return;
   }
   out.resize(chunk.rows() * width);
   std::vector<double> column;
   for (std::size_t slot = 0, next = 0; slot < width; ++slot) {
     if (formula.fixed.empty() || std::isnan(formula.fixed[slot])) {
-      chunk.read_numbers(sums[next++][0], Unit::kAmount, column);
+      chunk.read_numbers(sums[next++][0], unit, column);
     } else {
       column.assign(chunk.rows(), formula.fixed[slot]);
     }
@@ -189,31 +211,35 @@ void read_stated(const Chunk& chunk, const std::vector<Columns>& sums, const For
   }
 }
 
-void read_amounts(const Chunk& chunk, std::size_t column, Transform transform, Rows& rows) {
+void read_amounts(const Chunk& chunk, std::size_t column, const Amounts& rule, Rows& rows) {
   std::vector<double>& amounts = rows.amounts[kValue];
   chunk.read_numbers(column, Unit::kAmount, amounts);
   if (const auto bad = find_rare(amounts, [](double y) { return std::abs(y) > kLargestAmount; }))
     chunk.refuse_cell(*bad, column, "is too large to score", "Correct it, or leave it empty.");
   for (std::size_t row = 0; row < amounts.size(); ++row)
     rows.outcomes[row] = std::isnan(amounts[row]) ? kNoOutcome : 0;
-  if (transform == Transform::kNone) return;
-  if (const auto bad = find_rare(amounts, [](double y) { return y < 0; })) {
-    chunk.refuse_cell(
-        *bad, column, "is negative, and ⟦--transform⟧ is for amounts of 0 or more",
-        "Correct it, or drop such rows with " + option("where", chunk.name(column) + ">=0") + ".");
+  if (rule.least > -HUGE_VAL || rule.most < HUGE_VAL) {
+    for (double& amount : amounts) amount = std::clamp(amount, rule.least, rule.most);
   }
-  for (double& amount : amounts) amount = transformed(amount, transform);
+  if (rule.transform == Transform::kNone) return;
+  if (const auto bad = find_rare(amounts, [](double y) { return y < 0; })) {
+    chunk.refuse_cell(*bad, column, "is negative, and ⟦--transform⟧ is for amounts of 0 or more",
+                      "Correct it or, to take all that is below 0 as 0, pass ⟦--above 0⟧.");
+  }
+  for (double& amount : amounts) amount = transformed(amount, rule.transform);
 }
 
 void store_amounts(Table& table, const Recipe& recipe) {
   AmountLedger counts;
+  std::vector<std::optional<Location>> endless(table.submissions.size());
   parallel_for(table.submissions.size(), [&](std::size_t i) {
     Submission& own = table.submissions[i];
     std::optional<Form> form;
     if (recipe.has(kPart)) form = gather_parts(table, recipe, own, counts);
     for (std::size_t k = 0; k < own.forecasts.size(); ++k) {
-      std::tie(own.stated.emplace_back(), own.forecasts[k]) =
-          FormChecker(table, recipe, own, k, form.value_or(*recipe.formulas[k].form)).check(counts);
+      FormChecker checker(table, recipe, own, k, form.value_or(*recipe.formulas[k].form));
+      std::tie(own.stated.emplace_back(), own.forecasts[k]) = checker.check(counts);
+      if (!endless[i]) endless[i] = checker.first_endless;
     }
     own.width = 1;
     own.amounts[kValue].resize(own.size);  // For a file of outcomes to fill, if there is one.
@@ -221,7 +247,9 @@ void store_amounts(Table& table, const Recipe& recipe) {
   Ledger& ledger = table.ledger;
   ledger.count("repeated_parts", "Left out {} that repeated a quantile or a member.",
                counts.repeats);
-  ledger.count("odd_levels", "Left out {} at levels that the same forecaster mostly did not give.",
+  ledger.count("odd_levels",
+               "Left out {} at the levels 0 and 1, or at levels that the same forecaster mostly "
+               "did not give.",
                counts.at_odd_levels, "quantile");
   ledger.count("quantiles_sorted", "Sorted the quantiles of {}, which crossed.", counts.sorted,
                "forecast");
@@ -235,7 +263,20 @@ void store_amounts(Table& table, const Recipe& recipe) {
                 counts.missing_members == 1 ? "is" : "are",
                 count_of(counts.short_ensembles, "ensemble"));
   }
-  const Transform transform = recipe.formulas.front().form->transform;
+  const auto& [transform, floor, least, most, cuts] = *recipe.outcome_rule.as<Amounts>();
+  if (const auto first =
+          std::ranges::find_if(endless, [](const auto& one) { return one.has_value(); });
+      first != endless.end())
+    ledger.warn("endless_interval",
+                "An interval that is infinite has an infinite score. The first is in {}.",
+                describe(**first));
+  if (counts.raised > 0)
+    ledger.note("raised", "⟦--floor⟧ raised {} to {}.", count_of(counts.raised, "value"), floor);
+  if (least > -HUGE_VAL || most < HUGE_VAL)
+    ledger.note("threshold_weighted",
+                "Forecasts and outcomes are held between {} and {}, so the scores are weighted to "
+                "that range.",
+                least, most);
   if (transform != Transform::kNone)
     ledger.note("transformed", "Forecasts and outcomes are judged as {}.",
                 transform == Transform::kSqrt ? "square roots" : "ln(1 + amount)");

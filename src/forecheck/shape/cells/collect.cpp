@@ -73,6 +73,7 @@ struct Collection {
   std::vector<std::vector<Pile>> forecasts = {};  ///< By submission and formula.
   Dictionary submitters = {};  ///< The cells that name each submission, and any file's forecaster.
   std::vector<Notation> notations = {};  ///< By formula.
+  std::size_t rows = 0;                  ///< Before any filter.
 };
 
 class Collector final : public ChunkWorker {
@@ -134,6 +135,7 @@ class Collector final : public ChunkWorker {
     table.ledger.count("skipped/comments", "Skipped {} among the rows.", chunk.comments(),
                        "comment");
     table.ledger.filtered += unfiltered_rows_ - chunk.rows();
+    all_.rows += unfiltered_rows_;
     table.ledger.renormalised += renormalised_;
     for (const auto& sequel : first_sequels_) {
       if (sequel) sequel();
@@ -296,21 +298,39 @@ void collect(Table& table, const Recipe& recipe, const Names& forecasters,
   Collection all{table, lookouts};
   all.notations.resize(recipe.formulas.size());
   table.words.resize(recipe.attributes.size());
-  for (const std::string& forecaster : forecasters) {
+  const auto add_file = [&](const std::string& forecaster) {
     const Input input = next();
     Decoder& decoder = *input.decoder;
     const Binding columns(input.header, recipe, truth, forecaster);
     for (const auto& lookout : lookouts) lookout->start_file(columns);
+    const std::size_t rows_before = all.rows;
     const std::uint64_t lines =
         decoder.read([&] { return std::make_unique<Collector>(all, recipe, columns); },
                      MissingValues(recipe.missing_values), recipe.progress);
+    if (recipe.hub && all.rows == rows_before)
+      throw InputError(Location{decoder.name()}, "there are no rows under the header",
+                       "Remove the file.");
     table.files.push_back(decoder.name());
     table.file_ends.push_back(table.file_ends.back() + lines);
     table.ledger.count("skipped/titles", "Skipped {} above the header.",
                        decoder.layout().title_lines);
     if (const std::optional<Checksum> sum = decoder.checksum())
       table.dataset.checksums.push_back(*sum);
+    for (const auto& lookout : lookouts) lookout->end_file(table, decoder);
+  };
+  std::optional<InputError> first_fault;
+  Names unread;
+  for (std::size_t i = 0; i < forecasters.size(); ++i) {
+    try {
+      add_file(forecasters[i]);
+    } catch (const InputError& fault) {
+      // If most fail, the fault is in the options.
+      if (!recipe.hub || 2 * (unread.size() + 1) > forecasters.size()) throw;
+      if (!first_fault) first_fault = fault;
+      unread.push_back(recipe.files[i]);
+    }
   }
+  if (first_fault) throw UnreadFiles(*first_fault, std::move(unread));
   for (std::size_t i = 0; i < all.forecasts.size(); ++i) {
     for (Pile& pile : all.forecasts[i])
       table.submissions[i].forecasts.push_back(std::move(pile).column());

@@ -11,6 +11,9 @@ struct Input {
   std::unique_ptr<Decoder> decoder;
   Header header;
   bool is_in_parts = false;  ///< It joins several files, whose order may be an accident.
+
+  /// Adds a column, which hides any of the same name.
+  void derive(DerivedColumn column);
 };
 [[nodiscard]] Input open_input(const std::string& name, const Settings& settings,
                                bool is_truth = false);
@@ -64,12 +67,20 @@ class Lookout {
   [[nodiscard]] virtual Sequel look(const Chunk& /*chunk*/, const CodedColumn& /*submitters*/) {
     return {};
   }
+  virtual void end_file(Table& /*table*/, const Decoder& /*decoder*/) {}
   /// Runs once all the rows are in, if there are any.
-  virtual void conclude(Table& table, Recipe& recipe) = 0;
+  virtual void conclude(Table& /*table*/, Recipe& /*recipe*/) {}
   /// Runs once there are panels.
   virtual void review(Table& /*table*/) const {}
 };
 using Lookouts = std::vector<std::unique_ptr<Lookout>>;
+
+/// Thrown once all of a hub's files have been tried, so that the rest can be read without these.
+struct UnreadFiles : InputError {
+  UnreadFiles(const InputError& first, Names all) : InputError(first), files(std::move(all)) {}
+
+  Column<std::string> files;
+};
 
 /// Adds the rows of some inputs to a table, in a submission for each forecaster and group. There is
 /// an input for each of `forecasters`, which names whose rows they are if no column does.

@@ -80,11 +80,27 @@ Input open_input(const std::string& name, const Settings& settings, bool is_trut
   } else {
     decoder = open_workbook(name, supplied->sheets, text);
   }
-  Header header(decoder->name(), decoder->layout().names);
+  Names names = decoder->layout().names;
+  if (!names.empty() && names.front().empty() && text.is_expected(kFirstColumn))
+    names.front() = kFirstColumn;
+  Header header(decoder->name(), std::move(names));
   if (is_truth && !settings.truth_key.empty())
     header = Header(header.file(), renamed(header, settings.truth_key));
   if (supplied) header.matrices = supplied->matrices;
-  return {std::move(decoder), std::move(header), supplied && supplied->is_in_parts};
+  header.is_sampled = decoder->layout().names_are_sampled;
+  Input input{std::move(decoder), std::move(header), supplied && supplied->is_in_parts};
+  if (!is_truth && settings.amend) settings.amend(input);
+  return input;
+}
+
+void Input::derive(DerivedColumn column) {
+  Names names = header.names();
+  if (header.has(column.name)) names[header.index(column.name)].clear();
+  names.push_back(column.name);
+  const std::size_t derived = header.derived + 1;
+  header = Header(header.file(), std::move(names));
+  header.derived = derived;
+  decoder->derive(std::move(column));
 }
 
 std::string folder_of(std::string_view path) {
@@ -117,8 +133,19 @@ Binding::Binding(const Header& of_header, const Recipe& recipe, const Header* tr
     const bool is_here = std::ranges::count(recipe.attributes_elsewhere, name) == 0;
     attributes.push_back(is_here ? Columns{header.index(name)} : Columns());
   }
-  for (std::size_t column = 0; column < is_used.size(); ++column) {
+  const std::size_t read = is_used.size() - header.derived;
+  for (std::size_t column = 0; column < read; ++column) {
     if (!is_used[column]) unused.push_back(column);
+  }
+  std::vector<Columns> measured = attributes;
+  measured.insert(measured.end(), {outcome, amounts[kWeight]});
+  for (const std::vector<Columns>& each : sums)
+    measured.insert(measured.end(), each.begin(), each.end());
+  for (const Columns& columns : measured) {
+    if (columns.empty() || columns.front() < read) continue;
+    throw InputError(
+        in_quotes(header.names()[columns.front()]) + " is worked out from the hub's layout",
+        "Name it only in ⟦--by⟧ or ⟦--where⟧.");
   }
   for (const Condition& where : recipe.conditions) {
     if (truth == nullptr || header.has(where.column()) || !truth->has(where.column()))
@@ -140,7 +167,7 @@ Table collect_forecasts(const Recipe& recipe, Input first, const Header* truth,
     return input;
   };
   Recipe own = recipe;  // The part that a file of forecasts must answer.
-  if (truth != nullptr) own.outcome.clear();
+  if (truth != nullptr && !recipe.has_own_outcomes) own.outcome.clear();
   for (const std::string& name : recipe.by_in_truth) std::erase(own.by, name);
   Table table;
   table.labels = recipe.labels;

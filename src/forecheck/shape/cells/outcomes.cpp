@@ -121,12 +121,15 @@ void read_weights(const Chunk& chunk, std::size_t column, std::vector<double>& w
 
 /// A row that has both counts gets the outcome 0, which stands in until the counts are expanded.
 void read_counts(const Chunk& chunk, const Binding& columns, Rows& rows) {
+  std::vector<double> counts;
   for (const Amount amount : {kSuccesses, kTrials}) {
-    const std::size_t column = columns.amounts[amount].front();
-    chunk.read_numbers(column, Unit::kCount, rows.amounts[amount]);
-    if (const auto bad =
-            find_rare(rows.amounts[amount], [](double n) { return n < 0 || n > std::floor(n); })) {
-      chunk.refuse_cell(*bad, column, "is not a count", "Give a whole number, 0 or more.");
+    std::vector<double>& sums = rows.amounts[amount];
+    sums.assign(chunk.rows(), 0);
+    for (const std::size_t column : columns.amounts[amount]) {
+      chunk.read_numbers(column, Unit::kCount, counts);
+      if (const auto bad = find_rare(counts, [](double n) { return n < 0 || n > std::floor(n); }))
+        chunk.refuse_cell(*bad, column, "is not a count", "Give a whole number, 0 or more.");
+      std::ranges::transform(sums, counts, sums.begin(), std::plus());
     }
   }
   for (std::size_t row = 0; row < chunk.rows(); ++row) {
@@ -178,7 +181,7 @@ std::vector<std::pair<std::string, Outcome>> read_outcomes(const Chunk& chunk,
   } else if (rule.as<OneHot>()) {
     read_one_hot(chunk, columns.outcome, scratch, rows.outcomes);
   } else if (const auto* amounts = rule.as<Amounts>()) {
-    read_amounts(chunk, columns.outcome.front(), amounts->transform, rows);
+    read_amounts(chunk, columns.outcome.front(), *amounts, rows);
   } else if (const auto* given = rule.as<Thresholds>()) {
     cut_amounts(chunk, columns.outcome, given->cuts, given->is_below && recipe.is_binary(),
                 rows.outcomes);
@@ -220,8 +223,9 @@ bool is_void_label(std::string_view label) {
 void describe_outcomes(Table& table, const Recipe& recipe) {
   Dataset& dataset = table.dataset;
   dataset.is_hub = recipe.hub.has_value();
+  dataset.score = recipe.score;
   dataset.outcome_name = join(recipe.has_counts() ? recipe.amounts[kSuccesses] : recipe.outcome,
-                              recipe.outcome_is_sum ? "+" : ",");
+                              recipe.outcome_is_sum || recipe.has_counts() ? "+" : ",");
   if (recipe.is_binary()) {
     dataset.labels = binary_labels(table, recipe);
     if (!recipe.predicted.empty()) dataset.kind = {Kind::Family::kTopLabel};

@@ -118,18 +118,23 @@ std::string advice_on(const Chunk& chunk, std::size_t row, std::size_t column,
       (values[row] < 0 || cell.find_first_not_of("9.0") == std::string::npos)) {
     return "If it means that there is no forecast, pass " + option("na", cell) + ".";
   }
+  const std::string points = " If it holds point forecasts of an amount, name it with ⟦--point⟧.";
   if (!percent && !cell.ends_with('%') && all_are([](double x) { return 0 <= x && x <= 100; })) {
     return all_are([](double x) { return x >= 1; })
-               ? "If this column holds percentages, pass ⟦--percent⟧; if decimal odds, ⟦--odds⟧."
-               : "If this column holds percentages, pass ⟦--percent⟧.";
+               ? "If this column holds percentages, pass ⟦--percent⟧; if decimal odds, ⟦--odds⟧." +
+                     points
+               : "If this column holds percentages, pass ⟦--percent⟧." + points;
   }
   if (!percent && all_are([](double x) { return x >= 1 || x <= -100; }))
-    return "If this column holds odds, pass ⟦--odds⟧.";
+    return "If this column holds odds, pass ⟦--odds⟧." + points;
   if (!is_only_fault && std::ranges::count_if(values, [](double x) { return x < 0; }) > 1)
     return all_are([](double x) { return x <= 0; })
                ? "If this column holds natural logarithms of probabilities, pass ⟦--logprob⟧."
-               : "If this column holds logarithms or log odds, turn them into probabilities first.";
-  return "Correct the cell, or name another column. If the rows hold quantiles of an amount, pass "
+               : "If this column holds logarithms or log odds, turn them into probabilities "
+                 "first." +
+                     points;
+  return "Correct the cell, or name another column." + points +
+         " If the rows hold quantiles of an amount, pass "
          "⟦--quantile-level COL⟧, or leave them out with ⟦--where⟧.";
 }
 

@@ -1,23 +1,12 @@
 #include "forecheck/shape/hub/hub.hpp"
+
 #include "forecheck/core/names.hpp"
 #include "forecheck/core/text.hpp"
-
-#include <set>
 
 namespace forecheck::reading {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// What some files hold of one type of output, for one target.
-struct Offer {
-  std::set<std::string> models;
-  Names columns;  ///< Of the task: those that every file has, and fills.
-  double least_horizon = HUGE_VAL;
-  double most_horizon = -HUGE_VAL;
-};
-using Offers = std::map<std::string, Offer>;  ///< By type.
-using Menu = std::map<std::string, Offers>;   ///< By target.
 
 class Visitor final : public ChunkWorker {
  public:
@@ -32,7 +21,7 @@ class Visitor final : public ChunkWorker {
   const std::function<void(Chunk&)>& visit_;
 };
 
-void list_files(Settings& settings) {
+void list_files(const HubConfig& config, Settings& settings) {
   Hub& hub = *settings.hub;
   if (!settings.files.empty() && settings.files != Names{hub.folder}) {
     throw InputError(
@@ -40,7 +29,7 @@ void list_files(Settings& settings) {
         "Leave out one of them. For other outcomes than the hub's, pass ⟦--truth FILE⟧.");
   }
   settings.files.clear();
-  const fs::path output = fs::path(hub.folder) / "model-output";
+  const fs::path output = fs::path(hub.folder) / config.output_folder;
   std::error_code ignored;
   if (!fs::is_directory(hub.folder, ignored))
     throw InputError(Location{hub.folder}, "there is no such folder", "Name the hub's own folder.");
@@ -59,170 +48,182 @@ void list_files(Settings& settings) {
     return name.ends_with(".parquet") || name.ends_with(".arrow");
   });
   if (settings.files.empty()) {
-    throw InputError(Location{hub.folder},
-                     unread.empty() ? "there are no files in model-output/MODEL/"
-                                    : "cannot read any of " + quoted_list(unread, 3),
-                     has_parquet
-                         ? "The forecheck command of the Python package reads Parquet."
-                         : "Name the hub's own folder, which holds model-output and target-data.");
+    throw InputError(
+        Location{hub.folder},
+        unread.empty() ? "there are no files in " + printable(config.output_folder) + "/MODEL/"
+                       : "cannot read any of " + quoted_list(unread, 3),
+        has_parquet ? "The forecheck command of the Python package reads Parquet."
+                    : "Name the hub's own folder, which holds model-output and target-data.");
   }
-  warn_of_unread(unread, has_parquet, hub.diagnostics);
-}
-
-Names filled_columns(const Chunk& chunk, const Header& header, std::size_t row) {
-  const Names others = {"target", "output_type", "output_type_id", "value", "model_id", ""};
-  Names columns;
-  for (std::size_t column = 0; column < header.names().size(); ++column) {
-    const std::string& name = header.names()[column];
-    if (std::ranges::count(others, loose_name(name)) == 0 &&
-        !chunk.missing().has(chunk.text(row, column)))
-      columns.push_back(name);
-  }
-  return columns;
-}
-
-void add_to_menu(const std::string& file, const Settings& settings, Menu& menu) {
-  const Input input = open_input(file, settings);
-  const Header& header = input.header;
-  Columns columns = {header.index("output_type")};
-  for (const char* name : {"target", "horizon"}) {
-    if (header.has(name)) columns.push_back(header.index(name));
-  }
-  CodedColumn kinds;
-  for_each_chunk(input, settings, [&](const Chunk& chunk) {
-    chunk.read_texts(columns, kinds);
-    for (Code code = 0; code < kinds.cells.size(); ++code) {
-      const std::size_t row = kinds.first_row(code);
-      const auto cell = [&](const char* name) {
-        return header.has(name) ? chunk.text(row, header.index(name)) : "";
-      };
-      Offer& offer = menu[cell("target")][folded(cell("output_type"))];
-      if (offer.models.empty()) offer.columns = filled_columns(chunk, header, row);
-      std::erase_if(offer.columns, [&](const std::string& name) { return !header.has(name); });
-      offer.models.insert(folder_of(file));
-      if (const std::optional<double> horizon = parse_number(cell("horizon"))) {
-        offer.least_horizon = std::min(offer.least_horizon, *horizon);
-        offer.most_horizon = std::max(offer.most_horizon, *horizon);
-      }
-    }
-  });
-}
-
-template <class Map>
-Names keys_of(const Map& map) {
-  Names keys;
-  for (const auto& [key, value] : map) keys.push_back(key);
-  return keys;
-}
-
-/// From each model's first and last files, unless they lack the target.
-Menu menu_of(Settings settings) {
-  const Names& files = settings.files;
-  settings.checksums = false;
-  const auto is_same_model = [&](std::size_t one, std::size_t other) {
-    return other < files.size() &&
-           fs::path(files[one]).parent_path() == fs::path(files[other]).parent_path();
-  };
-  Menu menu;
-  for (const bool at_ends : {true, false}) {
-    for (std::size_t i = 0; i < files.size(); ++i) {
-      if (at_ends != (is_same_model(i, i - 1) && is_same_model(i, i + 1)))
-        add_to_menu(files[i], settings, menu);
-    }
-    if (settings.hub->target.empty() ? !menu.empty()
-                                     : find_label(keys_of(menu), settings.hub->target).has_value())
-      break;
-  }
-  return menu;
-}
-
-/// What a --where asks of a column, from the sign on. Empty if none names it.
-std::string asked_of(const Settings& settings, std::string_view column) {
-  for (const std::string& where : settings.named.where) {
-    const std::size_t sign = where.find_first_of("=!<>");
-    if (sign != std::string::npos && loose_name(where.substr(0, sign)) == loose_name(column))
-      return where.substr(sign);
-  }
-  return {};
-}
-
-std::string chosen_target(const Menu& menu, const Settings& settings) {
-  const Names targets = keys_of(menu);
-  const Hub& hub = *settings.hub;
-  if (hub.target.empty() && targets.size() == 1) return targets.front();
-  if (const auto found = find_label(targets, hub.target); found && !hub.target.empty())
-    return targets[*found];
-  if (targets.empty())
-    throw InputError(Location{hub.folder}, "no model's file has any rows",
-                     "Name a hub that has forecasts.");
-  if (targets == Names{""})
-    throw InputError(Location{hub.folder}, "the models' files name no targets",
-                     "Leave out ⟦--target⟧.");
-  throw InputError(Location{hub.folder},
-                   hub.target.empty() ? "there are several targets"
-                                      : "no model forecasts the target " + in_quotes(hub.target),
-                   "Choose among " + quoted_list(targets, 20) + ", as in " +
-                       option("target", targets.front()) + ".");
-}
-
-/// The one that a --where asks for, or else the one that most models give.
-std::string chosen_type(const Offers& offers, const Settings& settings) {
-  const std::string asked = asked_of(settings, "output_type");
-  std::string chosen;
-  for (const std::string type : {"quantile", "pmf", "sample"}) {
-    if (!offers.contains(type) || (asked.starts_with('=') && !same_label(asked.substr(1), type)))
-      continue;
-    if (chosen.empty() || offers.at(type).models.size() > offers.at(chosen).models.size())
-      chosen = type;
-  }
-  if (!chosen.empty()) return chosen;
-  throw InputError(
-      Location{settings.hub->folder},
-      "the target's types of output are " + quoted_list(keys_of(offers)) +
-          (asked.empty() ? "" : ", and ⟦--where⟧ asks for " + in_quotes(asked.substr(1))),
-      "Choose a target and a type that is quantile, pmf or sample.");
-}
-
-bool has_amounts(const Offers& offers) {
-  return offers.contains("quantile") || offers.contains("sample");
-}
-
-HubTask task_in(const Menu& menu, const Settings& settings) {
-  HubTask task{chosen_target(menu, settings), {}};
-  const Offers& offers = menu.at(task.target);
-  task.type = chosen_type(offers, settings);
-  task.columns = offers.at(task.type).columns;
-  task.date = first_among(task.columns, {"target_end_date", "target_date", "date"});
-  task.round = first_among(
-      task.columns, {"reference_date", "origin_date", "forecast_date", "nowcast_date", "round_id"});
-  task.horizon = first_among(task.columns, {"horizon"});
-  task.has_other_amounts = std::ranges::any_of(menu, [&](const auto& other) {
-    return other.first != task.target && has_amounts(other.second);
-  });
-  return task;
+  warn_of_unread(unread, has_parquet, settings.diagnostics);
 }
 
 void fill(std::string& setting, const std::string& value) {
   if (setting.empty()) setting = value;
 }
 
+void amend_further(Settings& settings, const std::function<void(Input&)>& more) {
+  settings.amend = [before = settings.amend, more](Input& input) {
+    before(input);
+    more(input);
+  };
+}
+
+/// Adds the column of the dates that are steps(horizon) units after those of another.
+void derive_dates(const std::string& name, const std::string& from, const HubTask& task,
+                  const std::function<double(double)>& steps, Settings& settings) {
+  amend_further(settings, [=, horizon = task.horizon, unit = *task.unit](Input& input) {
+    input.derive({name, [=, start = input.header.index(from), ahead = input.header.index(horizon)](
+                            const Chunk& chunk, std::size_t row) {
+                    const std::optional<double> count = parse_number(chunk.text(row, ahead));
+                    return unit.after(chunk.text(row, start),
+                                      count ? std::optional(steps(*count)) : count);
+                  }});
+  });
+}
+
+/// So that files which spell a gap differently still agree.
+void spell_gaps_alike(const Names& columns, Settings& settings) {
+  amend_further(settings, [columns](Input& input) {
+    for (const std::string& name : columns) {
+      input.derive({name, [column = input.header.index(name)](const Chunk& chunk, std::size_t row) {
+                      const std::string cell = chunk.text(row, column);
+                      return chunk.missing().has(cell) ? kGapInTask : cell;
+                    }});
+    }
+  });
+}
+
+/// Where no column tells rounds apart, the files' names do: ROUND-MODEL.csv.
+void take_rounds_from_names(HubTask& task, Settings& settings) {
+  task.columns.push_back(task.round = "round_id");
+  amend_further(settings, [](Input& input) {
+    const std::string name = fs::path(input.header.file()).filename().string();
+    const std::string round =
+        name.substr(0, std::min(name.rfind("-" + folder_of(input.header.file())), name.find('.')));
+    input.derive({"round_id", [round](const Chunk& /*chunk*/, std::size_t /*row*/) {
+                    return std::string(round);
+                  }});
+  });
+}
+
+/// The least gap between two of a column's dates.
+std::optional<TimeUnit> spacing_in(const TargetData& data, const std::string& column) {
+  std::set<double> days;
+  for (Code code = 0; code < data.events.size() && data.has(column); ++code)
+    days.insert(day_of(split_at(data.events[code], kKeyJoint)[data.place_of(column)]).value_or(0));
+  double least = HUGE_VAL;
+  for (double last = -HUGE_VAL; const double day : days)
+    least = std::min(least, day - std::exchange(last, day));
+  return TimeUnit::of_length(least);
+}
+
+/// Gives the forecasts, and outcomes that go by round and horizon, the date that those imply.
+void imply_dates(HubTask& task, TargetData& data, Settings& settings) {
+  const auto dated = [&](TimeUnit unit) {
+    Names columns = data.columns;
+    columns.emplace_back(kImpliedDate);
+    return data
+        .keyed_by(columns,
+                  [&](Names cells) {
+                    cells.push_back(unit.after(cells[data.place_of(task.round)],
+                                               parse_number(cells[data.place_of(task.horizon)])));
+                    return cells;
+                  })
+        .value();
+  };
+  const bool lacks_dates = !data.has(kImpliedDate);
+  if (lacks_dates && !(data.has(task.round) && data.has(task.horizon))) return;
+  const bool is_stated = task.unit.has_value();
+  for (const TimeUnit unit : {TimeUnit{7, 0}, TimeUnit{1, 0}, TimeUnit{0, 1}}) {
+    if (task.unit || !lacks_dates) break;
+    // With the right unit, several rounds give one date the same outcome.
+    const std::optional<TargetData> merged = dated(unit).without({task.round, task.horizon});
+    if (merged && merged->values.size() < data.values.size()) task.unit = unit;
+  }
+  if (!task.unit) task.unit = spacing_in(data, lacks_dates ? task.round : kImpliedDate);
+  if (!task.unit) return;
+  if (!is_stated)
+    settings.diagnostics.note(
+        "hub/unit",
+        "The hub states no time_unit. Going by its outcomes, took a horizon to count steps of {}.",
+        task.unit->days > 0 ? count_of(task.unit->days, "day")
+                            : count_of(task.unit->months, "month"));
+  if (lacks_dates) data = dated(*task.unit);
+  task.columns.push_back(task.date = kImpliedDate);
+  derive_dates(task.date, task.round, task, std::identity(), settings);
+}
+
+/// Whether some model's forecasts at the horizon 0 are just the outcomes, or have no spread.
+bool knows_horizon_0(const HubTask& task, TargetData data, Settings settings) {
+  constexpr double kLeastTelling = 10;  // A smaller count is often hit by luck.
+  settings.checksums = false;
+  std::map<std::string, std::pair<std::size_t, std::size_t>> by_model;  // Exact, and all.
+  for (const std::string& file : task.sampled_files) {
+    const Input input = open_input(file, settings);
+    const Header& header = input.header;
+    if (!std::ranges::all_of(task.columns,
+                             [&](const std::string& name) { return header.has(name); }))
+      continue;
+    std::map<Code, std::vector<double>> said;
+    const Columns kind = {header.index(task.horizon), header.index("output_type")};
+    CodedColumn kinds;
+    for_each_chunk(input, settings, [&](const Chunk& chunk) {
+      chunk.read_texts(kind, kinds);
+      const Code wanted = kinds.cells.add(key_of({"0", task.type}));
+      for (std::size_t row = 0; row < chunk.rows(); ++row) {
+        const auto cell = [&](const std::string& name) {
+          return chunk.text(row, header.index(name));
+        };
+        if (kinds.codes[row] != wanted || (header.has("target") && cell("target") != task.target))
+          continue;
+        said[data.events.add(key_of(
+                 tabulate(data.columns.size(), [&](Code i) { return cell(data.columns[i]); })))]
+            .push_back(parse_number(cell("value")).value_or(0));
+      }
+    });
+    for (auto& [event, values] : said) {
+      std::ranges::sort(values);
+      const double middle = values[values.size() / 2];
+      if (event >= data.values.size() || (middle < kLeastTelling && middle == std::floor(middle)))
+        continue;
+      auto& [exact, all] = by_model[folder_of(file)];
+      exact +=
+          middle == data.values[event] || (values.size() > 2 && values.front() == values.back())
+              ? 1
+              : 0;
+      ++all;
+    }
+  }
+  // One team's lack of spread tells nothing of what the others knew.
+  const auto knew = std::ranges::count_if(
+      by_model, [](const auto& one) { return 4 * one.second.first >= 3 * one.second.second; });
+  return knew > 0 && 3 * knew >= std::ssize(by_model);
+}
+
 /// Says which rows to read, and what they hold.
-void choose_rows(const HubTask& task, const Offer& offer, Settings& settings) {
+void choose_rows(const HubTask& task, Settings& settings) {
   NamedColumns& named = settings.named;
   Names where = {"output_type=" + task.type};
   if (!task.target.empty()) where.push_back("target=" + task.target);
-  if (asked_of(settings, task.horizon).find('-') == std::string::npos) {
-    if (offer.least_horizon < 0)
-      settings.hub->diagnostics.note(
+  const std::string asked = asked_of(settings, task.horizon);
+  if (asked.find('-') == std::string::npos && asked != "=0" && !task.horizon.empty()) {
+    const int first = settings.leads_start_at_0 || task.least_horizon > 0 ? 0 : 1;
+    if (task.least_horizon < first)
+      settings.diagnostics.note(
           "hub/past_horizons",
-          "Negative horizons are about dates that were already past, and are left out.");
-    if (!task.horizon.empty()) where.push_back(task.horizon + ">=0");
+          "{} horizons are about dates that were already past, and are left out.",
+          first == 0 ? "Negative"
+                     : "The forecasts at the horizon 0 are its outcomes. It and negative");
+    where.push_back(fmt::format("{}>={}", task.horizon, first));
   }
   named.where.insert(named.where.begin(), where.begin(), where.end());
   if (named.forecaster.empty()) settings.records = Records::kEachFolder;
   if (named.forecasts.empty()) named.forecasts = {"value"};
+  const bool is_point = task.type.starts_with('m');
   const AmountRows parts{task.type == "sample" ? Form::Type::kEnsemble : Form::Type::kQuantiles};
-  const ForecastShape shape = task.type == "pmf" ? ForecastShape(CategoryRows()) : parts;
+  ForecastShape shape = task.type == "pmf" ? ForecastShape(CategoryRows()) : parts;
+  if (is_point) shape = AmountColumns{.points = std::exchange(named.forecasts, {})};
   const auto* const plain = settings.forecasts.as<Probabilities>();
   const auto* const rows = settings.forecasts.as<AmountRows>();
   if (plain != nullptr ? !plain->constants.empty()
@@ -233,50 +234,89 @@ void choose_rows(const HubTask& task, const Offer& offer, Settings& settings) {
         "Leave that flag out, or choose another type with ⟦--where output_type=TYPE⟧.");
   }
   settings.forecasts = shape;
-  fill(named.keys[task.type == "pmf" ? kCategory : kPart], "output_type_id");
+  if (!is_point) fill(named.keys[task.type == "pmf" ? kCategory : kPart], "output_type_id");
 }
 
 /// Says what one event is, when it was, and what its forecasts could know.
-void place_events(const HubTask& task, const Offer& offer, Settings& settings) {
+void place_events(const HubTask& task, Settings& settings) {
   std::array<std::string, kKeyCount>& keys = settings.named.keys;
   Names event = task.columns;
-  // The round follows from a date and a horizon. With neither, each round updates one forecast.
   const bool is_timeless = task.date.empty() && task.horizon.empty();
-  if (task.date.empty() == task.horizon.empty()) std::erase(event, task.round);
+  // The round follows from a date and a horizon.
+  if (is_timeless ? settings.keep_is_named : !task.date.empty() && !task.horizon.empty())
+    std::erase(event, task.round);
   fill(keys[kEvent], event.empty() ? "output_type" : join(event, ","));
   const bool has_lead = settings.lead > 1 || settings.is_named(kIssued);
-  if (task.horizon.empty() && !has_lead) keys[kIssued] = task.round;
+  if (task.horizon.empty() && !has_lead && (!is_timeless || settings.keep_is_named))
+    keys[kIssued] = task.round;
   if (settings.order == Order::kNone || settings.order == Order::kFile) return;
-  if (is_timeless) {
-    settings.hub->has_no_time = keys[kTime].empty();
-    if (keys[kTime].empty()) settings.order = Order::kNone;
-    return;
+  if (is_timeless && keys[kTime].empty() && settings.keep_is_named) {
+    settings.hub->has_no_time = true;
+    settings.order = Order::kNone;
+  } else if (is_timeless && keys[kTime].empty()) {
+    // Every round forecasts the same outcomes, so all are one step.
+    amend_further(settings, [](Input& input) {
+      input.derive(
+          {"step", [](const Chunk& /*chunk*/, std::size_t /*row*/) { return std::string("1"); }});
+    });
+    keys[kTime] = "step";
   }
+  if (is_timeless) return;
   fill(keys[kTime], task.date.empty() ? task.round : task.date);
-  settings.leads_start_at_0 = offer.least_horizon <= 0;
-  if (task.horizon.empty() || has_lead || !settings.for_verdicts()) return;
-  if (!task.date.empty()) {
-    keys[kIssued] = task.horizon;
-    settings.has_leads = true;
-  } else {
+  if (task.horizon.empty() || has_lead ||
+      (!settings.for_verdicts() && settings.season == 0 && settings.baseline.as<std::monostate>()))
+    return;
+  const double beyond_known = settings.leads_start_at_0 ? 1 : 0;
+  if (task.date.empty()) {
     // A round's last outcome is known only so many rounds later.
     constexpr double kLongestLead = 1e6;
-    settings.lead = static_cast<std::size_t>(
-        std::clamp(offer.most_horizon + (settings.leads_start_at_0 ? 1 : 0), 1.0, kLongestLead));
+    const std::string asked = asked_of(settings, task.horizon);
+    const double horizon =
+        asked.starts_with('=') ? parse_number(asked.substr(1)).value_or(0) : task.most_horizon;
+    settings.lead = static_cast<std::size_t>(std::clamp(horizon + beyond_known, 1.0, kLongestLead));
+  } else if (task.unit) {
+    keys[kIssued] = "last_known_date";
+    derive_dates(
+        keys[kIssued], task.date, task,
+        [=](double horizon) { return -std::max(1.0, horizon + beyond_known); }, settings);
+  } else {
+    keys[kIssued] = task.horizon;
+    settings.has_leads = true;
   }
 }
 
 /// Hubs give each model's skill relative to that of their own baseline.
-void choose_baseline(const Offer& offer, Settings& settings) {
+void choose_baseline(const HubTask& task, Settings& settings) {
   Names found;
-  std::ranges::copy_if(offer.models, std::back_inserter(found), [](const std::string& model) {
-    return folded(model).ends_with("-baseline");
+  std::ranges::copy_if(task.models, std::back_inserter(found), [](const std::string& model) {
+    return folded(model).find("baseline") != std::string::npos;
   });
+  if (found.size() > 1)
+    std::erase_if(found,
+                  [](const std::string& model) { return !folded(model).ends_with("-baseline"); });
   if (found.size() != 1 || !settings.baseline.as<std::monostate>()) return;
   settings.baseline = Rival{found.front()};
-  settings.hub->diagnostics.note("hub/baseline",
-                                 "Took {} as the baseline. To choose, pass ⟦--baseline⟧.",
-                                 name_in_quotes(found.front()));
+  settings.diagnostics.note("hub/baseline",
+                            "Took {} as the baseline. To choose, pass ⟦--baseline⟧.",
+                            name_in_quotes(found.front()));
+}
+
+/// Keeps the round or the horizon only if the outcomes differ by it. Throws if they lack a key.
+void fit_to_task(const HubTask& task, TargetData& data) {
+  const auto has = [&](const std::string& column) { return column.empty() || data.has(column); };
+  if (task.date.empty() ? !task.horizon.empty() && !(has(task.round) && has(task.horizon))
+                        : !has(task.date)) {
+    throw InputError(
+        Location{data.name},
+        "nothing tells which outcome goes with the forecasts' " +
+            quoted_list(task.date.empty() ? Names{task.round, task.horizon} : Names{task.date}),
+        "If this table calls such a column otherwise, pass ⟦--truth-key NAME=ITS_NAME⟧.");
+  }
+  if (task.date.empty() || task.type == "pmf") return;
+  for (const std::string& column : {task.round, task.horizon}) {
+    if (!data.has(column)) continue;
+    if (std::optional<TargetData> fewer = data.without({column})) data = std::move(*fewer);
+  }
 }
 
 }  // namespace
@@ -317,35 +357,54 @@ void for_each_chunk(const Input& input, const Settings& settings,
 
 bool is_hub(const fs::path& folder) {
   std::error_code ignored;
-  return fs::is_directory(folder / "model-output", ignored);
+  return fs::is_directory(folder / "model-output", ignored) ||
+         fs::is_directory(folder / "hub-config", ignored);
+}
+
+void go_on_without(const UnreadFiles& unread, Settings& settings) {
+  Names names;
+  for (const std::string& file : unread.files) {
+    std::erase(settings.files, file);
+    names.push_back(folder_of(file) + "/" + fs::path(file).filename().string());
+  }
+  warn_of_unread(names, false, settings.diagnostics);
+  settings.diagnostics.back().message += " The first fault: " + unread.problem() + ".";
 }
 
 void apply_hub_layout(Settings& settings) {
-  list_files(settings);
-  const Menu menu = menu_of(settings);
-  const HubTask task = task_in(menu, settings);
+  const HubConfig config = read_hub_config(settings.hub->folder);
+  list_files(config, settings);
+  settings.amend = [config](Input& input) { derive_target(config, input); };
+  HubTask task = find_task(config, settings);
   settings.hub->target = task.target;
-  const Offers& offers = menu.at(task.target);
-  const Offer& offer = offers.at(task.type);
-  Names series = supply_target_data(task, settings);
-  Names other_types = keys_of(offers);
-  std::erase_if(other_types, [&](const std::string& type) {
-    return type == task.type || !is_among(type, "quantile pmf sample");
-  });
-  settings.hub->diagnostics.note(
+  if (!task.gappy.empty()) spell_gaps_alike(task.gappy, settings);
+  if (task.round.empty() && (task.date.empty() || task.horizon.empty()))
+    take_rounds_from_names(task, settings);
+  TargetData data = read_target_data(config, task, settings);
+  if (task.implies_date()) imply_dates(task, data, settings);
+  fit_to_task(task, data);
+  settings.leads_start_at_0 =
+      task.least_horizon <= 0 && (task.type == "pmf" || !knows_horizon_0(task, data, settings));
+  supply_as_truth(data, settings);
+  settings.diagnostics.note(
       "hub", "Read the hub's {} forecasts{}, with the outcomes in {}.{}", printable(task.type),
       task.target.empty() ? "" : " of " + name_in_quotes(task.target), printable(settings.truth),
-      other_types.empty()
+      task.other_types.empty()
           ? ""
-          : " For another type, pass ⟦--where output_type=" + other_types[0] + "⟧.");
-  choose_rows(task, offer, settings);
-  place_events(task, offer, settings);
-  std::erase(series, task.date);
-  std::erase(series, task.round);
-  if (settings.purpose == ReadFor::kVerdicts && settings.order == Order::kTime &&
-      settings.is_named(kTime))
+          : " For another type, pass ⟦--where output_type=" + task.other_types[0] + "⟧.");
+  choose_rows(task, settings);
+  place_events(task, settings);
+  const HubTarget* const stated = config.find(task.target);
+  if (task.type == "pmf" && settings.labels.empty() && stated != nullptr)
+    settings.labels = stated->order;
+  Names series = data.columns;
+  std::erase_if(series, [&](const std::string& name) {
+    return name == task.date || name == task.round || name == "output_type_id";
+  });
+  if (settings.order == Order::kTime && settings.is_named(kTime) &&
+      (settings.for_verdicts() || settings.season > 0 || settings.baseline.as<Rival>()))
     fill(settings.named.keys[kSeries], join(series, ","));
-  if (settings.purpose == ReadFor::kComparison) choose_baseline(offer, settings);
+  if (settings.purpose == ReadFor::kComparison) choose_baseline(task, settings);
 }
 
 }  // namespace forecheck::reading

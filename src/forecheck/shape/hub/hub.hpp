@@ -1,8 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 
 #include "forecheck/shape/cells/collect.hpp"
+#include "forecheck/shape/hub/config.hpp"
 
 // A forecast hub's folder, in the layout of the hubverse (docs.hubverse.io, "Model output" and
 // "Target data").
@@ -15,6 +17,9 @@ namespace forecheck::reading {
 /// Fills in what the user left open, from the hub that the settings name.
 void apply_hub_layout(Settings& settings);
 
+/// Takes those files out of the settings, with a warning.
+void go_on_without(const UnreadFiles& unread, Settings& settings);
+
 // The parts of that.
 
 /// What the models were asked.
@@ -26,11 +31,62 @@ struct HubTask {
   std::string round = {};
   std::string horizon = {};
   bool has_other_amounts = false;  ///< Among the hub's targets.
+
+  // From a sample of the files.
+  Names gappy = {};  ///< Columns that some rows leave empty, which is then a value like any other.
+  std::set<std::string> models = {};
+  Names other_types = {};
+  double least_horizon = HUGE_VAL;
+  double most_horizon = -HUGE_VAL;
+  std::optional<TimeUnit> unit = {};
+  Names sampled_files = {};
+
+  /// Whether its date is the round's plus the horizon, and so is in no column.
+  [[nodiscard]] bool implies_date() const {
+    return date.empty() && !round.empty() && !horizon.empty();
+  }
 };
 
-/// Finds the latest version of each outcome, and makes those the settings' table of truth. Returns
-/// the columns of the task that tell them apart.
-Names supply_target_data(const HubTask& task, Settings& settings);
+inline constexpr const char* kImpliedDate = "target_date";
+inline constexpr const char* kGapInTask = "NA";
+
+/// Chooses a target and a type of output. It leaves out any sampled file that cannot be read.
+[[nodiscard]] HubTask find_task(const HubConfig& config, Settings& settings);
+
+/// Gives a table the column `target`, if the hub names its targets by other columns.
+void derive_target(const HubConfig& config, Input& input);
+
+/// The latest version of each outcome, by the cells of some columns.
+struct TargetData {
+  std::string name = {};
+  Names columns = {};
+  Dictionary events = {};
+  std::vector<double> values = {};
+  Names versions = {};
+
+  /// False if the same version has another value.
+  bool add(const Names& cells, const std::string& version, double value);
+  /// By other columns, whose cells are change(cells). Empty if two outcomes then disagree.
+  [[nodiscard]] std::optional<TargetData> keyed_by(Names others,
+                                                   const std::function<Names(Names)>& change) const;
+  /// Without those columns, if the outcomes do not depend on them.
+  [[nodiscard]] std::optional<TargetData> without(const Names& dropped) const;
+  [[nodiscard]] std::size_t place_of(const std::string& column) const {
+    return std::ranges::find(columns, column) - columns.begin();
+  }
+  [[nodiscard]] bool has(const std::string& column) const {
+    return place_of(column) < columns.size();
+  }
+};
+
+[[nodiscard]] TargetData read_target_data(const HubConfig& config, const HubTask& task,
+                                          Settings& settings);
+
+/// Makes them the settings' table of truth.
+void supply_as_truth(const TargetData& data, Settings& settings);
+
+/// What a --where asks of a column, from the sign on. Empty if none names it.
+[[nodiscard]] std::string asked_of(const Settings& settings, std::string_view column);
 
 /// What a folder holds, in order, less hidden files and READMEs. Empty if it is no folder.
 [[nodiscard]] std::vector<std::filesystem::path> entries_in(const std::filesystem::path& folder);

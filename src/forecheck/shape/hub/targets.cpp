@@ -55,31 +55,35 @@ std::string unescaped(std::string_view text) {
   return plain;
 }
 
-/// A column of a file, or the value that a folder called COLUMN=VALUE gives all its rows.
+/// A folder called COLUMN=VALUE gives all the rows under it that column.
+void derive_from_folders(const fs::path& file, Input& input) {
+  for (const fs::path& folder : file.parent_path()) {
+    const std::string part = folder.string();
+    const std::size_t sign = part.find('=');
+    if (sign == 0 || sign == std::string::npos || input.header.has(part.substr(0, sign))) continue;
+    input.derive({part.substr(0, sign),
+                  [value = unescaped(part.substr(sign + 1))](
+                      const Chunk& /*chunk*/, std::size_t /*row*/) { return std::string(value); }});
+  }
+}
+
+/// The first of some columns that a table has.
 class Field {
  public:
-  /// Takes the first of the names that is there.
-  Field(const Header& header, const fs::path& file, const Names& names) {
+  Field(const Header& header, const Names& names) {
     if (const std::string name = first_among(header.names(), names); !name.empty())
       column_ = header.index(name);
-    for (const fs::path& folder : file.parent_path()) {
-      const std::string part = folder.string();
-      const std::size_t sign = part.find('=');
-      if (sign != std::string::npos && !first_among({part.substr(0, sign)}, names).empty())
-        value_ = unescaped(part.substr(sign + 1));
-    }
   }
 
-  [[nodiscard]] bool exists() const noexcept { return column_ || !value_.empty(); }
+  [[nodiscard]] bool exists() const noexcept { return column_.has_value(); }
   /// Empty if it is missing.
   [[nodiscard]] std::string at(const Chunk& chunk, std::size_t row) const {
-    std::string cell = column_ ? chunk.text(row, *column_) : value_;
+    std::string cell = column_ ? chunk.text(row, *column_) : "";
     return cell == "NA" ? "" : cell;
   }
 
  private:
   std::optional<std::size_t> column_;
-  std::string value_;
 };
 
 /// A table in memory, as Arrow lays it out.
@@ -103,28 +107,26 @@ struct Outcomes {
 /// Keeps the latest version of each outcome of one target.
 class TargetReader {
  public:
-  TargetReader(const HubTask& task, Settings& settings)
-      : task_(task), settings_(settings), keys_(task.columns) {
-    // An amount on a date is the same however far ahead it was forecast.
-    if (!task.date.empty() && !is_pmf()) {
-      std::erase(keys_, task.horizon);
-      std::erase(keys_, task.round);
-    }
-    if (is_pmf()) keys_.emplace_back("output_type_id");
+  TargetReader(const HubConfig& config, const HubTask& task, Settings& settings)
+      : config_(config), task_(task), settings_(settings), data_{.columns = task.columns} {
+    if (task.implies_date()) data_.columns.emplace_back(kImpliedDate);
+    if (is_pmf()) data_.columns.emplace_back("output_type_id");
   }
 
   void read(const fs::path& file) {
-    const Input input = open_input(file.string(), settings_, true);
+    Input input = open_input(file.string(), settings_, true);
+    derive_from_folders(file, input);
+    derive_target(config_, input);
     const Header& header = input.header;
-    const Field target(header, file, {"target"});
-    const Field type(header, file, {"output_type"});
-    const Field version(header, file, {"as_of"});
+    const Field target(header, {"target"});
+    const Field type(header, {"output_type"});
+    const Field version(header, {"as_of"});
     std::vector<Field> keys;
-    for (const std::string& key : keys_) {
-      keys.emplace_back(header, file,
-                        key == task_.date
-                            ? Names{key, "target_end_date", "target_date", "date", "time"}
-                            : Names{key});
+    for (const std::string& key : data_.columns) {
+      keys.emplace_back(header, key == task_.date || key == kImpliedDate
+                                    ? Names{key, config_.date_column, "target_end_date",
+                                            "target_date", "date", "time"}
+                                    : Names{key});
     }
     if (is_pmf() && !keys.back().exists()) return;
     names_targets_ = target.exists();
@@ -139,8 +141,9 @@ class TargetReader {
       for (std::size_t row = 0; row < values.size(); ++row) {
         if (!is_wanted(target.at(chunk, row), type.at(chunk, row))) continue;
         const Names key = tabulate(keys.size(), [&](Code i) { return keys[i].at(chunk, row); });
-        if (add(key_of(key), version.at(chunk, row), values[row])) continue;
-        chunk.refuse_cell(row, column, "is a second outcome for the same " + quoted_list(keys_),
+        if (data_.add(key, version.at(chunk, row), values[row])) continue;
+        chunk.refuse_cell(row, column,
+                          "is a second outcome for the same " + quoted_list(data_.columns),
                           "Keep one with ⟦--where⟧, or name another table with ⟦--truth⟧.");
       }
     });
@@ -148,22 +151,22 @@ class TargetReader {
       settings_.hub->checksums.push_back(*sum);
   }
 
-  [[nodiscard]] bool has_outcomes() const noexcept { return !values_.empty(); }
+  [[nodiscard]] bool has_outcomes() const noexcept { return !data_.values.empty(); }
   [[nodiscard]] bool names_targets() const noexcept { return names_targets_; }
   /// The conditions that were about the target data alone.
   [[nodiscard]] const Names& applied() const noexcept { return applied_; }
 
   /// Without the columns that the target data lack, or leave empty.
-  [[nodiscard]] Outcomes table() const {
-    Outcomes outcomes{{}, values_};
-    for (const std::string& key : keys_) outcomes.keys.push_back({key});
-    for (Code code = 0; code < events_.size(); ++code) {
-      const std::vector<std::string_view> cells = split_at(events_[code], kKeyJoint);
-      for (std::size_t i = 0; Outcomes::Texts& key : outcomes.keys)
-        key.ends.push_back(std::ssize(key.bytes += cells[i++]));
+  [[nodiscard]] TargetData data() const {
+    Names empty = data_.columns;
+    for (Code code = 0; code < data_.events.size() && !empty.empty(); ++code) {
+      for (std::size_t i = 0;
+           const std::string_view cell : split_at(data_.events[code], kKeyJoint)) {
+        if (!cell.empty()) std::erase(empty, data_.columns[i]);
+        ++i;
+      }
     }
-    std::erase_if(outcomes.keys, [](const Outcomes::Texts& key) { return key.bytes.empty(); });
-    return outcomes;
+    return data_.without(empty).value();
   }
 
  private:
@@ -198,75 +201,61 @@ class TargetReader {
     return conditions;
   }
 
-  /// False if the same version has another value.
-  bool add(std::string_view key, const std::string& version, double value) {
-    const Code event = events_.add(key);
-    if (event == values_.size()) {
-      values_.push_back(value);
-      versions_.push_back(version);
-    }
-    // Dates as the hubverse writes them are in order as texts.
-    if (version > versions_[event] || (version == versions_[event] && std::isnan(values_[event]))) {
-      values_[event] = value;
-      versions_[event] = version;
-    }
-    return version != versions_[event] || std::isnan(value) || value == values_[event];
-  }
-
+  const HubConfig& config_;
   const HubTask& task_;
   Settings& settings_;
-  Names keys_;
-  Dictionary events_;
-  std::vector<double> values_;
-  Names versions_;
+  TargetData data_;
   Names applied_;
   bool names_targets_ = false;
 };
 
-/// Returns the columns of the task that the table has.
-Names supply(const TargetReader& reader, const std::string& name, const HubTask& task,
-             Settings& settings) {
-  const auto outcomes = std::make_shared<const Outcomes>(reader.table());
-  Names columns;
-  for (const Outcomes::Texts& key : outcomes->keys) {
-    if (std::ranges::count(task.columns, key.name) > 0) columns.push_back(key.name);
-  }
-  const auto has = [&](const std::string& column) {
-    return column.empty() || std::ranges::count(columns, column) > 0;
-  };
-  if (task.date.empty() ? !task.horizon.empty() && !(has(task.round) && has(task.horizon))
-                        : !has(task.date)) {
-    throw InputError(
-        Location{name},
-        "nothing tells which outcome goes with the forecasts' " +
-            quoted_list(task.date.empty() ? Names{task.round, task.horizon} : Names{task.date}),
-        "If this table calls such a column otherwise, pass ⟦--truth-key NAME=ITS_NAME⟧.");
-  }
-  if (!reader.names_targets() && task.has_other_amounts && settings.truth.empty())
-    settings.hub->diagnostics.warn("unnamed_target",
-                                   "The hub has several targets, and {} does not say which it is "
-                                   "about. If it is not {}, name the right table with ⟦--truth⟧.",
-                                   printable(name), name_in_quotes(task.target));
-  for (const std::string& where : reader.applied()) std::erase(settings.named.where, where);
-  settings.truth = name;
-  settings.truth_key.clear();
-  settings.named.outcome = "oracle_value";
-  settings.supplier = [outcomes, name, others = settings.supplier](
-                          const std::string& asked) -> std::optional<SuppliedTable> {
-    if (asked == name) return outcomes->lend();
-    return others ? others(asked) : std::nullopt;
-  };
-  return columns;
-}
-
 }  // namespace
 
-Names supply_target_data(const HubTask& task, Settings& settings) {
+bool TargetData::add(const Names& cells, const std::string& version, double value) {
+  const Code event = events.add(key_of(cells));
+  if (event == values.size()) {
+    values.push_back(value);
+    versions.push_back(version);
+  }
+  // Dates as the hubverse writes them are in order as texts.
+  if (version > versions[event] || (version == versions[event] && std::isnan(values[event]))) {
+    values[event] = value;
+    versions[event] = version;
+  }
+  return version != versions[event] || std::isnan(value) || value == values[event];
+}
+
+std::optional<TargetData> TargetData::keyed_by(Names others,
+                                               const std::function<Names(Names)>& change) const {
+  TargetData keyed{name, std::move(others)};
+  for (Code code = 0; code < values.size(); ++code) {
+    const std::vector<std::string_view> cells = split_at(events[code], kKeyJoint);
+    if (!keyed.add(change({cells.begin(), cells.end()}), versions[code], values[code]))
+      return std::nullopt;
+  }
+  return keyed;
+}
+
+std::optional<TargetData> TargetData::without(const Names& dropped) const {
+  const auto kept = [&](Names cells) {
+    Names some;
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      if (std::ranges::count(dropped, columns[i]) == 0) some.push_back(std::move(cells[i]));
+    }
+    return some;
+  };
+  return keyed_by(kept(columns), kept);
+}
+
+TargetData read_target_data(const HubConfig& config, const HubTask& task, Settings& settings) {
   const fs::path folder = fs::path(settings.hub->folder) / "target-data";
   const bool is_given = !settings.truth.empty();
+  std::vector<fs::path> sources =
+      is_given ? std::vector<fs::path>{settings.truth} : sources_in(folder);
+  // The oracle keeps only each outcome's last version.
+  if (!asked_of(settings, "as_of").empty()) std::ranges::reverse(sources);
   Names unread;
-  for (const fs::path& source :
-       is_given ? std::vector<fs::path>{settings.truth} : sources_in(folder)) {
+  for (const fs::path& source : sources) {
     const std::vector<fs::path> files = files_under(source);
     const auto is_readable = [&](const fs::path& file) {
       return is_given || can_open(file, settings);
@@ -275,11 +264,21 @@ Names supply_target_data(const HubTask& task, Settings& settings) {
       unread.push_back(source.filename().string());
       continue;
     }
-    TargetReader reader(task, settings);
+    TargetReader reader(config, task, settings);
     for (const fs::path& file : files) reader.read(file);
-    if (!reader.has_outcomes()) continue;
-    warn_of_unread(unread, true, settings.hub->diagnostics);
-    return supply(reader, source.string(), task, settings);
+    const bool lacks_versions = &source != &sources.back() &&
+                                !asked_of(settings, "as_of").empty() && reader.applied().empty();
+    if (!reader.has_outcomes() || lacks_versions) continue;
+    warn_of_unread(unread, true, settings.diagnostics);
+    if (!reader.names_targets() && task.has_other_amounts && !is_given)
+      settings.diagnostics.warn("unnamed_target",
+                                "The hub has several targets, and {} does not say which it is "
+                                "about. If it is not {}, name the right table with ⟦--truth⟧.",
+                                printable(source.string()), name_in_quotes(task.target));
+    for (const std::string& where : reader.applied()) std::erase(settings.named.where, where);
+    TargetData data = reader.data();
+    data.name = source.string();
+    return data;
   }
   throw InputError(Location{is_given ? settings.truth : folder.string()},
                    unread.empty() ? "there are no outcomes for the " + task.type + " forecasts" +
@@ -288,6 +287,26 @@ Names supply_target_data(const HubTask& task, Settings& settings) {
                    unread.empty() ? "They should be in oracle-output.csv or, for an amount, in "
                                     "time-series.csv. Name another table with ⟦--truth FILE⟧."
                                   : "The forecheck command of the Python package reads Parquet.");
+}
+
+void supply_as_truth(const TargetData& data, Settings& settings) {
+  const auto outcomes = std::make_shared<Outcomes>(Outcomes{{}, data.values});
+  for (const std::string& column : data.columns) outcomes->keys.push_back({column});
+  for (Code code = 0; code < data.values.size(); ++code) {
+    const std::vector<std::string_view> cells = split_at(data.events[code], kKeyJoint);
+    for (std::size_t i = 0; Outcomes::Texts& key : outcomes->keys) {
+      const std::string_view cell = cells[i++];
+      key.ends.push_back(std::ssize(key.bytes += cell.empty() ? kGapInTask : cell));
+    }
+  }
+  settings.truth = data.name;
+  settings.truth_key.clear();
+  settings.named.outcome = "oracle_value";
+  settings.supplier = [outcomes, name = data.name, others = settings.supplier](
+                          const std::string& asked) -> std::optional<SuppliedTable> {
+    if (asked == name) return outcomes->lend();
+    return others ? others(asked) : std::nullopt;
+  };
 }
 
 void warn_of_unread(const Names& files, bool has_parquet, Diagnostics& diagnostics) {

@@ -44,6 +44,11 @@ void set_steps(Steps steps, const Timeline& timeline, Panel& panel) {
 /// From 0, in the same order. Empty if there is only one.
 RowList dense_series(const std::vector<Code>& series) {
   if (std::ranges::adjacent_find(series, std::not_equal_to()) == series.end()) return {};
+  if (const std::size_t codes = std::ranges::max(series) + 1; codes <= series.size()) {
+    std::vector<bool> is_used(codes);
+    for (const Code code : series) is_used[code] = true;
+    if (std::ranges::count(is_used, false) == 0) return series;
+  }
   const RowList order = stable_order(series);
   RowList dense(series.size());
   for (std::size_t i = 1; i < order.size(); ++i)
@@ -70,7 +75,8 @@ class PanelMaker {
       add_panel(group, alignment->events, alignment->places, false);
       return;
     }
-    if (are_several && recipe_.baseline.as<Rival>() && !recipe_.baseline_formula) {
+    if (are_several && recipe_.baseline.as<Rival>() && !recipe_.baseline_formula &&
+        !recipe_.has_naive_baseline()) {
       throw InputError(
           "nothing tells which of the baseline's rows and the others' are about the same event",
           "Name the columns that identify one event: ⟦--event COL,COL⟧.");
@@ -102,7 +108,8 @@ class PanelMaker {
     Steps steps = steps_at(std::move(events.keys[kTime]));
     Panel panel = place_forecasts(table_, recipe_, group, places, events.size, steps, is_apart);
     if (!recipe_.by.empty()) panel.group = group_name;
-    if (const auto* rival = recipe_.baseline.as<Rival>(); rival && !panel.baseline)
+    if (const auto* rival = recipe_.baseline.as<Rival>();
+        rival && !panel.baseline && !recipe_.has_naive_baseline())
       panel.baseline = find_label(names_in(panel), rival->name);
     if (recipe_.baseline.as<Crowd>()) add_named_baseline(panel, "crowd", events.size);
     panel.attributes = attributes_;
@@ -128,6 +135,7 @@ class PanelMaker {
         recipe_.order != Order::kNone && !(recipe_.has_counts() && recipe_.lacks_order());
     panel.frame.timing = {recipe_.lead, recipe_.independent, ordered,
                           recipe_.order == Order::kCohorts, recipe_.strict};
+    hand_over_history(table_, recipe_, events, panel);
     set_steps(std::move(steps), table_.timelines.resolved, panel);
     if (recipe_.has_counts())
       panel = expand_trials(std::move(panel), events, recipe_.weighs_counts());
@@ -171,7 +179,10 @@ void require_baseline_in_each(Table& table, const char* flag, const std::string&
   if (model == panels.end()) {
     throw InputError(fmt::format("⟦--{}⟧ {} has no forecasts", flag, in_quotes(wanted)),
                      panels.front().baseline
-                         ? "Check its column, and any ⟦--where⟧ and ⟦--na⟧."
+                         ? (is_among(wanted, "naive seasonal_naive")
+                                ? "It needs earlier outcomes: give them with ⟦--truth FILE⟧, or a "
+                                  "shorter ⟦--season⟧."
+                                : "Check its column, and any ⟦--where⟧ and ⟦--na⟧.")
                          : "Name a column of probabilities or one of the forecasters: " +
                                quoted_list(names_in(panels.front())) + ".");
   }

@@ -12,7 +12,8 @@ void add_event(Rows& events, const Rows& from, std::size_t row) {
     if (!column.empty()) to.push_back(column[row]);
   };
   copy(events.outcomes, from.outcomes);
-  for (const Key key : {kTime, kSegment, kSeries, kRunners}) copy(events.keys[key], from.keys[key]);
+  for (const Key key : {kTime, kSegment, kSeries, kRunners, kWindow, kAhead, kNaive})
+    copy(events.keys[key], from.keys[key]);
   for (std::size_t i = 0; i < kAmountCount; ++i) copy(events.amounts[i], from.amounts[i]);
   events.attributes.resize(from.attributes.size());
   for (std::size_t i = 0; i < from.attributes.size(); ++i)

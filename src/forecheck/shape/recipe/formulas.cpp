@@ -187,6 +187,7 @@ void add_baseline(Recipe& recipe, const Header& header) {
   if (!recipe.baseline.as<Rival>()) return;
   const std::string& wanted = recipe.baseline.as<Rival>()->name;
   auto found = std::ranges::find(recipe.formulas, wanted, &Formula::name);
+  if (found == recipe.formulas.end() && recipe.has_naive_baseline()) return;
   if (found == recipe.formulas.end() && !header.has(wanted)) {
     found = std::ranges::find_if(recipe.formulas, [&](const Formula& formula) {
       return loose_name(formula.name) == loose_name(wanted) || formula.name == "constant " + wanted;

@@ -95,7 +95,11 @@ Names Header::columns(std::string_view list, char separator) const {
 
 std::string Header::listing() const {
   constexpr std::size_t kMostListed = 40;
-  return "The columns are " + quoted_list(names_, kMostListed) + ".";
+  std::string text = "The columns are " + quoted_list(names_, kMostListed) + ".";
+  if (!names_.empty() && names_.front().empty())
+    text += fmt::format(" Call the first {}.", kFirstColumn);
+  if (is_sampled) text += " A key is a column only if it comes in the file's first 2 MiB.";
+  return text;
 }
 
 }  // namespace forecheck::reading

@@ -15,6 +15,9 @@ namespace forecheck::reading {
 [[nodiscard]] Names split_list(std::string_view list, char separator,
                                const std::function<bool(std::string_view)>& is_item);
 
+/// What options call a first column that has no name, as R and pandas write their index.
+inline constexpr std::string_view kFirstColumn = "@1";
+
 /// A file's column names. An exact name comes first, then a loose one.
 class Header {
  public:
@@ -37,6 +40,8 @@ class Header {
   [[nodiscard]] std::string listing() const;
 
   LentMatrices matrices;
+  bool is_sampled = false;  ///< As in Layout.
+  std::size_t derived = 0;  ///< How many of the last columns are worked out, and not read.
 
  private:
   std::string file_;

@@ -85,7 +85,8 @@ Thresholds parse_thresholds(const std::string& list) {
 
 class OptionParser {
  public:
-  OptionParser(const RecordOptions& options, const ReadContext& context) : o_(options) {
+  OptionParser(const RecordOptions& options, const ReadContext& context, const Header* header)
+      : o_(options), header_(header) {
     static_cast<ReadContext&>(s_) = context;
   }
 
@@ -97,6 +98,7 @@ class OptionParser {
     list_mentions();
     take_layout();
     check_files();
+    if (s_.awaits_layout) return std::move(s_);
     settle_amounts();
     check_limits();
     check_purpose();
@@ -135,15 +137,17 @@ class OptionParser {
   void parse_forecasts() {
     // These go together, each with forecasters of its own, so any one stands for them all.
     const char* wide = "";
+    if (!o_.point.empty()) wide = "point";
     if (!o_.distribution.empty()) wide = "distribution";
     if (!o_.members.empty()) wide = "members";
     if (!o_.interval.empty()) wide = "interval";
     if (!o_.levels.empty()) wide = "levels";
     if (!o_.value_at_risk.empty()) wide = "value-at-risk";
     if (!o_.quantiles.empty()) wide = "quantiles";
-    const AmountColumns columns{
-        o_.quantiles, o_.value_at_risk,       o_.interval, o_.members, o_.distribution,
-        o_.levels,    o_.coverage.value_or(0)};
+    const AmountColumns columns{o_.quantiles, o_.value_at_risk,       o_.interval,
+                                o_.members,   o_.distribution,        o_.point,
+                                o_.levels,    o_.coverage.value_or(0)};
+    s_.is_backtest = !o_.point.empty();
     choose("what form the forecasts have", s_.forecasts,
            way("constant", o_.constant, Probabilities{o_.constant}),
            way("categories", o_.categories, CategoryColumns{o_.categories}),
@@ -211,6 +215,7 @@ class OptionParser {
         "keep", take("keep", o_.keep),
         {{"first", Keep::kFirst}, {"last", Keep::kLast}, {"average", Keep::kAverage}},
         "Pass ⟦--keep first⟧ or ⟦--keep last⟧, or ⟦--keep average⟧ to score them all.");
+    s_.keep_is_named = !o_.keep.empty();
     take("keep average", s_.keep == Keep::kAverage);
     take("lead", o_.lead > 1);
     s_.lead = o_.lead;
@@ -227,6 +232,11 @@ class OptionParser {
     s_.delimiter = o_.delimiter;
     s_.encoding = o_.encoding;
     s_.date_format = o_.date_format;
+    if (o_.date_format.find("%Z") != std::string::npos) {
+      throw InputError("⟦--date-format⟧ has %Z, and a zone's name, such as CST, can mean several",
+                       "Write the offsets, such as -0500, and read them with %z. If all the times "
+                       "are in one zone, put its name in the format in place of %Z.");
+    }
     s_.missing_values = o_.na;
     s_.named.where = o_.where;
     s_.named.by = o_.by;
@@ -236,10 +246,10 @@ class OptionParser {
   }
 
   void list_mentions() {
-    std::string of_amounts =
-        join({o_.truth_key, join(o_.quantiles, ","), join(o_.value_at_risk, ","),
-              join(o_.interval, ","), join(o_.members, ","), join(o_.distribution, ",")},
-             ",");
+    std::string of_amounts = join(
+        {o_.truth_key, join(o_.point, ","), join(o_.quantiles, ","), join(o_.value_at_risk, ","),
+         join(o_.interval, ","), join(o_.members, ","), join(o_.distribution, ",")},
+        ",");
     std::ranges::replace_if(
         of_amounts, [](char c) { return c == ':' || c == '(' || c == ')'; }, ',');
     s_.named.mentioned = {of_amounts, join(o_.categories, ","),       o_.successes,
@@ -250,13 +260,23 @@ class OptionParser {
   void take_layout() {
     const bool is_file =
         !take("target", o_.target).empty() && o_.files.size() == 1 && is_hub(o_.files[0]);
-    if (o_.hub.empty() && !is_file) return;
+    if (o_.hub.empty() && !is_file) return take_backtest_layout();
     s_.hub = {o_.hub.empty() ? o_.files[0] : o_.hub, o_.target};
     apply_hub_layout(s_);
     for (const char* flag : {"hub", "truth", "event"}) given_.try_emplace(flag, "hub");
     if (s_.forecasts.as<CategoryRows>()) given_.try_emplace("category", "hub");
     if (s_.is_named(kIssued) && !s_.has_leads) given_.try_emplace("issued", "hub");
     if (s_.order == Order::kNone) given_.try_emplace("unordered", "hub");
+  }
+
+  void take_backtest_layout() {
+    const auto is_given = [&](std::string_view flag) { return given_.contains(flag); };
+    if (!s_.forecasts.as<Probabilities>() || is_given("forecast") || is_given("constant") ||
+        std::ranges::any_of(split_at(kOnlyForProbabilities, ','), is_given))
+      return;
+    s_.awaits_layout = header_ == nullptr;
+    if (header_ == nullptr || !apply_backtest_layout(*header_, o_.coverage.value_or(0), s_)) return;
+    if (s_.is_named(kEvent)) given_.try_emplace("event", "event");
   }
 
   void check_files() const {
@@ -278,7 +298,9 @@ class OptionParser {
     const auto transform = meaning_of<Transform>(
         "transform", o_.transform, {{"log1p", Transform::kLog1p}, {"sqrt", Transform::kSqrt}},
         "Pass ⟦--transform log1p⟧ or ⟦--transform sqrt⟧.");
-    if (o_.interval.empty() == o_.coverage.has_value()) {
+    const auto* const columns = s_.forecasts.as<AmountColumns>();
+    if (o_.interval.empty() == o_.coverage.has_value() &&
+        (columns == nullptr || columns->coverage == 0 || columns->models.empty())) {
       throw InputError("⟦--interval⟧ and ⟦--coverage⟧ need each other",
                        "For a central 90% interval, pass ⟦--interval lo,hi⟧ ⟦--coverage 0.9⟧.");
     }
@@ -288,19 +310,44 @@ class OptionParser {
                        "Give a number between 0 and 1, such as 0.9 for a 90% interval.");
     }
     if (!s_.forecasts.as<AmountColumns>() && !s_.forecasts.as<AmountRows>()) {
-      if (o_.transform.empty() && !o_.sort_quantiles) return;
-      throw InputError(
-          fmt::format("⟦--{}⟧ is for forecasts of amounts",
-                      o_.sort_quantiles ? "sort-quantiles" : "transform"),
-          "Name them with ⟦--quantiles⟧, ⟦--interval⟧, ⟦--members⟧ or ⟦--distribution⟧.");
+      for (const auto& [flag, is_given] : {std::pair("sort-quantiles", o_.sort_quantiles),
+                                           {"transform", !o_.transform.empty()},
+                                           {"floor", o_.floor.has_value()},
+                                           {"above", o_.above.has_value()},
+                                           {"below", o_.below.has_value()},
+                                           {"season", o_.season.has_value()},
+                                           {"score", !s_.score.empty()}}) {
+        if (!is_given) continue;
+        throw InputError(fmt::format("⟦--{}⟧ is for forecasts of amounts", flag),
+                         "Name them with ⟦--point⟧, ⟦--quantiles⟧, ⟦--interval⟧, ⟦--members⟧ or "
+                         "⟦--distribution⟧.");
+      }
+      return;
     }
     for (const std::string_view flag : split_at(kOnlyForProbabilities, ',')) {
-      if (!given_.contains(flag)) continue;
+      if (!given_.contains(flag) || flag == "thresholds") continue;
       throw InputError(
           fmt::format("⟦--{}⟧ is for probabilities, and these forecasts are of amounts", flag),
           "Leave it out.");
     }
-    s_.outcome_rule = Amounts{transform};
+    const Amounts rule{transform, o_.floor.value_or(-HUGE_VAL), o_.above.value_or(-HUGE_VAL),
+                       o_.below.value_or(HUGE_VAL), parse_thresholds(o_.thresholds)};
+    if (!(rule.least < rule.most) || !(rule.floor < rule.most))
+      throw InputError("⟦--below⟧ is not more than ⟦--above⟧ and ⟦--floor⟧",
+                       "Give the two ends of one range.");
+    if (transform != Transform::kNone &&
+        (rule.most < 0 || o_.floor.value_or(0) < 0 || o_.above.value_or(0) < 0))
+      throw InputError("⟦--transform⟧ is for amounts of 0 or more", "Give no bound below 0.");
+    if (!rule.cuts.cuts.empty() &&
+        (transform != Transform::kNone || o_.above || o_.below || !s_.score.empty()))
+      throw InputError("⟦--thresholds⟧ makes probabilities, which have no scale",
+                       "Leave out ⟦--transform⟧, ⟦--above⟧, ⟦--below⟧ and ⟦--score⟧.");
+    if (!s_.score.empty() && !is_among(s_.score, "wis crps scaled_wis mae mase rmse rmsse"))
+      throw InputError("⟦--score⟧ " + in_quotes(s_.score) + " is not known",
+                       "Give wis, crps, scaled_wis, mae, mase, rmse or rmsse.");
+    if (o_.season == 0U) throw InputError("⟦--season⟧ is 0", "Give 1 or more.");
+    s_.season = o_.season.value_or(0);
+    s_.outcome_rule = rule;
   }
 
   void check_limits() const {
@@ -326,6 +373,7 @@ class OptionParser {
   }
 
   const RecordOptions& o_;
+  const Header* header_;
   Settings s_;
   /// Each flag that was given or that a layout implies, with the flag to name for it.
   std::map<std::string_view, std::string_view> given_;
@@ -333,8 +381,9 @@ class OptionParser {
 
 }  // namespace
 
-Settings parse_options(const RecordOptions& options, const ReadContext& context) {
-  return OptionParser(options, context).parse();
+Settings parse_options(const RecordOptions& options, const ReadContext& context,
+                       const Header* header) {
+  return OptionParser(options, context, header).parse();
 }
 
 }  // namespace forecheck::reading

@@ -17,6 +17,7 @@ constexpr Role kTimeRole{"time", "date time timestamp datetime day"};
 constexpr Role kForecasterRole{"forecaster", "forecaster model"};
 // These are too likely beside another usual name to be set against it.
 constexpr Role kLastResortOutcomeRole{"outcome", "won default defaulted"};
+constexpr Role kTargetRole{"outcome", "target"};
 constexpr Role kLastResortForecastRole{"forecast", "pd"};
 constexpr Role kLastResortTimeRole{"time", "ds"};
 /// Beside one of these, a plain date is when the forecast was made.
@@ -97,8 +98,8 @@ void add_named_columns(Recipe& recipe, const Header& header, const Header& of_ou
   }
   recipe.amounts[kWeight] = one(named.weight);
   if (const auto* counts = recipe.outcome_rule.as<Counts>()) {
-    recipe.amounts[kSuccesses] = one(counts->successes);
-    recipe.amounts[kTrials] = one(counts->trials);
+    recipe.amounts[kSuccesses] = header.columns(counts->successes, '+');
+    recipe.amounts[kTrials] = header.columns(counts->trials, '+');
   }
   recipe.outcome_is_sum = named.outcome.find('+') != std::string::npos &&
                           recipe.outcome_rule.as<Thresholds>() && !of_outcomes.has(named.outcome);
@@ -116,6 +117,10 @@ void add_columns_of_either_file(Recipe& recipe, const Header& header, const Head
   };
   const auto add_from_either_file = [&](const std::string& list, Names& all, Names& in_truth) {
     for (const std::string& name : split_list(list, ',', is_column)) {
+      if (&all == &recipe.by && name == "lead" && recipe.is_amount() && !is_column(name)) {
+        recipe.is_by_lead = true;
+        continue;
+      }
       const Header& owner = header.has(name) || !is_column(name) ? header : of_outcomes;
       all.push_back(owner.spelling(name));
       if (&owner != &header) in_truth.push_back(all.back());
@@ -132,7 +137,8 @@ void settle_time(Recipe& recipe, const Header& header) {
   Names& time = recipe.keys[kTime];
   const bool matches_rows = recipe.has(kEvent) || recipe.has(kPart) ||
                             recipe.baseline.as<Rival>() || recipe.baseline.as<Crowd>();
-  if (!recipe.for_verdicts() && !matches_rows && (recipe.has_leads || !recipe.is_named(kIssued))) {
+  if (!recipe.for_verdicts() && !matches_rows && !recipe.wants_history() &&
+      (recipe.has_leads || !recipe.is_named(kIssued))) {
     time.clear();
   } else if (time.empty() && recipe.order == Order::kTime) {
     time = choose(recipe, header, {kTargetTimeRole, kTimeRole, kLastResortTimeRole}, false);
@@ -234,6 +240,11 @@ std::function<bool(std::string_view)> expected_names(const Settings& settings) {
   return [expected](std::string_view name) { return expected.contains(loose_name(name)); };
 }
 
+bool has_usual_forecast(const Header& header) {
+  return !usual_columns(header, kForecastRole).empty() ||
+         !usual_columns(header, kLastResortForecastRole).empty();
+}
+
 Names usual_times(const Header& header) { return usual_columns(header, kTimeRole); }
 
 Recipe make_recipe(Settings settings, const Header& header, const Header* truth) {
@@ -245,7 +256,11 @@ Recipe make_recipe(Settings settings, const Header& header, const Header* truth)
   add_usual_forecast(recipe, header);
   add_baseline(recipe, header);
   if (recipe.outcome.empty() && !recipe.has_counts() && !recipe.outcome_rule.as<Always>())
-    recipe.outcome = choose(recipe, of_outcomes, {kOutcomeRole, kLastResortOutcomeRole}, true);
+    recipe.outcome =
+        choose(recipe, of_outcomes,
+               {kOutcomeRole, recipe.is_backtest ? kTargetRole : kLastResortOutcomeRole}, true);
+  recipe.has_own_outcomes =
+      truth != nullptr && recipe.is_backtest && !recipe.hub && header.has(recipe.outcome.front());
   if (recipe.forecaster.empty() && recipe.records == Records::kEachFile)
     recipe.forecaster = choose(recipe, header, {kForecasterRole}, false);
   settle_time(recipe, header);

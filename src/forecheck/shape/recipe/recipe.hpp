@@ -35,9 +35,10 @@ struct Formula {
   bool is_market = false;  ///< Odds, whatever the other formulas are.
   // For an amount, each of `sums` is one column.
   std::optional<Form> form = {};
-  std::vector<double> fixed = {};  ///< A distribution's parameters, or NaN for the next column.
-  bool is_negated = false;         ///< A value at risk is a loss, and the outcome a gain.
-  Column<double> matrix = {};      ///< If it was lent, its one column has places in this.
+  std::vector<double> fixed = {};   ///< A distribution's parameters, or NaN for the next column.
+  bool is_negated = false;          ///< A value at risk is a loss, and the outcome a gain.
+  bool has_extreme_levels = false;  ///< It was given the level 0 or 1, which is left out.
+  Column<double> matrix = {};       ///< If it was lent, its one column has places in this.
 
   /// The numbers that are read from each row.
   [[nodiscard]] std::size_t width() const noexcept {
@@ -67,6 +68,7 @@ struct Recipe : Settings {
   Names chosen_columns = {};  ///< By their usual names, each for the role beside it.
   Names chosen_roles = {};
   bool sides_are_runners = false;  ///< Then an outcome marks its row, however it is read.
+  bool is_by_lead = false;  ///< Groups are by the time less the time of issue, as no column is.
   bool time_was_chosen = false;
   bool issue_was_chosen = false;
   Names passed_over = {};   ///< Usual for a forecast, but a constant was given in their place.
@@ -93,6 +95,21 @@ struct Recipe : Settings {
     return !predicted.empty() && !marks_wrong_classes();
   }
   [[nodiscard]] bool is_amount() const noexcept { return outcome_rule.as<Amounts>(); }
+  /// Whether the baseline is made from the outcomes, as no column has its name.
+  [[nodiscard]] bool has_naive_baseline() const {
+    return is_amount() && !baseline_formula && baseline.as<Rival>() &&
+           is_among(baseline.as<Rival>()->name, "naive seasonal_naive");
+  }
+  [[nodiscard]] bool has_scaled_score() const { return is_among(score, "scaled_wis mase rmsse"); }
+  /// Whether an option cannot do without the outcomes that each forecast knew.
+  [[nodiscard]] bool needs_history() const {
+    return season > 0 || is_by_lead || has_naive_baseline() || has_scaled_score();
+  }
+  [[nodiscard]] bool wants_history() const { return is_backtest || needs_history(); }
+  /// Scores that have their scales need no order, and sorting a large backtest is slow.
+  [[nodiscard]] bool keeps_file_order() const {
+    return wants_history() && !for_verdicts() && !has(kEvent) && !is_long();
+  }
   [[nodiscard]] bool is_binary() const noexcept { return forecasts.as<Probabilities>(); }
   /// Whether two rows could be the sides of one contest.
   [[nodiscard]] bool may_have_sides() const noexcept {
@@ -122,6 +139,8 @@ struct Recipe : Settings {
 
 /// Recognises the usual names of columns, and those that the settings give.
 [[nodiscard]] std::function<bool(std::string_view)> expected_names(const Settings& settings);
+
+[[nodiscard]] bool has_usual_forecast(const Header& header);
 
 /// The columns whose names are usual for the time.
 [[nodiscard]] Names usual_times(const Header& header);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <variant>
 
 #include "forecheck/core/amounts.hpp"
@@ -27,10 +28,17 @@ struct CategoryColumns {
   Names lists;  ///< One for each forecaster.
 };
 struct CategoryRows {};
+/// One model of a known layout. With only a median, it is a point forecast.
+struct ModelColumns {
+  std::string name;
+  std::map<double, std::string> by_level;
+};
 struct AmountColumns {
-  Names quantiles, values_at_risk, intervals, ensembles, distributions;
-  std::string levels;
+  Names quantiles = {}, values_at_risk = {}, intervals = {}, ensembles = {}, distributions = {},
+        points = {};
+  std::string levels = {};
   double coverage = 0;
+  std::vector<ModelColumns> models = {};
 };
 struct AmountRows {
   Form::Type type = Form::Type::kQuantiles;
@@ -63,6 +71,10 @@ struct Predicted {  // The outcome is whether the class in this column came true
 };
 struct Amounts {
   Transform transform = Transform::kNone;
+  double floor = -HUGE_VAL;  ///< Lower forecasts are raised to it.
+  /// Forecasts and outcomes are both held between these, which weights the scores by a threshold.
+  double least = -HUGE_VAL, most = HUGE_VAL;
+  Thresholds cuts = {};  ///< If there are any, the forecasts end as the chances of their classes.
 };
 using OutcomeRule =
     OneOf<Labels, OneHot, NameOrMark, Happened, Thresholds, Always, Counts, Predicted, Amounts>;
@@ -101,6 +113,10 @@ enum Key : std::uint8_t {
   kNamed,       ///< The outcome's own cell, under NameOrMark or Predicted.
   kRunners,     ///< No cell, but how many categories a forecast listed.
   kPart,        ///< A quantile's level, or a member's name.
+  // No cells either: an Origin's two parts, and the place of a naive forecast.
+  kWindow,
+  kAhead,
+  kNaive,
   kKeyCount
 };
 
@@ -117,9 +133,11 @@ struct Hub {
   std::string folder, target;
   Names models = {};
   bool has_no_time = false;  ///< So it was the reader that took the rows to have no order.
-  Diagnostics diagnostics = {};
   std::vector<Checksum> checksums = {};  ///< Of the target data.
 };
+
+struct Input;
+class Header;
 
 /// The options as typed values that agree with each other. docs/input.md explains each.
 struct Settings : ReadContext {
@@ -145,6 +163,15 @@ struct Settings : ReadContext {
   Names files, missing_values, allowed_traps;
   std::string truth, truth_key, sheet, delimiter, encoding, date_format;
   std::optional<Hub> hub;
+  std::function<void(Input&)> amend;  ///< Derives the columns that a file of forecasts lacks.
+  Diagnostics diagnostics;            ///< On what the options and the layout were taken to mean.
+
+  std::size_t season = 0;  ///< In steps. 0 leaves it to the dates.
+  bool keep_is_named = false;
+  bool awaits_layout = false;     ///< Nothing names the forecasts, so the header may.
+  bool is_backtest = false;       ///< Of time series: it has a known layout, or point forecasts.
+  bool is_one_round = false;      ///< Each series' forecasts were all issued together.
+  bool has_own_outcomes = false;  ///< So the file of outcomes adds only history, and fills gaps.
 
   [[nodiscard]] bool for_verdicts() const noexcept { return purpose != ReadFor::kScores; }
   [[nodiscard]] bool is_named(Key key) const noexcept { return !named.keys[key].empty(); }
@@ -155,6 +182,12 @@ struct Settings : ReadContext {
 
 /// The only reader of the options. A known layout, such as a hub's, fills in what they leave open.
 /// Throws InputError if they contradict each other.
-[[nodiscard]] Settings parse_options(const RecordOptions& options, const ReadContext& context);
+/// If the result `awaits_layout`, call it again with the first file's header.
+[[nodiscard]] Settings parse_options(const RecordOptions& options, const ReadContext& context,
+                                     const Header* header = nullptr);
+
+/// Takes the forecasts' columns, and more, from a header that a known tool wrote. False if none
+/// did.
+bool apply_backtest_layout(const Header& header, double coverage, Settings& settings);
 
 }  // namespace forecheck::reading

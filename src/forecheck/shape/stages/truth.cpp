@@ -276,17 +276,23 @@ void join_on_events(Table& table, const Recipe& recipe, Input input) {
   const auto has_forecast_event = [&](const Submission& own) {
     return own.size > 0 && std::ranges::min(own.keys[kEvent]) < events.size();
   };
-  if (std::ranges::none_of(truth.submissions, has_forecast_event)) {
+  if (!recipe.has_own_outcomes && std::ranges::none_of(truth.submissions, has_forecast_event)) {
     throw InputError(
         Location{truth.files.front()},
         "no row is about an event that was forecast, such as " + quoted_key(events[0]),
         "Check ⟦--where⟧, and that both files spell the ⟦--event⟧ columns' values alike.");
   }
   if (recipe.has(kCategory)) settle_category_outcomes(truth, table, recipe);
-  const std::vector<double> outcomes = by_event(
+  std::vector<double> outcomes = by_event(
       truth, std::mem_fn(&Rows::outcome_at), "has two outcomes",
       "Add the column that tells the two apart to ⟦--event⟧, or keep one with ⟦--where⟧. If "
       "this file has another name for that column, pass ⟦--truth-key NAME=ITS_NAME⟧.");
+  for (const Submission& own : table.submissions) {
+    for (std::size_t row = 0; recipe.has_own_outcomes && row < own.size; ++row) {
+      if (std::isnan(outcomes[own.keys[kEvent][row]]))
+        outcomes[own.keys[kEvent][row]] = own.outcome_at(row);
+    }
+  }
   for (Submission& own : table.submissions)
     own.set_outcomes([&](Code event) { return outcomes[event]; });
   join_attributes(table, truth, recipe);
@@ -354,9 +360,9 @@ void trim_history(Table& table, const Recipe& recipe) {
     // Years of earlier amounts are of use only to an audit's copy.
     if (!recipe.is_amount() || recipe.purpose == ReadFor::kVerdicts) first = 0;
     const std::vector<Code>& times = history.keys[kTime];
-    count_left_out(table, history.keep_if([&](RowIndex row) {
-      return first <= times[row] && times[row] <= last;
-    }));
+    const std::size_t unused =
+        history.keep_if([&](RowIndex row) { return first <= times[row] && times[row] <= last; });
+    if (!recipe.wants_history()) count_left_out(table, unused);  // Or else they gave the scales.
     table.ledger.count("unforecast_events/history",
                        "Kept as history {} of the ⟦--truth⟧ file that nobody forecast.",
                        history.size, "event");

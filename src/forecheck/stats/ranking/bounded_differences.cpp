@@ -38,6 +38,8 @@ Differences::Differences(const Record& paired, PairedLosses losses)
     unit_ *= kBetweenSets;
     log_cost_ = (4 + set) * std::numbers::ln2;
   }
+  constexpr double kBeyondAnyBet = 1e9;
+  if (losses.is_unbounded) log_cost_ = kBeyondAnyBet;
   totals_.own_loss = losses.own / unit_;
   totals_.rival_loss = losses.rival / unit_;
   totals_.own_log = totals_.rival_log = -std::numeric_limits<double>::infinity();

@@ -17,8 +17,9 @@ namespace forecheck {
 struct PairedLosses {
   double own = 0;  ///< In sum, with any weights.
   double rival = 0;
-  std::vector<double> gains;    ///< The baseline's loss less the record's, row by row.
-  std::vector<Interval> could;  ///< Holds each gain, whatever the outcome.
+  std::vector<double> gains = {};    ///< The baseline's loss less the record's, row by row.
+  std::vector<Interval> could = {};  ///< Holds each gain, whatever the outcome.
+  bool is_unbounded = false;         ///< Then those are only estimates, and no bet can prove a win.
 };
 
 /// Row by row, the Brier loss of a record's baseline less that of its own forecasts, halved if

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "forecheck/core/amounts.hpp"
 #include "forecheck/stats/numerics/interval.hpp"
@@ -13,7 +14,8 @@ namespace forecheck::amount {
 /// Pr[X <= events] for a binomial X.
 [[nodiscard]] double binomial_cdf(double events, double trials, double chance);
 
-/// One parametric forecast, with its floor. Amounts are on the scale of the form's transform.
+/// One parametric forecast, with its floor and ceiling. Amounts are on the scale of the form's
+/// transform.
 class Law {
  public:
   Law(const Form& form, std::span<const double> parameters);
@@ -34,6 +36,13 @@ class Law {
   /// Gneiting and Raftery (2007); Jordan, Krueger and Lerch (2019).
   [[nodiscard]] double crps(double y, double half_gini) const;
 
+  struct Atom {
+    double value;
+    double level;  ///< Of this atom and all below it.
+  };
+  /// A stand-in for a law with no closed CRPS: its own atoms, or one for each thin slice.
+  [[nodiscard]] std::vector<Atom> atoms() const;
+
  private:
   // These four know nothing of the floor or the transform.
   [[nodiscard]] double plain_cdf(double x) const;
@@ -44,10 +53,11 @@ class Law {
   /// The integral of F^2 up to z, for a symmetric law in standard units.
   [[nodiscard]] double squared_cdf_integral(double z) const;
   [[nodiscard]] double plain(double y) const;
+  [[nodiscard]] double judged(double x) const;
 
   const Form* form_;
-  double centre_;
-  double scale_;  ///< Or the size of a negative binomial.
+  double centre_;  ///< Or a gamma's shape.
+  double scale_;   ///< Or a gamma's rate, or the size of a negative binomial.
   double degrees_;
 };
 

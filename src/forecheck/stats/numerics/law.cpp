@@ -1,4 +1,4 @@
-#include "forecheck/kinds/amounts/law.hpp"
+#include "forecheck/stats/numerics/law.hpp"
 
 #include <boost/math/distributions/students_t.hpp>
 #include <boost/math/special_functions/beta.hpp>
@@ -29,6 +29,21 @@ double softplus(double z) { return std::max(z, 0.0) + std::log1p(std::exp(-std::
 double student_log_density(double z, double degrees) {
   return -std::log(std::sqrt(degrees) * boost::math::beta(0.5, degrees / 2, InDoubles())) -
          (degrees + 1) / 2 * std::log1p(z * z / degrees);
+}
+
+/// Of Gamma(size + x) over Gamma(size). For a large size the two logarithms would cancel.
+double log_rising(double size, double x) {
+  constexpr double kLarge = 1e5;
+  if (size < kLarge) return log_gamma(size + x) - log_gamma(size);
+  return (size - 0.5) * std::log1p(x / size) + x * (std::log(size + x) - 1) -
+         x / (12 * size * (size + x));
+}
+
+/// Of normal_cdf(z), far beyond where that underflows.
+double log_normal_cdf(double z) {
+  if (z > -30) return std::log(normal_cdf(z));
+  const double w = 1 / (z * z);
+  return -z * z / 2 - kLogRootTwoPi - std::log(-z) + std::log1p(-w * (1 - 3 * w * (1 - 5 * w)));
 }
 
 /// A size of infinity is Poisson's law.
@@ -63,12 +78,16 @@ Law::Law(const Form& form, std::span<const double> parameters)
 double Law::plain(double y) const {
   if (form_->transform == Transform::kNone) return y;
   const double x = untransformed(y, form_->transform);
-  const double near = is_of_counts() ? std::round(x) : form_->floor;
+  const double near = is_of_counts()                                    ? std::round(x)
+                      : std::abs(x - form_->floor) < form_->ceiling - x ? form_->floor
+                                                                        : form_->ceiling;
   return std::abs(x - near) <= 1e-12 * std::abs(x) ? near : x;
 }
 
 double Law::plain_cdf(double x) const {
   if (is_of_counts()) return count_cdf(x, centre_, scale_);
+  if (form_->type == Type::kGamma)
+    return x > 0 ? boost::math::gamma_p(centre_, scale_ * x, InDoubles()) : 0;
   if (form_->type == Type::kLognormal)
     return x > 0 ? normal_cdf((std::log(x) - centre_) / scale_) : 0;
   const double z = (x - centre_) / scale_;
@@ -96,6 +115,8 @@ double Law::count_quantile(double level) const {
 
 double Law::plain_quantile(double level) const {
   if (is_of_counts()) return count_quantile(level);
+  if (form_->type == Type::kGamma)
+    return boost::math::gamma_p_inv(centre_, level, InDoubles()) / scale_;
   if (form_->type == Type::kLogistic) return centre_ + scale_ * std::log(level / (1 - level));
   if (form_->type == Type::kStudent)
     return centre_ + scale_ * boost::math::quantile(Student(degrees_), level);
@@ -108,8 +129,13 @@ double Law::plain_log_density(double x) const {
     if (x < 0 || x != std::floor(x)) return -kBoundless;
     if (centre_ == 0) return x == 0 ? 0 : -kBoundless;
     if (form_->type == Type::kPoisson) return x * std::log(centre_) - centre_ - log_gamma(x + 1);
-    return log_gamma(x + scale_) - log_gamma(scale_) - log_gamma(x + 1) -
-           scale_ * std::log1p(centre_ / scale_) - x * std::log1p(scale_ / centre_);
+    return log_rising(scale_, x) - log_gamma(x + 1) - scale_ * std::log1p(centre_ / scale_) -
+           x * std::log1p(scale_ / centre_);
+  }
+  if (form_->type == Type::kGamma) {
+    if (x < 0) return -kBoundless;
+    return (centre_ == 1 ? 0 : (centre_ - 1) * std::log(scale_ * x)) + std::log(scale_) -
+           scale_ * x - log_gamma(centre_);
   }
   if (form_->type == Type::kLognormal) {
     if (x <= 0) return -kBoundless;
@@ -125,33 +151,72 @@ double Law::plain_log_density(double x) const {
 Interval Law::ranks(double y) const {
   const double x = plain(y);
   if (x < form_->floor) return {0, 0};
+  if (x >= form_->ceiling)
+    return {x > form_->ceiling ? 1 : plain_cdf(is_of_counts() ? std::ceil(x) - 1 : x), 1};
   const double at_most = plain_cdf(x);
   if (x == form_->floor) return {0, at_most};
   return {is_of_counts() && x == std::floor(x) ? plain_cdf(x - 1) : at_most, at_most};
 }
 
-double Law::quantile(double level) const {
-  return transformed(std::max(form_->floor, plain_quantile(level)), form_->transform);
+double Law::judged(double x) const {
+  return transformed(std::clamp(x, form_->floor, form_->ceiling), form_->transform);
+}
+
+double Law::quantile(double level) const { return judged(plain_quantile(level)); }
+
+std::vector<Law::Atom> Law::atoms() const {
+  constexpr double kFurthest = 6;
+  constexpr double kSlice = 1.0 / 48;
+  constexpr int kMostCountsListed = 8;  // In one slice.
+  std::vector<Atom> atoms;
+  double reached = 0;
+  double last = is_of_counts() ? count_quantile(normal_cdf(-kFurthest)) - 1 : 0;
+  for (int i = 0; i * kSlice < 2 * kFurthest; ++i) {
+    double next = normal_cdf((i + 1) * kSlice - kFurthest);
+    if (next <= reached) continue;
+    if (is_of_counts()) {
+      const double first = last + 1;
+      last = count_quantile(next);
+      next = plain_cdf(last);
+      if (last - first < kMostCountsListed) {
+        for (int k = 0; first + k <= last; ++k)
+          atoms.push_back({judged(first + k), plain_cdf(first + k)});
+      } else {
+        atoms.push_back({judged((first + last) / 2), next});
+      }
+    } else {
+      atoms.push_back({quantile((reached + next) / 2), next});
+    }
+    reached = next;
+  }
+  atoms.back().level = 1;  // Then its slopes far out are those of every other loss.
+  return atoms;
 }
 
 double Law::log_score(double y) const {
   const double x = plain(y);
   if (x < form_->floor) return kBoundless;
-  if (x == form_->floor) return -std::log(plain_cdf(x));
+  if (x >= form_->ceiling) return -std::log(1 - ranks(y).lower);
+  if (x == form_->floor && form_->type == Type::kNormal)
+    return -log_normal_cdf((x - centre_) / scale_);
+  if (x == form_->floor && form_->type == Type::kLogistic) return softplus((centre_ - x) / scale_);
+  if (x == form_->floor && (x != 0 || !is_of_counts())) return -std::log(plain_cdf(x));
   const double score = -plain_log_density(x);
   if (is_of_counts() || form_->transform == Transform::kNone) return score;
   return score - (form_->transform == Transform::kLog1p ? y : std::log(2 * y));
 }
 
 bool Law::has_closed_crps() const noexcept {
-  const bool is_skewed = is_of_counts() || form_->type == Type::kLognormal;
-  return form_->transform == Transform::kNone && (!is_skewed || form_->floor <= 0);
+  const bool is_skewed = form_->type >= Type::kGamma || form_->type == Type::kLognormal;
+  return form_->transform == Transform::kNone &&
+         (!is_skewed || (form_->floor <= 0 && form_->ceiling == kBoundless));
 }
 
 double Law::half_gini() const {
   using boost::math::beta;
   if (form_->type == Type::kNormal) return scale_ * std::numbers::inv_sqrtpi;
   if (form_->type == Type::kLogistic) return scale_;
+  if (form_->type == Type::kGamma) return 1 / (scale_ * beta(0.5, centre_, InDoubles()));
   if (form_->type == Type::kLognormal)
     return std::exp(centre_ + scale_ * scale_ / 2) * std::erf(scale_ / 2);
   if (form_->type == Type::kStudent) {
@@ -194,17 +259,21 @@ double Law::crps(double y, double half_gini) const {
     const double part = centre_ * count_cdf(y - 1, centre_ + centre_ / scale_, scale_ + 1);
     return std::max(0.0, y * (2 * plain_cdf(y) - 1) + centre_ - 2 * part - half_gini);
   }
+  if (form_->type == Type::kGamma) {
+    const double share = y > 0 ? boost::math::gamma_p(centre_ + 1, scale_ * y, InDoubles()) : 0;
+    return y * (2 * plain_cdf(y) - 1) + centre_ / scale_ * (1 - 2 * share) - half_gini;
+  }
   if (form_->type == Type::kLognormal) {
     const double share = y > 0 ? normal_cdf((std::log(y) - centre_) / scale_ - scale_) : 0;
     return y * (2 * plain_cdf(y) - 1) + std::exp(centre_ + scale_ * scale_ / 2) * (1 - 2 * share) -
            half_gini;
   }
-  const double floor = form_->floor;
-  const double z = (std::max(y, floor) - centre_) / scale_;
-  const double cut_off =
-      std::isfinite(floor) ? squared_cdf_integral((floor - centre_) / scale_) : 0;
-  return scale_ * (squared_cdf_integral(z) - cut_off + squared_cdf_integral(-z)) +
-         std::max(0.0, floor - y);
+  const double held = std::clamp(y, form_->floor, form_->ceiling);
+  const auto beyond = [&](double z) { return std::isfinite(z) ? squared_cdf_integral(z) : 0; };
+  const double z = (held - centre_) / scale_;
+  return scale_ * (beyond(z) - beyond((form_->floor - centre_) / scale_) + beyond(-z) -
+                   beyond((centre_ - form_->ceiling) / scale_)) +
+         std::abs(held - y);
 }
 
 }  // namespace forecheck::amount

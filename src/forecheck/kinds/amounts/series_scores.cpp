@@ -1,0 +1,115 @@
+#include "forecheck/kinds/amounts/series_scores.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "forecheck/kinds/amounts/loss.hpp"
+#include "forecheck/kinds/amounts/misses.hpp"
+#include "forecheck/kinds/amounts/scores.hpp"
+
+namespace forecheck::amount {
+namespace {
+
+struct PartSums {
+  double weight = 0;
+  double loss = 0;
+  double covered = 0;
+  double scaled_weight = 0;
+  double scaled_loss = 0;
+
+  void add(const PartSums& more) {
+    *this = {weight + more.weight, loss + more.loss, covered + more.covered,
+             scaled_weight + more.scaled_weight, scaled_loss + more.scaled_loss};
+  }
+  [[nodiscard]] double mean(bool is_scaled) const {
+    return is_scaled ? scaled_loss / scaled_weight : loss / weight;
+  }
+};
+
+struct WindowSums {
+  PartSums part;
+  double absolute = 0;
+  double squared = 0;
+  RowIndex series = 0;
+};
+
+void list_worst(std::span<const PartSums> by_series, std::span<const std::string> names,
+                SeriesScores& scores) {
+  constexpr std::size_t kMostListed = 8;
+  std::vector<std::pair<double, std::size_t>> order;
+  for (std::size_t i = 0; i < std::min(by_series.size(), names.size()); ++i) {
+    if (const double loss = by_series[i].mean(scores.is_scaled); !std::isnan(loss))
+      order.emplace_back(-loss, i);
+  }
+  std::ranges::sort(order);
+  for (const auto& [loss, series] : std::span(order).first(std::min(order.size(), kMostListed)))
+    scores.worst.push_back({names[series], -loss});
+}
+
+}  // namespace
+
+SeriesScores series_scores(const Record& scored, std::span<const std::string> names) {
+  constexpr RowIndex kLongestLead = 10'000;
+  const std::span<const Origin> origins = scored.amounts.origins;
+  if (origins.empty()) return {};
+  const Form& form = scored.amounts.forecasts.form();
+  const Metric metric{form.levels};
+  const Interval ends = watched_levels(form);
+  SeriesScores scores;
+  scores.nominal = ends.lower > 0 && ends.upper < 1 ? ends.upper - ends.lower : 0;
+  const auto [first, last] = std::ranges::minmax(origins, {}, &Origin::window);
+  std::vector<WindowSums> by_window(last.window - first.window + 1);
+  std::vector<PartSums> by_lead;
+  Forecast forecast(scored.amounts.forecasts);
+  Loss scratch;
+  for (std::size_t row = 0; row < origins.size(); ++row) {
+    const double y = scored.amounts.outcomes[row];
+    const double weight = scored.frame.weights.empty() ? 1 : scored.frame.weights[row];
+    const double error =
+        (form.is_point ? scored.amounts.forecasts.at(row)[0] : forecast.at(row).quantile(0.5)) - y;
+    const double loss =
+        weight * (form.is_point ? std::abs(error) : loss_at(forecast, y, metric, scratch));
+    const bool is_inside = scores.nominal > 0 && forecast.quantile(ends.lower) <= y &&
+                           y <= forecast.quantile(ends.upper);
+    const double scale = scored.amounts.windows[origins[row].window].absolute;
+    const PartSums own{weight, loss, is_inside ? weight : 0, scale > 0 ? weight : 0,
+                       scale > 0 ? loss / scale : 0};
+    WindowSums& sums = by_window[origins[row].window - first.window];
+    sums.part.add(own);
+    sums.absolute += weight * std::abs(error);
+    sums.squared += weight * error * error;
+    sums.series = scored.frame.series.empty() ? 0 : scored.frame.series[row];
+    if (origins[row].lead > kLongestLead) continue;
+    if (origins[row].lead >= by_lead.size()) by_lead.resize(origins[row].lead + 1);
+    by_lead[origins[row].lead].add(own);
+  }
+  PartSums all;
+  double absolute = 0;
+  double root_squared = 0;
+  std::vector<PartSums> by_series(names.size());
+  for (std::size_t i = 0; i < by_window.size(); ++i) {
+    const WindowSums& sums = by_window[i];
+    const Window& window = scored.amounts.windows[first.window + i];
+    all.add(sums.part);
+    if (sums.series < by_series.size()) by_series[sums.series].add(sums.part);
+    if (sums.part.scaled_weight == 0) continue;
+    absolute += sums.absolute / window.absolute;
+    root_squared += std::sqrt(sums.squared * sums.part.weight / window.squared);
+  }
+  if (all.scaled_weight > 0 && !form.is_point) scores.scaled_loss = all.mean(true);
+  if (all.scaled_weight > 0 && form.has_median()) {
+    scores.mase = absolute / all.scaled_weight;
+    if (!std::isnan(root_squared)) scores.rmsse = root_squared / all.scaled_weight;
+  }
+  for (auto* figure : {&scores.mase, &scores.rmsse, &scores.scaled_loss}) restore_infinity(*figure);
+  scores.is_scaled = all.scaled_weight > 0 && names.size() > 1;
+  for (std::size_t lead = 0; lead < by_lead.size(); ++lead) {
+    if (const double loss = by_lead[lead].mean(scores.is_scaled); !std::isnan(loss))
+      scores.by_lead.push_back(
+          {static_cast<double>(lead), loss, by_lead[lead].covered / by_lead[lead].weight});
+  }
+  list_worst(by_series, names, scores);
+  return scores;
+}
+
+}  // namespace forecheck::amount
