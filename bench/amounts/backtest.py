@@ -13,11 +13,9 @@ from utilsforecast.evaluation import evaluate
 import forecheck
 
 MODELS = ["a", "b", "c", "d"]
-HISTORY = 28
 
 
 def backtest(series: int, days: int, horizon: int) -> pl.DataFrame:
-    """Its first days are history, and have no forecasts."""
     coins = np.random.default_rng(0)
     day = np.tile(np.arange(days), series)
     start = np.datetime64("2020-01-01")
@@ -26,18 +24,15 @@ def backtest(series: int, days: int, horizon: int) -> pl.DataFrame:
         {
             "unique_id": np.repeat(np.arange(series), days),
             "ds": start + day,
-            "cutoff": start + (day - HISTORY) // horizon * horizon + HISTORY - 1,
+            "cutoff": start + day // horizon * horizon - 1,
             "y": y,
         }
-        | {
-            model: pl.Series(np.where(day < HISTORY, np.nan, coins.normal(10, 1, len(day))))
-            for model in MODELS
-        }
+        | {model: coins.normal(10, 1, len(day)) for model in MODELS}
     )
 
 
 def ours(table: pl.DataFrame) -> Any:
-    return forecheck.score(table, allow="missing_forecasts").forecasters[0].scores.mase
+    return forecheck.score(table).forecasters[0].scores.mase
 
 
 def peers(tests: pl.DataFrame, outcomes: pl.DataFrame) -> Any:
@@ -48,11 +43,11 @@ def peers(tests: pl.DataFrame, outcomes: pl.DataFrame) -> Any:
 
 
 def main() -> None:
-    table = backtest(10**4, 1000 + HISTORY, 200)
-    tests, outcomes = table.filter(pl.col("a").is_not_nan()), table.select("unique_id", "ds", "y")
+    table = backtest(10**4, 1000, 200)
+    outcomes = table.select("unique_id", "ds", "y")
     race(
         "MAE, RMSE, bias, MASE and RMSSE: 10^7 rows, 10^4 series, 5 cutoffs, 4 models",
-        {"forecheck": lambda: ours(table), "utilsforecast": lambda: peers(tests, outcomes)},
+        {"forecheck": lambda: ours(table), "utilsforecast": lambda: peers(table, outcomes)},
     )
     for series in (10**3, 10**4, 10**5):
         table = backtest(series, 100, 12)

@@ -64,11 +64,12 @@ bool read_short_fraction(std::string_view text, double& number) {
 }
 
 /// Remembers the codes of recent cells that fit two words, and finds them with one branch.
+template <unsigned Bits>
 class RecentCodes {
  public:
   template <class Add>
   Code find_or(std::uint64_t low, std::uint64_t high, const Add& add) {
-    Entry& entry = entries_[((low + 31 * high) * kOddMixer) >> 56U];
+    Entry& entry = entries_[((low + 31 * high) * kOddMixer) >> (64U - Bits)];
     if (entry.low != low || entry.high != high) entry = {low, high, add()};
     return entry.code;
   }
@@ -79,7 +80,7 @@ class RecentCodes {
     std::uint64_t high = ~std::uint64_t{0};  ///< At first no cell's, as it is not UTF-8.
     Code code = 0;
   };
-  std::array<Entry, 256> entries_;
+  std::array<Entry, std::size_t{1} << Bits> entries_;
 };
 
 /// How many rows, from the first, have `room` bytes of text from the start of a column's cell.
@@ -93,7 +94,7 @@ std::size_t rows_with_room(const CellGrid& grid, std::size_t column, std::size_t
 void code_texts(const CellGrid& grid, std::size_t column, CodedColumn& out) {
   const RawCells cells(grid, column);
   const std::size_t quick_rows = rows_with_room(grid, column, 2 * kWord);
-  RecentCodes recent;
+  RecentCodes<8> recent;
   for (std::size_t row = 0; Code& code : out.codes) {
     const std::string_view text = cells[row];
     const auto add = [&] { return out.cells.add(trimmed(text)); };
@@ -131,7 +132,7 @@ void code_scalars(const TypedCells& cells, const CellGrid& grid, const Add& add,
     to[row] = static_cast<Code>(bits ^ first);
   });
   if (changed <= 1 && add(0) == 0 && add(changed == 0 ? 0 : out.first_row(1)) == changed) return;
-  RecentCodes recent;
+  RecentCodes<12> recent;  // Typed chunks are longer, and spelling a date is dear.
   for_each_cell(cells, grid, [&, to = out.codes.data()](auto row, auto bits, bool null) {
     to[row] = recent.find_or(bits, null ? 1 : 0, [&] { return add(row); });
   });

@@ -111,6 +111,35 @@ double weight_of(const Record& scored, std::size_t row) {
   return scored.frame.weights.empty() ? 1 : scored.frame.weights[row];
 }
 
+/// A point is below its outcome, above it or on it, so it needs no kernel.
+void add_points(const Record& scored, std::size_t row, std::size_t end, LossSums& sums) {
+  double above = 0;
+  double below = 0;
+  double all = 0;
+  double too_high = 0;
+  double too_low = 0;
+  double squares = 0;
+  for (; row < end; ++row) {
+    const double weight = weight_of(scored, row);
+    const double error = scored.amounts.forecasts.at(row)[0] - scored.amounts.outcomes[row];
+    all += weight;
+    // A branch on the sign would be mispredicted half the time.
+    const double sign = error == 0 ? 0 : std::copysign(weight, error);
+    above += (std::abs(sign) + sign) / 2;
+    below += (std::abs(sign) - sign) / 2;
+    too_high += weight * (std::abs(error) + error) / 2;
+    too_low += weight * (std::abs(error) - error) / 2;
+    squares += weight * error * error;
+  }
+  sums.levels = {{too_high}, {too_low}};
+  sums.median_error = too_high + too_low;
+  sums.squared_error = squares;
+  sums.bias = too_high - too_low;
+  sums.tally.add(Standing{0, 0}, above);
+  sums.tally.add(Standing{1, 1}, below);
+  sums.tally.add(Standing{0, 1}, std::max(0.0, all - above - below));
+}
+
 void add_quantiles(const Record& scored, std::size_t row, std::size_t end, LossSums& sums) {
   sums.levels.too_high = sums.levels.too_low =
       std::vector<double>(scored.amounts.forecasts.form().width);
@@ -248,7 +277,8 @@ std::optional<MeanLosses> mean_losses(const Record& scored) {
   const LossSums sums =
       reduce_chunks(scored.rows(), kChunkRows / 4, [&](std::size_t first, std::size_t end) {
         LossSums part{RankTally(edges)};
-        if (form.is_quantiles()) add_quantiles(scored, first, end, part);
+        if (form.is_quantiles())
+          (form.is_point ? add_points : add_quantiles)(scored, first, end, part);
         if (form.is_ensemble()) add_ensembles(scored, first, end, part);
         if (form.is_distribution()) add_laws(scored, first, end, part);
         for (const double weight : part.tally.begun) part.weight += weight;

@@ -57,31 +57,44 @@ SeriesScores series_scores(const Record& scored, std::span<const std::string> na
   const Interval ends = watched_levels(form);
   SeriesScores scores;
   scores.nominal = ends.lower > 0 && ends.upper < 1 ? ends.upper - ends.lower : 0;
-  const auto [first, last] = std::ranges::minmax(origins, {}, &Origin::window);
-  std::vector<WindowSums> by_window(last.window - first.window + 1);
-  std::vector<PartSums> by_lead;
+  RowIndex first = kNoRow;
+  RowIndex last = 0;
+  RowIndex longest = 0;
+  for (const Origin origin : origins) {
+    first = std::min(first, origin.window);
+    last = std::max(last, origin.window);
+    longest = std::max(longest, std::min(origin.lead, kLongestLead));
+  }
+  std::vector<WindowSums> by_window(last - first + 1);
+  std::vector<PartSums> by_lead(longest + 1);  // The lead 0 takes those that are too long.
   Forecast forecast(scored.amounts.forecasts);
   Loss scratch;
-  for (std::size_t row = 0; row < origins.size(); ++row) {
-    const double y = scored.amounts.outcomes[row];
-    const double weight = scored.frame.weights.empty() ? 1 : scored.frame.weights[row];
-    const double error =
-        (form.is_point ? scored.amounts.forecasts.at(row)[0] : forecast.at(row).quantile(0.5)) - y;
-    const double loss =
-        weight * (form.is_point ? std::abs(error) : loss_at(forecast, y, metric, scratch));
-    const bool is_inside = scores.nominal > 0 && forecast.quantile(ends.lower) <= y &&
-                           y <= forecast.quantile(ends.upper);
-    const double scale = scored.amounts.windows[origins[row].window].absolute;
-    const PartSums own{weight, loss, is_inside ? weight : 0, scale > 0 ? weight : 0,
-                       scale > 0 ? loss / scale : 0};
-    WindowSums& sums = by_window[origins[row].window - first.window];
-    sums.part.add(own);
-    sums.absolute += weight * std::abs(error);
-    sums.squared += weight * error * error;
+  for (std::size_t row = 0; row < origins.size();) {
+    // A window's rows are often together, and their sums can then stay in registers.
+    const RowIndex window = origins[row].window;
+    const double scale = scored.amounts.windows[window].absolute;
+    const double has_scale = scale > 0 ? 1 : 0;
+    const double per_scale = scale > 0 ? 1 / scale : 0;
+    WindowSums sums = by_window[window - first];
     sums.series = scored.frame.series.empty() ? 0 : scored.frame.series[row];
-    if (origins[row].lead > kLongestLead) continue;
-    if (origins[row].lead >= by_lead.size()) by_lead.resize(origins[row].lead + 1);
-    by_lead[origins[row].lead].add(own);
+    for (; row < origins.size() && origins[row].window == window; ++row) {
+      const double y = scored.amounts.outcomes[row];
+      const double weight = scored.frame.weights.empty() ? 1 : scored.frame.weights[row];
+      const double error =
+          (form.is_point ? scored.amounts.forecasts.at(row)[0] : forecast.at(row).quantile(0.5)) -
+          y;
+      const double loss =
+          weight * (form.is_point ? std::abs(error) : loss_at(forecast, y, metric, scratch));
+      const bool is_inside = scores.nominal > 0 && forecast.quantile(ends.lower) <= y &&
+                             y <= forecast.quantile(ends.upper);
+      const PartSums own{weight, loss, is_inside ? weight : 0, has_scale * weight,
+                         per_scale * loss};
+      sums.part.add(own);
+      sums.absolute += weight * std::abs(error);
+      sums.squared += weight * error * error;
+      by_lead[origins[row].lead <= longest ? origins[row].lead : 0].add(own);
+    }
+    by_window[window - first] = sums;
   }
   PartSums all;
   double absolute = 0;
@@ -89,7 +102,7 @@ SeriesScores series_scores(const Record& scored, std::span<const std::string> na
   std::vector<PartSums> by_series(names.size());
   for (std::size_t i = 0; i < by_window.size(); ++i) {
     const WindowSums& sums = by_window[i];
-    const Window& window = scored.amounts.windows[first.window + i];
+    const Window& window = scored.amounts.windows[first + i];
     all.add(sums.part);
     if (sums.series < by_series.size()) by_series[sums.series].add(sums.part);
     if (sums.part.scaled_weight == 0) continue;
@@ -103,7 +116,7 @@ SeriesScores series_scores(const Record& scored, std::span<const std::string> na
   }
   for (auto* figure : {&scores.mase, &scores.rmsse, &scores.scaled_loss}) restore_infinity(*figure);
   scores.is_scaled = all.scaled_weight > 0 && names.size() > 1;
-  for (std::size_t lead = 0; lead < by_lead.size(); ++lead) {
+  for (std::size_t lead = 1; lead < by_lead.size(); ++lead) {
     if (const double loss = by_lead[lead].mean(scores.is_scaled); !std::isnan(loss))
       scores.by_lead.push_back(
           {static_cast<double>(lead), loss, by_lead[lead].covered / by_lead[lead].weight});

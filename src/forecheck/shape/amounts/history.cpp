@@ -31,7 +31,12 @@ struct SeriesPast {
     step = gaps[(gaps.size() - 1) / 2];
     if (line.is_dated) name_season(line);
     for (std::size_t i = 1; i < times.size() && step > 0; ++i)
-      ticks[i] = ticks[i - 1] + std::llround(std::clamp(gap(i - 1) / step, 1.0, 1e9));
+      ticks[i] = ticks[i - 1] + steps_in(gap(i - 1));
+  }
+
+  /// At least one.
+  [[nodiscard]] std::int64_t steps_in(double span) const {
+    return span <= step || step == 0 ? 1 : std::llround(std::min(span / step, 1e9));
   }
 
   /// The place of the outcome at a step, before `end`. It is `end` if there is none.
@@ -97,6 +102,7 @@ class GroupHistory {
         first_naive_(table.naive.size()) {
     Renumbering number_of;
     std::vector<Code> series;
+    reserve_large(series, group.front().size);
     for (Submission& own : group) {
       starts_.push_back(series.size());
       for (std::size_t row = 0; row < own.size; ++row)
@@ -180,7 +186,8 @@ class GroupHistory {
   /// How many of the outcomes a row's forecast knew, and its lead.
   [[nodiscard]] std::pair<std::size_t, std::int64_t> standing(const SeriesPast& course,
                                                               std::size_t cell, Code issue,
-                                                              std::size_t first_forecast) const {
+                                                              std::size_t first_forecast,
+                                                              std::size_t hint) const {
     const Timelines& lines = table_.timelines;
     if (recipe_.is_one_round)
       return {first_forecast, course.ticks[cell] - course.ticks[first_forecast] + 1};
@@ -193,19 +200,17 @@ class GroupHistory {
       return {course.count_up_to(course.ticks[cell] - lead), lead};
     }
     const std::span<const Code> earlier = std::span(course.times).first(cell);
-    // Most forecasts are of the first few steps.
-    constexpr std::size_t kNear = 32;
-    const std::size_t from =
-        cell > kNear && earlier[cell - kNear] < known_times_[issue] ? cell - kNear : 0;
+    // Rows of one issue are usually together.
+    const Code bound = known_times_[issue];
+    const bool is_as_before = hint <= cell && (hint == 0 || earlier[hint - 1] < bound) &&
+                              (hint == cell || earlier[hint] >= bound);
     const std::size_t known =
-        std::ranges::lower_bound(earlier.subspan(from), known_times_[issue]) - earlier.begin();
+        is_as_before ? hint : std::ranges::lower_bound(earlier, bound) - earlier.begin();
     const double wait =
-        course.step > 0 && !lines.issued.values.empty()
-            ? (lines.resolved.values[course.times[known]] - lines.issued.values[issue]) /
-                  course.step
-            : 1;
-    return {known,
-            course.ticks[cell] - course.ticks[known] + std::llround(std::clamp(wait, 1.0, 1e9))};
+        lines.issued.values.empty() || course.step == 0
+            ? 0
+            : lines.resolved.values[course.times[known]] - lines.issued.values[issue];
+    return {known, course.ticks[cell] - course.ticks[known] + course.steps_in(wait)};
   }
 
   /// The last outcome that was known or, for a season, the last at the same point of one.
@@ -235,6 +240,7 @@ class GroupHistory {
     }
     part.window_of.assign(cells, kNoRow);
     std::size_t first_forecast = cells;
+    std::size_t last_known = 0;
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const auto [own, row] = locate(rows[i]);
       if (own->is_history) continue;
@@ -242,7 +248,8 @@ class GroupHistory {
       first_forecast = std::min(first_forecast, cell);
       const auto [known, lead] =
           standing(course, cell, own->keys[kIssued].empty() ? kNoTime : own->keys[kIssued][row],
-                   first_forecast);
+                   first_forecast, last_known);
+      last_known = known;
       if (part.window_of[known] == kNoRow) {
         part.window_of[known] = static_cast<Code>(part.windows.size());
         part.windows.emplace_back(part.errors.after(is_one ? known : 0)).in_hindsight =

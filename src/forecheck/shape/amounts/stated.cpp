@@ -248,8 +248,8 @@ void store_amounts(Table& table, const Recipe& recipe) {
   ledger.count("repeated_parts", "Left out {} that repeated a quantile or a member.",
                counts.repeats);
   ledger.count("odd_levels",
-               "Left out {} at the levels 0 and 1, or at levels that the same forecaster mostly "
-               "did not give.",
+               "Left out {} at levels that the same forecaster mostly "
+               "did not give, or at 0 or 1.",
                counts.at_odd_levels, "quantile");
   ledger.count("quantiles_sorted", "Sorted the quantiles of {}, which crossed.", counts.sorted,
                "forecast");
