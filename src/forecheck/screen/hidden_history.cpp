@@ -2,6 +2,7 @@
 #include <set>
 
 #include "forecheck/screen/traps.hpp"
+#include "forecheck/shape/panels/placement.hpp"
 
 namespace forecheck::reading {
 namespace {

@@ -15,6 +15,7 @@
 #include <exception>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #include "forecheck/core/stopping.hpp"
 #include "forecheck/core/text.hpp"

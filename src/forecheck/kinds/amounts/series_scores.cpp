@@ -33,6 +33,83 @@ struct WindowSums {
   RowIndex series = 0;
 };
 
+class RowScorer {
+ public:
+  explicit RowScorer(const Record& scored)
+      : amounts_(scored.amounts), forecast_(scored.amounts.forecasts) {}
+
+  [[nodiscard]] double nominal() const { return has_interval_ ? ends_.upper - ends_.lower : 0; }
+
+  struct Row {
+    double error;
+    double loss;
+    double covered;
+  };
+  [[nodiscard]] Row at(std::size_t row) {
+    const double y = amounts_.outcomes[row];
+    if (is_point_) {
+      const double error = amounts_.forecasts.at(row)[0] - y;
+      return {error, std::abs(error), 0};
+    }
+    forecast_.at(row);
+    const bool is_inside = has_interval_ && forecast_.quantile(ends_.lower) <= y &&
+                           y <= forecast_.quantile(ends_.upper);
+    return {forecast_.quantile(0.5) - y, loss_at(forecast_, y, metric_, scratch_),
+            is_inside ? 1.0 : 0.0};
+  }
+
+ private:
+  AmountsOf<Viewed> amounts_;
+  Forecast forecast_;
+  bool is_point_ = forecast_.form().is_point;
+  Metric metric_{forecast_.form().levels};
+  Interval ends_ = watched_levels(forecast_.form());
+  bool has_interval_ = ends_.lower > 0 && ends_.upper < 1;
+  Loss scratch_;
+};
+
+struct RowTallies {
+  RowIndex first_window;
+  std::vector<WindowSums> by_window;
+  std::vector<PartSums> by_lead;  ///< The lead 0 takes those that are too long.
+};
+
+RowTallies tally_rows(const Record& scored, RowScorer& scorer) {
+  constexpr RowIndex kLongestLead = 10'000;
+  const std::span<const Origin> origins = scored.amounts.origins;
+  RowIndex first = kNoRow;
+  RowIndex last = 0;
+  RowIndex longest = 0;
+  for (const Origin origin : origins) {
+    first = std::min(first, origin.window);
+    last = std::max(last, origin.window);
+    longest = std::max(longest, std::min(origin.lead, kLongestLead));
+  }
+  RowTallies all{first, std::vector<WindowSums>(last - first + 1),
+                 std::vector<PartSums>(longest + 1)};
+  for (std::size_t row = 0; row < origins.size();) {
+    // A window's rows are often together, and their sums can then stay in registers.
+    const RowIndex window = origins[row].window;
+    const double scale = scored.amounts.windows[window].absolute;
+    const double has_scale = scale > 0 ? 1 : 0;
+    const double per_scale = scale > 0 ? 1 / scale : 0;
+    WindowSums sums = all.by_window[window - first];
+    sums.series = scored.frame.series.empty() ? 0 : scored.frame.series[row];
+    for (; row < origins.size() && origins[row].window == window; ++row) {
+      const double weight = scored.frame.weights.empty() ? 1 : scored.frame.weights[row];
+      const auto [error, loss, covered] = scorer.at(row);
+      const PartSums own{weight, weight * loss, weight * covered, has_scale * weight,
+                         per_scale * weight * loss};
+      sums.part.add(own);
+      sums.absolute += weight * std::abs(error);
+      sums.squared += weight * error * error;
+      all.by_lead[origins[row].lead <= longest ? origins[row].lead : 0].add(own);
+    }
+    all.by_window[window - first] = sums;
+  }
+  return all;
+}
+
 void list_worst(std::span<const PartSums> by_series, std::span<const std::string> names,
                 SeriesScores& scores) {
   constexpr std::size_t kMostListed = 8;
@@ -49,53 +126,12 @@ void list_worst(std::span<const PartSums> by_series, std::span<const std::string
 }  // namespace
 
 SeriesScores series_scores(const Record& scored, std::span<const std::string> names) {
-  constexpr RowIndex kLongestLead = 10'000;
-  const std::span<const Origin> origins = scored.amounts.origins;
-  if (origins.empty()) return {};
+  if (scored.amounts.origins.empty()) return {};
   const Form& form = scored.amounts.forecasts.form();
-  const Metric metric{form.levels};
-  const Interval ends = watched_levels(form);
+  RowScorer scorer(scored);
   SeriesScores scores;
-  scores.nominal = ends.lower > 0 && ends.upper < 1 ? ends.upper - ends.lower : 0;
-  RowIndex first = kNoRow;
-  RowIndex last = 0;
-  RowIndex longest = 0;
-  for (const Origin origin : origins) {
-    first = std::min(first, origin.window);
-    last = std::max(last, origin.window);
-    longest = std::max(longest, std::min(origin.lead, kLongestLead));
-  }
-  std::vector<WindowSums> by_window(last - first + 1);
-  std::vector<PartSums> by_lead(longest + 1);  // The lead 0 takes those that are too long.
-  Forecast forecast(scored.amounts.forecasts);
-  Loss scratch;
-  for (std::size_t row = 0; row < origins.size();) {
-    // A window's rows are often together, and their sums can then stay in registers.
-    const RowIndex window = origins[row].window;
-    const double scale = scored.amounts.windows[window].absolute;
-    const double has_scale = scale > 0 ? 1 : 0;
-    const double per_scale = scale > 0 ? 1 / scale : 0;
-    WindowSums sums = by_window[window - first];
-    sums.series = scored.frame.series.empty() ? 0 : scored.frame.series[row];
-    for (; row < origins.size() && origins[row].window == window; ++row) {
-      const double y = scored.amounts.outcomes[row];
-      const double weight = scored.frame.weights.empty() ? 1 : scored.frame.weights[row];
-      const double error =
-          (form.is_point ? scored.amounts.forecasts.at(row)[0] : forecast.at(row).quantile(0.5)) -
-          y;
-      const double loss =
-          weight * (form.is_point ? std::abs(error) : loss_at(forecast, y, metric, scratch));
-      const bool is_inside = scores.nominal > 0 && forecast.quantile(ends.lower) <= y &&
-                             y <= forecast.quantile(ends.upper);
-      const PartSums own{weight, loss, is_inside ? weight : 0, has_scale * weight,
-                         per_scale * loss};
-      sums.part.add(own);
-      sums.absolute += weight * std::abs(error);
-      sums.squared += weight * error * error;
-      by_lead[origins[row].lead <= longest ? origins[row].lead : 0].add(own);
-    }
-    by_window[window - first] = sums;
-  }
+  scores.nominal = scorer.nominal();
+  const auto [first, by_window, by_lead] = tally_rows(scored, scorer);
   PartSums all;
   double absolute = 0;
   double root_squared = 0;

@@ -76,6 +76,28 @@ Values happenings(const Trial& trial, const EventSignals& events, std::size_t ev
   });
 }
 
+Signal signal_of(const Trial& trial, const EventSignals& events, std::size_t event,
+                 std::size_t usual, const Values& outcomes) {
+  const Record& record = trial.record();
+  // The odds of one event to another are what a model of several classes is simple in.
+  const auto chance_in = [&](std::span<const double> column, std::size_t row) {
+    const double own = events.chance(column, row, event);
+    const double either = usual < events.size() ? own + events.chance(column, row, usual) : 1;
+    return either > 0 ? own / either : 0.5;
+  };
+  const auto odds_in = [&](std::span<const double> column) {
+    return log_odds_of(trial.map([&](const TestedRow& one) { return chance_in(column, one.row); }));
+  };
+  Signal signal{odds_in(record.forecasts),
+                record.baseline.empty() ? Values() : odds_in(record.baseline),
+                {},
+                outcomes};
+  if (trial.is_ordered())
+    signal.said_by_cell =
+        trial.said_by_cell([&](std::size_t row) { return chance_in(record.forecasts, row); });
+  return signal;
+}
+
 void test_events(const Trial& trial, CopyOptions options, Pairs& pairs) {
   const Record& record = trial.record();
   const Record& all = trial.past().events();
@@ -93,23 +115,7 @@ void test_events(const Trial& trial, CopyOptions options, Pairs& pairs) {
   const std::size_t usual = events.likeliest(trial.tested());
   for (std::size_t event = 0; event < events.size(); ++event) {
     if (event == usual) continue;
-    // The odds of one event to another are what a model of several classes is simple in.
-    const auto chance_in = [&](std::span<const double> column, std::size_t row) {
-      const double own = events.chance(column, row, event);
-      const double either = usual < events.size() ? own + events.chance(column, row, usual) : 1;
-      return either > 0 ? own / either : 0.5;
-    };
-    const auto odds_in = [&](std::span<const double> column) {
-      return log_odds_of(
-          trial.map([&](const TestedRow& one) { return chance_in(column, one.row); }));
-    };
-    Signal signal{odds_in(record.forecasts),
-                  record.baseline.empty() ? Values() : odds_in(record.baseline),
-                  {},
-                  outcomes[event]};
-    if (trial.is_ordered())
-      signal.said_by_cell =
-          trial.said_by_cell([&](std::size_t row) { return chance_in(record.forecasts, row); });
+    const Signal signal = signal_of(trial, events, event, usual, outcomes[event]);
     const Values happened = happenings(trial, events, event, usual);
     if (options.hastily) {
       PublicView brief(trial, signal, true);

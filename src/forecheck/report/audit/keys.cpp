@@ -1,5 +1,6 @@
 
 #include "forecheck/checks/findings.hpp"
+#include "forecheck/checks/kind_words.hpp"
 #include "forecheck/report/report.hpp"
 
 namespace forecheck::report {

@@ -59,6 +59,27 @@ std::string range_text(const std::optional<RankRange>& range) {
                                      : fmt::format("{}-{}", range->best, range->worst);
 }
 
+void add_side_columns(const Contest& contest, Places shown, Table& table) {
+  const std::vector<Contestant>& all = contest.contestants;
+  const auto if_any = [&](const std::string& heading, std::optional<double> Contestant::* figure,
+                          bool is_share) {
+    if (std::ranges::none_of(all, [&](const Contestant& c) { return (c.*figure).has_value(); }))
+      return;
+    const auto cell = [&](std::size_t who) {
+      const std::optional<double> value = all[who].*figure;
+      return is_share && value ? fmt::format("{:.0f}%", 100 * *value) : decimals(value, 2);
+    };
+    table.add(heading, shown, cell, Align::kRight);
+  };
+  if (contest.is_of_hub) {
+    if_any("rel. MAE", &Contestant::relative_mae, false);
+    if_any("in 50%", &Contestant::coverage_50, true);
+    if_any("in 95%", &Contestant::coverage_95, true);
+  } else {
+    if_any("series won", &Contestant::series_won, true);
+  }
+}
+
 void add_scores(const Contest& contest, Places shown, Table& table) {
   const std::vector<Contestant>& all = contest.contestants;
   const auto figures = [&](const std::string& heading, const auto& cell) {
@@ -92,22 +113,7 @@ void add_scores(const Contest& contest, Places shown, Table& table) {
   if (!is_bounded || contest.rule == RankRule::kRelative)
     figures("relative",
             [&](const Contestant& c) { return decimals(contest.shown(c.relative_skill), 2); });
-  const auto if_any = [&](const std::string& heading, std::optional<double> Contestant::* figure,
-                          bool is_share) {
-    if (std::ranges::none_of(all, [&](const Contestant& c) { return (c.*figure).has_value(); }))
-      return;
-    figures(heading, [&](const Contestant& c) {
-      return is_share && c.*figure ? fmt::format("{:.0f}%", 100 * *(c.*figure))
-                                   : decimals(c.*figure, 2);
-    });
-  };
-  if (contest.is_of_hub) {
-    if_any("rel. MAE", &Contestant::relative_mae, false);
-    if_any("in 50%", &Contestant::coverage_50, true);
-    if_any("in 95%", &Contestant::coverage_95, true);
-  } else {
-    if_any("series won", &Contestant::series_won, true);
-  }
+  add_side_columns(contest, shown, table);
 }
 
 void add_results_against(const Contest& contest, Places shown, Table& table) {

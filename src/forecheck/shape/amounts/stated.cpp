@@ -73,7 +73,7 @@ class FormChecker {
     if (!(std::abs(numbers[0]) <= kLargestAmount)) return {{0, "a location"}};
     if (type >= Form::Type::kPoisson && (numbers[0] < 0 || numbers[0] > kLargestCount))
       return {{0, "the mean of a count, from 0 to 10^9"}};
-    if (type == Form::Type::kGamma && !(numbers[0] >= 1e-6 && numbers[0] <= kLargestCount))
+    if (type == Form::Type::kGamma && (numbers[0] < 1e-6 || numbers[0] > kLargestCount))
       return {{0, "a shape from 10^-6 to 10^9"}};
     if (type == Form::Type::kLognormal && (numbers[0] > 200 || numbers[1] > kWidestLognormal))
       return {{numbers[0] > 200 ? 0 : 1, "on the scale of logarithms, as a lognormal's must be"}};
@@ -95,9 +95,9 @@ class FormChecker {
     return table_.locate(own_.origin(row), formula_.sums[formula_.sums.size() > 1 ? slot : 0]);
   }
 
-  void inspect(RowIndex row, AmountLedger& ledger) {
+  /// Returns how many are missing.
+  std::size_t check_numbers(RowIndex row, std::span<const double> numbers) {
     const Form& form = stated_.form;
-    const std::span<const double> numbers = stated_.at(static_cast<std::size_t>(places_[row]));
     std::size_t gaps = 0;
     for (std::size_t j = 0; j < numbers.size(); ++j) {
       gaps += std::isnan(numbers[j]) ? 1 : 0;
@@ -110,6 +110,13 @@ class FormChecker {
       if (numbers[j] < 0 && !takes_negatives() && !form.is_distribution())
         refuse_negative(place_of(row, j), numbers[j]);
     }
+    return gaps;
+  }
+
+  void inspect(RowIndex row, AmountLedger& ledger) {
+    const Form& form = stated_.form;
+    const std::span<const double> numbers = stated_.at(static_cast<std::size_t>(places_[row]));
+    const std::size_t gaps = check_numbers(row, numbers);
     if (gaps > 0 && gaps < numbers.size() && form.is_ensemble()) {
       ledger.missing_members += gaps;
       ++ledger.short_ensembles;

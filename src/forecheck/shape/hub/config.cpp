@@ -63,7 +63,7 @@ HubTarget target_in(const ConfigJson& metadata, const ConfigJson& task) {
 std::optional<TimeUnit> TimeUnit::of_length(double length) {
   constexpr double kMonth = 30.44;
   constexpr double kLongest = 400;
-  if (!(length >= 1 && length <= kLongest)) return std::nullopt;
+  if (length < 1 || length > kLongest) return std::nullopt;
   const auto months = static_cast<int>(std::lround(length / kMonth));
   if (months > 0 && std::abs(length - months * kMonth) < 2.5) return TimeUnit{0, months};
   return length == std::floor(length) ? std::optional(TimeUnit{static_cast<int>(length), 0})

@@ -237,6 +237,27 @@ void choose_rows(const HubTask& task, Settings& settings) {
   if (!is_point) fill(named.keys[task.type == "pmf" ? kCategory : kPart], "output_type_id");
 }
 
+void take_leads_from_horizons(const HubTask& task, Settings& settings) {
+  std::array<std::string, kKeyCount>& keys = settings.named.keys;
+  const double beyond_known = settings.leads_start_at_0 ? 1 : 0;
+  if (task.date.empty()) {
+    // A round's last outcome is known only so many rounds later.
+    constexpr double kLongestLead = 1e6;
+    const std::string asked = asked_of(settings, task.horizon);
+    const double horizon =
+        asked.starts_with('=') ? parse_number(asked.substr(1)).value_or(0) : task.most_horizon;
+    settings.lead = static_cast<std::size_t>(std::clamp(horizon + beyond_known, 1.0, kLongestLead));
+  } else if (task.unit) {
+    keys[kIssued] = "last_known_date";
+    derive_dates(
+        keys[kIssued], task.date, task,
+        [=](double horizon) { return -std::max(1.0, horizon + beyond_known); }, settings);
+  } else {
+    keys[kIssued] = task.horizon;
+    settings.has_leads = true;
+  }
+}
+
 /// Says what one event is, when it was, and what its forecasts could know.
 void place_events(const HubTask& task, Settings& settings) {
   std::array<std::string, kKeyCount>& keys = settings.named.keys;
@@ -266,23 +287,7 @@ void place_events(const HubTask& task, Settings& settings) {
   if (task.horizon.empty() || has_lead ||
       (!settings.for_verdicts() && settings.season == 0 && settings.baseline.as<std::monostate>()))
     return;
-  const double beyond_known = settings.leads_start_at_0 ? 1 : 0;
-  if (task.date.empty()) {
-    // A round's last outcome is known only so many rounds later.
-    constexpr double kLongestLead = 1e6;
-    const std::string asked = asked_of(settings, task.horizon);
-    const double horizon =
-        asked.starts_with('=') ? parse_number(asked.substr(1)).value_or(0) : task.most_horizon;
-    settings.lead = static_cast<std::size_t>(std::clamp(horizon + beyond_known, 1.0, kLongestLead));
-  } else if (task.unit) {
-    keys[kIssued] = "last_known_date";
-    derive_dates(
-        keys[kIssued], task.date, task,
-        [=](double horizon) { return -std::max(1.0, horizon + beyond_known); }, settings);
-  } else {
-    keys[kIssued] = task.horizon;
-    settings.has_leads = true;
-  }
+  take_leads_from_horizons(task, settings);
 }
 
 /// Hubs give each model's skill relative to that of their own baseline.

@@ -30,6 +30,24 @@ Names task_columns(const Header& header, const HubConfig& config) {
   return columns;
 }
 
+/// `offers` has one for each of the rows' `kinds`.
+void note_gaps(const Chunk& chunk, std::size_t column, const CodedColumn& kinds,
+               std::span<Offer* const> offers) {
+  CodedColumn cells;
+  chunk.read_texts({&column, 1}, cells);
+  const auto is_gap = tabulate(cells.cells.size(),
+                               [&](Code code) { return chunk.missing().has(cells.cells[code]); });
+  std::vector<bool> is_noted(2 * offers.size());
+  for (std::size_t row = 0; row < chunk.rows(); ++row) {
+    const std::size_t state =
+        std::size_t{2} * kinds.codes[row] + (is_gap[cells.codes[row]] ? 1 : 0);
+    if (!is_noted[state])
+      (state % 2 == 1 ? offers[state / 2]->gappy : offers[state / 2]->filled)
+          .insert(chunk.name(column));
+    is_noted[state] = true;
+  }
+}
+
 void add_to_menu(const std::string& file, const HubConfig& config, const Settings& settings,
                  Menu& menu) {
   const Input input = open_input(file, settings);
@@ -41,7 +59,6 @@ void add_to_menu(const std::string& file, const HubConfig& config, const Setting
     if (header.has(name)) columns.push_back(header.index(name));
   }
   CodedColumn kinds;
-  CodedColumn cells;
   std::set<const Offer*> seen;
   for_each_chunk(input, settings, [&](const Chunk& chunk) {
     chunk.read_texts(columns, kinds);
@@ -63,17 +80,7 @@ void add_to_menu(const std::string& file, const HubConfig& config, const Setting
       return &offer;
     });
     for (const std::string& name : task) {
-      chunk.read_texts(Columns{header.index(name)}, cells);
-      const auto is_gap = tabulate(
-          cells.cells.size(), [&](Code code) { return chunk.missing().has(cells.cells[code]); });
-      std::vector<bool> is_noted(2 * offers.size());
-      for (std::size_t row = 0; row < chunk.rows(); ++row) {
-        const std::size_t state =
-            std::size_t{2} * kinds.codes[row] + (is_gap[cells.codes[row]] ? 1 : 0);
-        if (!is_noted[state])
-          (state % 2 == 1 ? offers[state / 2]->gappy : offers[state / 2]->filled).insert(name);
-        is_noted[state] = true;
-      }
+      note_gaps(chunk, header.index(name), kinds, offers);
     }
   });
   if (kinds.codes.empty())

@@ -217,6 +217,15 @@ void require_usable_rows(const std::vector<Panel>& panels, const Recipe& recipe)
   }
 }
 
+void note_left_out(const Names& names, const Recipe& recipe, Table& table) {
+  const std::size_t least = recipe.min_rows;
+  if (!names.empty()) {
+    table.ledger.note("occasional_entrants", "⟦--min-rows {}⟧ left out {}: {}.{}", least,
+                      count_of(names.size(), "forecaster"), names_in_quotes(names),
+                      recipe.baseline.as<Crowd>() ? " They still count in the crowd." : "");
+  }
+}
+
 }  // namespace
 
 void make_panels(Table& table, const Recipe& recipe) {
@@ -273,11 +282,7 @@ void drop_occasional_entrants(Table& table, const Recipe& recipe) {
     return std::ranges::all_of(panel.forecasters, &ForecastColumn::only_baseline);
   });
   std::erase_if(table.submissions, [&](const Submission& own) { return own.size < least; });
-  if (!names.empty()) {
-    table.ledger.note("occasional_entrants", "⟦--min-rows {}⟧ left out {}: {}.{}", least,
-                      count_of(names.size(), "forecaster"), names_in_quotes(names),
-                      recipe.baseline.as<Crowd>() ? " They still count in the crowd." : "");
-  }
+  note_left_out(names, recipe, table);
   if (most >= least || recipe.one_of_groups) return;
   throw InputError(option("min-rows", std::to_string(least)) + " leaves out every forecaster",
                    "The most that any has is " + count_of(most, "forecast") + " with an outcome.");

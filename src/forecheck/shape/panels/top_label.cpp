@@ -94,6 +94,24 @@ Panel confidence_of(const Panel& whole, Kind kind, const ForecastColumn& column,
   return panel;
 }
 
+/// What a classifier gave to what happened: first by its call alone, and then by its confidence.
+std::array<std::vector<double>, 2> chances_given(const Panel& panel, const ForecastColumn& column,
+                                                 Kind kind, const Recipe& recipe) {
+  const std::size_t width = kind.width();
+  std::array<std::vector<double>, 2> given;
+  for (std::size_t i = 0; i < column.entries(kind); ++i) {
+    const std::span<const double> forecast(&column.forecasts[i * width], width);
+    const std::size_t top = likeliest_class(forecast);
+    const bool is_right = recipe.judges_top_label ? top == panel.outcomes[column.row_of(i)]
+                                                  : forecast[0] < kWrongClass;
+    const double confidence = recipe.judges_top_label ? probability_of(forecast, top)
+                                                      : forecast[0] - (is_right ? 0 : kWrongClass);
+    given[0].push_back(std::isnan(confidence) ? kNoForecast : static_cast<double>(is_right));
+    given[1].push_back(is_right ? confidence : 1 - confidence);
+  }
+  return given;
+}
+
 }  // namespace
 
 void take_top_labels(Table& table, const Recipe& recipe) {
@@ -113,23 +131,11 @@ void take_top_labels(Table& table, const Recipe& recipe) {
 
 void pair_top_labels(Table& table, const Recipe& recipe) {
   Dataset& dataset = table.dataset;
-  const std::size_t width = dataset.kind.width();
   for (Panel& panel : std::exchange(dataset.panels, {})) {
     std::array contests = {panel, panel};
     for (std::size_t who = 0; who < panel.forecasters.size(); ++who) {
       const ForecastColumn& column = panel.forecasters[who];
-      std::array<std::vector<double>, 2> given;
-      for (std::size_t i = 0; i < column.entries(dataset.kind); ++i) {
-        const std::span<const double> forecast(&column.forecasts[i * width], width);
-        const std::size_t top = likeliest_class(forecast);
-        const bool is_right = recipe.judges_top_label ? top == panel.outcomes[column.row_of(i)]
-                                                      : forecast[0] < kWrongClass;
-        const double confidence = recipe.judges_top_label
-                                      ? probability_of(forecast, top)
-                                      : forecast[0] - (is_right ? 0 : kWrongClass);
-        given[0].push_back(std::isnan(confidence) ? kNoForecast : static_cast<double>(is_right));
-        given[1].push_back(is_right ? confidence : 1 - confidence);
-      }
+      auto given = chances_given(panel, column, dataset.kind, recipe);
       for (const std::size_t k : {0, 1}) {
         contests[k].forecasters[who].forecasts = std::move(given[k]);
         contests[k].forecasters[who].baseline = {};

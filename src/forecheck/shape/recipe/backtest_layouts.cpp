@@ -97,14 +97,14 @@ bool apply_backtest_layout(const Header& header, double coverage, Settings& sett
     return name.empty() || is_expected(name) || kIssuedRole.is_usual(name) ||
            is_among(loose_name(name), "unique_id item_id index unnamed:_0 horizon lead h step");
   });
+  // A model that an option names, such as the baseline, is still a model.
+  if (const auto* rival = settings.baseline.as<Rival>();
+      rival && header.has(rival->name) &&
+      std::ranges::count(columns, header.spelling(rival->name)) == 0)
+    columns.push_back(header.spelling(rival->name));
   for (const BacktestLayout& layout : kLayouts) {
     if (!header.has(layout.time) || (layout.series != nullptr && !header.has(layout.series)))
       continue;
-    // A model that an option names, such as the baseline, is still a model.
-    if (const auto* rival = settings.baseline.as<Rival>();
-        rival && header.has(rival->name) &&
-        std::ranges::count(columns, header.spelling(rival->name)) == 0)
-      columns.push_back(header.spelling(rival->name));
     const Models models = layout.models_in(columns, coverage);
     if (models.empty()) continue;
     const bool has_ends = layout.series == nullptr && header.has("yhat_lower");

@@ -330,6 +330,10 @@ class OptionParser {
           fmt::format("⟦--{}⟧ is for probabilities, and these forecasts are of amounts", flag),
           "Leave it out.");
     }
+    set_rule_for_amounts(transform);
+  }
+
+  void set_rule_for_amounts(Transform transform) {
     const Amounts rule{transform, o_.floor.value_or(-HUGE_VAL), o_.above.value_or(-HUGE_VAL),
                        o_.below.value_or(HUGE_VAL), parse_thresholds(o_.thresholds)};
     if (!(rule.least < rule.most) || !(rule.floor < rule.most))

@@ -48,6 +48,30 @@ Code lead_in(const Table& table, const Recipe& recipe, Code code) {
                : "If the column tells when each forecast was made, name it with ⟦--issued⟧.");
 }
 
+/// The first has its origin, its time of issue, the time that it missed, and that time's key.
+void warn_of_late(const std::tuple<RowIndex, Code, Code, Key>& first, std::uint64_t count,
+                  Table& table, const Recipe& recipe) {
+  const auto [origin, issue, time, limit] = first;
+  const Timeline& times = limit == kTime ? table.timelines.resolved : table.timelines.closes;
+  const std::string chosen = recipe.issue_was_chosen ? join(recipe.keys[kIssued], ",") : "";
+  Diagnostic& late = table.ledger.add(
+      recipe.for_verdicts() ? Severity::kWithholds : Severity::kWarning, "late_forecasts",
+      "The outcome may already have been known for {}, issued after the event's {}. The first is "
+      "in {}: issued {}, for an event {}at {}. Pass {}⟦--drop-late⟧{}.",
+      count_of(count, "forecast"), limit == kTime ? "time" : "close",
+      describe(table.locate(origin)), name_in_quotes(table.timelines.issued.spelling(issue)),
+      limit == kTime ? "" : "that closed ", name_in_quotes(times.spelling(time)),
+      chosen.empty() ? "" : "⟦--issued " + printable(chosen) + "⟧ with ",
+      recipe.keep == Keep::kLast ? " or ⟦--keep first⟧" : "");
+  if (limit == kTime)
+    late.message += " If the outcomes came later than " + names_in_quotes(recipe.keys[kTime]) +
+                    " says, name that column with ⟦--time⟧.";
+  late.to_try = {"drop-late"};
+  if (chosen.empty()) return;
+  late.message += " If " + name_in_quotes(chosen) + " is no time of issue, pass ⟦--issued @none⟧.";
+  late.to_try.push_back("issued " + chosen);
+}
+
 }  // namespace
 
 void rank_leads(Table& table, const Recipe& recipe) {
@@ -107,25 +131,7 @@ void report_late_forecasts(Table& table, const Recipe& recipe) {
     }
   }
   if (count == 0) return;
-  const auto [origin, issue, time, limit] = first;
-  const Timeline& times = limit == kTime ? table.timelines.resolved : table.timelines.closes;
-  const std::string chosen = recipe.issue_was_chosen ? join(recipe.keys[kIssued], ",") : "";
-  Diagnostic& late = table.ledger.add(
-      recipe.for_verdicts() ? Severity::kWithholds : Severity::kWarning, "late_forecasts",
-      "The outcome may already have been known for {}, issued after the event's {}. The first is "
-      "in {}: issued {}, for an event {}at {}. Pass {}⟦--drop-late⟧{}.",
-      count_of(count, "forecast"), limit == kTime ? "time" : "close",
-      describe(table.locate(origin)), name_in_quotes(table.timelines.issued.spelling(issue)),
-      limit == kTime ? "" : "that closed ", name_in_quotes(times.spelling(time)),
-      chosen.empty() ? "" : "⟦--issued " + printable(chosen) + "⟧ with ",
-      recipe.keep == Keep::kLast ? " or ⟦--keep first⟧" : "");
-  if (limit == kTime)
-    late.message += " If the outcomes came later than " + names_in_quotes(recipe.keys[kTime]) +
-                    " says, name that column with ⟦--time⟧.";
-  late.to_try = {"drop-late"};
-  if (chosen.empty()) return;
-  late.message += " If " + name_in_quotes(chosen) + " is no time of issue, pass ⟦--issued @none⟧.";
-  late.to_try.push_back("issued " + chosen);
+  warn_of_late(first, count, table, recipe);
 }
 
 RowList issue_ranks(const Table& table, const Submission& own, std::size_t formula) {

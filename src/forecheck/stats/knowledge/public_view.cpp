@@ -93,6 +93,12 @@ struct Swings {
   }
 };
 
+Values outcomes_at_lag(const Trial& trial, std::span<const double> outcomes, std::size_t lag) {
+  return trial.map([&](const TestedRow& row) {
+    return row.end - row.first < lag ? kNoForecast : outcomes[row.end - lag];
+  });
+}
+
 }  // namespace
 
 double log_odds(double chance, double least) noexcept {
@@ -197,9 +203,7 @@ Values PublicView::add_history(std::span<const double> outcomes) {
   Values last;
   Windows windows{Values(trial_->size())};
   for (std::size_t lag = 1; lag <= std::min(kWidest, longest_); ++lag) {
-    Values values = trial_->map([&](const TestedRow& row) {
-      return row.end - row.first < lag ? kNoForecast : outcomes[row.end - lag];
-    });
+    Values values = outcomes_at_lag(*trial_, outcomes, lag);
     windows.widen(values);
     if (lag == 1) last = values;
     if (is_quantity() && Windows::is_round(lag)) {

@@ -68,7 +68,6 @@ Trial::Trial(const Record& record, const Placement& placement, std::size_t most_
     for (std::size_t row = record.step_begin(step); row < record.step_begin(step + 1); ++row) {
       if (!sample.has_row(record, row) || !has_all_forecasts(record, row)) continue;
       const std::size_t event = events_.empty() ? row : events_[row];
-      if (!past_->entrants().empty() && std::isnan(past_->entrants()[0][event])) continue;
       const std::size_t of_panel = events_.empty() ? step : events.step_of(event);
       const std::size_t resolved =
           known_at(of_panel, record.frame.timing, known.empty() ? SIZE_MAX : known[row]);
@@ -85,6 +84,7 @@ Trial::Trial(const Record& record, const Placement& placement, std::size_t most_
 }
 
 void Trial::add_if_testable(TestedRow one, const std::vector<bool>& is_filled) {
+  if (!past_->entrants().empty() && std::isnan(past_->entrants()[0][one.event])) return;
   if (is_ordered()) {
     const Cells& cells = past_->cells();
     one.first = cells.first(one.series);

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 #include <vector>
 
+#include "forecheck/core/record.hpp"
 #include "forecheck/core/stopping.hpp"
 
 namespace forecheck {
