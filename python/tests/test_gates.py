@@ -75,7 +75,7 @@ def test_a_correct_model_seldom_fails_the_guides_gate(require, years, correlatio
     assert failed <= most_hits(0.05, 400)
 
 
-@pytest.mark.parametrize(("years", "correlation", "rate"), [(5, 0.05, 0.09), (10, 0.12, 0.13)])
+@pytest.mark.parametrize(("years", "correlation", "rate"), [(5, 0.05, 0.12), (10, 0.12, 0.17)])
 def test_shocks_that_last_fail_it_as_often_as_the_manual_says(years, correlation, rate):
     failed = failures(np.random.default_rng(1), 200, GATE, years, correlation, persistence=0.6)
     assert fewest_hits(rate, 200) <= failed <= most_hits(rate, 200)

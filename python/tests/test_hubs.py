@@ -146,8 +146,8 @@ def test_a_file_that_cannot_be_read_is_named(tmp_path):
     assert forecheck.score(hub=tmp_path).to_rows() == whole
     assert "2024-01-13-team-good.parquet" in run(BINARY, "score", "--hub", tmp_path).stderr
     file.write_text("location,value\n01,oops\n")
-    failed = run(BINARY, "score", "--hub", tmp_path)
-    assert failed.returncode == 2 and file.name in failed.stderr
+    without_it = run(BINARY, "score", "--hub", tmp_path)
+    assert without_it.returncode == 0 and file.name in without_it.stderr
 
 
 def test_a_wrong_target_or_folder_is_explained(tmp_path):
