@@ -9,19 +9,30 @@ using Models = std::vector<ModelColumns>;
 
 double tidy(double level) { return std::round(level * 1e12) / 1e12; }
 
-/// M, M-median, M-lo-90 and M-hi-90.
+/// A mark in a column's name, after which a number x stands for the level `at_zero + x / per_unit`.
+struct LevelMark {
+  std::string_view mark;
+  double at_zero;
+  double per_unit;
+};
+
+constexpr auto kLevelMarks = std::to_array<LevelMark>(
+    {{"-lo-", 0.5, -200}, {"-hi-", 0.5, 200}, {"-q-", 0, 100}, {"_ql", 0, 1}});
+
+/// M, M-median, M-lo-90, M-hi-90, M-q-10 and M_ql0.1.
 Models suffixed_models(const Names& columns, double /*coverage*/) {
   Models models;
   for (const std::string& column : columns) {
     std::string name = column;
     double level = 0.5;
-    for (const auto& [mark, side] : {std::pair("-lo-", -1), std::pair("-hi-", 1)}) {
+    for (const auto& [mark, at_zero, per_unit] : kLevelMarks) {
       const std::size_t at = column.rfind(mark);
-      const double percent =
-          at == std::string::npos ? 0 : parse_number(column.substr(at + 4)).value_or(0);
-      if (percent <= 0 || percent >= 100) continue;
+      const double number =
+          at == std::string::npos ? 0 : parse_number(column.substr(at + mark.size())).value_or(0);
+      const double marked = tidy(at_zero + number / per_unit);
+      if (!(number > 0 && marked > 0 && marked < 1)) continue;
       name.resize(at);
-      level = tidy(0.5 + side * percent / 200);
+      level = marked;
     }
     constexpr std::string_view kMedian = "-median";
     if (name.ends_with(kMedian)) name.resize(name.size() - kMedian.size());
