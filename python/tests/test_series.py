@@ -83,13 +83,27 @@ def test_a_training_table_gives_the_first_rows_their_scale():
     assert (ranking[0].mase, ranking[0].rows) == (pytest.approx(wanted), len(later))
 
 
-@pytest.mark.parametrize("names", ["M-q-10 M-q-50 M-q-90", "M_ql0.1 M_ql0.5 M_ql0.9"])
+@pytest.mark.parametrize(
+    "names",
+    [
+        "M-q-10 M-q-50 M-q-90",
+        "M_ql0.1 M_ql0.5 M_ql0.9",
+        "M.lo.80 M.median M.hi.80",
+        "M_LO_80 M M_HI_80",
+    ],
+)
 def test_quantiles_that_are_named_by_level_are_one_model(names):
     table = read(EXAMPLE)
     renamed = dict(zip(["Smooth-lo-80", "Smooth", "Smooth-hi-80"], names.split(), strict=True))
     found = scores_of(table.rename(columns=renamed))
     assert set(found) == {"M", "SeasonalNaive"}
     assert found["M"].wis == scores_of(table)["Smooth"].wis
+
+
+def test_models_whose_names_look_like_levels_stay_apart():
+    table = read(EXAMPLE)[["unique_id", "ds", "cutoff", "y"]]
+    names = ["ARIMA_q_1", "ARIMA_q_2", "ensemble", "ensemble_median"]
+    assert list(scores_of(table.assign(**dict.fromkeys(names, 40)))) == names
 
 
 def test_prophet_and_autogluon():

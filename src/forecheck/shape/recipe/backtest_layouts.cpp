@@ -19,14 +19,37 @@ struct LevelMark {
 constexpr auto kLevelMarks = std::to_array<LevelMark>(
     {{"-lo-", 0.5, -200}, {"-hi-", 0.5, 200}, {"-q-", 0, 100}, {"_ql", 0, 1}});
 
+/// Letter for letter, in lower case and with one separator: R reads M-lo-90 as M.lo.90.
+std::string hyphenated(std::string name) {
+  for (char& c : name) {
+    if (c == ' ' || c == '_' || c == '.') c = '-';
+    if ('A' <= c && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return name;
+}
+
+constexpr std::string_view kMedian = "-median";
+
+/// ensemble_median is a model of its own, unless ensemble has an interval.
+bool is_a_models_median(const std::string& column, const Names& columns) {
+  const std::string plain = hyphenated(column);
+  if (!plain.ends_with(kMedian)) return false;
+  const std::string lower_end = plain.substr(0, plain.size() - kMedian.size()) + "-lo-";
+  return column.ends_with(kMedian) || std::ranges::any_of(columns, [&](const std::string& other) {
+           return hyphenated(other).starts_with(lower_end);
+         });
+}
+
 /// M, M-median, M-lo-90, M-hi-90, M-q-10 and M_ql0.1.
 Models suffixed_models(const Names& columns, double /*coverage*/) {
   Models models;
   for (const std::string& column : columns) {
     std::string name = column;
+    const std::string plain = hyphenated(column);
     double level = 0.5;
     for (const auto& [mark, at_zero, per_unit] : kLevelMarks) {
-      const std::size_t at = column.rfind(mark);
+      // Only the ends of intervals may be spelled loosely: ARIMA_q_2 is a model.
+      const std::size_t at = (at_zero > 0 ? plain : column).rfind(mark);
       const double number =
           at == std::string::npos ? 0 : parse_number(column.substr(at + mark.size())).value_or(0);
       const double marked = tidy(at_zero + number / per_unit);
@@ -34,8 +57,7 @@ Models suffixed_models(const Names& columns, double /*coverage*/) {
       name.resize(at);
       level = marked;
     }
-    constexpr std::string_view kMedian = "-median";
-    if (name.ends_with(kMedian)) name.resize(name.size() - kMedian.size());
+    if (is_a_models_median(column, columns)) name.resize(column.size() - kMedian.size());
     auto model = std::ranges::find(models, name, &ModelColumns::name);
     if (model == models.end()) model = models.insert(model, {name, {}});
     if (column != name || !model->by_level.contains(level)) model->by_level[level] = column;
