@@ -1,5 +1,5 @@
 add_executable(audit_kernels kernels.cpp pairs.cpp)
-target_link_libraries(audit_kernels PRIVATE forecheck_audit benchmark::benchmark_main)
+target_link_libraries(audit_kernels PRIVATE forecheck_compare benchmark::benchmark_main)
 add_executable(audit_read read.cpp)
 target_link_libraries(audit_read PRIVATE forecheck_screen)
 
