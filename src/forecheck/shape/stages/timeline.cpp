@@ -371,7 +371,8 @@ void rank_times(Table& table, const Recipe& recipe) {
 double Timeline::end(Code rank) const {
   constexpr double kInstant = 1e-3;
   // Many programs write a bare date as its midnight.
-  const bool whole_days = kind >= Moment::Kind::kDate && std::fmod(starts[rank], kDay) == 0;
+  const bool whole_days =
+      kind >= Moment::Kind::kDate && std::floor(starts[rank] / kDay) * kDay == starts[rank];
   return starts[rank] + (whole_days ? days_long * kDay - kInstant : 0);
 }
 
