@@ -53,9 +53,10 @@ Models suffixed_models(const Names& columns, double /*coverage*/) {
       const double number =
           at == std::string::npos ? 0 : parse_number(column.substr(at + mark.size())).value_or(0);
       const double marked = tidy(at_zero + number / per_unit);
-      if (!(number > 0 && marked > 0 && marked < 1)) continue;
-      name.resize(at);
-      level = marked;
+      if (number > 0 && marked > 0 && marked < 1) {
+        name.resize(at);
+        level = marked;
+      }
     }
     if (is_a_models_median(column, columns)) name.resize(column.size() - kMedian.size());
     auto model = std::ranges::find(models, name, &ModelColumns::name);
