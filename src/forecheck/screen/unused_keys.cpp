@@ -26,8 +26,11 @@ void UnusedKeys::start_file(const Binding& columns) {
                              ? !is_in(columns.keys[kTime]) && !is_in(columns.keys[kIssued]) &&
                                    !is_in(columns.submitter)
                              : std::ranges::binary_search(columns.unused, column);
-    const bool has_room = recipe_.has(kTime) && candidates_.size() < kMostWatches;
-    if (!is_free || names[column].empty() || (!has_room && !one.is_expected())) continue;
+    // With no time, only its name can show what a column is.
+    const bool is_wanted = recipe_.has(kTime)
+                               ? candidates_.size() < kMostWatches || one.is_expected()
+                               : one.is_named_as(kSeriesRole);
+    if (!is_free || names[column].empty() || !is_wanted) continue;
     candidates_.push_back(std::move(one));
     is_dropped_.emplace_back(false);
   }

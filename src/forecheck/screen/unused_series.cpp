@@ -41,6 +41,7 @@ bool UnusedKeys::is_dense(const Candidate& column) const {
 
 UnusedKeys::Candidates UnusedKeys::identifying(const Candidates& columns, Codes step,
                                                const Codes& leads) const {
+  if (columns.empty() || !recipe_.has(kTime)) return {};
   const std::size_t events = distinct(step, {&events_});
   const std::size_t steps = distinct(step);
   // A few repeated times are no panel, and nor are several forecasts of one outcome.
