@@ -75,7 +75,11 @@ endforeach()
 # These are slow to optimise, and quick enough with less. With none, the linker would hand their
 # copies of the standard library's templates to every other folder.
 foreach(layer IN ITEMS document catalog reproduce report api cli)
-  target_compile_options(forecheck_${layer} PRIVATE -O1)
+  target_compile_options(forecheck_${layer} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+# Sanitized code is slower still to optimise, so only the numerics are.
+foreach(layer IN ITEMS core stats)
+  target_compile_options(forecheck_${layer} PRIVATE $<$<CONFIG:Sanitize>:-O1>)
 endforeach()
 
 enable_testing()
