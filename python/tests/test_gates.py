@@ -66,19 +66,26 @@ def test_the_guides_gate_on_fifteen_real_years(model, vasicek, gate):
 
 
 @pytest.mark.parametrize(
-    ("require", "years", "correlation", "persistence"),
-    [(GATE, 5, 0.05, 0), (GATE, 15, 0.12, 0), ("vasicek", 10, 0.12, 0.6)],
+    ("years", "correlation", "persistence"),
+    [(5, 0.05, 0), (5, 0.05, 0.6), (10, 0.12, 0.6)],
 )
-def test_a_correct_model_seldom_fails_the_guides_gate(require, years, correlation, persistence):
+def test_a_correct_model_seldom_fails_the_guides_gate(years, correlation, persistence):
     rng = np.random.default_rng(1)
-    failed = failures(rng, 400, require, years, correlation, persistence=persistence)
+    failed = failures(rng, 400, GATE, years, correlation, persistence=persistence)
     assert failed <= most_hits(0.05, 400)
 
 
-@pytest.mark.parametrize(("years", "correlation", "rate"), [(5, 0.05, 0.12), (10, 0.12, 0.17)])
-def test_shocks_that_last_fail_it_as_often_as_the_manual_says(years, correlation, rate):
-    failed = failures(np.random.default_rng(1), 200, GATE, years, correlation, persistence=0.6)
-    assert fewest_hits(rate, 200) <= failed <= most_hits(rate, 200)
+def test_the_ratios_interval_allows_for_shocks_that_last():
+    rule = "ratio_lower < 1 and ratio_upper > 1"
+    failed = failures(np.random.default_rng(15), 400, rule, 3, 0.12, persistence=0.6)
+    assert failed <= most_hits(0.05, 400)
+
+
+def test_an_unmet_rule_shows_its_figures():
+    table = portfolio(np.random.default_rng(16), 3, 0.05)
+    ratio = table["defaults"].sum() / (table["pd"] * table["obligors"]).sum()
+    (unmet,) = forecheck.backtest(table, require="ratio > 5", **COUNTS).unmet
+    assert f"ratio is {ratio:.3g}" in unmet
 
 
 @pytest.mark.parametrize("factor", [1 / 3, 3])

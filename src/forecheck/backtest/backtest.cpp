@@ -68,12 +68,8 @@ class Portfolio {
 
   void judge(const Lights& lights) {
     parallel_for(cells.size(), [&](std::size_t i) { lights.judge(cells[i]); });
-    std::vector<DefaultCount> by_cohort;
-    for (GradeRow& row : cohort_totals) {
-      lights.judge(row);
-      by_cohort.push_back(row.count);
-    }
-    lights.judge(total, by_cohort);
+    for (GradeRow& row : cohort_totals) lights.judge(row);
+    lights.judge(total, by_cohort());
     parallel_for(grade_totals.size(), [&](std::size_t grade) {
       std::vector<DefaultCount> parts(cohort_totals.size());
       for (const GradeRow& cell : cells) {
@@ -93,13 +89,15 @@ class Portfolio {
     return rows;
   }
 
-  [[nodiscard]] std::vector<std::string> unmet(const BacktestOptions& options) const {
-    const bool by_cohort = options.correlation || cohort_totals.size() >= kFewestRounds;
+  [[nodiscard]] std::vector<std::string> unmet(std::span<const std::string> gates,
+                                               const Lights& lights) const {
+    const bool as_rounds = lights.correlation || cohort_totals.size() >= kFewestRounds;
     Record by_cell = record_;
     by_cell.frame.segments = cell_of_row_;
-    return unmet_gates(options.require, all_rows(),
-                       {by_cell, by_cohort ? cohorts_ : std::span<const RowIndex>(), by_cohort},
-                       options.level);
+    return unmet_gates(
+        gates, all_rows(),
+        {by_cell, as_rounds ? cohorts_ : std::span<const RowIndex>(), by_cohort(), as_rounds},
+        lights);
   }
 
   std::vector<GradeRow> cells;
@@ -108,6 +106,12 @@ class Portfolio {
   GradeRow total;
 
  private:
+  [[nodiscard]] std::vector<DefaultCount> by_cohort() const {
+    std::vector<DefaultCount> counts(std::max<std::size_t>(1, cohort_totals.size()), total.count);
+    std::ranges::transform(cohort_totals, counts.begin(), &GradeRow::count);
+    return counts;
+  }
+
   void add_totals() {
     const auto add = [](std::vector<GradeRow>& totals, std::size_t index,
                         const GradeRow& cell) -> GradeRow& {
@@ -162,7 +166,7 @@ class Backtester {
     add_chances(table, progress);
     table.inflated = inflated(own);
     table.single_grade = single_grade(table);
-    return own.unmet(options_);
+    return own.unmet(options_.require, lights_);
   }
 
  private:
@@ -211,7 +215,7 @@ class Backtester {
       decoy.judge(lights_);
       const auto is_green = [](const GradeRow& row) { return row.light == Light::kGreen; };
       if (std::ranges::all_of(decoy.all_rows(), is_green))
-        return {value, decoy.unmet(options_).empty()};
+        return {value, decoy.unmet(options_.require, lights_).empty()};
       value *= 1.25;
     }
     return {};

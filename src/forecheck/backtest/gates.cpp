@@ -78,6 +78,13 @@ OwnedRecord laid_out(const Loans& loans, bool takes_counts) {
   return laid;
 }
 
+std::string values_in(const RuleCheck& rule, Figures& figures) {
+  std::vector<std::string> values;
+  for (const FigureInfo* figure : rule.figures())
+    values.push_back(fmt::format("{} is {:.3g}", figure->name, *figure->compute(figures)));
+  return values.empty() ? "It names no figure." : "Here " + join(values, ", ") + ".";
+}
+
 }  // namespace
 
 void validate_gate(const std::string& gate, const Lights& lights) {
@@ -106,11 +113,11 @@ std::size_t count_too_low(std::span<const GradeRow> cells, double level,
 
 std::vector<std::string> unmet_gates(std::span<const std::string> gates,
                                      std::span<const GradeRow> rows, const Loans& loans,
-                                     double level) {
+                                     const Lights& lights) {
   std::vector<std::string> unmet;
   for (const std::string& gate : gates) {
     if (const NamedGate* const named = gate_named(gate)) {
-      const std::size_t faults = count_faults(*named, rows, level);
+      const std::size_t faults = count_faults(*named, rows, lights.level);
       if (faults == 0) continue;
       unmet.push_back(fmt::format(
           "does not meet the requirement {}: {} of its {} cells and totals {} {}.", gate,
@@ -121,11 +128,17 @@ std::vector<std::string> unmet_gates(std::span<const std::string> gates,
     const OwnedRecord record =
         laid_out(loans, std::ranges::all_of(rule.figures(), &FigureInfo::takes_counts));
     Figures figures(record.view());
+    if (lights.correlation > 0.0) {
+      figures.model_ratio = [&] {
+        return plausible_factors(loans.by_cohort, *lights.correlation, lights.persistence());
+      };
+    }
     RandomStream coins(0, Purpose::kCheck);
     const Verdict verdict = rule.judge(figures, coins);
     if (verdict.passed) continue;
-    unmet.push_back(fmt::format("does not meet the requirement {}.{}", in_quotes(gate),
-                                verdict.statistic ? "" : " " + std::string(verdict.meaning)));
+    unmet.push_back(
+        fmt::format("does not meet the requirement {}. {}", in_quotes(gate),
+                    verdict.statistic ? values_in(rule, figures) : std::string(verdict.meaning)));
   }
   return unmet;
 }

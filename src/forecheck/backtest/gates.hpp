@@ -19,6 +19,7 @@ void validate_gate(const std::string& gate, const Lights& lights);
 struct Loans {
   Record record;  ///< Its segments are the cells.
   std::span<const RowIndex> cohorts;
+  std::vector<DefaultCount> by_cohort;
   bool share_shocks;  ///< Each cohort is then one round. With none, so is the whole.
 };
 
@@ -26,6 +27,6 @@ struct Loans {
 /// the totals, with that of all the loans last.
 [[nodiscard]] std::vector<std::string> unmet_gates(std::span<const std::string> gates,
                                                    std::span<const GradeRow> rows,
-                                                   const Loans& loans, double level);
+                                                   const Loans& loans, const Lights& lights);
 
 }  // namespace forecheck

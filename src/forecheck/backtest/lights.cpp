@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <vector>
 
 namespace forecheck {
 namespace {
@@ -13,6 +12,8 @@ Light light_at(double p, double level) {
 }
 
 }  // namespace
+
+double Lights::persistence() const { return std::pow(kShockPersistence, 1 / cohorts_a_year); }
 
 Light Lights::of(const DefaultCount& count) const {
   if (count.observed == 0) return Light::kGreen;
@@ -28,11 +29,7 @@ void Lights::judge(GradeRow& row, std::span<const DefaultCount> parts) const {
   if (correlation && (parts.size() < 2 || *correlation == 0)) {
     row.vasicek_p = vasicek_p(count, *correlation);
   } else if (correlation) {
-    std::vector<double> shocks(parts.size(), kNoForecast);
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-      if (parts[i].rows > 0) shocks[i] = implied_shock(parts[i], *correlation);
-    }
-    row.vasicek_p = lasting_shocks_p(shocks, std::pow(kShockPersistence, 1 / cohorts_a_year));
+    row.vasicek_p = lasting_shocks_p(parts, *correlation, persistence());
   }
   row.light =
       count.observed == 0 ? Light::kGreen : light_at(row.vasicek_p.value_or(row.jeffreys_p), level);

@@ -14,6 +14,8 @@ struct Lights {
   std::optional<double> correlation;
   double cohorts_a_year = 1;
 
+  /// The correlation that is allowed between one cohort's shock and the next.
+  [[nodiscard]] double persistence() const;
   [[nodiscard]] Light of(const DefaultCount& count) const;
   /// Fills in a row's tests and its light from its count.
   /// A total over cohorts has the count of each in `parts`, with no rows where it has none.

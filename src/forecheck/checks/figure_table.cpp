@@ -33,7 +33,7 @@ constexpr FigureInfo ratio_end(std::string_view name) {
           .range = {0, kEndless},
           .compute =
               [](Figures& f) {
-                const std::optional<EventRatio> ratio = f.own().ratio();
+                const std::optional<EventRatio>& ratio = f.ratio();
                 return ratio && ratio->interval ? Figure((*ratio->interval).*End) : std::nullopt;
               },
           .when_undefined = "An interval for ratio needs one event, and five rounds or cohorts.",
@@ -50,11 +50,7 @@ constexpr auto kCommonFigures = std::to_array<FigureInfo>({
      .meaning = "The events seen over those expected; for an amount, its misses",
      .better = Better::kNeither,
      .range = {0, kEndless},
-     .compute =
-         [](Figures& f) {
-           const std::optional<EventRatio> ratio = f.own().ratio();
-           return ratio ? Figure(ratio->value) : std::nullopt;
-         },
+     .compute = [](Figures& f) { return f.ratio() ? Figure(f.ratio()->value) : std::nullopt; },
      .when_undefined = "ratio needs one event, which has some chance.",
      .takes_counts = true},
     ratio_end<&Interval::lower>("ratio_lower"),

@@ -99,6 +99,18 @@ const RoundFaults& Figures::round_faults() {
   return *round_faults_;
 }
 
+const std::optional<EventRatio>& Figures::ratio() {
+  if (ratio_) return ratio_;
+  ratio_ = own().ratio();
+  if (ratio_ && model_ratio) {
+    const Interval by_model = model_ratio();
+    const Interval usual = ratio_->interval.value_or(Interval{ratio_->value, ratio_->value});
+    ratio_->interval = {std::min(usual.lower, by_model.lower),
+                        std::max(usual.upper, by_model.upper)};
+  }
+  return ratio_;
+}
+
 const Restarts& Figures::stability() {
   if (stability_) return *stability_;
   const StepWeights& steps = step_weights();

@@ -138,6 +138,12 @@ class Figures {
   /// The ln E that a gross bias would be expected to bring. It may stop at anything above `enough`.
   [[nodiscard]] double calibration_reach(double enough);
 
+  /// Of the event or, for an amount, of its misses. Empty if there are several events.
+  [[nodiscard]] const std::optional<EventRatio>& ratio();
+  /// If set, the ratio's interval under a model of dependence, which the usual one is widened to
+  /// hold.
+  std::function<Interval()> model_ratio;
+
   /// Calls job(index) for each of some events, on several threads if that pays.
   void for_each_event(std::size_t events, const std::function<void(std::size_t)>& job);
 
@@ -157,6 +163,7 @@ class Figures {
   std::optional<RoundFaults> round_faults_;
   std::optional<Calibration> calibration_;
   std::optional<Restarts> stability_;
+  std::optional<EventRatio> ratio_;
   std::optional<Scan> scan_;
   double scan_floor_ = 0;
 };

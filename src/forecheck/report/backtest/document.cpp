@@ -91,12 +91,15 @@ std::vector<std::string> green_decoy_sentences(const GradeTable& table,
   sentences.push_back(
       fmt::format("A single grade with a PD of {:g}%, which ranks nobody, is all green.{}",
                   100 * std::min(1.0, *table.single_grade.value), gated(table.single_grade)));
-  const bool stops_both = result.has_requirements && !table.inflated.meets_requirements &&
-                          !table.single_grade.meets_requirements;
-  if (!stops_both) {
+  if (!result.has_requirements || table.single_grade.meets_requirements) {
     sentences.emplace_back(
         "The lights ask only whether a PD is too low. To stop such models, also require a ranking "
-        "and a level: ⟦--require auc_lower > 0.6 and ratio > 0.6⟧.");
+        "and a level: ⟦--require auc_lower > 0.6 and ratio_upper > 1⟧.");
+  } else if (table.inflated.meets_requirements) {
+    sentences.emplace_back(
+        "To stop PDs that are too high, pass ⟦--require ratio_upper > 1⟧. Where good years "
+        "could explain them, it takes a limit such as ⟦--require ratio > 0.6⟧, which a correct "
+        "model can fail.");
   }
   return sentences;
 }

@@ -2,6 +2,7 @@
 
 #include <boost/math/quadrature/gauss_kronrod.hpp>
 #include <boost/math/special_functions/beta.hpp>
+#include <boost/math/tools/toms748_solve.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -106,18 +107,55 @@ double implied_shock(DefaultCount count, double correlation) {
          std::sqrt(2 * std::numbers::pi);
 }
 
-double lasting_shocks_p(std::span<const double> shocks, double persistence) {
+namespace {
+
+/// The sum of the shocks that PDs so many times as high would imply, in standard deviations.
+double lasting_shocks_z(std::span<const DefaultCount> cohorts, double factor, double correlation,
+                        double persistence) {
   double sum = 0;
   double variance = 0;
   double with_earlier = 0;
-  for (const double shock : shocks) {
+  for (DefaultCount cohort : cohorts) {
     with_earlier *= persistence;
-    if (std::isnan(shock)) continue;
-    sum += shock;
+    if (cohort.rows == 0) continue;
+    cohort.expected *= factor;
+    sum += implied_shock(cohort, correlation);
     variance += 1 + 2 * with_earlier;
     with_earlier += 1;
   }
-  return normal_tail(sum / std::sqrt(variance));
+  return sum / std::sqrt(variance);
+}
+
+}  // namespace
+
+double lasting_shocks_p(std::span<const DefaultCount> cohorts, double correlation,
+                        double persistence) {
+  return normal_tail(lasting_shocks_z(cohorts, 1, correlation, persistence));
+}
+
+Interval plausible_factors(std::span<const DefaultCount> cohorts, double correlation,
+                           double persistence) {
+  DefaultCount all;
+  for (const DefaultCount& cohort : cohorts) all.merge(cohort);
+  // In logarithms, where the shocks fall nearly in a line. Beyond this reach, any factor may do.
+  constexpr double kReach = 4;
+  const double middle = std::log(std::max(1.0, static_cast<double>(all.observed)) / all.expected);
+  const double least = middle - kReach;
+  const double most = std::min(middle + kReach, -std::log(all.pd()));
+  const auto factor_at = [&](double z) {
+    const auto excess = [&](double log_factor) {
+      return lasting_shocks_z(cohorts, std::exp(log_factor), correlation, persistence) - z;
+    };
+    const std::pair ends(excess(least), excess(most));
+    if (ends.first <= 0 || ends.second >= 0) return ends.first <= 0 ? 0 : 1 / all.pd();
+    std::uintmax_t tries = 60;
+    const auto is_close = [](double a, double b) { return std::abs(a - b) < 5e-4; };
+    return std::exp(boost::math::tools::toms748_solve(excess, least, most, ends.first, ends.second,
+                                                      is_close, tries)
+                        .first);
+  };
+  const double z = normal_quantile(0.975);
+  return {factor_at(z), factor_at(-z)};
 }
 
 std::size_t pd_bin(double pd) {

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "forecheck/core/record.hpp"
+#include "forecheck/stats/numerics/interval.hpp"
 
 // One-sided tests of a credit grade's probability of default (PD). A small p-value says that the PD
 // is too low.
@@ -50,9 +51,15 @@ struct DefaultCount {
 /// varies no more than a standard normal, however few the defaults are.
 [[nodiscard]] double implied_shock(DefaultCount count, double correlation);
 
-/// The chance of so high a sum of the cohorts' shocks, if each has this correlation with the last.
-/// A cohort that has none is NaN.
-[[nodiscard]] double lasting_shocks_p(std::span<const double> shocks, double persistence);
+/// The chance of so high a sum of the cohorts' implied shocks, if each has a correlation of
+/// `persistence` with the last. A cohort may have no rows.
+[[nodiscard]] double lasting_shocks_p(std::span<const DefaultCount> cohorts, double correlation,
+                                      double persistence);
+
+/// The factors by which every PD could be multiplied, and the cohorts' defaults be neither too many
+/// nor too few for lasting_shocks_p(), at 95%. Some default must be expected.
+[[nodiscard]] Interval plausible_factors(std::span<const DefaultCount> cohorts, double correlation,
+                                         double persistence);
 
 /// Round numbers about evenly spaced in log odds, which cut PDs that have no grade into bins.
 inline constexpr auto kPdEdges =
