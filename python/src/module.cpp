@@ -49,7 +49,7 @@ auto with_request(nb::handle host, const Work& work) {
     option->assign(texts_of(texts));
   }
   const HostFunctions functions = functions_of(host);
-  const HostScope scope(functions);
+  const HostScope scope(&functions);
   const InputLog inputs;
   const StopScope stoppable(&request.run.progress.should_stop);
   try {

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "forecheck/catalog/catalog.hpp"
-#include "forecheck/catalog/listing.hpp"
 #include "forecheck/forecasters/base_rate.hpp"
 #include "forecheck/forecasters/stand_in.hpp"
 #include "forecheck/forecasters/truth.hpp"

@@ -10,7 +10,6 @@
 
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/error.hpp"
-#include "forecheck/core/marks.hpp"
 #include "forecheck/core/names.hpp"
 #include "forecheck/core/owned_record.hpp"
 #include "forecheck/core/parallel.hpp"
@@ -112,7 +111,7 @@ TEST(Record, KeepsTheStepsAndDatesOfTheRowsThatAreKept) {
 }
 
 TEST(Caller, ReadsOptionsAsItWritesThemAndAUsersTextAsItIs) {
-  declare_switches({"file-order"});
+  declare_switch("file-order");
   const std::string marked =
       "⟦--file-order⟧, ⟦--days⟧, ⟦--lead 2⟧, " + option("time", "a \"b") + " " + printable("⟦--x⟧");
   EXPECT_EQ(spelled(marked, Caller::kCommandLine),
@@ -149,7 +148,7 @@ TEST(Arguments, NotANumberIsOutOfEveryRange) {
 }
 
 TEST(Caller, AnErrorGivenAContextKeepsItsMarks) {
-  const InputError error = with_context("line 3", InputError("⟦--lead 2⟧ is wrong", "Mend it."));
+  const InputError error = InputError("⟦--lead 2⟧ is wrong", "Mend it.").within("line 3");
   EXPECT_EQ(error.message(Caller::kPython), "line 3: lead=2 is wrong\n  Mend it.");
   EXPECT_STREQ(error.what(), "line 3: --lead 2 is wrong\n  Mend it.");
 }
@@ -180,7 +179,7 @@ TEST(Names, LongOnesStayShortWholeAndDistinctWhereverTheyDiffer) {
 
 TEST(Stopping, ReachesWorkWithinTasksAndEndsWithItsScope) {
   std::atomic<bool> asked = false;
-  const StopScope::Question should_stop = [&] { return asked.load(); };
+  const std::function<bool()> should_stop = [&] { return asked.load(); };
   std::atomic<int> went_on = 0;
   const auto task = [&](std::size_t /*index*/) {
     asked = true;

@@ -108,7 +108,7 @@ TEST(Exec, AChildDiesOfABrokenPipeThoughWeIgnoreIt) {
 }
 
 TEST(Exec, StopsWaitingWhenTheJobIsStopped) {
-  const StopScope::Question at_once = [] { return true; };
+  const std::function<bool()> at_once = [] { return true; };
   const StopScope scope(&at_once);
   EXPECT_THROW(three_days_of(*exec_forecaster("sleep 100", kPatient)()), Cancelled);
   EXPECT_FALSE(has_children());

@@ -224,14 +224,14 @@ TEST(Lua, SortLosesNothingToABadOrder) {
 }
 
 TEST(Lua, StopsWithinACallWhenTheJobIsStopped) {
-  const StopScope::Question at_once = [] { return true; };
+  const std::function<bool()> at_once = [] { return true; };
   const StopScope scope(&at_once);
   EXPECT_THROW(game_of(*forecaster_of("function forecast() while true do end end")), Cancelled);
 }
 
 TEST(Lua, CarriesAnyExceptionAroundTheInterpreter) {
   struct Foreign {};
-  const StopScope::Question throws = []() -> bool { throw Foreign(); };
+  const std::function<bool()> throws = []() -> bool { throw Foreign(); };
   const StopScope scope(&throws);
   EXPECT_THROW(game_of(*forecaster_of("function forecast() while true do end end")), Foreign);
   EXPECT_EQ(std::current_exception(), nullptr);  // No handler was left open.

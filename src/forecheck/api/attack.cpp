@@ -1,28 +1,135 @@
-#include "forecheck/api/attack.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
-#include "forecheck/api/attack_like.hpp"
-#include "forecheck/api/parts.hpp"
+#include "forecheck/api/api.hpp"
+#include "forecheck/api/descriptions.hpp"
 #include "forecheck/attack/attack.hpp"
 #include "forecheck/attack/cheater_file.hpp"
+#include "forecheck/attack/likeness.hpp"
+#include "forecheck/attack/limits.hpp"
+#include "forecheck/attack/own_models.hpp"
 #include "forecheck/attack/schedule.hpp"
+#include "forecheck/audit/score.hpp"
 #include "forecheck/catalog/catalog.hpp"
 #include "forecheck/catalog/saved_cheater.hpp"
 #include "forecheck/catalog/value.hpp"
-#include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
+#include "forecheck/shape/missing_option.hpp"
 
 namespace forecheck {
 namespace {
 
+/// The user's own record, for an attack on outcomes like it.
+class OwnRecord {
+ public:
+  /// Reads `options.like`. Throws InputError unless it is one series of outcomes.
+  OwnRecord(const AttackOptions& options, const ReadContext& context) : name_(options.like) {
+    if (options.pool != AttackOptions().pool) {
+      throw InputError("⟦--like⟧ and ⟦--pool⟧ cannot be used together",
+                       "The record gives the pool. To try another too, name it with ⟦--also-on⟧.");
+    }
+    RecordOptions record = options.record;
+    record.files = {options.like};
+    validate(record);
+    try {
+      dataset_ = read_dataset(record, context);
+    } catch (const MissingOption&) {
+      // Outcomes alone will do. Standard input cannot be read again.
+      if (options.like == "-" || !record.forecast.empty()) throw;
+      has_forecasts_ = false;
+      record.constant = {"50%"};
+      dataset_ = read_dataset(record, context);
+    }
+    if (!dataset_.kind.has_classes()) {
+      throw InputError(
+          "an attack plays with categories, and these forecasts are of amounts",
+          "Cut the outcome into categories with ⟦--thresholds⟧, and name no forecasts.");
+    }
+    require_one_series(dataset_);
+    likeness_ = likeness_of(dataset_.panels.front().events(dataset_.kind));
+  }
+
+  /// The same options, with the pool and the days that the record gives.
+  [[nodiscard]] AttackOptions resolved(AttackOptions options) const {
+    if (!options.days && likeness_.rows > attacking::kMaxTurns) {
+      throw InputError(Location{name_},
+                       fmt::format("it has {} rows, and a game may have {}",
+                                   with_commas(likeness_.rows), with_commas(attacking::kMaxTurns)),
+                       "Say with ⟦--days⟧ how many rows your check judges at a time.");
+    }
+    options.days = options.days.value_or(likeness_.rows);
+    options.pool = "[" + join(natures_like(likeness_, options.seed), ", ") + "]";
+    return options;
+  }
+
+  /// Plays the user's forecasters, and the best attacker on the real outcomes.
+  void add_to(AttackResult& result, const Factory<Check>& check,
+              const Factory<Forecaster>& attacker, const Progress& progress) const {
+    constexpr std::size_t kMostModels = 10;
+    const Panel& panel = dataset_.panels.front();
+    const std::size_t days = result.cheater.days;
+    const ReplayResult real =
+        replay_blocks(*attacker(), *check(), days, dataset_, result.seed, progress);
+    LikeResult& like = result.like.emplace(
+        LikeResult{likeness_,
+                   {},
+                   real.blocks.size(),
+                   static_cast<std::size_t>(std::ranges::count(real.blocks, true)),
+                   dataset_.checksums});
+    result.pool.name = "like " + name_;
+
+    Diagnostics& diagnostics = result.diagnostics;
+    // Those of reading, and any warning of inverted forecasts.
+    diagnostics.append(score_dataset(dataset_, progress).diagnostics);
+    if (panel.events(dataset_.kind).rows_share_steps() || panel.frame.timing.lead > 1) {
+      diagnostics.warn(
+          "like_shared_times",
+          "Your rows share times, or were forecast several steps ahead. In the games each outcome "
+          "is "
+          "known before the next forecast, so a cheater there sees more than a real one could.");
+    }
+    if (!has_forecasts_) {
+      diagnostics.note(
+          "like_no_models",
+          "No forecasts were found. To try your own model too, name its column with ⟦--forecast⟧.");
+      return;
+    }
+    const IfRight games{check, attacker, days, result.trials, result.seed};
+    std::uint64_t models = 0;
+    for (const ForecastColumn& model : panel.forecasters) {
+      const bool is_silent =
+          std::ranges::all_of(model.forecasts, [](double p) { return std::isnan(p); });
+      if (model.only_baseline || is_silent || ++models > kMostModels) continue;
+      like.models.push_back(games.play(dataset_, model, progress));
+    }
+    if (models > kMostModels) {
+      diagnostics.note("like_few_models", "Only the first {} of {} were tried as if right.",
+                       kMostModels, count_of(models, "forecaster"));
+    }
+  }
+
+ private:
+  std::string name_;
+  bool has_forecasts_ = true;
+  Dataset dataset_;
+  Likeness likeness_;
+};
+
+void refuse_record_options(RecordOptions given) {
+  RecordOptions untouched;
+  const std::vector<Option> changed = changed_from(describe_like(untouched), describe_like(given));
+  if (changed.empty()) return;
+  throw InputError(
+      fmt::format("⟦--{}⟧ says how to read a record, and there is none", changed[0].name),
+      "Name one with ⟦--like FILE⟧, or leave it out.");
+}
+
 /// Asked of the string, since that pool is too large to build only to find out.
 bool is_every_sequence(const std::string& pool) {
-  const std::size_t start = std::min(pool.find_first_not_of(' '), pool.size());
-  if (pool.substr(start, pool.find_first_of("( ", start) - start) != "sequences") return false;
+  if (catalog::leading_name(pool) != "sequences") return false;
   const std::vector<catalog::Value> arguments = catalog::parse_spec(pool).items;
   return std::ranges::all_of(arguments, [](const auto& given) { return given.key == "seed"; });
 }
@@ -43,7 +150,7 @@ AttackResult run_attack(const Factory<Check>& check, const AttackOptions& option
                            ? Pool()
                            : make_pool(options.also_on, attacking::days_of(options), &notes);
   AttackResult result = attack_pool(check, pool, also_on, options, progress, certify);
-  result.diagnostics.insert(result.diagnostics.end(), notes.begin(), notes.end());
+  result.diagnostics.append(notes);
   return result;
 }
 
@@ -95,18 +202,12 @@ attacking::CertificateTally attack_part(const AttackOptions& options,
                                finalists.trained.days, options.seed);
   const attacking::Certificate certificate{arena, finalists, also_on ? others : arena.pool,
                                            run.progress};
-  attacking::CertificateTally tally;
-  run_on_threads(run.threads, [&] { tally = certificate.run(heat); });
-  return tally;
-}
-
-AttackResult attack(const AttackOptions& options, const RunOptions& run) {
-  return attack(options, run, {});
+  return run.on_threads([&] { return certificate.run(heat); });
 }
 
 AttackResult attack(const AttackOptions& options, const RunOptions& run, const Certify& certify) {
   attacking::validate(options);
-  if (options.like.empty()) refuse_record_options(options);
+  if (options.like.empty()) refuse_record_options(options.record);
   if (!options.out.empty()) require_place_for_cheater(options.out);
   const std::string check_spec = full_check(options);
   if (!options.out.empty()) require_self_contained(check_spec);
@@ -130,13 +231,12 @@ AttackResult attack(const AttackOptions& options, const RunOptions& run, const C
 
 ReplayResult replay(const ReplayOptions& options, const RecordOptions& record,
                     const RunOptions& run) {
+  validate(record);
   const SavedCheater cheater = load_cheater(options.cheater);
-  ReplayResult result;
-  run_on_threads(run.threads, [&] {
-    result =
-        replay_blocks(*cheater.forecaster(), *cheater.check(), cheater.strategy->days,
-                      read_outcomes(record, *cheater.strategy, run.reading(ReadFor::kVerdicts)),
-                      options.seed, run.progress);
+  ReplayResult result = run.on_threads([&] {
+    return replay_blocks(*cheater.forecaster(), *cheater.check(), cheater.strategy->days,
+                         read_outcomes(record, *cheater.strategy, run.reading(ReadFor::kVerdicts)),
+                         options.seed, run.progress);
   });
   result.check = spec_label(cheater.strategy->check);
   return result;

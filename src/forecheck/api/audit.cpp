@@ -1,15 +1,11 @@
-#include "forecheck/api/audit.hpp"
-
 #include <algorithm>
 
+#include "forecheck/api/api.hpp"
 #include "forecheck/api/descriptions.hpp"
-#include "forecheck/api/parts.hpp"
 #include "forecheck/audit/audit.hpp"
 #include "forecheck/audit/score.hpp"
-#include "forecheck/catalog/catalog.hpp"
 #include "forecheck/compare/compare.hpp"
 #include "forecheck/core/arguments.hpp"
-#include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/screen/read_dataset.hpp"
 
@@ -20,8 +16,7 @@ namespace {
 auto run_on_record(const RecordOptions& record, const ReadContext& context, const RunOptions& run,
                    const auto& job) {
   validate(record);
-  decltype(job(Dataset())) result;
-  run_on_threads(run.threads, [&] { result = job(read_dataset(record, context)); });
+  auto result = run.on_threads([&] { return job(read_dataset(record, context)); });
   result.overview.files = record.hub.empty() ? record.files : std::vector{record.hub};
   return result;
 }
@@ -30,18 +25,14 @@ auto run_on_record(const RecordOptions& record, const ReadContext& context, cons
 template <class Options>
 std::string words_for(Options options) {
   Options plain;
-  const OptionGroups defaults = describe(plain);
   std::string words;
-  for (const OptionGroup& group : describe(options)) {
-    for (const Option& one : group.options) {
-      if (one.value() == find_option(defaults, one.name)->value()) continue;
-      const auto* const list = std::get_if<std::vector<std::string>*>(&one.target);
-      for (const std::string& value : list != nullptr ? **list : std::vector{one.value()}) {
-        const std::string flag = one.is_switch()
-                                     ? "--" + std::string(one.name)
-                                     : spelled(option(one.name, value), Caller::kCommandLine);
-        words += " " + (one.use == Use::kPositional ? shell_word(value) : flag);
-      }
+  for (const Option& one : changed_from(describe(plain), describe(options))) {
+    const auto* const list = std::get_if<std::vector<std::string>*>(&one.target);
+    for (const std::string& value : list != nullptr ? **list : std::vector{one.value()}) {
+      const std::string flag = one.is_switch()
+                                   ? "--" + std::string(one.name)
+                                   : spelled(option(one.name, value), Caller::kCommandLine);
+      words += " " + (one.use == Use::kPositional ? shell_word(value) : flag);
     }
   }
   return words;
@@ -75,13 +66,6 @@ void validate(const RecordOptions& record) {
     throw InputError("⟦--allow⟧ was given " + in_quotes(code) + ", which is no trap's code",
                      "The codes are " + join(codes, ", ") + ".");
   }
-}
-
-AuditOptions with_function_found(AuditOptions options) {
-  if (options.rule.starts_with("function(name=") || options.rule.starts_with("python(name=")) {
-    options.own_check = make_check(options.rule, options.level);
-  }
-  return options;
 }
 
 ScoreResult score(const RecordOptions& record, const RunOptions& run) {

@@ -1,16 +1,13 @@
-#include "forecheck/api/challenge.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 #include <string_view>
 
+#include "forecheck/api/api.hpp"
 #include "forecheck/api/descriptions.hpp"
 #include "forecheck/catalog/catalog.hpp"
-#include "forecheck/catalog/small_file.hpp"
 #include "forecheck/core/arguments.hpp"
-#include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/hardness/challenge.hpp"
 #include "forecheck/hardness/factoring/factorer.hpp"
@@ -49,7 +46,7 @@ ChallengeResult pspace(const ChallengeOptions& options, Lineup& lineup) {
   }
   const bool piped = options.file == "-";
   const std::string name = piped ? "standard input" : options.file;
-  const std::string text = catalog::read_small_file(piped ? "/dev/stdin" : options.file);
+  const std::string text = read_small_file(piped ? "/dev/stdin" : options.file);
   ChallengeResult result = challenge_pspace(parse_qdimacs(text, name), lineup);
   std::get<PspaceFacts>(result.facts).file = name;
   return result;
@@ -122,9 +119,7 @@ Challenge challenge_for(ChallengeOptions options) {
     throw InputError("there is no challenge called " + in_quotes(options.name),
                      "The challenges are diagonal, factoring, pspace, permutation and impostor.");
   }
-  for (const OptionGroup& group : describe(options)) {
-    for (const Option& option : group.options) require_taken(option, *named);
-  }
+  for (const Option& option : all_in(describe(options))) require_taken(option, *named);
   return *named;
 }
 
@@ -146,9 +141,7 @@ ChallengeResult challenge(const ChallengeOptions& options, const RunOptions& run
   Lineup lineup = usual_lineup(options.seed, run.progress);
   lineup.epsilon = require_epsilon(options.epsilon.value_or(lineup.epsilon));
   if (!options.forecaster.empty()) lineup.given = given_entrant(options.forecaster);
-  ChallengeResult result;
-  run_on_threads(run.threads, [&] { result = named.run(options, lineup); });
-  return result;
+  return run.on_threads([&] { return named.run(options, lineup); });
 }
 
 }  // namespace forecheck

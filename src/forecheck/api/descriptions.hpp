@@ -2,13 +2,8 @@
 
 #include <string_view>
 
-#include "forecheck/api/challenge.hpp"
+#include "forecheck/api/api.hpp"
 #include "forecheck/api/option.hpp"
-#include "forecheck/api/plan.hpp"
-#include "forecheck/options/audit.hpp"
-#include "forecheck/options/compare.hpp"
-#include "forecheck/options/games.hpp"
-#include "forecheck/options/record.hpp"
 #include "forecheck/reproduce/reproduce.hpp"
 
 // A row for each member of an options struct, grouped by task. The rows point into the struct.

@@ -7,8 +7,7 @@
 
 #include "forecheck/audit/audit.hpp"
 #include "forecheck/audit/merge.hpp"
-#include "forecheck/catalog/listing.hpp"
-#include "forecheck/core/marks.hpp"
+#include "forecheck/catalog/catalog.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/document/diagnostics.hpp"
 #include "forecheck/report/report.hpp"
@@ -47,8 +46,12 @@ Request with_charts(Request request) {
   return request;
 }
 
+/// A rule may name a caller's function, which only the thread that has the HostScope can find.
 Request for_audit(Request request) {
-  request.audit = with_function_found(std::move(request.audit));
+  const std::string& rule = request.audit.rule;
+  if (rule.starts_with("function(name=") || rule.starts_with("python(name=")) {
+    request.audit.own_check = make_check(rule, request.audit.level);
+  }
   return with_charts(std::move(request));
 }
 
@@ -67,24 +70,12 @@ Reports run_compare(const Request& asked) {
   return reports_of(compare(r.record, r.compare, r.run), asked);
 }
 
-Reports run_attack_job(const Request& r) {
-  return reports_of(attack(r.attack, with_charts(r).run, r.workers.certify), r);
-}
-
-Reports run_replay(const Request& r) {
-  validate(r.record);
-  return reports_of(replay(r.replay, r.record, r.run), r);
-}
-
 Reports run_list(const Request& request) {
   std::vector<CatalogSection> catalog = list_catalog();
-  std::vector<std::string> known;
-  known.reserve(catalog.size());
-  for (const CatalogSection& section : catalog) known.emplace_back(section.kind);
   for (const std::string& kind : request.lists) {
-    if (std::ranges::count(known, kind) > 0) continue;
+    if (std::ranges::count(catalog, kind, &CatalogSection::kind) > 0) continue;
     throw InputError("there is no list of " + in_quotes(kind),
-                     "The lists are " + join(known, ", ") + ".");
+                     "The lists are " + join_names(catalog, &CatalogSection::kind) + ".");
   }
   std::erase_if(catalog, [&](const CatalogSection& section) {
     return !request.lists.empty() && std::ranges::count(request.lists, section.kind) == 0;
@@ -126,16 +117,12 @@ OptionGroups list_options(Request& request) {
 }
 
 void declare_switches_of(std::span<const Job> table) {
-  std::set<std::string, std::less<>> switches;
   Request request;
   for (const Job& job : table) {
-    for (const OptionGroup& group : job.options(request)) {
-      for (const Option& option : group.options) {
-        if (option.is_switch()) switches.emplace(option.name);
-      }
+    for (const Option& option : all_in(job.options(request))) {
+      if (option.is_switch()) declare_switch(option.name);
     }
   }
-  declare_switches(std::move(switches));
 }
 
 }  // namespace
@@ -205,7 +192,9 @@ std::span<const Job> jobs() {
         "--check kuiper --pool sequences --days 12"},
        "The exit status is 0 whatever the verdict.",
        options_in<&R::attack, &R::run>,
-       run_attack_job,
+       [](const R& r) {
+         return reports_of(attack(r.attack, with_charts(r).run, r.workers.certify), r);
+       },
        true},
       {"replay",
        "Run a saved cheater on real outcomes, and write its forecasts as CSV",
@@ -217,7 +206,7 @@ std::span<const Job> jobs() {
        [](R& r) {
          return merged({describe(r.replay), describe_for_cheater(r.record), describe(r.run)});
        },
-       run_replay},
+       [](const R& r) { return reports_of(replay(r.replay, r.record, r.run), r); }},
       {"challenge",
        "Play a check that can be passed without knowledge only by solving a hard problem",
        {"factoring --number 8051", "pspace examples/game.qdimacs",
@@ -252,13 +241,12 @@ std::span<const Job> jobs() {
 }
 
 const Job& job_named(std::string_view name) {
-  std::vector<std::string> names;
   for (const Job& job : jobs()) {
     if (job.name == name) return job;
-    names.emplace_back(job.name);
   }
-  throw InputError(name.empty() ? "no command was given" : "there is no command " + in_quotes(name),
-                   "The commands are " + join(names, ", ") + ". See forecheck --help.");
+  throw InputError(
+      name.empty() ? "no command was given" : "there is no command " + in_quotes(name),
+      "The commands are " + join_names(jobs(), &Job::name) + ". See forecheck --help.");
 }
 
 }  // namespace forecheck

@@ -7,16 +7,22 @@
 #include <string_view>
 #include <vector>
 
+#include "forecheck/api/api.hpp"
 #include "forecheck/api/descriptions.hpp"
-#include "forecheck/api/parts.hpp"
 #include "forecheck/core/caller.hpp"
-#include "forecheck/options/compare.hpp"
 #include "forecheck/report/render/render.hpp"
 
 // The jobs as a table, so that the command line, Python and the installed library each need to be
 // written only once, for all of them.
 
 namespace forecheck {
+
+/// Where a job's parts are run. What is empty is run here.
+struct Workers {
+  PlayGames play = {};
+  Certify certify = {};
+  std::function<std::vector<AuditResult>()> audit_groups = {};
+};
 
 /// All that a caller can ask for. Each job reads its own members.
 struct Request {

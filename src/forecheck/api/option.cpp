@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <type_traits>
 
 #include "forecheck/core/error.hpp"
@@ -25,12 +24,13 @@ struct ReadInto {
   }
   template <class Number>
   void operator()(Number* target) const {
-    const std::string& text = texts.front();
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), *target);
-    if (error == std::errc() && end == text.data() + text.size()) return;
-    throw InputError(option + " was given " + in_quotes(text),
-                     std::is_integral_v<Number> ? "Give it a whole number, 0 or more."
-                                                : "Give it a number, such as 0.05.");
+    const std::optional<Number> number = number_spelled_by<Number>(texts.front());
+    if (!number) {
+      throw InputError(option + " was given " + in_quotes(texts.front()),
+                       std::is_integral_v<Number> ? "Give it a whole number, 0 or more."
+                                                  : "Give it a number, such as 0.05.");
+    }
+    *target = *number;
   }
 };
 
@@ -67,6 +67,21 @@ void Option::assign(const std::vector<std::string>& texts) const {
     return;
   }
   std::visit(ReadInto{named, texts}, target);
+}
+
+std::vector<Option> all_in(const OptionGroups& groups) {
+  std::vector<Option> all;
+  for (const auto& [heading, options] : groups)
+    all.insert(all.end(), options.begin(), options.end());
+  return all;
+}
+
+std::vector<Option> changed_from(const OptionGroups& defaults, const OptionGroups& groups) {
+  std::vector<Option> all = all_in(groups);
+  std::erase_if(all, [&](const Option& one) {
+    return one.value() == find_option(defaults, one.name)->value();
+  });
+  return all;
 }
 
 const Option* find_option(const OptionGroups& groups, std::string_view name) {

@@ -48,6 +48,13 @@ struct OptionGroup {
 
 using OptionGroups = std::vector<OptionGroup>;
 
+/// Without their headings.
+[[nodiscard]] std::vector<Option> all_in(const OptionGroups& groups);
+
+/// Those whose values differ from the same options' in `defaults`.
+[[nodiscard]] std::vector<Option> changed_from(const OptionGroups& defaults,
+                                               const OptionGroups& groups);
+
 /// Null if there is none.
 [[nodiscard]] const Option* find_option(const OptionGroups& groups, std::string_view name);
 

@@ -18,6 +18,30 @@ OptionGroups describe(AuditOptions& o) {
       {"curves", "", &o.curves, "Add the reliability curve and evidence over time to the JSON"}}}};
 }
 
+OptionGroups describe(CompareOptions& o) {
+  return {
+    {"Verdicts", {
+      {"rank", "RULE", &o.rank, "adjusted, mean, peer, peer_mean, relative, crowd or charged", Use::kCommon},
+      {"score", "NAME", &o.score, "For amounts: wis, crps, scaled_wis, mae, mase, rmse or rmsse"},
+      {"against", "NAME", &o.against, "Compare everyone with this forecaster alone"},
+      {"require", "'A>B'", &o.require, "A has to be shown to beat B; may repeat"},
+      {"decoys", "", &o.decoys, "Say where bots that know nothing would rank", Use::kCommon},
+      {"seed", "N", &o.seed, "For the bots' coins, and for the ranges of ranks"},
+      {"level", "P", &o.level, kLevelHelp, Use::kCommon},
+      {"final", "", &o.final, kFinalHelp}}}};
+}
+
+OptionGroups describe(BacktestOptions& o) {
+  using enum Use;
+  return {
+    {"The table", {
+      {"grade", "COL", &o.grade, "Each loan's grade; without it, the PDs are put in bins", kCommon},
+      {"cohort", "COL", &o.cohort, "Each loan's year or other period, which is tested apart", kCommon},
+      {"correlation", "RHO", &o.correlation, "Allow for a bad year, by Vasicek's model with this asset correlation", kCommon},
+      {"level", "P", &o.level, "A light is amber below this p-value, and red below a fifth of it"},
+      {"require", "WHAT", &o.require, "green, no_red, binomial, jeffreys, vasicek, or as in 'gini > 0.4'; may repeat", kCommon}}}};
+}
+
 OptionGroups describe(PlanOptions& o) {
   using enum Use;
   return {

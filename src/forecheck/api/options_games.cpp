@@ -98,16 +98,4 @@ OptionGroups describe(ReproduceOptions& o) {
 }
 // clang-format on
 
-OptionGroups describe_like(RecordOptions& o) {
-  OptionGroups groups = describe_for_cheater(o);
-  groups.erase(groups.begin());  // The files.
-  for (OptionGroup& group : groups) {
-    for (Option& row : group.options) {
-      row.use = Use::kRare;
-      if (row.name == "trials") row.name = "trials-column";
-    }
-  }
-  return groups;
-}
-
 }  // namespace forecheck

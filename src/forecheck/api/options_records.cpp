@@ -1,5 +1,8 @@
 #include "forecheck/api/descriptions.hpp"
 
+#include <initializer_list>
+#include <utility>
+
 namespace forecheck {
 
 // Rows are easier to scan, and to merge, when they are not packed.
@@ -96,6 +99,37 @@ OptionGroups describe_for_cheater(RecordOptions& o) {
     });
   }
   return groups;
+}
+
+OptionGroups describe_like(RecordOptions& o) {
+  OptionGroups groups = describe_for_cheater(o);
+  groups.erase(groups.begin());  // The files.
+  for (OptionGroup& group : groups) {
+    for (Option& row : group.options) {
+      row.use = Use::kRare;
+      if (row.name == "trials") row.name = "trials-column";
+    }
+  }
+  return groups;
+}
+
+OptionGroups describe_loans(RecordOptions& o) {
+  using Names = std::initializer_list<std::string_view>;
+  const OptionGroups all = describe(o);
+  const auto group = [&](std::string_view heading, Names common, Names rare) {
+    OptionGroup picked{heading, {}};
+    for (const auto& [names, use] :
+         {std::pair(common, Use::kCommon), std::pair(rare, Use::kRare)}) {
+      for (const std::string_view name : names)
+        picked.options.emplace_back(*find_option(all, name)).use = use;
+    }
+    return picked;
+  };
+  return {all.front(),
+          group("Loans, or counts of them", {"forecast", "outcome", "successes", "trials"},
+                {"forecaster", "percent", "happened", "thresholds", "truth", "truth-key", "event",
+                 "by", "where", "allow"}),
+          group("File format", {}, {"na", "sheet", "delimiter", "encoding", "date-format"})};
 }
 
 }  // namespace forecheck

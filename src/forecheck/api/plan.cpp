@@ -1,12 +1,11 @@
-#include "forecheck/api/plan.hpp"
-
 #include <algorithm>
-#include <charconv>
 
+#include "forecheck/api/api.hpp"
 #include "forecheck/catalog/catalog.hpp"
 #include "forecheck/catalog/value.hpp"
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/error.hpp"
+#include "forecheck/core/text.hpp"
 
 namespace forecheck {
 namespace {
@@ -23,9 +22,7 @@ namespace {
 double parameter(const catalog::Value& check, const std::string& key) {
   const auto found = std::ranges::find(check.items, key, &catalog::Value::key);
   if (found == check.items.end()) refuse("a plan for " + check.text + " needs its " + key);
-  double number = 0;  // The catalog has seen that it is one.
-  std::from_chars(found->text.data(), found->text.data() + found->text.size(), number);
-  return number;
+  return *number_spelled_by<double>(found->text);  // The catalog has seen that it is one.
 }
 
 KnowledgeGoal knowledge_goal(const PlanOptions& options) {

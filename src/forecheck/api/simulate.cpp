@@ -1,12 +1,9 @@
-#include "forecheck/api/simulate.hpp"
-
 #include <algorithm>
 #include <utility>
 
-#include "forecheck/api/parts.hpp"
+#include "forecheck/api/api.hpp"
 #include "forecheck/catalog/catalog.hpp"
 #include "forecheck/core/arguments.hpp"
-#include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
 
 namespace forecheck {
@@ -73,9 +70,7 @@ Simulation set_up(const SimulateOptions& options, Diagnostics& notes) {
 
 SimulationTally play_here(const Simulation& simulation, std::uint64_t first, std::uint64_t end,
                           const RunOptions& run) {
-  SimulationTally tally;
-  run_on_threads(run.threads, [&] { tally = simulation.run(first, end, run.progress); });
-  return tally;
+  return run.on_threads([&] { return simulation.run(first, end, run.progress); });
 }
 
 }  // namespace
@@ -87,10 +82,6 @@ SimulationTally simulate_part(const SimulateOptions& options, std::uint64_t firs
   // A pool's file may be shorter on this machine. The caller learns that from its checksum.
   end = std::min(end, simulation.games());
   return play_here(simulation, std::min(first, end), end, run);
-}
-
-SimulationResult simulate(const SimulateOptions& options, const RunOptions& run) {
-  return simulate(options, run, {});
 }
 
 SimulationResult simulate(const SimulateOptions& options, const RunOptions& run,

@@ -3,12 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <optional>
 #include <utility>
 
-#include "forecheck/catalog/small_file.hpp"
 #include "forecheck/catalog/tables.hpp"
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/error.hpp"
@@ -19,11 +17,9 @@ namespace {
 
 std::string usage_of(const CatalogEntry& entry) {
   if (entry.parameters.empty()) return "It takes no parameters.";
-  std::vector<std::string> names;
-  names.reserve(entry.parameters.size());
-  for (const CatalogParameter& parameter : entry.parameters) names.emplace_back(parameter.name);
   const std::string example = entry.example.empty() ? "" : fmt::format(", as in {}", entry.example);
-  return fmt::format("It takes {}{}.", join(names, ", "), example);
+  return fmt::format("It takes {}{}.", join_names(entry.parameters, &CatalogParameter::name),
+                     example);
 }
 
 [[noreturn]] void refuse(std::string_view key, const Value& value, const std::string& wanted) {
@@ -33,11 +29,7 @@ std::string usage_of(const CatalogEntry& entry) {
 
 template <class Number>
 std::optional<Number> read_number(const Value& value) {
-  Number number{};
-  const char* end = value.text.data() + value.text.size();
-  const auto [stop, error] = std::from_chars(value.text.data(), end, number);
-  if (value.form != Value::Form::kText || error != std::errc() || stop != end) return std::nullopt;
-  return number;
+  return value.form == Value::Form::kText ? number_spelled_by<Number>(value.text) : std::nullopt;
 }
 
 double to_number(std::string_view key, const Value& value) {
@@ -53,6 +45,12 @@ const std::vector<Value>& to_list(std::string_view key, const Value& value) {
   return value.items;
 }
 
+std::vector<double> to_numbers(std::string_view key, const Value& value) {
+  std::vector<double> numbers;
+  for (const Value& item : to_list(key, value)) numbers.push_back(to_number(key, item));
+  return numbers;
+}
+
 Distributions to_distribution(std::string_view key, const Value& value) {
   if (value.form != Value::Form::kList)
     return {{require_between(key, to_number(key, value), 0, 1)}};
@@ -62,9 +60,7 @@ Distributions to_distribution(std::string_view key, const Value& value) {
            fmt::format("one probability, or a list with one for each of 2 to {} outcomes",
                        kMaxClasses));
   }
-  std::vector<double> numbers;
-  numbers.reserve(classes);
-  for (const Value& item : value.items) numbers.push_back(to_number(key, item));
+  std::vector<double> numbers = to_numbers(key, value);
   require_distribution(key, numbers);
   if (classes == 2) numbers.erase(numbers.begin());
   return {std::move(numbers), classes};
@@ -123,9 +119,7 @@ bool Arguments::flag(std::string_view key) const {
 double Arguments::number(std::string_view key) const { return to_number(key, value(key)); }
 
 std::vector<double> Arguments::numbers(std::string_view key) const {
-  std::vector<double> found;
-  for (const Value& item : to_list(key, value(key))) found.push_back(to_number(key, item));
-  return found;
+  return to_numbers(key, value(key));
 }
 
 std::uint64_t Arguments::integer(std::string_view key, std::uint64_t lowest,

@@ -2,17 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <system_error>
 #include <utility>
 
-#include "forecheck/catalog/listing.hpp"
-#include "forecheck/catalog/small_file.hpp"
 #include "forecheck/catalog/tables.hpp"
 #include "forecheck/checks/figure_table.hpp"
 #include "forecheck/core/error.hpp"
-#include "forecheck/core/marks.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/hardness/referee.hpp"
 
@@ -21,30 +17,16 @@ namespace catalog {
 namespace {
 
 template <class Made>
-const Row<Made>* find_row(const Table<Made>& table, std::string_view name) {
-  if constexpr (requires { host_rows(table); }) {
-    for (const Row<Made>& row : host_rows(table)) {
-      if (row.entry.name == name) return &row;
-    }
-  }
-  const auto row = std::ranges::find(table, name, [](const Row<Made>& r) { return r.entry.name; });
-  return row == table.end() ? nullptr : &*row;
-}
-
-template <class Made>
-std::string names_in(const Table<Made>& table) {
-  std::vector<std::string> names;
-  names.reserve(table.size());
-  for (const Row<Made>& row : table) names.emplace_back(row.entry.name);
-  return join(names, ", ");
-}
-
-template <class Made>
 std::vector<CatalogEntry> entries_in(const Table<Made>& table) {
   std::vector<CatalogEntry> entries;
-  entries.reserve(table.size());
-  for (const Row<Made>& row : table) entries.push_back(row.entry);
+  for (const Row<Made>& row : table) {
+    if (!row.entry.help.empty()) entries.push_back(row.entry);
+  }
   return entries;
+}
+
+std::string names_in(const auto& table) {
+  return join_names(entries_in(table), &CatalogEntry::name);
 }
 
 [[noreturn]] void refuse_name(const Value& call, std::string_view kind, const std::string& names) {
@@ -70,7 +52,7 @@ Built<Made> build(const Table<Made>& table, std::string_view kind, const Value& 
     return {std::move(made), arguments.full_spec()};
   } catch (const InputError& error) {
     if (row->entry.name == "rule") throw;  // Its messages quote the rule.
-    throw with_context(fmt::format("{} {}", kind, row->entry.name), error);
+    throw error.within(fmt::format("{} {}", kind, row->entry.name));
   }
 }
 
@@ -78,24 +60,22 @@ Pool read_pool_file(const std::string& path) {
   const std::string text = read_small_file(path);
   const Setting setting{.folder = std::filesystem::path(path).parent_path()};
   Pool pool;
-  for (std::size_t at = 0, line = 1; at < text.size(); ++line) {
-    const std::size_t end = std::min(text.find_first_of("\r\n", at), text.size());
-    const std::string_view spec = std::string_view(text).substr(at, end - at);
-    at = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
+  std::string_view rest = text;
+  for (std::size_t line = 1; !rest.empty(); ++line) {
+    const std::string_view spec = next_line(rest);
     const std::size_t first = spec.find_first_not_of(" \t");
     if (first == std::string_view::npos || spec[first] == '#') continue;
     try {
       pool.push_back(build_nature(parse_spec(spec), setting));
     } catch (const InputError& error) {
-      throw with_context(fmt::format("{}, line {}", printable(path), line), error);
+      throw error.within(fmt::format("{}, line {}", printable(path), line));
     }
   }
   return pool;
 }
 
 Pool gather_pool(std::string_view spec, const Setting& setting) {
-  const std::size_t start = std::min(spec.find_first_not_of(' '), spec.size());
-  const std::string_view name = spec.substr(start, spec.find_first_of("( ", start) - start);
+  const std::string_view name = leading_name(spec);
   if (find_row(pool_table(), name) != nullptr) {
     return build(pool_table(), "pool", parse_spec(spec), setting).made;
   }

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "forecheck/checks/check.hpp"
+#include "forecheck/core/catalog_entry.hpp"
 #include "forecheck/core/diagnostic.hpp"
 #include "forecheck/core/factory.hpp"
 #include "forecheck/game/players.hpp"
@@ -49,6 +52,12 @@ namespace forecheck {
 
 /// A catalog string tidied for a person to read.
 [[nodiscard]] std::string spec_label(std::string_view spec);
+
+/// Everything that can be named: checks, forecasters, natures, sources and pools.
+[[nodiscard]] std::vector<CatalogSection> list_catalog();
+
+/// A small text file, without its byte-order mark. Throws InputError if it cannot be read.
+[[nodiscard]] std::string read_small_file(const std::filesystem::path& path);
 
 /// For a challenge: the forecasters who know nothing, and the default epsilon.
 [[nodiscard]] hardness::Lineup usual_lineup(std::uint64_t seed, const Progress& progress);

@@ -19,20 +19,17 @@ namespace {
 constexpr CatalogParameter kLevel = {"level", kOptional,
                                      "the chance of a false alarm; --level if left out"};
 
+Factory<Check> audit_check(Arguments& a) {
+  return [make = find_check(a.name())->make, level = a.level()] { return make(level); };
+}
+
 /// The rows of the checks that audits run, and that take nothing but a level.
-Table<Factory<Check>> with_audit_checks(const Table<Factory<Check>>& others) {
+Table<Factory<Check>> audit_checks(const Table<Factory<Check>>& but) {
   Table<Factory<Check>> rows;
   for (const CheckInfo& check : check_table()) {
-    if (!check.in_games ||
-        std::ranges::any_of(others, [&](const auto& row) { return row.entry.name == check.name; }))
-      continue;
-    rows.push_back({{check.name, check.meaning, {kLevel}}, [](Arguments& a) -> Factory<Check> {
-                      return [make = find_check(a.name())->make, level = require_level(a.level())] {
-                        return make(level);
-                      };
-                    }});
+    if (!check.in_games || find_row(but, check.name) != nullptr) continue;
+    rows.push_back({{check.name, check.meaning, {kLevel}}, audit_check});
   }
-  rows.insert(rows.end(), others.begin(), others.end());
   return rows;
 }
 
@@ -48,14 +45,12 @@ Factory<Check> against(const PoolMember& nature, double parameter) {
     throw InputError(fmt::format("{} needs its public state, which no check sees", nature.label),
                      "Name a nature without state.");
   }
-  const Thing checked(nature.make(), parameter);
-  return [make = nature.make, parameter] { return std::make_unique<Thing>(make(), parameter); };
+  return tried<Check>(
+      [make = nature.make, parameter] { return std::make_unique<Thing>(make(), parameter); });
 }
 
 Factory<Check> rule(Arguments& a) {
-  const std::string& expression = a.text("expression");
-  const RuleCheck checked(expression);
-  return [expression] { return std::make_unique<RuleCheck>(expression); };
+  return tried<Check>([text = a.text("expression")] { return std::make_unique<RuleCheck>(text); });
 }
 
 }  // namespace
@@ -103,7 +98,8 @@ const Table<Factory<Check>>& check_rows() {
         "lua(file=examples/halves_check.lua)"},
        [](Arguments& a) { return lua_check(a.script()); }},
   };
-  static const auto whole = with_hardness(with_audit_checks(table));
+  static const auto whole = joined({audit_checks(table), table, hardness_checks(),
+                                    host_rows<Factory<Check>, &HostFunctions::check>()});
   return whole;
 }
 

@@ -142,7 +142,8 @@ const Table<ForecasterChoice>& forecaster_table() {
          return ForecasterChoice{exec_forecaster(a.text("command"), a.number("timeout"))};
        }},
   };
-  static const auto whole = with_hardness(table);
+  static const auto whole = joined(
+      {table, hardness_forecasters(), host_rows<ForecasterChoice, &HostFunctions::forecaster>()});
   return whole;
 }
 

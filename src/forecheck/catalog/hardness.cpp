@@ -38,13 +38,6 @@ constexpr CatalogParameter kAlpha = {"alpha", "1", "the share of days on which t
 constexpr CatalogParameter kBeta = {"beta", "0.25", "how far below 1/2"};
 constexpr CatalogParameter kFooled = {"check", "independence", "the check to get past"};
 
-/// Makes one now, so that bad values are refused now.
-template <class Base>
-Factory<Base> tried(Factory<Base> make) {
-  make();
-  return make;
-}
-
 ForecasterChoice forecaster_of(Factory<Nature> nature) {
   return {tried<Forecaster>([make = std::move(nature)] { return std::make_unique<Truth>(make()); }),
           false};
@@ -137,16 +130,10 @@ MadeNature impostor(Arguments& a) {
   }));
 }
 
-template <class Made>
-Table<Made> extended(Table<Made> table, const Table<Made>& more) {
-  table.insert(table.end(), more.begin(), more.end());
-  return table;
-}
-
 }  // namespace
 
-Table<Factory<Check>> with_hardness(Table<Factory<Check>> table) {
-  const Table<Factory<Check>> rows = {
+Table<Factory<Check>> hardness_checks() {
+  return {
       {{"diagonal",
         "Did not miss the one sequence built against some forecasters (Fortnow and Vohra, Theorem "
         "2)",
@@ -188,11 +175,10 @@ Table<Factory<Check>> with_hardness(Table<Factory<Check>> table) {
          return copies_of<Check>(IndependenceCheck(a.number("each"), a.flag("spot")));
        }},
   };
-  return extended(std::move(table), rows);
 }
 
-Table<ForecasterChoice> with_hardness(Table<ForecasterChoice> table) {
-  const Table<ForecasterChoice> rows = {
+Table<ForecasterChoice> hardness_forecasters() {
+  return {
       {{"factorer",
         "Reads a number in the outcomes, and forecasts its factors",
         {kDeadline, kMass}},
@@ -217,11 +203,10 @@ Table<ForecasterChoice> with_hardness(Table<ForecasterChoice> table) {
       {{"leaning", "Says a little under 1/2 on the first days, and then 1/2", {kAlpha, kBeta}},
        [](Arguments& a) { return forecaster_of(leaning(a).nature()); }},
   };
-  return extended(std::move(table), rows);
 }
 
-Table<MadeNature> with_hardness(Table<MadeNature> table) {
-  const Table<MadeNature> rows = {
+Table<MadeNature> hardness_natures() {
+  return {
       {{"diagonal",
         "The sequence that some forecasters least expect",
         {kAgainst, kTapes},
@@ -254,11 +239,10 @@ Table<MadeNature> with_hardness(Table<MadeNature> table) {
          {"advice", "false", "find it by sampling, not among a generator's seeds"}}},
        impostor},
   };
-  return extended(std::move(table), rows);
 }
 
-Table<Factory<Source>> with_hardness(Table<Factory<Source>> table) {
-  const Table<Factory<Source>> rows = {
+Table<Factory<Source>> hardness_sources() {
+  return {
       {{"semiprime",
         "Draws two primes in secret, and spells their product and then them, in 6 days a bit",
         {{"bits", "32", "the size of the product"}}},
@@ -278,7 +262,6 @@ Table<Factory<Source>> with_hardness(Table<Factory<Source>> table) {
          });
        }},
   };
-  return extended(std::move(table), rows);
 }
 
 }  // namespace forecheck::catalog

@@ -1,12 +1,16 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 
 #include "forecheck/checks/check.hpp"
+#include "forecheck/core/error.hpp"
 #include "forecheck/core/factory.hpp"
 #include "forecheck/core/forecaster.hpp"
 #include "forecheck/core/nature.hpp"
+#include "forecheck/core/text.hpp"
+#include "forecheck/core/thread_scope.hpp"
 
 namespace forecheck {
 
@@ -20,22 +24,26 @@ struct HostFunctions {
 
 /// What a caller's function says of a record.
 [[nodiscard]] inline Verdict verdict_of_function(bool passed) {
-  return {.passed = passed,
-          .statistic = passed ? 1 : 0,
-          .threshold = 1,
-          .meaning = "Passed your function's check."};
+  return yes_or_no(passed, "Passed your function's check.");
 }
 
 /// While it lives, catalog strings that are read on this thread can name the functions.
-class HostScope {
- public:
-  explicit HostScope(const HostFunctions& functions);
-  HostScope(const HostScope&) = delete;
-  HostScope& operator=(const HostScope&) = delete;
-  ~HostScope();
+using HostScope = ThreadScope<const HostFunctions>;
 
- private:
-  const HostFunctions* outer_;
-};
+/// An unknown name fails only when it is used, so that a cheater built against such a check can
+/// be played without that check.
+template <class Thing>
+[[nodiscard]] Factory<Thing> host_function(
+    std::function<Factory<Thing>(const std::string&)> HostFunctions::* kind,
+    const std::string& name) {
+  if (const HostFunctions* host = HostScope::current(); host != nullptr && host->*kind) {
+    if (Factory<Thing> found = (host->*kind)(name)) return found;
+  }
+  return [name]() -> std::unique_ptr<Thing> {
+    throw InputError(
+        "the function " + in_quotes(name) + " was not given",
+        "Pass the function itself. To replay, pass it from Python, as functions=[...].");
+  };
+}
 
 }  // namespace forecheck

@@ -40,9 +40,8 @@ std::string table_in_words(std::string_view name, const std::vector<double>& p) 
 std::string nature_in_words(std::string_view full_spec) {
   const catalog::Value call = catalog::parse_spec(full_spec);
   const std::string& name = call.text;
-  const auto& table = catalog::nature_table();
-  const auto row = std::ranges::find(table, name, [](const auto& each) { return each.entry.name; });
-  if (row == table.end()) return "";
+  const auto* const row = catalog::find_row(catalog::nature_table(), name);
+  if (row == nullptr) return "";
   const catalog::Setting setting;
   const Arguments a(row->entry, call, setting);
   if (name == "iid" || name == "markov" || name == "periodic") {

@@ -77,8 +77,7 @@ MadeNature mixture(Arguments& a) {
   const std::vector<double> prior =
       a.has("weights") ? a.numbers("weights")
                        : std::vector(parts.size(), 1 / static_cast<double>(parts.size()));
-  const MixtureNature checked(parts, prior);
-  return {[parts, prior] { return std::make_unique<MixtureNature>(parts, prior); },
+  return {tried<Nature>([parts, prior] { return std::make_unique<MixtureNature>(parts, prior); }),
           parts.front().state_bits};
 }
 
@@ -193,7 +192,8 @@ const Table<MadeNature>& nature_table() {
          return MadeNature(lua_nature(a.script(), a.integer("classes", 2, kMaxClasses)));
        }},
   };
-  static const auto whole = with_hardness(table);
+  static const auto whole =
+      joined({table, hardness_natures(), host_rows<MadeNature, &HostFunctions::nature>()});
   return whole;
 }
 
@@ -202,7 +202,7 @@ const Table<Factory<Source>>& source_table() {
       {{"contrarian", "The event happens exactly when the expected forecast is below 1/2"},
        [](Arguments&) { return copies_of<Source>(Contrarian()); }},
   };
-  static const auto whole = with_hardness(table);
+  static const auto whole = joined({table, hardness_sources()});
   return whole;
 }
 

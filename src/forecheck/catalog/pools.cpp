@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <set>
@@ -28,22 +28,14 @@ void require_room(double numbers, std::string_view remedy) {
                    std::string(remedy));
 }
 
-PoolMember labelled(const std::string& spec, std::string label) {
-  PoolMember member = make_nature(spec);
-  member.label = std::move(label);
-  return member;
-}
-
 std::string random_distribution(RandomStream& stream, std::size_t classes) {
   const auto entry = [&] { return 0.02 + 0.96 * stream.uniform(); };
   if (classes == 2) return fmt::format("{:.4f}", entry());
   std::vector<double> entries(classes);
   double sum = 0;
   for (double& p : entries) sum += p = entry();
-  std::vector<std::string> written;
-  written.reserve(classes);
-  for (const double p : entries) written.push_back(fmt::format("{}", p / sum));
-  return "[" + join(written, ", ") + "]";
+  for (double& p : entries) p /= sum;
+  return fmt::format("[{}]", fmt::join(entries, ", "));
 }
 
 Pool standard(Arguments& /*a*/) {
@@ -71,9 +63,7 @@ Pool random_markov(Arguments& a) {
 
 /// High bit first.
 std::string binary(std::uint64_t number, std::size_t length) {
-  std::string bits(length, '0');
-  for (; length > 0; number /= 2) bits[--length] = number % 2 == 1 ? '1' : '0';
-  return bits;
+  return fmt::format("{:0{}b}", number, length);
 }
 
 Pool every_sequence(std::size_t days) {
@@ -126,7 +116,7 @@ Pool machines(Arguments& a) {
     for (std::uint64_t advice = 0; advice < std::uint64_t{1} << advice_bits; ++advice) {
       const std::string given = advice_bits == 0 ? "" : ", advice=" + binary(advice, advice_bits);
       const std::string spec = fmt::format("machine(index={}, steps={}{})", index, steps, given);
-      pool.push_back(labelled(spec, spec + " " + in_quotes(Machine(index).program())));
+      pool.emplace_back(make_nature(spec)).label = spec + " " + in_quotes(Machine(index).program());
     }
   }
   if (a.setting().notes != nullptr) {

@@ -9,7 +9,6 @@
 #include "forecheck/catalog/catalog.hpp"
 #include "forecheck/catalog/value.hpp"
 #include "forecheck/core/error.hpp"
-#include "forecheck/core/marks.hpp"
 
 namespace forecheck {
 namespace {
@@ -65,8 +64,8 @@ SavedCheater load_cheater(const std::string& path) {
     if (!strategy->forecaster.empty()) require_self_contained(strategy->forecaster);
     return {strategy, forecaster_of(strategy), make_check(strategy->check, kDefaultLevel)};
   } catch (const InputError& error) {
-    throw with_context(
-        describe(Location{path}) + ": the cheater is damaged, or needs a newer forecheck", error);
+    throw error.within(describe(Location{path}) +
+                       ": the cheater is damaged, or needs a newer forecheck");
   }
 }
 

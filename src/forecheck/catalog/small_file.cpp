@@ -1,5 +1,3 @@
-#include "forecheck/catalog/small_file.hpp"
-
 #include <fmt/core.h>
 
 #include <cerrno>
@@ -7,14 +5,16 @@
 #include <memory>
 #include <system_error>
 
+#include "forecheck/catalog/catalog.hpp"
 #include "forecheck/catalog/value.hpp"
 #include "forecheck/core/checksum.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"
 
-namespace forecheck::catalog {
+namespace forecheck {
 
 std::string read_small_file(const std::filesystem::path& path) {
+  using catalog::kMaxSpecBytes;
   const Location location{path.string()};
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"),
                                                              std::fclose);
@@ -42,4 +42,4 @@ std::string read_small_file(const std::filesystem::path& path) {
   return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
 }
 
-}  // namespace forecheck::catalog
+}  // namespace forecheck

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <algorithm>
+#include <initializer_list>
 #include <memory>
 #include <vector>
 
 #include "forecheck/catalog/arguments.hpp"
 #include "forecheck/catalog/catalog.hpp"
+#include "forecheck/catalog/host_functions.hpp"
 
 // The catalog is a table for each kind of thing, in the file of that name. To add a thing, add a
 // row: `list`, the error messages and the conformance tests all read these tables.
@@ -13,6 +16,7 @@ namespace forecheck::catalog {
 
 template <class Made>
 struct Row {
+  /// One without help is in no list, since the command line cannot use it.
   CatalogEntry entry;
   /// Checks every value now, so that the factory it returns cannot fail on them later.
   Made (*build)(Arguments& arguments);
@@ -42,17 +46,40 @@ struct MadeNature {
 [[nodiscard]] const Table<Factory<Source>>& source_table();
 [[nodiscard]] const Table<Pool>& pool_table();
 
-// Each adds the rows of hardness.cpp to a table.
-[[nodiscard]] Table<Factory<Check>> with_hardness(Table<Factory<Check>> table);
-[[nodiscard]] Table<ForecasterChoice> with_hardness(Table<ForecasterChoice> table);
-[[nodiscard]] Table<MadeNature> with_hardness(Table<MadeNature> table);
-[[nodiscard]] Table<Factory<Source>> with_hardness(Table<Factory<Source>> table);
+/// The rows for what the challenges play.
+[[nodiscard]] Table<Factory<Check>> hardness_checks();
+[[nodiscard]] Table<ForecasterChoice> hardness_forecasters();
+[[nodiscard]] Table<MadeNature> hardness_natures();
+[[nodiscard]] Table<Factory<Source>> hardness_sources();
 
-/// The rows for a caller's own functions, python and function. No list shows them, as the command
-/// line has none.
-[[nodiscard]] const Table<Factory<Check>>& host_rows(const Table<Factory<Check>>& table);
-[[nodiscard]] const Table<ForecasterChoice>& host_rows(const Table<ForecasterChoice>& table);
-[[nodiscard]] const Table<MadeNature>& host_rows(const Table<MadeNature>& table);
+template <class Made>
+[[nodiscard]] Table<Made> joined(std::initializer_list<Table<Made>> tables) {
+  Table<Made> whole;
+  for (const Table<Made>& table : tables) whole.insert(whole.end(), table.begin(), table.end());
+  return whole;
+}
+
+/// Null if there is none.
+template <class Made>
+[[nodiscard]] const Row<Made>* find_row(const Table<Made>& table, std::string_view name) {
+  const auto row = std::ranges::find(table, name, [](const Row<Made>& r) { return r.entry.name; });
+  return row == table.end() ? nullptr : &*row;
+}
+
+/// The rows for a caller's own functions, which are found by that member of HostFunctions.
+template <class Made, auto Member>
+[[nodiscard]] Table<Made> host_rows() {
+  const auto build = [](Arguments& a) { return Made{host_function(Member, a.text("name"))}; };
+  const CatalogParameter name = {"name", kRequired, "a function's name"};
+  return {{{"python", "", {name}}, build}, {{"function", "", {name}}, build}};
+}
+
+/// Makes one instance now, so that bad values are refused now.
+template <class Base>
+[[nodiscard]] Factory<Base> tried(Factory<Base> make) {
+  make();
+  return make;
+}
 
 /// Builds one instance now, which checks its arguments, and hands out copies of it.
 template <class Base, class Thing>

@@ -160,15 +160,13 @@ Value parse_spec(std::string_view spec) {
   return Parser(spec).whole();
 }
 
+std::string_view leading_name(std::string_view spec) {
+  spec.remove_prefix(std::min(spec.find_first_not_of(' '), spec.size()));
+  return spec.substr(0, spec.find_first_of("( "));
+}
+
 std::string write_spec(const Value& value) { return write(value, Bytes::kAscii); }
 
-std::string label_of(const Value& value) {
-  constexpr std::size_t kLongest = 90;
-  const std::string text = write(value, Bytes::kAny);
-  if (text.size() <= kLongest) return printable(text);
-  std::size_t cut = kLongest;
-  while (cut > 0 && (static_cast<unsigned char>(text[cut]) & 0xc0U) == 0x80) --cut;
-  return printable(text.substr(0, cut)) + "...";
-}
+std::string label_of(const Value& value) { return printable_start(write(value, Bytes::kAny), 90); }
 
 }  // namespace forecheck::catalog

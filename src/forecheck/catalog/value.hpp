@@ -25,6 +25,9 @@ struct Value {
 /// Throws InputError, pointing at the character that it could not read.
 [[nodiscard]] Value parse_spec(std::string_view spec);
 
+/// What a string would name, where it may not be a catalog string at all.
+[[nodiscard]] std::string_view leading_name(std::string_view spec);
+
 /// ASCII that parse_spec() reads back as the same value.
 [[nodiscard]] std::string write_spec(const Value& value);
 

@@ -1,9 +1,10 @@
 #include "forecheck/core/caller.hpp"
 
-#include <algorithm>
-#include <utility>
+#include <fmt/core.h>
 
-#include "forecheck/core/marks.hpp"
+#include <algorithm>
+#include <set>
+
 #include "forecheck/core/text.hpp"
 
 namespace forecheck {
@@ -12,8 +13,8 @@ namespace {
 constexpr std::string_view kOpenMark = "⟦--";
 constexpr std::string_view kCloseMark = "⟧";
 
-std::set<std::string, std::less<>>& switches() {
-  static std::set<std::string, std::less<>> names;
+std::set<std::string>& switches() {
+  static std::set<std::string> names;
   return names;
 }
 
@@ -49,18 +50,13 @@ std::string spelled_mark(std::string_view mark, Caller caller) {
 
 }  // namespace
 
-void declare_switches(std::set<std::string, std::less<>> names) { switches() = std::move(names); }
+void declare_switch(std::string_view name) { switches().emplace(name); }
 
 std::string option(std::string_view name, std::string_view value) {
-  return std::string(kOpenMark)
-      .append(name)
-      .append(" ")
-      .append(printable(value))
-      .append(kCloseMark);
+  return fmt::format("{}{} {}{}", kOpenMark, name, printable(value), kCloseMark);
 }
 
 std::string spelled(std::string_view marked, Caller caller) {
-  if (caller == kStillMarked) return std::string(marked);
   std::string text;
   for (;;) {
     const std::size_t open = marked.find(kOpenMark);

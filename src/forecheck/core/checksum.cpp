@@ -12,8 +12,7 @@ namespace forecheck {
 namespace {
 
 using Digits = std::array<char, SHA256_DIGEST_STRING_LENGTH>;
-
-thread_local InputLog* open_log = nullptr;
+using OpenLog = ThreadScope<InputLog>;
 
 }  // namespace
 
@@ -31,21 +30,18 @@ std::string Sha256::hex() const {
   return SHA256End(&finished, digits.data());
 }
 
-InputLog::InputLog() : outer_(std::exchange(open_log, this)) {}
-
-InputLog::~InputLog() { open_log = outer_; }
-
 void InputLog::note(const std::string& file, std::string_view bytes) {
-  if (open_log == nullptr) return;
+  if (OpenLog::current() == nullptr) return;
   Sha256 sum;
   sum.add(bytes);
-  open_log->add({file, sum.hex()});
+  OpenLog::current()->add({file, sum.hex()});
 }
 
 void InputLog::note_file(const std::string& file) {
-  if (open_log == nullptr || !std::filesystem::is_regular_file(file)) return;
+  if (OpenLog::current() == nullptr || !std::filesystem::is_regular_file(file)) return;
   Digits digits{};
-  if (SHA256File(file.c_str(), digits.data()) != nullptr) open_log->add({file, digits.data()});
+  if (SHA256File(file.c_str(), digits.data()) != nullptr)
+    OpenLog::current()->add({file, digits.data()});
 }
 
 void InputLog::add(Checksum checksum) {

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "forecheck/core/thread_scope.hpp"
+
 struct _SHA2_CTX;  // NOLINT(readability-identifier-naming): libmd's name.
 
 namespace forecheck {
@@ -37,11 +39,6 @@ class Sha256 {
 /// Catalog strings name those files at any depth, so a job has no list of them.
 class InputLog {
  public:
-  InputLog();
-  InputLog(const InputLog&) = delete;
-  InputLog& operator=(const InputLog&) = delete;
-  ~InputLog();
-
   // Both do nothing unless a log is open.
   static void note(const std::string& file, std::string_view bytes);
   static void note_file(const std::string& file);  ///< Passes over a pipe, which it would drain.
@@ -51,7 +48,7 @@ class InputLog {
  private:
   void add(Checksum checksum);
 
-  InputLog* outer_;
+  ThreadScope<InputLog> open_{this};
   std::vector<Checksum> checksums_;
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -11,8 +10,6 @@
 namespace forecheck {
 namespace {
 
-constexpr RowIndex kNone = std::numeric_limits<RowIndex>::max();
-
 /// A changing subset of some sorted values. Fenwick (1994), Software: Practice and Experience
 /// 24(3), 327-336.
 class Standing {
@@ -20,15 +17,15 @@ class Standing {
   explicit Standing(std::size_t size) : counts_(size + 1) {}
 
   void change(RowIndex rank, int by) {
-    if (rank == kNone) return;
+    if (rank == kNoRow) return;
     size_ += by;
     for (std::size_t i = rank + 1; i < counts_.size(); i += i & (~i + 1)) counts_[i] += by;
   }
 
-  /// Leaves out one member, unless it is kNone.
+  /// Leaves out one member, unless it is kNoRow.
   [[nodiscard]] double median(std::span<const std::pair<double, RowIndex>> sorted,
                               RowIndex but) const {
-    const int size = size_ - (but == kNone ? 0 : 1);
+    const int size = size_ - (but == kNoRow ? 0 : 1);
     if (size == 0) return kNoForecast;
     const auto at = [&](int place) {
       const std::size_t rank = rank_at(place);
@@ -59,11 +56,11 @@ void hear_number(std::span<const Say> says, std::size_t people, std::size_t k) {
     if (says[i].numbers != nullptr) sorted.emplace_back(says[i].numbers[k], i);
   }
   std::ranges::sort(sorted);
-  std::vector<RowIndex> ranks(says.size(), kNone);
+  std::vector<RowIndex> ranks(says.size(), kNoRow);
   for (RowIndex rank = 0; rank < sorted.size(); ++rank) ranks[sorted[rank].second] = rank;
 
   Standing standing(sorted.size());
-  std::vector<RowIndex> latest(people, kNone);
+  std::vector<RowIndex> latest(people, kNoRow);
   std::size_t heard = 0;
   for (const Say& say : says) {
     for (; heard < says.size() && says[heard].issued == say.issued; ++heard) {
@@ -92,9 +89,9 @@ std::vector<std::vector<Say>> says_in(const Panel& panel, std::size_t width,
     const ForecastColumn& column = panel.forecasters[who];
     for (std::size_t i = 0; i * width < column.forecasts.size() && !column.only_baseline; ++i) {
       if (std::isnan(column.forecasts[i * width])) continue;
-      says[column.rows.empty() ? i : column.rows[i]].push_back(
-          {who, column.issued.empty() ? 0 : column.issued[i], &column.forecasts[i * width],
-           others.empty() ? nullptr : &others[who][i * width]});
+      says[column.row_of(i)].push_back({who, column.issued.empty() ? 0 : column.issued[i],
+                                        &column.forecasts[i * width],
+                                        others.empty() ? nullptr : &others[who][i * width]});
     }
   }
   return says;
@@ -125,7 +122,7 @@ std::vector<double> crowd_medians(const Panel& panel, Kind kind, std::span<const
   std::vector<double> medians(says.size() * width);
   parallel_for(says.size(), [&](std::size_t row) {
     says[row].push_back(
-        {kNone, until.empty() ? kNone : until[row], nullptr, &medians[row * width]});
+        {kNoRow, until.empty() ? kNoRow : until[row], nullptr, &medians[row * width]});
     hear_others(says[row], width, width > 1);
   });
   return medians;

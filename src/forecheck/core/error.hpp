@@ -33,6 +33,10 @@ class InputError : public std::runtime_error {
     const std::string whole = marked_.what();
     return whole.substr(0, whole.find('\n'));
   }
+  /// The same error, after some words on where it arose.
+  [[nodiscard]] InputError within(const std::string& context) const {
+    return {context + ": " + marked_.what(), ""};
+  }
 
  private:
   std::runtime_error marked_;  // Not a string, whose copy could throw.

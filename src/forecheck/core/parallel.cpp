@@ -21,7 +21,7 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
   std::atomic<std::size_t> first_failed = count;
   std::exception_ptr failure;
   std::mutex guard;
-  const StopScope::Question* const should_stop = StopScope::current();
+  const auto* const should_stop = StopScope::current();
   // Isolation stops a waiting thread from starting an outer task, and holding its memory too.
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_for(std::size_t{0}, count, [&](std::size_t index) {

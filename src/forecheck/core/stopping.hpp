@@ -2,29 +2,21 @@
 
 #include <functional>
 
+#include "forecheck/core/error.hpp"
+#include "forecheck/core/thread_scope.hpp"
+
 // For work that is too deep inside a job to be handed its Progress, such as a user's script.
 
 namespace forecheck {
 
-/// While it lives, stop_if_asked() asks `should_stop`: on this thread, and in the tasks that this
-/// thread gives to parallel_for().
-class StopScope {
- public:
-  using Question = std::function<bool()>;
-
-  /// It may be null or empty.
-  explicit StopScope(const Question* should_stop) noexcept;
-  StopScope(const StopScope&) = delete;
-  StopScope& operator=(const StopScope&) = delete;
-  ~StopScope();
-
-  [[nodiscard]] static const Question* current() noexcept;
-
- private:
-  const Question* outer_;
-};
+/// While it lives, stop_if_asked() asks its function, which may be null or empty: on this thread,
+/// and in the tasks that this thread gives to parallel_for().
+using StopScope = ThreadScope<const std::function<bool()>>;
 
 /// Throws Cancelled if the job's caller wants it stopped.
-void stop_if_asked();
+inline void stop_if_asked() {
+  const auto* const should_stop = StopScope::current();
+  if (should_stop != nullptr && *should_stop && (*should_stop)()) throw Cancelled();
+}
 
 }  // namespace forecheck

@@ -37,6 +37,13 @@ char32_t leading_character(std::string_view text) {
 
 }  // namespace
 
+std::string_view next_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  text.remove_prefix(line.size());
+  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
+  return line;
+}
+
 std::string printable(std::string_view text) {
   std::string out;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -53,13 +60,14 @@ std::string printable(std::string_view text) {
   return out;
 }
 
-std::string in_quotes(std::string_view text) {
-  constexpr std::size_t kLongest = 60;
-  if (text.size() <= kLongest) return '"' + printable(text) + '"';
-  std::size_t cut = kLongest;
+std::string printable_start(std::string_view text, std::size_t most_bytes) {
+  if (text.size() <= most_bytes) return printable(text);
+  std::size_t cut = most_bytes;
   while (cut > 0 && (static_cast<unsigned char>(text[cut]) & 0xc0U) == 0x80) --cut;
-  return '"' + printable(text.substr(0, cut)) + "...\"";
+  return printable(text.substr(0, cut)) + "...";
 }
+
+std::string in_quotes(std::string_view text) { return '"' + printable_start(text, 60) + '"'; }
 
 std::string shell_word(std::string_view text) {
   const auto is_plain = [](char c) {
@@ -84,8 +92,7 @@ std::string first_few(std::vector<std::string> parts, std::size_t most) {
 }
 
 std::string quoted_list(std::vector<std::string> texts, std::size_t most) {
-  std::ranges::transform(texts, texts.begin(), name_in_quotes);
-  return first_few(std::move(texts), most);
+  return names_in_quotes(std::move(texts), most);
 }
 
 std::string with_commas(std::uint64_t count) { return fmt::to_string(fmt::group_digits(count)); }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <charconv>
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,8 +22,23 @@ namespace forecheck {
   return text;
 }
 
+/// Removes the first line, however it ends, and returns it without that end.
+[[nodiscard]] std::string_view next_line(std::string_view& text);
+
+/// Empty unless the whole text is one number of that type.
+template <class Number>
+[[nodiscard]] std::optional<Number> number_spelled_by(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
 /// A user's text with its control characters spelled out, so that it cannot drive a terminal.
 [[nodiscard]] std::string printable(std::string_view text);
+
+/// The same, but cut short with "..." if it has more than so many bytes.
+[[nodiscard]] std::string printable_start(std::string_view text, std::size_t most_bytes);
 
 /// A user's text for a message: printable, in double quotes, and cut short if it is long.
 [[nodiscard]] std::string in_quotes(std::string_view text);
@@ -29,6 +47,14 @@ namespace forecheck {
 [[nodiscard]] std::string shell_word(std::string_view text);
 
 [[nodiscard]] std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+/// The name of each item, as in "a, b, c".
+[[nodiscard]] std::string join_names(const auto& items, const auto& name_of) {
+  std::string names;
+  for (const auto& item : items)
+    names.append(names.empty() ? "" : ", ") += std::invoke(name_of, item);
+  return names;
+}
 
 /// For example: "a, b and 7 more".
 [[nodiscard]] std::string first_few(std::vector<std::string> parts, std::size_t most = 5);

@@ -23,4 +23,9 @@ struct Verdict {
   std::string_view meaning = {};
 };
 
+/// Of a check that says only yes or no: the statistic is 1 or 0.
+[[nodiscard]] inline Verdict yes_or_no(bool passed, std::string_view meaning) {
+  return {.passed = passed, .statistic = passed ? 1 : 0, .threshold = 1, .meaning = meaning};
+}
+
 }  // namespace forecheck

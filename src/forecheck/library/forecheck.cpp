@@ -46,7 +46,7 @@ std::shared_ptr<const Result> run(std::string_view name, const Execution& execut
     if (!check) return {};
     return [&check] { return std::make_unique<FunctionCheck>(check); };
   }};
-  const HostScope scope(functions);
+  const HostScope scope(&functions);
   const StopScope stoppable(&execution.should_stop);
   try {
     prepare(request);

@@ -23,13 +23,6 @@ std::string_view next_word(std::string_view& line) {
   return word;
 }
 
-std::string_view next_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-  text.remove_prefix(line.size());
-  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
-  return line;
-}
-
 class QdimacsParser {
  public:
   explicit QdimacsParser(const std::string& file) : file_(printable(file)) {}
