@@ -8,12 +8,12 @@ void try_input(std::string_view input) {
   const hardness::Formula formula = hardness::parse_qdimacs(input, "input");
   require(hardness::parse_qdimacs(hardness::to_qdimacs(formula), "copy") == formula);
   FormulaReader reader;
-  auto state = FormulaReader::State::kReading;
+  auto state = hardness::Part::kQuestion;
   for (const Outcome bit : hardness::encode(formula)) {
-    require(state == FormulaReader::State::kReading);
+    require(state == hardness::Part::kQuestion);
     state = reader.add(bit);
   }
-  require(state == FormulaReader::State::kDone && reader.formula() == formula);
+  require(state == hardness::Part::kAnswer && reader.formula() == formula);
 }
 
 }  // namespace forecheck::fuzz

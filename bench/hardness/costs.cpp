@@ -13,7 +13,7 @@
 #include "forecheck/game/play.hpp"
 #include "forecheck/hardness/factoring/factoring.hpp"
 #include "forecheck/hardness/permutation/permutation.hpp"
-#include "forecheck/hardness/pspace/players.hpp"
+#include "forecheck/hardness/pspace/prover.hpp"
 #include "forecheck/hardness/pspace/verifier.hpp"
 
 namespace {

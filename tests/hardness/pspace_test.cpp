@@ -6,7 +6,6 @@
 #include <string>
 
 #include "forecheck/core/parallel.hpp"
-#include "forecheck/hardness/pspace/players.hpp"
 #include "forecheck/hardness/pspace/prover.hpp"
 #include "hardness/games.hpp"
 #include "support/temp_file.hpp"

@@ -10,7 +10,6 @@
 #include "forecheck/game/trials.hpp"
 #include "forecheck/hardness/diagonal/diagonal.hpp"
 #include "forecheck/hardness/impostor/impostor.hpp"
-#include "forecheck/hardness/impostor/independence.hpp"
 #include "forecheck/natures/markov.hpp"
 #include "hardness/games.hpp"
 #include "support/tolerance.hpp"

@@ -10,7 +10,7 @@
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/hardness/challenge.hpp"
-#include "forecheck/hardness/factoring/factorer.hpp"
+#include "forecheck/hardness/factoring/factoring.hpp"
 #include "forecheck/hardness/permutation/permutation.hpp"
 #include "forecheck/hardness/pspace/formula.hpp"
 

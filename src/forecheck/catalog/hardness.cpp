@@ -6,13 +6,12 @@
 
 #include "forecheck/catalog/tables.hpp"
 #include "forecheck/core/error.hpp"
-#include "forecheck/forecasters/truth.hpp"
 #include "forecheck/hardness/diagonal/diagonal.hpp"
 #include "forecheck/hardness/factoring/factoring.hpp"
 #include "forecheck/hardness/impostor/impostor.hpp"
-#include "forecheck/hardness/impostor/independence.hpp"
 #include "forecheck/hardness/permutation/permutation.hpp"
-#include "forecheck/hardness/pspace/players.hpp"
+#include "forecheck/hardness/players.hpp"
+#include "forecheck/hardness/pspace/prover.hpp"
 #include "forecheck/hardness/pspace/verifier.hpp"
 
 // The rows for what the challenges play.
@@ -39,8 +38,7 @@ constexpr CatalogParameter kBeta = {"beta", "0.25", "how far below 1/2"};
 constexpr CatalogParameter kFooled = {"check", "independence", "the check to get past"};
 
 ForecasterChoice forecaster_of(Factory<Nature> nature) {
-  return {tried<Forecaster>([make = std::move(nature)] { return std::make_unique<Truth>(make()); }),
-          false};
+  return {tried(truth_of(std::move(nature))), false};
 }
 
 /// Each length is then worked out once, for all threads.
@@ -54,12 +52,6 @@ Sequence remembered(Sequence write) {
     if (!memory->by_days.contains(days)) memory->by_days.emplace(days, write(days));
     return memory->by_days[days];
   };
-}
-
-template <class Script>
-MadeNature scripted(Script script) {
-  return Factory<Nature>(
-      [script = std::move(script)] { return std::make_unique<Scripted>(script); });
 }
 
 Sequence diagonal(Arguments& a) {
@@ -211,7 +203,7 @@ Table<MadeNature> hardness_natures() {
         "The sequence that some forecasters least expect",
         {kAgainst, kTapes},
         "diagonal(against=[base_rate, persistence])"},
-       [](Arguments& a) { return scripted(diagonal(a)); }},
+       [](Arguments& a) { return MadeNature(scripted(diagonal(a))); }},
       {{"factorization",
         "Spells a number and then its prime factors, in 6 days a bit",
         {{"number", kRequired, "in decimal"}, kDeadline, kMass},

@@ -8,12 +8,12 @@
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/forecasters/truth.hpp"
+#include "forecheck/forecasters/constant.hpp"
 #include "forecheck/game/play.hpp"
 #include "forecheck/hardness/factoring/factoring.hpp"
 #include "forecheck/hardness/permutation/permutation.hpp"
 #include "forecheck/hardness/players.hpp"
-#include "forecheck/hardness/pspace/players.hpp"
+#include "forecheck/hardness/pspace/prover.hpp"
 #include "forecheck/hardness/pspace/verifier.hpp"
 
 // The three challenges that have an extractor.
@@ -25,8 +25,7 @@ namespace {
 constexpr std::size_t kMostLiarVariables = 20;
 
 Entrant honest_entrant(std::string label, Factory<Nature> nature) {
-  auto make = [nature = std::move(nature)] { return std::make_unique<Truth>(nature()); };
-  return {std::move(label), Role::kHonest, {std::move(make), false}};
+  return {std::move(label), Role::kHonest, {truth_of(std::move(nature)), false}};
 }
 
 struct Match {
@@ -44,19 +43,6 @@ struct Puzzle {
   std::vector<Match> matches;
   bool playable = true;  ///< False if not even nature can answer.
 };
-
-Bits draw_days(Nature& nature, std::size_t count, std::uint64_t seed) {
-  RandomStream coins(seed, Purpose::kSource);
-  nature.start(count);
-  Bits days(count);
-  for (Outcome& day : days) {
-    double chance = 0;
-    nature.distribution({&chance, 1});
-    day = coins.draw({&chance, 1});
-    nature.observe(day);
-  }
-  return days;
-}
 
 /// Extracts from the given forecaster or else the honest one, and then plays the games. In that
 /// order, since a program may remember the answers that it has seen. The referee is left at the end
@@ -77,15 +63,15 @@ std::optional<Bits> run(Puzzle puzzle, Referee& referee, const Lineup& lineup,
   for (const Match& match : puzzle.matches) {
     if (!puzzle.playable) break;
     // No nature here reads the forecaster, so one draw serves them all.
-    const Bits days = draw_days(*match.nature(), puzzle.days, lineup.seed);
+    Constant bystander({0.5});
+    const Bits days = play(*match.nature(), bystander, puzzle.days, lineup.seed, 0).outcomes;
     const std::size_t before = result.games.size();
     result.games.resize(before + match.entrants.size());
     parallel_for(match.entrants.size(), [&](std::size_t i) {
       const Entrant& entrant = match.entrants[i];
       lineup.progress.update("playing", i, match.entrants.size());
       // The subject keeps what it worked out for the extractor.
-      const auto own =
-          &entrant == &first[subject_at] ? nullptr : make_entrant(entrant, match.nature);
+      const auto own = &entrant == &first[subject_at] ? nullptr : entrant.choice.make();
       const Verdict verdict = face(own ? *own : *forecaster, days, *puzzle.check(), lineup.seed);
       result.games[before + i] = {match.opponent, puzzle.days,      entrant.label, entrant.role, 1,
                                   verdict.passed, verdict.statistic};
@@ -105,10 +91,8 @@ std::optional<Bits> run(Puzzle puzzle, Referee& referee, const Lineup& lineup,
 
 }  // namespace
 
-Entrant truth_entrant() { return {"truth", Role::kTruth, {{}, false}}; }
-
-std::unique_ptr<Forecaster> make_entrant(const Entrant& entrant, const Factory<Nature>& nature) {
-  return entrant.choice.make ? entrant.choice.make() : std::make_unique<Truth>(nature());
+Entrant truth_entrant(Bits days) {
+  return {"truth", Role::kTruth, {truth_of(scripted(std::move(days))), false}};
 }
 
 Verdict face(Forecaster& forecaster, BitSpan days, Check& check, std::uint64_t seed,
@@ -142,7 +126,7 @@ ChallengeResult challenge_factoring(const FactoringQuestion& question, const Lin
            factoring_days(bits, question.padded),
            [&] { return factoring_check(lineup.epsilon, question.padded); },
            honest_entrant("factorer", [&] { return factoring_solver(factorer); }),
-           {{.nature = [&] { return std::make_unique<Scripted>(script); }}},
+           {{.nature = scripted(script)}},
            factors.has_value()},
           referee, lineup, result)) {
     auto& primes = result.answer.emplace<std::vector<std::string>>();
@@ -202,8 +186,7 @@ ChallengeResult challenge_permutation(std::size_t bits, std::size_t days, const 
            [&] { return permutation_check(permutation, lineup.epsilon); },
            honest_entrant(fmt::format("inverter(bits={})", bits),
                           [&] { return permutation_solver(permutation); }),
-           {{.nature = [&] { return std::make_unique<Scripted>(script); },
-             .entrants = {truth_entrant()}}}},
+           {{.nature = scripted(script), .entrants = {truth_entrant(script)}}}},
           referee, lineup, result);
   if (preimage) result.answer = to_integer(*preimage).get_str();
   return result;

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -71,11 +70,8 @@ struct ImpostorQuestion {
 
 // What the challenges share.
 
-[[nodiscard]] Entrant truth_entrant();
-
-/// `nature` is what `truth` knows.
-[[nodiscard]] std::unique_ptr<Forecaster> make_entrant(const Entrant& entrant,
-                                                       const Factory<Nature>& nature);
+/// The forecaster of the nature that emits these days.
+[[nodiscard]] Entrant truth_entrant(Bits days);
 
 /// The verdict on a forecaster whose outcomes are fixed.
 [[nodiscard]] Verdict face(Forecaster& forecaster, BitSpan days, Check& check, std::uint64_t seed,

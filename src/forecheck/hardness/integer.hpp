@@ -39,6 +39,13 @@ inline void append_gamma(Bits& bits, const Integer& value) {
   return value >> (drawn - width);
 }
 
+[[nodiscard]] inline Integer power_modulo(const Integer& base, const Integer& exponent,
+                                          const Integer& modulus) {
+  Integer result;
+  mpz_powm(result.get_mpz_t(), base.get_mpz_t(), exponent.get_mpz_t(), modulus.get_mpz_t());
+  return result;
+}
+
 /// By the Baillie-PSW test, which is exact below 2^64 and has no known exception above.
 [[nodiscard]] inline bool is_prime(const Integer& value) {
   constexpr int kBailliePswAlone = 24;  // GMP adds a Miller-Rabin round for each one beyond.

@@ -7,7 +7,9 @@
 #include <utility>
 
 #include "forecheck/core/arguments.hpp"
+#include "forecheck/core/factory.hpp"
 #include "forecheck/core/nature.hpp"
+#include "forecheck/forecasters/truth.hpp"
 #include "forecheck/hardness/referee.hpp"
 
 // The honest forecasters are written as natures that pose a random question. Truth makes one a
@@ -45,6 +47,16 @@ class Scripted final : public Nature {
   std::optional<std::size_t> written_for_;
   std::size_t day_ = 0;
 };
+
+/// The forecaster that says a nature's own probabilities.
+[[nodiscard]] inline Factory<Forecaster> truth_of(Factory<Nature> nature) {
+  return [nature = std::move(nature)] { return std::make_unique<Truth>(nature()); };
+}
+
+/// Of either kind of script.
+[[nodiscard]] Factory<Nature> scripted(auto script) {
+  return [script = std::move(script)] { return std::make_unique<Scripted>(script); };
+}
 
 /// Draws a script in secret as each game starts, emits it, and then emits zeros. Choosing the
 /// answer first is quick, but it hides state, so this is not a nature.

@@ -40,10 +40,17 @@ class Referee {
   virtual ~Referee() = default;
 
   /// Forgets any earlier game.
-  virtual void start(std::size_t horizon) = 0;
-  [[nodiscard]] virtual Part next() const = 0;
+  void start(std::size_t horizon) { next_ = begin(horizon); }
+  [[nodiscard]] Part next() const noexcept { return next_; }
   /// Only until the game is over.
-  virtual void observe(Outcome bit) = 0;
+  void observe(Outcome bit) { next_ = after(bit); }
+
+ private:
+  // Each returns what the next day is part of.
+  [[nodiscard]] virtual Part begin(std::size_t horizon) = 0;
+  [[nodiscard]] virtual Part after(Outcome bit) = 0;
+
+  Part next_ = Part::kQuestion;
 };
 
 /// The product of the probabilities that were forecast for what happened on some days.

@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
+
 #include "forecheck/core/diagnostic.hpp"
 
 namespace forecheck {
@@ -56,7 +58,7 @@ struct Extracted {
 struct DiagonalFacts {
   std::size_t tapes = 0;        ///< For each randomized forecaster in the mixture.
   double fresh_tape_bound = 1;  ///< On the pass rate of fresh coins, with confidence 0.999.
-  std::vector<std::pair<Opponent, std::string>> sequences = {};
+  std::map<Opponent, std::string> sequences = {};
 };
 
 struct FactoringFacts {

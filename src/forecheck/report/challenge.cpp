@@ -156,9 +156,7 @@ class Story {
 
   void operator()(const DiagonalFacts& facts) {
     const auto add_against = [&](Opponent nature, const char* lead) {
-      const auto found =
-          std::ranges::find(facts.sequences, nature, [](auto& s) { return s.first; });
-      add_sequence(lead, found->second, nature);
+      add_sequence(lead, facts.sequences.at(nature), nature);
     };
     const Games mixed = against(Opponent::kMixture);
     const bool none = std::ranges::all_of(

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <array>
 
 #include "forecheck/hardness/result.hpp"
@@ -40,11 +39,9 @@ void add_facts(Keys& keys, const DiagonalFacts& facts) {
       .add("fresh_tape_bound", facts.fresh_tape_bound);
   keys.object("sequences", "Sequences", [&] {
     for (const Opponent nature : {kSingle, kTurns, kMachines, kMixture}) {
-      const auto found =
-          std::ranges::find(facts.sequences, nature, &std::pair<Opponent, std::string>::first);
-      if (keys.wants(found != facts.sequences.end()))
-        keys.add(opponent_name(nature),
-                 item_at(facts.sequences, found - facts.sequences.begin()).second);
+      const bool played = facts.sequences.contains(nature);
+      if (keys.wants(played))
+        keys.add(opponent_name(nature), played ? facts.sequences.at(nature) : "");
     }
   });
 }

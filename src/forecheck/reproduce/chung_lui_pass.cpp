@@ -16,7 +16,6 @@
 #include "forecheck/kinds/probabilities/biased.hpp"
 #include "forecheck/kinds/probabilities/segment.hpp"
 #include "forecheck/reproduce/lab.hpp"
-#include "forecheck/stats/numerics/clopper_pearson.hpp"
 #include "forecheck/stats/numerics/distributions.hpp"
 
 namespace forecheck::reproducing {
@@ -31,11 +30,13 @@ struct Cheating {
   std::size_t days;
   std::uint64_t trials;
   double slack = 0.1;
+
+  [[nodiscard]] double bound() const { return 1 - error - slack; }
 };
 
-/// Theorem 10 and its extensions differ only in the pool. Returns the same finding for round one,
-/// which is the cheater without its training.
-Finding cheat(const Lab& lab, const char* figure, const Cheating& setup) {
+/// Theorem 10 and its extensions differ only in the pool. The control is round one, which is the
+/// cheater without its training.
+void cheat(Lab lab, const char* figure, const Cheating& setup, bool with_control = true) {
   using namespace attacking;
   const Arena arena(make_check(setup.check, kDefaultLevel), make_pool(setup.pool, setup.days),
                     setup.days, lab.seed);
@@ -43,56 +44,50 @@ Finding cheat(const Lab& lab, const char* figure, const Cheating& setup) {
   const Finalists finalists{{.rounds = train(arena, rounds, 1, 0, lab.progress).rounds}};
   const CertificateTally tally =
       Certificate{arena, finalists, arena.pool, lab.progress}.run({0, setup.trials});
-  const auto at_worst = [&](const char* name, std::uint64_t Passes::* count) {
-    const std::uint64_t passed = std::ranges::min(tally.natures, {}, count).*count;
-    return Finding{
-        name,
-        kAtLeast,
-        1 - setup.error - setup.slack,
-        static_cast<double>(passed) / static_cast<double>(setup.trials),
-        clopper_pearson(passed, setup.trials, lab.level / static_cast<double>(arena.pool.size())),
-        setup.trials};
+  const auto at_worst = [&](std::uint64_t Passes::* count) {
+    return Tally{setup.trials, std::ranges::min(tally.natures, {}, count).*count};
   };
-  lab.findings.push_back(at_worst(figure, &Passes::cheater));
-  return at_worst("the same, without training", &Passes::first_round);
+  lab.level /= static_cast<double>(arena.pool.size());  // Any nature's interval may miss.
+  lab.rate(figure, kAtLeast, setup.bound(), at_worst(&Passes::cheater));
+  if (!with_control) return;
+  lab.control().rate("the same, without training", kAtLeast, setup.bound(),
+                     at_worst(&Passes::first_round));
 }
 
 constexpr const char* kOnWorst = "cheater passes, on its worst nature";
 constexpr const char* kSpiegelhalter = "spiegelhalter(level=0.05)";
 
 std::string theorem_10(const Lab& lab) {
-  lab.result.controls.push_back(cheat(
-      lab, kOnWorst, {kSpiegelhalter, 0.05, "random_markov(order=2, count=128)", 100, 16'000}));
+  cheat(lab, kOnWorst, {kSpiegelhalter, 0.05, "random_markov(order=2, count=128)", 100, 16'000});
   return "Spiegelhalter's test at 5%, over 100 days, on 128 random Markov chains, with a slack of "
          "0.1.";
 }
 
 std::string public_state(const Lab& lab) {
-  lab.result.controls.push_back(cheat(lab, kOnWorst,
-                                      {"likelihood_ratio(rival=iid(p=1), level=0.2)", 0.2,
-                                       "public_states(bits=2, count=16)", 3, 4000, 0.05}));
+  cheat(lab, kOnWorst,
+        {"likelihood_ratio(rival=iid(p=1), level=0.2)", 0.2, "public_states(bits=2, count=16)", 3,
+         4000, 0.05});
   return "A likelihood-ratio test at 20%, over 3 days, on 16 random natures with 2 bits of state, "
          "with a slack of 0.05.";
 }
 
 std::string log_advice(const Lab& lab) {
-  lab.result.controls.push_back(
-      cheat(lab, "cheater passes, on its worst machine",
-            {"likelihood_ratio(rival=machine(index=135, steps=50), level=0.1)", 0.1,
-             "machines(count=16, steps=50, advice=2)", 16, 500}));
+  cheat(lab, "cheater passes, on its worst machine",
+        {"likelihood_ratio(rival=machine(index=135, steps=50), level=0.1)", 0.1,
+         "machines(count=16, steps=50, advice=2)", 16, 500});
   std::vector<std::string> natures(128);
   for (std::size_t z = 0; z < natures.size(); ++z) {
     natures[z] = fmt::format("preimage(bits=7, advice={})", z);
   }
-  const Finding untrained =
-      cheat(lab, "passes Theorem 33's check, at its worst",
-            {"permutation(bits=7)", kDefaultEpsilon, "[" + join(natures, ", ") + "]", 14, 300});
+  const Cheating secrets{"permutation(bits=7)", kDefaultEpsilon, "[" + join(natures, ", ") + "]",
+                         14, 300};
+  cheat(lab, "passes Theorem 33's check, at its worst", secrets, /*with_control=*/false);
   lab.control().rate(
-      "base_rate passes that check", kAtLeast, untrained.bound,
+      "base_rate passes that check", kAtLeast, secrets.bound(),
       lab.passes({"permutation(bits=7)", "random_preimage(bits=7)", "base_rate", 14}, 1000));
   return "A likelihood-ratio test at 10%, on 16 programs that each hold any 2 bits. Then Theorem "
-         "33's "
-         "own check, with secrets of only 7 bits, so that all fit in the pool. The slack is 0.1.";
+         "33's own check, with secrets of only 7 bits, so that all fit in the pool. The slack is "
+         "0.1.";
 }
 
 std::string theorem_19(const Lab& lab) {
@@ -201,10 +196,10 @@ std::string theorem_33(const Lab& lab) {
   constexpr std::size_t kBits = 16;
   constexpr std::uint64_t kTrials = 40'000;
   const auto f = std::make_shared<const Permutation>(kBits);
-  const std::string hard_on_truth = "mixture(of=[preimage(advice=12345), sequence(bits=" +
-                                    to_text(BitSpan(f->script(12'345)).first(kBits)) +
-                                    ")], weights=[0.005, 0.995])";
-  lab.rate("truth fails, on a nature made to trip it", kAtMost, kDefaultEpsilon,
+  const std::string hard_on_truth =
+      tripping("preimage(advice=12345)",
+               "sequence(bits=" + to_text(BitSpan(f->script(12'345)).first(kBits)) + ")");
+  lab.rate(kTruthTripped, kAtMost, kDefaultEpsilon,
            lab.failures({"permutation", hard_on_truth, "truth", 2 * kBits}, kTrials));
   lab.rate("a blind guesser passes", kAtMost, std::ldexp(1, -int{kBits}) / kDefaultEpsilon,
            lab.passes({"permutation", "random_preimage", "constant(p=0.1)", 2 * kBits}, kTrials));

@@ -19,12 +19,6 @@ namespace {
 using namespace hardness;
 
 constexpr std::uint64_t kTrials = 40'000;
-constexpr const char* kTruthTripped = "truth fails, on a nature made to trip it";
-
-/// It emits `rare` with chance 0.005, so its own forecaster gives that too little, and fails.
-std::string tripping(const std::string& rare, const std::string& usual = "iid(p=0.5)") {
-  return fmt::format("mixture(of=[{}, {}], weights=[0.005, 0.995])", rare, usual);
-}
 
 /// Sums the errors, with their signs turned on days forecast below 1/2. Contrary outcomes add at
 /// least 1/2 a day, so no forecaster without coins passes every sequence.
@@ -135,8 +129,7 @@ std::string randomized(const Lab& lab) {
     const auto check = [&] {
       return diagonal_check([&](std::size_t) { return Bits(sequence); }, kDefaultEpsilon);
     };
-    return Game{[&] { return std::make_unique<Scripted>(sequence); }, make, check, days, lab.seed}
-        .run(0, 4000);
+    return Game{scripted(sequence), make, check, days, lab.seed}.run(0, 4000);
   };
   const double bound = fresh_tape_bound(days, kTapes, lab.level);
   lab.rate("a random constant passes, with fresh coins", kAtMost, bound, passes(constant, kTapes));

@@ -18,6 +18,14 @@ namespace forecheck::reproducing {
 inline constexpr Finding::Side kAtLeast = Finding::Side::kAtLeast;
 inline constexpr Finding::Side kAtMost = Finding::Side::kAtMost;
 
+inline constexpr const char* kTruthTripped = "truth fails, on a nature made to trip it";
+
+/// It emits `rare` with chance 0.005, so its own forecaster gives that too little, and fails.
+[[nodiscard]] inline std::string tripping(const std::string& rare,
+                                          const std::string& usual = "iid(p=0.5)") {
+  return "mixture(of=[" + rare + ", " + usual + "], weights=[0.005, 0.995])";
+}
+
 /// A game, in catalog strings.
 struct Setup {
   std::string check;

@@ -8,7 +8,7 @@
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/forecasters/truth.hpp"
+#include "forecheck/hardness/players.hpp"
 #include "forecheck/reproduce/lab.hpp"
 #include "forecheck/stats/numerics/clopper_pearson.hpp"
 
@@ -35,10 +35,8 @@ bool is_called(const Experiment& experiment, const std::string& name) {
 
 std::vector<Experiment> chosen(const std::vector<std::string>& names) {
   std::vector<Experiment> all;
-  std::vector<std::string> known;
   for (const auto paper : {chung_lui_pass(), fortnow_vohra()}) {
     all.insert(all.end(), paper.begin(), paper.end());
-    for (const Experiment& experiment : paper) known.emplace_back(experiment.name);
   }
   if (names.empty()) return all;
   std::vector<Experiment> picked;
@@ -46,7 +44,7 @@ std::vector<Experiment> chosen(const std::vector<std::string>& names) {
     const auto found = std::ranges::find_if(all, [&](auto& each) { return is_called(each, name); });
     if (found == all.end()) {
       throw InputError("there is no result called " + in_quotes(name),
-                       "The results are " + join(known, ", ") + ".");
+                       "The results are " + join_names(all, &Experiment::name) + ".");
     }
     picked.push_back(*found);
   }
@@ -71,8 +69,7 @@ Tally Lab::passes(const Setup& setup, std::uint64_t trials) const {
   Game game{source.other, make_forecaster(setup.forecaster).make,
             make_check(setup.check, kDefaultLevel), setup.days, seed};
   if (!game.source) game.source = source.nature.make;
-  if (!game.forecaster)
-    game.forecaster = [&] { return std::make_unique<Truth>(source.nature.make()); };
+  if (!game.forecaster) game.forecaster = hardness::truth_of(source.nature.make);
   return game.run(0, trials);
 }
 

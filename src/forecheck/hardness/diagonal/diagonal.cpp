@@ -74,22 +74,20 @@ class SequenceReferee final : public Referee {
  public:
   explicit SequenceReferee(std::function<Bits(std::size_t)> write) : write_(std::move(write)) {}
 
-  void start(std::size_t horizon) override {
+ private:
+  [[nodiscard]] Part begin(std::size_t horizon) override {
     if (sequence_.size() != horizon) sequence_ = write_(horizon);
     day_ = 0;
-    strayed_ = false;
+    return sequence_.empty() ? Part::kSolved : Part::kAnswer;
   }
-  [[nodiscard]] Part next() const override {
-    if (strayed_) return Part::kVoid;
+  [[nodiscard]] Part after(Outcome bit) override {
+    if (bit != sequence_[day_++]) return Part::kVoid;
     return day_ == sequence_.size() ? Part::kSolved : Part::kAnswer;
   }
-  void observe(Outcome bit) override { strayed_ = bit != sequence_[day_++]; }
 
- private:
   std::function<Bits(std::size_t)> write_;
   Bits sequence_;
   std::size_t day_ = 0;
-  bool strayed_ = false;
 };
 
 /// Plays one sequence's games into a result.
@@ -97,15 +95,14 @@ class SequenceGames {
  public:
   SequenceGames(Opponent nature, Bits sequence, const Lineup& lineup, ChallengeResult& result)
       : nature_(nature), sequence_(std::move(sequence)), lineup_(lineup), result_(result) {
-    std::get<DiagonalFacts>(result.facts).sequences.emplace_back(nature, to_text(sequence_));
-    play_out(truth_entrant(), {});
+    std::get<DiagonalFacts>(result.facts).sequences.emplace(nature, to_text(sequence_));
+    play_out(truth_entrant(sequence_), {});
   }
 
   /// A bound is for the coins that the sequence was built against, so none is shown for others.
   void play_out(const Entrant& entrant, std::optional<std::size_t> bound,
                 std::uint64_t trials = 1) {
-    const auto forecaster =
-        make_entrant(entrant, [&] { return std::make_unique<Scripted>(sequence_); });
+    const auto forecaster = entrant.choice.make();
     const auto check = diagonal_check([&](std::size_t) { return sequence_; }, lineup_.epsilon);
     Played played = {nature_, sequence_.size(), entrant.label, entrant.role, trials};
     if (!entrant.choice.uses_coins) played.fails_by = bound;
@@ -275,7 +272,7 @@ ChallengeResult challenge_diagonal(std::optional<std::size_t> days, std::size_t 
   play_turns(Opponent::kTurns, in_turn, days, lineup, result);
   if (!lineup.given) play_machines(days, lineup, result);
   play_mixture(mixed, tapes, lineup, result);
-  result.answer = std::get<DiagonalFacts>(result.facts).sequences.back().second;
+  result.answer = std::get<DiagonalFacts>(result.facts).sequences.at(Opponent::kMixture);
   return result;
 }
 

@@ -1,5 +1,3 @@
-#include "forecheck/hardness/factoring/factorer.hpp"
-
 #include <ecm.h>
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
@@ -13,6 +11,8 @@
 #include <utility>
 
 #include "forecheck/core/arguments.hpp"
+#include "forecheck/core/thread_scope.hpp"
+#include "forecheck/hardness/factoring/factoring.hpp"
 
 namespace forecheck::hardness {
 namespace {
@@ -21,7 +21,7 @@ namespace {
 using Expired = std::function<bool()>;
 
 /// GMP-ECM's callback takes no argument, so it finds its question here.
-thread_local const Expired* curve_expired = nullptr;
+using CurveScope = ThreadScope<const Expired>;
 
 /// What one curve of Lenstra's method finds: a divisor, which may be 1 or the whole number.
 Integer try_curve(Integer number, unsigned long sigma, double bound, const Expired& expired) {
@@ -42,12 +42,11 @@ Integer try_curve(Integer number, unsigned long sigma, double bound, const Expir
   curve->param = ECM_PARAM_SUYAMA;  // The default family never calls back in stage 1.
   curve->repr = ECM_MOD_NOBASE2;    // The code for Fermat numbers is not safe on threads.
   curve->use_ntt = 0;               // It is slower at these sizes.
-  curve->stop_asap = [] { return static_cast<int>((*curve_expired)()); };
+  curve->stop_asap = [] { return static_cast<int>((*CurveScope::current())()); };
   mpz_set_ui(curve->sigma, sigma);
   Integer divisor;
-  const Expired* const outer = std::exchange(curve_expired, &guarded);
+  const CurveScope scope(&guarded);
   const int found = ecm_factor(divisor.get_mpz_t(), number.get_mpz_t(), bound, curve);
-  curve_expired = outer;
   ecm_clear(curve);
   if (thrown) std::rethrow_exception(thrown);
   if (ECM_ERROR_P(found)) throw std::runtime_error("GMP-ECM failed on " + number.get_str());

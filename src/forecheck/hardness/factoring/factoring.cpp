@@ -65,26 +65,21 @@ std::size_t factoring_days(std::size_t bits, bool padded) {
   return std::max(6 * bits, padded ? bits * bits * bits : 0);
 }
 
-void FactoringReferee::start(std::size_t horizon) {
+Part FactoringReferee::begin(std::size_t horizon) {
   horizon_ = horizon;
-  part_ = Part::kQuestion;
   code_.clear();
   prime_.reset();
   falling_.clear();
+  return Part::kQuestion;
 }
 
-void FactoringReferee::observe(Outcome bit) {
+Part FactoringReferee::after(Outcome bit) {
   const bool ended = code_.add(bit);
-  if (code_.width() > kMostNumberBits) {
-    part_ = Part::kVoid;
-  } else if (ended) {
-    part_ = take(to_integer(code_.digits()));
-    code_.clear();
-  }
-}
-
-Part FactoringReferee::take(const Integer& value) {
-  if (part_ == Part::kQuestion) {
+  if (code_.width() > kMostNumberBits) return Part::kVoid;
+  if (!ended) return next();
+  const Integer value = to_integer(code_.digits());
+  code_.clear();
+  if (next() == Part::kQuestion) {
     unfactored_ = value;
     const std::size_t bits = width_of(value);
     return value < 2 || (padded_ && horizon_ < bits * bits * bits) ? Part::kVoid : Part::kAnswer;

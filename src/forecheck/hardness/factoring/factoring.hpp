@@ -2,11 +2,14 @@
 
 #include <cstddef>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "forecheck/core/nature.hpp"
-#include "forecheck/hardness/factoring/factorer.hpp"
+#include "forecheck/core/progress.hpp"
+#include "forecheck/hardness/integer.hpp"
 #include "forecheck/hardness/players.hpp"
 #include "forecheck/hardness/referee.hpp"
 
@@ -18,6 +21,28 @@ namespace forecheck::hardness {
 /// A longer question is void.
 inline constexpr std::size_t kMostNumberBits = 16'384;
 inline constexpr std::size_t kMostSemiprimeBits = 4096;
+
+/// Primes, rising, with repeats.
+using Factors = std::vector<Integer>;
+
+inline constexpr double kDefaultFactoringSeconds = 30;
+
+/// Factors with GMP-ECM, under a deadline. It remembers its last number, so that a forecaster that
+/// is restarted does not pay twice. Threads may share one.
+class Factorer {
+ public:
+  explicit Factorer(double seconds = kDefaultFactoringSeconds, Progress progress = {});
+
+  /// Of 2 or more. Empty if the deadline came first.
+  [[nodiscard]] std::optional<Factors> factor(const Integer& number);
+
+ private:
+  double seconds_;
+  Progress progress_;
+  std::mutex guard_;
+  Integer last_number_;
+  std::optional<Factors> last_factors_;
+};
 
 /// Throws InputError unless it is decimal digits for a number from 2 up to the limit.
 [[nodiscard]] Integer parse_number(std::string_view digits);
@@ -36,19 +61,15 @@ class FactoringReferee final : public Referee {
   /// If padded, a number of b bits is void in a game of fewer than b^3 days.
   explicit FactoringReferee(bool padded = false) : padded_(padded) {}
 
-  void start(std::size_t horizon) override;
-  [[nodiscard]] Part next() const override { return part_; }
-  void observe(Outcome bit) override;
-
   /// Once solved.
   [[nodiscard]] Factors factors() const { return {falling_.rbegin(), falling_.rend()}; }
 
  private:
-  [[nodiscard]] Part take(const Integer& value);
+  [[nodiscard]] Part begin(std::size_t horizon) override;
+  [[nodiscard]] Part after(Outcome bit) override;
 
   bool padded_;
   std::size_t horizon_ = 0;
-  Part part_ = Part::kQuestion;
   GammaReader code_;
   Integer unfactored_;
   std::optional<Integer> prime_;  ///< While its exponent is read.

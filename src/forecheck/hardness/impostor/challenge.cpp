@@ -74,7 +74,6 @@ class ImpostorChallenge {
   Impostor certify(Opponent nature, const FoundSequence& found) {
     constexpr double kDoubt = 0.001;
     const auto check = question_.check();
-    const Factory<Nature> impostor = [&] { return std::make_unique<Scripted>(found.days); };
     bool vacuous = false;
     const auto play_out = [&](const Entrant& entrant, Forecaster& forecaster) {
       const bool chancy = entrant.choice.uses_coins || search_.randomized();
@@ -91,12 +90,14 @@ class ImpostorChallenge {
       const double margin = chancy ? std::sqrt(-std::log(kDoubt) / (2 * games)) : 0;  // Hoeffding.
       return std::max(0.0, static_cast<double>(played.passed) / games - margin);
     };
-    play_out(truth_entrant(), *make_entrant(truth_entrant(), impostor));
+    const Entrant truth = truth_entrant(found.days);
+    play_out(truth, *truth.choice.make());
     const auto forecaster = subject_.choice.make();
     const double pass_lower = play_out(subject_, *forecaster);
 
+    Scripted impostor(found.days);
     const OwnedRecord record =
-        play(*impostor(), *forecaster, question_.days, lineup_.seed, kFirstFreshTrial);
+        play(impostor, *forecaster, question_.days, lineup_.seed, kFirstFreshTrial);
     double distance = 0;
     for (std::size_t day = 0; day < question_.days; ++day) {
       distance += std::abs(record.forecasts[day] - record.outcomes[day]);

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "forecheck/core/error.hpp"
+#include "forecheck/hardness/integer.hpp"
 
 namespace forecheck::hardness {
 namespace {
@@ -30,16 +31,6 @@ std::vector<std::uint16_t> pack_half(std::span<const std::uint32_t> sets, unsign
   return rows;
 }
 
-/// By Fermat's little theorem.
-std::uint64_t inverse(std::uint64_t value, std::uint32_t prime) {
-  std::uint64_t result = 1;
-  for (std::uint32_t exponent = prime - 2; exponent != 0; exponent /= 2) {
-    if (exponent % 2 == 1) result = result * value % prime;
-    value = value * value % prime;
-  }
-  return result;
-}
-
 }  // namespace
 
 std::vector<std::uint32_t> Design::sets(std::size_t most) const {
@@ -60,7 +51,9 @@ std::vector<std::uint32_t> Design::sets(std::size_t most) const {
 
 Bits inverse_rank_function(unsigned inputs, std::uint32_t prime) {
   std::vector<std::uint64_t> inverses(std::size_t{1} << inputs);
-  for (std::size_t x = 0; x < inverses.size(); ++x) inverses[x] = inverse(x + 2, prime);
+  for (std::size_t x = 0; x < inverses.size(); ++x) {
+    inverses[x] = power_modulo(x + 2, prime - 2, prime).get_ui();  // By Fermat's little theorem.
+  }
   std::vector<std::uint64_t> sorted = inverses;
   std::ranges::sort(sorted);
   Bits table;

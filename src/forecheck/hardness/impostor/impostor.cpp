@@ -9,15 +9,10 @@
 
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/error.hpp"
-#include "forecheck/forecasters/truth.hpp"
+#include "forecheck/hardness/players.hpp"
 #include "forecheck/natures/calendar.hpp"
 
 namespace forecheck::hardness {
-namespace {
-
-constexpr std::size_t kMostScoredSeeds = 64;
-
-}  // namespace
 
 std::span<const RandomStream> second_generator() {
   static const std::vector<RandomStream> streams = [] {
@@ -51,9 +46,7 @@ Factory<Nature> Leaning::nature() const {
   return [calendar] { return std::make_unique<CalendarNature>(calendar); };
 }
 
-Factory<Forecaster> Leaning::forecaster() const {
-  return [make = nature()] { return std::make_unique<Truth>(make()); };
-}
+Factory<Forecaster> Leaning::forecaster() const { return truth_of(nature()); }
 
 double Leaning::least_distance(std::size_t days) const {
   return 0.5 - leaning_days(days) * beta_ / static_cast<double>(days);
@@ -153,6 +146,7 @@ double ImpostorSearch::score(double to_beat) {
 
 std::optional<FoundSequence> ImpostorSearch::by_seed(const Generator& generator,
                                                      std::uint64_t most_seeds) {
+  constexpr std::size_t kMostScoredSeeds = 64;
   const std::uint64_t seeds = std::min<std::uint64_t>(generator.seeds(), most_seeds);
   std::optional<FoundSequence> best;
   double best_score = 0;
@@ -170,9 +164,6 @@ std::optional<FoundSequence> ImpostorSearch::by_seed(const Generator& generator,
   if (best) best->tries = seed;
   return best;
 }
-
-AcceptedSeedSource::AcceptedSeedSource(Factory<Check> check, const Leaning& leaning)
-    : check_(std::move(check)), leaning_(leaning) {}
 
 void AcceptedSeedSource::start(std::size_t horizon) {
   day_ = 0;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "forecheck/checks/check.hpp"
 #include "forecheck/core/factory.hpp"
@@ -40,6 +41,21 @@ class Leaning {
 
   double alpha_;
   double beta_;
+};
+
+/// Asks whether the outcomes look like independent draws from their forecasts, by their total,
+/// their correlation at lag 1, and their totals in eight blocks. With `spot_check` it also tests
+/// the total on a random half of the days. The statistic is the smallest of these p-values, which
+/// are normal approximations, and it has to be above `each`.
+class IndependenceCheck final : public Check {
+ public:
+  explicit IndependenceCheck(double each = 0.01, bool spot_check = false);
+
+  [[nodiscard]] Verdict judge(Figures& figures, RandomStream& coins) override;
+
+ private:
+  double each_;
+  bool spot_check_;
 };
 
 /// The generator of the smaller design with bits enough. Empty if neither has.
@@ -101,7 +117,8 @@ class ImpostorSearch {
 /// choice. Its days look independent to that check, yet a seed's few bits decide them all.
 class AcceptedSeedSource final : public Source {
  public:
-  AcceptedSeedSource(Factory<Check> check, const Leaning& leaning);
+  AcceptedSeedSource(Factory<Check> check, const Leaning& leaning)
+      : check_(std::move(check)), leaning_(leaning) {}
 
   /// Throws InputError if no generator has bits enough.
   void start(std::size_t horizon) override;

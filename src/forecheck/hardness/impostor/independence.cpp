@@ -1,10 +1,9 @@
-#include "forecheck/hardness/impostor/independence.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 
 #include "forecheck/core/arguments.hpp"
+#include "forecheck/hardness/impostor/impostor.hpp"
 #include "forecheck/stats/numerics/distributions.hpp"
 
 namespace forecheck::hardness {

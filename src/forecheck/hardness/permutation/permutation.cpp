@@ -22,12 +22,6 @@ constexpr const char* kRfc3526Prime =
     "F1746C08CA18217C32905E462E36CE3BE39E772C180E86039B2783A2EC07A28FB5C55DF06F4C52C9DE2BCBF6"
     "955817183995497CEA956AE515D2261898FA051015728E5A8AACAA68FFFFFFFFFFFFFFFF";
 
-Integer power(const Integer& base, const Integer& exponent, const Integer& modulus) {
-  Integer result;
-  mpz_powm(result.get_mpz_t(), base.get_mpz_t(), exponent.get_mpz_t(), modulus.get_mpz_t());
-  return result;
-}
-
 Integer safe_prime(std::size_t bits, const Progress& progress) {
   if (bits == kSecureBits) return Integer(kRfc3526Prime, 16);
   if (bits < 3 || bits > kMostSearchedBits) {
@@ -59,7 +53,7 @@ Permutation::Permutation(std::size_t bits, const Progress& progress)
 
 Integer Permutation::apply(Integer x) const {
   do {
-    x = power(generator_, x, prime_) - 1;
+    x = power_modulo(generator_, x, prime_) - 1;
   } while (width_of(x) > bits_);
   return x;
 }
@@ -74,7 +68,7 @@ std::uint64_t Permutation::logarithm(std::uint64_t power_of_g) const {
     }
     std::ranges::sort(baby_steps_);
   });
-  const std::uint64_t giant_step = power(generator_, p - 1 - stride, prime_).get_ui();
+  const std::uint64_t giant_step = power_modulo(generator_, p - 1 - stride, prime_).get_ui();
   for (std::uint64_t skipped = 0;; skipped += stride) {
     const auto found = std::ranges::lower_bound(baby_steps_, std::pair(power_of_g, 0UL));
     if (found != baby_steps_.end() && found->first == power_of_g) return skipped + found->second;
@@ -115,18 +109,17 @@ PermutationSizes paper_sizes(std::size_t days, double exponent) {
   return {static_cast<std::size_t>(bits), std::exp2(-log_days * log_days / 2)};
 }
 
-void PermutationReferee::start(std::size_t /*horizon*/) {
-  part_ = Part::kQuestion;
+Part PermutationReferee::begin(std::size_t /*horizon*/) {
   days_.clear();
+  return Part::kQuestion;
 }
 
-void PermutationReferee::observe(Outcome bit) {
+Part PermutationReferee::after(Outcome bit) {
   days_.push_back(bit);
   const std::size_t bits = permutation_->bits();
-  if (days_.size() == bits) part_ = Part::kAnswer;
-  if (days_.size() < 2 * bits) return;
+  if (days_.size() < 2 * bits) return days_.size() < bits ? Part::kQuestion : Part::kAnswer;
   const Integer image = permutation_->apply(to_integer(BitSpan(days_).last(bits)));
-  part_ = image == to_integer(BitSpan(days_).first(bits)) ? Part::kSolved : Part::kVoid;
+  return image == to_integer(BitSpan(days_).first(bits)) ? Part::kSolved : Part::kVoid;
 }
 
 std::unique_ptr<Check> permutation_check(const SharedPermutation& permutation, double epsilon) {

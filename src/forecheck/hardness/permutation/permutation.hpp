@@ -68,13 +68,11 @@ class PermutationReferee final : public Referee {
   explicit PermutationReferee(SharedPermutation permutation)
       : permutation_(std::move(permutation)) {}
 
-  void start(std::size_t horizon) override;
-  [[nodiscard]] Part next() const override { return part_; }
-  void observe(Outcome bit) override;
-
  private:
+  [[nodiscard]] Part begin(std::size_t horizon) override;
+  [[nodiscard]] Part after(Outcome bit) override;
+
   SharedPermutation permutation_;
-  Part part_ = Part::kQuestion;
   Bits days_;
 };
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <optional>
 #include <utility>
@@ -52,18 +51,11 @@ class QdimacsParser {
     throw InputError(fmt::format("{}, line {}: {}", file_, line_, problem), remedy);
   }
 
-  static std::optional<std::int64_t> to_number(std::string_view word) {
-    std::int32_t number = 0;
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-    if (error != std::errc() || end != word.data() + word.size()) return std::nullopt;
-    return number;
-  }
-
   void read_header(std::string_view line) {
     if (header_line_ != 0) refuse("there is a second header", "Keep one formula in a file.");
     const bool cnf = next_word(line) == "cnf";
-    variables_ = to_number(next_word(line)).value_or(-1);
-    promised_ = to_number(next_word(line)).value_or(-1);
+    variables_ = number_spelled_by<std::int32_t>(next_word(line)).value_or(-1);
+    promised_ = number_spelled_by<std::int32_t>(next_word(line)).value_or(-1);
     if (!cnf || variables_ < 0 || promised_ < 0 || !next_word(line).empty()) {
       refuse("the header is malformed", kHeaderHelp);
     }
@@ -76,7 +68,7 @@ class QdimacsParser {
 
   void read_word(std::string_view word) {
     if (word == "a" || word == "e") return open_quantifier(word == "a");
-    const std::optional<std::int64_t> number = to_number(word);
+    const std::optional<std::int64_t> number = number_spelled_by<std::int32_t>(word);
     if (!number) {
       refuse(in_quotes(word) + " is not a variable's number",
              "A line holds whole numbers, after a or e for a quantifier. Start a comment with c.");
@@ -239,7 +231,7 @@ Bits encode(const Formula& formula) {
   return bits;
 }
 
-FormulaReader::State FormulaReader::add(Outcome bit) {
+Part FormulaReader::add(Outcome bit) {
   if (field_ == Field::kQuantifier) {
     formula_.universal.push_back(bit);
     return move_on();
@@ -247,21 +239,21 @@ FormulaReader::State FormulaReader::add(Outcome bit) {
   if (field_ == Field::kSign) {
     negated_ = bit == 1;
     field_ = Field::kVariable;
-    return State::kReading;
+    return Part::kQuestion;
   }
   const bool ended = code_.add(bit);
-  if (code_.width() > 32) return State::kMalformed;  // No record has room for so many of anything.
-  if (!ended) return State::kReading;
+  if (code_.width() > 32) return Part::kVoid;  // No record has room for so many of anything.
+  if (!ended) return Part::kQuestion;
   const std::uint64_t number = to_word(code_.digits());
   code_.clear();
   return take(number);
 }
 
-FormulaReader::State FormulaReader::take(std::uint64_t number) {
+Part FormulaReader::take(std::uint64_t number) {
   if (field_ == Field::kVariables) {
     variables_ = number;
     field_ = Field::kClauses;
-    return State::kReading;
+    return Part::kQuestion;
   }
   if (field_ == Field::kClauses) {
     clauses_ = number - 1;
@@ -272,7 +264,7 @@ FormulaReader::State FormulaReader::take(std::uint64_t number) {
     Clause& clause = formula_.clauses.back();
     const auto variable = static_cast<std::uint32_t>(number - 1);
     if (variable >= variables_ || (!clause.empty() && variable <= clause.back().variable)) {
-      return State::kMalformed;
+      return Part::kVoid;
     }
     clause.push_back({variable, negated_});
     --literals_left_;
@@ -280,7 +272,7 @@ FormulaReader::State FormulaReader::take(std::uint64_t number) {
   return move_on();
 }
 
-FormulaReader::State FormulaReader::move_on() {
+Part FormulaReader::move_on() {
   if (formula_.variables() < variables_) {
     field_ = Field::kQuantifier;
   } else if (literals_left_ > 0) {
@@ -288,9 +280,9 @@ FormulaReader::State FormulaReader::move_on() {
   } else if (formula_.clauses.size() < clauses_) {
     field_ = Field::kLength;
   } else {
-    return State::kDone;
+    return Part::kAnswer;
   }
-  return State::kReading;
+  return Part::kQuestion;
 }
 
 }  // namespace forecheck::hardness

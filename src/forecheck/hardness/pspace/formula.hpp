@@ -8,6 +8,7 @@
 
 #include "forecheck/core/random.hpp"
 #include "forecheck/hardness/bits.hpp"
+#include "forecheck/hardness/referee.hpp"
 
 namespace forecheck::hardness {
 
@@ -52,18 +53,16 @@ struct Formula {
 /// Reads what encode() wrote, a bit at a time.
 class FormulaReader {
  public:
-  enum class State : std::uint8_t { kReading, kDone, kMalformed };
-
-  /// Only while it is reading.
-  State add(Outcome bit);
+  /// Gives kQuestion while it wants more, and then kAnswer, or kVoid if that was no formula.
+  Part add(Outcome bit);
 
   [[nodiscard]] const Formula& formula() const noexcept { return formula_; }
 
  private:
   enum class Field : std::uint8_t { kVariables, kClauses, kQuantifier, kLength, kSign, kVariable };
 
-  [[nodiscard]] State take(std::uint64_t number);
-  [[nodiscard]] State move_on();
+  [[nodiscard]] Part take(std::uint64_t number);
+  [[nodiscard]] Part move_on();
 
   Formula formula_;
   Field field_ = Field::kVariables;

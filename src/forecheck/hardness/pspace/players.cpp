@@ -1,5 +1,3 @@
-#include "forecheck/hardness/pspace/players.hpp"
-
 #include <algorithm>
 #include <utility>
 #include <vector>

@@ -16,26 +16,24 @@ std::size_t Schedule::total_degree() const noexcept {
   return total;
 }
 
-void Verifier::observe(Outcome bit) {
-  if (part_ == Part::kQuestion) return read_formula(bit);
-  if (!std::exchange(claimed_, true)) {
-    claim_ = {bit};
-    return;
-  }
-  word_ = 2 * word_ + bit;
-  if (++word_bits_ < (part_ == Part::kAnswer ? kElementBits : kChallengeBits)) return;
-  word_bits_ = 0;
-  const std::uint64_t word = std::exchange(word_, 0);
-  part_ = part_ == Part::kAnswer ? take_coefficient(word) : take_challenge({word});
+Part Verifier::begin(std::size_t /*horizon*/) {
+  *this = {};
+  return Part::kQuestion;
 }
 
-void Verifier::read_formula(Outcome bit) {
-  const FormulaReader::State state = reader_.add(bit);
-  if (state == FormulaReader::State::kMalformed) part_ = Part::kVoid;
-  if (state != FormulaReader::State::kDone) return;
-  schedule_ = Schedule(formula());
-  point_.resize(formula().variables());
-  part_ = Part::kAnswer;
+Part Verifier::after(Outcome bit) {
+  if (next() == Part::kQuestion) return reader_.add(bit);
+  if (!std::exchange(claimed_, true)) {
+    schedule_ = Schedule(formula());
+    point_.resize(formula().variables());
+    claim_ = {bit};
+    return Part::kAnswer;
+  }
+  word_ = 2 * word_ + bit;
+  if (++word_bits_ < (next() == Part::kAnswer ? kElementBits : kChallengeBits)) return next();
+  word_bits_ = 0;
+  const std::uint64_t word = std::exchange(word_, 0);
+  return next() == Part::kAnswer ? take_coefficient(word) : take_challenge({word});
 }
 
 Part Verifier::take_coefficient(std::uint64_t value) {

@@ -64,11 +64,7 @@ class Schedule {
 /// Takes time linear in the days.
 class Verifier final : public Referee {
  public:
-  void start(std::size_t /*horizon*/) override { *this = {}; }
-  [[nodiscard]] Part next() const override { return part_; }
-  void observe(Outcome bit) override;
-
-  // What is public so far, once the question is over.
+  // What is public so far, once the question is over and its value is claimed.
   [[nodiscard]] const Formula& formula() const noexcept { return reader_.formula(); }
   [[nodiscard]] const Round& round() const noexcept { return round_; }
   /// What this round's polynomial has to bear out.
@@ -79,12 +75,12 @@ class Verifier final : public Referee {
   [[nodiscard]] const std::vector<Element>& point() const noexcept { return point_; }
 
  private:
-  void read_formula(Outcome bit);
+  [[nodiscard]] Part begin(std::size_t horizon) override;
+  [[nodiscard]] Part after(Outcome bit) override;
   [[nodiscard]] Part take_coefficient(std::uint64_t value);
   [[nodiscard]] Part take_challenge(Element challenge);
   [[nodiscard]] Element formula_at_point() const;
 
-  Part part_ = Part::kQuestion;
   FormulaReader reader_;
   Schedule schedule_;
   Round round_;
