@@ -1,4 +1,4 @@
-#include "forecheck/script/exec.hpp"
+#include "forecheck/script/answer.hpp"
 
 #include <algorithm>
 

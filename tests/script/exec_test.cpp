@@ -1,4 +1,4 @@
-#include "forecheck/script/exec.hpp"
+#include "forecheck/script/players.hpp"
 
 #include <gmock/gmock.h>
 #include <sys/wait.h>

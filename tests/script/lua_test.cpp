@@ -11,7 +11,7 @@
 #include "forecheck/game/play.hpp"
 #include "forecheck/natures/contrarian.hpp"
 #include "forecheck/natures/markov.hpp"
-#include "forecheck/script/lua_players.hpp"
+#include "forecheck/script/players.hpp"
 #include "support/refusal.hpp"
 #include "support/tolerance.hpp"
 

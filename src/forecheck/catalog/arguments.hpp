@@ -15,7 +15,7 @@
 #include "forecheck/core/verdict.hpp"
 #include "forecheck/game/players.hpp"
 #include "forecheck/natures/pool.hpp"
-#include "forecheck/script/script.hpp"
+#include "forecheck/script/players.hpp"
 
 namespace forecheck::catalog {
 

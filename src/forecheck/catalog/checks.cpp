@@ -10,7 +10,7 @@
 #include "forecheck/kinds/probabilities/biased.hpp"
 #include "forecheck/kinds/probabilities/ece.hpp"
 #include "forecheck/kinds/probabilities/fixed_segments.hpp"
-#include "forecheck/script/lua_players.hpp"
+#include "forecheck/script/players.hpp"
 #include "forecheck/script/rule.hpp"
 
 namespace forecheck::catalog {

@@ -14,8 +14,7 @@
 #include "forecheck/forecasters/tricks/padding.hpp"
 #include "forecheck/forecasters/tricks/steering.hpp"
 #include "forecheck/forecasters/truth.hpp"
-#include "forecheck/script/exec.hpp"
-#include "forecheck/script/lua_players.hpp"
+#include "forecheck/script/players.hpp"
 
 namespace forecheck::catalog {
 namespace {

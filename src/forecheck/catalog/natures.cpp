@@ -12,7 +12,7 @@
 #include "forecheck/natures/periodic.hpp"
 #include "forecheck/natures/public_state.hpp"
 #include "forecheck/natures/segments.hpp"
-#include "forecheck/script/lua_players.hpp"
+#include "forecheck/script/players.hpp"
 
 namespace forecheck::catalog {
 namespace {

@@ -44,20 +44,18 @@ Asked parse(const Job& job, const OptionGroups& groups, int argc, const char* co
   // CLI11 only gathers the texts: it would read -1 as 2^64 - 1, and 010 as 8.
   CLI::App app;
   app.set_help_all_flag("--help-all");
-  std::vector<std::pair<const Option*, const CLI::Option*>> flags;
+  std::vector<std::pair<Option, const CLI::Option*>> flags;
   std::vector<Option> positionals;
-  for (const OptionGroup& group : groups) {
-    for (const Option& option : group.options) {
-      if (option.use == Use::kPositional) {
-        positionals.push_back(option);
-        continue;
-      }
-      const std::string name = fmt::format("--{}", option.name);
-      CLI::Option* flag =
-          option.is_switch() ? app.add_flag(name)->disable_flag_override() : app.add_option(name);
-      if (option.placeholder.starts_with('[')) flag->expected(0, 1)->default_str("-");
-      flags.emplace_back(&option, flag->multi_option_policy(CLI::MultiOptionPolicy::TakeAll));
+  for (const Option& option : all_in(groups)) {
+    if (option.use == Use::kPositional) {
+      positionals.push_back(option);
+      continue;
     }
+    const std::string name = fmt::format("--{}", option.name);
+    CLI::Option* flag =
+        option.is_switch() ? app.add_flag(name)->disable_flag_override() : app.add_option(name);
+    if (option.placeholder.starts_with('[')) flag->expected(0, 1)->default_str("-");
+    flags.emplace_back(option, flag->multi_option_policy(CLI::MultiOptionPolicy::TakeAll));
   }
   const CLI::Option* words = app.add_option("words")
                                  ->expected(1, CLI::detail::expected_max_vector_size)
@@ -75,7 +73,7 @@ Asked parse(const Job& job, const OptionGroups& groups, int argc, const char* co
   }
   for (const auto& [option, flag] : flags) {
     if (flag->count() == 0) continue;
-    option->assign(option->is_switch() ? std::vector<std::string>(1) : flag->results());
+    option.assign(option.is_switch() ? std::vector<std::string>(1) : flag->results());
   }
   const CLI::Option* const hub = app.get_option_no_throw("--hub");
   std::vector<std::string> given = words->results();

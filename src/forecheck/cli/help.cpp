@@ -1,7 +1,6 @@
-#include "forecheck/cli/help.hpp"
-
 #include <fmt/core.h>
 
+#include "forecheck/cli/flags.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/report/layout.hpp"
 

@@ -9,10 +9,10 @@
 #include <utility>
 
 #include "forecheck/cli/flags.hpp"
-#include "forecheck/cli/help.hpp"
 #include "forecheck/cli/terminal.hpp"
 #include "forecheck/core/output_file.hpp"
 #include "forecheck/core/text.hpp"
+#include "forecheck/report/layout.hpp"
 #include "forecheck/report/render/render.hpp"
 #include "forecheck/shape/missing_option.hpp"
 
@@ -71,8 +71,8 @@ void print(Reports reports, const Job& job, const Outputs& outputs) {
     print_result(reports.text());
     std::erase(reports.warnings, reports.warning_in_text);
   }
-  print_messages("warning: ", reports.warnings);
-  print_messages("unmet: ", reports.unmet);
+  for (const std::string& warning : reports.warnings) print_aside(wrapped(warning, "warning: "));
+  for (const std::string& unmet : reports.unmet) print_aside(wrapped(unmet, "unmet: "));
 }
 
 ExitCode run_job(const Job& job, int argc, const char* const* argv, TableSupplier supplier) {

@@ -11,8 +11,6 @@
 #include <mutex>
 #include <system_error>
 
-#include "forecheck/report/layout.hpp"
-
 namespace forecheck::cli {
 namespace {
 
@@ -64,10 +62,6 @@ void print_result(std::string_view text) {
     return;
   throw InputError("could not write the result: " + std::generic_category().message(errno),
                    "Check where standard output goes.");
-}
-
-void print_messages(std::string_view label, const std::vector<std::string>& messages) {
-  for (const std::string& message : messages) print_aside(wrapped(message, label));
 }
 
 void print_aside(std::string_view text) {

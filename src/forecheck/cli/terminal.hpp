@@ -1,8 +1,6 @@
 #pragma once
 
-#include <string>
 #include <string_view>
-#include <vector>
 
 #include "forecheck/core/progress.hpp"
 
@@ -14,9 +12,6 @@ namespace forecheck::cli {
 
 /// To standard output. Throws InputError if it cannot all be written.
 void print_result(std::string_view text);
-
-/// To standard error, each after the label.
-void print_messages(std::string_view label, const std::vector<std::string>& messages);
 
 /// To standard error, as it is.
 void print_aside(std::string_view text);

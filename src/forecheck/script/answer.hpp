@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -22,6 +23,9 @@ struct Answer {
   std::vector<double> expected;  ///< Its mean before the day's coins.
   bool hides_expected = false;   ///< It tossed coins, and did not give that mean.
 };
+
+/// Returns what is wrong with a line that a program answered, or nothing.
+[[nodiscard]] std::string read_answer(std::string_view line, std::size_t classes, Answer& answer);
 
 /// A forecaster that is a user's code. It is asked exactly once a day, in order, so it plays games
 /// but cannot stand in on a record with a lead.

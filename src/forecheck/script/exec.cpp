@@ -1,5 +1,3 @@
-#include "forecheck/script/exec.hpp"
-
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
@@ -11,7 +9,9 @@
 #include "forecheck/core/classic_locale.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"
+#include "forecheck/script/answer.hpp"
 #include "forecheck/script/child.hpp"
+#include "forecheck/script/players.hpp"
 
 namespace forecheck {
 namespace {

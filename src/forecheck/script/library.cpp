@@ -1,5 +1,3 @@
-#include "forecheck/script/library.hpp"
-
 #include <lua.hpp>
 
 #include <algorithm>

@@ -1,5 +1,3 @@
-#include "forecheck/script/lua_players.hpp"
-
 #include <lua.hpp>
 
 #include <memory>
@@ -9,6 +7,7 @@
 
 #include "forecheck/checks/figure_table.hpp"
 #include "forecheck/script/answer.hpp"
+#include "forecheck/script/players.hpp"
 #include "forecheck/script/sandbox.hpp"
 
 namespace forecheck {
@@ -183,10 +182,7 @@ class LuaCheck final : public Check {
       passed = lua_toboolean(lua, -1) != 0;
     };
     sandbox.protect(body, 0, script::kMaxLuaInstructions + kInstructionsPerRow * record.rows());
-    return {.passed = passed,
-            .statistic = passed ? 1 : 0,
-            .threshold = 1,
-            .meaning = "Passed your script's check."};
+    return yes_or_no(passed, "Passed your script's check.");
   }
 
  private:

@@ -37,9 +37,8 @@ bool is_number(std::string_view word) {
 }
 
 std::string vocabulary() {
-  std::vector<std::string> names;
-  for (const FigureInfo& figure : figure_table()) names.emplace_back(figure.name);
-  return fmt::format("The figures are {}. The other words are {}.", join(names, ", "),
+  return fmt::format("The figures are {}. The other words are {}.",
+                     join_names(figure_table(), &FigureInfo::name),
                      join({kWords.begin(), kWords.end()}, ", "));
 }
 
@@ -134,15 +133,11 @@ Verdict RuleCheck::judge(Figures& figures, RandomStream& /*coins*/) {
     if (!value || std::isnan(*value)) return {.threshold = 1, .meaning = named_[i]->when_undefined};
     values_[i] = *value;
   }
-  const bool passed = evaluate();
-  const bool rough = std::ranges::any_of(named_, [&](const FigureInfo* figure) {
+  Verdict verdict = yes_or_no(evaluate(), "Met your rule.");
+  verdict.rough = std::ranges::any_of(named_, [&](const FigureInfo* figure) {
     return figure->is_rough != nullptr && figure->is_rough(figures);
   });
-  return {.passed = passed,
-          .statistic = passed ? 1 : 0,
-          .threshold = 1,
-          .rough = rough,
-          .meaning = "Met your rule."};
+  return verdict;
 }
 
 void RuleCheck::refuse(const std::string& problem, const std::string& remedy) const {

@@ -12,7 +12,6 @@
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/stopping.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/script/library.hpp"
 
 namespace forecheck::script {
 namespace {

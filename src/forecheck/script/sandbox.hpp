@@ -10,7 +10,7 @@
 #include <string>
 
 #include "forecheck/core/random.hpp"
-#include "forecheck/script/script.hpp"
+#include "forecheck/script/players.hpp"
 
 struct lua_State;
 struct lua_Debug;
@@ -23,6 +23,10 @@ inline constexpr std::uint64_t kMaxLuaInstructions = 50'000'000;
 inline constexpr std::size_t kBytesPerInstruction = 16;
 /// For the few instructions that take long and allocate nothing, such as comparing huge strings.
 inline constexpr std::chrono::seconds kMaxLuaTime{60};
+
+/// Gives a sandbox the parts of Lua's library that touch nothing outside it, finish in a time that
+/// its limits can bound, and act the same on every run.
+void open_safe_library(lua_State* lua);
 
 /// A Lua interpreter that can reach nothing outside itself. Each game gets a new one, so nothing
 /// that a script keeps can depend on how games are shared among threads.
