@@ -14,8 +14,7 @@
 #include "forecheck/forecasters/tricks/padding.hpp"
 #include "forecheck/forecasters/tricks/steering.hpp"
 #include "forecheck/forecasters/truth.hpp"
-#include "forecheck/script/exec.hpp"
-#include "forecheck/script/lua_players.hpp"
+#include "forecheck/script/players.hpp"
 
 namespace forecheck::catalog {
 namespace {
@@ -142,7 +141,8 @@ const Table<ForecasterChoice>& forecaster_table() {
          return ForecasterChoice{exec_forecaster(a.text("command"), a.number("timeout"))};
        }},
   };
-  static const auto whole = with_hardness(table);
+  static const auto whole = joined(
+      {table, hardness_forecasters(), host_rows<ForecasterChoice, &HostFunctions::forecaster>()});
   return whole;
 }
 
