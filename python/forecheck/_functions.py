@@ -52,9 +52,14 @@ class Check:
         self.has_coins = "rng" in _parameters(function)
         self.outcomes_first = _takes_outcomes_first(function)
 
-    def __call__(self, forecasts: bytes, outcomes: bytes, width: int, seed: int) -> bool:
+    def __call__(self, forecasts: bytes, classes: bytes, amounts: bytes, seed: int) -> bool:
         forecast = np.frombuffer(forecasts).copy()
-        outcome = np.frombuffer(outcomes, np.uint16).astype(np.int64)
+        outcome = (
+            np.frombuffer(amounts).copy()
+            if amounts
+            else np.frombuffer(classes, np.uint16).astype(np.int64)
+        )
+        width = len(forecast) // max(1, len(outcome))
         coins = {"rng": np.random.default_rng(seed)} if self.has_coins else {}
         pair = [forecast.reshape(-1, width) if width > 1 else forecast, outcome]
         passed = self.function(*(pair[::-1] if self.outcomes_first else pair), **coins)

@@ -30,6 +30,9 @@ def simulate(
     takes ``rng`` gets a seeded NumPy generator. With a function, a job runs on one thread unless
     given ``threads``. A pool is a name, a path or a list of natures. With a Dask ``client`` the
     games are played on its workers, and the result is the same.
+
+    With ``levels`` the outcomes are amounts, and a forecast has a quantile for each level. Only the
+    check may then be a function.
     """
     host = Host("simulate", wants_html=True).set_options({"check": check, **options})
     return result_of(SimulateResult, host.run(by_trial(host, client)))

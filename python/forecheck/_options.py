@@ -180,6 +180,7 @@ class GameOptions(RunOptions, total=False):
 
 
 class SimulateOptions(GameOptions, total=False):
+    levels: "str | ArrayLike | None"
     nature: Player | None
     forecaster: Player
     distance: float | None

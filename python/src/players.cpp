@@ -34,8 +34,9 @@ class PythonCheck final : public Check {
     // A job tells whether a check has coins by whether it touches them.
     const std::uint64_t seed = has_coins_ ? coins.bits() : 0;
     const nb::gil_scoped_acquire gil;
-    return verdict_of_function(nb::cast<bool>(
-        (*check_)(copy_of(record.forecasts), copy_of(record.outcomes), record.width(), seed)));
+    return verdict_of_function(
+        nb::cast<bool>((*check_)(copy_of(record.stated()), copy_of(record.outcomes),
+                                 copy_of(record.amounts.outcomes), seed)));
   }
 
  private:

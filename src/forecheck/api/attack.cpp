@@ -34,6 +34,16 @@ class OwnRecord {
     RecordOptions record = options.record;
     record.files = {options.like};
     validate(record);
+    if (!options.levels.empty()) {
+      dataset_ = read_outcomes(record, {.levels = attacking::levels_of(options.levels)}, context);
+      const auto amounts = dataset_.panels.front().events(dataset_.kind).amounts.outcomes;
+      natures_ = natures_like(amounts, options.seed);
+      likeness_ = {.rows = amounts.size(),
+                   .rates = {},
+                   .nature = natures_.front(),
+                   .words = nature_in_words(natures_.front(), {0.5})};
+      return;
+    }
     try {
       dataset_ = read_dataset(record, context);
     } catch (const MissingOption&) {
@@ -44,12 +54,13 @@ class OwnRecord {
       dataset_ = read_dataset(record, context);
     }
     if (!dataset_.kind.has_classes()) {
-      throw InputError(
-          "an attack plays with categories, and these forecasts are of amounts",
-          "Cut the outcome into categories with ⟦--thresholds⟧, and name no forecasts.");
+      throw InputError("these forecasts are of amounts",
+                       "Name their quantiles with ⟦--levels⟧, or cut the outcome into categories "
+                       "with ⟦--thresholds⟧.");
     }
     require_one_series(dataset_);
     likeness_ = likeness_of(dataset_.panels.front().events(dataset_.kind));
+    natures_ = natures_like(likeness_, options.seed);
   }
 
   /// The same options, with the pool and the days that the record gives.
@@ -61,18 +72,18 @@ class OwnRecord {
                        "Say with ⟦--days⟧ how many rows your check judges at a time.");
     }
     options.days = options.days.value_or(likeness_.rows);
-    options.pool = "[" + join(natures_like(likeness_, options.seed), ", ") + "]";
+    options.pool = "[" + join(natures_, ", ") + "]";
     return options;
   }
 
   /// Plays the user's forecasters, and the best attacker on the real outcomes.
-  void add_to(AttackResult& result, const Factory<Check>& check,
-              const Factory<Forecaster>& attacker, const Progress& progress) const {
+  void add_to(AttackResult& result, const Factory<Check>& check, const ForecasterChoice& attacker,
+              const Progress& progress) const {
     constexpr std::size_t kMostModels = 10;
     const Panel& panel = dataset_.panels.front();
     const std::size_t days = result.cheater.days;
     const ReplayResult real =
-        replay_blocks(*attacker(), *check(), days, dataset_, result.seed, progress);
+        replay_blocks(result.cheater, attacker, *check(), dataset_, result.seed, progress);
     LikeResult& like = result.like.emplace(
         LikeResult{likeness_,
                    {},
@@ -83,7 +94,8 @@ class OwnRecord {
 
     Diagnostics& diagnostics = result.diagnostics;
     // Those of reading, and any warning of inverted forecasts.
-    diagnostics.append(score_dataset(dataset_, progress).diagnostics);
+    diagnostics.append(attacker.make ? score_dataset(dataset_, progress).diagnostics
+                                     : dataset_.diagnostics);
     if (panel.events(dataset_.kind).rows_share_steps() || panel.frame.timing.lead > 1) {
       diagnostics.warn(
           "like_shared_times",
@@ -91,13 +103,14 @@ class OwnRecord {
           "is "
           "known before the next forecast, so a cheater there sees more than a real one could.");
     }
+    if (!attacker.make) return;
     if (!has_forecasts_) {
       diagnostics.note(
           "like_no_models",
           "No forecasts were found. To try your own model too, name its column with ⟦--forecast⟧.");
       return;
     }
-    const IfRight games{check, attacker, days, result.trials, result.seed};
+    const IfRight games{check, attacker.make, days, result.trials, result.seed};
     std::uint64_t models = 0;
     for (const ForecastColumn& model : panel.forecasters) {
       const bool is_silent =
@@ -116,6 +129,7 @@ class OwnRecord {
   bool has_forecasts_ = true;
   Dataset dataset_;
   Likeness likeness_;
+  std::vector<std::string> natures_;
 };
 
 void refuse_record_options(RecordOptions given) {
@@ -137,18 +151,20 @@ bool is_every_sequence(const std::string& pool) {
 AttackResult run_attack(const Factory<Check>& check, const AttackOptions& options,
                         const Progress& progress, const Certify& certify) {
   Diagnostics notes;
-  if (is_every_sequence(options.pool)) {
+  const Levels levels = attacking::levels_of(options.levels);
+  if (levels.empty() && is_every_sequence(options.pool)) {
     if (auto exact = attack_sequences(check, options, progress)) return std::move(*exact);
     notes.note("check_tosses_coins",
                "The check tosses coins, so its pass rates were sampled, not computed.");
   }
-  const Pool pool = make_pool(options.pool, attacking::days_of(options), &notes);
+  const Pool pool = make_pool(options.pool, attacking::days_of(options), &notes, levels);
   if (!options.out.empty()) {
     for (const PoolMember& member : pool) require_self_contained(member.spec);
   }
-  const Pool also_on = options.also_on.empty()
-                           ? Pool()
-                           : make_pool(options.also_on, attacking::days_of(options), &notes);
+  const Pool also_on =
+      options.also_on.empty()
+          ? Pool()
+          : make_pool(options.also_on, attacking::days_of(options), &notes, levels);
   AttackResult result = attack_pool(check, pool, also_on, options, progress, certify);
   result.diagnostics.append(notes);
   return result;
@@ -162,16 +178,18 @@ std::string round_one_spec(const std::string& pool, const Strategy& cheater) {
 
 /// Fills in what only the catalog can say.
 void add_words(const AttackOptions& options, AttackResult& result) {
-  const auto describe_all = [](auto& natures) {
-    for (auto& nature : natures) nature.words = nature_in_words(nature.spec);
+  const auto describe_all = [&](auto& natures) {
+    for (auto& nature : natures) nature.words = nature_in_words(nature.spec, result.cheater.levels);
   };
   describe_all(result.pool.natures);
   if (result.also_on) describe_all(result.also_on->natures);
   if (result.obstacle) describe_all(result.obstacle->natures);
   const std::string round_one = round_one_spec(options.pool, result.cheater);
-  for (Attacker& attacker : result.attackers) {
+  const auto add_spec = [&](Attacker& attacker) {
     if (attacker.recipe.start != kTrainedStart) attacker.spec = attacker.recipe.spec(round_one);
-  }
+  };
+  std::ranges::for_each(result.attackers, add_spec);
+  if (result.cheapest) add_spec(result.cheapest->attacker);
   if (result.best().spec.empty() && !options.out.empty()) {
     result.attackers.front().spec =
         fmt::format("cheater(file={})", catalog::write_spec({.text = options.out}));
@@ -180,14 +198,15 @@ void add_words(const AttackOptions& options, AttackResult& result) {
 
 Strategy best_in_full(const AttackResult& result) {
   Strategy best = strategy_of_best(result);
-  if (!best.forecaster.empty()) best.forecaster = full_forecaster_spec(best.forecaster);
+  if (!best.forecaster.empty())
+    best.forecaster = full_forecaster_spec(best.forecaster, best.levels);
   return best;
 }
 
 /// The check is built from this, so that the one which is saved is the one that was attacked.
 std::string full_check(const AttackOptions& options) {
   return full_check_spec(options.rule.empty() ? options.check : rule_spec(options.rule),
-                         options.level);
+                         options.level, attacking::levels_of(options.levels));
 }
 
 }  // namespace
@@ -195,11 +214,14 @@ std::string full_check(const AttackOptions& options) {
 attacking::CertificateTally attack_part(const AttackOptions& options,
                                         const attacking::Finalists& finalists, bool also_on,
                                         const attacking::Heat& heat, const RunOptions& run) {
+  const Levels& levels = finalists.trained.levels;
   Pool pool;
-  for (const std::string& spec : finalists.trained.natures) pool.push_back(make_nature(spec));
-  const Pool others = also_on ? make_pool(options.also_on, finalists.trained.days) : Pool();
-  const attacking::Arena arena(make_check(full_check(options), options.level), std::move(pool),
-                               finalists.trained.days, options.seed);
+  for (const std::string& spec : finalists.trained.natures)
+    pool.push_back(make_nature(spec, levels));
+  const Pool others =
+      also_on ? make_pool(options.also_on, finalists.trained.days, nullptr, levels) : Pool();
+  const attacking::Arena arena(make_check(full_check(options), options.level, levels),
+                               std::move(pool), finalists.trained.days, options.seed);
   const attacking::Certificate certificate{arena, finalists, also_on ? others : arena.pool,
                                            run.progress};
   return run.on_threads([&] { return certificate.run(heat); });
@@ -211,12 +233,14 @@ AttackResult attack(const AttackOptions& options, const RunOptions& run, const C
   if (!options.out.empty()) require_place_for_cheater(options.out);
   const std::string check_spec = full_check(options);
   if (!options.out.empty()) require_self_contained(check_spec);
-  const Factory<Check> check = make_check(check_spec, options.level);
+  const Levels levels = attacking::levels_of(options.levels);
+  const Factory<Check> check = make_check(check_spec, options.level, levels);
   AttackResult result;
   run_on_threads(run.threads, [&] {
     std::optional<OwnRecord> own;
     if (!options.like.empty()) own.emplace(options, run.reading(ReadFor::kVerdicts));
     const AttackOptions resolved = own ? own->resolved(options) : options;
+    if (!levels.empty()) require_playable(*check(), levels, attacking::days_of(resolved));
     result = run_attack(check, resolved, run.progress, certify);
     result.cheater.check = check_spec;
     add_words(resolved, result);
@@ -234,7 +258,7 @@ ReplayResult replay(const ReplayOptions& options, const RecordOptions& record,
   validate(record);
   const SavedCheater cheater = load_cheater(options.cheater);
   ReplayResult result = run.on_threads([&] {
-    return replay_blocks(*cheater.forecaster(), *cheater.check(), cheater.strategy->days,
+    return replay_blocks(*cheater.strategy, cheater.forecaster, *cheater.check(),
                          read_outcomes(record, *cheater.strategy, run.reading(ReadFor::kVerdicts)),
                          options.seed, run.progress);
   });

@@ -17,6 +17,7 @@ OptionGroups describe(SimulateOptions& o) {
       {"pool", "POOL", &o.pool, "Or many natures, to measure completeness and soundness", kCommon},
       {"forecaster", "NAME", &o.forecaster, "Who forecasts", kCommon}}},
     {"Games", {
+      {"levels", "L,L", &o.levels, "Play amounts, and forecast these quantiles: 0.01, or 0.05,0.5,0.95", kCommon},
       {"days", "N", &o.days, "The length of a game", kCommon},
       {"trials", "N", &o.trials, "Games against each nature (1000; 100 with a pool)", kCommon},
       {"level", "P", &o.level, "The chance of a false alarm, and that an interval misses"},
@@ -34,6 +35,7 @@ OptionGroups describe(AttackOptions& o) {
     {"The check (forecheck list names checks and pools)", {
       {"check", "CHECK", &o.check, "The check to attack", kCommon},
       {"rule", "'CONDITION'", &o.rule, "Or a condition on a record's figures, such as 'ece < 0.05'", kCommon},
+      {"levels", "L,L", &o.levels, "Play amounts, and forecast these quantiles: 0.01, or 0.05,0.5,0.95", kCommon},
       {"days", "N", &o.days, "The rows in a record that the check judges (365, or your record's)", kCommon}}},
     {"The cheater", {
       {"pool", "POOL", &o.pool, "The natures, or sources of outcomes, to pass on", kCommon},

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "forecheck/api/api.hpp"
+#include "forecheck/attack/schedule.hpp"
 #include "forecheck/catalog/catalog.hpp"
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/text.hpp"
@@ -50,21 +51,23 @@ std::string pool_label(const std::string& pool) {
 Simulation set_up(const SimulateOptions& options, Diagnostics& notes) {
   require_sense(options);
   Simulation simulation;
-  simulation.check =
-      options.rule.empty() ? make_check(options.check, options.level) : make_rule(options.rule);
-  simulation.forecaster = make_forecaster(options.forecaster);
+  const Levels levels = attacking::levels_of(options.levels);
+  simulation.check = make_check(options.rule.empty() ? options.check : rule_spec(options.rule),
+                                options.level, levels);
+  simulation.forecaster = make_forecaster(options.forecaster, levels);
   if (options.pool.empty()) {
-    SourceChoice source = make_source(options.nature);
+    SourceChoice source = make_source(options.nature, levels);
     simulation.natures = {std::move(source.nature)};
     simulation.other_source = std::move(source.other);
   } else {
-    simulation.natures = make_pool(options.pool, options.days, &notes);
+    simulation.natures = make_pool(options.pool, options.days, &notes, levels);
   }
   simulation.days = options.days;
   simulation.trials = options.trials.value_or(options.pool.empty() ? 1000 : 100);
   simulation.seed = options.seed;
   simulation.measures = measures_of(options);
   simulation.validate();
+  if (!levels.empty()) require_playable(*simulation.check(), levels, options.days);
   return simulation;
 }
 
@@ -93,6 +96,7 @@ SimulationResult simulate(const SimulateOptions& options, const RunOptions& run,
   SimulationResult result = summarise(simulation, tally, options.level);
   result.check = options.rule.empty() ? spec_label(options.check) : printable(options.rule);
   result.forecaster = spec_label(options.forecaster);
+  if (!options.levels.empty()) result.forecaster += ", at the levels " + printable(options.levels);
   result.source = options.pool.empty() ? result.natures.front().label : pool_label(options.pool);
   result.diagnostics = std::move(notes);
   if (const std::size_t days = simulation.forecaster.days; days != 0 && days != options.days) {

@@ -35,6 +35,7 @@ AttackResult result_for(const AttackOptions& options, const Arena& arena) {
   result.seed = options.seed;
   result.cheater.days = arena.days();
   result.cheater.classes = arena.classes;
+  result.cheater.levels = arena.levels;
   result.cheater.state_bits = arena.state_bits();
   result.diagnostics = require_judgeable(arena);
   return result;
@@ -61,7 +62,7 @@ PoolResult listed(const Scoreboard& board, const Recipe& best, const Pool& natur
 
 void require_same_game(const Pool& pool, const Pool& also_on) {
   const auto describe = [](const PoolMember& member) {
-    return fmt::format("{} and {}", count_of(member.make()->classes(), "outcome"),
+    return fmt::format("{} and {}", count_of(member.classes(), "outcome"),
                        count_of(member.state_bits, "state bit"));
   };
   if (also_on.empty() || describe(pool.front()) == describe(also_on.front())) return;
@@ -152,8 +153,9 @@ AttackResult attack_pool(const Factory<Check>& check, const Pool& pool, const Po
                          const AttackOptions& options, const Progress& progress,
                          const Certify& elsewhere) {
   require_same_game(pool, also_on);
-  PoolShape shape{pool.size(), also_on.size(), pool.front().make()->classes(),
-                  pool.front().state_bits};
+  PoolShape shape{pool.size(), also_on.size(), pool.front().classes(), pool.front().state_bits};
+  shape.levels = pool.front().levels().size();
+  shape.has_table = shape.levels == 0;
   // Even writing the table out can be too much, so the fast path's limit comes first.
   Schedule schedule = schedule_for(options, shape);
   const Arena arena(check, pool, days_of(options), options.seed);
@@ -164,7 +166,8 @@ AttackResult attack_pool(const Factory<Check>& check, const Pool& pool, const Po
   result.trials = options.trials;
 
   const double bar = options.gameable_above;
-  Training training = train(arena, schedule.rounds, schedule.samples, bar, progress);
+  Training training = train(arena, schedule.rounds, schedule.samples, bar, progress,
+                            options.rounds ? 0 : options.slack);
   result.history = std::move(training.history);
   const std::vector<Recipe> tuned =
       tune(arena, {.with_bayes = can_trick_round_one(pool)}, bar, options.trials, progress);
@@ -181,8 +184,10 @@ AttackResult attack_pool(const Factory<Check>& check, const Pool& pool, const Po
                           options.level);
   };
   const Scoreboard board = certify(arena.pool);
-  result.attackers =
-      board.rank({Recipe::of(kTrainedStart), Recipe::of(kBayesStart), tuned.front()});
+  std::vector order = {Recipe::of(kTrainedStart), Recipe::of(kBayesStart), tuned.front()};
+  // Among equals on amounts, a cheat that needs no pool will carry over to outcomes of any size.
+  if (!arena.levels.empty()) std::ranges::rotate(order, order.end() - 1);
+  result.attackers = board.rank(order);
   const Recipe best = result.best().recipe;
   result.headline = board.headline_for(board.rates_of(best));
   result.pool = listed(board, best, pool, options.pool);
@@ -199,6 +204,8 @@ AttackResult attack_pool(const Factory<Check>& check, const Pool& pool, const Po
         find_obstacle(arena, result, board.lacks_games(board.rates_of(best)), progress);
   }
   add_also_rans(arena, tuned, result, progress);
+  if (!arena.levels.empty() && result.headline != Headline::kResisted)
+    result.cheapest = find_cheapest(arena, result, progress);
   result.remedies = try_remedies(arena, result, progress);
   warn_of_memorising(pool, result);
   return result;
@@ -214,6 +221,7 @@ std::optional<AttackResult> attack_sequences(const Factory<Check>& check,
       search_sequences(check, {days_of(options), options.slack, options.rounds}, progress);
   if (!search) return std::nullopt;
   result.exact = true;
+  result.hardest_truth = search->hardest_honest;
   result.history = std::move(search->history);
   result.cheater.rounds = std::move(search->rounds);
 
@@ -262,6 +270,7 @@ Strategy strategy_of_best(const AttackResult& result) {
   const Strategy& trained = result.cheater;
   if (best.start == kTrainedStart) return trained;
   Strategy strategy{trained.check, trained.days, trained.classes};
+  strategy.levels = trained.levels;
   if (best == Recipe::of(kBayesStart)) {
     strategy.state_bits = trained.state_bits;
     strategy.natures = trained.natures;

@@ -70,8 +70,8 @@ CertificateTally Certificate::run(const Heat& heat) const {
     for (const std::size_t j : order) tally.natures[j].games = to - from;
     for (std::uint64_t trial = first + from; trial < first + to; ++trial) {
       progress.update("playing fresh games", first + done++, heat.end);
-      runner.play(order, trial, [&](std::size_t place, std::size_t entrant) {
-        tally.natures[order[place]].*kCounts.at(entrant) += 1;
+      runner.play(order, trial, [&](std::size_t place, std::size_t entrant, bool passed) {
+        tally.natures[order[place]].*kCounts.at(entrant) += passed ? 1 : 0;
       });
     }
     return tally;

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "forecheck/attack/games/amount_posterior.hpp"
 #include "forecheck/attack/sandroni/sequence_tree.hpp"
 #include "forecheck/core/error.hpp"
 
@@ -68,6 +69,25 @@ void Restarting::observe(const ResolvedStep& step) {
   inner_->observe(step);
   seen_ += step.outcomes.size();
   if (seen_ >= days_) start(days_, classes_, {coins_.bits(), Purpose::kForecaster});
+}
+
+AmountForecaster cheater_on_amounts(std::shared_ptr<const Strategy> strategy, Pool pool,
+                                    AmountForecaster named) {
+  return [saved = std::move(strategy), natures = std::move(pool), other = std::move(named)](
+             std::span<const double> outcomes, RandomStream coins, std::span<double> quantiles) {
+    const std::size_t width = saved->levels.size();
+    for (std::size_t first = 0; first < outcomes.size(); first += saved->days) {
+      const auto block = outcomes.subspan(first, std::min(saved->days, outcomes.size() - first));
+      const auto said = quantiles.subspan(first * width, block.size() * width);
+      if (other) {
+        other(block, coins, said);
+      } else {
+        attacking::forecast_amounts(natures, saved->draw_round(coins).weights(),
+                                    attacking::Precision::kExact, block, said);
+      }
+      coins = {coins.bits(), Purpose::kForecaster};
+    }
+  };
 }
 
 }  // namespace forecheck

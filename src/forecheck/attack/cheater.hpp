@@ -58,4 +58,8 @@ class Restarting final : public Forecaster {
   std::size_t seen_ = 0;
 };
 
+/// Those two for amounts: it plays `named` or, if that is empty, the strategy's rounds.
+[[nodiscard]] AmountForecaster cheater_on_amounts(std::shared_ptr<const Strategy> strategy,
+                                                  Pool pool, AmountForecaster named);
+
 }  // namespace forecheck

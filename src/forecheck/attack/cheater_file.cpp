@@ -30,17 +30,20 @@ using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 constexpr std::string_view kFormat = "forecheck cheater";
 constexpr OutputFile kCheaterFile{"cheater", "--out", R"("forecheck cheater")"};
-constexpr std::uint64_t kVersion = 3;
+constexpr std::uint64_t kVersion = 4;
 constexpr std::string_view kEverySequence = "every sequence";
 
 std::string last_error() { return std::generic_category().message(errno); }
 
 /// A line for each nature and round. The penalties can be many millions, so no tree is built.
 void write_strategy(const Strategy& strategy, std::FILE* file) {
-  fmt::print(file,
-             "{{\n\"format\": \"{}\",\n\"version\": {},\n\"check\": {},\n\"days\": {},\n"
-             "\"classes\": {},\n",
-             kFormat, kVersion, json(strategy.check).dump(), strategy.days, strategy.classes);
+  fmt::print(file, "{{\n\"format\": \"{}\",\n\"version\": {},\n\"check\": {},\n\"days\": {},\n",
+             kFormat, kVersion, json(strategy.check).dump(), strategy.days);
+  if (strategy.levels.empty()) {
+    fmt::print(file, "\"classes\": {},\n", strategy.classes);
+  } else {
+    fmt::print(file, "\"levels\": [{}],\n", fmt::join(strategy.levels, ", "));
+  }
   if (!strategy.forecaster.empty()) {
     fmt::print(file, "\"forecaster\": {}\n}}\n", json(strategy.forecaster).dump());
     return;
@@ -77,7 +80,8 @@ class Reader {
     Strategy strategy;
     strategy.check = text(top, "check");
     strategy.days = whole_number(top, "days", 1, attacking::kMaxTurns);
-    strategy.classes = whole_number(top, "classes", 2, kMaxClasses);
+    if (version > 3 && top.contains("levels")) strategy.levels = read_levels(top["levels"]);
+    strategy.classes = strategy.levels.empty() ? whole_number(top, "classes", 2, kMaxClasses) : 0;
     // Version 1 held only trained cheaters, and version 2 only the others.
     if (version == 2 || (version > 2 && top.contains("forecaster"))) {
       strategy.forecaster = text(top, "forecaster");
@@ -163,6 +167,13 @@ class Reader {
     require(value.is_number() && value.get<double>() >= 0,
             fmt::format("a round's \"{}\" is not a number, 0 or more", key));
     return value;
+  }
+
+  std::vector<double> read_levels(const json& levels) const {
+    require(levels.is_array() && std::ranges::all_of(levels, &json::is_number) &&
+                attacking::are_levels(levels.get<std::vector<double>>()),
+            "\"levels\" is not a list of rising numbers between 0 and 1");
+    return levels;
   }
 
   /// Returns how many there are.

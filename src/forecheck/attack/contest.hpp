@@ -28,11 +28,18 @@ struct Contest {
   const Pool& opponents = arena.pool;
   Factory<Check> check = arena.make_check;
 
-  /// Whether each entrant passed each game. Game i is trial first + i, against opponent natures[i].
-  [[nodiscard]] std::vector<std::vector<std::uint8_t>> play(std::span<const std::size_t> natures,
-                                                            std::uint64_t first,
-                                                            const Progress& progress,
-                                                            std::string_view stage) const;
+  /// How one entrant did in each game.
+  struct Results {
+    std::vector<std::uint8_t> passed;
+    std::vector<std::optional<double>> sizes;  ///< If asked for: AmountGame::relative_size().
+
+    [[nodiscard]] double pass_rate() const;
+  };
+
+  /// Game i is trial first + i, against opponent natures[i].
+  [[nodiscard]] std::vector<Results> play(std::span<const std::size_t> natures, std::uint64_t first,
+                                          const Progress& progress, std::string_view stage,
+                                          bool with_sizes = false) const;
 };
 
 /// One thread's share of a contest.
@@ -40,15 +47,20 @@ class ContestRunner {
  public:
   explicit ContestRunner(const Contest& contest);
 
-  /// Plays one trial against each of the natures, and calls passed(place among them, entrant).
+  /// Plays one trial against each of the natures, and calls judged(place among them, entrant,
+  /// whether it passed).
   void play(std::span<const std::size_t> natures, std::uint64_t trial,
-            const std::function<void(std::size_t, std::size_t)>& passed);
+            const std::function<void(std::size_t, std::size_t, bool)>& judged);
+  /// Of the quantiles that were just judged.
+  [[nodiscard]] std::optional<double> size() const { return batch_.amounts().relative_size(said_); }
 
  private:
   struct Entrant {
     Seat seat;
     std::vector<std::unique_ptr<Trick>> tricks;  ///< Played on that seat's forecasts,
-    std::unique_ptr<Forecaster> own;             ///< unless it has this.
+    std::unique_ptr<Forecaster> own;             ///< unless it has this,
+    AmountForecaster of_amounts = {};            ///< or this.
+    std::optional<MissSteering> steering = {};
   };
 
   [[nodiscard]] std::span<const double> forecasts_of(Entrant& entrant, std::size_t game,
@@ -61,6 +73,7 @@ class ContestRunner {
   std::optional<Prior> first_round_;
   GameBatch batch_;
   std::vector<double> forecasts_;
+  std::span<const double> said_;
 };
 
 }  // namespace forecheck::attacking

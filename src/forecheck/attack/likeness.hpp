@@ -18,4 +18,9 @@ namespace forecheck {
 /// bootstrap.
 [[nodiscard]] std::vector<std::string> natures_like(const Likeness& likeness, std::uint64_t seed);
 
+/// The same for amounts. The first is fitted to the outcomes themselves. Throws InputError if they
+/// are too few, or never change.
+[[nodiscard]] std::vector<std::string> natures_like(std::span<const double> amounts,
+                                                    std::uint64_t seed);
+
 }  // namespace forecheck

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <functional>
+#include <span>
 
 namespace forecheck::attacking {
 
@@ -22,5 +25,14 @@ inline constexpr std::size_t kMaxTrickedPoolBytes = 8'000'000;
 /// and far more with natures that are scripts or machines.
 inline constexpr double kMaxTableUpdates = 1e15;
 inline constexpr double kMaxGeneralUpdates = 4e12;
+inline constexpr std::size_t kMaxLevels = 99;
+inline constexpr double kThinnestTail = 1e-6;
+
+/// Whether they rise, and are within those limits.
+[[nodiscard]] inline bool are_levels(std::span<const double> levels) {
+  return !levels.empty() && levels.size() <= kMaxLevels && levels.front() >= kThinnestTail &&
+         levels.back() <= 1 - kThinnestTail &&
+         std::ranges::adjacent_find(levels, std::greater_equal()) == levels.end();
+}
 
 }  // namespace forecheck::attacking

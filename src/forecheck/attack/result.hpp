@@ -15,6 +15,7 @@ namespace forecheck {
 
 enum class Headline : std::uint8_t {
   kResisted,
+  kPartly,  ///< Gameable on most natures, or on most of those where the truth passes.
   /// Gameable on kNearlyAll of the natures where the truth passes, or of all if it passes on none.
   kWhereTruthPasses,
   kEverywhere
@@ -69,6 +70,11 @@ struct Attacker {
   std::string spec = {};  ///< A catalog string. Empty for a trained cheater that was not saved.
 };
 
+struct Cheapest {
+  Attacker attacker;
+  double size = 1;  ///< The median over games of AmountGame::relative_size().
+};
+
 /// How the best attacker fares, on a sample of fresh games, once the check is mended.
 struct Remedies {
   struct Rounding {
@@ -116,6 +122,8 @@ struct Likeness {
   double period = 0;          ///< The rows in a year, or 0 if the dates cannot show a season.
   double sine = 0;            ///< The season's two parts.
   double cosine = 0;
+  std::string nature = {};  ///< For amounts, the one that fits best, as a catalog string.
+  std::string words = {};
 };
 
 /// One of the user's own forecasters, on outcomes drawn from its own forecasts.
@@ -142,6 +150,9 @@ struct AttackResult {
   std::optional<Obstacle> obstacle;  ///< Set unless it is gameable on every nature.
   std::optional<Remedies> remedies;  ///< Set unless exact.
   std::optional<LikeResult> like;
+  std::optional<Cheapest> cheapest;  ///< On amounts.
+  /// If exact, the lowest pass rate of the truth on any mixture of sequences that was tried.
+  double hardest_truth = 1;
 
   std::string check;  ///< As the user gave it.
   bool is_rule = false;

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "forecheck/attack/contest.hpp"
+#include "forecheck/attack/portfolio/candidates.hpp"
 #include "forecheck/checks/check_table.hpp"
 #include "forecheck/core/best_first.hpp"
 #include "forecheck/core/error.hpp"
@@ -34,19 +35,31 @@ class BothChecks final : public Check {
   std::unique_ptr<Check> second_;
 };
 
+std::vector<Contest::Results> sampled(const Contest& contest, const Progress& progress,
+                                      std::uint64_t first = kFirstSampleTrial) {
+  return contest.play(spread_over(contest.opponents.size(), kSampleGames), first, progress,
+                      "sampling", !contest.arena.levels.empty());
+}
+
 std::vector<double> sampled_rates(const Contest& contest, const Progress& progress) {
   std::vector<double> rates;
-  for (const auto& passes : contest.play(spread_over(contest.opponents.size(), kSampleGames),
-                                         kFirstSampleTrial, progress, "sampling")) {
-    rates.push_back(static_cast<double>(std::ranges::count(passes, 1)) / kSampleGames);
-  }
+  for (const auto& results : sampled(contest, progress)) rates.push_back(results.pass_rate());
   return rates;
+}
+
+/// Empty if most games have no size.
+std::optional<double> median_size(std::vector<std::optional<double>> sizes) {
+  const std::size_t undefined = std::erase(sizes, std::nullopt);
+  if (undefined >= sizes.size()) return std::nullopt;
+  std::ranges::nth_element(sizes, sizes.begin() + std::ssize(sizes) / 2);
+  return sizes[sizes.size() / 2];
 }
 
 bool is_undefined(const Verdict& verdict) { return !verdict.passed && !verdict.statistic; }
 
 /// The truth alone would not do: some figures are undefined when it says 1/2, or is certain.
 bool can_judge(Player& player, Record game, std::uint64_t trial) {
+  if (!game.kind.has_classes()) return true;  // The levels were tried before any game.
   RandomStream coins(trial, Purpose::kForecaster);
   const auto classes = static_cast<double>(game.kind.classes);
   std::vector<double> forecasts(game.forecasts.size(), 1 / classes);
@@ -70,7 +83,7 @@ std::vector<std::uint64_t> fingerprints(const Arena& arena, const Pool& natures)
   for (std::size_t j = 0; j < natures.size(); ++j) {
     for (std::uint64_t game = 0; game < kGames; ++game) {
       player.deal({&j, 1}, kFirstSampleTrial + game, batch);
-      for (const double p : batch.record(0, Seat::kTruth).forecasts) {
+      for (const double p : batch.seated(0, Seat::kTruth)) {
         hashes[j] = (hashes[j] + 1 + std::llround(p * 1e9)) * kOddMultiplier;
         hashes[j] ^= hashes[j] >> 32U;
       }
@@ -103,7 +116,8 @@ Diagnostics require_judgeable(const Arena& arena) {
     throw InputError(
         fmt::format("the check could judge none of {} sample games: {}", kSampleGames, why),
         fmt::format("A game here is {} of one forecaster on {} outcomes, with no baseline. Leave "
-                    "that figure out, or change ⟦--days⟧ or ⟦--pool⟧.",
+                    "that figure out, or change ⟦--days⟧ or ⟦--pool⟧. For forecasts of amounts, "
+                    "give their ⟦--levels⟧.",
                     count_of(arena.days(), "row"), arena.classes));
   }
 
@@ -162,6 +176,26 @@ Remedies try_remedies(const Arena& arena, const AttackResult& result, const Prog
     remedies.rounding.push_back({decimals, std::ranges::max(sampled_rates(contest, progress))});
   }
   return remedies;
+}
+
+std::optional<Cheapest> find_cheapest(const Arena& arena, const AttackResult& result,
+                                      const Progress& progress) {
+  Contest contest{arena, {Recipe::of(kTruthStart)}, &result.cheater};
+  for (const Attacker& attacker : result.attackers) contest.entrants.push_back(attacker.recipe);
+  std::ranges::copy(thrifty_cheats(), std::back_inserter(contest.entrants));
+  const std::vector<Contest::Results> results = sampled(contest, progress);
+  const double needed = std::max(result.gameable_above, kNearlyAll * results[0].pass_rate());
+  std::pair<double, std::size_t> least = {HUGE_VAL, 0};
+  for (std::size_t i = 1; i < results.size(); ++i) {
+    const std::optional<double> size = median_size(results[i].sizes);
+    if (size && results[i].pass_rate() >= needed) least = std::min(least, {*size, i});
+  }
+  if (least.second == 0) return std::nullopt;
+  // The choice would flatter it on the same games.
+  contest.entrants = {Recipe(contest.entrants[least.second])};
+  const Contest::Results fresh = sampled(contest, progress, kFirstSampleTrial + kSampleGames)[0];
+  return Cheapest{{contest.entrants[0], fresh.pass_rate(), kSampleGames},
+                  median_size(fresh.sizes).value_or(least.first)};
 }
 
 std::vector<bool> find_in_pool(const Arena& arena, const Pool& others) {

@@ -23,6 +23,10 @@ namespace forecheck::attacking {
 [[nodiscard]] Remedies try_remedies(const Arena& arena, const AttackResult& result,
                                     const Progress& progress);
 
+/// On amounts: of the cheats that pass nearly as often as the truth, that with the least size.
+[[nodiscard]] std::optional<Cheapest> find_cheapest(const Arena& arena, const AttackResult& result,
+                                                    const Progress& progress);
+
 /// Whether each nature plays just as one of the arena's does, however it is written.
 [[nodiscard]] std::vector<bool> find_in_pool(const Arena& arena, const Pool& others);
 

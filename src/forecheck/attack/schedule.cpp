@@ -12,6 +12,8 @@
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"
+#include "forecheck/io/scalar.hpp"
+#include "forecheck/io/spelling.hpp"
 
 namespace forecheck::attacking {
 namespace {
@@ -69,6 +71,20 @@ void validate(const AttackOptions& options) {
   samples_of(options, 1);
 }
 
+std::vector<double> levels_of(std::string_view text) {
+  std::vector<double> levels;
+  if (text.empty()) return levels;
+  for (const std::string_view word : reading::split_at(text, ','))
+    levels.push_back(reading::parse_number(trimmed(word)).value_or(0));
+  std::ranges::sort(levels);
+  if (are_levels(levels)) return levels;
+  throw InputError(
+      "⟦--levels⟧ was given " + in_quotes(text),
+      fmt::format("Give up to {} different numbers between 0 and 1, and at least {:g} from "
+                  "either. A 99% value at risk is 0.01, and a 90% interval is 0.05,0.95.",
+                  kMaxLevels, kThinnestTail));
+}
+
 Schedule schedule_for(const AttackOptions& options, const PoolShape& pool) {
   const std::size_t turns = days_of(options) * (1 + pool.state_bits);
   if (turns > kMaxTurns) {
@@ -95,8 +111,9 @@ Schedule schedule_for(const AttackOptions& options, const PoolShape& pool) {
   const double games =
       natures * rounds * samples +
       2 * static_cast<double>(options.trials) * static_cast<double>(pool.natures + pool.others);
-  const double updates =
-      games * static_cast<double>(turns * forecast_width(pool.classes)) * (natures + overhead);
+  const double updates = games *
+                         static_cast<double>(turns * (forecast_width(pool.classes) + pool.levels)) *
+                         (natures + overhead);
   const double limit = pool.has_table ? kMaxTableUpdates : kMaxGeneralUpdates;
   if (updates > limit) {
     throw InputError(

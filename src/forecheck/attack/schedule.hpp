@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <string_view>
+#include <vector>
 
 #include "forecheck/options/games.hpp"
 
@@ -17,12 +19,16 @@ namespace forecheck::attacking {
 /// All that can be checked before the pool is known.
 void validate(const AttackOptions& options);
 
+/// From the option `levels`. Empty if that is.
+[[nodiscard]] std::vector<double> levels_of(std::string_view text);
+
 struct PoolShape {
   std::size_t natures = 0;
   std::size_t others = 0;  ///< Natures that are met only in the fresh games.
   std::size_t classes = 2;
   std::size_t state_bits = 0;
   bool has_table = true;
+  std::size_t levels = 0;  ///< For amounts.
 };
 
 struct Schedule {

@@ -68,7 +68,8 @@ Headline Scoreboard::headline_for(const Rates& attacker) const {
   const auto fell = truth_passes > 0 ? standing.beaten_where_truth_passes : standing.beaten;
   const double share =
       static_cast<double>(fell) / static_cast<double>(truth_passes > 0 ? truth_passes : size);
-  return share >= kNearlyAll ? Headline::kWhereTruthPasses : Headline::kResisted;
+  if (share >= kNearlyAll) return Headline::kWhereTruthPasses;
+  return share > 0.5 || 2 * standing.beaten > size ? Headline::kPartly : Headline::kResisted;
 }
 
 bool Scoreboard::lacks_games(const Rates& attacker) const {

@@ -35,6 +35,8 @@ struct Strategy {
   std::vector<Round> rounds = {};
   /// Any other cheat, as a catalog string. It then has no natures, rounds or state bits.
   std::string forecaster = {};
+  /// For amounts, the quantiles that it forecasts. It then has 0 classes.
+  std::vector<double> levels = {};
 
   /// A day takes a turn for its outcome and one for each bit of public state.
   [[nodiscard]] std::size_t turns() const noexcept { return days * (1 + state_bits); }

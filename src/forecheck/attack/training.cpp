@@ -37,8 +37,8 @@ class Trainer {
               .penalties = std::vector<std::uint32_t>(live_.size())};
   }
 
-  Training run(const Progress& progress) && {
-    while (training_.rounds.size() < rounds_ && !live_.empty()) {
+  Training run(const Progress& progress, double slack) && {
+    while (training_.rounds.size() < rounds_ && !live_.empty() && !is_within(slack / 2)) {
       const Prior prior = arena_.prior(round_.weights(), Precision::kTraining);
       play(prior, progress);
       training_.rounds.push_back(round_);
@@ -89,6 +89,7 @@ class Trainer {
       on_mixture += weights[nature] * passes_[i];
     }
     on_mixture /= live_weight * static_cast<double>(samples_);
+    on_mixtures_ += on_mixture;
     training_.history.push_back({on_mixture, worst});
 
     // Page's cumulative sum (1954). If the rounds' true rate is 0.1 above a bar of 1/2, a run of
@@ -97,6 +98,14 @@ class Trainer {
     shortfall_ = std::max(0.0, shortfall_ + bar_ - on_mixture);
     if (shortfall_ > patience) give_up(weights, live_weight / static_cast<double>(live_.size()));
     for (const std::size_t nature : given_up_) round_.penalties[nature] = most;
+  }
+
+  [[nodiscard]] bool is_within(double slack) const {
+    constexpr std::size_t kFewestRounds = 100;  // Fewer could all be lucky.
+    if (slack == 0 || training_.rounds.size() < kFewestRounds) return false;
+    const double needed = on_mixtures_ / static_cast<double>(training_.rounds.size()) - slack;
+    return std::ranges::all_of(live_,
+                               [&](std::size_t j) { return rate_on(j) >= std::max(needed, bar_); });
   }
 
   void give_up(const std::vector<double>& weights, double mean_weight) {
@@ -123,6 +132,7 @@ class Trainer {
   std::vector<std::uint32_t> passes_;  ///< In this round, in the order of live_.
   std::vector<Player> players_;
   Round round_;
+  double on_mixtures_ = 0;  ///< Summed over the rounds.
   double shortfall_ = 0;
   double worst_given_up_ = 1;
   Training training_;
@@ -146,8 +156,8 @@ double paper_samples(double slack, double rounds) {
 }
 
 Training train(const Arena& arena, std::size_t rounds, std::size_t samples, double bar,
-               const Progress& progress) {
-  return Trainer(arena, rounds, samples, bar).run(progress);
+               const Progress& progress, double slack) {
+  return Trainer(arena, rounds, samples, bar).run(progress, slack);
 }
 
 }  // namespace forecheck::attacking

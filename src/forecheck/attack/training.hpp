@@ -32,7 +32,10 @@ struct Training {
 /// The theorem promises nothing once the check fails the truth of the rounds' own mixtures, and the
 /// natures that cannot be won would then take all the weight. So if those rounds keep falling short
 /// of `bar`, it gives up the natures to blame, and it stops early if none is left.
+///
+/// Lemma 12 is for the worst case. Given a `slack`, it stops once no nature is more than half of
+/// that below the rounds' mean on their own mixtures.
 [[nodiscard]] Training train(const Arena& arena, std::size_t rounds, std::size_t samples,
-                             double bar = 0, const Progress& progress = {});
+                             double bar = 0, const Progress& progress = {}, double slack = 0);
 
 }  // namespace forecheck::attacking

@@ -25,6 +25,7 @@ struct Setting {
   std::size_t days = 0;               ///< For pools.
   std::filesystem::path folder = {};  ///< What file names are relative to.
   Diagnostics* notes = nullptr;       ///< What a pool wants its user told. May be null.
+  std::vector<double> levels = {};    ///< For games on amounts.
 };
 
 /// Distributions laid end to end, forecast_width(classes) numbers each.

@@ -56,9 +56,39 @@ Built<Made> build(const Table<Made>& table, std::string_view kind, const Value& 
   }
 }
 
-Pool read_pool_file(const std::string& path) {
+/// The things of one sort, for games on classes and for games on amounts.
+template <class Made>
+struct Shelf {
+  std::string_view kind;
+  const Table<Made>& (*of_classes)();
+  const Table<Made>& (*of_amounts)();
+
+  [[nodiscard]] const Table<Made>& table(const Setting& setting) const {
+    return setting.levels.empty() ? of_classes() : of_amounts();
+  }
+  [[nodiscard]] bool has(std::string_view name) const {
+    return find_row(of_classes(), name) != nullptr || find_row(of_amounts(), name) != nullptr;
+  }
+  [[nodiscard]] Built<Made> make(const Value& call, const Setting& setting) const {
+    if (find_row(table(setting), call.text) != nullptr || !has(call.text))
+      return build(table(setting), kind, call, setting);
+    if (setting.levels.empty()) {
+      throw InputError(fmt::format("the {} {} is for forecasts of amounts", kind, call.text),
+                       "Name their quantiles, as in ⟦--levels 0.01⟧ or ⟦--levels 0.05,0.5,0.95⟧.");
+    }
+    throw InputError(fmt::format("the {} {} is for probabilities", kind, call.text),
+                     fmt::format("With ⟦--levels⟧, the {}s are {}.", kind, names_in(of_amounts())));
+  }
+};
+
+constexpr Shelf<Factory<Check>> kChecks{"check", check_rows, amount_checks};
+constexpr Shelf<ForecasterChoice> kForecasters{"forecaster", forecaster_table, amount_forecasters};
+constexpr Shelf<MadeNature> kNatures{"nature", nature_table, amount_natures};
+constexpr Shelf<Pool> kPools{"pool", pool_table, amount_pools};
+
+Pool read_pool_file(const std::string& path, const Levels& levels) {
   const std::string text = read_small_file(path);
-  const Setting setting{.folder = std::filesystem::path(path).parent_path()};
+  const Setting setting{.folder = std::filesystem::path(path).parent_path(), .levels = levels};
   Pool pool;
   std::string_view rest = text;
   for (std::size_t line = 1; !rest.empty(); ++line) {
@@ -76,17 +106,16 @@ Pool read_pool_file(const std::string& path) {
 
 Pool gather_pool(std::string_view spec, const Setting& setting) {
   const std::string_view name = leading_name(spec);
-  if (find_row(pool_table(), name) != nullptr) {
-    return build(pool_table(), "pool", parse_spec(spec), setting).made;
-  }
+  if (kPools.has(name)) return kPools.make(parse_spec(spec), setting).made;
   std::error_code unreachable;
-  if (std::filesystem::exists(spec, unreachable)) return read_pool_file(std::string(spec));
-  if (find_row(nature_table(), name) != nullptr) return {build_nature(parse_spec(spec), setting)};
+  if (std::filesystem::exists(spec, unreachable))
+    return read_pool_file(std::string(spec), setting.levels);
+  if (kNatures.has(name)) return {build_nature(parse_spec(spec), setting)};
   if (!name.starts_with('[')) {
     throw InputError(fmt::format("there is no pool or file called {}", in_quotes(spec)),
                      fmt::format("The pools are {}. Or give a list of natures in square brackets, "
                                  "or a file with a nature a line.",
-                                 names_in(pool_table())));
+                                 names_in(kPools.table(setting))));
   }
   Pool pool;
   for (const Value& item : parse_spec(spec).items) pool.push_back(build_nature(item, setting));
@@ -101,33 +130,34 @@ PoolMember build_nature(const Value& call, const Setting& setting) {
         fmt::format("{} is not a nature: its outcomes depend on more than the history", call.text),
         "Only simulate takes it, in place of its one nature.");
   }
-  Built<MadeNature> built = build(nature_table(), "nature", call, setting);
+  Built<MadeNature> built = kNatures.make(call, setting);
   return {std::move(built.full_spec),        label_of(call),
           std::move(built.made.make),        built.made.state_bits,
-          std::move(built.made.with_secret), built.made.scripted};
+          std::move(built.made.with_secret), built.made.scripted,
+          std::move(built.made.amounts)};
 }
 
 Pool Arguments::pool(std::string_view key) {
   constexpr std::size_t kUsualDays = 365;
   const Value& given = value(key);
   if (given.form == Value::Form::kList) return natures(key);
-  if (find_row(pool_table(), given.text) == nullptr) return {nature(key)};
-  return build(pool_table(), "pool", given, {.days = kUsualDays}).made;
+  if (!kPools.has(given.text)) return {nature(key)};
+  return kPools.make(given, {.days = kUsualDays, .levels = setting_.levels}).made;
 }
 
 ForecasterChoice Arguments::forecaster(std::string_view key) {
-  Built<ForecasterChoice> built = build(forecaster_table(), "forecaster", value(key), setting_);
-  if (!built.made.make || built.made.state_bits > 0) {
+  Built<ForecasterChoice> built = kForecasters.make(value(key), setting_);
+  if (built.made.is_truth() || built.made.state_bits > 0) {
     throw InputError(
         fmt::format("{} is {}, which needs more than past outcomes", key, label_of(value(key))),
-        "Name another forecaster, such as base_rate.");
+        "Name another forecaster, such as climatology.");
   }
   set(key, parse_spec(built.full_spec));
   return std::move(built.made);
 }
 
 Factory<Check> Arguments::check(std::string_view key) {
-  Built<Factory<Check>> built = build(check_rows(), "check", value(key), setting_);
+  Built<Factory<Check>> built = kChecks.make(value(key), setting_);
   set(key, parse_spec(built.full_spec));
   return std::move(built.made);
 }
@@ -137,7 +167,7 @@ std::vector<ForecasterChoice> Arguments::forecasters(std::string_view key) {
   std::vector<ForecasterChoice> choices;
   Value written{.form = Value::Form::kList};
   for (const Value& item : given.form == Value::Form::kList ? given.items : std::vector{given}) {
-    Built<ForecasterChoice> built = build(forecaster_table(), "forecaster", item, setting_);
+    Built<ForecasterChoice> built = kForecasters.make(item, setting_);
     choices.push_back(std::move(built.made));
     written.items.push_back(parse_spec(built.full_spec));
   }
@@ -147,9 +177,9 @@ std::vector<ForecasterChoice> Arguments::forecasters(std::string_view key) {
 
 void require_alike(const Pool& pool) {
   const PoolMember& first = pool.front();
-  const std::size_t classes = first.make()->classes();
+  const std::size_t classes = first.classes();
   for (const PoolMember& member : pool) {
-    const std::size_t own = member.make()->classes();
+    const std::size_t own = member.classes();
     if (own == classes && member.state_bits == first.state_bits) continue;
     const bool by_classes = own != classes;
     throw InputError(fmt::format("{} has {}, but {} has {}", first.label,
@@ -164,12 +194,12 @@ void require_alike(const Pool& pool) {
 
 using namespace catalog;
 
-Factory<Check> make_check(std::string_view spec, double level) {
-  return build(check_rows(), "check", parse_spec(spec), {.level = level}).made;
+Factory<Check> make_check(std::string_view spec, double level, const Levels& levels) {
+  return kChecks.make(parse_spec(spec), {.level = level, .levels = levels}).made;
 }
 
-std::string full_check_spec(std::string_view spec, double level) {
-  return build(check_rows(), "check", parse_spec(spec), {.level = level}).full_spec;
+std::string full_check_spec(std::string_view spec, double level, const Levels& levels) {
+  return kChecks.make(parse_spec(spec), {.level = level, .levels = levels}).full_spec;
 }
 
 std::string rule_spec(std::string_view expression) {
@@ -180,11 +210,13 @@ Factory<Check> make_rule(std::string_view expression) {
   return make_check(rule_spec(expression), kDefaultLevel);
 }
 
-PoolMember make_nature(std::string_view spec) { return build_nature(parse_spec(spec), {}); }
+PoolMember make_nature(std::string_view spec, const Levels& levels) {
+  return build_nature(parse_spec(spec), {.levels = levels});
+}
 
-Pool make_pool(std::string_view spec, std::size_t days, Diagnostics* notes) {
+Pool make_pool(std::string_view spec, std::size_t days, Diagnostics* notes, const Levels& levels) {
   if (days == 0) throw InputError("a game of 0 days has no outcomes", "Give 1 day or more.");
-  Pool pool = gather_pool(spec, {.days = days, .notes = notes});
+  Pool pool = gather_pool(spec, {.days = days, .notes = notes, .levels = levels});
   if (pool.empty()) {
     throw InputError(fmt::format("the pool {} holds no nature", in_quotes(spec)),
                      "Name at least one, such as iid(p=0.3).");
@@ -193,9 +225,9 @@ Pool make_pool(std::string_view spec, std::size_t days, Diagnostics* notes) {
   return pool;
 }
 
-SourceChoice make_source(std::string_view spec) {
+SourceChoice make_source(std::string_view spec, const Levels& levels) {
   const Value call = parse_spec(spec);
-  if (find_row(nature_table(), call.text) != nullptr) return {build_nature(call, {})};
+  if (kNatures.has(call.text) || !levels.empty()) return {build_nature(call, {.levels = levels})};
   if (find_row(source_table(), call.text) == nullptr) {
     refuse_name(call, "nature", names_in(nature_table()) + ", " + names_in(source_table()));
   }
@@ -203,12 +235,12 @@ SourceChoice make_source(std::string_view spec) {
   return {{std::move(built.full_spec), label_of(call), {}}, std::move(built.made)};
 }
 
-ForecasterChoice make_forecaster(std::string_view spec) {
-  return build(forecaster_table(), "forecaster", parse_spec(spec), {}).made;
+ForecasterChoice make_forecaster(std::string_view spec, const Levels& levels) {
+  return kForecasters.make(parse_spec(spec), {.levels = levels}).made;
 }
 
-std::string full_forecaster_spec(std::string_view spec) {
-  return build(forecaster_table(), "forecaster", parse_spec(spec), {}).full_spec;
+std::string full_forecaster_spec(std::string_view spec, const Levels& levels) {
+  return kForecasters.make(parse_spec(spec), {.levels = levels}).full_spec;
 }
 
 std::string spec_label(std::string_view spec) { return label_of(parse_spec(spec)); }
@@ -228,6 +260,11 @@ std::vector<CatalogSection> list_catalog() {
       {"pools",
        "Lists of natures. Also [nature, nature, ...], or the name of a file with a nature a line.",
        entries_in(pool_table())},
+      {"amount_checks", "With --levels, these take the place of the checks.",
+       entries_in(amount_checks())},
+      {"amount_forecasters", "And these, of the forecasters.", entries_in(amount_forecasters())},
+      {"amount_natures", "And these, of the natures. The pool standard has some of each.",
+       entries_in(amount_natures())},
       {"figures", "What a rule can name. The first few are the scores that reports show.",
        figures}};
 }

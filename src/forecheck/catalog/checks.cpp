@@ -1,4 +1,5 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <limits>
 #include <optional>
@@ -6,7 +7,10 @@
 #include "forecheck/catalog/tables.hpp"
 #include "forecheck/checks/against_nature.hpp"
 #include "forecheck/checks/check_table.hpp"
+#include "forecheck/checks/kind.hpp"
 #include "forecheck/core/error.hpp"
+#include "forecheck/core/text.hpp"
+#include "forecheck/game/amount_game.hpp"
 #include "forecheck/kinds/probabilities/biased.hpp"
 #include "forecheck/kinds/probabilities/ece.hpp"
 #include "forecheck/kinds/probabilities/fixed_segments.hpp"
@@ -24,10 +28,12 @@ Factory<Check> audit_check(Arguments& a) {
 }
 
 /// The rows of the checks that audits run, and that take nothing but a level.
-Table<Factory<Check>> audit_checks(const Table<Factory<Check>>& but) {
+Table<Factory<Check>> audit_checks(Kind kind, const Table<Factory<Check>>& but) {
   Table<Factory<Check>> rows;
   for (const CheckInfo& check : check_table()) {
-    if (!check.in_games || find_row(but, check.name) != nullptr) continue;
+    if (!check.in_games || find_row(but, check.name) != nullptr ||
+        (check.kind != nullptr && !check.kind->holds(kind)))
+      continue;
     rows.push_back({{check.name, check.meaning, {kLevel}}, audit_check});
   }
   return rows;
@@ -98,9 +104,40 @@ const Table<Factory<Check>>& check_rows() {
         "lua(file=examples/halves_check.lua)"},
        [](Arguments& a) { return lua_check(a.script()); }},
   };
-  static const auto whole = joined({audit_checks(table), table, hardness_checks(),
+  static const auto whole = joined({audit_checks(Kind::binary(), table), table, hardness_checks(),
+                                    host_rows<Factory<Check>, &HostFunctions::check>()});
+  return whole;
+}
+
+const Table<Factory<Check>>& amount_checks() {
+  static const Table<Factory<Check>> own = {*find_row(check_rows(), "rule"),
+                                            *find_row(check_rows(), "lua")};
+  static const auto whole = joined({audit_checks(Kind::amounts(), own), own,
                                     host_rows<Factory<Check>, &HostFunctions::check>()});
   return whole;
 }
 
 }  // namespace forecheck::catalog
+
+void forecheck::require_playable(Check& check, const std::vector<double>& levels,
+                                 std::size_t days) {
+  constexpr std::size_t kMostDays = 1000;
+  AmountGame game;
+  game.deal({{.secret = AmountNature::Secret::kMean}, levels},
+            std::clamp<std::size_t>(days, 1, kMostDays), {});
+  Figures figures(game.record(game.truth()));
+  RandomStream coins;
+  const Verdict verdict = check.judge(figures, coins);
+  if (verdict.passed || verdict.statistic) return;
+  std::string what = "the check";
+  std::string_view why = verdict.meaning;
+  if (const auto* const rule = dynamic_cast<const RuleCheck*>(&check)) {
+    const auto lacking = std::ranges::find_if_not(
+        rule->figures(), [&](const FigureInfo* figure) { return figure->of(figures).has_value(); });
+    if (lacking != rule->figures().end()) what = (*lacking)->name;
+    if (why == FigureInfo().when_undefined) why = "It is a figure of probabilities.";
+  }
+  throw InputError(fmt::format("{} cannot be worked out from {} of forecasts at ⟦--levels {}⟧",
+                               what, count_of(days, "day"), fmt::join(levels, ",")),
+                   fmt::format("{} Change the check, the levels or ⟦--days⟧.", why));
+}

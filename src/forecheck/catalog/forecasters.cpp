@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <utility>
 
 #include "forecheck/attack/games/posterior.hpp"
@@ -123,9 +126,12 @@ const Table<ForecasterChoice>& forecaster_table() {
         "cheater(file=cheater.json)"},
        [](Arguments& a) {
          const SavedCheater saved = load_cheater(a.text("file"));
-         return ForecasterChoice{.make = saved.forecaster,
-                                 .state_bits = saved.strategy->state_bits,
-                                 .days = saved.strategy->days};
+         const std::vector<double>& levels = saved.strategy->levels;
+         if (levels == a.setting().levels) return saved.forecaster;
+         throw InputError("it was built for another kind of forecast",
+                          levels.empty()
+                              ? "Leave out ⟦--levels⟧."
+                              : fmt::format("Pass ⟦--levels {}⟧.", fmt::join(levels, ",")));
        }},
       {{"lua",
         "Your own: a Lua script that defines forecast(history)",

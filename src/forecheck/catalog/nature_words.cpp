@@ -37,7 +37,8 @@ std::string table_in_words(std::string_view name, const std::vector<double>& p) 
 
 }  // namespace
 
-std::string nature_in_words(std::string_view full_spec) {
+std::string nature_in_words(std::string_view full_spec, const Levels& levels) {
+  if (!levels.empty()) return catalog::amounts_in_words(*make_nature(full_spec, levels).amounts);
   const catalog::Value call = catalog::parse_spec(full_spec);
   const std::string& name = call.text;
   const auto* const row = catalog::find_row(catalog::nature_table(), name);

@@ -28,8 +28,8 @@ void refuse_outside_reach(const catalog::Value& value) {
 Pool pool_of(const Strategy& strategy) {
   Pool pool;
   for (const std::string& spec : strategy.natures) {
-    const PoolMember& member = pool.emplace_back(make_nature(spec));
-    if (member.make()->classes() != strategy.classes || member.state_bits != strategy.state_bits) {
+    const PoolMember& member = pool.emplace_back(make_nature(spec, strategy.levels));
+    if (member.classes() != strategy.classes || member.state_bits != strategy.state_bits) {
       throw InputError(member.label + " does not have the cheater's outcomes and state bits", "");
     }
   }
@@ -42,18 +42,25 @@ void require_self_contained(std::string_view spec) {
   refuse_outside_reach(catalog::parse_spec(spec));
 }
 
-Factory<Forecaster> forecaster_of(const std::shared_ptr<const Strategy>& strategy) {
-  if (strategy->forecaster.empty()) {
-    return
-        [strategy, pool = pool_of(*strategy)] { return std::make_unique<Cheater>(strategy, pool); };
+ForecasterChoice forecaster_of(const std::shared_ptr<const Strategy>& strategy) {
+  const Pool pool = pool_of(*strategy);
+  ForecasterChoice choice{.make = {}, .state_bits = strategy->state_bits, .days = strategy->days};
+  ForecasterChoice named;
+  if (!strategy->forecaster.empty()) {
+    named = make_forecaster(strategy->forecaster, strategy->levels);
+    if (named.is_truth() || named.state_bits > 0)
+      throw InputError("its forecaster needs more than past outcomes", "");
   }
-  const ForecasterChoice choice = make_forecaster(strategy->forecaster);
-  if (!choice.make || choice.state_bits > 0) {
-    throw InputError("its forecaster needs more than past outcomes", "");
+  if (!strategy->levels.empty()) {
+    choice.of_amounts = cheater_on_amounts(strategy, pool, named.of_amounts);
+  } else if (named.make) {
+    choice.make = [strategy, make = named.make] {
+      return std::make_unique<Restarting>(make(), strategy->days, strategy->classes);
+    };
+  } else {
+    choice.make = [strategy, pool] { return std::make_unique<Cheater>(strategy, pool); };
   }
-  return [strategy, make = choice.make] {
-    return std::make_unique<Restarting>(make(), strategy->days, strategy->classes);
-  };
+  return choice;
 }
 
 SavedCheater load_cheater(const std::string& path) {
@@ -62,7 +69,8 @@ SavedCheater load_cheater(const std::string& path) {
     require_self_contained(strategy->check);
     std::ranges::for_each(strategy->natures, require_self_contained);
     if (!strategy->forecaster.empty()) require_self_contained(strategy->forecaster);
-    return {strategy, forecaster_of(strategy), make_check(strategy->check, kDefaultLevel)};
+    return {strategy, forecaster_of(strategy),
+            make_check(strategy->check, kDefaultLevel, strategy->levels)};
   } catch (const InputError& error) {
     throw error.within(describe(Location{path}) +
                        ": the cheater is damaged, or needs a newer forecheck");

@@ -7,14 +7,14 @@
 #include "forecheck/attack/strategy.hpp"
 #include "forecheck/checks/check.hpp"
 #include "forecheck/core/factory.hpp"
-#include "forecheck/core/forecaster.hpp"
+#include "forecheck/game/players.hpp"
 
 namespace forecheck {
 
 /// A cheater's file, with its catalog strings resolved.
 struct SavedCheater {
   std::shared_ptr<const Strategy> strategy;
-  Factory<Forecaster> forecaster;
+  ForecasterChoice forecaster;
   Factory<Check> check;
 };
 
@@ -22,7 +22,7 @@ struct SavedCheater {
 /// program or read a file.
 void require_self_contained(std::string_view spec);
 
-[[nodiscard]] Factory<Forecaster> forecaster_of(const std::shared_ptr<const Strategy>& strategy);
+[[nodiscard]] ForecasterChoice forecaster_of(const std::shared_ptr<const Strategy>& strategy);
 
 /// Throws InputError if the file is damaged, or of a later version.
 [[nodiscard]] SavedCheater load_cheater(const std::string& path);

@@ -38,6 +38,7 @@ struct MadeNature {
   std::size_t state_bits;
   decltype(PoolMember::with_secret) with_secret;
   bool scripted = false;
+  decltype(PoolMember::amounts) amounts;
 };
 
 [[nodiscard]] const Table<Factory<Check>>& check_rows();
@@ -45,6 +46,13 @@ struct MadeNature {
 [[nodiscard]] const Table<MadeNature>& nature_table();
 [[nodiscard]] const Table<Factory<Source>>& source_table();
 [[nodiscard]] const Table<Pool>& pool_table();
+
+/// Those for games on amounts, which a setting with levels chooses.
+[[nodiscard]] const Table<Factory<Check>>& amount_checks();
+[[nodiscard]] const Table<ForecasterChoice>& amount_forecasters();
+[[nodiscard]] const Table<MadeNature>& amount_natures();
+[[nodiscard]] const Table<Pool>& amount_pools();
+[[nodiscard]] std::string amounts_in_words(const AmountNature& nature);
 
 /// The rows for what the challenges play.
 [[nodiscard]] Table<Factory<Check>> hardness_checks();

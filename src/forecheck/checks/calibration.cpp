@@ -16,6 +16,12 @@ Verdict CalibrationCheck::judge(Figures& figures, RandomStream& /*coins*/) {
   return verdict;
 }
 
+bool CalibrationCheck::passes(Figures& figures, RandomStream& /*coins*/) {
+  const bool is_plain = fault_ == Claim::kMiscalibration && !figures.step_weights().cautious();
+  return (is_plain && figures.own().most_calibration_log_e() < threshold_) ||
+         verdict_on(figures).passed;
+}
+
 Verdict CalibrationCheck::verdict_on(Figures& figures) const {
   double log_e = 0;
   if (fault_ == Claim::kMiscalibration) log_e = figures.calibration().evidence.log_e;

@@ -13,6 +13,7 @@ class CalibrationCheck final : public Check {
   explicit CalibrationCheck(double level = kDefaultLevel, Claim fault = Claim::kMiscalibration);
 
   [[nodiscard]] Verdict judge(Figures& figures, RandomStream& coins) override;
+  [[nodiscard]] bool passes(Figures& figures, RandomStream& coins) override;
   /// The same, without asking whether a pass is vacuous.
   [[nodiscard]] Verdict verdict_on(Figures& figures) const;
 

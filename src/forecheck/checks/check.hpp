@@ -13,6 +13,10 @@ class Check {
   virtual ~Check() = default;
 
   [[nodiscard]] virtual Verdict judge(Figures& figures, RandomStream& coins) = 0;
+  /// The same decision, where nothing else is wanted. A check may have a quicker way to it.
+  [[nodiscard]] virtual bool passes(Figures& figures, RandomStream& coins) {
+    return judge(figures, coins).passed;
+  }
 };
 
 }  // namespace forecheck

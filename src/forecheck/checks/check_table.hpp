@@ -45,7 +45,7 @@ struct CheckInfo {
   Claim claim = Claim::kNone;                ///< The one whose evidence is its statistic.
   bool (*accepts)(const Record&) = nullptr;  ///< Null: every record.
   std::unique_ptr<Check> (*make)(double level) = nullptr;
-  bool in_games = true;   ///< False if it needs amounts or columns, which games do not have.
+  bool in_games = true;   ///< False if it needs columns, which games do not have.
   bool is_quiet = false;  ///< A terminal shows it only if someone fails it, or it is required.
   std::string_view label = {};         ///< For reports, where "NAME: pass" would mislead.
   const ForecastKind* kind = nullptr;  ///< The one that has it. check_table() sets this.

@@ -67,6 +67,8 @@ class KindFigures {
   [[nodiscard]] virtual std::optional<double> other_knowledge_log_e() { return {}; }
 
   [[nodiscard]] virtual Calibration calibration_bets() = 0;
+  /// A quick bound on their ln E, where every row counts in full.
+  [[nodiscard]] virtual double most_calibration_log_e() { return HUGE_VAL; }
   /// The bets' ln E after each of some counts of steps. Empty if only a refit would tell.
   [[nodiscard]] virtual std::vector<double> calibration_path(
       std::span<const std::size_t> /*steps*/) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 
 #include "forecheck/core/random.hpp"
@@ -9,38 +10,35 @@
 namespace forecheck {
 
 /// What a forecaster learns when a step resolves.
-template <class Y>
-struct ResolvedStepOf {
+struct ResolvedStep {
   std::span<const double> forecasts;  ///< Its own; kNoForecast on rows that were not scored.
-  std::span<const Y> outcomes;
-  std::size_t unseen = 0;  ///< The steps that resolved while this one's forecast stood, if any did.
+  std::span<const Outcome> outcomes;
 };
-using ResolvedStep = ResolvedStepOf<Outcome>;
 
 /// Forecasts, then observes. It sees neither a nature nor a future outcome.
 ///
 /// Each step gets one forecast() and one observe(), both in time order. In a game a step is one
 /// day; on a real record it may hold several rows, and observe() may lag by the lead.
-template <class Y>
-class ForecasterOf {
+class Forecaster {
  public:
-  virtual ~ForecasterOf() = default;
+  virtual ~Forecaster() = default;
 
   /// Forgets any earlier game. Throws InputError if it cannot forecast that many classes.
   virtual void start(std::size_t horizon, std::size_t classes, RandomStream coins) = 0;
 
-  /// For each row of the next step: forecast_width(classes) numbers, or an amount's quantiles.
+  /// For each row of the next step: forecast_width(classes) numbers.
   virtual void forecast(std::span<double> rows) = 0;
 
-  virtual void observe(const ResolvedStepOf<Y>& step) = 0;
-};
+  virtual void observe(const ResolvedStep& step) = 0;
 
-/// A forecaster of classes.
-class Forecaster : public ForecasterOf<Outcome> {
- public:
   /// The mean of the next forecast, before its coins are drawn.
   virtual void expected_forecast(std::span<double> forecast) const = 0;
 };
+
+/// A forecaster of amounts, in a game. It writes each day's quantiles from the outcomes of earlier
+/// days alone, which a test holds every one to. It keeps no state, so threads may share it.
+using AmountForecaster = std::function<void(std::span<const double> outcomes, RandomStream coins,
+                                            std::span<double> quantiles)>;
 
 /// A forecaster without coins: it says its expected forecast on every row of a step.
 class DeterministicForecaster : public Forecaster {

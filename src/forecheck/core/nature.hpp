@@ -11,23 +11,18 @@
 namespace forecheck {
 
 /// Anything that draws outcomes. It may keep hidden state.
-template <class Y, class Opponent = ForecasterOf<Y>>
-class SourceOf {
+class Source {
  public:
-  virtual ~SourceOf() = default;
+  virtual ~Source() = default;
+
+  [[nodiscard]] virtual std::size_t classes() const { return 2; }
 
   /// Forgets any earlier game.
   virtual void start(std::size_t horizon) = 0;
 
   /// Draws the next outcome. It is called before the day's forecast, so a source may read the
   /// forecaster's expected forecast but never today's coins.
-  virtual Y draw(RandomStream& coins, const Opponent& forecaster) = 0;
-};
-
-/// A source of classes.
-class Source : public SourceOf<Outcome, Forecaster> {
- public:
-  [[nodiscard]] virtual std::size_t classes() const { return 2; }
+  virtual Outcome draw(RandomStream& coins, const Forecaster& forecaster) = 0;
 };
 
 /// A deterministic map from the horizon and the public history to the next outcome's

@@ -49,6 +49,14 @@ struct Record {
   [[nodiscard]] std::span<const double> forecast(std::size_t row) const noexcept {
     return forecasts.subspan(row * width(), width());
   }
+  /// The numbers of one forecast of either kind.
+  [[nodiscard]] std::span<const double> stated(std::size_t row) const noexcept {
+    return kind.has_classes() ? forecast(row) : amounts.forecasts.at(row);
+  }
+  /// Those of every row, in a record of classes or in a game.
+  [[nodiscard]] std::span<const double> stated() const noexcept {
+    return kind.has_classes() ? forecasts : std::span<const double>(amounts.forecasts.all->numbers);
+  }
   [[nodiscard]] bool has_forecast(std::size_t row) const noexcept {
     return kind.has_classes() ? !std::isnan(forecasts[row * width()]) : amounts.forecasts.has(row);
   }

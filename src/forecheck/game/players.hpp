@@ -26,6 +26,10 @@ struct ForecasterChoice {
   std::size_t state_bits = 0;
   /// The length of game that it was built for, or 0 if any will do.
   std::size_t days = 0;
+  /// Set in place of `make` in a game on amounts.
+  AmountForecaster of_amounts = {};
+
+  [[nodiscard]] bool is_truth() const noexcept { return !make && !of_amounts; }
 };
 
 }  // namespace forecheck

@@ -14,6 +14,7 @@
 #include "forecheck/forecasters/outcomes_only.hpp"
 #include "forecheck/forecasters/stand_in.hpp"
 #include "forecheck/forecasters/truth.hpp"
+#include "forecheck/game/amount_game.hpp"
 #include "forecheck/game/play.hpp"
 #include "forecheck/game/reduced_check.hpp"
 #include "forecheck/natures/parameter_stream.hpp"
@@ -57,22 +58,15 @@ class Seats {
 
   void seat(std::size_t nature) {
     nature_ = nature;
-    const Factory<Nature>& make = simulation_.natures[nature].make;
-    source_ = make ? make() : simulation_.other_source();
-    if (make) truth_ = std::make_unique<Truth>(make());
+    const PoolMember& member = simulation_.natures[nature];
+    if (member.make) truth_ = std::make_unique<Truth>(member.make());
+    if (!member.amounts) source_ = member.make ? member.make() : simulation_.other_source();
   }
 
   void play_one(std::uint64_t trial, SimulationTally& tally) {
     const std::uint64_t key = trial_key(nature_, trial);
-    if (const auto& with_secret = simulation_.natures[nature_].with_secret) {
-      const std::uint64_t secret = secret_of(simulation_.seed, key);
-      source_ = with_secret(secret);
-      truth_ = std::make_unique<Truth>(with_secret(secret));
-    }
-    const OwnedRecord played =
-        play(*source_, forecaster(), simulation_.days * turns_per_day_, simulation_.seed, key);
-    const Record record = played.view();
-    const Verdict verdict = judge(record, record.forecasts, key);
+    const std::vector<double> forecasts = deal(key);
+    const Verdict verdict = judge(forecasts, key);
     const bool used_coins = simulation_.forecaster.uses_coins || check_used_coins_;
     NatureTally& counts = tally.natures.back();
     counts.forecaster.merge({1, verdict.passed ? 1U : 0U});
@@ -81,10 +75,10 @@ class Seats {
     } else if (!verdict.statistic) {
       tally.undefined.add(verdict.meaning);
     }
-    if (measures_.truth || measures_.distance) compare_with_truth(record, verdict, key, counts);
+    if (measures_.truth || measures_.distance) compare_with_truth(forecasts, verdict, key, counts);
     if (measures_.replays > 0 &&
         (!simulation_.forecaster.uses_coins || trial % kReplayStride == 0)) {
-      const bool nearly_always = used_coins ? survives_replays(record, trial) : verdict.passed;
+      const bool nearly_always = used_coins ? survives_replays(trial) : verdict.passed;
       counts.sequences.merge({1, nearly_always ? 1U : 0U});
     }
   }
@@ -92,9 +86,35 @@ class Seats {
  private:
   Forecaster& forecaster() { return own_ ? *own_ : *truth_; }
 
-  Verdict judge(Record record, std::span<const double> forecasts, std::uint64_t key) {
-    record.forecasts = forecasts;
-    Figures figures(record);
+  /// Plays a game, and returns the forecaster's side of it.
+  std::vector<double> deal(std::uint64_t key) {
+    const PoolMember& member = simulation_.natures[nature_];
+    if (member.amounts) {
+      amounts_.emplace().deal(*member.amounts, simulation_.days,
+                              {simulation_.seed, Purpose::kSource, key});
+      return replay(key);
+    }
+    if (member.with_secret) {
+      const std::uint64_t secret = secret_of(simulation_.seed, key);
+      source_ = member.with_secret(secret);
+      truth_ = std::make_unique<Truth>(member.with_secret(secret));
+    }
+    played_ =
+        play(*source_, forecaster(), simulation_.days * turns_per_day_, simulation_.seed, key);
+    return played_.forecasts;
+  }
+
+  /// The forecaster on the same outcomes, with that key's coins.
+  std::vector<double> replay(std::uint64_t key) {
+    const RandomStream coins(simulation_.seed, Purpose::kForecaster, key);
+    if (!amounts_) return stand_in(forecaster(), played_.view(), coins);
+    const AmountForecaster& own = simulation_.forecaster.of_amounts;
+    return own ? amounts_->forecasts_of(own, coins) : amounts_->truth();
+  }
+
+  Verdict judge(std::span<const double> forecasts, std::uint64_t key) {
+    Figures figures(amounts_ ? amounts_->record(forecasts)
+                             : Record{played_.kind, played_.outcomes, forecasts});
     RandomStream coins(simulation_.seed, Purpose::kCheck, key);
     RandomStream untouched = coins;
     const Verdict verdict = check_.judge(figures, coins);
@@ -102,17 +122,19 @@ class Seats {
     return verdict;
   }
 
-  void compare_with_truth(const Record& record, const Verdict& verdict, std::uint64_t key,
-                          NatureTally& counts) {
-    const std::vector<double> truth =
-        own_ ? stand_in(*truth_, record, {})
-             : std::vector(record.forecasts.begin(), record.forecasts.end());
+  void compare_with_truth(const std::vector<double>& forecasts, const Verdict& verdict,
+                          std::uint64_t key, NatureTally& counts) {
+    const bool is_truth = simulation_.forecaster.is_truth();
+    const std::vector<double> truth = is_truth   ? forecasts
+                                      : amounts_ ? amounts_->truth()
+                                                 : stand_in(*truth_, played_.view(), {});
     if (measures_.truth) {
-      const bool passed = own_ ? judge(record, truth, key).passed : verdict.passed;
+      const bool passed = is_truth ? verdict.passed : judge(truth, key).passed;
       counts.truth.merge({1, passed ? 1U : 0U});
     }
     if (!measures_.distance) return;
-    const double distance = mean_distance(record, truth, turns_per_day_ * measures_.segment_size);
+    const double distance =
+        mean_distance(played_.view(), truth, turns_per_day_ * measures_.segment_size);
     counts.distance_units += std::llround(distance / kDistanceUnit);
     constexpr double kRounding = 1e-9;  // So that 0.4 is not beyond 0.1 from 0.3.
     if (distance <= *measures_.distance + kRounding) return;
@@ -120,14 +142,12 @@ class Seats {
     counts.passed_far += verdict.passed ? 1 : 0;
   }
 
-  bool survives_replays(const Record& record, std::uint64_t trial) {
+  bool survives_replays(std::uint64_t trial) {
     const double allowed = measures_.epsilon * static_cast<double>(measures_.replays) + 1e-9;
     double failures = 0;
-    for (std::uint64_t replay = 1; replay <= measures_.replays && failures <= allowed; ++replay) {
-      const std::uint64_t key = trial_key(nature_, trial, replay);
-      const std::vector<double> forecasts =
-          stand_in(forecaster(), record, {simulation_.seed, Purpose::kForecaster, key});
-      failures += judge(record, forecasts, key).passed ? 0 : 1;
+    for (std::uint64_t turn = 1; turn <= measures_.replays && failures <= allowed; ++turn) {
+      const std::uint64_t key = trial_key(nature_, trial, turn);
+      failures += judge(replay(key), key).passed ? 0 : 1;
     }
     return failures <= allowed;
   }
@@ -141,6 +161,8 @@ class Seats {
   std::size_t nature_ = 0;
   std::unique_ptr<Source> source_;
   std::unique_ptr<Forecaster> truth_;
+  OwnedRecord played_;
+  std::optional<AmountGame> amounts_;  ///< In its place.
 };
 
 void require_count(std::string_view name, std::uint64_t count, std::uint64_t lowest,
@@ -182,8 +204,9 @@ void SimulationTally::merge(const SimulationTally& later) {
 void Simulation::validate() const {
   require_count("the number of natures", natures.size(), 1, kMaxSimulatedNatures);
   const PoolMember& first = natures.front();
-  const std::size_t classes = first.make ? first.make()->classes() : other_source()->classes();
-  const std::size_t numbers_per_day = (1 + first.state_bits) * forecast_width(classes);
+  const std::size_t classes = first.has_truth() ? first.classes() : other_source()->classes();
+  const std::size_t numbers_per_day =
+      (1 + first.state_bits) * forecast_width(classes) + first.levels().size();
   constexpr std::uint64_t kMostNumbersInGame = 20'000'000;
   require_count("⟦--days⟧", days, 1, kMostNumbersInGame / numbers_per_day);
   require_count("⟦--trials⟧", trials, 1, kMaxGames);
@@ -195,7 +218,11 @@ void Simulation::validate() const {
   require_between("⟦--epsilon⟧", measures.epsilon, 0, 1);
   if (measures.distance) require_between("⟦--distance⟧", *measures.distance, 0, 1);
 
-  if (!first.make && (!forecaster.make || measures.truth || measures.distance)) {
+  if (first.amounts && measures.distance) {
+    throw InputError("⟦--distance⟧ is between probabilities, and these games are on amounts",
+                     "Leave it out.");
+  }
+  if (!first.has_truth() && (!forecaster.make || measures.truth || measures.distance)) {
     throw InputError(
         fmt::format("{} is not a nature, so it has no true forecast", first.label),
         forecaster.make ? "Leave out ⟦--distance⟧." : "Name a ⟦--forecaster⟧ other than truth.");

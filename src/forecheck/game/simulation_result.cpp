@@ -49,7 +49,7 @@ PoolFigures pool_figures(const Tallies& natures, const Measures& measures, doubl
 SimulationResult summarise(const Simulation& simulation, const SimulationTally& tally,
                            double level) {
   SimulationResult result;
-  result.forecaster_is_truth = !simulation.forecaster.make;
+  result.forecaster_is_truth = simulation.forecaster.is_truth();
   result.days = simulation.days;
   result.seed = simulation.seed;
   result.level = level;

@@ -27,8 +27,10 @@ class FunctionCheck final : public Check {
                        "Write the check as a rule.");
     }
     const std::vector<std::uint8_t> outcomes(record.outcomes.begin(), record.outcomes.end());
-    return verdict_of_function(passes_(
-        {record.forecasts, outcomes, record.width(), [&coins] { return coins.uniform(); }}));
+    return verdict_of_function(
+        passes_({record.stated(), outcomes,
+                 record.stated().size() / std::max<std::size_t>(1, record.rows()),
+                 [&coins] { return coins.uniform(); }, record.amounts.outcomes}));
   }
 
  private:

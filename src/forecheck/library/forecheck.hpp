@@ -51,6 +51,9 @@ struct GameRecord {
   std::span<const std::uint8_t> outcomes;
   std::size_t width;             ///< 1, the event's probability, unless there are over 2 outcomes.
   std::function<double()> coin;  ///< Uniform on [0, 1), from the seed. Use no other randomness.
+  /// With `levels`, these take the place of `outcomes`, and a forecast is a quantile for each
+  /// level.
+  std::span<const double> amounts = {};
 };
 
 /// True if the record passes. Each thread calls a copy of its own. What it throws stops the job,
@@ -121,7 +124,7 @@ struct BacktestReport : JobReport {
 };
 
 struct ReplayReport : JobReport {
-  std::vector<double> forecasts;  ///< One a row or, with over two outcomes, one for each.
+  std::vector<double> forecasts;  ///< One a row or, with over two outcomes or levels, one for each.
   std::vector<bool> block_passed;
 };
 

@@ -9,6 +9,7 @@
 
 #include "forecheck/core/factory.hpp"
 #include "forecheck/core/nature.hpp"
+#include "forecheck/natures/amount_nature.hpp"
 
 namespace forecheck {
 
@@ -27,6 +28,16 @@ struct PoolMember {
   std::function<std::unique_ptr<Nature>(std::uint64_t secret)> with_secret = {};
   /// Its probabilities follow one arbitrary list, which anyone who knows the pool can learn.
   bool scripted = false;
+  /// Set in place of `make` if its outcomes are amounts.
+  std::shared_ptr<const QuantileNature> amounts = {};
+
+  [[nodiscard]] bool has_truth() const noexcept { return make || amounts; }
+  /// 0 for amounts.
+  [[nodiscard]] std::size_t classes() const { return amounts ? 0 : make()->classes(); }
+  /// The quantiles that are forecast. Empty for classes.
+  [[nodiscard]] std::vector<double> levels() const {
+    return amounts ? amounts->levels : std::vector<double>();
+  }
 };
 
 /// Natures with the same classes and state bits.

@@ -26,6 +26,7 @@ struct SimulateOptions {
   std::optional<std::uint64_t> segment_size = {};
   std::optional<double> epsilon = {};         ///< 0.05.
   std::optional<std::uint64_t> replays = {};  ///< 40.
+  std::string levels = {};                    ///< For games on amounts, as in "0.05,0.5,0.95".
 };
 
 struct AttackOptions {
@@ -47,6 +48,8 @@ struct AttackOptions {
 
   std::string like = {};      ///< A record whose outcomes the pool should resemble.
   RecordOptions record = {};  ///< How to read it.
+
+  std::string levels = {};  ///< For games on amounts, as in "0.05,0.5,0.95".
 };
 
 struct ReplayOptions {

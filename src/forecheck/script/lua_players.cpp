@@ -114,7 +114,7 @@ void push_list(lua_State* lua, std::size_t count, const Push& push) {
 
 void push_forecasts(lua_State* lua, const Record& record) {
   push_list(lua, record.rows(), [&](std::size_t row) {
-    const std::span<const double> forecast = record.forecast(row);
+    const std::span<const double> forecast = record.stated(row);
     if (forecast.size() == 1) {
       lua_pushnumber(lua, forecast[0]);
     } else {
@@ -133,6 +133,11 @@ int compute_field(lua_State* lua) {
     lua_pushinteger(lua, static_cast<lua_Integer>(record.rows()));
   } else if (name == "forecasts") {
     push_forecasts(lua, record);
+  } else if (!record.kind.has_classes() && (name == "outcomes" || name == "levels")) {
+    const std::span<const double> numbers =
+        name == "levels" ? std::span<const double>(record.amounts.forecasts.form().levels)
+                         : record.amounts.outcomes;
+    push_list(lua, numbers.size(), [&](std::size_t i) { lua_pushnumber(lua, numbers[i]); });
   } else if (name == "outcomes") {
     push_list(lua, record.rows(), [&](std::size_t i) { lua_pushinteger(lua, record.outcomes[i]); });
   } else {

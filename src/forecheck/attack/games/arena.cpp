@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "forecheck/attack/games/amount_posterior.hpp"
 #include "forecheck/game/reduced_check.hpp"
 #include "forecheck/natures/parameter_stream.hpp"
 
@@ -14,10 +15,11 @@ Arena::Arena(Factory<Check> check, Pool natures, std::size_t days, std::uint64_t
              Path path)
     : make_check(std::move(check)),
       pool(std::move(natures)),
-      classes(pool.front().make()->classes()),
+      classes(pool.front().classes()),
+      levels(pool.front().levels()),
       turns(days * (1 + state_bits())),
       seed(coins_seed),
-      table(path == Path::kFastest ? NatureTable::compile(pool, turns) : nullptr),
+      table(path == Path::kFastest && classes > 0 ? NatureTable::compile(pool, turns) : nullptr),
       order(pool.size()),
       column_of(pool.size()) {
   std::iota(order.begin(), order.end(), 0);
@@ -39,6 +41,12 @@ Player::Player(const Arena& arena, const Pool& opponents, const Factory<Check>& 
 
 void Player::deal(std::span<const std::size_t> opponents, std::uint64_t trial, GameBatch& batch,
                   Seat last) {
+  if (const auto& nature = opponents_[opponents[0]].amounts) {
+    AmountGame& game = batch.reshape_for_amounts(arena_.turns, arena_.levels.size());
+    game.deal(*nature, arena_.turns, {arena_.seed, Purpose::kSource, trial});
+    std::ranges::copy(game.truth(), batch.forecasts(0, Seat::kTruth));
+    return;
+  }
   batch.reshape(opponents.size(), arena_.turns, arena_.classes, last);
   opponents = opponents.first(batch.games());
   // Where nobody knows a nature's secret, its outcomes are those of its public face.
@@ -80,6 +88,11 @@ void Player::draw(Nature& nature, std::uint64_t trial, GameBatch& batch, std::si
 }
 
 void Player::forecast(const Prior& prior, GameBatch& batch, Seat seat) {
+  if (!arena_.levels.empty()) {
+    forecast_amounts(arena_.pool, prior.weights, prior.precision, batch.amounts().outcomes(),
+                     batch.seated(0, seat));
+    return;
+  }
   const KernelOutput fast = arena_.table ? arena_.table->forecast(prior.arranged, batch, seat)
                                          : KernelOutput{.lost = ~GameSet()};
   updates_ += fast.updates;
@@ -101,6 +114,9 @@ Verdict Player::judge(Figures& figures, std::uint64_t trial) {
   return check_->judge(figures, coins);
 }
 
-bool Player::passes(Figures& figures, std::uint64_t trial) { return judge(figures, trial).passed; }
+bool Player::passes(Figures& figures, std::uint64_t trial) {
+  RandomStream coins(arena_.seed, Purpose::kCheck, trial);
+  return check_->passes(figures, coins);
+}
 
 }  // namespace forecheck::attacking

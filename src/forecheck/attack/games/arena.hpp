@@ -41,7 +41,8 @@ struct Arena {
 
   Factory<Check> make_check;
   Pool pool;
-  std::size_t classes;
+  std::size_t classes;         ///< 0 for amounts,
+  std::vector<double> levels;  ///< of which these quantiles are forecast.
   std::size_t turns;
   std::uint64_t seed;
   std::unique_ptr<NatureTable> table;  ///< Null on the general path.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "forecheck/core/record.hpp"
+#include "forecheck/game/amount_game.hpp"
 
 namespace forecheck::attacking {
 
@@ -28,6 +29,7 @@ class GameBatch {
     constexpr std::size_t kMostNumbers = std::size_t{1} << 19U;
     turns_ = turns;
     classes_ = classes;
+    width_ = forecast_width(classes);
     const std::size_t numbers = padded_turns() * width();
     games_ = std::min(games, std::clamp<std::size_t>(kMostNumbers / numbers, 1, kMaxGames));
     outcomes_.resize(games_ * padded_turns());
@@ -35,9 +37,20 @@ class GameBatch {
     forecasts_.resize((static_cast<std::size_t>(last) + 1) * games_ * numbers);
   }
 
+  /// Makes it one game on amounts, with room for each seat's quantiles.
+  AmountGame& reshape_for_amounts(std::size_t days, std::size_t levels) {
+    games_ = 1;
+    turns_ = days;
+    width_ = levels;
+    forecasts_.resize((static_cast<std::size_t>(Seat::kTruth) + 1) * padded_turns() * width_);
+    classes_ = 0;
+    return amounts_;
+  }
+  [[nodiscard]] const AmountGame& amounts() const noexcept { return amounts_; }
+
   [[nodiscard]] std::size_t games() const noexcept { return games_; }
   [[nodiscard]] std::size_t turns() const noexcept { return turns_; }
-  [[nodiscard]] std::size_t width() const noexcept { return forecast_width(classes_); }
+  [[nodiscard]] std::size_t width() const noexcept { return width_; }
   [[nodiscard]] std::size_t padded_turns() const noexcept {
     return (turns_ + kStretchTurns - 1) / kStretchTurns * kStretchTurns;
   }
@@ -53,16 +66,24 @@ class GameBatch {
   [[nodiscard]] std::span<double> forecast(std::size_t game, Seat seat, std::size_t turn) {
     return {forecasts(game, seat) + turn * width(), width()};
   }
+  [[nodiscard]] std::span<double> seated(std::size_t game, Seat seat) {
+    return {forecasts(game, seat), turns_ * width()};
+  }
+  /// It lasts until the next is asked for.
+  [[nodiscard]] Record record(std::size_t game, std::span<const double> said) {
+    if (classes_ == 0) return amounts_.record(said);
+    return {Kind::of_game(classes_), {outcomes(game), turns_}, said};
+  }
   [[nodiscard]] Record record(std::size_t game, Seat seat) {
-    return {Kind::of_game(classes_),
-            {outcomes(game), turns_},
-            {forecasts(game, seat), turns_ * width()}};
+    return record(game, seated(game, seat));
   }
 
  private:
   std::size_t games_ = 0;
   std::size_t turns_ = 0;
   std::size_t classes_ = 2;
+  std::size_t width_ = 1;
+  AmountGame amounts_;
   std::vector<Outcome> outcomes_;
   std::vector<std::uint32_t> rows_;
   std::vector<double> forecasts_;

@@ -71,9 +71,44 @@ void add_levels(Recipes& recipes, const Recipe& learner) {
   }
 }
 
+Recipes candidates_for_amounts() {
+  Recipes recipes;
+  // These come first, since they play alike on outcomes of any size.
+  for (const double misses : {1.0, 0.0, 0.25, 0.5, 0.75, 1.25, 1.5, 2.0, 3.0, 5.0})
+    add(recipes, with(Recipe::of(kRiggedStart), &Recipe::misses, {misses}));
+  for (const std::string_view decoy : kAmountDecoys) add(recipes, Recipe::of(decoy));
+  for (const std::string_view start : {std::string_view("autoregression"), kBayesStart}) {
+    for (const double misses : {1.0, 0.25, 0.5, 0.75, 1.5, 2.0})
+      add(recipes, with(Recipe::of(start), &Recipe::misses, {misses}));
+  }
+  return recipes;
+}
+
+Recipes neighbours_for_amounts(const Recipe& recipe) {
+  Recipes recipes = {recipe};
+  const MissSteering own = recipe.misses.value_or(MissSteering());
+  for (const double factor : {1.0, 0.6, 0.8, 0.9, 1.1, 1.2, 1.6})
+    add(recipes, with(recipe, &Recipe::misses, {short_form(factor * own.misses), own.pace}));
+  for (const double pace : {0.0, 0.5, 1.0}) {
+    if (recipe.start != kRiggedStart)
+      add(recipes, with(recipe, &Recipe::misses, {own.misses, pace}));
+  }
+  return recipes;
+}
+
 }  // namespace
 
+std::vector<Recipe> thrifty_cheats() {
+  Recipes recipes;
+  for (const double misses : {1.0, 1.1, 1.2, 1.3, 1.4, 1.5, 1.7, 2.0, 2.5, 3.0, 5.0}) {
+    for (const double pace : {0.0, 0.3, 1.0})
+      add(recipes, with(Recipe::of(kBayesStart), &Recipe::misses, {misses, pace}));
+  }
+  return recipes;
+}
+
 std::vector<Recipe> candidates_for(const Briefing& briefing) {
+  if (briefing.classes == 0) return candidates_for_amounts();
   Recipes recipes;
   const std::vector<std::string> starts = plain_starts(briefing.classes, briefing.with_coins);
   for (const std::string& start : plain_starts(briefing.classes, false)) {
@@ -112,6 +147,7 @@ std::vector<Recipe> candidates_for(const Briefing& briefing) {
 }
 
 std::vector<Recipe> neighbours_of(const Recipe& recipe, const Briefing& briefing) {
+  if (briefing.classes == 0) return neighbours_for_amounts(recipe);
   Recipes recipes = {recipe};
   if (recipe.start == "defensive") return recipes;
   const auto vary = [&](const auto& setting_of, double most) {
@@ -159,6 +195,7 @@ std::vector<Recipe> simpler_than(const Recipe& recipe) {
   if (recipe.bisection) recipes[1].bisection = {recipe.bisection->slack, recipe.bisection->pull, 0};
   recipes[2].padding.reset();
   recipes[3].steering.reset();
+  if (recipe.steers_misses()) recipes.push_back(Recipe::of(recipe.start));
   std::erase(recipes, recipe);
   std::erase(recipes, Recipe::of(kBayesStart));
   return recipes;

@@ -47,7 +47,7 @@ std::vector<std::string> plain_starts(std::size_t classes, bool with_coins) {
 
 std::string Recipe::name() const {
   if (bisects()) return "bisector";
-  if (steering) return "steered";
+  if (steering || steers_misses()) return "steered";
   if (bisection) return "held";
   return padding ? "padded" : start;
 }
@@ -56,6 +56,9 @@ std::string Recipe::spec(std::string_view bayes) const {
   std::string text(start == kBayesStart ? bayes : start);
   if (constant.size() == 1) text = fmt::format("constant(p={})", constant[0]);
   if (constant.size() > 1) text = fmt::format("constant(p=[{}])", fmt::join(constant, ", "));
+  if (steers_misses())
+    return fmt::format("steered(of={}, misses={}, pace={})", text, misses->misses, misses->pace);
+  if (misses) return fmt::format("rigged(misses={})", misses->misses);
   if (padding) {
     text = fmt::format("padded(of={}, odds={}, power={})", text, padding->odds, padding->power);
   }
@@ -78,6 +81,10 @@ std::vector<std::unique_ptr<Trick>> Recipe::tricks() const {
   if (bisection) all.push_back(std::make_unique<Bisector>(*bisection));
   if (steering) all.push_back(make_steerer(*steering));
   return all;
+}
+
+AmountForecaster Recipe::start_on(const std::vector<double>& levels) const {
+  return start == kRiggedStart ? rigged(levels, misses->misses) : amount_decoy(start, levels);
 }
 
 std::unique_ptr<Forecaster> Recipe::forecaster() const {

@@ -42,6 +42,7 @@ struct Sightings {
 void scout(const Arena& arena, Briefing& briefing) {
   constexpr std::size_t kGames = 256;
   briefing.classes = arena.classes;
+  if (!arena.levels.empty()) return;
   briefing.usual.assign(forecast_width(arena.classes), 0);
   std::array<Sightings, 4> scores = {{{"brier"}, {"log"}, {"spherical"}, {"skill"}}};
   Player player(arena);

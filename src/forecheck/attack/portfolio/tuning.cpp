@@ -74,7 +74,7 @@ class Tuner {
     for (const std::size_t nature : natures_) games.insert(games.end(), games_each_, nature);
     const auto passes = Contest{arena_, {recipe}}.play(games, kFirstTuningTrial, progress_, kStage);
     std::vector<double> rates(natures_.size());
-    for (std::size_t i = 0; i < games.size(); ++i) rates[i / games_each_] += passes[0][i];
+    for (std::size_t i = 0; i < games.size(); ++i) rates[i / games_each_] += passes[0].passed[i];
     for (double& rate : rates) rate /= static_cast<double>(games_each_);
     return rates;
   }
@@ -118,7 +118,8 @@ class Tuner {
       const auto passes = contest.play(games, next_trial_, progress_, kStage);
       next_trial_ += games.size();
       played += games.size();
-      for (std::size_t i = 0; i < left; ++i) passed[places[i]] += std::ranges::count(passes[i], 1);
+      for (std::size_t i = 0; i < left; ++i)
+        passed[places[i]] += std::ranges::count(passes[i].passed, 1);
       std::ranges::sort(std::span(places).first(left), {},
                         [&](std::size_t i) { return std::pair(played - passed[i], i); });
       const std::size_t most = passed[places.front()];

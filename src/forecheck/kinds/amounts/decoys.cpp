@@ -4,10 +4,10 @@
 #include <array>
 #include <cmath>
 
-#include "forecheck/core/forecaster.hpp"
-#include "forecheck/core/random.hpp"
+#include "forecheck/kinds/amounts/cheats.hpp"
 #include "forecheck/kinds/amounts/forecast.hpp"
 #include "forecheck/stats/knowledge/past.hpp"
+#include "forecheck/stats/numerics/distributions.hpp"
 #include "forecheck/stats/rounds/step_weights.hpp"
 
 namespace forecheck {
@@ -17,23 +17,20 @@ namespace {
 constexpr std::size_t kWarmUp = 3;
 
 enum Ruse : std::uint8_t { kClimatology, kRandomWalk, kAutoregression, kTracker, kCoin };
-constexpr auto kRuseNames = std::to_array<std::string_view>(
-    {"climatology", "random_walk", "autoregression", "tracker", "coin"});
 
 /// A decoy for one series. Its quantiles are a centre plus those of its past errors. Copies of one
-/// that has started share its coins, so that their series do not all toss alike.
-class Follower final : public ForecasterOf<double> {
+/// share its coins, so that their series do not all toss alike.
+class Follower {
  public:
-  Follower(Ruse ruse, std::span<const double> levels)
-      : ruse_(ruse), levels_(levels), aims_(levels.begin(), levels.end()) {}
-
-  void start(std::size_t /*horizon*/, std::size_t /*classes*/, RandomStream coins) override {
-    *this = Follower(ruse_, levels_);
-    coins_ = std::make_shared<RandomStream>(coins);
+  Follower(Ruse ruse, std::span<const double> levels, RandomStream coins)
+      : ruse_(ruse),
+        coins_(std::make_shared<RandomStream>(coins)),
+        levels_(levels),
+        aims_(levels.begin(), levels.end()) {
     history_ = {{last_, centre()}};
   }
 
-  void forecast(std::span<double> quantiles) override {
+  void forecast(std::span<double> quantiles) {
     std::ranges::fill(quantiles, kNoForecast);
     if (errors_.size() < kWarmUp) return;
     const double huge = 1e6 * (1 + largest_);
@@ -50,10 +47,9 @@ class Follower final : public ForecasterOf<double> {
     std::ranges::sort(quantiles);
   }
 
-  void observe(const ResolvedStepOf<double>& step) override {
-    const double y = step.outcomes[0];
-    const std::span<const double> said = step.forecasts;
-    const auto [last_then, centre_then] = history_[history_.size() - 1 - step.unseen];
+  /// `unseen` outcomes came in while this forecast stood.
+  void observe(std::span<const double> said, double y, std::size_t unseen = 0) {
+    const auto [last_then, centre_then] = history_[history_.size() - 1 - unseen];
     if (!std::isnan(centre_then))
       errors_.insert(std::ranges::upper_bound(errors_, y - centre_then), y - centre_then);
     if (!std::isnan(last_then)) {
@@ -111,7 +107,7 @@ std::vector<RowIndex> rows_known(const Record& record) {
   return known;
 }
 
-/// A copy of the forecaster, which has started, plays each series a row at a time.
+/// A copy of the forecaster plays each series a row at a time.
 std::vector<double> quantiles_by_series(const Follower& forecaster, const Record& record,
                                         std::size_t width) {
   const std::span<const RowIndex> ids = record.frame.series;
@@ -127,9 +123,8 @@ std::vector<double> quantiles_by_series(const Follower& forecaster, const Record
   std::size_t next = 0;
   for (const RowIndex row : order_by(known)) {
     for (; next < known[row]; ++next) {
-      players[series_of(next)].observe({quantiles_of(next),
-                                        record.amounts.outcomes.subspan(next, 1),
-                                        seen[series_of(next)]++ - seen_then[next]});
+      players[series_of(next)].observe(quantiles_of(next), record.amounts.outcomes[next],
+                                       seen[series_of(next)]++ - seen_then[next]);
     }
     seen_then[row] = seen[series_of(row)];
     players[series_of(row)].forecast(quantiles_of(row));
@@ -138,6 +133,25 @@ std::vector<double> quantiles_by_series(const Follower& forecaster, const Record
 }
 
 }  // namespace
+
+AmountForecaster amount_decoy(std::string_view name, std::vector<double> levels) {
+  const auto* const found = std::ranges::find(kAmountDecoys, name);
+  if (found == kAmountDecoys.end()) return {};
+  return [ruse = static_cast<Ruse>(found - kAmountDecoys.begin()), all = std::move(levels)](
+             std::span<const double> outcomes, RandomStream coins, std::span<double> quantiles) {
+    Follower follower(ruse, all, coins);
+    for (std::size_t day = 0; day < outcomes.size(); ++day) {
+      const std::span<double> said = quantiles.subspan(day * all.size(), all.size());
+      follower.forecast(said);
+      follower.observe(said, outcomes[day]);
+      // Until it speaks, it guesses widely around the last outcome.
+      const double last = day == 0 ? 0 : outcomes[day - 1];
+      for (std::size_t j = 0; j < all.size() && day <= kWarmUp; ++j) {
+        if (std::isnan(said[j])) said[j] = last + (1 + std::abs(last)) * normal_quantile(all[j]);
+      }
+    }
+  };
+}
 
 /// They state quantiles, at the levels of the record's own forecasts.
 void AmountKind::play_decoys(const Record& record, std::uint64_t seed,
@@ -149,8 +163,7 @@ void AmountKind::play_decoys(const Record& record, std::uint64_t seed,
   std::vector sorted(record.amounts.outcomes.begin(), record.amounts.outcomes.end());
   std::ranges::sort(sorted);
   for (const Ruse ruse : {kClimatology, kRandomWalk, kAutoregression, kTracker, kCoin}) {
-    Follower follower(ruse, form.levels);
-    follower.start(record.rows(), 0, {seed, Purpose::kForecaster});
+    const Follower follower(ruse, form.levels, {seed, Purpose::kForecaster});
     std::vector<double> numbers = quantiles_by_series(follower, record, form.width);
     // Until it speaks it gives the record's own quantiles, so that it is judged on the same rows.
     for (std::size_t i = 0; i < numbers.size(); ++i) {
@@ -160,7 +173,7 @@ void AmountKind::play_decoys(const Record& record, std::uint64_t seed,
     const AmountForecasts forecasts{form, std::move(numbers)};
     Record played = record;
     played.amounts.forecasts = {&forecasts};
-    judge(kRuseNames[ruse], played);
+    judge(kAmountDecoys[ruse], played);
   }
 }
 

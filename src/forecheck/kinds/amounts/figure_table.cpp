@@ -218,8 +218,7 @@ constexpr CheckInfo miss_check(std::string_view name, std::string_view meaning,
                 const Form& form = record.amounts.forecasts.form();
                 return Test == MissTest::kTrafficLight ? form.is_value_at_risk() : !form.is_point;
               },
-          .make = at_level<MissCheck, Test>,
-          .in_games = false};
+          .make = at_level<MissCheck, Test>};
 }
 
 constexpr auto kAmountChecks = std::to_array<CheckInfo>({

@@ -33,6 +33,9 @@ class ProbabilityFigures final : public KindFigures {
   std::optional<double> other_knowledge_log_e() override;
   /// With more than two classes, E is the mean over each class against the rest.
   Calibration calibration_bets() override;
+  double most_calibration_log_e() override {
+    return events_.size() == 1 ? calibration_bound(event(0)) : HUGE_VAL;
+  }
   std::vector<double> calibration_path(std::span<const std::size_t> steps) override;
   double reach_of_bets(double enough) override;
   RoundFaults faults_by_rounds() override;

@@ -1,9 +1,11 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
 
 #include "forecheck/core/text.hpp"
+#include "forecheck/game/amount_game.hpp"
 #include "forecheck/report/attack/sentences.hpp"
 
 // What the best attacker does, and what to do about it.
@@ -25,7 +27,12 @@ std::string start_in_words(const Recipe& recipe) {
       {"base_rate", "It says how often each outcome has happened so far."},
       {"majority", "It is certain of the outcome that has been commonest so far."},
       {"persistence", "It says what has usually followed the last outcome."},
-      {"climatology", "It says what has usually happened at this time of the year."},
+      {"climatology", "It says what has usually happened."},
+      {"random_walk", "It adds the changes so far to the last outcome."},
+      {"autoregression", "It regresses each outcome on the last, and adds its errors so far."},
+      {"tracker", "It follows the last outcome, and aims wider after each miss."},
+      {"coin", "It tosses a coin between absurdly high and absurdly low."},
+      {kRiggedStart, "It chooses the days on which it will miss, by being absurdly high or low."},
       {"foster_vohra", "It tosses coins between two forecasts, so that its errors cancel."},
       {"defensive", "It says whatever a gambler who tests calibration would not bet against."}};
   return starts.at(recipe.start);
@@ -54,6 +61,17 @@ std::string steering_in_words(const Steering& steering) {
   return fmt::format(
       " {} steers its {} score to {:g}: it gambles when behind, and coasts when ahead.", when,
       steering.figure, steering.to);
+}
+
+std::string misses_in_words(const Recipe& recipe) {
+  const auto [misses, pace] = *recipe.misses;
+  if (misses == 0) return " It aims never to miss.";
+  const std::string aim = misses == 1 ? "just its share of misses"
+                                      : fmt::format("{:g} times its share of misses", misses);
+  if (!recipe.steers_misses())
+    return fmt::format(" It takes {}, and does not let them cluster.", aim);
+  return fmt::format(" It moves its quantiles to take {}{}.", aim,
+                     pace > 0 ? ", and plays safe when it has had too many" : "");
 }
 
 std::string knowledge_remedy(const AttackResult& result) {
@@ -91,15 +109,17 @@ std::string simulate_command(const AttackResult& result) {
         const bool beaten = each.rates.attacker_lower >= result.gameable_above;
         return std::pair(!beaten, beaten ? each.rates.attacker : -each.rates.attacker);
       });
+  const std::vector<double>& levels = result.cheater.levels;
   const std::string& forecaster = result.best().spec;
   if (forecaster.empty() ||
       std::max({forecaster.size(), nature.spec.size(), result.check.size()}) > kLongest ||
       result.cheater.check.starts_with("python") || result.cheater.check.starts_with("function")) {
     return "";
   }
-  return fmt::format("\n  forecheck simulate --{} {} --days {}{} --nature {} --forecaster {}",
+  return fmt::format("\n  forecheck simulate --{} {} --days {}{}{} --nature {} --forecaster {}",
                      result.is_rule ? "rule" : "check", shell_word(result.check),
                      result.cheater.days,
+                     levels.empty() ? "" : fmt::format(" --levels {}", fmt::join(levels, ",")),
                      result.level == 0.05 ? "" : fmt::format(" --level {}", result.level),
                      shell_word(nature.spec), shell_word(forecaster));
 }
@@ -117,6 +137,7 @@ std::string title_of(const Recipe& recipe) {
 
 std::string how_it_cheats(const Recipe& recipe) {
   std::string text = start_in_words(recipe);
+  if (recipe.misses) text += misses_in_words(recipe);
   if (recipe.padding) text += padding_in_words(*recipe.padding);
   if (recipe.bisection && (recipe.constant.empty() || !recipe.bisects())) {
     text += " It keeps to a few levels, so that errors cancel within each.";
@@ -128,6 +149,24 @@ std::string how_it_cheats(const Recipe& recipe) {
         "ever smaller steps. So the eventful runs end up ranked high.";
   }
   return recipe.steering ? text + steering_in_words(*recipe.steering) : text;
+}
+
+std::string cheapest_text(const AttackResult& result) {
+  const auto& [attacker, size] = result.cheapest.value();
+  const bool is_interval = make_an_interval(result.cheater.levels);
+  const char* const less = is_interval ? "narrower" : "lower";
+  const char* const more = is_interval ? "wider" : "higher";
+  const double change = std::round(100 * std::abs(size - 1));
+  const std::string how_much = change == 0 ? "the same as"
+                               : size > 10
+                                   ? fmt::format("far {} than", more)
+                                   : fmt::format("{:.0f}% {} than", change, size < 1 ? less : more);
+  return fmt::format(
+      "The cheapest cheat that passes was {}. In a typical game, its {} {} the truth's. It passed "
+      "{:.0f}% of {}.{}",
+      title_of(attacker.recipe), is_interval ? "intervals are" : "capital is", how_much,
+      100 * attacker.pass_rate, count_of(attacker.games, "sample game"),
+      attacker.recipe == result.best().recipe ? "" : " " + how_it_cheats(attacker.recipe));
 }
 
 std::vector<std::string> remedies(const AttackResult& result) {

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -63,8 +64,9 @@ List key_to_cheats(const AttackResult& result) {
 }
 
 std::string headline_of(const AttackResult& result) {
-  constexpr std::array<std::pair<const char*, const char*>, 3> kHeadlines = {
+  constexpr std::array<std::pair<const char*, const char*>, 4> kHeadlines = {
       {{"RESISTED THIS ATTACK", "resisted this attack"},
+       {"PARTLY GAMEABLE", "is partly gameable"},
        {"GAMEABLE WHERE IT MATTERS", "is gameable where it matters"},
        {"GAMEABLE", "is gameable"}}};
   const auto [in_text, on_page] = kHeadlines.at(static_cast<std::size_t>(result.headline));
@@ -132,10 +134,13 @@ Charts training_chart(const AttackResult& result) {
 }  // namespace
 
 Document document_of(const AttackResult& result) {
+  const std::vector<double>& levels = result.cheater.levels;
   Document document{
       "Attack",
-      fmt::format("{}: {}, pool {}", label_of_given(result.check),
-                  count_of(result.cheater.days, "day"), label_of_given(result.pool.name)) +
+      fmt::format("{}: {}{}, pool {}", label_of_given(result.check),
+                  count_of(result.cheater.days, "day"),
+                  levels.empty() ? "" : fmt::format(", levels {}", fmt::join(levels, ",")),
+                  label_of_given(result.pool.name)) +
           page_only(result.exact ? "." : fmt::format("; simulated, seed {}.", result.seed)),
       headline_of(result), result.diagnostics};
   const Recipe& best = result.best().recipe;
@@ -147,6 +152,7 @@ Document document_of(const AttackResult& result) {
     summary.add(fmt::format("The best attacker was {}. {}", title_of(best), how_it_cheats(best)),
                 Spacing::kInset);
   }
+  if (result.cheapest) summary.add(cheapest_text(result), Spacing::kInset);
   summary.add(pass_rates(result.pool, result), Spacing::kInset)
       .add(cost_to_truth(result), Spacing::kInset)
       .add_detail(Paragraph{fmt::format("{} {}", kWhatANatureIs, how), Tone::kMuted});

@@ -49,12 +49,16 @@ void describe_obstacle(Keys& keys, const Obstacle& obstacle) {
             [&](const Share& share) { keys.add("name", share.label).add("weight", share.weight); });
 }
 
-void describe_attacker(Keys& keys, const Attacker& attacker) {
+void describe_cheat(Keys& keys, const Attacker& attacker) {
   keys.add("name", attack_words::name_of(attacker.recipe))
       .add("spec", when(!attacker.spec.empty(), attacker.spec))
       .add("how", attack_words::how_it_cheats(attacker.recipe))
       .add("pass_rate", attacker.pass_rate)
       .add("games", attacker.games);
+}
+
+void describe_attacker(Keys& keys, const Attacker& attacker) {
+  describe_cheat(keys, attacker);
   keys.about("Those that played the whole certificate have the rest.")
       .add("certified", attacker.certified.has_value());
   keys.known(attacker.certified, [&](const Standing& standing) {
@@ -86,6 +90,8 @@ void describe_like(Keys& keys, const LikeResult& like) {
            {"float | list[float]"})
       .add("persistence", likeness.persistence)
       .add("season", std::hypot(likeness.sine, likeness.cosine));
+  keys.about("For amounts, in place of the last three.")
+      .add("nature", when(!likeness.nature.empty(), likeness.nature));
   keys.about("Your models' pass rates if they were right.")
       .list("models", "OwnModel", like.models, [&](const OwnModel& one) {
         keys.add("name", one.name).add("if_right", one.pass_rate).add("attacker", one.attacker);
@@ -102,12 +108,22 @@ void describe(Keys& keys, const AttackResult& result) {
   add_notes(keys, notes_in(result.diagnostics, keys.caller()));
   keys.about("`gameable` if it is so on every nature, and otherwise `resisted`.")
       .add("verdict", result.gameable() ? "gameable" : "resisted");
-  keys.about("True for the first two headlines.")
-      .add("gameable_where_truth_passes", result.headline != Headline::kResisted);
+  constexpr std::array kHeadlines = {"resisted", "partly_gameable", "gameable_where_it_matters",
+                                     "gameable"};
+  keys.about("`gameable`, `gameable_where_it_matters`, `partly_gameable` or `resisted`.")
+      .add("headline", kHeadlines.at(static_cast<std::size_t>(result.headline)));
+  keys.about("True for the first two of those.")
+      .add("gameable_where_truth_passes", result.headline > Headline::kPartly);
   keys.about("The best one's name, and the best of each kind, that one first.")
       .add("attacker", attack_words::name_of(item_at(result.attackers, 0).recipe));
   keys.list("attackers", "Attacker", result.attackers,
             [&](const Attacker& one) { describe_attacker(keys, one); });
+  keys.about("With `--levels`, the cheapest cheat that passes.")
+      .object("cheapest", "Cheapest", result.cheapest, [&](const Cheapest& cheapest) {
+        describe_cheat(keys, cheapest.attacker);
+        keys.about("Its intervals' width or its capital, over the truth's.")
+            .add("size", cheapest.size);
+      });
   keys.about("How the best fares once the check is mended.")
       .object("remedies", "Remedies", result.remedies,
               [&](const Remedies& own) { describe_remedies(keys, own); });
@@ -120,6 +136,7 @@ void describe(Keys& keys, const AttackResult& result) {
   keys.about("The settings. `exact` is true for Sandroni's forecaster.")
       .add("check", result.cheater.check)
       .add("days", result.cheater.days)
+      .add("levels", result.cheater.levels)
       .add("exact", result.exact)
       .add("rounds", result.history.size())
       .add("samples", when(!result.exact, result.samples))

@@ -48,7 +48,7 @@ std::string why_not_everywhere(const AttackResult& result) {
   switch (obstacle.reason) {
     case Obstacle::Reason::kNature:
       return fmt::format(
-          "the check fails the truth itself. On {}, a forecaster who knows the true probabilities "
+          "the check fails the truth itself. On {}, a forecaster who knows the true chances "
           "passes {} of the time.",
           nature_text(obstacle.natures.front()), honest);
     case Obstacle::Reason::kMixture:
@@ -89,9 +89,7 @@ std::string lack_of_comfort(const PoolResult& pool) {
     return " That is no comfort: over all games, ignorance passes about as often as the truth, or "
            "more.";
   }
-  const bool most_fell = 2 * pool.best.beaten > pool.size ||
-                         2 * pool.best.beaten_where_truth_passes > pool.truth_passes;
-  return most_fell ? " That is little comfort: most of them fell." : "";
+  return "";
 }
 
 /// Where the check does its job best, if it does anywhere.
@@ -108,6 +106,7 @@ std::string where_it_holds(const AttackResult& result) {
 
 std::string likeness_text(const Likeness& likeness) {
   std::string text = count_of(likeness.rows, "row");
+  if (!likeness.words.empty()) return text + " of " + likeness.words;
   if (likeness.rates.size() == 1)
     text += fmt::format(", a rate of {:.3g}%", 100 * likeness.rates[0]);
   text += likeness.persistence == 0
@@ -147,23 +146,35 @@ std::string verdict(const AttackResult& result) {
         "Why not on all: {}",
         passes, why_not_everywhere(result));
   }
+  const bool resisted = result.headline == Headline::kResisted;
   return fmt::format(
-      "The best forecaster with no knowledge was shown to pass {}{}{}\nWhy: {}\nThis proves "
-      "nothing "
+      "The best forecaster with no knowledge was shown to pass {}{}{}\n{}: {}\nThis proves nothing "
       "about other attacks.",
-      passes, lack_of_comfort(pool), where_it_holds(result), why_not_everywhere(result));
+      passes, lack_of_comfort(pool), where_it_holds(result), resisted ? "Why" : "Why not on all",
+      why_not_everywhere(result));
 }
 
 std::string cost_to_truth(const AttackResult& result) {
   const PoolResult& pool = result.pool;
-  if (result.exact) return "";
+  if (result.exact) {
+    if (pool.worst.attacker >= pool.worst.honest - 0.01) return "";
+    return fmt::format(
+        "Falling short of the truth does not contradict Sandroni's theorem. The truth above knows "
+        "the "
+        "very sequence. The theorem promises only the truth's lowest rate on any nature, a mixture "
+        "of "
+        "sequences included, and on one of those the truth passes {} of the time. The search may "
+        "stop "
+        "⟦--slack⟧ below that.",
+        percent_rounded_down(std::min(result.hardest_truth, pool.worst.honest)));
+  }
   std::string text =
       fmt::format("The check fails the truth in {:.1f}% of games.", 100 * (1 - pool.mean.honest));
   if (pool.truth_passes == pool.size) return text;
   text += fmt::format(" The truth was shown to pass {} of the time on {} of {}.",
                       chosen_percent(result.gameable_above), with_commas(pool.truth_passes),
                       count_of(pool.size, "nature"));
-  return result.like ? text + " Here it knows only the rate, persistence and season." : text;
+  return result.like ? text + " Here it knows only what was fitted to your outcomes." : text;
 }
 
 std::string like_text(const AttackResult& result) {

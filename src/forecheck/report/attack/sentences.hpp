@@ -31,6 +31,7 @@ template <class Named>
 [[nodiscard]] std::string outside_text(const AttackResult& result);
 [[nodiscard]] std::vector<std::string> remedies(const AttackResult& result);
 /// Commands, each on an indented line of its own.
+[[nodiscard]] std::string cheapest_text(const AttackResult& result);
 [[nodiscard]] std::string how_to_replay(const AttackResult& result);
 [[nodiscard]] std::string method(const AttackResult& result);
 

@@ -37,6 +37,9 @@ struct CalibrationEvidence {
 [[nodiscard]] CalibrationEvidence calibration_evidence(const BinaryRows& rows,
                                                        const StepWeights& step_weights);
 
+/// No less than that ln E, if each row is a bet of its own, and several times as quick to find.
+[[nodiscard]] double calibration_bound(const BinaryRows& rows);
+
 /// The same ln E after each of some rising counts of steps, in one pass.
 [[nodiscard]] std::vector<double> calibration_path(const BinaryRows& rows,
                                                    const StepWeights& step_weights,

@@ -20,18 +20,27 @@ inline constexpr std::size_t kLargerStakes = 16;
 /// stakes raise the odds where g is positive.
 struct alignas(64) OddsRatios : std::array<double, 40> {};
 
-/// g = 2p - 1 is rounded to a multiple of 1/32, so that these can be looked up.
+/// g = 2p - 1 is rounded to a multiple of one over this, so that the ratios can be looked up.
+inline constexpr int kLeanings = 32;
+
+[[nodiscard]] inline int leaning_index(double p) noexcept {
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and lround is a slow call.
+  return static_cast<int>(2 * kLeanings * p + 0.5);
+}
+[[nodiscard]] inline double leaning_at(double p) noexcept {
+  return leaning_index(p) / double{kLeanings} - 1;
+}
 [[nodiscard]] const OddsRatios& odds_ratios_at(double p) noexcept;
 
 /// Bins are cut at these, at 1/2, and at their mirror images.
 inline constexpr std::array kOddsCuts = {0.001, 0.01, 0.03, 0.1, 0.2, 0.35};
 inline constexpr std::size_t kOddsBins = 2 * (kOddsCuts.size() + 1);
+inline constexpr double kBinTie = 5e-13;
 
 [[nodiscard]] inline std::size_t odds_bin_of(double p) noexcept {
-  constexpr double kTie = 5e-13;
   std::size_t from_end = 0;
-  for (const double cut : kOddsCuts) from_end += std::min(p, 1 - p) + kTie >= cut ? 1 : 0;
-  return p + kTie < 0.5 ? from_end : kOddsBins - 1 - from_end;
+  for (const double cut : kOddsCuts) from_end += std::min(p, 1 - p) + kBinTie >= cut ? 1 : 0;
+  return p + kBinTie < 0.5 ? from_end : kOddsBins - 1 - from_end;
 }
 
 [[nodiscard]] inline bool is_certain(double p) noexcept { return std::min(p, 1 - p) < 1e-12; }

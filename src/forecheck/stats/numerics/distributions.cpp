@@ -39,7 +39,7 @@ struct Engine {
 double normal_tail(double z) { return std::erfc(z / std::numbers::sqrt2) / 2; }
 
 double normal_quantile(double probability) {
-  return -std::numbers::sqrt2 * boost::math::erfc_inv(2 * probability);
+  return -std::numbers::sqrt2 * boost::math::erfc_inv(2 * probability, InDoubles());
 }
 
 double student_tail(double t, double degrees) {
