@@ -36,14 +36,17 @@ class BothChecks final : public Check {
 };
 
 std::vector<Contest::Results> sampled(const Contest& contest, const Progress& progress,
+                                      std::size_t games = kSampleGames,
                                       std::uint64_t first = kFirstSampleTrial) {
-  return contest.play(spread_over(contest.opponents.size(), kSampleGames), first, progress,
-                      "sampling", !contest.arena.levels.empty());
+  return contest.play(spread_over(contest.opponents.size(), games), first, progress, "sampling",
+                      !contest.arena.levels.empty());
 }
 
-std::vector<double> sampled_rates(const Contest& contest, const Progress& progress) {
+std::vector<double> sampled_rates(const Contest& contest, const Progress& progress,
+                                  std::size_t games = kSampleGames) {
   std::vector<double> rates;
-  for (const auto& results : sampled(contest, progress)) rates.push_back(results.pass_rate());
+  for (const auto& results : sampled(contest, progress, games))
+    rates.push_back(results.pass_rate());
   return rates;
 }
 
@@ -151,6 +154,8 @@ std::vector<Attacker> sample_also_rans(const Arena& arena, const std::vector<Rec
 
 Remedies try_remedies(const Arena& arena, const AttackResult& result, const Progress& progress) {
   const Recipe& best = result.best().recipe;
+  // The test of knowledge is far dearer on amounts.
+  const std::size_t games = arena.levels.empty() ? kSampleGames : kSampleGames / 2;
   const std::vector<double> rates =
       sampled_rates({arena,
                      {Recipe::of(kTruthStart), Recipe::of(kBayesStart), best},
@@ -160,9 +165,8 @@ Remedies try_remedies(const Arena& arena, const AttackResult& result, const Prog
                        return std::make_unique<BothChecks>(
                            arena.make_check(), find_check("knowledge")->make(result.level));
                      }},
-                    progress);
-  Remedies remedies{
-      kSampleGames, {.honest = rates[0], .first_round = rates[1], .attacker = rates[2]}, {}};
+                    progress, games);
+  Remedies remedies{games, {.honest = rates[0], .first_round = rates[1], .attacker = rates[2]}, {}};
   if (!best.bisects()) return remedies;
 
   // It is told of the rounding, and may then spread its forecasts further.
@@ -193,7 +197,8 @@ std::optional<Cheapest> find_cheapest(const Arena& arena, const AttackResult& re
   if (least.second == 0) return std::nullopt;
   // The choice would flatter it on the same games.
   contest.entrants = {Recipe(contest.entrants[least.second])};
-  const Contest::Results fresh = sampled(contest, progress, kFirstSampleTrial + kSampleGames)[0];
+  const Contest::Results fresh =
+      sampled(contest, progress, kSampleGames, kFirstSampleTrial + kSampleGames)[0];
   return Cheapest{{contest.entrants[0], fresh.pass_rate(), kSampleGames},
                   median_size(fresh.sizes).value_or(least.first)};
 }

@@ -1,12 +1,44 @@
 #include "forecheck/natures/noise.hpp"
 
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 namespace forecheck {
 
 using std::numbers::pi;
+
+namespace {
+
+/// The normal distribution and its density, every so often. Cubics between them are right to seven
+/// digits out to five deviations.
+constexpr int kNormalReach = 9;
+constexpr int kPointsInOne = 64;
+const auto kNormalTable = [] {
+  std::array<Noise::At, 2 * kNormalReach * kPointsInOne + 1> table{};
+  for (std::size_t i = 0; i < table.size(); ++i) {
+    const double z = static_cast<double>(i) / kPointsInOne - kNormalReach;
+    table[i] = {std::erfc(-z / std::numbers::sqrt2) / 2, std::exp(-z * z / 2) / std::sqrt(2 * pi)};
+  }
+  return table;
+}();
+
+Noise::At normal_at(double z) noexcept {
+  if (!(std::abs(z) < kNormalReach - 1e-9)) return {z > 0 ? 1.0 : 0.0, 0};
+  const double place = (z + kNormalReach) * kPointsInOne;
+  const int i = static_cast<int>(place);
+  const double t = place - i;
+  const auto [from, to] = std::pair(kNormalTable[i], kNormalTable[i + 1]);
+  const double slope = (to.below - from.below) * kPointsInOne;
+  const double cubic = from.density + to.density - 2 * slope;
+  const double square = slope - from.density - cubic;
+  return {from.below + t * (from.density + t * (square + t * cubic)) / kPointsInOne,
+          from.density + t * (2 * square + 3 * t * cubic)};
+}
+
+}  // namespace
 
 Noise::Noise(unsigned degrees)
     : degrees_(degrees),
@@ -24,7 +56,7 @@ double Noise::density(double z) const noexcept {
 
 /// Abramowitz and Stegun, 26.7.3 and 26.7.4.
 Noise::At Noise::at(double z) const noexcept {
-  if (degrees_ == 0) return {std::erfc(-z / std::numbers::sqrt2) / 2, density(z)};
+  if (degrees_ == 0) return normal_at(z);
   const double inverse = 1 / (degrees_ - 2 + z * z);
   const double squared_cosine = (degrees_ - 2) * inverse;
   double series = 0;

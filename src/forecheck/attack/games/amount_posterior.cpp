@@ -7,7 +7,7 @@
 namespace forecheck::attacking {
 namespace {
 
-/// A mixture's quantile is found to within this share of the chance in its tail.
+/// A mixture's quantile is found to about this share of the chance in its tail.
 constexpr double kTailError = 1e-3;
 
 struct Suspect {
@@ -80,13 +80,14 @@ void forecast_amounts(const Pool& pool, std::span<const double> weights, Precisi
   suspects.reserve(pool.size());
   for (std::size_t j = 0; j < pool.size(); ++j)
     suspects.push_back({pool[j].amounts.get(), pool[j].amounts->start(), weights[j], floors[j]});
-  const double thinnest = std::min(levels.front(), 1 - levels.back());
+  const double lightest = std::min(kTailError * std::min(levels.front(), 1 - levels.back()),
+                                   0.5 / static_cast<double>(pool.size()));
   std::vector<const Suspect*> heavy;
   for (std::size_t at = 0; const double outcome : outcomes) {
     heavy.clear();
     double of_counts = 0;
     for (const Suspect& one : suspects) {
-      if (one.weight * static_cast<double>(suspects.size()) < kTailError * thinnest) continue;
+      if (one.weight < lightest) continue;
       heavy.push_back(&one);
       of_counts += one.nature->counts ? one.weight : 0;
     }

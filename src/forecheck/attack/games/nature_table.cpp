@@ -110,6 +110,23 @@ NatureTable::NatureTable(const Natures& natures, std::size_t turns, std::size_t 
     }
   }
   std::fill_n(&entries_[padding_row_], size - padding_row_, 1);
+  if (classes_ == 2 && 2 * contexts_ <= kWords && 2 * kWords * size <= kMaxTableEntries * contexts_)
+    arrange_by_word(turn_length_ == 0 ? 1 : turns);
+}
+
+void NatureTable::arrange_by_word(std::size_t turns) {
+  const std::size_t stretch = turn_length_ == 0 ? 1 : kStretchTurns;
+  by_word_ = zeros((turns + stretch - 1) / stretch * stretch * row_length_ * kWords);
+  for (std::size_t turn = 0; turn < turns; ++turn) {
+    for (std::size_t word = 0; word < kWords; ++word) {
+      const std::size_t context = (2 * (word % 2) + word / 2 % 2) % contexts_;
+      const double* const row =
+          &entries_[turn * turn_length_ + (2 * context + word / 4) * row_length_];
+      for (std::size_t j = 0; j < row_length_; ++j)
+        by_word_[((turn / stretch * row_length_ + j) * stretch + turn % stretch) * kWords + word] =
+            row[j];
+    }
+  }
 }
 
 AlignedDoubles NatureTable::arrange(std::span<const double> weights, Precision precision) const {
@@ -209,9 +226,9 @@ void NatureTable::locate(GameBatch& batch) const {
 }
 
 KernelOutput NatureTable::forecast(const AlignedDoubles& prior, GameBatch& batch, Seat seat) const {
-  return forecast_from_table(
-      {entries_.get(), row_length_, turn_length_ == 0, prior.get(), &prior[row_length_]}, batch,
-      seat);
+  return forecast_from_table({entries_.get(), row_length_, turn_length_ == 0, prior.get(),
+                              &prior[row_length_], by_word_.get()},
+                             batch, seat);
 }
 
 }  // namespace forecheck::attacking

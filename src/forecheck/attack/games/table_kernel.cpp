@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <new>
 
 #include "forecheck/attack/games/posterior.hpp"
@@ -225,7 +226,138 @@ HWY_INLINE void play_stretch(const KernelInput& input, const std::uint32_t* rows
   }
 }
 
+// Where a vector holds every word, it pays to give each lane a game in place of a nature. No lanes
+// are then summed, and like games drop the same natures. A lane's result is its own game's alone.
+
+/// The posteriors of kLanes games.
+struct Beliefs {
+  double* weights;         ///< A vector for each nature.
+  std::uint32_t* natures;  ///< Those that some game has left.
+  std::size_t count;
+  HWY_ALIGN std::uint64_t recent[kLanes];  ///< Each game's last outcomes, as bits.
+  HWY_ALIGN double totals[kStretchTurns + 1][kLanes];
+};
+
+template <bool Stationary>
+HWY_NOINLINE void advance_games(const double* table, std::size_t first, Beliefs& beliefs) {
+  const Wide tag;
+  const hn::Rebind<std::uint64_t, Wide> whole;
+  decltype(hn::IndicesFromVec(tag, hn::Zero(whole))) words[kTurns];
+  Vector sums[kTurns];
+  auto recent = hn::ShiftRightSame(hn::Load(whole, beliefs.recent), static_cast<int>(first));
+#pragma GCC unroll 8
+  for (std::size_t turn = 0; turn < kTurns; ++turn) {
+    words[turn] = hn::IndicesFromVec(tag, hn::And(recent, hn::Set(whole, kWords - 1)));
+    recent = hn::ShiftRight<1>(recent);
+    sums[turn] = hn::Zero(tag);
+  }
+  double* const stored = beliefs.weights;
+  for (const std::size_t nature : std::span(beliefs.natures, beliefs.count)) {
+    const double* const own =
+        table + (Stationary ? nature : nature * kStretchTurns + first) * kWords;
+    Vector weights = hn::Load(tag, stored + nature * kLanes);
+#pragma GCC unroll 8
+    for (std::size_t turn = 0; turn < kTurns; ++turn) {
+      const Vector chances = hn::Load(tag, Stationary ? own : own + turn * kWords);
+      weights = hn::Mul(weights, hn::TableLookupLanes(chances, words[turn]));
+      sums[turn] = hn::Add(sums[turn], weights);
+    }
+    hn::Store(weights, tag, stored + nature * kLanes);
+  }
+#pragma GCC unroll 8
+  for (std::size_t turn = 0; turn < kTurns; ++turn)
+    hn::Store(sums[turn], tag, beliefs.totals[first + turn + 1]);
+}
+
+/// As prune(). A game that has no weight left keeps none.
+HWY_NOINLINE void prune_games(const double* floors, Beliefs& beliefs) {
+  const Wide tag;
+  const Vector left = hn::Load(tag, beliefs.totals[kStretchTurns]);
+  const Vector scale =
+      hn::IfThenElseZero(hn::Ge(left, hn::Set(tag, 1)), hn::Div(hn::Set(tag, kWeightTotal), left));
+  double* const stored = beliefs.weights;
+  std::uint32_t* const natures = beliefs.natures;
+  Vector total = hn::Zero(tag);
+  std::size_t kept = 0;
+  for (const std::uint32_t nature : std::span(natures, beliefs.count)) {
+    const Vector scaled = hn::Mul(hn::Load(tag, stored + nature * kLanes), scale);
+    const auto alive = hn::Gt(scaled, hn::Set(tag, floors[nature]));
+    hn::Store(hn::IfThenElseZero(alive, scaled), tag, stored + nature * kLanes);
+    total = hn::Add(total, hn::IfThenElseZero(alive, scaled));
+    natures[kept] = nature;
+    kept += hn::AllFalse(tag, alive) ? 0 : 1;
+  }
+  beliefs.count = kept;
+  hn::Store(total, tag, beliefs.totals[0]);
+}
+
+/// Plays one stretch of the games from `first` on.
+HWY_INLINE void play_games(const KernelInput& input, GameBatch& batch, Seat seat, std::size_t first,
+                           std::size_t start, Beliefs& beliefs, KernelOutput& output) {
+  const std::size_t games = std::min(kLanes, batch.games() - first);
+  for (std::size_t i = 0; i < kLanes; ++i) {
+    const Outcome* const outcomes = batch.outcomes(first + std::min(i, games - 1)) + start;
+    beliefs.recent[i] >>= kStretchTurns;
+    for (std::size_t turn = 0; turn < kStretchTurns; turn += 4) {
+      std::uint64_t four = 0;
+      std::memcpy(&four, outcomes + turn, sizeof(four));
+      beliefs.recent[i] |= (four * 0x0001'0002'0004'0008 >> 48U) << (turn + 2);
+    }
+  }
+  for (std::size_t turn = 0; turn < kStretchTurns; turn += kTurns) {
+    if (input.stationary) {
+      advance_games<true>(input.by_word, turn, beliefs);
+    } else {
+      advance_games<false>(input.by_word + start * input.row_length * kWords, turn, beliefs);
+    }
+  }
+  output.updates += beliefs.count * games * kStretchTurns;
+  const std::size_t last = std::min(kStretchTurns, batch.turns() - start);
+  double totals[kLanes][kStretchTurns + 1];
+  for (std::size_t i = 0; i < kLanes; ++i) {
+#pragma GCC unroll 17
+    for (std::size_t turn = 0; turn <= kStretchTurns; ++turn)
+      totals[i][turn] = beliefs.totals[turn][i];
+  }
+  prune_games(input.floors, beliefs);
+  for (std::size_t i = 0; i < games; ++i) {
+    if (totals[i][last] < 1) output.lost[first + i] = true;
+    store_binary_forecasts(totals[i], batch.outcomes(first + i) + start,
+                           batch.forecasts(first + i, seat) + start);
+  }
+}
+
+KernelOutput forecast_by_word(const KernelInput& input, GameBatch& batch, Seat seat) {
+  constexpr std::size_t kMostSets = GameBatch::kMaxGames / kWords;
+  // Several sets at once share the rows of a large table, but would crowd a small one out.
+  const std::size_t together = input.stationary ? kLanes : batch.games();
+  const auto weights = hwy::AllocateAligned<double>(kMostSets * input.row_length * kLanes);
+  const auto natures = hwy::AllocateAligned<std::uint32_t>(kMostSets * input.row_length);
+  if (!weights || !natures) throw std::bad_alloc();
+  std::array<Beliefs, kMostSets> sets;
+  KernelOutput output;
+  for (std::size_t first = 0; first < batch.games(); first += together) {
+    const std::size_t count = (together + kLanes - 1) / kLanes;
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::size_t at = i * input.row_length;
+      sets[i] = {&weights[at * kLanes], &natures[at], input.row_length, {}, {}};
+      std::ranges::fill(sets[i].totals[0], kWeightTotal);
+      for (std::uint32_t j = 0; j < input.row_length; ++j) {
+        hn::Store(hn::Set(Wide(), input.prior[j]), Wide(), sets[i].weights + j * kLanes);
+        sets[i].natures[j] = j;
+      }
+    }
+    for (std::size_t start = 0; start < batch.turns(); start += kStretchTurns) {
+      for (std::size_t i = 0; i < count; ++i)
+        play_games(input, batch, seat, first + i * kLanes, start, sets[i], output);
+    }
+  }
+  return output;
+}
+
 KernelOutput forecast_games(const KernelInput& input, GameBatch& batch, Seat seat) {
+  if (kLanes == kWords && input.by_word != nullptr && batch.games() > kLanes / 2)
+    return forecast_by_word(input, batch, seat);
   const std::size_t games = batch.games();
   const std::size_t width = batch.width();
   const std::size_t group_count = input.row_length / kLanes;

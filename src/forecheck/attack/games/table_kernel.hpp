@@ -14,6 +14,9 @@ inline constexpr std::size_t kGroupNatures = 8;
 /// Weights are scaled to sum to this rather than to 1, which keeps them far from underflow.
 inline constexpr double kWeightTotal = 0x1p500;
 
+/// A word is a binary outcome and the two before it, with the latest as its highest bit.
+inline constexpr std::size_t kWords = 8;
+
 struct KernelInput {
   /// For each turn and context, a row for each class: its probability under each nature.
   const double* table;
@@ -21,6 +24,10 @@ struct KernelInput {
   bool stationary;       ///< Every turn has the same rows.
   const double* prior;   ///< A row that sums to kWeightTotal.
   const double* floors;  ///< A row: a nature whose weight falls to this is dropped.
+  /// The same table, if it has no more than two outcomes and two of memory: for each stretch,
+  /// nature and turn, the probability of each word's outcome. If it is stationary, just for each
+  /// nature.
+  const double* by_word = nullptr;
 };
 
 using GameSet = std::bitset<GameBatch::kMaxGames>;

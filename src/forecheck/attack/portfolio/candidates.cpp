@@ -141,7 +141,6 @@ std::vector<Recipe> candidates_for(const Briefing& briefing) {
       add(recipes, with(ranking, &Recipe::steering, {figure, 0, 0.8, 3}));
     }
   }
-  // Those that toss coins are slow to play, so they must do strictly better to be chosen.
   for (const std::string& start : starts) add(recipes, Recipe::of(start));
   return recipes;
 }
@@ -149,7 +148,6 @@ std::vector<Recipe> candidates_for(const Briefing& briefing) {
 std::vector<Recipe> neighbours_of(const Recipe& recipe, const Briefing& briefing) {
   if (briefing.classes == 0) return neighbours_for_amounts(recipe);
   Recipes recipes = {recipe};
-  if (recipe.start == "defensive") return recipes;
   const auto vary = [&](const auto& setting_of, double most) {
     for (const double factor : {0.5, 0.75, 1.33, 2.0}) {
       Recipe varied = recipe;

@@ -45,6 +45,11 @@ std::vector<std::string> plain_starts(std::size_t classes, bool with_coins) {
   return names;
 }
 
+bool Recipe::hedges() const {
+  return std::ranges::any_of(kPlainStarts,
+                             [&](const auto& one) { return one.hedges && one.name == start; });
+}
+
 std::string Recipe::name() const {
   if (bisects()) return "bisector";
   if (steering || steers_misses()) return "steered";

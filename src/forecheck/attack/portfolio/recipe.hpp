@@ -36,6 +36,7 @@ struct Recipe {
   [[nodiscard]] std::string name() const;
   /// A catalog string, in which `bayes` stands for that start.
   [[nodiscard]] std::string spec(std::string_view bayes = kBayesStart) const;
+  [[nodiscard]] bool hedges() const;
   [[nodiscard]] bool bisects() const { return bisection && bisection->width > 0; }
 
   [[nodiscard]] std::vector<std::unique_ptr<Trick>> tricks() const;

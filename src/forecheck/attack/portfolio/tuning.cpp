@@ -36,24 +36,35 @@ class Tuner {
   /// first dwells on the natures that earlier winners failed, and takes in the best one's variants.
   std::vector<Recipe> run(const Briefing& briefing) {
     constexpr std::size_t kMostRaces = 4;
-    const std::vector<Recipe> candidates = candidates_for(briefing);
+    std::vector<Recipe> quick;
+    std::vector<Recipe> slow;
+    for (const Recipe& recipe : candidates_for(briefing))
+      (recipe.hedges() ? slow : quick).push_back(recipe);
     std::vector<Natures> focus = {mattering_, all_, mattering_};
-    std::vector<Recipe> ranking = race(candidates, focus);
+    std::vector<Recipe> ranking = race(quick, focus);
     std::vector<double> rates = profile(ranking.front());
     double best = worth(rates);
-    for (std::size_t races = 1; races < kMostRaces && has_hope_; ++races) {
+    // False if the best so far has no weak spot, or wins again.
+    const auto challenge = [&](const std::vector<Recipe>& field, std::size_t dwelling) {
       const Natures weak = weak_spots(rates);
-      if (weak.empty()) break;
-      focus.insert(focus.end(), races == 1 ? 3 : 2, weak);
-      std::vector<Recipe> field = neighbours_of(ranking.front(), briefing);
-      if (races == 1) field.insert(field.end(), candidates.begin(), candidates.end());
+      if (weak.empty()) return false;
+      focus.insert(focus.end(), dwelling, weak);
       const Recipe winner = race(field, focus).front();
-      if (winner == ranking.front()) break;
+      if (winner == ranking.front()) return false;
       rates = profile(winner);
-      if (worth(rates) <= best) continue;
-      best = worth(rates);
-      ranking.insert(ranking.begin(), winner);
+      if (worth(rates) > best) ranking.insert(ranking.begin(), winner);
+      best = std::max(best, worth(rates));
+      return true;
+    };
+    for (std::size_t races = 1; races < kMostRaces && has_hope_; ++races) {
+      std::vector<Recipe> field = neighbours_of(ranking.front(), briefing);
+      if (races == 1) field.insert(field.end(), quick.begin(), quick.end());
+      if (!challenge(field, races == 1 ? 3 : 2)) break;
     }
+    // Those that hedge are very slow to play, so they race only if the others leave a weak spot.
+    ranking.insert(ranking.end(), slow.begin(), slow.end());
+    slow.insert(slow.begin(), ranking.front());
+    if (slow.size() > 1) challenge(slow, 2);
     ranking.insert(ranking.begin(), simplified(ranking.front(), best));
     return ranking;
   }
