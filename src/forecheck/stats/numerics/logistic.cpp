@@ -4,10 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "forecheck/core/parallel.hpp"
-#include "forecheck/stats/numerics/cholesky.hpp"
 
 namespace forecheck {
 namespace {
@@ -17,41 +15,42 @@ using Numbers = boost::container::small_vector<double, 9>;
 
 std::span<double> span_of(Numbers& numbers) { return {numbers.data(), numbers.size()}; }
 
+/// Replaces b by the x for which A x = b. A is positive definite; only its lower triangle is read,
+/// and it is overwritten.
+void solve_by_cholesky(std::span<double> a, std::span<double> b) {
+  const std::size_t n = b.size();
+  for (std::size_t i = 0; i < n; ++i) {
+    for (std::size_t j = 0; j <= i; ++j) {
+      double rest = a[i * n + j];
+      for (std::size_t k = 0; k < j; ++k) rest -= a[i * n + k] * a[j * n + k];
+      a[i * n + j] = i == j ? std::sqrt(rest) : rest / a[j * n + j];
+    }
+    for (std::size_t k = 0; k < i; ++k) b[i] -= a[i * n + k] * b[k];
+    b[i] /= a[i * n + i];
+  }
+  for (std::size_t i = n; i-- > 0;) {
+    for (std::size_t k = i + 1; k < n; ++k) b[i] -= a[k * n + i] * b[k];
+    b[i] /= a[i * n + i];
+  }
+}
+
 }  // namespace
 
-/// The gradient and the Hessian's lower triangle. What involves a constant is kept by group.
+/// The gradient and the Hessian's lower triangle, with the constant first.
 struct Logistic::Sums {
   double log_likelihood = 0;
   Numbers first;
   Numbers second;
-  std::size_t first_group = 0;
-  Numbers edges;  ///< For each group: its constant's gradient, then Hessian column.
-
-  [[nodiscard]] std::size_t width() const noexcept { return first.size() + 1; }
-
-  /// Moves what has been summed for the constant to a group's edge.
-  void credit(std::size_t group) {
-    if (edges.empty()) first_group = group;
-    edges.resize((group - first_group + 1) * width());
-    double* const edge = &edges[edges.size() - width()];
-    edge[0] += std::exchange(first[0], 0);
-    for (std::size_t j = 0; j < first.size(); ++j) {
-      edge[1 + j] += std::exchange(second[j * first.size()], 0);
-    }
-  }
 
   void merge(const Sums& other) {
     log_likelihood += other.log_likelihood;
     for (std::size_t j = 0; j < first.size(); ++j) first[j] += other.first[j];
     for (std::size_t j = 0; j < second.size(); ++j) second[j] += other.second[j];
-    const std::size_t start = (other.first_group - first_group) * width();
-    edges.resize(start + other.edges.size());
-    for (std::size_t j = 0; j < other.edges.size(); ++j) edges[start + j] += other.edges[j];
   }
 };
 
 struct Logistic::Step {
-  Numbers constants;
+  double constant = 0;
   Numbers slopes;
   double decrement = 0;
 };
@@ -62,34 +61,29 @@ void Logistic::for_each_tile(const LogisticRows& rows, std::size_t begin, std::s
   thread_local Tile tile;  // Small fits are many, and would spend their time making one.
   thread_local std::vector<double> beta;
   tile.reserve(1 + slopes.size());
-  beta.assign(1, 0);
+  beta = constants;
   beta.insert(beta.end(), slopes.begin(), slopes.end());
-  std::size_t group = std::ranges::upper_bound(rows.group_ends, begin) - rows.group_ends.begin();
-  while (begin < end) {
-    const std::size_t size = std::min({Tile::kRows, end - begin, rows.group_ends[group] - begin});
+  for (; begin < end; begin += Tile::kRows) {
+    const std::size_t size = std::min(Tile::kRows, end - begin);
     std::fill_n(tile.weights(), size, 1);
     std::fill_n(tile.offsets(), size, 0);
     std::fill_n(tile.x(0), size, 1);
     rows.fill(begin, begin + size, tile);
-    beta[0] = constants[group];
     const std::size_t padded = tile.pad(size, beta.size());
-    visit(begin, begin + size, group, tile, padded, logistic_terms(tile, padded, beta));
-    begin += size;
-    group += begin == rows.group_ends[group] ? 1 : 0;
+    visit(begin, begin + size, tile, padded, logistic_terms(tile, padded, beta));
   }
 }
 
 Logistic::Sums Logistic::sums_of(const LogisticRows& rows) const {
   const std::size_t n = 1 + slopes.size();
   const auto part = [&](std::size_t begin, std::size_t end) {
-    Sums sums{0, Numbers(n), Numbers(n * n), 0, {}};
-    for_each_tile(rows, rows.first + begin, rows.first + end,
-                  [&](std::size_t, std::size_t, std::size_t group, const Tile& tile,
-                      std::size_t padded, double log_likelihood) {
-                    sums.log_likelihood += log_likelihood;
-                    add_moments(tile, padded, span_of(sums.first), span_of(sums.second));
-                    sums.credit(group);
-                  });
+    Sums sums{0, Numbers(n), Numbers(n * n)};
+    for_each_tile(
+        rows, rows.first + begin, rows.first + end,
+        [&](std::size_t, std::size_t, const Tile& tile, std::size_t padded, double log_likelihood) {
+          sums.log_likelihood += log_likelihood;
+          add_moments(tile, padded, span_of(sums.first), span_of(sums.second));
+        });
     return sums;
   };
   Sums sums = reduce_chunks(rows.group_ends.back() - rows.first, kChunkRows, part);
@@ -111,64 +105,52 @@ void Logistic::add_prior(Sums& sums) const {
     sums.first[j] -= pull;
     sums.log_likelihood -= pull * away(j) / 2;
   }
-  sums.credit(0);
 }
 
-/// The constants are eliminated first (Schur's complement), so that each costs next to nothing.
+/// The constant is eliminated first (Schur's complement).
 Logistic::Step Logistic::step_from(const Sums& sums) const {
-  constexpr double kRidge = 1e-9;  // Features may be collinear, and a group all of one outcome.
+  constexpr double kRidge = 1e-9;  // Features may be collinear, and the rows all of one outcome.
   const std::size_t d = slopes.size();
-  const auto edge = [&](std::size_t group) { return &sums.edges[group * sums.width()]; };
-  Step step{Numbers(constants.size()), Numbers(sums.first.begin() + 1, sums.first.end())};
+  const auto with_constant = [&](std::size_t slope) { return sums.second[(slope + 1) * (d + 1)]; };
+  const double curvature = sums.second[0] + kRidge;
+  Step step{0, Numbers(sums.first.begin() + 1, sums.first.end())};
   Numbers hessian(d * d);
   for (std::size_t j = 0; j < d; ++j) {
     std::copy_n(&sums.second[(j + 1) * (d + 1) + 1], j + 1, &hessian[j * d]);
     hessian[j * d + j] += kRidge * std::max(1.0, hessian[j * d + j]);
-  }
-  for (std::size_t group = 0; group < constants.size(); ++group) {
-    const double* const e = edge(group);
-    for (std::size_t j = 0; j < d; ++j) {
-      const double share = e[2 + j] / (e[1] + kRidge);
-      step.slopes[j] -= share * e[0];
-      for (std::size_t k = 0; k <= j; ++k) hessian[j * d + k] -= share * e[2 + k];
-    }
+    const double share = with_constant(j) / curvature;
+    step.slopes[j] -= share * sums.first[0];
+    for (std::size_t k = 0; k <= j; ++k) hessian[j * d + k] -= share * with_constant(k);
   }
   solve_by_cholesky(span_of(hessian), span_of(step.slopes));
-  for (std::size_t j = 0; j < d; ++j) step.decrement += step.slopes[j] * sums.first[1 + j];
-  for (std::size_t group = 0; group < constants.size(); ++group) {
-    const double* const e = edge(group);
-    double pull = e[0];
-    for (std::size_t j = 0; j < d; ++j) pull -= e[2 + j] * step.slopes[j];
-    step.constants[group] = pull / (e[1] + kRidge);
-    step.decrement += step.constants[group] * e[0];
+  double pull = sums.first[0];
+  for (std::size_t j = 0; j < d; ++j) {
+    step.decrement += step.slopes[j] * sums.first[1 + j];
+    pull -= with_constant(j) * step.slopes[j];
   }
+  step.constant = pull / curvature;
+  step.decrement += step.constant * sums.first[0];
   return step;
 }
 
 void Logistic::move(const Step& step, double length) {
-  for (std::size_t i = 0; i < constants.size(); ++i) constants[i] += length * step.constants[i];
+  constants[0] += length * step.constant;
   for (std::size_t j = 0; j < slopes.size(); ++j) slopes[j] += length * step.slopes[j];
 }
 
-double Logistic::fit(const LogisticRows& rows, double tolerance, double needed) {
+double Logistic::fit(const LogisticRows& rows, double tolerance) {
   constexpr int kMostNewtonPasses = 200;
   constexpr double kLongestMove = 5;  // Far from the maximum, Newton's steps can be absurd.
   Sums sums = sums_of(rows);
   for (int passes = 0;;) {
     const Step step = step_from(sums);
     const double upper = sums.log_likelihood + step.decrement;
-    double longest = kLongestMove;
-    for (const double change : step.constants) longest = std::max(longest, std::abs(change));
+    double longest = std::max(kLongestMove, std::abs(step.constant));
     for (const double change : step.slopes) longest = std::max(longest, std::abs(change));
     double length = kLongestMove / longest;
-    if (upper + step.decrement < needed) return upper;
     move(step, length);
     if (step.decrement <= tolerance) {
-      if (centre_.empty()) return upper;
-      posterior_precision_.assign(sums.second.begin(), sums.second.end());
-      for (std::size_t j = 0; j < centre_.size(); ++j) {
-        posterior_precision_[j * centre_.size()] = sums.edges[1 + j];
-      }
+      if (!centre_.empty()) posterior_precision_.assign(sums.second.begin(), sums.second.end());
       return upper;
     }
     const double before = sums.log_likelihood;
@@ -200,8 +182,9 @@ void Logistic::predict(
     const LogisticRows& rows,
     const std::function<void(std::size_t, std::size_t, const Tile&)>& visit) const {
   for_each_tile(rows, rows.first, rows.group_ends.back(),
-                [&](std::size_t begin, std::size_t end, std::size_t, const Tile& tile, std::size_t,
-                    double) { visit(begin, end, tile); });
+                [&](std::size_t begin, std::size_t end, const Tile& tile, std::size_t, double) {
+                  visit(begin, end, tile);
+                });
 }
 
 }  // namespace forecheck

@@ -2,8 +2,8 @@
 
 #include <cstddef>
 #include <functional>
-#include <limits>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "forecheck/core/frame.hpp"
@@ -11,11 +11,10 @@
 
 namespace forecheck {
 
-/// Rows for a logistic regression, in groups that each have a constant of their own. They are made
-/// a tile at a time, and never stored.
+/// Rows for a logistic regression. They are made a tile at a time, and never stored.
 struct LogisticRows {
   std::size_t first = 0;
-  std::span<const RowIndex> group_ends;
+  std::span<const RowIndex> group_ends;  ///< Just one: where the rows end.
   /// Writes the events and the features x(1), x(2), ... of rows [begin, end). Weights are 1 and
   /// offsets 0 unless it writes them too. It is called from several threads.
   std::function<void(std::size_t begin, std::size_t end, const Tile&)> fill;
@@ -24,20 +23,19 @@ struct LogisticRows {
 /// Logistic regression, by Newton's method.
 class Logistic {
  public:
-  std::vector<double> constants;
+  std::vector<double> constants;  ///< Just one.
   std::vector<double> slopes;
 
   Logistic(std::vector<double> start_constants, std::vector<double> start_slopes)
       : constants(std::move(start_constants)), slopes(std::move(start_slopes)) {}
 
-  /// Independent Gaussian priors, centred on the present values. For one group only.
+  /// Independent Gaussian priors, centred on the present values.
   void set_prior(double constant_precision, double slope_precision);
 
   /// Returns the largest log-likelihood, erring high by at most `tolerance`: it adds Newton's
   /// decrement g' H^-1 g, which by duality bounds what is left to gain once no row's log odds would
-  /// move by more than 1. It gives up where twice that would not reach `needed`.
-  double fit(const LogisticRows& rows, double tolerance,
-             double needed = -std::numeric_limits<double>::infinity());
+  /// move by more than 1.
+  double fit(const LogisticRows& rows, double tolerance);
 
   /// Makes the prior stand for the rows of the last fit too (Laplace's approximation), so that
   /// they need not be read again.

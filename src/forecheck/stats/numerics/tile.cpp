@@ -21,15 +21,6 @@ using Vector = hn::Vec<decltype(kTag)>;
 
 double total(Vector lanes) { return hn::GetLane(hn::SumOfLanes(kTag, lanes)); }
 
-HWY_INLINE Vector combine(const Tile& tile, std::size_t row, std::span<const double> by,
-                          Vector sum) {
-  for (std::size_t j = 0; j < by.size(); ++j) {
-    sum = hn::MulAdd(hn::Set(kTag, by[j]), hn::Load(kTag, tile.x(j) + row), sum);
-  }
-  hn::Store(sum, kTag, tile.combined() + row);
-  return sum;
-}
-
 /// exp(-|x|), kept within the range in which hn::Exp is right.
 HWY_INLINE Vector lesser_odds(Vector x) {
   return hn::Exp(kTag, hn::Neg(hn::Min(hn::Abs(x), hn::Set(kTag, 300))));
@@ -42,7 +33,10 @@ double logistic_kernel(const Tile& tile, std::size_t rows, std::span<const doubl
   for (std::size_t i = 0; i < rows; i += hn::Lanes(kTag)) {
     const auto weight = hn::Load(kTag, tile.weights() + i);
     const auto event = hn::Load(kTag, tile.events() + i);
-    const auto log_odds = combine(tile, i, beta, hn::Load(kTag, tile.offsets() + i));
+    auto log_odds = hn::Load(kTag, tile.offsets() + i);
+    for (std::size_t j = 0; j < beta.size(); ++j)
+      log_odds = hn::MulAdd(hn::Set(kTag, beta[j]), hn::Load(kTag, tile.x(j) + i), log_odds);
+    hn::Store(log_odds, kTag, tile.combined() + i);
     const auto odds = lesser_odds(log_odds);
     const auto larger = hn::Div(one, hn::Add(one, odds));
     const auto smaller = hn::Mul(odds, larger);

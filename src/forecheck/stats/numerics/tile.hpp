@@ -14,11 +14,11 @@ class Tile {
   /// Not a power of two, or a row's entries would all fall in one set of the cache.
   static constexpr std::size_t kStride = kRows + 8;
 
-  /// Has the columns below, and as many `x` as are asked for.
-  explicit Tile(std::size_t columns = 0) { reserve(columns); }
+  Tile() = default;
   Tile(const Tile&) = delete;
   Tile& operator=(const Tile&) = delete;
   ~Tile() = default;
+  /// Gives it the columns below, and so many `x`.
   void reserve(std::size_t columns);
 
   [[nodiscard]] double* weights() const noexcept { return first_; }
