@@ -6,7 +6,7 @@
 
 #include "checks/records.hpp"
 #include "forecheck/checks/knowledge.hpp"
-#include "forecheck/kinds/probabilities/cohorts.hpp"
+#include "forecheck/kinds/probabilities/figures.hpp"
 #include "forecheck/stats/numerics/distributions.hpp"
 #include "support/tolerance.hpp"
 

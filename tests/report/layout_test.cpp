@@ -12,6 +12,10 @@
 namespace forecheck {
 namespace {
 
+std::string odds_text(double log_e) {
+  return report::Audience{report::Medium::kText, {}}.reads(odds_words(log_e));
+}
+
 TEST(Numbers, EvidenceIsRoundedDownSoThatItNeverSeemsToReachAThreshold) {
   EXPECT_EQ(odds_text(std::log(19.999)), "19.9 to 1");
   EXPECT_EQ(odds_text(std::log(1234.9)), "1,234 to 1");

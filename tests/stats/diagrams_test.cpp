@@ -1,4 +1,4 @@
-#include "forecheck/stats/scores/diagrams.hpp"
+#include "forecheck/stats/scores/corp.hpp"
 
 #include <gtest/gtest.h>
 

@@ -11,7 +11,6 @@
 #include "forecheck/stats/numerics/distributions.hpp"
 #include "forecheck/stats/numerics/multiplicity.hpp"
 #include "forecheck/stats/rounds/design_effect.hpp"
-#include "forecheck/stats/scores/consistency_band.hpp"
 #include "forecheck/stats/scores/corp.hpp"
 #include "forecheck/stats/scores/shuffle.hpp"
 #include "support/simd_targets.hpp"

@@ -1,4 +1,4 @@
-#include "forecheck/stats/scores/top_label.hpp"
+#include "forecheck/stats/scores/mean_scores.hpp"
 
 #include <gtest/gtest.h>
 

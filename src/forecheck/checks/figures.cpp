@@ -73,7 +73,7 @@ double Figures::knowledge_log_e(Rung rung, double floor) {
   const bool is_all_its_own =
       copied.is_sample && copied.copied < kNothing && !record_.has_baseline();
   return std::min(lower.log_e_in_full,
-                  std::max(copied.log_e, is_all_its_own ? lower.log_e : copied.log_e));
+                  is_all_its_own ? std::max(copied.log_e, lower.log_e) : copied.log_e);
 }
 
 double Figures::knowledge_p_value(Rung rung) {
@@ -106,13 +106,12 @@ const Restarts& Figures::stability() {
   const std::vector<BinaryRows> watched = own().watched_events();
   std::vector<StabilityEvidence> each(watched.size());
   std::vector<RoundFaults> firm(watched.size());
-  const auto weigh = [&](std::size_t index) {
+  for_each_event(watched.size(), [&](std::size_t index) {
     each[index] = stability_evidence(watched[index], steps);
     if (by_rounds != nullptr)
       firm[index] =
           restarted_faults(calibration_claims(watched[index], *by_rounds), by_rounds->layout());
-  };
-  for_each_event(watched.size(), weigh);
+  });
   stability_ = over_events(each, steps.log_penalty());
   if (const RoundFaults all = mean_over_events(firm); all.firm_log_e > stability_->bets_log_e) {
     constexpr std::array kOverall = {Lean::kBias, Lean::kConfidence};

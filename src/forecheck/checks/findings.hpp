@@ -197,6 +197,10 @@ struct ForecasterResult {
   double inversion = 0;
   std::optional<Findings> findings;  ///< Empty for `score`, and when verdicts are withheld.
 
+  /// Empty if it has no row, or as Scores::operator[].
+  [[nodiscard]] std::optional<double> score(std::string_view of_name) const {
+    return scores ? (*scores)[of_name] : std::nullopt;
+  }
   [[nodiscard]] bool knows() const noexcept {
     return findings && findings->claims.knowledge.suffices();
   }

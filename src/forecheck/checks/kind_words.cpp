@@ -8,6 +8,7 @@
 
 #include "forecheck/core/names.hpp"
 #include "forecheck/core/text.hpp"
+#include "forecheck/document/numbers.hpp"
 
 namespace forecheck {
 
@@ -33,6 +34,14 @@ std::string files_words(const std::vector<std::string>& files) {
 std::string expected_words(double expected) {
   return expected < 100 ? fmt::format("{:.{}f}", expected, expected < 10 ? 2 : 1)
                         : with_commas(std::llround(expected));
+}
+
+std::string split_sentence(std::string_view score, const Scores& scores, int places) {
+  const auto figure = [&](std::string_view name) { return decimals(scores[name], places); };
+  std::string whole = fmt::format("{} {}", find_figure(score)->heading, figure(score));
+  if (!scores["unc"]) return whole;
+  return fmt::format("{} = {} uncertainty - {} discrimination + {} miscalibration", whole,
+                     figure("unc"), figure("dsc"), figure("mcb"));
 }
 
 std::vector<Members> groups_for_charts(Members forecasters) {

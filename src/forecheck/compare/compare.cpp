@@ -16,7 +16,7 @@
 #include "forecheck/core/names.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/stats/ranking/ratio_scores.hpp"
+#include "forecheck/stats/ranking/score_sheet.hpp"
 #include "forecheck/stats/rounds/design_effect.hpp"
 #include "forecheck/stats/rounds/planning.hpp"
 

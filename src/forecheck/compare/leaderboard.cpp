@@ -7,7 +7,7 @@
 #include "forecheck/compare/bots.hpp"
 #include "forecheck/compare/candidates.hpp"
 #include "forecheck/compare/ranking.hpp"
-#include "forecheck/stats/ranking/ratio_scores.hpp"
+#include "forecheck/stats/ranking/score_sheet.hpp"
 
 namespace forecheck {
 namespace {

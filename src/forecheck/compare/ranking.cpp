@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "forecheck/stats/numerics/ties.hpp"
-#include "forecheck/stats/ranking/ratio_scores.hpp"
+#include "forecheck/stats/ranking/score_sheet.hpp"
 
 namespace forecheck {
 namespace {

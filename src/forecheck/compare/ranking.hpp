@@ -7,7 +7,7 @@
 
 #include "forecheck/checks/evidence.hpp"
 #include "forecheck/compare/result.hpp"
-#include "forecheck/stats/ranking/peer_scores.hpp"
+#include "forecheck/stats/ranking/score_sheet.hpp"
 
 namespace forecheck {
 

@@ -15,7 +15,7 @@
 #include "forecheck/compare/rules.hpp"
 #include "forecheck/core/diagnostic.hpp"
 #include "forecheck/stats/numerics/interval.hpp"
-#include "forecheck/stats/ranking/peer_scores.hpp"
+#include "forecheck/stats/ranking/score_sheet.hpp"
 
 // An advantage is the second forecaster's score less the first's, on the rows that both forecast:
 // above 0, the first was better.

@@ -5,7 +5,7 @@
 
 #include "forecheck/compare/ranking.hpp"
 #include "forecheck/core/parallel.hpp"
-#include "forecheck/stats/ranking/ratio_scores.hpp"
+#include "forecheck/stats/ranking/score_sheet.hpp"
 
 namespace forecheck {
 namespace {

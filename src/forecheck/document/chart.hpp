@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 // A chart as plain data, which the page and matplotlib both draw. Every axis is linear there: one
@@ -77,6 +78,10 @@ struct Chart {
   std::vector<Trace> traces = {};  ///< The first is drawn on top.
   std::optional<Axis> below = {};  ///< A low second panel on the same x axis.
 
+  /// Adds a trace in the next ink.
+  Trace& add_trace(std::string label, Mark mark) {
+    return traces.emplace_back(Trace{std::move(label), mark, static_cast<Ink>(traces.size())});
+  }
   /// Adds a guide across the whole chart, whose other axis must have both its ends set.
   void add_horizontal_guide(std::string label, double at);
   void add_vertical_guide(std::string label, double at);
@@ -87,6 +92,11 @@ struct Chart {
 
 /// For days since 1970.
 [[nodiscard]] Axis date_axis(double first, double last);
+
+/// For those, or else for the numbers of steps.
+[[nodiscard]] inline Axis time_axis(bool is_dated, double first, double last) {
+  return is_dated ? date_axis(first, last) : Axis{"Step", first, last};
+}
 
 /// Round numbers from `low` to `high`, about five of them.
 [[nodiscard]] std::vector<Tick> round_ticks(double low, double high, bool percent);

@@ -51,6 +51,10 @@ void Document::list(std::string heading, std::vector<std::string> items, Medium 
   section(std::move(heading), medium).add(List{std::move(items)}, Spacing::kNext);
 }
 
+void Document::charts(std::string heading, Charts charts) {
+  if (!charts.each.empty()) detail(std::move(heading)).add(std::move(charts));
+}
+
 void Document::withhold(std::string otherwise) {
   headline = either("NO VERDICT", "No verdict.");
   const auto reason = std::ranges::find(diagnostics, Severity::kWithholds, &Diagnostic::severity);

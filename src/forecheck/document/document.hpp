@@ -65,6 +65,11 @@ struct Table {
     for (const auto& item : items) column.cells.emplace_back(cell(item));
   }
 
+  /// The same, aligned to the right.
+  void add_figures(std::string heading, const auto& items, const auto& cell) {
+    add(std::move(heading), items, cell, Align::kRight);
+  }
+
   [[nodiscard]] std::size_t rows() const { return columns.front().cells.size(); }
 };
 
@@ -130,6 +135,8 @@ struct Document {
   Section& detail(std::string heading);
   /// A section that is a list, unless the list is empty.
   void list(std::string heading, std::vector<std::string> items, Medium medium = Medium::kBoth);
+  /// A section of charts for the page, unless there are none.
+  void charts(std::string heading, Charts charts);
   /// Leads with why there is no verdict: the reason among the diagnostics, or else `otherwise`.
   void withhold(std::string otherwise = "");
 

@@ -55,10 +55,6 @@ std::string odds_words(double log_e) {
   return with_commas(static_cast<std::uint64_t>(odds)) + " to 1";
 }
 
-std::string odds_text(double log_e) {
-  return report::Audience{report::Medium::kText, {}}.reads(odds_words(log_e));
-}
-
 std::string power_of_ten(std::int64_t exponent) {
   constexpr std::array kRaised = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
   std::string text = "10";

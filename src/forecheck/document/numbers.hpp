@@ -22,14 +22,12 @@ namespace forecheck {
 [[nodiscard]] std::string rough_count(std::uint64_t count);
 
 /// An e-value as odds, such as "368 to 1" or "10^137 to 1", and "none" up to 1. It rounds down,
-/// so that evidence just short of a threshold never reads as reaching it.
-[[nodiscard]] std::string odds_text(double log_e);
-
-/// Whether odds_text() gives odds.
-[[nodiscard]] bool is_some_evidence(double log_e);
-
-/// odds_text() for a document: on a page, an exponent is raised.
+/// so that evidence just short of a threshold never reads as reaching it. On a page, an exponent is
+/// raised.
 [[nodiscard]] std::string odds_words(double log_e);
+
+/// Whether that gives odds.
+[[nodiscard]] bool is_some_evidence(double log_e);
 
 /// Such as "10⁻⁶".
 [[nodiscard]] std::string power_of_ten(std::int64_t exponent);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <utility>
 
 #include "forecheck/core/names.hpp"
@@ -11,18 +12,12 @@
 namespace forecheck::report {
 namespace {
 
-Axis time_axis(const Fan& fan) {
-  const double first = fan.points.front().time;
-  const double last = fan.points.back().time;
-  return fan.is_dated ? date_axis(first, last) : Axis{"Step", first, last};
-}
-
 Chart fan_chart(const ForecasterResult& forecaster, const Overview& overview) {
   constexpr std::array kScales = {"{}", "ln(1 + {})", "square root of {}"};
   const Fan& fan = amount_findings(forecaster).fan;
   const auto scale = static_cast<std::size_t>(amount_scores(forecaster).form.transform);
   Chart chart{short_name(title_of(forecaster)) + (fan.is_one_of_several ? " (one series)" : ""),
-              time_axis(fan),
+              time_axis(fan.is_dated, fan.points.front().time, fan.points.back().time),
               {fmt::format(fmt::runtime(kScales.at(scale)), short_name(overview.outcome_name))},
               {{"outcome", Mark::kDots, Ink::kBlack}}};
   for (const FanPoint& point : fan.points)
@@ -50,12 +45,10 @@ Chart fan_chart(const ForecasterResult& forecaster, const Overview& overview) {
 Chart coverage_chart(std::span<const ForecasterResult* const> forecasters) {
   Chart chart{"", rate_axis("Nominal coverage"), rate_axis("Share of outcomes inside")};
   for (const ForecasterResult* forecaster : forecasters) {
-    Trace trace{short_name(title_of(*forecaster)), Mark::kMarkedLine,
-                static_cast<Ink>(chart.traces.size())};
+    Trace& trace = chart.add_trace(short_name(title_of(*forecaster)), Mark::kMarkedLine);
     const std::vector<amount::Coverage>& all = amount_scores(*forecaster).ranks.coverage;
     for (const std::size_t i : spread_indices(all.size(), 25))
       trace.points.push_back({all[i].nominal, all[i].observed});
-    chart.traces.push_back(std::move(trace));
   }
   chart.traces.push_back({"as promised", Mark::kGuide, Ink::kGrey, {{0, 0}, {1, 1}}});
   return chart;
@@ -83,6 +76,49 @@ Chart rank_chart(const ForecasterResult& forecaster) {
               {"Outcomes, over those expected", 0, std::ceil(2.1 * highest) / 2},
               {outline, bars}};
   chart.add_horizontal_guide("as promised", 1);
+  return chart;
+}
+
+std::string loss_title(const ForecasterResult& forecaster) {
+  const AmountScores& own = amount_scores(forecaster);
+  if (own.form.is_point) return own.series.is_scaled ? "MASE" : "MAE";
+  return std::string(own.series.is_scaled ? "Scaled " : "") +
+         (own.form.is_quantiles() ? "WIS" : "CRPS");
+}
+
+void add_lead_charts(Members members, Charts& losses, Charts& coverage) {
+  constexpr std::size_t kMostPoints = 60;
+  const std::vector<amount::LeadScore>& first = amount_scores(*members.front()).series.by_lead;
+  const double nominal = amount_scores(*members.front()).series.nominal;
+  const Axis leads{"Steps ahead", first.front().lead, first.back().lead};
+  Chart loss{"", leads, {loss_title(*members.front()), 0}};
+  Chart covered{"", leads, rate_axis("Inside the " + level_words(nominal) + " interval")};
+  for (const ForecasterResult* one : members) {
+    const amount::SeriesScores& own = amount_scores(*one).series;
+    Trace& trace = loss.add_trace(short_name(title_of(*one)), Mark::kMarkedLine);
+    Trace shares = trace;
+    for (const std::size_t i : spread_indices(own.by_lead.size(), kMostPoints)) {
+      trace.points.push_back({own.by_lead[i].lead, own.by_lead[i].loss});
+      shares.points.push_back({own.by_lead[i].lead, own.by_lead[i].coverage});
+    }
+    for (Chart* chart : {&loss, &covered}) {
+      chart->x.min = std::min(*chart->x.min, own.by_lead.front().lead);
+      chart->x.max = std::max(*chart->x.max, own.by_lead.back().lead);
+    }
+    if (own.nominal == nominal) covered.traces.push_back(std::move(shares));
+  }
+  covered.add_horizontal_guide("as promised", nominal);
+  losses.each.push_back(std::move(loss));
+  if (nominal > 0) coverage.each.push_back(std::move(covered));
+}
+
+Chart worst_chart(const ForecasterResult& forecaster) {
+  Chart chart{short_name(title_of(forecaster)),
+              {loss_title(forecaster), 0},
+              {"Series"},
+              {{"", Mark::kDots, Ink::kBlue}}};
+  for (const auto& [name, loss] : amount_scores(forecaster).series.worst)
+    chart.traces[0].points.push_back({loss, chart.y.add_name(short_name(name)), short_name(name)});
   return chart;
 }
 
@@ -118,11 +154,34 @@ void AmountWords::add_charts(const Forecasters& forecasters, const Overview& ove
     coverage.each.push_back(coverage_chart(
         std::span(with_intervals).subspan(first, std::min(kInks, with_intervals.size() - first))));
   }
-  if (!fans.each.empty())
-    document.detail("What was forecast, and what happened?").add(std::move(fans));
-  if (!coverage.each.empty()) document.detail("Do the intervals cover?").add(std::move(coverage));
-  if (!histograms.each.empty())
-    document.detail("Where did the outcomes fall?").add(std::move(histograms));
+  document.charts("What was forecast, and what happened?", std::move(fans));
+  document.charts("Do the intervals cover?", std::move(coverage));
+  document.charts("Where did the outcomes fall?", std::move(histograms));
+}
+
+void AmountWords::add_contest_charts(const Forecasters& forecasters, const std::string& prefix,
+                                     Document& document) const {
+  Charts losses{"Lower is better. A model can lead on the first steps, and trail on later ones."};
+  Charts coverage{"Below the dashed line, the intervals are too narrow at that lead."};
+  Charts worst{
+      "The series on which each model did worst. Look at these before you trust its mean."};
+  std::map<std::string, Forecasters> by_loss;
+  for (const ForecasterResult* one :
+       Members(forecasters).first(std::min(forecasters.size(), kMostInDetail))) {
+    const amount::SeriesScores& own = amount_scores(*one).series;
+    if (own.by_lead.size() > 1) by_loss[loss_title(*one)].push_back(one);
+    if (own.worst.size() > 1) worst.each.push_back(worst_chart(*one));
+  }
+  for (const auto& [title, alike] : by_loss) {
+    for (const Members members : groups_for_charts(alike))
+      add_lead_charts(members, losses, coverage);
+  }
+  if (!losses.each.empty()) {
+    Section& section =
+        document.detail(prefix + "How does it do further ahead?").add(std::move(losses));
+    if (!coverage.each.empty()) section.add(std::move(coverage));
+  }
+  document.charts(prefix + "Which series are hardest?", std::move(worst));
 }
 
 }  // namespace forecheck::report

@@ -52,23 +52,11 @@ constexpr FigureInfo amount_score(std::string_view name, std::string_view headin
           .when_undefined = when_undefined};
 }
 
-/// A function of an amount's WIS or CRPS: as given, once recalibrated, and for climatology.
-template <Figure (*Part)(double given, double recalibrated, double constant)>
+template <Figure LossSplit::* Part>
 Figure of_split(Figures& figures) {
-  const std::optional<amount::Recalibrated>& split = of_amounts(figures).split();
-  return split ? Part(of_amounts(figures).means().main(), split->loss, split->constant_loss)
-               : std::nullopt;
+  return of_amounts(figures).split().*Part;
 }
-Figure split_mcb(double given, double recalibrated, double /*constant*/) {
-  return given - recalibrated;
-}
-Figure split_dsc(double /*given*/, double recalibrated, double constant) {
-  return constant - recalibrated;
-}
-Figure split_unc(double /*given*/, double /*recalibrated*/, double constant) { return constant; }
-Figure split_skill(double given, double /*recalibrated*/, double constant) {
-  return constant > 0 ? Figure(1 - given / constant) : std::nullopt;
-}
+
 bool always(Kind /*kind*/) { return true; }
 
 template <int Percent>
@@ -118,19 +106,9 @@ constexpr FigureInfo log_density() {
 }
 
 constexpr auto kAmountScores = std::to_array<FigureInfo>({
-    {.name = "wis",
-     .heading = "WIS",
-     .meaning = "The weighted interval score: twice the pinball loss",
-     .source = kWis,
-     .range = {0, kEndless},
-     .scales_with_rate = true,
-     .prominence = Prominence::kSummary,
-     .compute =
-         [](Figures& f) {
-           const Figure pinball = unless_point<&amount::MeanLosses::pinball>(f);
-           return pinball ? Figure(2 * *pinball) : pinball;
-         },
-     .when_undefined = "wis needs quantiles."},
+    amount_score<&amount::MeanLosses::wis>("wis", "WIS",
+                                           "The weighted interval score: twice the pinball loss",
+                                           kWis, "wis needs quantiles.", Prominence::kSummary),
     amount_score<&amount::MeanLosses::dispersion>(
         "dispersion", "spread", "The part of wis that is due to the intervals' width", kWis,
         kNeedsMirrors),
@@ -169,10 +147,10 @@ constexpr auto kAmountScores = std::to_array<FigureInfo>({
     scaled_score<&amount::SeriesScores::scaled_loss>("scaled_wis", "scaled",
                                                      "wis or crps, over the scale of mase"),
     log_density(),
-    kMcb.by(of_split<split_mcb>, always),
-    kDsc.by(of_split<split_dsc>, always),
-    kUnc.by(of_split<split_unc>, always),
-    kSkill.by(of_split<split_skill>),
+    kMcb.by(of_split<&LossSplit::mcb>, always),
+    kDsc.by(of_split<&LossSplit::dsc>, always),
+    kUnc.by(of_split<&LossSplit::unc>, always),
+    kSkill.by(of_split<&LossSplit::skill>),
     kBaselineSkill.by([](Figures& f) { return of_amounts(f).baseline_skill(); }),
 });
 

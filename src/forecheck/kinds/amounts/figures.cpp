@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "forecheck/kinds/amounts/loss.hpp"
-#include "forecheck/kinds/amounts/signals.hpp"
 
 namespace forecheck {
 
@@ -37,13 +36,16 @@ const amount::SeriesScores& AmountFigures::series() {
   return *series_;
 }
 
-const std::optional<amount::Recalibrated>& AmountFigures::split() {
-  if (split_ || std::isinf(means().main()) || all_->skips_dear_scores() ||
+const LossSplit& AmountFigures::split() {
+  const double given = means().main();
+  if (split_.unc || std::isinf(given) || all_->skips_dear_scores() ||
       scored_.rows() * amount::recalibrated_levels(form()) > kMostQuantilesSplit)
     return split_;
-  split_ = amount::recalibrated(scored_);
+  const auto [recalibrated, constant] = amount::recalibrated(scored_);
   // Where the levels only stand in for a distribution, it may do a little better than they can.
-  split_->loss = std::min({split_->loss, split_->constant_loss, means().main()});
+  const double least = std::min({recalibrated, constant, given});
+  split_ = {given - least, constant - least, constant};
+  if (constant > 0) split_.skill = 1 - given / constant;
   return split_;
 }
 
@@ -111,14 +113,6 @@ const amount::MissTests& AmountFigures::miss_tests() {
 const std::vector<amount::WatchedEvent>& AmountFigures::watched() {
   if (watched_.empty()) watched_ = amount::watched_events(scored_, ranks());
   return watched_;
-}
-
-BaseRateEvidence AmountFigures::against_base_rate() {
-  return skill_evidence(scored_, copy::skill_of_amounts);
-}
-
-CopyEvidence AmountFigures::against_copy(CopyOptions options) {
-  return copy::copy_amounts(all_->record(), all_->placement(), options);
 }
 
 RoundFaults AmountFigures::faults_by_rounds() {

@@ -8,6 +8,14 @@
 
 namespace forecheck {
 
+/// The parts of a WIS or a CRPS.
+struct LossSplit {
+  std::optional<double> mcb = {};
+  std::optional<double> dsc = {};
+  std::optional<double> unc = {};
+  std::optional<double> skill = {};
+};
+
 class AmountFigures final : public KindFigures {
  public:
   explicit AmountFigures(Figures& all) : all_(&all), scored_(all.scored()) {}
@@ -18,7 +26,7 @@ class AmountFigures final : public KindFigures {
   [[nodiscard]] const amount::MeanLosses& means();
   [[nodiscard]] const amount::SeriesScores& series();
   /// Empty if there are too many quantiles.
-  [[nodiscard]] const std::optional<amount::Recalibrated>& split();
+  [[nodiscard]] const LossSplit& split();
   [[nodiscard]] std::optional<double> coverage(double nominal);
   /// By the score that both have, on the rows that both forecast.
   [[nodiscard]] std::optional<double> baseline_skill() const;
@@ -47,7 +55,7 @@ class AmountFigures final : public KindFigures {
   Record scored_;
   std::optional<amount::MeanLosses> means_;
   std::optional<amount::SeriesScores> series_;
-  std::optional<amount::Recalibrated> split_;
+  LossSplit split_;
   std::vector<Interval> ranks_;
   std::optional<amount::MissEvidence> misses_;
   std::optional<amount::MissTests> miss_tests_;

@@ -35,14 +35,10 @@ double Forecast::level(std::size_t index) const noexcept {
   return static_cast<double>(index + 1) / static_cast<double>(values_.size() + 1);
 }
 
-std::size_t Forecast::count_at_most(double y) const noexcept {
-  return std::ranges::upper_bound(values_, y) - values_.begin();
-}
-
 Interval Forecast::ranks(double y) const {
   if (form().is_distribution()) return law().ranks(y);
   const std::size_t below = std::ranges::lower_bound(values_, y) - values_.begin();
-  const std::size_t at_most = count_at_most(y);
+  const std::size_t at_most = std::ranges::upper_bound(values_, y) - values_.begin();
   return {below == 0 ? 0 : level(below - 1), at_most == values_.size() ? 1 : level(at_most)};
 }
 

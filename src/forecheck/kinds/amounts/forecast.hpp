@@ -36,7 +36,6 @@ class Forecast {
 
  private:
   [[nodiscard]] double level(std::size_t index) const noexcept;
-  [[nodiscard]] std::size_t count_at_most(double y) const noexcept;
 
   AmountColumn column_;
   std::vector<double> members_;

@@ -5,7 +5,6 @@
 #include "forecheck/checks/kind_words.hpp"
 #include "forecheck/kinds/amounts/misses.hpp"
 #include "forecheck/kinds/amounts/scores.hpp"
-#include "forecheck/kinds/amounts/series_scores.hpp"
 
 // Points, quantiles, ensembles and distributions of an amount.
 namespace forecheck {

@@ -6,6 +6,7 @@
 
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/stats/numerics/vector_sort.hpp"
+#include "forecheck/stats/scores/scored_rows.hpp"
 
 namespace forecheck::amount {
 
@@ -108,14 +109,11 @@ Interval Loss::excess_over(const Loss& other) const {
   add_turns(turns);
   other.add_turns(turns);
   Interval could{std::numeric_limits<double>::infinity(), -std::numeric_limits<double>::infinity()};
-  const auto reach = [&](double least, double most) {
-    could = {std::min(could.lower, least), std::max(could.upper, most)};
-  };
   if (!law_ && !other.law_) {
     // Both have the same slopes beyond their outermost knots, so the extremes are at knots.
     for (const double y : turns) {
       const double excess = (*this)(y)-other(y);
-      reach(excess, excess);
+      could.cover({excess, excess});
     }
     return could;
   }
@@ -130,8 +128,9 @@ Interval Loss::excess_over(const Loss& other) const {
     const Probe& from = last ? *last : next;
     // A convex function sags below a chord by at most a quarter of its length times the turn.
     const double quarter = (y - from.y) / 4;
-    reach(std::min(from.excess, next.excess) - quarter * (next.own.lower - from.own.upper),
-          std::max(from.excess, next.excess) + quarter * (next.other.lower - from.other.upper));
+    could.cover(
+        {std::min(from.excess, next.excess) - quarter * (next.own.lower - from.own.upper),
+         std::max(from.excess, next.excess) + quarter * (next.other.lower - from.other.upper)});
     last = next;
   }
   return could;
@@ -222,7 +221,7 @@ PairedLosses paired_losses(const Record& paired, const Metric& metric, bool with
       const double scale = metric.weight_of(paired, row);
       const Sums both{scale * own(paired.amounts.outcomes[row]),
                       scale * rival(paired.amounts.outcomes[row])};
-      const double weight = paired.frame.weights.empty() ? 1 : paired.frame.weights[row];
+      const double weight = weight_of_row(paired, row);
       part.merge({weight * both.own, weight * both.rival});
       losses.gains[row] = both.rival - both.own;
       if (!with_bounds) continue;

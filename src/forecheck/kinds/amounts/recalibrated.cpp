@@ -5,6 +5,7 @@
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/kinds/amounts/forecast.hpp"
 #include "forecheck/kinds/amounts/scores.hpp"
+#include "forecheck/stats/scores/scored_rows.hpp"
 
 namespace forecheck::amount {
 namespace {
@@ -78,8 +79,7 @@ Recalibrated recalibrated(const Record& scored) {
                               ? forecast.quantile(level_at(j))
                               : values[(2 * j + 1) * values.size() / (2 * count)]);
     }
-    outcomes.push_back({0, scored.amounts.outcomes[row],
-                        scored.frame.weights.empty() ? 1 : scored.frame.weights[row]});
+    outcomes.push_back({0, scored.amounts.outcomes[row], weight_of_row(scored, row)});
     weight += outcomes.back().weight;
   }
   const double share = 2 / (weight * static_cast<double>(count));

@@ -86,9 +86,11 @@ std::unique_ptr<Scorer> AmountKind::scorer_for(const Panel& panel, Kind /*kind*/
   amount::Metric metric = by_points ? amount::Metric{{0.5}} : metric_of(panel);
   metric.is_squared = score.starts_with("rms");
   metric.is_scaled = score == "scaled_wis" || score == "mase" || score == "rmsse";
+  bool has_point = false;
   for (const ForecastColumn& column : panel.forecasters) {
     if (column.is_empty()) continue;
     const Form& form = column.amounts.all->form;
+    has_point = has_point || form.is_point;
     if (by_points && !form.has_median())
       throw InputError(
           fmt::format("{} has no median, which ⟦--score {}⟧ needs", in_quotes(column.name), score),
@@ -100,9 +102,6 @@ std::unique_ptr<Scorer> AmountKind::scorer_for(const Panel& panel, Kind /*kind*/
   }
   if (score == "wis" && metric.is_crps())
     throw InputError("nobody gives quantiles, so there is no WIS", "Pass ⟦--score crps⟧.");
-  const bool has_point = std::ranges::any_of(panel.forecasters, [](const ForecastColumn& one) {
-    return !one.is_empty() && one.amounts.all->form.is_point;
-  });
   return std::make_unique<AmountScorer>(std::move(metric), by_points || has_point);
 }
 

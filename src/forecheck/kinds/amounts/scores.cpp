@@ -8,6 +8,7 @@
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/kinds/amounts/kernels.hpp"
 #include "forecheck/kinds/amounts/loss.hpp"
+#include "forecheck/stats/scores/scored_rows.hpp"
 
 namespace forecheck::amount {
 namespace {
@@ -107,10 +108,6 @@ struct LossSums {
   }
 };
 
-double weight_of(const Record& scored, std::size_t row) {
-  return scored.frame.weights.empty() ? 1 : scored.frame.weights[row];
-}
-
 /// A point is below its outcome, above it or on it, so it needs no kernel.
 void add_points(const Record& scored, std::size_t row, std::size_t end, LossSums& sums) {
   double above = 0;
@@ -120,7 +117,7 @@ void add_points(const Record& scored, std::size_t row, std::size_t end, LossSums
   double too_low = 0;
   double squares = 0;
   for (; row < end; ++row) {
-    const double weight = weight_of(scored, row);
+    const double weight = weight_of_row(scored, row);
     const double error = scored.amounts.forecasts.at(row)[0] - scored.amounts.outcomes[row];
     all += weight;
     // A branch on the sign would be mispredicted half the time.
@@ -150,7 +147,7 @@ void add_quantiles(const Record& scored, std::size_t row, std::size_t end, LossS
     const std::span standings(block.data(), std::min(kRowsABlock, end - row));
     add_quantile_rows(scored, row, sums.levels, standings);
     for (const Standing standing : standings) {
-      const double weight = weight_of(scored, row);
+      const double weight = weight_of_row(scored, row);
       sums.tally.add(standing, weight);
       if (median < form.width)
         sums.add_error(scored.amounts.forecasts.at(row)[median] - scored.amounts.outcomes[row],
@@ -181,7 +178,7 @@ void add_ensembles(const Record& scored, std::size_t row, std::size_t end, LossS
     if (by_network) summarise_ensembles(scored, row, network, rows);
     for (EnsembleRow& one : rows) {
       const double y = scored.amounts.outcomes[row];
-      const double weight = weight_of(scored, row);
+      const double weight = weight_of_row(scored, row);
       if (by_network && !std::isnan(one.distance)) {
         sums.tally.add(one.standing, weight);
       } else {
@@ -202,7 +199,7 @@ void add_laws(const Record& scored, std::size_t row, std::size_t end, LossSums& 
   Loss loss;
   for (; row < end; ++row) {
     const double y = scored.amounts.outcomes[row];
-    const double weight = weight_of(scored, row);
+    const double weight = weight_of_row(scored, row);
     if (weight == 0) continue;
     loss.set(forecast.at(row), {});
     sums.crps += weight * loss(y);
@@ -298,6 +295,7 @@ std::optional<MeanLosses> mean_losses(const Record& scored) {
          {&means.pinball, &means.dispersion, &means.overprediction, &means.underprediction,
           &means.median_error, &means.root_squared_error, &means.bias})
       restore_infinity(*figure);
+    means.wis = 2 * *means.pinball;
     for (Coverage& interval : means.ranks.coverage) {
       restore_infinity(interval.width);
       restore_infinity(interval.interval_score);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "forecheck/core/amounts.hpp"
@@ -27,6 +29,7 @@ struct Ranks {
 /// Means over the rows. Each is empty for a form that does not have it.
 struct MeanLosses {
   std::optional<double> pinball;
+  std::optional<double> wis;  ///< Twice that.
   // The parts of the WIS (Bracher, Ray, Gneiting and Reich 2021), if the levels are symmetric.
   std::optional<double> dispersion;
   std::optional<double> overprediction;
@@ -39,8 +42,7 @@ struct MeanLosses {
   std::optional<double> bias;
   Ranks ranks;
 
-  /// The WIS of quantiles, or else the CRPS.
-  [[nodiscard]] double main() const { return pinball ? 2 * *pinball : crps.value(); }
+  [[nodiscard]] double main() const { return wis ? *wis : crps.value(); }
 };
 
 /// Makes infinite a mean that kLargestAmount went into.
@@ -65,5 +67,34 @@ struct Recalibrated {
 
 /// How many quantiles recalibrated() sorts for each row, at most.
 [[nodiscard]] std::size_t recalibrated_levels(const Form& form);
+
+// The scores of a backtest: scaled by each series' history, and split by lead and by series.
+
+struct LeadScore {
+  double lead;
+  double loss;
+  double coverage;  ///< Of SeriesScores::nominal.
+};
+
+struct SeriesScore {
+  std::string name;
+  double loss;
+};
+
+struct SeriesScores {
+  // On the rows that have a scale (Hyndman and Koehler 2006).
+  std::optional<double> mase;
+  std::optional<double> rmsse;  ///< The mean of each Window's own, as in the M5 competition.
+  std::optional<double> scaled_loss;
+
+  // The loss is the forecaster's WIS or CRPS. It is scaled, if several series have scales.
+  bool is_scaled = false;
+  double nominal = 0;  ///< 0 if it has no interval.
+  std::vector<LeadScore> by_lead;
+  std::vector<SeriesScore> worst;
+};
+
+/// The record has no gaps. It is all empty unless that has origins.
+[[nodiscard]] SeriesScores series_scores(const Record& scored, std::span<const std::string> names);
 
 }  // namespace forecheck::amount

@@ -1,11 +1,11 @@
-#include "forecheck/kinds/amounts/series_scores.hpp"
+#include "forecheck/kinds/amounts/scores.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "forecheck/kinds/amounts/loss.hpp"
 #include "forecheck/kinds/amounts/misses.hpp"
-#include "forecheck/kinds/amounts/scores.hpp"
+#include "forecheck/stats/scores/scored_rows.hpp"
 
 namespace forecheck::amount {
 namespace {
@@ -96,7 +96,7 @@ RowTallies tally_rows(const Record& scored, RowScorer& scorer) {
     WindowSums sums = all.by_window[window - first];
     sums.series = scored.frame.series.empty() ? 0 : scored.frame.series[row];
     for (; row < origins.size() && origins[row].window == window; ++row) {
-      const double weight = scored.frame.weights.empty() ? 1 : scored.frame.weights[row];
+      const double weight = weight_of_row(scored, row);
       const auto [error, loss, covered] = scorer.at(row);
       const PartSums own{weight, weight * loss, weight * covered, has_scale * weight,
                          per_scale * weight * loss};

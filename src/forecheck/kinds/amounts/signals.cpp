@@ -1,4 +1,4 @@
-#include "forecheck/kinds/amounts/signals.hpp"
+#include "forecheck/kinds/amounts/figures.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,9 @@
 #include "forecheck/kinds/amounts/forecast.hpp"
 #include "forecheck/stats/knowledge/pairs.hpp"
 
-namespace forecheck::copy {
+// The few numbers that stand for a forecast of an amount in the test of knowledge.
+namespace forecheck {
+namespace copy {
 namespace {
 
 /// A forecast of an amount as its centre and its spread.
@@ -113,13 +115,6 @@ void test_amounts(const Trial& trial, CopyOptions options, Pairs& pairs) {
             true);
 }
 
-}  // namespace
-
-CopyEvidence copy_amounts(const Record& record, const Placement& placement, CopyOptions options) {
-  // An amount is measured in its recent changes, which takes two outcomes.
-  return copy_evidence(record, placement, options, {2, test_amounts});
-}
-
 std::vector<SkillSignal> skill_of_amounts(const Record& scored) {
   const std::span<const double> amounts = scored.amounts.outcomes;
   const double mean =
@@ -135,4 +130,16 @@ std::vector<SkillSignal> skill_of_amounts(const Record& scored) {
   return {std::move(centre), std::move(spread)};
 }
 
-}  // namespace forecheck::copy
+}  // namespace
+}  // namespace copy
+
+BaseRateEvidence AmountFigures::against_base_rate() {
+  return skill_evidence(scored_, copy::skill_of_amounts);
+}
+
+CopyEvidence AmountFigures::against_copy(CopyOptions options) {
+  // An amount is measured in its recent changes, which takes two outcomes.
+  return copy_evidence(all_->record(), all_->placement(), options, {2, copy::test_amounts});
+}
+
+}  // namespace forecheck

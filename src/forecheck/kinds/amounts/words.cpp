@@ -47,13 +47,12 @@ std::string traffic_light_sentence(const amount::MissTests& tests) {
   if (tests.mixes_series)
     return "Basel's traffic light needs one row a day: name each row's desk with ⟦--series COL⟧.";
   const amount::TrafficLight& worst = tests.latest;
-  const bool are_several = tests.series.size() > 1;
   const std::string misses =
       fmt::format("{} miss{} in {} {}", worst.misses, worst.misses == 1 ? "" : "es",
                   worst.rows < 250 ? "only" : "the last", count_of(worst.rows, "day"));
   const std::string colour(worst.zone == amount::Zone::kTooShort ? "not green"
                                                                  : name_of(worst.zone));
-  if (are_several) {
+  if (tests.series.size() > 1) {
     return fmt::format(
         "Basel's traffic light is {} for {} of the {} series. The worst is {}, with {}.", colour,
         with_commas(std::ranges::count(tests.series, worst.zone, &amount::TrafficLight::zone)),
@@ -69,16 +68,8 @@ std::string traffic_light_sentence(const amount::MissTests& tests) {
                      count(amount::Zone::kRed));
 }
 
-std::string loss_sentence(const Scores& scores, int places) {
-  const auto figure = [&](std::string_view name) { return decimals(scores[name], places); };
-  std::string sentence = scores["wis"]    ? "WIS " + figure("wis")
-                         : scores["crps"] ? "CRPS " + figure("crps")
-                                          : "MAE " + figure("mae");
-  if (scores["unc"]) {
-    sentence += fmt::format(" = {} uncertainty - {} discrimination + {} miscalibration",
-                            figure("unc"), figure("dsc"), figure("mcb"));
-  }
-  return sentence;
+std::string_view main_score(const ForecasterResult& forecaster) {
+  return forecaster.score("wis") ? "wis" : forecaster.score("crps") ? "crps" : "mae";
 }
 
 /// What a wager is on.
@@ -115,9 +106,7 @@ std::string level_words(double share) {
 int AmountWords::score_places(const ScoreResult& result, int /*least*/) const {
   std::optional<double> lowest;
   for (const ForecasterResult& forecaster : result.forecasters) {
-    if (!forecaster.scores) continue;
-    const double loss = (*forecaster.scores)["wis"].value_or(
-        (*forecaster.scores)["crps"].value_or((*forecaster.scores)["mae"].value_or(0)));
+    const double loss = forecaster.score(main_score(forecaster)).value_or(0);
     if (loss > 0 && std::isfinite(loss)) lowest = std::min(lowest.value_or(loss), loss);
   }
   return places_for(lowest.value_or(1) / 10, 0);
@@ -126,7 +115,7 @@ int AmountWords::score_places(const ScoreResult& result, int /*least*/) const {
 std::string AmountWords::scores_key(const ScoreResult& result) const {
   const auto anyone_has = [&](std::string_view name) {
     return std::ranges::any_of(result.forecasters, [&](const ForecasterResult& one) {
-      return one.scores && (*one.scores)[name];
+      return one.score(name).has_value();
     });
   };
   std::string key = "Lower scores are better, and higher skill.";
@@ -152,7 +141,9 @@ Sentences AmountWords::figure_sentences(const ForecasterResult& forecaster,
                                         const ScoreResult& result) const {
   const amount::MissTests& tests = amount_findings(forecaster).miss_tests;
   const Form& form = amount_scores(forecaster).form;
-  if (form.is_point) return {loss_sentence(*forecaster.scores, score_places(result, 0))};
+  const std::string loss =
+      split_sentence(main_score(forecaster), *forecaster.scores, score_places(result, 0));
+  if (form.is_point) return {loss};
   const auto rows = static_cast<double>(forecaster.rows);
   std::vector<std::string> sentences = {fmt::format(
       "{} of {} ({}) fell {}; {:.{}f} were expected.", with_commas(tests.misses),
@@ -164,7 +155,7 @@ Sentences AmountWords::figure_sentences(const ForecasterResult& forecaster,
         fmt::format(" Fewer is no fault, since {} tied with {}.", with_commas(tests.ties),
                     form.levels.size() == 1 ? "it" : "an end");
   if (form.is_value_at_risk()) sentences.push_back(traffic_light_sentence(tests));
-  sentences.push_back(loss_sentence(*forecaster.scores, score_places(result, 0)));
+  sentences.push_back(loss);
   return sentences;
 }
 
@@ -202,7 +193,7 @@ std::string AmountWords::calibration_sentence(const std::string& verdict,
   if (!forecaster.findings->seems_off()) return verdict + ".";
   if (amount_scores(forecaster).form.is_point) {
     const amount::Wager& wager = amount_findings(forecaster).largest_wager;
-    const double bias = (*forecaster.scores)["bias"].value_or(0);
+    const double bias = forecaster.score("bias").value_or(0);
     return fmt::format("{}. It is biased: too {} by {:.4g} on average, and in {} of its rows.",
                        verdict, bias > 0 ? "high" : "low", std::abs(bias),
                        share_words(wager.hits, wager.rows));
@@ -212,7 +203,7 @@ std::string AmountWords::calibration_sentence(const std::string& verdict,
 }
 
 Sentences AmountWords::score_caveats(const ForecasterResult& forecaster) const {
-  if (!std::isinf((*forecaster.scores)["log"].value_or(0))) return {};
+  if (!std::isinf(forecaster.score("log").value_or(0))) return {};
   return {
       "Its log score is infinite: an outcome was impossible, such as one below the floor or a "
       "count that is not whole."};
@@ -221,18 +212,17 @@ Sentences AmountWords::score_caveats(const ForecasterResult& forecaster) const {
 void AmountWords::add_columns(const ScoreResult& result, const Forecasters& shown,
                               Table& table) const {
   if (is_backtest(result)) {
-    for (const auto& [name, heading] : {std::pair("rmse", "RMSE"), std::pair("bias", "bias")}) {
-      const auto cell = [&, key = name](const ForecasterResult* one) {
-        return decimals(one->scores ? (*one->scores)[key] : std::nullopt, score_places(result, 0));
-      };
-      table.add(heading, shown, cell, Align::kRight);
-    }
+    const int places = score_places(result, 0);
+    table.add_figures("RMSE", shown,
+                      [&](const auto* f) { return decimals(f->score("rmse"), places); });
+    table.add_figures("bias", shown,
+                      [&](const auto* f) { return decimals(f->score("bias"), places); });
   }
   const auto has_intervals = [](const auto& one) {
     return !amount_scores(one).ranks.coverage.empty();
   };
   if (std::ranges::any_of(result.forecasters, has_intervals))
-    table.add("coverage", shown, coverage_cell, Align::kRight);
+    table.add_figures("coverage", shown, coverage_cell);
 }
 
 std::string AmountWords::copied_axis(const CopyEvidence& copy, const Overview& /*overview*/) const {

@@ -1,4 +1,4 @@
-#include "forecheck/kinds/probabilities/base_rate.hpp"
+#include "forecheck/kinds/probabilities/figures.hpp"
 
 #include <algorithm>
 #include <array>

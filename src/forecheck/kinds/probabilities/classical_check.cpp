@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "forecheck/core/arguments.hpp"
 #include "forecheck/kinds/probabilities/figures.hpp"
 
 namespace forecheck {
@@ -23,13 +22,6 @@ std::string_view why_undefined(Classical which) {
 }
 
 }  // namespace
-
-ClassicalCheck::ClassicalCheck(Classical which, double level)
-    : which_(which), level_(require_level(level)) {}
-
-Verdict ClassicalCheck::judge(Figures& figures, RandomStream& /*coins*/) {
-  return classical_verdict(which_, figures, level_);
-}
 
 Verdict classical_verdict(Classical which, Figures& figures, double level) {
   std::optional<ClassicalTest> worst;

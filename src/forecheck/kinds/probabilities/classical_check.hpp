@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "forecheck/checks/check.hpp"
+#include "forecheck/core/arguments.hpp"
 
 namespace forecheck {
 
@@ -16,9 +17,12 @@ enum class Classical : std::uint8_t { kHosmerLemeshow, kSpiegelhalter, kKuiper, 
 /// (Bonferroni).
 class ClassicalCheck final : public Check {
  public:
-  explicit ClassicalCheck(Classical which, double level = kDefaultLevel);
+  explicit ClassicalCheck(Classical which, double level = kDefaultLevel)
+      : which_(which), level_(require_level(level)) {}
 
-  [[nodiscard]] Verdict judge(Figures& figures, RandomStream& coins) override;
+  [[nodiscard]] Verdict judge(Figures& figures, RandomStream& /*coins*/) override {
+    return classical_verdict(which_, figures, level_);
+  }
 
  private:
   Classical which_;

@@ -1,4 +1,4 @@
-#include "forecheck/kinds/probabilities/cohorts.hpp"
+#include "forecheck/kinds/probabilities/figures.hpp"
 
 #include <algorithm>
 #include <array>

@@ -9,7 +9,7 @@
 #include "forecheck/stats/calibration/calibration_line.hpp"
 #include "forecheck/stats/calibration/default_tests.hpp"
 #include "forecheck/stats/scores/delong.hpp"
-#include "forecheck/stats/scores/top_label.hpp"
+#include "forecheck/stats/scores/mean_scores.hpp"
 
 // The scores, the other figures and the checks that only probabilities have.
 namespace forecheck {

@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "forecheck/kinds/probabilities/base_rate.hpp"
-#include "forecheck/kinds/probabilities/cohorts.hpp"
-#include "forecheck/kinds/probabilities/signals.hpp"
 #include "forecheck/stats/calibration/calibration_reach.hpp"
 
 namespace forecheck {
@@ -61,20 +58,6 @@ const RankTests& ProbabilityFigures::rank_tests(std::size_t index) {
   auto& tests = events_[index].rank_tests;
   if (!tests) tests = forecheck::rank_tests(ranked(index));
   return *tests;
-}
-
-BaseRateEvidence ProbabilityFigures::against_base_rate() {
-  BaseRateEvidence evidence = base_rate_evidence(all_->scored(), all_->step_weights());
-  // The weights assume the worst of rows that share a time, and the rounds show how it is.
-  if (all_->takes_firm_test() && evidence.log_e < evidence.log_e_in_full) {
-    evidence.log_e = std::clamp(skill_evidence(all_->scored(), copy::skill_of_events).log_e,
-                                evidence.log_e, evidence.log_e_in_full);
-  }
-  return evidence;
-}
-
-CopyEvidence ProbabilityFigures::against_copy(CopyOptions options) {
-  return copy::copy_events(all_->record(), all_->placement(), options);
 }
 
 std::optional<double> ProbabilityFigures::other_knowledge_log_e() {

@@ -74,4 +74,20 @@ class ProbabilityFigures final : public KindFigures {
   return figures.own<ProbabilityFigures>();
 }
 
+/// Universal inference (Wasserman, Ramdas and Balakrishnan 2020): the forecaster's likelihood over
+/// that of the best constant in hindsight, of the running base rate, or of equal chances among
+/// runners. If the outcomes have one of those, E is at most a martingale with mean 1, whatever the
+/// forecaster does.
+///
+/// The likelihood is a mixture of the forecasts shrunk toward the running base rate, which survive
+/// a wrong certainty, and of the forecasts recalibrated. The record has no gaps.
+[[nodiscard]] BaseRateEvidence base_rate_evidence(const Record& scored,
+                                                  const StepWeights& step_weights);
+
+/// ln E against "a cohort's rows are exchangeable", where each step of a record without gaps is a
+/// cohort. Given a cohort's k events in n rows, every choice of the k then has chance 1 / C(n, k),
+/// whatever shock they share. The forecasts bet on which, by their conditional likelihood.
+/// With more than two classes, E is the mean over each against the rest.
+[[nodiscard]] double cohort_log_e(const Record& scored);
+
 }  // namespace forecheck

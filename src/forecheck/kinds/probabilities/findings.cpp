@@ -7,7 +7,7 @@
 #include "forecheck/stats/calibration/odds_bets.hpp"
 #include "forecheck/stats/rounds/design_effect.hpp"
 #include "forecheck/stats/rounds/planning.hpp"
-#include "forecheck/stats/scores/top_label.hpp"
+#include "forecheck/stats/scores/mean_scores.hpp"
 
 namespace forecheck {
 namespace {
@@ -45,16 +45,6 @@ void estimate_shortfall(ForecasterResult& forecaster) {
       *rows, forecaster.rows, steps_count ? findings.steps : forecaster.rows, findings.spacing);
 }
 
-void describe_segments(const Segments& segments, double level, const Findings& findings,
-                       ProbabilityFindings& own) {
-  own.segments = segments.kept.size();
-  own.short_segments = segments.too_short;
-  own.distance = distance_from_truth(segments.kept,
-                                     {findings.cautious ? findings.longest_lead : 1,
-                                      findings.timing.independent, findings.timing.ordered},
-                                     level);
-}
-
 }  // namespace
 
 void ProbabilityFigures::describe(const AuditOptions& options, Findings& findings) {
@@ -84,8 +74,14 @@ void ProbabilityFigures::describe(const AuditOptions& options, Findings& finding
   if (record.kind.is_top_label()) own.top_label_ece = own.ece;
   if (!record.kind.is_binary()) own.top_label_ece = top_label(all_->scored()).ece;
   own.has_segments = !record.frame.segments.empty();
-  if (own.has_segments && record.kind.is_one_event())
-    describe_segments(segments(), options.level, findings, own);
+  if (own.has_segments && record.kind.is_one_event()) {
+    own.segments = segments().kept.size();
+    own.short_segments = segments().too_short;
+    own.distance = distance_from_truth(segments().kept,
+                                       {findings.cautious ? findings.longest_lead : 1,
+                                        findings.timing.independent, findings.timing.ordered},
+                                       options.level);
+  }
   for (std::size_t i = 0; options.curves && i < std::min(record.width(), kMostClassesCharted); ++i)
     own.bands.push_back(consistency_band(ranked(i), options.seed));
 }
@@ -93,7 +89,7 @@ void ProbabilityFigures::describe(const AuditOptions& options, Findings& finding
 void ProbabilityKind::look_ahead(ForecasterResult& forecaster) const {
   estimate_shortfall(forecaster);
   const bool has_edge =
-      probability_findings(forecaster).discriminates || (*forecaster.scores)["skill"] > 0;
+      probability_findings(forecaster).discriminates || forecaster.score("skill") > 0;
   forecaster.findings->outlook = has_edge ? Outlook::kOpen : Outlook::kNoEdge;
 }
 

@@ -6,7 +6,6 @@
 #include "forecheck/checks/kind_words.hpp"
 #include "forecheck/stats/calibration/calibration_line.hpp"
 #include "forecheck/stats/calibration/distance.hpp"
-#include "forecheck/stats/scores/consistency_band.hpp"
 #include "forecheck/stats/scores/corp.hpp"
 
 // Probabilities of an event, or of categories.

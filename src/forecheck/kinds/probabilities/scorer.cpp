@@ -10,17 +10,6 @@
 namespace forecheck {
 namespace {
 
-double brier_loss_of(std::span<const double> forecast, Outcome outcome, Kind kind) {
-  if (kind.is_one_event())
-    return kind.brier_per_event() * (forecast[0] - outcome) * (forecast[0] - outcome);
-  double loss = 0;
-  for (std::size_t k = 0; k < forecast.size(); ++k) {
-    const double miss = forecast[k] - (k == outcome ? 1 : 0);
-    loss += miss * miss;
-  }
-  return loss;
-}
-
 class BrierScorer : public Scorer {
  public:
   [[nodiscard]] LossInfo info() const override { return {}; }
@@ -28,7 +17,8 @@ class BrierScorer : public Scorer {
   [[nodiscard]] std::vector<double> losses(const Record& record) const override {
     std::vector<double> losses(record.rows());
     for (std::size_t row = 0; row < losses.size(); ++row)
-      losses[row] = brier_loss_of(record.forecast(row), record.outcomes[row], record.kind);
+      losses[row] =
+          record.kind.brier_per_event() * brier_of_row(record.forecast(row), record.outcomes[row]);
     return losses;
   }
 

@@ -1,4 +1,4 @@
-#include "forecheck/kinds/probabilities/signals.hpp"
+#include "forecheck/kinds/probabilities/figures.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,9 @@
 
 #include "forecheck/stats/knowledge/pairs.hpp"
 
-namespace forecheck::copy {
+// The few numbers that stand for probabilities in the test of knowledge.
+namespace forecheck {
+namespace copy {
 namespace {
 
 /// A record's classes as a few events: each alone or, where they are many, four pools.
@@ -138,12 +140,6 @@ void test_events(const Trial& trial, CopyOptions options, Pairs& pairs) {
   }
 }
 
-}  // namespace
-
-CopyEvidence copy_events(const Record& record, const Placement& placement, CopyOptions options) {
-  return copy_evidence(record, placement, options, {1, test_events});
-}
-
 std::vector<SkillSignal> skill_of_events(const Record& scored) {
   const EventSignals events(scored.kind);
   std::vector<SkillSignal> signals(events.size());
@@ -156,4 +152,21 @@ std::vector<SkillSignal> skill_of_events(const Record& scored) {
   return signals;
 }
 
-}  // namespace forecheck::copy
+}  // namespace
+}  // namespace copy
+
+BaseRateEvidence ProbabilityFigures::against_base_rate() {
+  BaseRateEvidence evidence = base_rate_evidence(all_->scored(), all_->step_weights());
+  // The weights assume the worst of rows that share a time, and the rounds show how it is.
+  if (all_->takes_firm_test() && evidence.log_e < evidence.log_e_in_full) {
+    evidence.log_e = std::clamp(skill_evidence(all_->scored(), copy::skill_of_events).log_e,
+                                evidence.log_e, evidence.log_e_in_full);
+  }
+  return evidence;
+}
+
+CopyEvidence ProbabilityFigures::against_copy(CopyOptions options) {
+  return copy_evidence(all_->record(), all_->placement(), options, {1, copy::test_events});
+}
+
+}  // namespace forecheck

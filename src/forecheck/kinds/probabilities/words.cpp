@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "forecheck/core/names.hpp"
@@ -12,30 +13,14 @@
 namespace forecheck::report {
 namespace {
 
-std::string_view fault_words(Miscalibration term) {
-  switch (term) {
-    case Miscalibration::kTooLow:
-      return "bias: the forecasts run too low";
-    case Miscalibration::kTooHigh:
-      return "bias: the forecasts run too high";
-    case Miscalibration::kUnderconfident:
-      return "confidence: the forecasts stay too near 50%";
-    case Miscalibration::kOverconfident:
-      return "confidence: the forecasts are too extreme";
-    case Miscalibration::kFalseCertainty:
-      return "confidence: it gave 0 to what then happened, more often than rounding explains";
-    case Miscalibration::kLocal:
-      break;
-  }
-  return "local: some ranges of forecast are off";
-}
-
-std::string brier_sentence(const Scores& scores) {
-  const int places = places_for(*scores["unc"], 3);
-  return fmt::format("Brier {} = {} uncertainty - {} discrimination + {} miscalibration",
-                     decimals(scores["brier"], places), decimals(scores["unc"], places),
-                     decimals(scores["dsc"], places), decimals(scores["mcb"], places));
-}
+/// In the order of Miscalibration.
+constexpr std::array kFaultWords = {
+    "bias: the forecasts run too low",
+    "bias: the forecasts run too high",
+    "confidence: the forecasts stay too near 50%",
+    "confidence: the forecasts are too extreme",
+    "local: some ranges of forecast are off",
+    "confidence: it gave 0 to what then happened, more often than rounding explains"};
 
 void add_distance(const ProbabilityFindings& findings, const Overview& overview,
                   Sentences& sentences) {
@@ -120,8 +105,9 @@ std::string ProbabilityWords::calibration_sentence(const std::string& verdict,
   std::string sentence = fmt::format("{}: {}.", verdict, figures);
   if (!findings.seems_off()) return sentence;
   sentence +=
-      fmt::format(" The largest fault is {}.", fault_words(calibration.evidence.largest_term));
-  const std::optional<double> auc = (*forecaster.scores)["auc"];
+      fmt::format(" The largest fault is {}.",
+                  kFaultWords.at(static_cast<std::size_t>(calibration.evidence.largest_term)));
+  const std::optional<double> auc = forecaster.score("auc");
   if (!auc || !claims.miscalibration.suffices() || claims.knowledge.suffices() ||
       claims.beats_base_rate.suffices())
     return sentence;
@@ -153,7 +139,8 @@ Sentences ProbabilityWords::figure_sentences(const ForecasterResult& forecaster,
                                              const ScoreResult& result) const {
   Sentences sentences;
   add_distance(probability_findings(forecaster), result.overview, sentences);
-  sentences.push_back(brier_sentence(*forecaster.scores));
+  sentences.push_back(
+      split_sentence("brier", *forecaster.scores, places_for(*forecaster.score("unc"), 3)));
   return sentences;
 }
 
@@ -167,7 +154,7 @@ Sentences ProbabilityWords::score_caveats(const ForecasterResult& forecaster) co
         first ? fmt::format(" (first at row {} of {})", first->row, files_words({first->file}))
               : ""));
   }
-  if ((*forecaster.scores)["unc"] == 0) {
+  if (forecaster.score("unc") == 0) {
     sentences.emplace_back("AUC and skill are undefined, since only one outcome ever happened.");
   }
   return sentences;
@@ -182,9 +169,8 @@ Sentences ProbabilityWords::lone_figures(const ForecasterResult& forecaster) con
 
 int ProbabilityWords::score_places(const ScoreResult& result, int least) const {
   double scale = 0;
-  for (const ForecasterResult& one : result.forecasters) {
-    if (one.scores) scale = std::max(scale, (*one.scores)["unc"].value_or(0));
-  }
+  for (const ForecasterResult& one : result.forecasters)
+    scale = std::max(scale, one.score("unc").value_or(0));
   return places_for(scale, least);
 }
 

@@ -10,6 +10,8 @@
 #include <limits>
 #include <numbers>
 
+#include "forecheck/stats/numerics/distributions.hpp"
+
 namespace forecheck::amount {
 namespace {
 
@@ -23,6 +25,7 @@ using Type = Form::Type;
 constexpr double kBoundless = std::numeric_limits<double>::infinity();
 constexpr double kLogRootTwoPi = 0.91893853320467274178;
 
+double normal_cdf(double z) { return normal_tail(-z); }
 double log_gamma(double x) { return boost::math::lgamma(x, InDoubles()); }
 double softplus(double z) { return std::max(z, 0.0) + std::log1p(std::exp(-std::abs(z))); }
 
@@ -55,8 +58,6 @@ double count_cdf(double x, double mean, double size) {
 }
 
 }  // namespace
-
-double normal_cdf(double z) noexcept { return std::erfc(-z / std::numbers::sqrt2) / 2; }
 
 double probit(double level) {
   if (level <= 0 || level >= 1) return level <= 0 ? -kBoundless : kBoundless;

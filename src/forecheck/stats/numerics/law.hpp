@@ -8,8 +8,7 @@
 
 namespace forecheck::amount {
 
-[[nodiscard]] double normal_cdf(double z) noexcept;
-/// Its inverse, which is infinite at 0 and 1.
+/// The standard normal quantile, which is infinite at 0 and 1.
 [[nodiscard]] double probit(double level);
 /// Pr[X <= events] for a binomial X.
 [[nodiscard]] double binomial_cdf(double events, double trials, double chance);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
+#include <numbers>
 #include <numeric>
 
 #include "forecheck/core/large_vector.hpp"
@@ -28,8 +30,7 @@ Totals binary_tile(const Record& paired, std::size_t first, std::span<double> x,
     const double rival = std::abs(miss - paired.baseline[first + i]);
     const double difference = (own - rival) * (2 - own - rival);
     const double otherwise = (rival - own) * (own + rival);
-    totals.could = {std::min(totals.could.lower, std::min(difference, otherwise)),
-                    std::max(totals.could.upper, std::max(difference, otherwise))};
+    totals.could.cover({std::min(difference, otherwise), std::max(difference, otherwise)});
     totals.own_loss += (1 - own) * (1 - own);
     totals.rival_loss += (1 - rival) * (1 - rival);
     totals.squares += difference * difference;
@@ -53,10 +54,7 @@ Totals categorical_tile(const Record& paired, std::size_t first, std::span<doubl
     const auto difference = [&](std::size_t y) {
       return (rival_part - own_part) + (own[y] - rival[y]);
     };
-    for (std::size_t y = 0; y < own.size(); ++y) {
-      totals.could = {std::min(totals.could.lower, difference(y)),
-                      std::max(totals.could.upper, difference(y))};
-    }
+    for (std::size_t y = 0; y < own.size(); ++y) totals.could.cover({difference(y), difference(y)});
     const Outcome outcome = paired.outcomes[first + i];
     x[i] = difference(outcome);
     given.own[i] = own[outcome];
@@ -81,7 +79,7 @@ Interval possible_differences(const Record& paired, std::size_t row) {
   Interval lead;
   for (std::size_t y = 0; y < own.size(); ++y) {
     shared += (rival[y] - own[y]) * (rival[y] + own[y]) / 2;
-    lead = {std::min(lead.lower, own[y] - rival[y]), std::max(lead.upper, own[y] - rival[y])};
+    lead.cover({own[y] - rival[y], own[y] - rival[y]});
   }
   return {shared + lead.lower, shared + lead.upper};
 }
@@ -104,6 +102,19 @@ struct DifferenceSums {
   double widest_variance = 0;  ///< Of independent rows with mean 0, which take only those ends.
 };
 
+double magnitude(Interval bounds) { return std::max(-bounds.lower, bounds.upper); }
+
+double first_bound(const Record& paired, std::span<const Interval> bounds) {
+  for (std::size_t step = 0; step < paired.steps(); ++step) {
+    const std::size_t first = paired.step_begin(step);
+    const std::size_t end = paired.step_begin(step + 1);
+    double sum = 0;
+    for (std::size_t row = first; row < end; ++row) sum += magnitude(bounds[row]);
+    if (sum > 0) return sum / static_cast<double>(end - first);
+  }
+  return 1;
+}
+
 }  // namespace
 
 void Totals::merge(const Totals& other) {
@@ -112,7 +123,7 @@ void Totals::merge(const Totals& other) {
   squares += other.squares;
   own_log += other.own_log;
   rival_log += other.rival_log;
-  could = {std::min(could.lower, other.could.lower), std::max(could.upper, other.could.upper)};
+  could.cover(other.could);
 }
 
 Differences::Differences(const Record& paired)
@@ -135,6 +146,35 @@ Differences::Differences(const Record& paired)
   });
 }
 
+Differences::Differences(const Record& paired, PairedLosses losses)
+    : size_(paired.rows()),
+      values_(std::make_unique_for_overwrite<double[]>(size_)),
+      bounds_(std::move(losses.could)) {
+  double largest = 0;
+  for (const Interval bounds : bounds_) largest = std::max(largest, magnitude(bounds));
+
+  // Each set of stakes is 2^8 times smaller than the last. The first has 15/16 of the prior, and
+  // the others halve what is left, so any one of them may be picked afterwards.
+  constexpr double kBetweenSets = 256;
+  unit_ = first_bound(paired, bounds_);
+  log_cost_ = std::log(16.0 / 15);
+  for (int set = 1; largest > kBetweenSets * unit_; ++set) {
+    unit_ *= kBetweenSets;
+    log_cost_ = (4 + set) * std::numbers::ln2;
+  }
+  constexpr double kBeyondAnyBet = 1e9;
+  if (losses.is_unbounded) log_cost_ = kBeyondAnyBet;
+  totals_.own_loss = losses.own / unit_;
+  totals_.rival_loss = losses.rival / unit_;
+  totals_.own_log = totals_.rival_log = -std::numeric_limits<double>::infinity();
+  for (std::size_t row = 0; row < size_; ++row) {
+    values_[row] = losses.gains[row] / unit_;
+    bounds_[row] = {bounds_[row].lower / unit_, bounds_[row].upper / unit_};
+    totals_.squares += values_[row] * values_[row];
+    totals_.could.cover(bounds_[row]);
+  }
+}
+
 BundleBets::BundleBets(const Record& paired, const Differences& differences,
                        const StepWeights& step_weights)
     : values(step_weights.size()), weights(step_weights.size()) {
@@ -145,8 +185,7 @@ BundleBets::BundleBets(const Record& paired, const Differences& differences,
     weights[i] = bundle.total_weight();
     const double scale = first_weight / weights[i];
     values[i] = scale * sums.sum;
-    could = {std::min(could.lower, scale * sums.could.lower),
-             std::max(could.upper, scale * sums.could.upper)};
+    could.cover({scale * sums.could.lower, scale * sums.could.upper});
   }
   to_rows = std::reduce(weights.begin(), weights.end()) /
             (first_weight * static_cast<double>(paired.rows()));

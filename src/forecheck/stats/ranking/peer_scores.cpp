@@ -1,4 +1,4 @@
-#include "forecheck/stats/ranking/peer_scores.hpp"
+#include "forecheck/stats/ranking/score_sheet.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "forecheck/stats/ranking/ratio_scores.hpp"
+#include "forecheck/stats/ranking/score_sheet.hpp"
 
 #include <algorithm>
 #include <cmath>

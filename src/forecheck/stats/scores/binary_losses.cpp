@@ -1,4 +1,4 @@
-#include "forecheck/stats/scores/binary_losses.hpp"
+#include "forecheck/stats/scores/mean_scores.hpp"
 
 #include <cstdint>
 

@@ -4,9 +4,10 @@
 #include <array>
 #include <cmath>
 
+#include "forecheck/core/likeliest_class.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/stats/numerics/log_sums.hpp"
-#include "forecheck/stats/scores/binary_losses.hpp"
+#include "forecheck/stats/numerics/ties.hpp"
 
 namespace forecheck {
 namespace {
@@ -25,20 +26,6 @@ struct LossTotals {
   }
 };
 
-double weight_of(const Record& record, std::size_t row) {
-  return record.frame.weights.empty() ? 1 : record.frame.weights[row];
-}
-
-double brier_of(std::span<const double> forecast, Outcome outcome) {
-  if (forecast.size() == 1) return (forecast[0] - outcome) * (forecast[0] - outcome);
-  double sum = 0;
-  for (std::size_t k = 0; k < forecast.size(); ++k) {
-    const double error = forecast[k] - (k == outcome ? 1 : 0);
-    sum += error * error;
-  }
-  return sum;
-}
-
 LossTotals categorical_totals(const Record& record, std::size_t begin, std::size_t end) {
   LossTotals totals;
   for (std::size_t row = begin; row < end; ++row) {
@@ -52,9 +39,9 @@ LossTotals categorical_totals(const Record& record, std::size_t begin, std::size
       cumulative += forecast[k] - (k == outcome ? 1 : 0);
       if (k + 1 < forecast.size()) ranked += cumulative * cumulative;
     }
-    const double weight = weight_of(record, row);
+    const double weight = weight_of_row(record, row);
     totals.weight += weight;
-    totals.sums.brier += weight * brier_of(forecast, outcome);
+    totals.sums.brier += weight * brier_of_row(forecast, outcome);
     totals.sums.log -= weight * std::log(forecast[outcome]);
     totals.sums.spherical += weight * (1 - forecast[outcome] / std::sqrt(squares));
     totals.sums.rps += weight * ranked / static_cast<double>(forecast.size() - 1);
@@ -66,20 +53,31 @@ LossTotals categorical_totals(const Record& record, std::size_t begin, std::size
 LossTotals binary_totals(const Record& record, std::size_t begin, std::size_t end) {
   LossTotals totals;
   std::array<double, kTileRows> buffer;
-  for (std::size_t first = begin; first < end; first += kTileRows) {
-    const std::size_t size = std::min(kTileRows, end - first);
-    const auto weights = record.frame.weights.empty() ? record.frame.weights
-                                                      : record.frame.weights.subspan(first, size);
-    const auto given = std::span(buffer).first(size);
-    const BinaryLosses losses = binary_losses(
-        {record.forecasts.subspan(first, size), record.outcomes.subspan(first, size), weights},
-        given);
+  const BinaryRows all{record.forecasts, record.outcomes, record.frame.weights};
+  for (; begin < end; begin += kTileRows) {
+    const BinaryRows rows = all.slice(begin, std::min(begin + kTileRows, end));
+    const auto given = std::span(buffer).first(rows.size());
+    const BinaryLosses losses = binary_losses(rows, given);
     totals.merge({losses.weight,
-                  {losses.brier, -log_sum(given, weights), losses.spherical, losses.brier,
+                  {losses.brier, -log_sum(given, rows.weights), losses.spherical, losses.brier,
                    losses.impossible}});
   }
   return totals;
 }
+
+struct TopLabelSums {
+  double rows = 0;
+  double right = 0;
+  double confidence = 0;
+  std::array<double, kBins> residuals{};
+
+  void merge(const TopLabelSums& other) {
+    rows += other.rows;
+    right += other.right;
+    confidence += other.confidence;
+    for (std::size_t bin = 0; bin < kBins; ++bin) residuals[bin] += other.residuals[bin];
+  }
+};
 
 }  // namespace
 
@@ -106,11 +104,32 @@ std::optional<double> baseline_skill(const Record& scored) {
   for (std::size_t row = 0; row < scored.rows(); ++row) {
     const auto baseline = scored.baseline.subspan(row * scored.width(), scored.width());
     if (std::isnan(baseline[0])) continue;
-    own += weight_of(scored, row) * brier_of(scored.forecast(row), scored.outcomes[row]);
-    rival += weight_of(scored, row) * brier_of(baseline, scored.outcomes[row]);
+    own += weight_of_row(scored, row) * brier_of_row(scored.forecast(row), scored.outcomes[row]);
+    rival += weight_of_row(scored, row) * brier_of_row(baseline, scored.outcomes[row]);
   }
   if (rival == 0) return std::nullopt;
   return 1 - own / rival;
+}
+
+TopLabel top_label(const Record& scored) {
+  const auto sum_rows = [&](std::size_t begin, std::size_t end) {
+    TopLabelSums part;
+    for (std::size_t row = begin; row < end; ++row) {
+      const std::size_t predicted = likeliest_class(scored.forecast(row));
+      const double confidence = probability_of(scored.forecast(row), predicted);
+      const double right = predicted == scored.outcomes[row] ? 1 : 0;
+      const double weight = weight_of_row(scored, row);
+      part.rows += weight;
+      part.right += weight * right;
+      part.confidence += weight * confidence;
+      part.residuals[bin_of(confidence)] += weight * (right - confidence);
+    }
+    return part;
+  };
+  const TopLabelSums sums = reduce_chunks(scored.rows(), kChunkRows, sum_rows);
+  double gap = 0;
+  for (const double residual : sums.residuals) gap += std::abs(residual);
+  return {sums.right / sums.rows, sums.confidence / sums.rows, gap / sums.rows};
 }
 
 }  // namespace forecheck

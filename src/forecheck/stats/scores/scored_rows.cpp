@@ -38,8 +38,7 @@ ScoredRows::ScoredRows(const Record& record) : view_(record) {
   if (record.frame.weights.empty() && record.kind.has_classes() && has_finite_sum(record.forecasts))
     return;
   const auto rows = rows_where(record, [&](std::size_t row) {
-    return record.has_forecast(row) &&
-           (record.frame.weights.empty() || record.frame.weights[row] > 0);
+    return record.has_forecast(row) && weight_of_row(record, row) > 0;
   });
   if (rows) {
     copy_ = keep_rows(record, *rows);

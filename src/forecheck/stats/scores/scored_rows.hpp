@@ -27,6 +27,10 @@ struct BinaryRows {
   }
 };
 
+[[nodiscard]] inline double weight_of_row(const Record& record, std::size_t row) noexcept {
+  return record.frame.weights.empty() ? 1 : record.frame.weights[row];
+}
+
 /// The rows that are to be kept, or nothing if all of them are.
 template <class Keeps>
 [[nodiscard]] std::optional<std::vector<RowIndex>> rows_where(const Record& record,

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "forecheck/stats/rounds/rounds.hpp"
 #include "forecheck/stats/rounds/step_weights.hpp"
 #include "forecheck/stats/scores/scored_rows.hpp"
 #include "forecheck/stats/subgroups/subgroups.hpp"
@@ -19,5 +20,11 @@ namespace forecheck {
 
 /// What one grid of pairs costs that function, in rows that stand alone.
 [[nodiscard]] double work_of_a_pair(const StepWeights& step_weights);
+
+/// The firm test's ln E for each subgroup of a grid: that it has more events than forecast, or
+/// fewer. `places` has each row's place in the panel, or is empty if they are the same.
+[[nodiscard]] std::vector<double> firm_subgroup_log_e(const Grid& grid,
+                                                      std::span<const RowIndex> places,
+                                                      const BinaryRows& rows, const Rounds& rounds);
 
 }  // namespace forecheck

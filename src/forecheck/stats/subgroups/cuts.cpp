@@ -8,6 +8,7 @@
 #include <limits>
 #include <numeric>
 
+#include "forecheck/stats/numerics/interval.hpp"
 #include "forecheck/stats/numerics/vector_sort.hpp"
 
 namespace forecheck {
@@ -15,36 +16,30 @@ namespace {
 
 constexpr std::size_t kLeaves = 32;
 
-/// The values of a leaf, or of a cell.
-struct Span {
-  double lowest;
-  double highest;
-};
-
 std::string number_words(double value) {
   const bool is_whole = value == std::floor(value) && std::abs(value) < 1e15;
   return is_whole ? fmt::format("{:.0f}", value + 0.0) : fmt::format("{:.6g}", value);
 }
 
-std::string range_words(const std::string& name, Span span, bool from_start, bool to_end) {
-  const std::string lowest = number_words(span.lowest);
-  const std::string highest = number_words(span.highest);
-  if (span.lowest == span.highest) return fmt::format("{} = {}", name, lowest);
+std::string range_words(const std::string& name, Interval span, bool from_start, bool to_end) {
+  const std::string lowest = number_words(span.lower);
+  const std::string highest = number_words(span.upper);
+  if (span.lower == span.upper) return fmt::format("{} = {}", name, lowest);
   if (from_start) return fmt::format("{} <= {}", name, highest);
   if (to_end) return fmt::format("{} >= {}", name, lowest);
   return fmt::format("{} <= {} <= {}", lowest, name, highest);
 }
 
-std::vector<CellRange> ranges_over(const std::string& name, const std::vector<Span>& cells) {
+std::vector<CellRange> ranges_over(const std::string& name, const std::vector<Interval>& cells) {
   std::vector<CellRange> ranges;
   const std::size_t size = cells.size();
   for (std::size_t width = 1; width < size || (width == 1 && size == 1); width *= 2) {
     for (std::size_t start = 0, end = 0; end < size; start += (width + 1) / 2) {
       end = std::min(size, start + width);
       const std::size_t first = end - width;
-      ranges.push_back({first, end,
-                        range_words(name, {cells[first].lowest, cells[end - 1].highest}, first == 0,
-                                    end == size)});
+      ranges.push_back(
+          {first, end,
+           range_words(name, {cells[first].lower, cells[end - 1].upper}, first == 0, end == size)});
     }
   }
   return ranges;
@@ -80,18 +75,19 @@ void cut_numbers(const Attribute& attribute, ColumnCuts& cuts) {
   const std::size_t size = starts.size();
   starts.push_back(sorted.size());
 
-  std::vector<Span> leaves;
-  std::vector<Span> quarters;
+  std::vector<Interval> leaves;
+  std::vector<Interval> quarters;
   std::array<double, kLeaves> lowest{};
   lowest.fill(std::numeric_limits<double>::quiet_NaN());
   for (std::size_t leaf = 0, last = 0; leaf < size; ++leaf) {
-    const Span span = leaves.emplace_back(Span{sorted[starts[leaf]], sorted[starts[leaf + 1] - 1]});
-    lowest[leaf] = span.lowest;
+    const Interval span =
+        leaves.emplace_back(Interval{sorted[starts[leaf]], sorted[starts[leaf + 1] - 1]});
+    lowest[leaf] = span.lower;
     const std::size_t quarter =
         size <= 4 ? leaf : 2 * (starts[leaf] + starts[leaf + 1]) / sorted.size();
     if (leaf == 0 || quarter != last) quarters.push_back(span);
     last = quarter;
-    quarters.back().highest = span.highest;
+    quarters.back().upper = span.upper;
     cuts.in_pairs.cell_of_leaf.push_back(static_cast<std::uint16_t>(quarters.size() - 1));
   }
   cuts.in_pairs.cell_of_leaf.push_back(static_cast<std::uint16_t>(quarters.size()));

@@ -6,7 +6,6 @@
 
 #include "forecheck/stats/calibration/odds_bets.hpp"
 #include "forecheck/stats/subgroups/bets.hpp"
-#include "forecheck/stats/subgroups/by_rounds.hpp"
 
 namespace forecheck {
 namespace {
