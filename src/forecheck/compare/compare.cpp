@@ -11,7 +11,6 @@
 #include "forecheck/compare/leaderboard.hpp"
 #include "forecheck/compare/pair_test.hpp"
 #include "forecheck/compare/schedule.hpp"
-#include "forecheck/compare/side_figures.hpp"
 #include "forecheck/core/arguments.hpp"
 #include "forecheck/core/names.hpp"
 #include "forecheck/core/parallel.hpp"
@@ -91,8 +90,7 @@ std::vector<bool> tally(Contest& contest, double log_decisive) {
   for (PairResult& pair : contest.pairs) {
     if (!pair.edge) continue;
     const Evidence& evidence = pair.edge->evidence();
-    const std::size_t better = pair.edge->first_leads() ? pair.first : pair.second;
-    const std::size_t worse = pair.edge->first_leads() ? pair.second : pair.first;
+    const auto [better, worse] = pair.in_order();
     Contestant& leader = contest.contestants[better];
     Contestant& other = contest.contestants[worse];
     if (!evidence.suffices() && !contest.timing.strict) add_shortfall(pair, contest.spacing);
@@ -101,8 +99,7 @@ std::vector<bool> tally(Contest& contest, double log_decisive) {
     (evidence.suffices() ? other.beaten_by : other.behind).push_back(better);
     decisive_wins[better] += evidence.log_e >= log_decisive ? 1 : 0;
   }
-  const std::size_t entrants = std::ranges::count_if(
-      contest.contestants, [](const Contestant& contestant) { return contestant.rows > 0; });
+  const std::size_t entrants = contest.entrants();
   std::vector<bool> beat_all(decisive_wins.size());
   for (std::size_t who = 0; who < beat_all.size(); ++who)
     beat_all[who] = entrants > 1 && decisive_wins[who] + 1 == entrants;
@@ -218,8 +215,14 @@ void warn_of_wild_forecasts(const Dataset& dataset, CompareResult& result) {
       with_commas(static_cast<std::uint64_t>(kWildRatio)), first_few(std::move(named)));
 }
 
-CompareResult compare_entrants(const Dataset& dataset, const CompareOptions& options,
-                               const Progress& progress) {
+}  // namespace
+
+CompareResult compare_dataset(const Dataset& given, const CompareOptions& options,
+                              const Progress& progress) {
+  require_level(options.level);
+  if (options.final) refuse_if_strict(given);
+  const std::optional<Dataset> entrants = without_nominal_baselines(given);
+  const Dataset& dataset = entrants ? *entrants : given;
   const Schedule schedule(dataset, options);
   CompareResult result{overview_of(dataset), schedule.contests(), options.level, options.final,
                        dataset.diagnostics};
@@ -260,16 +263,6 @@ CompareResult compare_entrants(const Dataset& dataset, const CompareOptions& opt
                     std::back_inserter(result.diagnostics));
   result.unmet = schedule.unmet_in(result);
   return result;
-}
-
-}  // namespace
-
-CompareResult compare_dataset(const Dataset& dataset, const CompareOptions& options,
-                              const Progress& progress) {
-  require_level(options.level);
-  if (options.final) refuse_if_strict(dataset);
-  const std::optional<Dataset> entrants = without_nominal_baselines(dataset);
-  return compare_entrants(entrants ? *entrants : dataset, options, progress);
 }
 
 }  // namespace forecheck

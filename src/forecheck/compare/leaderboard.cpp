@@ -4,8 +4,6 @@
 #include <cmath>
 
 #include "forecheck/compare/beyond_crowd.hpp"
-#include "forecheck/compare/bots.hpp"
-#include "forecheck/compare/candidates.hpp"
 #include "forecheck/compare/ranking.hpp"
 #include "forecheck/stats/ranking/score_sheet.hpp"
 
@@ -61,17 +59,15 @@ void enter_bots(Contest& contest, const PairTest& pair_test, ScoreSheet sheet,
                 const CompareOptions& options, const Progress& progress) {
   const std::size_t entrants = sheet.lines.size();
   const bool with_overlaps = overlaps_are_wanted(contest, sheet);
-  const BotMaker maker(pair_test.panel(), pair_test.kind(), pair_test.min_rows());
   const CrowdTest test(pair_test.panel(), pair_test.kind(), options);
-  for (const BotInfo& bot : kBots) {
-    progress.update("Entering bots", static_cast<std::size_t>(bot.bot), kBots.size());
+  const auto enter = [&](Bot bot, const std::vector<ForecastColumn>& accounts) {
+    progress.update("Entering bots", static_cast<std::size_t>(bot), kBots.size());
     sheet.lines.resize(entrants);
     std::vector<Evidence> claims(beyond_crowd.begin(), beyond_crowd.end());
-    const std::vector<ForecastColumn> accounts = maker.accounts_of(bot.bot, options.seed);
     for (const ForecastColumn& account : accounts)
       sheet.lines.push_back(pair_test.losses_of(account));
     if (!pair_test.withholds())
-      std::ranges::copy(test.evidence_of(accounts, bot.bot == Bot::kDummies),
+      std::ranges::copy(test.evidence_of(accounts, bot == Bot::kDummies),
                         std::back_inserter(claims));
     std::vector<Evidence*> family;
     add_crowd_claims(claims, family);
@@ -81,9 +77,10 @@ void enter_bots(Contest& contest, const PairTest& pair_test, ScoreSheet sheet,
       const RankRule rule = info.rule;
       if ((rule == RankRule::kCharged || rule == RankRule::kRelative) && !with_overlaps) continue;
       if (rule == RankRule::kCrowd && pair_test.withholds()) continue;
-      contest.bots.push_back({bot.bot, rule, best_bot_rank(standings, rule, entrants)});
+      contest.bots.push_back({bot, rule, best_bot_rank(standings, rule, entrants)});
     }
-  }
+  };
+  for_each_bot(pair_test.panel(), pair_test.kind(), pair_test.min_rows(), options.seed, enter);
 }
 
 }  // namespace
@@ -98,14 +95,12 @@ void draw_up_leaderboard(Contest& contest, const PairTest& pair_test,
   for (std::size_t who = 0; who < sheet.lines.size(); ++who)
     contest.contestants[who].wild_events = sheet.lines[who].wild_events;
   const std::vector<double> stand_in =
-      by_means ? std::vector{0.0}
-               : pair_test.scorer().constant_losses(pair_test.panel().events(pair_test.kind()));
+      by_means ? std::vector{0.0} : pair_test.scorer().constant_losses(pair_test.events());
   const bool with_ranges = !pair_test.withholds() &&
                            (contest.rule == RankRule::kAdjusted ||
                             (contest.rule == RankRule::kRelative && sheet.has_unit && !by_means));
   const std::vector<RowIndex> clusters =
-      with_ranges ? clusters_of(pair_test.panel().events(pair_test.kind()))
-                  : std::vector<RowIndex>();
+      with_ranges ? clusters_of(pair_test.events()) : std::vector<RowIndex>();
   Standings standings(sheet, stand_in, beyond_crowd, clusters);
   rank_contestants(contest, standings, overlaps_are_wanted(contest, sheet),
                    pair_test.panel().baseline);

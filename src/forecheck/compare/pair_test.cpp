@@ -32,19 +32,78 @@ void set_advantage(PairResult& pair, double sum, double squares, double scale) {
 
 }  // namespace
 
+Matches matches_of(std::span<const RowIndex> own, std::span<const RowIndex> rival) {
+  constexpr std::size_t kLopsided = 16;
+  Matches matches(std::min(own.size(), rival.size()));
+  std::size_t count = 0;
+  if (kLopsided * matches.size() < std::max(own.size(), rival.size())) {
+    const bool own_is_short = own.size() < rival.size();
+    const auto few = own_is_short ? own : rival;
+    const auto many = own_is_short ? rival : own;
+    for (RowIndex i = 0; i < few.size(); ++i) {
+      const auto j = static_cast<RowIndex>(std::ranges::lower_bound(many, few[i]) - many.begin());
+      if (j < many.size() && many[j] == few[i])
+        matches[count++] = own_is_short ? std::pair(i, j) : std::pair(j, i);
+    }
+  } else {
+    // Each is written before it is known to match, since a branch would be mispredicted.
+    for (RowIndex i = 0, j = 0; i < own.size() && j < rival.size();) {
+      const RowIndex row = own[i];
+      const RowIndex rival_row = rival[j];
+      matches[count] = {i, j};
+      count += static_cast<std::size_t>(row == rival_row);
+      i += static_cast<RowIndex>(row <= rival_row);
+      j += static_cast<RowIndex>(rival_row <= row);
+    }
+  }
+  matches.resize(count);
+  return matches;
+}
+
 PairTest::PairTest(const Dataset& dataset, const Panel& panel, const CompareOptions& options,
                    std::string_view score)
     : panel_(&panel),
       kind_(dataset.kind),
-      field_(panel, kind_),
+      events_(panel.events(kind_)),
       scorer_(kind_of(kind_).scorer_for(panel, kind_, score.empty() ? dataset.score : score)),
       level_(options.level),
       withholds_(dataset.diagnostics.has(Severity::kWithholds)),
-      min_rows_(dataset.min_rows) {}
+      min_rows_(dataset.min_rows) {
+  const auto is_complete = [&](const auto& one) { return answers_every_event(one, events_); };
+  if (std::ranges::all_of(panel.forecasters, is_complete)) return;
+  for (const ForecastColumn& column : panel.forecasters)
+    answers_.push_back(Answers::in(column, kind_));
+}
+
+Record PairTest::shared_rows(std::size_t first, std::size_t second, OwnedRecord& storage) const {
+  const Side own_side = Side::of(panel_->forecasters[first]);
+  const Side rival_side = Side::of(panel_->forecasters[second]);
+  if (answers_every_event(panel_->forecasters[first], events_) &&
+      answers_every_event(panel_->forecasters[second], events_))
+    return with_sides(events_, own_side, rival_side);
+  const Answers& own = answers_[first];
+  const Answers& rival = answers_[second];
+  const Matches matches = matches_of(own.rows, rival.rows);
+  const auto known = [](const Answers& of, RowIndex i) {
+    return of.known_steps.empty() ? UINT32_MAX : of.known_steps[i];
+  };
+  const bool has_issue_times = !own.known_steps.empty() || !rival.known_steps.empty();
+  const std::vector<RowIndex> room(matches.size());
+  Answers shared{room, {}, room, room};
+  for (std::size_t row = 0; row < matches.size(); ++row) {
+    const auto [i, j] = matches[row];
+    shared.rows[row] = own.rows[i];
+    shared.entries[row] = own.entries[i];
+    shared.baseline_entries[row] = rival.entries[j];
+    if (has_issue_times) shared.known_steps.push_back(std::min(known(own, i), known(rival, j)));
+  }
+  storage = shared.to_record(events_, own_side, rival_side);
+  return storage.view();
+}
 
 double PairTest::score(std::size_t who, Contestant& contestant) const {
   OwnedRecord storage;
-  const Record own = field_.paired(who, who, storage);
+  const Record own = shared_rows(who, who, storage);
   contestant.rows = own.rows();
   if (own.rows() == 0) return 0;
   const ForecastColumn& column = panel_->forecasters[who];
@@ -56,7 +115,7 @@ double PairTest::score(std::size_t who, Contestant& contestant) const {
 void PairTest::describe(std::size_t who, Contestant& contestant) const {
   if (contestant.rows == 0) return;
   OwnedRecord storage;
-  Record own = field_.paired(who, who, storage);
+  Record own = shared_rows(who, who, storage);
   own.amounts.baseline = {};
   Figures figures(own, {.series_names = panel_->series_names});
   figures.skip_dear_scores();
@@ -67,7 +126,7 @@ void PairTest::describe(std::size_t who, Contestant& contestant) const {
 
 void PairTest::judge(PairResult& pair) const {
   OwnedRecord storage;
-  const Record paired = field_.paired(pair.first, pair.second, storage);
+  const Record paired = shared_rows(pair.first, pair.second, storage);
   pair.rows = paired.rows();
   if (pair.rows == 0) return;
   pair.steps = paired.steps();
@@ -105,8 +164,7 @@ void PairTest::average_over_time(PairResult& pair) const {
 
 std::optional<AucPair> PairTest::aucs(const Contest& contest, std::size_t pair) const {
   OwnedRecord storage;
-  const Record paired =
-      field_.paired(contest.pairs[pair].first, contest.pairs[pair].second, storage);
+  const Record paired = shared_rows(contest.pairs[pair].first, contest.pairs[pair].second, storage);
   const auto found = delong_difference(paired.forecasts, paired.baseline, paired.outcomes);
   if (!found) return std::nullopt;
   if (withholds_) return AucPair{pair, found->first, found->second, {}, {}};
@@ -115,7 +173,7 @@ std::optional<AucPair> PairTest::aucs(const Contest& contest, std::size_t pair) 
 
 EdgeHistory PairTest::history(std::size_t leader, std::size_t rival) const {
   OwnedRecord storage;
-  const Record paired = field_.paired(leader, rival, storage);
+  const Record paired = shared_rows(leader, rival, storage);
   EdgeHistory history{leader, rival, {}};
   for (std::size_t steps = 0; steps < paired.steps();) {
     steps = paired.frame.timing.ordered ? std::min(paired.steps(), steps + 1 + steps / 5)
@@ -129,15 +187,14 @@ EdgeHistory PairTest::history(std::size_t leader, std::size_t rival) const {
 }
 
 ScoreSheet::Line PairTest::losses_of(const ForecastColumn& column) const {
-  const Record events = panel_->events(kind_);
   const Updates& updates = column.updates;
   if (updates.empty()) {
     Answers answers = Answers::in(column, kind_);
     answers.known_steps.clear();  // So that the events stay in order.
-    const OwnedRecord own = answers.to_record(events, Side::of(column), {});
+    const OwnedRecord own = answers.to_record(events_, Side::of(column), {});
     return {std::move(answers.rows), scorer_->losses(own.view())};
   }
-  const OwnedRecord all = record_of_updates(events, column);
+  const OwnedRecord all = record_of_updates(events_, column);
   const std::vector<double> losses = scorer_->losses(all.view());
   ScoreSheet::Line line;
   for (std::size_t i = 0; i < losses.size(); ++i) {

@@ -1,15 +1,24 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
+#include <utility>
+#include <vector>
 
+#include "forecheck/audit/entries.hpp"
 #include "forecheck/checks/kind.hpp"
-#include "forecheck/compare/field.hpp"
 #include "forecheck/compare/result.hpp"
+#include "forecheck/core/owned_record.hpp"
 #include "forecheck/core/panel.hpp"
 #include "forecheck/options/compare.hpp"
 #include "forecheck/stats/ranking/score_sheet.hpp"
 
 namespace forecheck {
+
+using Matches = std::vector<std::pair<RowIndex, RowIndex>>;
+
+/// For each event that is in both of two rising lists, its place in each.
+[[nodiscard]] Matches matches_of(std::span<const RowIndex> own, std::span<const RowIndex> rival);
 
 /// Scores the forecasters of one panel, alone and in pairs. The panel must outlive it.
 class PairTest {
@@ -19,6 +28,7 @@ class PairTest {
            std::string_view score = {});
 
   [[nodiscard]] const Panel& panel() const noexcept { return *panel_; }
+  [[nodiscard]] const Record& events() const noexcept { return events_; }
   [[nodiscard]] Kind kind() const noexcept { return kind_; }
   [[nodiscard]] const Scorer& scorer() const noexcept { return *scorer_; }
   [[nodiscard]] std::size_t min_rows() const noexcept { return min_rows_; }
@@ -39,11 +49,16 @@ class PairTest {
   [[nodiscard]] ScoreSheet sheet() const;
 
  private:
+  /// The rows that both forecast, with the second as the baseline, in time linear in the fewer
+  /// rows. They are copied into `storage` unless both forecast every event, with no times of issue.
+  [[nodiscard]] Record shared_rows(std::size_t first, std::size_t second,
+                                   OwnedRecord& storage) const;
   void average_over_time(PairResult& pair) const;
 
   const Panel* panel_;
   Kind kind_;
-  Field field_;
+  Record events_;
+  std::vector<Answers> answers_;  ///< Left empty if everyone forecast every event.
   std::unique_ptr<Scorer> scorer_;
   double level_;
   bool withholds_;

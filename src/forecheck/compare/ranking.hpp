@@ -50,4 +50,15 @@ void add_rank_ranges(Contest& contest, Standings& standings, double level, std::
 /// The first by the charged rule, who cannot have got there by picking events.
 [[nodiscard]] std::size_t leader_when_charged(const Contest& contest, Standings& standings);
 
+/// Sets each contestant's candidacy, in a contest that has all its pairs and their verdicts.
+///
+/// Whoever is beaten is ruled out, and for a final look so is whoever is behind. Of the rest, one
+/// is left out if it forecast less than half as many events as the second most complete, or met
+/// nobody.
+void find_best_set(Contest& contest, bool final);
+
+/// Makes each range of ranks agree with the verdicts and the best set. The ranges come from a model
+/// of all the scores, so they could otherwise claim more than the pairs do, or less.
+void reconcile_rank_ranges(Contest& contest);
+
 }  // namespace forecheck

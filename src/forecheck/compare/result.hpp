@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "forecheck/audit/edge.hpp"
@@ -38,6 +39,11 @@ struct PairResult {
   std::optional<Edge> edge = {};             ///< Empty too when verdicts are withheld.
   std::optional<double> design_effect = {};
   std::optional<Shortfall> shortfall = {};  ///< In shared rows.
+
+  /// The one that leads, and then the other. It must have an edge.
+  [[nodiscard]] std::pair<std::size_t, std::size_t> in_order() const {
+    return edge->first_leads() ? std::pair(first, second) : std::pair(second, first);
+  }
 };
 
 /// A pair's AUCs on the rows that both forecast, by DeLong's method.
@@ -129,6 +135,10 @@ struct Contest {
   /// A mean loss as tables show it.
   [[nodiscard]] std::optional<double> shown(std::optional<double> mean) const {
     return mean && loss.is_squared ? std::sqrt(*mean) : mean;
+  }
+  /// How many forecast anything.
+  [[nodiscard]] std::size_t entrants() const {
+    return std::ranges::count_if(contestants, [](const Contestant& one) { return one.rows > 0; });
   }
   [[nodiscard]] bool has_skips() const {
     return std::ranges::any_of(contestants,

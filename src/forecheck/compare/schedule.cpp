@@ -11,6 +11,10 @@
 namespace forecheck {
 namespace {
 
+/// Over all groups: as many as 1,000 forecasters make. Beyond it, only the pairs that the options
+/// name are judged.
+constexpr std::size_t kMostPairs = 500'000;
+
 std::size_t count_pairs(const Dataset& dataset) {
   std::size_t pairs = 0;
   std::set<std::optional<std::string>> groups;
@@ -64,6 +68,39 @@ std::string_view why_no_win(const Contest& contest, std::optional<std::size_t> b
   return diagnostics.has(Severity::kDoubt) ? "its win is doubted (see the warning)" : "";
 }
 
+bool is_entrant(const Dataset& dataset, const std::string& name) {
+  return std::ranges::any_of(dataset.panels, [&](const Panel& panel) {
+    return std::ranges::count(panel.forecasters, name, &ForecastColumn::name) > 0;
+  });
+}
+
+void require_entrant(const Dataset& dataset, const std::string& name, const char* flag) {
+  if (is_entrant(dataset, name)) return;
+  std::set<std::string> names;
+  for (const Panel& panel : dataset.panels) {
+    for (const ForecastColumn& column : panel.forecasters) names.insert(column.name);
+  }
+  throw InputError(fmt::format("{} names {}, which is no forecaster", flag, in_quotes(name)),
+                   "The forecasters are " + quoted_list({names.begin(), names.end()}) + ".");
+}
+
+RequiredWin parse_requirement(const Dataset& dataset, const std::string& text) {
+  RequiredWin win;
+  // A name may itself hold the sign.
+  for (std::size_t at = text.find('>'); at != std::string::npos; at = text.find('>', at + 1)) {
+    win = {std::string(trimmed(text.substr(0, at))), std::string(trimmed(text.substr(at + 1)))};
+    if (is_entrant(dataset, win.better) && is_entrant(dataset, win.worse)) break;
+  }
+  if (win.better.empty() || win.worse.empty() || win.better == win.worse) {
+    throw InputError("⟦--require⟧ was given " + in_quotes(text) +
+                         ", which is no win of one forecaster over another",
+                     "Write the two names with > between them, in quotes: ⟦--require new>old⟧.");
+  }
+  require_entrant(dataset, win.better, "⟦--require⟧");
+  require_entrant(dataset, win.worse, "⟦--require⟧");
+  return win;
+}
+
 }  // namespace
 
 Schedule::Schedule(const Dataset& dataset, const CompareOptions& options)
@@ -82,41 +119,9 @@ Schedule::Schedule(const Dataset& dataset, const CompareOptions& options)
                      "Leave out ⟦--decoys⟧ and ⟦--rank crowd⟧, or compare the probabilities of all "
                      "the classes.");
   }
-  if (!against_.empty()) require_entrant(against_, "⟦--against⟧");
-  for (const std::string& text : options.require) required_.push_back(parse_requirement(text));
-}
-
-bool Schedule::is_entrant(const std::string& name) const {
-  return std::ranges::any_of(dataset_->panels, [&](const Panel& panel) {
-    return std::ranges::count(panel.forecasters, name, &ForecastColumn::name) > 0;
-  });
-}
-
-void Schedule::require_entrant(const std::string& name, const char* flag) const {
-  if (is_entrant(name)) return;
-  std::set<std::string> names;
-  for (const Panel& panel : dataset_->panels) {
-    for (const ForecastColumn& column : panel.forecasters) names.insert(column.name);
-  }
-  throw InputError(fmt::format("{} names {}, which is no forecaster", flag, in_quotes(name)),
-                   "The forecasters are " + quoted_list({names.begin(), names.end()}) + ".");
-}
-
-Schedule::RequiredWin Schedule::parse_requirement(const std::string& text) const {
-  RequiredWin win;
-  // A name may itself hold the sign.
-  for (std::size_t at = text.find('>'); at != std::string::npos; at = text.find('>', at + 1)) {
-    win = {std::string(trimmed(text.substr(0, at))), std::string(trimmed(text.substr(at + 1)))};
-    if (is_entrant(win.better) && is_entrant(win.worse)) break;
-  }
-  if (win.better.empty() || win.worse.empty() || win.better == win.worse) {
-    throw InputError("⟦--require⟧ was given " + in_quotes(text) +
-                         ", which is no win of one forecaster over another",
-                     "Write the two names with > between them, in quotes: ⟦--require new>old⟧.");
-  }
-  require_entrant(win.better, "⟦--require⟧");
-  require_entrant(win.worse, "⟦--require⟧");
-  return win;
+  if (!against_.empty()) require_entrant(dataset, against_, "⟦--against⟧");
+  for (const std::string& text : options.require)
+    required_.push_back(parse_requirement(dataset, text));
 }
 
 void Schedule::add_pairs(Contest& contest) const {

@@ -11,9 +11,10 @@
 
 namespace forecheck {
 
-/// Over all groups: as many as 1,000 forecasters make. Beyond it, only the pairs that the options
-/// name are judged.
-inline constexpr std::size_t kMostPairs = 500'000;
+struct RequiredWin {
+  std::string better;
+  std::string worse;
+};
 
 /// What the options ask of a dataset, which must outlive it: the rule, and who is to meet whom.
 class Schedule {
@@ -29,14 +30,6 @@ class Schedule {
   [[nodiscard]] std::vector<std::string> unmet_in(const CompareResult& result) const;
 
  private:
-  struct RequiredWin {
-    std::string better;
-    std::string worse;
-  };
-
-  [[nodiscard]] bool is_entrant(const std::string& name) const;
-  void require_entrant(const std::string& name, const char* flag) const;
-  [[nodiscard]] RequiredWin parse_requirement(const std::string& text) const;
   void add_pairs(Contest& contest) const;
 
   const Dataset* dataset_;

@@ -1,4 +1,4 @@
-#include "forecheck/compare/side_figures.hpp"
+#include "forecheck/compare/leaderboard.hpp"
 
 #include <algorithm>
 #include <cmath>
