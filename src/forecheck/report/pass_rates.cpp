@@ -73,7 +73,7 @@ void add_pass_rates(const PoolRates& rates, std::string how_to_read, Section& se
   hardest.add(fmt::format("the {} hardest natures", kHardestListed), order, rates.label);
   for (const PoolRates::Player& player : rates.players) {
     const auto rate = [&](std::size_t nature) { return rates.percent(player.rate(nature)); };
-    hardest.add(player.name, order, rate, Align::kRight);
+    hardest.add_figures(player.name, order, rate);
   }
   section.add_detail(std::move(hardest));
 }

@@ -109,8 +109,7 @@ std::vector<std::string> assumption_sentences(const AuditResult& result) {
         return f.claims.knowledge.suffices() && f.copy && !f.copy->saw_nothing();
       }))
     sentences.back() += " For knowledge, that is only measured, and for a single look.";
-  if (std::string sentence = dependence_sentence(result); !sentence.empty())
-    sentences.push_back(std::move(sentence));
+  sentences.push_back(dependence_sentence(result));
   if (any_findings(result, rests_on_firm_test)) sentences.emplace_back(kFirmTestAssumes);
   if (any_findings(result, [](const Findings& f) { return f.scan.has_value(); })) {
     sentences.push_back(fmt::format(

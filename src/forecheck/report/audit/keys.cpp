@@ -18,7 +18,7 @@ void describe_forecaster(Keys& keys, const ForecasterResult& forecaster, const O
       // Every forecaster has the first kind's keys.
       if (!keys.wants(kind == all_kinds().front() || kind->holds(overview.kind))) continue;
       for (const FigureInfo& score : kind->info().scores)
-        keys.add(score.name, forecaster.scores ? (*forecaster.scores)[score.name] : std::nullopt);
+        keys.add(score.name, forecaster.score(score.name));
     }
   });
   for (const ForecastKind* kind : all_kinds())

@@ -63,7 +63,7 @@ std::string rest_sentence(const ForecasterResult& forecaster) {
         findings.timing.ordered && !findings.has_baseline ? "the past leaves" : "that leaves");
   }
   if (findings.copy->copied >= 0.9995) return "";
-  if (findings.has_baseline && (*forecaster.scores)["baseline_skill"].value_or(0) < 0 &&
+  if (findings.has_baseline && forecaster.score("baseline_skill").value_or(0) < 0 &&
       findings.claims.knowledge.log_e <= 0)
     return "The baseline has the better score, and the rest is not shown to add to it.";
   return fmt::format("The rest is not shown to predict anything ({}).",

@@ -35,10 +35,11 @@ std::string stability_sentence(const ForecasterResult& forecaster, const Overvie
   if (change) {
     return fmt::format(
         "NOT STABLE ({}): it went off around {}. The earlier rows pass; the {} since then "
-        "have {}.",
+        "have {}, {} expected.",
         graded_words(evidence), change_time(*change),
         with_commas(forecaster.rows - change->rows_before),
-        counts_words(change->observed, change->expected, change->event, findings, overview));
+        words_for(overview).counted(change->observed, change->event, findings, overview),
+        expected_words(change->expected));
   }
   if (findings.claims.miscalibration.suffices()) return "";
   return fmt::format(
@@ -104,11 +105,9 @@ void add_subgroups(const Forecasters& forecasters, const AuditResult& result, Do
                             .scanned_event(row.second->event, *row.first->findings, result.overview)
                             .value_or("the top label is right"));
     });
-  table.add("rows", rows, [](Row row) { return with_commas(row.second->rows); }, Align::kRight);
-  table.add(
-      "expected", rows, [](Row row) { return expected_words(row.second->expected); },
-      Align::kRight);
-  table.add("seen", rows, [](Row row) { return with_commas(row.second->observed); }, Align::kRight);
+  table.add_figures("rows", rows, [](Row row) { return with_commas(row.second->rows); });
+  table.add_figures("expected", rows, [](Row row) { return expected_words(row.second->expected); });
+  table.add_figures("seen", rows, [](Row row) { return with_commas(row.second->observed); });
   table.add(
       "evidence", rows, [](Row row) { return odds_words(row.second->log_e); }, Align::kRightOnPage);
   if (result.forecasters.size() > 1)

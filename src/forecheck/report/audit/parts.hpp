@@ -29,21 +29,16 @@ namespace forecheck::report {
 /// "the crowd" or "the market", if that is the baseline. Otherwise empty.
 [[nodiscard]] std::string crowd_or_market(const Overview& overview);
 
-/// For example: "17 events, 0.34 expected". With categories or amounts, `event` says of what.
-[[nodiscard]] std::string counts_words(std::size_t observed, double expected, std::size_t event,
-                                       const Findings& findings, const Overview& overview);
-
 [[nodiscard]] bool is_unstable(const Findings& findings);
 [[nodiscard]] bool fails_in_subgroups(const Findings& findings);
 /// Either of those, or it is miscalibrated.
 [[nodiscard]] bool has_fault(const ForecasterResult& forecaster);
 [[nodiscard]] std::string change_time(const Change& change);
 
-// These three are empty if there is nothing to say. The forecaster must have findings.
+// These two are empty if there is nothing to say. The forecaster must have findings.
 [[nodiscard]] std::string stability_sentence(const ForecasterResult& forecaster,
                                              const Overview& overview);
 [[nodiscard]] std::string scan_sentence(const ForecasterResult& forecaster);
-[[nodiscard]] std::vector<std::string> market_sentences(const ForecasterResult& forecaster);
 
 /// The forecaster must have findings.
 [[nodiscard]] std::vector<std::string> knowledge_sentences(const ForecasterResult& forecaster,
@@ -52,9 +47,6 @@ namespace forecheck::report {
 /// The classical tests that reject calibration, where ours do not and their assumptions may hold.
 [[nodiscard]] std::vector<std::string> dissenting_tests(const Findings& findings);
 
-/// How a sentence on calibration opens: "Miscalibrated (evidence ...)", "No miscalibration found"
-/// or the like.
-[[nodiscard]] std::string calibration_verdict(const ForecasterResult& forecaster);
 /// Whether it knows something, whether it is miscalibrated, and what either rests on. The
 /// forecaster must have findings.
 [[nodiscard]] std::vector<std::string> finding_sentences(const ForecasterResult& forecaster,

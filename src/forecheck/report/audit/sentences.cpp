@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
+#include <cmath>
+#include <numbers>
 
 #include "forecheck/core/text.hpp"
 #include "forecheck/document/numbers.hpp"
@@ -9,6 +10,29 @@
 
 namespace forecheck::report {
 namespace {
+
+/// How a sentence on calibration opens: "Miscalibrated (evidence ...)", "No miscalibration found"
+/// or the like.
+std::string calibration_verdict(const ForecasterResult& forecaster) {
+  const Findings& findings = *forecaster.findings;
+  const Evidence& fault = findings.claims.miscalibration;
+  if (fault.suffices()) return fmt::format("Miscalibrated ({})", graded_words(fault));
+  if (findings.may_be_censored)
+    return fmt::format("Calibration is IN DOUBT, since {} with no outcome could explain a fault",
+                       count_of(forecaster.overdue, "row"));
+  if (findings.seems_off()) {
+    return fmt::format("Calibration is {} by the usual test ({})",
+                       findings.doubt.suffices() ? "IN DOUBT" : "off",
+                       p_value_words(*fault.p_value));
+  }
+  const Sentences dissent = dissenting_tests(findings);
+  const std::string but = dissent.empty() ? "" : ", but it fails " + join(dissent, ", ");
+  if (findings.calibration_is_vacuous) return "Calibration: too little data to judge" + but;
+  return fmt::format(
+      "{}{}{}{}", dissent.empty() ? "No miscalibration found" : "The bets found no miscalibration",
+      findings.is_rounded ? " beyond rounding" : "",
+      has_fault(forecaster) ? " over all the rows" : "", but);
+}
 
 /// What limits the verdict on calibration. It may be empty.
 std::string calibration_limit(const ForecasterResult& forecaster) {
@@ -20,6 +44,45 @@ std::string calibration_limit(const ForecasterResult& forecaster) {
   if (findings.seems_off()) return not_firm_sentence(round);
   if (fault.p_value || !findings.cautious) return "";
   return few_rounds_sentence(findings.rounds, forecaster.rows, round);
+}
+
+std::string kelly_words(double log_growth) {
+  constexpr double kPlain = 9;
+  if (std::isinf(log_growth)) return "would have lost the whole bankroll";
+  if (std::abs(log_growth) > kPlain) {
+    return fmt::format("would have multiplied a bankroll by about 10^{:.0f}",
+                       log_growth / std::numbers::ln10);
+  }
+  const double factor = std::exp(log_growth);
+  return "would have multiplied a bankroll by " + decimals(factor, places_for(factor, 0));
+}
+
+std::vector<std::string> market_sentences(const ForecasterResult& forecaster) {
+  const std::optional<Market>& market = forecaster.findings->market;
+  if (!market) return {};
+  const Evidence& better = market->market_better;
+  std::vector<std::string> sentences = {
+      fmt::format("The market is {}better by the Brier score ({}).",
+                  better.suffices() ? "" : "not shown to be ", graded_words(better))};
+  if (better.stands_out() && !better.suffices()) {
+    sentences = {
+        fmt::format("The market is ahead in Brier score by the usual test ({}), for one look.",
+                    p_value_words(*better.p_value))};
+  }
+  if (market->bets == 0) {
+    sentences.emplace_back(
+        "No forecast was above the chance that its odds imply, so there was no bet.");
+    return sentences;
+  }
+  sentences.push_back(fmt::format(
+      "At the odds offered, margin included, it saw value in {}. Staking 1 on each would have {} "
+      "{:.1f} ({:+.1f}%); Kelly stakes {}.",
+      count_of(market->bets, "bet"), market->flat_profit < 0 ? "lost" : "won",
+      std::abs(market->flat_profit), 100 * market->flat_profit / static_cast<double>(market->bets),
+      kelly_words(market->kelly_log_growth)));
+  if (market->flat_profit > 0 && !forecaster.knows())
+    sentences.back() += " That profit may be luck.";
+  return sentences;
 }
 
 }  // namespace
@@ -59,13 +122,6 @@ std::string crowd_or_market(const Overview& overview) {
   return overview.baseline_is == BaselineKind::kCrowd ? "the crowd" : "the market";
 }
 
-std::string counts_words(std::size_t observed, double expected, std::size_t event,
-                         const Findings& findings, const Overview& overview) {
-  return fmt::format("{}, {} expected",
-                     words_for(overview).counted(observed, event, findings, overview),
-                     expected_words(expected));
-}
-
 std::vector<std::string> dissenting_tests(const Findings& findings) {
   Sentences names;
   if (findings.seems_off() || findings.cautious || findings.is_rounded) return names;
@@ -74,27 +130,6 @@ std::vector<std::string> dissenting_tests(const Findings& findings) {
       names.emplace_back(check.info->name);
   }
   return names;
-}
-
-std::string calibration_verdict(const ForecasterResult& forecaster) {
-  const Findings& findings = *forecaster.findings;
-  const Evidence& fault = findings.claims.miscalibration;
-  if (fault.suffices()) return fmt::format("Miscalibrated ({})", graded_words(fault));
-  if (findings.may_be_censored)
-    return fmt::format("Calibration is IN DOUBT, since {} with no outcome could explain a fault",
-                       count_of(forecaster.overdue, "row"));
-  if (findings.seems_off()) {
-    return fmt::format("Calibration is {} by the usual test ({})",
-                       findings.doubt.suffices() ? "IN DOUBT" : "off",
-                       p_value_words(*fault.p_value));
-  }
-  const Sentences dissent = dissenting_tests(findings);
-  const std::string but = dissent.empty() ? "" : ", but it fails " + join(dissent, ", ");
-  if (findings.calibration_is_vacuous) return "Calibration: too little data to judge" + but;
-  return fmt::format(
-      "{}{}{}{}", dissent.empty() ? "No miscalibration found" : "The bets found no miscalibration",
-      findings.is_rounded ? " beyond rounding" : "",
-      has_fault(forecaster) ? " over all the rows" : "", but);
 }
 
 std::vector<std::string> finding_sentences(const ForecasterResult& forecaster,

@@ -14,16 +14,12 @@ bool anyone(const ScoreResult& result, const auto& holds) {
   return std::ranges::any_of(result.forecasters, holds);
 }
 
-std::optional<double> score_of(const ForecasterResult& forecaster, const FigureInfo& score) {
-  return forecaster.scores ? (*forecaster.scores)[score.name] : std::nullopt;
-}
-
 /// Those that the record's kind has, and that are defined for somebody.
 std::vector<const FigureInfo*> scores_to_show(const ScoreResult& result, Prominence least) {
   std::vector<const FigureInfo*> scores;
   for (const FigureInfo& score : kind_of(result.overview.kind).info().scores) {
     if (score.prominence >= least && score.is_tabled(result.overview.kind) &&
-        anyone(result, [&](const auto& f) { return score_of(f, score).has_value(); })) {
+        anyone(result, [&](const auto& f) { return f.score(score.name).has_value(); })) {
       scores.push_back(&score);
     }
   }
@@ -41,17 +37,16 @@ Table names_table(const ScoreResult& result, const Forecasters& shown) {
 
 void add_figures(const ScoreResult& result, const Forecasters& shown, Prominence least,
                  Table& table) {
-  table.add("rows", shown, [](const auto* f) { return with_commas(f->rows); }, Align::kRight);
+  table.add_figures("rows", shown, [](const auto* f) { return with_commas(f->rows); });
   if (anyone(result, [](const auto& f) { return f.dropped > 0; })) {
-    table.add(
-        "unscored", shown, [](const auto* f) { return with_commas(f->dropped); }, Align::kRight);
+    table.add_figures("unscored", shown, [](const auto* f) { return with_commas(f->dropped); });
   }
   const int finest =
       words_for(result.overview).score_places(result, least == Prominence::kTable ? 4 : 3);
   for (const FigureInfo* score : scores_to_show(result, least)) {
     const int places = score->scales_with_rate ? finest : 3;
-    const auto cell = [&](const auto* f) { return decimals(score_of(*f, *score), places); };
-    table.add(std::string(score->heading), shown, cell, Align::kRight);
+    const auto cell = [&](const auto* f) { return decimals(f->score(score->name), places); };
+    table.add_figures(std::string(score->heading), shown, cell);
   }
   if (least == Prominence::kTable) words_for(result.overview).add_columns(result, shown, table);
 }
@@ -71,22 +66,18 @@ Cell fault_cell(const ForecasterResult* forecaster) {
 }
 
 void add_knowledge_columns(const ScoreResult& result, const Forecasters& shown, Table& table) {
-  const auto claim = [](auto cell) {
-    return [cell](const ForecasterResult* f) {
-      return f->findings ? Cell(cell(f->findings->claims)) : Cell("-");
-    };
-  };
   table.add("verdict", shown, [&](const ForecasterResult* f) {
     return Cell{f->findings ? verdict_words(*f->findings, result.overview) : "no rows",
                 f->knows() ? Tone::kGood : Tone::kMuted};
   });
   const bool is_final = anyone(
       result, [](const auto& f) { return f.findings && f.findings->claims.knowledge.is_final; });
-  table.add(is_final ? "one look, approximate" : "evidence", shown, claim([&](const Claims& c) {
-              const Evidence& evidence = verdict_evidence(c, result.overview);
-              return evidence.is_final ? p_value_words(*evidence.p_value)
-                                       : odds_words(evidence.log_e);
-            }),
+  const auto evidence_cell = [&](const ForecasterResult* f) -> std::string {
+    if (!f->findings) return "-";
+    const Evidence& evidence = verdict_evidence(f->findings->claims, result.overview);
+    return evidence.is_final ? p_value_words(*evidence.p_value) : odds_words(evidence.log_e);
+  };
+  table.add(is_final ? "one look, approximate" : "evidence", shown, evidence_cell,
             Align::kRightOnPage);
 }
 
@@ -120,7 +111,7 @@ std::string lone_scores(const ScoreResult& result) {
     if (score->prominence == Prominence::kSummary && score->better == Better::kLower) continue;
     figures.push_back(
         fmt::format("{} {}", score->phrase.empty() ? score->heading : score->phrase,
-                    decimals(score_of(forecaster, *score),
+                    decimals(forecaster.score(score->name),
                              score->scales_with_rate ? words.score_places(result, 3) : 3)));
   }
   std::ranges::move(words.lone_figures(forecaster), std::back_inserter(figures));

@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <span>
+#include <utility>
 
 #include "forecheck/core/text.hpp"
 #include "forecheck/document/numbers.hpp"
@@ -16,6 +19,17 @@ using GradeRows = std::vector<const GradeRow*>;
 constexpr std::size_t kMostGradeRowsInText = 200;
 constexpr std::size_t kMostGradeRowsOnPage = 2000;
 constexpr std::size_t kMostTablesCharted = 6;
+constexpr std::size_t kMostPartsCharted = 40;
+
+/// A grade's or a cohort's name, or "all".
+std::string part_name(const std::vector<std::string>& names, std::optional<std::size_t> index) {
+  return index ? short_name(names[*index]) : "all";
+}
+
+Cell light_cell(const GradeRow& row) {
+  if (row.light == Light::kGreen) return {"green", Tone::kGreen};
+  return row.light == Light::kRed ? Cell{"RED", Tone::kRed} : Cell{"amber", Tone::kAmber};
+}
 
 std::string model_title(const GradeTable& table) {
   return short_name(table.name) + (table.group ? " [" + short_name(*table.group) + "]" : "");
@@ -104,7 +118,7 @@ std::vector<std::string> green_decoy_sentences(const GradeTable& table,
 Table table_of_grades(const GradeTable& of, const GradeRows& rows, const BacktestResult& result) {
   Table table;
   const auto figures = [&](const std::string& heading, const auto& cell) {
-    table.add(heading, rows, [&](const GradeRow* row) { return cell(*row); }, Align::kRight);
+    table.add_figures(heading, rows, [&](const GradeRow* row) { return cell(*row); });
   };
   const int places = std::clamp(places_for(100 * of.total.count.pd(), 2), 2, 4);
   const auto percent = [&](double share) { return decimals(100 * share, places); };
@@ -138,8 +152,8 @@ Table table_of_aucs(const GradeTable& of, const GradeRows& rows, double level) {
       return own ? interval_text({slope * own->lower + offset, slope * own->upper + offset}, 3)
                  : "-";
     };
-    table.add(name, rows, value, Align::kRight);
-    table.add(confidence_text(level) + " interval", rows, interval, Align::kRight);
+    table.add_figures(name, rows, value);
+    table.add_figures(confidence_text(level) + " interval", rows, interval);
   };
   table.add("cohort", rows, [&](const auto* row) { return part_name(of.cohorts, row->cohort); });
   add("AUC", 1, 0);
@@ -205,6 +219,78 @@ std::vector<std::string> backtest_assumptions(const BacktestResult& result) {
   return sentences;
 }
 
+Table matrix_of_lights(const GradeTable& of) {
+  constexpr std::size_t kMostInWords = 8;
+  const bool is_wide = of.grades.size() > kMostInWords;
+  Table table{.look = is_wide ? Table::Look::kSmallTiles : Table::Look::kTiles};
+  table.add("cohort", of.cohorts, [](const std::string& name) { return short_name(name); });
+  for (const std::string& grade : of.grades)
+    table.columns.push_back({short_name(grade), std::vector<Cell>(of.cohorts.size())});
+  for (const GradeRow& row : of.cells) {
+    Cell& cell = table.columns[*row.grade + 1].cells[*row.cohort] = light_cell(row);
+    if (is_wide) cell.text.resize(1);
+  }
+  return table;
+}
+
+/// On log odds, where a rate of 0 or 1 lies on the frame.
+Chart rates_chart(const char* part, const std::vector<std::string>& names,
+                  std::span<const GradeRow> rows, std::optional<std::size_t> GradeRow::* index,
+                  double level) {
+  constexpr double kLeast = 1e-7;
+  double least = 0.5;
+  double most = kLeast;
+  for (const GradeRow& row : rows) {
+    for (const double p : {row.count.pd(), row.rate.lower, row.rate.upper}) {
+      if (p > 0) least = std::min(least, p);
+      most = std::max(most, p);
+    }
+  }
+  least = std::max(least / 2, kLeast);
+  most = std::min({std::max(1.5 * most, 20 * least), (1 + most) / 2, 1 - kLeast});
+  const auto place = [&](double p) {
+    p = std::clamp(p, least, most);
+    return std::log(p / (1 - p));
+  };
+  Axis parts{part};
+  Trace seen{"rate seen", Mark::kDots, Ink::kBlue};
+  Trace pds{"mean PD", Mark::kDots, Ink::kVermilion};
+  Trace ranges{confidence_text(level) + " interval", Mark::kRanges, Ink::kGrey};
+  for (const GradeRow& row : rows) {
+    const double y = parts.add_name(part_name(names, row.*index));
+    seen.points.push_back(
+        {place(observed_rate(row.count)), y, row.count.observed == 0 ? "no default" : ""});
+    pds.points.push_back({place(row.count.pd()), y});
+    ranges.add_range({place(row.rate.lower), y}, {place(row.rate.upper), y});
+  }
+  return {std::string("By ") + part,
+          log_odds_axis("Default rate", least, most),
+          parts,
+          {seen, pds, ranges}};
+}
+
+/// For the page: the lights at a glance, and each grade's and cohort's rate against its PD.
+void add_grade_charts(const GradeTable& table, const BacktestResult& result,
+                      const std::string& prefix, Document& document) {
+  const bool fits_grades = table.grades.size() <= kMostPartsCharted;
+  const bool fits_cohorts = table.cohorts.size() > 1 && table.cohorts.size() <= kMostPartsCharted;
+  if (fits_grades && fits_cohorts)
+    document.detail(prefix + "The lights at a glance").add(matrix_of_lights(table));
+  Charts charts{
+      "A PD to the left of its bar is lower than the defaults suggest, and one to the right is "
+      "higher. The bars assume independent defaults. A rate of 0 lies on the frame."};
+  if (fits_grades) {
+    charts.each.push_back(rates_chart("grade", table.grades,
+                                      table.cohorts.empty() ? table.cells : table.grade_totals,
+                                      &GradeRow::grade, result.level));
+  }
+  if (fits_cohorts) {
+    charts.each.push_back(
+        rates_chart("cohort", table.cohorts, table.cohort_totals, &GradeRow::cohort, result.level));
+  }
+  document.charts(prefix + "Do the defaults match the PDs?", std::move(charts));
+}
+
 }  // namespace
 
 std::vector<const GradeRow*> rows_in_order(const GradeTable& table) {
@@ -217,15 +303,6 @@ std::vector<const GradeRow*> rows_in_order(const GradeTable& table) {
   for (const GradeRow& row : table.grade_totals) rows.push_back(&row);
   if (!rows.empty()) rows.push_back(&table.total);
   return rows;
-}
-
-std::string part_name(const std::vector<std::string>& names, std::optional<std::size_t> index) {
-  return index ? short_name(names[*index]) : "all";
-}
-
-Cell light_cell(const GradeRow& row) {
-  if (row.light == Light::kGreen) return {"green", Tone::kGreen};
-  return row.light == Light::kRed ? Cell{"RED", Tone::kRed} : Cell{"amber", Tone::kAmber};
 }
 
 Document document_of(const BacktestResult& result) {

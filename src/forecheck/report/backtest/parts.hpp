@@ -29,14 +29,4 @@ namespace forecheck::report {
 /// Each cohort's cells and then its total, then each grade's total, and last the whole.
 [[nodiscard]] std::vector<const GradeRow*> rows_in_order(const GradeTable& table);
 
-/// A grade's or a cohort's name, or "all".
-[[nodiscard]] std::string part_name(const std::vector<std::string>& names,
-                                    std::optional<std::size_t> index);
-
-/// For the page: the lights at a glance, and each grade's and cohort's rate against its PD.
-void add_grade_charts(const GradeTable& table, const BacktestResult& result,
-                      const std::string& prefix, Document& document);
-
-[[nodiscard]] Cell light_cell(const GradeRow& row);
-
 }  // namespace forecheck::report

@@ -79,7 +79,7 @@ void add_rounds(const JudgedPairs& pairs, std::vector<std::string>& sentences) {
 std::string rule_sentence(const Contest& contest, const CompareResult& result) {
   std::string sentence =
       fmt::format("The ranking is by {}.",
-                  fmt::format(fmt::runtime(info_of(contest.rule).meaning), score_words(contest)));
+                  fmt::format(fmt::runtime(info_of(contest.rule).meaning), contest.loss.phrase));
   if (contest.rule == RankRule::kAdjusted) {
     sentence +=
         " Its ranges are approximate, and assume that each is as good on the events that it "
@@ -111,9 +111,7 @@ std::string large_field_sentence(const CompareResult& result) {
 
 std::vector<std::string> assumption_sentences(const CompareResult& result) {
   const JudgedPairs pairs(result);
-  std::vector<std::string> sentences;
-  const std::string too_many = large_field_sentence(result);
-  if (!too_many.empty()) sentences.push_back(too_many);
+  std::vector<std::string> sentences = {large_field_sentence(result)};
   if (pairs.count > 0) add_guarantees(result, pairs, sentences);
   if (result.contests.front().loss.has_unit ||
       result.contests.front().rule == RankRule::kRelative) {
@@ -132,6 +130,7 @@ std::vector<std::string> assumption_sentences(const CompareResult& result) {
                         rule_sentence(*ruled, result));
   }
   if (pairs.count > 0) add_rounds(pairs, sentences);
+  std::erase(sentences, "");
   return sentences;
 }
 

@@ -34,7 +34,7 @@ Table table_of_bots(const Contest& contest) {
       if (!rank) return {"-", Tone::kMuted};
       return {with_commas(*rank), *rank == 1 ? Tone::kBad : Tone::kPlain};
     };
-    table.add(std::string(bot.name), rules, cell, Align::kRight);
+    table.add_figures(std::string(bot.name), rules, cell);
   }
   return table;
 }

@@ -117,12 +117,11 @@ void add_groups(const std::vector<Contest>& contests, Document& document) {
         leader(c).beats.size() + leader(c).ahead_of.size() + 1 == c.contestants.size();
     return is_ahead ? Cell{"ahead"} : Cell{"not shown", Tone::kMuted};
   });
-  table.add(
-      "events", listed, [](const Contest& c) { return with_commas(c.events); }, Align::kRight);
+  table.add_figures("events", listed, [](const Contest& c) { return with_commas(c.events); });
   const auto told_apart = [](const Contest& c) {
     return with_commas(settled_pairs(c)) + " of " + with_commas(c.pairs.size());
   };
-  table.add("wins shown", listed, told_apart, Align::kRight);
+  table.add_figures("wins shown", listed, told_apart);
   Section& section = document.detail("").add(std::move(table));
   if (listed.size() < contests.size())
     section.add(left_out(listed.size(), contests.size(), "groups"));

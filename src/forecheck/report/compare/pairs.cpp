@@ -17,7 +17,7 @@ constexpr std::size_t kMostInMatrix = 30;
 constexpr std::size_t kMostWithFigures = 5;  ///< More would not fit a phone.
 
 std::string advantage_title(const Contest& contest) {
-  return std::string("Advantage in ") + score_words(contest);
+  return fmt::format("Advantage in {}", contest.loss.phrase);
 }
 
 Pairs pairs_to_show(const Contest& contest) {
@@ -47,9 +47,6 @@ Table pair_table(const Contest& contest, const Pairs& pairs, double level) {
   for (const PairResult& pair : pairs) places = std::max(places, places_of(*pair.edge));
   const auto name = [&](std::size_t i) { return short_name(contest.contestants[i].name); };
   Table table;
-  const auto figures = [&](const std::string& heading, const auto& cell) {
-    table.add(heading, pairs, cell, Align::kRight);
-  };
   table.add("better", pairs, [&](const PairResult& p) { return name(p.first); });
   table.add("worse", pairs, [&](const PairResult& p) { return name(p.second); });
   table.add("verdict", pairs, [](const PairResult& p) -> Cell {
@@ -57,11 +54,13 @@ Table pair_table(const Contest& contest, const Pairs& pairs, double level) {
     if (evidence.suffices()) return {evidence.proved ? "beats, proved" : "beats", Tone::kGood};
     return evidence.stands_out() ? Cell{"ahead"} : Cell{"not told apart", Tone::kMuted};
   });
-  figures("rows", [](const PairResult& p) { return with_commas(p.rows); });
-  figures("advantage", [&](const PairResult& p) { return decimals(p.edge->estimate, places); });
-  figures(confidence_text(level) + " interval",
-          [&](const PairResult& p) { return interval_text(p.edge->interval, places); });
-  figures("p", [](const PairResult& p) { return short_p_text(p.edge->evidence()); });
+  table.add_figures("rows", pairs, [](const PairResult& p) { return with_commas(p.rows); });
+  table.add_figures("advantage", pairs,
+                    [&](const PairResult& p) { return decimals(p.edge->estimate, places); });
+  table.add_figures(confidence_text(level) + " interval", pairs,
+                    [&](const PairResult& p) { return interval_text(p.edge->interval, places); });
+  table.add_figures("p", pairs,
+                    [](const PairResult& p) { return short_p_text(p.edge->evidence()); });
   return table;
 }
 
@@ -155,7 +154,7 @@ void add_matrix(const Contest& contest, const std::string& prefix, Document& doc
       "△ and ▽ a lead by the usual test alone, and grey a pair that cannot be told apart. The "
       "columns are numbered as the rows are.{}{}",
       with_figures ? fmt::format(" The figure is the row's advantage in {} over the column.",
-                                 score_words(contest))
+                                 contest.loss.phrase)
                    : "",
       any_apart ? " A pair with no event in common is n/a." : ""));
   section.add(std::move(table));
@@ -195,8 +194,7 @@ void add_histories(const Contest& contest, double level, const std::string& pref
   for (const EdgeHistory& history : contest.histories) {
     if (history.points.size() > 1) charts.each.push_back(history_chart(contest, history, level));
   }
-  if (charts.each.empty()) return;
-  document.detail(prefix + "How did the lead develop?").add(std::move(charts));
+  document.charts(prefix + "How did the lead develop?", std::move(charts));
 }
 
 }  // namespace forecheck::report

@@ -12,11 +12,6 @@
 
 namespace forecheck::report {
 
-/// What the contest is about, within a sentence.
-[[nodiscard]] inline std::string score_words(const Contest& contest) {
-  return std::string(contest.loss.phrase);
-}
-
 [[nodiscard]] inline std::string name_of(const Contest& contest, std::size_t index) {
   return short_name(contest.contestants[index].name);
 }
@@ -25,7 +20,7 @@ namespace forecheck::report {
   return contest.group ? "[" + short_name(*contest.group) + "] " : "";
 }
 
-/// The pair with its sides swapped, if need be, so that the first is the one that is ahead.
+/// The pair with its sides and its edge swapped, if need be, so that the first is the one ahead.
 [[nodiscard]] PairResult leader_first(PairResult pair);
 
 /// Enough decimals for the pair's interval.

@@ -69,7 +69,7 @@ void add_side_columns(const Contest& contest, Places shown, Table& table) {
       const std::optional<double> value = all[who].*figure;
       return is_share && value ? fmt::format("{:.0f}%", 100 * *value) : decimals(value, 2);
     };
-    table.add(heading, shown, cell, Align::kRight);
+    table.add_figures(heading, shown, cell);
   };
   if (contest.is_of_hub) {
     if_any("rel. MAE", &Contestant::relative_mae, false);
@@ -83,7 +83,7 @@ void add_side_columns(const Contest& contest, Places shown, Table& table) {
 void add_scores(const Contest& contest, Places shown, Table& table) {
   const std::vector<Contestant>& all = contest.contestants;
   const auto figures = [&](const std::string& heading, const auto& cell) {
-    table.add(heading, shown, [&](std::size_t i) { return cell(all[i]); }, Align::kRight);
+    table.add_figures(heading, shown, [&](std::size_t i) { return cell(all[i]); });
   };
   const bool is_bounded = !contest.loss.has_unit;
   const int places =
@@ -148,17 +148,13 @@ void add_results_among_all(const Contest& contest, Places shown, Table& table) {
               [&](std::size_t i) { return roll_of(contest, not_told_apart(contest, i)); });
     return;
   }
-  table.add(
-      "wins", shown, [&](std::size_t i) { return with_commas(all[i].beats.size()); },
-      Align::kRight);
-  table.add(
-      "losses", shown, [&](std::size_t i) { return with_commas(all[i].beaten_by.size()); },
-      Align::kRight);
-  if (any_ahead) {
-    table.add(
-        "ahead of", shown, [&](std::size_t i) { return with_commas(all[i].ahead_of.size()); },
-        Align::kRight);
-  }
+  const auto add_count = [&](const char* heading, std::vector<std::size_t> Contestant::* list) {
+    table.add_figures(heading, shown,
+                      [&](std::size_t i) { return with_commas((all[i].*list).size()); });
+  };
+  add_count("wins", &Contestant::beats);
+  add_count("losses", &Contestant::beaten_by);
+  if (any_ahead) add_count("ahead of", &Contestant::ahead_of);
   if (std::ranges::count(all, Candidacy::kRuledOut, &Contestant::candidacy) == 0) return;
   table.add("the best?", shown, [&](std::size_t i) -> Cell {
     if (all[i].candidacy == Candidacy::kMayBeBest) return {"may be", Tone::kGood};
@@ -172,17 +168,15 @@ Table ranking_table(const Contest& contest, double level, bool with_verdicts, st
   const std::vector<Contestant>& all = contest.contestants;
   const Places shown = Places(contest.ranking).first(std::min(most, all.size()));
   Table table;
-  table.add(
-      "rank", shown,
-      [&](std::size_t i) { return all[i].rank ? std::to_string(*all[i].rank) : "-"; },
-      Align::kRight);
+  table.add_figures("rank", shown, [&](std::size_t i) {
+    return all[i].rank ? std::to_string(*all[i].rank) : "-";
+  });
   table.add("forecaster", shown, [&](std::size_t i) {
     return Cell{name_of(contest, i), contest.winner == i ? Tone::kGood : Tone::kPlain};
   });
   if (all[shown.front()].range && all.size() > 2) {
-    table.add(
-        confidence_text(level) + " range", shown,
-        [&](std::size_t i) { return range_text(all[i].range); }, Align::kRight);
+    table.add_figures(confidence_text(level) + " range", shown,
+                      [&](std::size_t i) { return range_text(all[i].range); });
   }
   add_scores(contest, shown, table);
   if (!with_verdicts || all.size() <= 2) return table;
@@ -206,10 +200,10 @@ void add_rank_chart(const Contest& contest, double level, Document& document) {
                      {static_cast<double>(one.range->worst), row});
   }
   if (ranks.points.size() < kFewestCharted) return;
-  document.detail(group_prefix(contest) + "How sure are the ranks?")
-      .add(Charts{"A bar covers the places that a forecaster's skill could well deserve. Where "
-                  "bars overlap, luck may have decided the order.",
-                  {{"", {"Rank", 0}, names, {ranks, ranges}}}});
+  document.charts(group_prefix(contest) + "How sure are the ranks?",
+                  {"A bar covers the places that a forecaster's skill could well deserve. Where "
+                   "bars overlap, luck may have decided the order.",
+                   {{"", {"Rank", 0}, names, {ranks, ranges}}}});
 }
 
 }  // namespace forecheck::report

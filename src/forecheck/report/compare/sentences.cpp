@@ -12,8 +12,6 @@
 namespace forecheck::report {
 namespace {
 
-using Sentences = std::vector<std::string>;
-
 std::string round_of(const Contest& contest, const PairResult& pair) {
   return round_word(pair.edge->count, pair.steps, pair.rows, contest.spacing);
 }
@@ -65,7 +63,7 @@ std::string pair_sentence(const Contest& contest, const PairResult& pair, double
   }
   Sentences sentences = {fmt::format(
       "{}, {}'s {} was better than {}'s by {} ({} interval{} {}; {}).", span_words(contest, pair),
-      first, score_words(contest), second, decimals(edge.estimate, places_of(edge)),
+      first, contest.loss.phrase, second, decimals(edge.estimate, places_of(edge)),
       confidence_text(level), edge.interval_is_anytime ? " of the bets" : "",
       interval_text(edge.interval, places_of(edge)), grounds)};
   if (evidence.suffices()) return sentences.front();
@@ -81,28 +79,23 @@ std::string auc_sentence(const Contest& contest, const PairResult& pair) {
       contest.aucs, static_cast<std::size_t>(&pair - contest.pairs.data()), &AucPair::pair);
   if (auc == contest.aucs.end() || !auc->interval) return "";
   const bool swaps = !pair.edge->first_leads();
+  const auto [leader, other] = pair.in_order();
   const Interval gap =
       swaps ? Interval{-auc->interval->upper, -auc->interval->lower} : *auc->interval;
   return fmt::format(
       "The AUC is {} for {} and {} for {}, a difference of {} (DeLong: one look, and only if rows "
       "are independent{}).",
-      decimals(swaps ? auc->second : auc->first, 3),
-      name_of(contest, swaps ? pair.second : pair.first),
-      decimals(swaps ? auc->first : auc->second, 3),
-      name_of(contest, swaps ? pair.first : pair.second),
+      decimals(swaps ? auc->second : auc->first, 3), name_of(contest, leader),
+      decimals(swaps ? auc->first : auc->second, 3), name_of(contest, other),
       interval_text(gap, places_for(10 * (gap.upper - gap.lower), 3)),
       pair.cautious ? ", which these may not be" : "");
 }
 
 std::string count_or_none(std::size_t count) { return count == 0 ? "none" : with_commas(count); }
 
-std::size_t entrants_in(const Contest& contest) {
-  return std::ranges::count_if(contest.contestants, [](const auto& one) { return one.rows > 0; });
-}
-
 std::string crowd_headline(const Contest& contest) {
   const std::size_t adding = *contest.adding_to_crowd;
-  const std::string all = with_commas(entrants_in(contest));
+  const std::string all = with_commas(contest.entrants());
   const std::string leader = name_of(contest, contest.ranking.front());
   if (adding == 0)
     return fmt::format("None of the {} is shown to add to the crowd, so none is ranked.", all);
@@ -115,7 +108,7 @@ std::string crowd_headline(const Contest& contest) {
 std::string contest_headline(const Contest& contest) {
   const std::size_t leader = contest.ranking.front();
   const std::string name = name_of(contest, leader);
-  const std::size_t entrants = entrants_in(contest);
+  const std::size_t entrants = contest.entrants();
   if (entrants < 2) return "Nothing to compare: fewer than two forecasters gave forecasts.";
   if (contest.rule == RankRule::kCrowd) return crowd_headline(contest);
   const std::size_t rivals = entrants - 1;
@@ -214,9 +207,6 @@ PairResult leader_first(PairResult pair) {
   const bool behind = pair.edge ? !pair.edge->first_leads() : pair.advantage.value_or(0) < 0;
   if (!behind) return pair;
   std::swap(pair.first, pair.second);
-  for (std::optional<double>* figure : {&pair.advantage, &pair.log_advantage}) {
-    if (*figure) **figure = -**figure;
-  }
   if (!pair.edge) return pair;
   Edge& edge = *pair.edge;
   edge.estimate = -edge.estimate;
@@ -235,14 +225,14 @@ std::vector<std::string> contest_sentences(const Contest& contest, const Compare
   }
   if (const PairResult* const top = contest.top_pair()) {
     sentences.push_back(pair_sentence(contest, leader_first(*top), result.level));
-    const std::string auc = auc_sentence(contest, *top);
-    if (!auc.empty()) sentences.push_back(auc);
+    sentences.push_back(auc_sentence(contest, *top));
   }
-  if (const std::string baseline = baseline_sentence(contest);
-      !baseline.empty() && entrants_in(contest) > 2)
-    sentences.push_back(baseline);
-  if (contest.has_best_set && !contest.winner && entrants_in(contest) > 2)
-    sentences.push_back(best_set_sentence(contest, result.final));
+  if (contest.entrants() > 2) {
+    sentences.push_back(baseline_sentence(contest));
+    if (contest.has_best_set && !contest.winner)
+      sentences.push_back(best_set_sentence(contest, result.final));
+  }
+  std::erase(sentences, "");
   return sentences;
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "forecheck/core/text.hpp"
 #include "forecheck/document/numbers.hpp"
@@ -93,11 +94,9 @@ Chart evidence_over_time(Members members, const ChartedClaim& claim) {
   Interval span = {HUGE_VAL, -HUGE_VAL};
   for (const ForecasterResult* member : members) {
     const std::vector<Checkpoint>& points = checkpoints_of(member);
-    Trace trace{title_of(*member), Mark::kMarkedLine, static_cast<Ink>(chart.traces.size())};
+    Trace& trace = chart.add_trace(title_of(*member), Mark::kMarkedLine);
     for (const Checkpoint& point : points) trace.points.push_back(place(point));
-    span = {std::min(span.lower, trace.points.front().x),
-            std::max(span.upper, trace.points.back().x)};
-    chart.traces.push_back(std::move(trace));
+    span.cover({trace.points.front().x, trace.points.back().x});
     if (const std::optional<std::size_t> first = *member->findings->curves.*claim.crossed) {
       crossings.points.emplace_back(place(points[*first])).label =
           fmt::format("{}, row {}", title_of(*member), with_commas(points[*first].rows));
@@ -153,10 +152,10 @@ void add_evidence(const Forecasters& forecasters, Document& document) {
   });
   const std::string scale = " The scale is squeezed far from 1, and odds below 1 are no evidence.";
   if (!over_time) {
-    document.detail("How strong is the evidence?")
-        .add(Charts{
-            "A claim is shown if its dot is on or to the right of the dashed line." + scale,
-            {final_evidence(forecasters, kClaims[0]), final_evidence(forecasters, kClaims[1])}});
+    document.charts(
+        "How strong is the evidence?",
+        {"A claim is shown if its dot is on or to the right of the dashed line." + scale,
+         {final_evidence(forecasters, kClaims[0]), final_evidence(forecasters, kClaims[1])}});
     return;
   }
   Section& section = document.detail("How did the evidence grow?");
@@ -178,6 +177,29 @@ void add_evidence(const Forecasters& forecasters, Document& document) {
                   "those, the evidence of knowledge is an estimate.",
                   Tone::kMuted});
   }
+}
+
+void add_copies(const Forecasters& forecasters, const Overview& overview, Document& document) {
+  Charts charts{
+      "The latest forecasts of one series, beside a copy that saw only what was public. Where the "
+      "lines part, the forecaster said something of its own. It knows something if that predicts "
+      "the outcomes."};
+  for (const ForecasterResult* forecaster : forecasters) {
+    const std::optional<CopyEvidence>& copy = forecaster->findings->copy;
+    if (!copy || copy->latest.size() < 2) continue;
+    Trace said{"forecast", Mark::kLine, Ink::kBlue};
+    Trace copied{"its copy", Mark::kLine, Ink::kVermilion};
+    for (const CopiedPoint& point : copy->latest) {
+      said.points.push_back({point.time, point.forecast});
+      copied.points.push_back({point.time, point.copy});
+    }
+    charts.each.push_back(
+        {short_name(title_of(*forecaster)),
+         time_axis(copy->is_dated, copy->latest.front().time, copy->latest.back().time),
+         {words_for(overview).copied_axis(*copy, overview)},
+         {said, copied}});
+  }
+  document.charts("Can a copy reproduce it?", std::move(charts));
 }
 
 }  // namespace forecheck::report
