@@ -1,11 +1,11 @@
-#include "forecheck/compare/side_figures.hpp"
+#include "forecheck/compare/leaderboard.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "forecheck/compare/ranking.hpp"
 #include "forecheck/core/parallel.hpp"
-#include "forecheck/stats/ranking/ratio_scores.hpp"
+#include "forecheck/stats/ranking/score_sheet.hpp"
 
 namespace forecheck {
 namespace {
