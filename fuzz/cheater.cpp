@@ -13,7 +13,7 @@ void try_input(std::string_view input) {
   const SavedCheater cheater = load_cheater(as_file(input));
   const std::vector<Outcome> outcomes = {0, 1, 1, 0, 1};
   PeriodicNature nature = PeriodicNature::of_sequence(outcomes, cheater.strategy->classes);
-  const OwnedRecord record = play(nature, *cheater.forecaster(), 12, 0, 0);
+  const OwnedRecord record = play(nature, *cheater.forecaster.make(), 12, 0, 0);
   require(std::ranges::all_of(record.forecasts, [](double p) { return 0 <= p && p <= 1; }));
 }
 

@@ -74,8 +74,11 @@ def test_a_pool_like_real_returns_has_heavy_tails_and_changing_volatility():
     assert like["like"]["blocks_passed"] == like["like"]["blocks"] > 0
 
 
-@pytest.mark.parametrize("name", ["cheater_v4.json", "cheater_v4_trained.json"])
-def test_a_stored_cheat_replays_and_its_output_can_be_audited(name):
+@pytest.mark.parametrize(
+    ("name", "on_day_103"),
+    [("cheater_v4.json", [-1.203e8, 1.203e8]), ("cheater_v4_trained.json", [85.125, 131.738])],
+)
+def test_a_stored_cheat_still_means_the_same_and_its_output_can_be_audited(name, on_day_103):
     cheat, demand = ROOT / "tests" / "fixtures" / name, ROOT / "examples" / "demand.csv"
     done = run(BINARY, "replay", cheat, demand, "--outcome", "demand")
     table = pd.read_csv(io.StringIO(done.stdout))
@@ -83,8 +86,7 @@ def test_a_stored_cheat_replays_and_its_output_can_be_audited(name):
     assert "--quantiles 0.05=q0.05,0.95=q0.95" in done.stderr
     audited = forecheck.audit(table, quantiles="0.05=q0.05,0.95=q0.95", time="day").to_dict()
     assert not audited["forecasters"][0]["knowledge"]["shown"]
-    covered = table.outcome.between(table["q0.05"], table["q0.95"]).mean()
-    assert covered == pytest.approx(EXPECTED[name], abs=1e-3)
+    assert list(table.iloc[102, 1:3]) == pytest.approx(on_day_103, rel=1e-5)
     words = ["simulate", "--check", "kupiec", "--nature", "noise", "--trials", "1"]
     words += ["--forecaster", f"cheater(file={cheat})"]
     assert run(BINARY, *words, "--levels", "0.05,0.95").returncode == 0

@@ -57,7 +57,7 @@ TEST(CheaterFile, VersionOneStillMeansTheSame) {
   const std::vector<double> unused(3);
   // Seed 0 draws the second round, whose weights are as 1, 1/2 and 1/4.
   EXPECT_THAT(
-      stand_in(*saved.forecaster(), {Kind::binary(), outcomes, unused}, {0, Purpose::kForecaster}),
+      stand_in(*saved.forecaster.make(), {Kind::binary(), outcomes, unused}, {0, Purpose::kForecaster}),
       testing::ElementsAre(0.385714, 0.622222, 0.742857));
 }
 
@@ -66,7 +66,7 @@ TEST(CheaterFile, VersionTwoStillMeansTheSame) {
   const SavedCheater saved = load_cheater(FORECHECK_SOURCE_DIR "/tests/fixtures/cheater_v2.json");
   const std::vector<Outcome> outcomes = {1, 1, 0, 1, 0, 0, 0, 0, 1, 0, 1, 1};
   const std::vector<double> unused(outcomes.size());
-  EXPECT_THAT(stand_in(*saved.forecaster(), {Kind::binary(), outcomes, unused}, {}),
+  EXPECT_THAT(stand_in(*saved.forecaster.make(), {Kind::binary(), outcomes, unused}, {}),
               testing::Pointwise(testing::DoubleNear(1e-11),
                                  std::vector<double>{0.456, 0.674, 0.656, 0.666, 0.540678388845,
                                                      0.589256599172, 0.389223512447, 0.533639660668,
@@ -79,7 +79,7 @@ TEST(CheaterFile, VersionThreeStillMeansTheSame) {
   const std::vector<Outcome> outcomes = {1, 1, 0};
   const std::vector<double> unused(3);
   EXPECT_THAT(
-      stand_in(*saved.forecaster(), {Kind::binary(), outcomes, unused}, {0, Purpose::kForecaster}),
+      stand_in(*saved.forecaster.make(), {Kind::binary(), outcomes, unused}, {0, Purpose::kForecaster}),
       testing::ElementsAre(0.385714, 0.622222, 0.742857));
 }
 
@@ -102,7 +102,7 @@ TEST(CheaterFile, StartsAfreshAfterItsHorizon) {
   const std::vector<Outcome> outcomes = {1, 1, 0, 0, 1};
   const std::vector<double> unused(5);
   EXPECT_THAT(
-      stand_in(*load_cheater(file.path()).forecaster(), {Kind::binary(), outcomes, unused}, {}),
+      stand_in(*load_cheater(file.path()).forecaster.make(), {Kind::binary(), outcomes, unused}, {}),
       testing::ElementsAre(0.5, 0.68, 0.5, 0.32, 0.5));
 }
 
@@ -118,9 +118,9 @@ TEST(CheaterFile, SaysWhatIsDamaged) {
     std::string from, to, message;
   };
   for (const auto& [from, to, message] : std::vector<Damage>{
-           {"\"version\": 3", "\"version\": 4", "version 4"},
-           {"\"version\": 3", "\"version\": 2", "\"forecaster\" is missing"},
-           {"\"version\": 3", "\"version\": \"1\"", "\"version\" is not a whole number"},
+           {"\"version\": 4", "\"version\": 5", "version 5"},
+           {"\"version\": 4", "\"version\": 2", "\"forecaster\" is missing"},
+           {"\"version\": 4", "\"version\": \"1\"", "\"version\" is not a whole number"},
            {"forecheck cheater", "other", "not a saved cheater"},
            {"\"days\": 3", "\"days\": 0", "\"days\" is not"},
            {"\"days\": 3", "\"days\": -3", "\"days\" is not"},

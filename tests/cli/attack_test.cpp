@@ -325,7 +325,7 @@ TEST_F(Replay, RefusesWhatItCannotPlay) {
            {"printf 'g,y\\na,1\\nb,0\\n' | forecheck replay $cheater - --by g --file-order",
             "2 series of outcomes"},
            {"head -c 300 $cheater > c.json; forecheck replay c.json $rain", "cut short"},
-           {"sed '/version/s/1/4/' $cheater > c.json; forecheck replay c.json $rain",
+           {"sed '/version/s/1/5/' $cheater > c.json; forecheck replay c.json $rain",
             "Use a newer forecheck"},
            {"forecheck attack --check ks --pool public_states --days 2 --slack 1 --out c.json >&2;"
             "forecheck replay c.json $rain",

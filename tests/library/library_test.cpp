@@ -122,6 +122,20 @@ TEST(Library, ArraysOfEveryTypeAreReadAsAFileIs) {
   }
 }
 
+TEST(Library, AFunctionJudgesAmounts) {
+  const auto seldom_missed = [](const GameRecord& game) {
+    int misses = 0;
+    for (std::size_t day = 0; day < game.amounts.size(); ++day)
+      misses += game.amounts[day] > game.forecasts[(day + 1) * game.width - 1] ? 1 : 0;
+    return misses <= 5;
+  };
+  SimulateOptions game = {.nature = "noise", .days = 100, .levels = "0.5,0.95"};
+  const double by_function = simulate(game, seldom_missed).pass_rate;
+  game.rule = "miss_rate < 0.055";
+  EXPECT_EQ(by_function, simulate(game).pass_rate);
+  EXPECT_THAT(by_function, testing::AllOf(testing::Gt(0), testing::Lt(1)));
+}
+
 TEST(Library, AFunctionIsTheCheckThatItSpellsOut) {
   const auto close = [](const GameRecord& game) {
     double loss = 0;

@@ -90,6 +90,28 @@ TEST(CalibrationGambler, StakesWhatItAnnouncesAndEndsAtTheBatchValue) {
   on_every_simd_target([&] { EXPECT_NEAR(evidence_in(record).log_e, batch, 1e-8); });
 }
 
+TEST(CalibrationBound, IsNeverBelowTheEvidenceAndSettlesMostHonestRecords) {
+  constexpr int kRecords = 2000;
+  RandomStream coins(kSeed, Purpose::kSource);
+  int settled = 0;
+  for (int trial = 0; trial < kRecords; ++trial) {
+    const bool is_honest = trial % 2 == 0;
+    const double marks = std::array{10.0, 1000.0, 1e6}[trial % 3];  // So some lie on the cuts.
+    const double skew = std::exp(4 * coins.uniform() - 2);
+    const double fault = is_honest ? 1 : std::exp(2 * coins.uniform() - 1);
+    OwnedRecord record;
+    for (std::size_t rows = 1 + coins.below(400); rows > 0; --rows) {
+      const double p = std::clamp(std::round(marks * std::pow(coins.uniform(), skew)), 1.0, marks - 1) / marks;
+      record.forecasts.push_back(p);
+      record.outcomes.push_back(coins.uniform() < std::pow(p, fault) ? 1 : 0);
+    }
+    const double bound = calibration_bound({record.forecasts, record.outcomes});
+    ASSERT_GE(bound, evidence_in(record).log_e) << trial;
+    settled += is_honest && bound < kLogNeeded ? 1 : 0;
+  }
+  EXPECT_GT(settled, kRecords / 4);
+}
+
 TEST(CalibrationEvidence, HasMeanExactlyOneOverEveryOutcomeOfAShortRecord) {
   const std::vector<double> p = {0.05, 0.3, 0.31, 0.5, 0.77, 0.9, 0.99, 0.9995};
   double mean = 0;
