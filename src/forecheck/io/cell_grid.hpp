@@ -54,6 +54,9 @@ struct TypedCells {
   std::vector<std::uint8_t> nulls;  ///< Empty if there are none.
   Loan loan;                        ///< Of the values, if they are stored as doubles.
 
+  [[nodiscard]] Scalar at(std::size_t i) const {
+    return {model.type, model.unit, value_at<std::uint64_t>(values, i)};
+  }
   [[nodiscard]] bool is_null(std::size_t i) const { return !nulls.empty() && nulls[i] != 0; }
 };
 

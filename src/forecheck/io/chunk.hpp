@@ -99,10 +99,14 @@ class Chunk {
   void read_mixed(std::size_t column, std::vector<double>& out, Dictionary& words) const;
 
   /// The cells of several columns are joined by kKeyJoint; those of none are empty.
-  void read_texts(std::span<const std::size_t> columns, CodedColumn& out) const;
+  void read_texts(std::span<const std::size_t> columns, CodedColumn& out) const {
+    read_coded(columns, false, out);
+  }
   /// The same for parse_moment(): typed cells are packed, unless an option speaks of their text.
   void read_times(std::span<const std::size_t> columns, const std::string& date_format,
-                  CodedColumn& out) const;
+                  CodedColumn& out) const {
+    read_coded(columns, date_format.empty() && !missing_.has_extra(), out);
+  }
 
   /// Equal for equal cells of a column, and 0 for an empty one. With no column, of whole rows.
   void read_fingerprints(std::optional<std::size_t> column, std::vector<std::uint64_t>& out) const;
