@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <map>
 #include <numeric>
 #include <utility>
 
@@ -54,32 +55,19 @@ ArrowType scalars(Scalar model, Convert convert = {}) {
 
 ArrowType number_type(char format) {
   constexpr Scalar kWhole{Scalar::Type::kSigned};
-  switch (format) {
-    case 'b':
-      return scalars<bool>({Scalar::Type::kFlag});
-    case 'c':
-      return scalars<std::int8_t>(kWhole);
-    case 'C':
-      return scalars<std::uint8_t>(kWhole);
-    case 's':
-      return scalars<std::int16_t>(kWhole);
-    case 'S':
-      return scalars<std::uint16_t>(kWhole);
-    case 'i':
-      return scalars<std::int32_t>(kWhole);
-    case 'I':
-      return scalars<std::uint32_t>(kWhole);
-    case 'l':
-      return scalars<std::int64_t>(kWhole);
-    case 'L':
-      return scalars<std::int64_t>({Scalar::Type::kUnsigned});
-    case 'f':
-      return scalars<float>({}, as_written);
-    case 'g':
-      return scalars<double>({});
-    default:
-      return {};
-  }
+  static const std::map<char, ArrowType> types = {
+      {'b', scalars<bool>({Scalar::Type::kFlag})},
+      {'c', scalars<std::int8_t>(kWhole)},
+      {'C', scalars<std::uint8_t>(kWhole)},
+      {'s', scalars<std::int16_t>(kWhole)},
+      {'S', scalars<std::uint16_t>(kWhole)},
+      {'i', scalars<std::int32_t>(kWhole)},
+      {'I', scalars<std::uint32_t>(kWhole)},
+      {'l', scalars<std::int64_t>(kWhole)},
+      {'L', scalars<std::int64_t>({Scalar::Type::kUnsigned})},
+      {'f', scalars<float>({}, as_written)},
+      {'g', scalars<double>({})}};
+  return types.contains(format) ? types.at(format) : ArrowType();
 }
 
 /// A duration is a number of days.

@@ -123,9 +123,7 @@ RowEnd end_of_row(std::string_view text, std::size_t start, char delimiter) {
 Names cells_of_row(std::string_view row, char delimiter) {
   CellGrid grid;
   copy_cells(row, delimiter, grid);
-  Names cells(grid.starts.size() - 1);
-  for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = cell_at(grid, i);
-  return cells;
+  return tabulate(grid.starts.size() - 1, [&](Code i) { return std::string(cell_at(grid, i)); });
 }
 
 std::size_t CsvFormat::take_whole_rows(std::string_view text) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,12 @@ template <class Function>
   std::vector<std::decay_t<decltype(function(Code()))>> values(count);
   for (Code i = 0; i < count; ++i) values[i] = function(i);
   return values;
+}
+
+/// The values of a function, or of a member, at each item of a list.
+template <class Items, class Function>
+[[nodiscard]] auto mapped(const Items& items, const Function& function) {
+  return tabulate(items.size(), [&](Code i) { return std::invoke(function, items[i]); });
 }
 
 /// Spreads every bit of a number over all the others (the finaliser of SplitMix64).
@@ -61,6 +68,10 @@ class Dictionary {
       if (holds(slots_[slot], text, print)) return slots_[slot];
     }
     return add_new(text, print);
+  }
+  /// Returns the code that each of the other's texts has here.
+  std::vector<Code> add_all(const Dictionary& other) {
+    return mapped(other, [this](std::string_view text) { return add(text); });
   }
 
   [[nodiscard]] std::size_t size() const noexcept { return starts_.size() - 1; }

@@ -3,7 +3,6 @@
 
 #include <set>
 
-#include "forecheck/io/json_object.hpp"
 #include "forecheck/io/limits.hpp"
 #include "forecheck/io/text_format.hpp"
 

@@ -1,6 +1,5 @@
 #include <unordered_map>
 
-#include "forecheck/io/json_object.hpp"
 #include "forecheck/io/text_format.hpp"
 
 namespace forecheck::reading {

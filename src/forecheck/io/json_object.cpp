@@ -1,5 +1,3 @@
-#include "forecheck/io/json_object.hpp"
-
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
@@ -7,6 +5,7 @@
 #include "forecheck/io/dictionary.hpp"
 #include "forecheck/io/input_stream.hpp"
 #include "forecheck/io/limits.hpp"
+#include "forecheck/io/text_format.hpp"
 
 namespace forecheck::reading {
 namespace {

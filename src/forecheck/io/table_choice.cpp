@@ -23,7 +23,7 @@ std::size_t count_expected(const Names& names, const TextOptions& options) {
 
 std::size_t choose_table(std::span<const TableOffer> tables, const std::string& file,
                          const TextOptions& options) {
-  const Names names = tabulate(tables.size(), [&](Code i) { return tables[i].name; });
+  const Names names = mapped(tables, &TableOffer::name);
   if (!options.sheet.empty()) {
     if (const std::optional<std::size_t> named = find_label(names, options.sheet)) return *named;
     if (options.requires_sheet) {
