@@ -50,7 +50,8 @@ TEST(Portfolio, EveryCheatPlaysAsItsCatalogStringDoes) {
   });
   const Arena arena(spy, make_pool(pool, kDays), kDays, 3);
   const Contest contest{arena, recipes};
-  ContestRunner(contest).play(std::vector<std::size_t>{2}, 5, [](std::size_t, std::size_t) {});
+  ContestRunner(contest).play(std::vector<std::size_t>{2}, 5,
+                              [](std::size_t, std::size_t, bool) {});
 
   ASSERT_EQ(judged.size(), recipes.size());
   std::set<std::string> names;

@@ -61,15 +61,15 @@ CohortWealth bet_on_cohort(const BinaryRows& rows) {
   std::vector<double> chances(n);
 
   for (std::size_t j = 0; j < kBoldness.size(); ++j) {
-    const LogisticRows tilted{
-        0, {&n, 1}, [&](std::size_t begin, std::size_t end, const Tile& tile) {
-          for (std::size_t row = begin; row < end; ++row) {
-            tile.events()[row - begin] = rows.outcomes[row];
-            tile.offsets()[row - begin] = kBoldness[j] * (log_odds[row] - mean);
-          }
-        }};
+    const LogisticRows tilted{0, n, [&](std::size_t begin, std::size_t end, const Tile& tile) {
+                                for (std::size_t row = begin; row < end; ++row) {
+                                  tile.events()[row - begin] = rows.outcomes[row];
+                                  tile.offsets()[row - begin] =
+                                      kBoldness[j] * (log_odds[row] - mean);
+                                }
+                              }};
     // The best constant makes the expected count the one seen, so it depends on nothing else.
-    Logistic shift({std::log(static_cast<double>(events) / static_cast<double>(n - events))}, {});
+    Logistic shift(std::log(static_cast<double>(events) / static_cast<double>(n - events)), {});
     shift.fit(tilted, 1e-4);
     double log_likelihood = 0;
     shift.predict(tilted, [&](std::size_t begin, std::size_t end, const Tile& tile) {

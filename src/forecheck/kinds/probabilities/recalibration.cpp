@@ -26,7 +26,7 @@ void Recalibration::fit_event(std::size_t event, std::span<const RowIndex> ends)
   // The fit need not be exact, since any forecast that is made in time is a fair bet.
   constexpr double kRough = 0.5;
   constexpr std::size_t kMostRowsReread = 2048;
-  Logistic model({0}, {1});
+  Logistic model(0, {1});
   model.set_prior(0.25, 4);
   LogisticRows known{0, {}, [&](std::size_t begin, std::size_t end, const Tile& tile) {
                        const std::size_t happened = fits_.size() == 1 ? 1 : event;
@@ -36,9 +36,9 @@ void Recalibration::fit_event(std::size_t event, std::span<const RowIndex> ends)
                      }};
   fits_[event] = {{0, 1}};
   for (const RowIndex& end : ends) {
-    known.group_ends = {&end, 1};
+    known.end = end;
     model.fit(known, std::max(kRough, (end - static_cast<double>(known.first)) / 1e3));
-    fits_[event].push_back({model.constants[0], model.slopes[0]});
+    fits_[event].push_back({model.constant, model.slopes[0]});
     if (end < kMostRowsReread) continue;
     model.absorb();
     known.first = end;

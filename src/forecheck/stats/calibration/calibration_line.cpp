@@ -24,10 +24,10 @@ std::optional<CalibrationLine> calibration_line(const BinaryRows& rows) {
     std::copy_n(&rows.forecasts[begin], end - begin, tile.x(1));
     to_log_odds({tile.x(1), end - begin});
   };
-  Logistic line({0}, {1});
+  Logistic line(0, {1});
   // The last step squares the error, so a long record can stop when it is within its own noise.
-  line.fit({0, {&size, 1}, fill}, std::max(1e-8, 1e-13 * size * size));
-  return CalibrationLine{line.constants[0], line.slopes[0]};
+  line.fit({0, size, fill}, std::max(1e-8, 1e-13 * size * size));
+  return CalibrationLine{line.constant, line.slopes[0]};
 }
 
 }  // namespace forecheck

@@ -15,7 +15,7 @@ namespace {
 class EventModel {
  public:
   EventModel(std::span<const double> happened, std::span<const double> weights)
-      : happened_(happened), basis_(happened, weights), model_({0}, {}) {
+      : happened_(happened), basis_(happened, weights), model_(0, {}) {
     refit();
   }
 
@@ -33,7 +33,7 @@ class EventModel {
   [[nodiscard]] Values errors() const {
     Values errors(happened_.size());
     for (std::size_t i = 0; i < errors.size(); ++i) {
-      double odds = model_.constants[0];
+      double odds = model_.constant;
       for (std::size_t j = 0; j < columns_.size(); ++j) odds += model_.slopes[j] * columns_[j][i];
       errors[i] = basis_.weights()[i] * (happened_[i] - 1 / (1 + std::exp(-odds)));
     }
@@ -44,14 +44,13 @@ class EventModel {
  private:
   void refit() {
     constexpr double kTolerance = 0.005;
-    const auto end = static_cast<RowIndex>(happened_.size());
     const auto fill = [&](std::size_t first, std::size_t stop, const Tile& tile) {
       std::copy(&happened_[first], &happened_[stop - 1] + 1, tile.events());
       std::copy_n(&basis_.weights()[first], stop - first, tile.weights());
       for (std::size_t j = 0; j < columns_.size(); ++j)
         std::copy_n(&columns_[j][first], stop - first, tile.x(j + 1));
     };
-    log_likelihood_ = model_.fit({0, {&end, 1}, fill}, kTolerance);
+    log_likelihood_ = model_.fit({0, happened_.size(), fill}, kTolerance);
   }
 
   std::span<const double> happened_;

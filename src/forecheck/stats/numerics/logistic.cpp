@@ -61,7 +61,7 @@ void Logistic::for_each_tile(const LogisticRows& rows, std::size_t begin, std::s
   thread_local Tile tile;  // Small fits are many, and would spend their time making one.
   thread_local std::vector<double> beta;
   tile.reserve(1 + slopes.size());
-  beta = constants;
+  beta = {constant};
   beta.insert(beta.end(), slopes.begin(), slopes.end());
   for (; begin < end; begin += Tile::kRows) {
     const std::size_t size = std::min(Tile::kRows, end - begin);
@@ -86,16 +86,14 @@ Logistic::Sums Logistic::sums_of(const LogisticRows& rows) const {
         });
     return sums;
   };
-  Sums sums = reduce_chunks(rows.group_ends.back() - rows.first, kChunkRows, part);
+  Sums sums = reduce_chunks(rows.end - rows.first, kChunkRows, part);
   if (!centre_.empty()) add_prior(sums);
   return sums;
 }
 
 void Logistic::add_prior(Sums& sums) const {
   const std::size_t n = centre_.size();
-  const auto away = [&](std::size_t j) {
-    return (j == 0 ? constants[0] : slopes[j - 1]) - centre_[j];
-  };
+  const auto away = [&](std::size_t j) { return (j == 0 ? constant : slopes[j - 1]) - centre_[j]; };
   for (std::size_t j = 0; j < n; ++j) {
     double pull = 0;
     for (std::size_t k = 0; k < n; ++k) {
@@ -134,7 +132,7 @@ Logistic::Step Logistic::step_from(const Sums& sums) const {
 }
 
 void Logistic::move(const Step& step, double length) {
-  constants[0] += length * step.constant;
+  constant += length * step.constant;
   for (std::size_t j = 0; j < slopes.size(); ++j) slopes[j] += length * step.slopes[j];
 }
 
@@ -174,14 +172,14 @@ void Logistic::set_prior(double constant_precision, double slope_precision) {
 
 void Logistic::absorb() {
   precision_ = posterior_precision_;
-  centre_ = constants;
+  centre_ = {constant};
   centre_.insert(centre_.end(), slopes.begin(), slopes.end());
 }
 
 void Logistic::predict(
     const LogisticRows& rows,
     const std::function<void(std::size_t, std::size_t, const Tile&)>& visit) const {
-  for_each_tile(rows, rows.first, rows.group_ends.back(),
+  for_each_tile(rows, rows.first, rows.end,
                 [&](std::size_t begin, std::size_t end, const Tile& tile, std::size_t, double) {
                   visit(begin, end, tile);
                 });

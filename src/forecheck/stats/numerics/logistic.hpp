@@ -2,11 +2,9 @@
 
 #include <cstddef>
 #include <functional>
-#include <span>
 #include <utility>
 #include <vector>
 
-#include "forecheck/core/frame.hpp"
 #include "forecheck/stats/numerics/tile.hpp"
 
 namespace forecheck {
@@ -14,7 +12,7 @@ namespace forecheck {
 /// Rows for a logistic regression. They are made a tile at a time, and never stored.
 struct LogisticRows {
   std::size_t first = 0;
-  std::span<const RowIndex> group_ends;  ///< Just one: where the rows end.
+  std::size_t end = 0;
   /// Writes the events and the features x(1), x(2), ... of rows [begin, end). Weights are 1 and
   /// offsets 0 unless it writes them too. It is called from several threads.
   std::function<void(std::size_t begin, std::size_t end, const Tile&)> fill;
@@ -23,11 +21,11 @@ struct LogisticRows {
 /// Logistic regression, by Newton's method.
 class Logistic {
  public:
-  std::vector<double> constants;  ///< Just one.
+  double constant;
   std::vector<double> slopes;
 
-  Logistic(std::vector<double> start_constants, std::vector<double> start_slopes)
-      : constants(std::move(start_constants)), slopes(std::move(start_slopes)) {}
+  Logistic(double start_constant, std::vector<double> start_slopes)
+      : constant(start_constant), slopes(std::move(start_slopes)) {}
 
   /// Independent Gaussian priors, centred on the present values.
   void set_prior(double constant_precision, double slope_precision);
