@@ -560,6 +560,15 @@ class Attacker(Fields):
     beaten_where_truth_passes: int | None
 
 
+class Cheapest(Fields):
+    name: str
+    spec: str | None
+    how: str
+    pass_rate: float
+    games: int
+    size: float
+
+
 class WithKnowledge(Fields):
     honest: float
     first_round: float
@@ -588,6 +597,7 @@ class Likeness(Fields):
     rate: float | list[float]
     persistence: float
     season: float
+    nature: str | None
     models: list[OwnModel]
     blocks: int
     blocks_passed: int
@@ -639,14 +649,17 @@ class AttackResult(AttackRows):
     diagnostics: list[Diagnostic]
     notes: list[str]
     verdict: str
+    headline: str
     gameable_where_truth_passes: bool
     attacker: str
     attackers: list[Attacker]
+    cheapest: Cheapest | None
     remedies: Remedies | None
     like: Likeness | None
     why: Obstacle | None
     check: str
     days: int
+    levels: list[float]
     exact: bool
     rounds: int
     samples: int | None
@@ -676,7 +689,8 @@ class ReplayResult(ReplayRows):
     passed: int
     block_passed: list[bool]
     labels: list[str]
-    outcomes: list[int]
+    levels: list[float]
+    outcomes: list[int] | list[float]
     forecasts: list[float] | list[list[float]]
 
 

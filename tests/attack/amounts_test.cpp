@@ -113,7 +113,7 @@ TEST(AmountBayes, GivesTheQuantilesOfAMixtureWorkedOutByHand) {
     const double weight = i < 3 ? 0.3 : after;
     const double level = kAsked[i % 3];
     EXPECT_NEAR(weight * cdf(first, quantiles[i]) + (1 - weight) * cdf(second, quantiles[i]), level,
-                1e-3 * std::min(level, 1 - level));
+                1e-2 * std::min(level, 1 - level));
   }
 }
 

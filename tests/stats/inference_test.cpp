@@ -101,13 +101,15 @@ TEST(CalibrationBound, IsNeverBelowTheEvidenceAndSettlesMostHonestRecords) {
     const double fault = is_honest ? 1 : std::exp(2 * coins.uniform() - 1);
     OwnedRecord record;
     for (std::size_t rows = 1 + coins.below(400); rows > 0; --rows) {
-      const double p = std::clamp(std::round(marks * std::pow(coins.uniform(), skew)), 1.0, marks - 1) / marks;
+      const double p =
+          std::clamp(std::round(marks * std::pow(coins.uniform(), skew)), 1.0, marks - 1) / marks;
       record.forecasts.push_back(p);
       record.outcomes.push_back(coins.uniform() < std::pow(p, fault) ? 1 : 0);
     }
-    const double bound = calibration_bound({record.forecasts, record.outcomes});
-    ASSERT_GE(bound, evidence_in(record).log_e) << trial;
-    settled += is_honest && bound < kLogNeeded ? 1 : 0;
+    const auto bound = [&] { return calibration_bound({record.forecasts, record.outcomes}); };
+    const double exact = evidence_in(record).log_e;
+    on_every_simd_target([&] { ASSERT_GE(bound(), exact) << trial; });
+    settled += is_honest && bound() < kLogNeeded ? 1 : 0;
   }
   EXPECT_GT(settled, kRecords / 4);
 }

@@ -19,6 +19,7 @@ void Figures::for_each_event(std::size_t events, const std::function<void(std::s
 void Figures::make_own() { own_ = kind_of(record_.kind).figures_of(*this); }
 
 const Record& Figures::scored() {
+  if (is_whole_) return record_;
   if (!scored_) scored_.emplace(record_);
   return scored_->record();
 }

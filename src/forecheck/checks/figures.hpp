@@ -102,6 +102,12 @@ class Figures {
     record_.forecasts = forecasts;
   }
 
+  /// For a game, which has neither gaps nor weights, and so need not be searched for them.
+  [[nodiscard]] Figures& of_game() noexcept {
+    is_whole_ = true;
+    return *this;
+  }
+
   [[nodiscard]] const Record& record() const noexcept { return record_; }
   [[nodiscard]] const Placement& placement() const noexcept { return placement_; }
   /// The record without its history-only rows.
@@ -157,6 +163,7 @@ class Figures {
   std::optional<ScoredRows> scored_;
   std::unique_ptr<KindFigures> own_;
   bool skips_dear_scores_ = false;
+  bool is_whole_ = false;
   std::optional<StepWeights> step_weights_;
   std::optional<Rounds> rounds_;
   std::optional<BaseRateEvidence> against_base_rate_;

@@ -8,7 +8,7 @@ namespace forecheck::attacking {
 namespace {
 
 /// A mixture's quantile is found to about this share of the chance in its tail.
-constexpr double kTailError = 1e-3;
+constexpr double kTailError = 1e-2;
 
 struct Suspect {
   const QuantileNature* nature;
@@ -75,7 +75,10 @@ void learn(std::vector<Suspect>& suspects, double outcome) {
 void forecast_amounts(const Pool& pool, std::span<const double> weights, Precision precision,
                       std::span<const double> outcomes, std::span<double> quantiles) {
   const std::vector<double>& levels = pool.front().amounts->levels;
-  const std::vector<double> floors = floors_of(weights, precision);
+  // Nothing on amounts turns on the last decimals, which are all that the pool's own games would
+  // lose.
+  const std::vector<double> floors =
+      floors_of(weights, precision == Precision::kExact ? precision : Precision::kTraining);
   std::vector<Suspect> suspects;
   suspects.reserve(pool.size());
   for (std::size_t j = 0; j < pool.size(); ++j)

@@ -116,7 +116,7 @@ Verdict Player::judge(Figures& figures, std::uint64_t trial) {
 
 bool Player::passes(Figures& figures, std::uint64_t trial) {
   RandomStream coins(arena_.seed, Purpose::kCheck, trial);
-  return check_->passes(figures, coins);
+  return check_->passes(figures.of_game(), coins);
 }
 
 }  // namespace forecheck::attacking

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <new>
 #include <numeric>
@@ -111,22 +110,27 @@ NatureTable::NatureTable(const Natures& natures, std::size_t turns, std::size_t 
   }
   std::fill_n(&entries_[padding_row_], size - padding_row_, 1);
   if (classes_ == 2 && 2 * contexts_ <= kWords && 2 * kWords * size <= kMaxTableEntries * contexts_)
-    arrange_by_word(turn_length_ == 0 ? 1 : turns);
+    arrange_by_word(turns);
 }
 
 void NatureTable::arrange_by_word(std::size_t turns) {
-  const std::size_t stretch = turn_length_ == 0 ? 1 : kStretchTurns;
-  by_word_ = zeros((turns + stretch - 1) / stretch * stretch * row_length_ * kWords);
-  for (std::size_t turn = 0; turn < turns; ++turn) {
-    for (std::size_t word = 0; word < kWords; ++word) {
-      const std::size_t context = (2 * (word % 2) + word / 2 % 2) % contexts_;
-      const double* const row =
-          &entries_[turn * turn_length_ + (2 * context + word / 4) * row_length_];
-      for (std::size_t j = 0; j < row_length_; ++j)
-        by_word_[((turn / stretch * row_length_ + j) * stretch + turn % stretch) * kWords + word] =
-            row[j];
+  std::vector<double> chances;
+  std::array<double, kWordTurns * kWords> own{};
+  const std::size_t blocks = turn_length_ == 0 ? 1 : (turns + kStretchTurns) / kWordTurns;
+  for (std::size_t at = 0; at < blocks * row_length_; ++at) {
+    for (std::size_t i = 0; i < own.size(); ++i) {
+      const std::size_t turn = std::min(turns - 1, at / row_length_ * kWordTurns + i / kWords);
+      const std::size_t context = (2 * (i % 2) + i / 2 % 2) % contexts_;
+      own[i] = entries_[turn * turn_length_ + (2 * context + i / 4 % 2) * row_length_ +
+                        at % row_length_];
     }
+    const bool is_steady = std::equal(own.begin() + kWords, own.end(), own.begin());
+    by_word_.places.push_back(
+        {static_cast<std::uint32_t>(chances.size()), is_steady ? 0 : std::uint32_t{kWords}});
+    chances.insert(chances.end(), own.begin(), is_steady ? own.begin() + kWords : own.end());
   }
+  by_word_.chances = zeros(chances.size());
+  std::ranges::copy(chances, by_word_.chances.get());
 }
 
 AlignedDoubles NatureTable::arrange(std::span<const double> weights, Precision precision) const {
@@ -160,44 +164,19 @@ void NatureTable::walk(GameBatch& batch, std::size_t game, const Choose& choose)
   pad(batch, game);
 }
 
-/// walk(), for the common case. Each outcome waits on the one before, so games go side by side.
-void NatureTable::draw_binary(std::span<const std::size_t> columns, RandomStream coins,
-                              GameBatch& batch) const {
-  const std::size_t games = batch.games();
-  const std::size_t stride = batch.padded_turns();
-  const std::size_t row_length = row_length_;
-  const std::size_t turn_length = turn_length_;
-  const std::size_t remembered = contexts_ - 1;
-  std::uint32_t* const rows = batch.rows(0);
-  // A word is a context and then an outcome. Numbers of one sign compare as their bits do.
-  std::array<std::size_t, GameBatch::kMaxGames> words{};
-  for (std::size_t turn = 0; turn < batch.turns(); ++turn) {
-    const auto uniform = std::bit_cast<std::uint64_t>(coins.uniform());
-    const double* const chances = &entries_[turn * turn_length + row_length];
-#pragma GCC unroll 4
-    for (std::size_t game = 0; game < games; ++game) {
-      const std::size_t context = 2 * (words[game] & remembered);
-      const double chance = chances[context * row_length + columns[game]];
-      words[game] = context + (uniform < std::bit_cast<std::uint64_t>(chance) ? 1 : 0);
-      rows[game * stride + turn] = static_cast<std::uint32_t>(words[game]);
-    }
-  }
-  split_words(turn_length, row_length, batch);
-  for (std::size_t game = 0; game < games; ++game) pad(batch, game);
-}
-
 void NatureTable::draw(std::span<const std::size_t> columns, RandomStream coins,
                        GameBatch& batch) const {
-  if (classes_ == 2) {
-    draw_binary(columns, coins, batch);
+  if (classes_ == 2 && 2 * contexts_ <= kWords) {
+    draw_from_table({entries_.get(), contexts_, row_length_, turn_length_}, columns, coins, batch);
+    for (std::size_t game = 0; game < batch.games(); ++game) pad(batch, game);
     return;
   }
-  std::vector<double> next(classes_);
+  std::vector<double> next(batch.width());
   for (std::size_t game = 0; game < batch.games(); ++game) {
     RandomStream own = coins;
     walk(batch, game, [&](std::size_t /*turn*/, std::size_t row) {
-      for (std::size_t k = 0; k < classes_; ++k) {
-        next[k] = entries_[row + k * row_length_ + columns[game]];
+      for (std::size_t k = 0; k < next.size(); ++k) {
+        next[k] = entries_[row + (classes_ - next.size() + k) * row_length_ + columns[game]];
       }
       return own.draw(next);
     });
@@ -227,7 +206,7 @@ void NatureTable::locate(GameBatch& batch) const {
 
 KernelOutput NatureTable::forecast(const AlignedDoubles& prior, GameBatch& batch, Seat seat) const {
   return forecast_from_table({entries_.get(), row_length_, turn_length_ == 0, prior.get(),
-                              &prior[row_length_], by_word_.get()},
+                              &prior[row_length_], by_word_.chances ? &by_word_ : nullptr},
                              batch, seat);
 }
 

@@ -52,8 +52,6 @@ class NatureTable {
   /// Walks one game's contexts, taking outcomes from choose(turn, the context's first row).
   template <class Choose>
   void walk(GameBatch& batch, std::size_t game, const Choose& choose) const;
-  void draw_binary(std::span<const std::size_t> columns, RandomStream coins,
-                   GameBatch& batch) const;
   void arrange_by_word(std::size_t turns);
   void pad(GameBatch& batch, std::size_t game) const;
 
@@ -64,7 +62,7 @@ class NatureTable {
   std::size_t padding_row_;  ///< Rows of ones, for the turns that fill out the last stretch.
   std::vector<std::size_t> order_;
   AlignedDoubles entries_;
-  AlignedDoubles by_word_;  ///< As KernelInput describes it, or null.
+  WordTable by_word_;  ///< Empty if the natures have more outcomes or memory.
 };
 
 }  // namespace forecheck::attacking

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <cstring>
 #include <new>
+#include <ranges>
+#include <vector>
 
 #include "forecheck/attack/games/posterior.hpp"
 
@@ -28,7 +30,7 @@ using Vector = hn::Vec<Wide>;
 constexpr std::size_t kLanes = hn::MaxLanes(Wide());
 
 /// The turns between one load and store of a weight. Each takes a register and a pointer.
-constexpr std::size_t kTurns = kStretchTurns / 2;
+constexpr std::size_t kTurns = kWordTurns;
 
 /// Writes the sum of each vector's lanes, with a third of the work of summing each alone.
 template <class Tag>
@@ -238,8 +240,8 @@ struct Beliefs {
   HWY_ALIGN double totals[kStretchTurns + 1][kLanes];
 };
 
-template <bool Stationary>
-HWY_NOINLINE void advance_games(const double* table, std::size_t first, Beliefs& beliefs) {
+HWY_NOINLINE void advance_games(const double* table, const WordTable::Place* places,
+                                std::size_t first, Beliefs& beliefs) {
   const Wide tag;
   const hn::Rebind<std::uint64_t, Wide> whole;
   decltype(hn::IndicesFromVec(tag, hn::Zero(whole))) words[kTurns];
@@ -253,12 +255,12 @@ HWY_NOINLINE void advance_games(const double* table, std::size_t first, Beliefs&
   }
   double* const stored = beliefs.weights;
   for (const std::size_t nature : std::span(beliefs.natures, beliefs.count)) {
-    const double* const own =
-        table + (Stationary ? nature : nature * kStretchTurns + first) * kWords;
+    const double* const own = table + places[nature].first;
+    const std::size_t stride = places[nature].stride;
     Vector weights = hn::Load(tag, stored + nature * kLanes);
 #pragma GCC unroll 8
     for (std::size_t turn = 0; turn < kTurns; ++turn) {
-      const Vector chances = hn::Load(tag, Stationary ? own : own + turn * kWords);
+      const Vector chances = hn::Load(tag, own + turn * stride);
       weights = hn::Mul(weights, hn::TableLookupLanes(chances, words[turn]));
       sums[turn] = hn::Add(sums[turn], weights);
     }
@@ -305,11 +307,9 @@ HWY_INLINE void play_games(const KernelInput& input, GameBatch& batch, Seat seat
     }
   }
   for (std::size_t turn = 0; turn < kStretchTurns; turn += kTurns) {
-    if (input.stationary) {
-      advance_games<true>(input.by_word, turn, beliefs);
-    } else {
-      advance_games<false>(input.by_word + start * input.row_length * kWords, turn, beliefs);
-    }
+    const std::size_t block = input.stationary ? 0 : (start + turn) / kTurns;
+    advance_games(input.by_word->chances.get(), &input.by_word->places[block * input.row_length],
+                  turn, beliefs);
   }
   output.updates += beliefs.count * games * kStretchTurns;
   const std::size_t last = std::min(kStretchTurns, batch.turns() - start);
@@ -397,22 +397,59 @@ KernelOutput forecast_games(const KernelInput& input, GameBatch& batch, Seat sea
   return output;
 }
 
-void split_all_words(std::size_t turn_length, std::size_t row_length, GameBatch& batch) {
-  const hn::CappedTag<std::int32_t, kStretchTurns> tag;
-  const hn::Rebind<Outcome, decltype(tag)> narrow;
-  const auto per_turn = hn::Set(tag, static_cast<std::int32_t>(turn_length));
-  const auto per_word = hn::Set(tag, static_cast<std::int32_t>(row_length));
+/// A turn's outcome in every game is one bit of a mask, and so is each turn before it.
+void draw_games(const BinaryTable table, std::span<const std::size_t> columns, RandomStream coins,
+                GameBatch& batch) {
+  const Wide tag;
+  const std::size_t games = batch.games();
   const std::size_t stride = batch.padded_turns();
-  for (std::size_t game = 0; game < batch.games(); ++game) {
-    auto* const rows = reinterpret_cast<std::int32_t*>(batch.rows(game));
-    Outcome* const outcomes = batch.outcomes(game);
-    auto starts = hn::Mul(hn::Iota(tag, 0), per_turn);
-    const auto step = hn::Mul(hn::Set(tag, static_cast<std::int32_t>(hn::Lanes(tag))), per_turn);
-    for (std::size_t turn = 0; turn < stride; turn += hn::Lanes(tag)) {
-      const auto words = hn::LoadU(tag, rows + turn);
-      hn::StoreU(hn::DemoteTo(narrow, hn::And(words, hn::Set(tag, 1))), narrow, outcomes + turn);
-      hn::StoreU(hn::Add(starts, hn::Mul(words, per_word)), tag, rows + turn);
-      starts = hn::Add(starts, step);
+  HWY_ALIGN std::int64_t places[GameBatch::kMaxGames] = {};
+  std::copy_n(columns.begin(), games, places);
+  const bool in_a_row =
+      std::ranges::equal(columns.first(games), std::views::iota(columns[0], columns[0] + games));
+  const std::size_t remembered = table.contexts - 1;
+  std::vector<std::uint32_t> masks(2 + stride);
+  for (std::size_t turn = 0; turn < batch.turns(); ++turn) {
+    const Vector uniform = hn::Set(tag, coins.uniform());
+    const double* const chances = table.entries + turn * table.turn_length + table.row_length;
+    std::uint32_t if_after[kWords / 2] = {};
+    for (std::size_t game = 0; game < games; game += kLanes) {
+      const auto own = hn::Load(hn::RebindToSigned<Wide>(), places + game);
+#pragma GCC unroll 4
+      for (std::size_t context = 0; context < kWords / 2; ++context) {
+        const double* const row = chances + 2 * (context & remembered) * table.row_length;
+        const Vector chance =
+            in_a_row ? hn::LoadU(tag, row + places[0] + game) : hn::GatherIndex(tag, row, own);
+        std::uint8_t bits[8];
+        hn::StoreMaskBits(tag, hn::Lt(uniform, chance), bits);
+        if_after[context] |= std::uint32_t{bits[0]} << game;
+      }
+    }
+    const std::uint32_t before = masks[turn];
+    const std::uint32_t last = masks[turn + 1];
+    masks[turn + 2] = (last & ((before & if_after[3]) | (~before & if_after[1]))) |
+                      (~last & ((before & if_after[2]) | (~before & if_after[0])));
+  }
+
+  const hn::CappedTag<std::int32_t, kStretchTurns> whole;
+  const hn::Rebind<Outcome, decltype(whole)> narrow;
+  const auto number = [&](std::size_t value)
+                          HWY_ATTR { return hn::Set(whole, static_cast<std::int32_t>(value)); };
+  for (std::size_t turn = 0; turn < stride; turn += hn::Lanes(whole)) {
+    const auto starts =
+        hn::Mul(hn::Iota(whole, static_cast<std::int32_t>(turn)), number(table.turn_length));
+    const auto* const recent = reinterpret_cast<const std::int32_t*>(&masks[turn]);
+    for (std::size_t game = 0; game < games; ++game) {
+      auto word = hn::Zero(whole);
+      for (std::size_t lag = 0; lag < 3; ++lag) {
+        const auto bit = hn::ShiftRightSame(hn::LoadU(whole, recent + lag), static_cast<int>(game));
+        word = hn::Add(hn::Add(word, word), hn::And(bit, number(1)));
+      }
+      hn::StoreU(hn::DemoteTo(narrow, hn::And(word, number(1))), narrow,
+                 batch.outcomes(game) + turn);
+      word = hn::And(word, number(2 * table.contexts - 1));
+      hn::StoreU(hn::Add(starts, hn::Mul(word, number(table.row_length))), whole,
+                 reinterpret_cast<std::int32_t*>(batch.rows(game)) + turn);
     }
   }
 }
@@ -425,10 +462,11 @@ HWY_AFTER_NAMESPACE();
 namespace forecheck::attacking {
 
 HWY_EXPORT(forecast_games);
-HWY_EXPORT(split_all_words);
+HWY_EXPORT(draw_games);
 
-void split_words(std::size_t turn_length, std::size_t row_length, GameBatch& batch) {
-  HWY_DYNAMIC_DISPATCH(split_all_words)(turn_length, row_length, batch);
+void draw_from_table(const BinaryTable& table, std::span<const std::size_t> columns,
+                     RandomStream coins, GameBatch& batch) {
+  HWY_DYNAMIC_DISPATCH(draw_games)(table, columns, coins, batch);
 }
 
 KernelOutput forecast_from_table(const KernelInput& input, GameBatch& batch, Seat seat) {

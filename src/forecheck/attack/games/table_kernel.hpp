@@ -1,8 +1,12 @@
 #pragma once
 
+#include <hwy/aligned_allocator.h>
+
 #include <bitset>
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <vector>
 
 #include "forecheck/attack/games/game_batch.hpp"
 
@@ -16,6 +20,18 @@ inline constexpr double kWeightTotal = 0x1p500;
 
 /// A word is a binary outcome and the two before it, with the latest as its highest bit.
 inline constexpr std::size_t kWords = 8;
+inline constexpr std::size_t kWordTurns = kStretchTurns / 2;
+
+/// A table of two outcomes and two of memory, as the probability of each word's outcome.
+struct WordTable {
+  struct Place {
+    std::uint32_t first;
+    std::uint32_t stride;  ///< From turn to turn: 0 while a nature stays the same.
+  };
+  /// For each kWordTurns turns, or just once if the table is stationary, and for each nature.
+  std::vector<Place> places;
+  hwy::AlignedFreeUniquePtr<double[]> chances;
+};
 
 struct KernelInput {
   /// For each turn and context, a row for each class: its probability under each nature.
@@ -24,10 +40,7 @@ struct KernelInput {
   bool stationary;       ///< Every turn has the same rows.
   const double* prior;   ///< A row that sums to kWeightTotal.
   const double* floors;  ///< A row: a nature whose weight falls to this is dropped.
-  /// The same table, if it has no more than two outcomes and two of memory: for each stretch,
-  /// nature and turn, the probability of each word's outcome. If it is stationary, just for each
-  /// nature.
-  const double* by_word = nullptr;
+  const WordTable* by_word = nullptr;
 };
 
 using GameSet = std::bitset<GameBatch::kMaxGames>;
@@ -39,9 +52,17 @@ struct KernelOutput {
   std::uint64_t updates = 0;
 };
 
-/// Takes rows that hold twice a context plus a binary outcome, and leaves the outcomes and their
-/// rows in a table of that shape.
-void split_words(std::size_t turn_length, std::size_t row_length, GameBatch& batch);
+/// A table of two outcomes, with no more than two of memory.
+struct BinaryTable {
+  const double* entries;
+  std::size_t contexts;
+  std::size_t row_length;
+  std::size_t turn_length;
+};
+
+/// Draws each game's outcomes from the nature in its column, and finds their rows.
+void draw_from_table(const BinaryTable& table, std::span<const std::size_t> columns,
+                     RandomStream coins, GameBatch& batch);
 
 /// Fills a seat's forecasts with the posterior mean, to six decimals.
 [[nodiscard]] KernelOutput forecast_from_table(const KernelInput& input, GameBatch& batch,

@@ -95,7 +95,10 @@ std::vector<RowIndex> last_known_rows(const Record& scored) {
       std::vector<RowIndex>& own = by_series[series];
       const std::size_t known = known_at(
           step, frame.timing, frame.known_steps.empty() ? SIZE_MAX : frame.known_steps[row]);
-      const auto unknown = std::ranges::lower_bound(own, scored.step_begin(known));
+      const std::size_t first_unknown = scored.step_begin(known);
+      const auto unknown = own.empty() || own.back() < first_unknown
+                               ? own.end()
+                               : std::ranges::lower_bound(own, first_unknown);
       if (unknown != own.begin()) last[row] = *(unknown - 1);
       own.push_back(static_cast<RowIndex>(row));
     }

@@ -31,7 +31,11 @@ const auto kRatiosIfCertain = [] {
 
 }  // namespace
 
-const OddsRatios& odds_ratios_at(double p) noexcept { return kRatiosByLeaning[leaning_index(p)]; }
+const OddsRatios& odds_ratios_at(
+    double p) noexcept {  // NOLINTNEXTLINE(bugprone-incorrect-roundings):
+                          // never negative, and lround is a slow call.
+  return kRatiosByLeaning[static_cast<int>(2 * kLeanings * p + 0.5)];
+}
 
 const OddsRatios& OddsBets::ratios_if_certain(bool of_event) noexcept {
   return kRatiosIfCertain[of_event ? 1 : 0];

@@ -23,13 +23,6 @@ struct alignas(64) OddsRatios : std::array<double, 40> {};
 /// g = 2p - 1 is rounded to a multiple of one over this, so that the ratios can be looked up.
 inline constexpr int kLeanings = 32;
 
-[[nodiscard]] inline int leaning_index(double p) noexcept {
-  // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and lround is a slow call.
-  return static_cast<int>(2 * kLeanings * p + 0.5);
-}
-[[nodiscard]] inline double leaning_at(double p) noexcept {
-  return leaning_index(p) / double{kLeanings} - 1;
-}
 [[nodiscard]] const OddsRatios& odds_ratios_at(double p) noexcept;
 
 /// Bins are cut at these, at 1/2, and at their mirror images.

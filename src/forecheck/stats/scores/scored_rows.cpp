@@ -35,7 +35,9 @@ int excess_exponent(std::span<const double> weights) {
 }  // namespace
 
 ScoredRows::ScoredRows(const Record& record) : view_(record) {
-  if (record.frame.weights.empty() && record.kind.has_classes() && has_finite_sum(record.forecasts))
+  if (record.frame.weights.empty() &&
+      (record.kind.has_classes() ? has_finite_sum(record.forecasts)
+                                 : record.amounts.forecasts.places.empty()))
     return;
   const auto rows = rows_where(record, [&](std::size_t row) {
     return record.has_forecast(row) && weight_of_row(record, row) > 0;
