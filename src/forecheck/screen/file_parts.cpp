@@ -11,15 +11,29 @@ class FileSpans final : public Lookout {
   explicit FileSpans(const Recipe& recipe) : recipe_(recipe) {}
 
   void start_file(const Binding& columns) override {
-    const Names times = recipe_.has(kTime) ? recipe_.keys[kTime] : usual_times(columns.header);
+    const Names times =
+        recipe_.has(kTime) ? recipe_.keys[kTime] : kTimeRole.columns_in(columns.header);
     const Names& names = columns.header.names();
     column_ = times.empty() ? names.size() : std::ranges::find(names, times[0]) - names.begin();
     for (std::vector<Span>& spans : spans_) spans.emplace_back();
     if (column_ == names.size()) may_be_apart_ = {};
   }
 
-  Sequel look(const Chunk& /*chunk*/, const CodedColumn& /*submitters*/) override {
-    return [this](const Batch& batch) { add(batch.chunk); };
+  void add(const Batch& batch) override {
+    const Chunk& chunk = batch.chunk;
+    if (!may_be_apart_[kDayFirst] && !may_be_apart_[kMonthFirst]) return;
+    // Rows come in or near the order of time, so a sample finds the ends well enough for a hint.
+    constexpr std::size_t kRowsSeen = 64;
+    const std::size_t stride = 1 + chunk.rows() / kRowsSeen;
+    for (std::size_t row = 0; row < chunk.rows(); row += stride) {
+      const auto moment = parse_moment(chunk.text(row, column_), recipe_.date_format);
+      for (std::size_t order = 0; moment && order < spans_.size(); ++order) {
+        const double time = moment->readings[order];
+        if (std::isnan(time)) may_be_apart_[order] = false;
+        Span& own = spans_[order].back();
+        own = {std::min(own.first, time), std::max(own.last, time)};
+      }
+    }
   }
 
   void conclude(Table& table, Recipe& recipe) override {
@@ -41,22 +55,6 @@ class FileSpans final : public Lookout {
     double first = HUGE_VAL;
     double last = -HUGE_VAL;
   };
-
-  void add(const Chunk& chunk) {
-    if (!may_be_apart_[kDayFirst] && !may_be_apart_[kMonthFirst]) return;
-    // Rows come in or near the order of time, so a sample finds the ends well enough for a hint.
-    constexpr std::size_t kRowsSeen = 64;
-    const std::size_t stride = 1 + chunk.rows() / kRowsSeen;
-    for (std::size_t row = 0; row < chunk.rows(); row += stride) {
-      const auto moment = parse_moment(chunk.text(row, column_), recipe_.date_format);
-      for (std::size_t order = 0; moment && order < spans_.size(); ++order) {
-        const double time = moment->readings[order];
-        if (std::isnan(time)) may_be_apart_[order] = false;
-        Span& own = spans_[order].back();
-        own = {std::min(own.first, time), std::max(own.last, time)};
-      }
-    }
-  }
 
   bool are_apart(DateOrder order) {
     const auto overlap = [](const Span& one, const Span& next) {

@@ -22,15 +22,13 @@ class HardLabels final : public Lookout {
  public:
   void start_file(const Binding& columns) override { unused_ = columns.unused; }
 
-  Sequel look(const Chunk& /*chunk*/, const CodedColumn& /*submitters*/) override {
-    return [this](const Batch& batch) {
-      for (const std::size_t column : std::exchange(unused_, {})) {
-        const std::string& name = batch.chunk.name(column);
-        if (!name.empty() && std::ranges::count(fractions_, name) == 0 &&
-            holds_fractions(batch.chunk, column))
-          fractions_.push_back(name);
-      }
-    };
+  void add(const Batch& batch) override {
+    for (const std::size_t column : std::exchange(unused_, {})) {
+      const std::string& name = batch.chunk.name(column);
+      if (!name.empty() && std::ranges::count(fractions_, name) == 0 &&
+          holds_fractions(batch.chunk, column))
+        fractions_.push_back(name);
+    }
   }
 
   void conclude(Table& table, Recipe& recipe) override {

@@ -69,7 +69,7 @@ class HiddenHistory final : public Lookout {
     const Dictionary& kept = table.keys[kTime];
     if (table.groups.size() == 1 && kept.size() == times_.size()) return;
     const std::vector<Code> before = previous_times();
-    const auto codes = tabulate(kept.size(), [&](Code code) { return times_.add(kept[code]); });
+    const auto codes = times_.add_all(kept);
     std::vector<std::vector<Code>> by_group(table.groups.size());
     for (const Submission& own : table.submissions) {
       for (const Code code : own.keys[kTime]) by_group[own.group].push_back(codes[code]);

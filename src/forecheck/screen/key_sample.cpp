@@ -13,10 +13,10 @@ constexpr Code kUnseen = ~Code{0};
 
 }  // namespace
 
-std::size_t number_hashes(std::span<const std::uint64_t> hashes, std::vector<Code>& codes) {
+Numbered number_hashes(std::span<const std::uint64_t> hashes) {
   std::vector<Code> first_rows(std::bit_ceil(2 * hashes.size()), kUnseen);
   const std::size_t mask = first_rows.size() - 1;
-  codes.resize(hashes.size());
+  std::vector<Code> codes(hashes.size());
   Code count = 0;
   for (Code row = 0; row < hashes.size(); ++row) {
     std::size_t slot = hashes[row] & mask;
@@ -25,7 +25,7 @@ std::size_t number_hashes(std::span<const std::uint64_t> hashes, std::vector<Cod
     if (first_rows[slot] == kUnseen) first_rows[slot] = row;
     codes[row] = first_rows[slot] == row ? count++ : codes[first_rows[slot]];
   }
-  return count;
+  return {std::move(codes), count};
 }
 
 void KeySample::start_file(const Binding& columns) {
@@ -59,16 +59,13 @@ void KeySample::add(const Lookout::Batch& batch) {
   is_closed_ = outcomes_.size() == kSampledRows;
 }
 
-KeySample::Numbered KeySample::numbered(std::span<const std::size_t> columns) const {
-  std::vector<std::uint64_t> hashes(submissions_.size());
-  std::ranges::transform(submissions_, hashes.begin(), scrambled);
+Numbered KeySample::numbered(std::span<const std::size_t> columns) const {
+  std::vector<std::uint64_t> hashes = mapped(submissions_, scrambled);
   for (const std::size_t column : columns) {
     for (std::size_t row = 0; row < hashes.size(); ++row)
       hashes[row] = scrambled(hashes[row] + sampled_[column].prints[row]);
   }
-  Numbered key;
-  key.count = number_hashes(hashes, key.codes);
-  return key;
+  return number_hashes(hashes);
 }
 
 /// How often a value's outcome is not the one that it first had, as a share of what chance gives.
@@ -92,8 +89,7 @@ std::size_t KeySample::ties(const Numbered& key) const {
   std::vector<std::uint64_t> hashes(times_.size());
   for (std::size_t row = 0; row < hashes.size(); ++row)
     hashes[row] = scrambled(std::uint64_t{key.codes[row]} << 32U | times_[row]);
-  std::vector<Code> codes;
-  return hashes.size() - number_hashes(hashes, codes);
+  return hashes.size() - number_hashes(hashes).count;
 }
 
 /// Two columns may well decide the outcome, as two teams' scores do, but such values come back at
@@ -157,9 +153,8 @@ std::optional<KeySample::Found> KeySample::as_events(const Columns& columns,
   }
   const std::optional<Recurrence> recurrence = find_recurring_events(tallies, true);
   if (!recurrence) return std::nullopt;
-  Found found{{}, *recurrence};
-  for (const std::size_t column : columns) found.columns.push_back(sampled_[column].name);
-  return found;
+  return Found{mapped(columns, [&](std::size_t column) { return sampled_[column].name; }),
+               *recurrence};
 }
 
 /// Those whose values vary and recur, and do not by themselves tell the outcome.

@@ -9,8 +9,12 @@ namespace forecheck::reading {
 /// The first rows, from which columns are judged together.
 inline constexpr std::size_t kSampledRows = 16'384;
 
-/// Numbers hashes from 0 in order of first appearance, and returns how many there are.
-std::size_t number_hashes(std::span<const std::uint64_t> hashes, std::vector<Code>& codes);
+/// A dense number for each row's value, from 0 in order of first appearance.
+struct Numbered {
+  std::vector<Code> codes;
+  std::size_t count = 0;
+};
+[[nodiscard]] Numbered number_hashes(std::span<const std::uint64_t> hashes);
 
 /// The sampled rows in which one forecaster has one value of a column.
 struct ValueTally {
@@ -54,11 +58,6 @@ class KeySample {
   [[nodiscard]] Names completed(const Names& columns) const;
 
  private:
-  /// A dense number for each row's value.
-  struct Numbered {
-    std::vector<Code> codes;
-    std::size_t count = 0;
-  };
   struct Sampled {
     std::string name;
     std::size_t column = 0;

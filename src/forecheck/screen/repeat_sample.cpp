@@ -149,8 +149,8 @@ class RepeatSample final : public Lookout {
   }
 
   Sequel look(const Chunk& chunk, const CodedColumn& submitters) override {
-    const std::vector<std::uint64_t> salts = tabulate(submitters.cells.size(), [&](Code code) {
-      return scrambled(scrambled(fingerprint(submitters.cells[code])) + file_salt_);
+    const std::vector<std::uint64_t> salts = mapped(submitters.cells, [&](std::string_view cells) {
+      return scrambled(scrambled(fingerprint(cells)) + file_salt_);
     });
     auto picks = tabulate(watches_.size(),
                           [&](Code i) { return watches_[i].pick(chunk, salts, submitters.codes); });

@@ -1,5 +1,4 @@
 #include <array>
-#include <functional>
 
 #include "forecheck/core/likeliest_class.hpp"
 #include "forecheck/core/names.hpp"
@@ -8,7 +7,18 @@
 namespace forecheck::reading {
 namespace {
 
-/// Calls visit(forecast, outcome, trials) for each forecast that was made, while it returns true.
+/// A forecast that was made, and what came of it.
+struct Answer {
+  std::span<const double> forecast;
+  RowIndex row;
+  Outcome outcome;
+  double trials;
+
+  /// 1 if the likeliest class was wrong, and otherwise 0.
+  [[nodiscard]] double miss() const { return likeliest_class(forecast) == outcome ? 0 : 1; }
+};
+
+/// Calls visit(answer) for each, while it returns true.
 template <class Visit>
 void for_each_answer(const Panel& panel, const ForecastColumn& column, std::size_t width,
                      const Visit& visit) {
@@ -16,7 +26,8 @@ void for_each_answer(const Panel& panel, const ForecastColumn& column, std::size
     const std::span<const double> forecast(&column.forecasts[i * width], width);
     const RowIndex row = column.row_of(i);
     const double trials = panel.frame.timing.counted ? panel.frame.weights[row] : 1;
-    if (!std::isnan(forecast[0]) && !visit(forecast, panel.outcomes[row], trials)) return;
+    if (!std::isnan(forecast[0]) && !visit(Answer{forecast, row, panel.outcomes[row], trials}))
+      return;
   }
 }
 
@@ -42,17 +53,16 @@ bool has_unscaled_cells(const Panel& panel, const ForecastColumn& column) {
   double just_over = 0;
   double expected = 0;
   double seen = 0;
-  for_each_answer(panel, column, 1,
-                  [&](std::span<const double> forecast, Outcome outcome, double trials) {
-                    const double p = forecast[0];
-                    just_over += 0.01 < p && p <= 0.03 ? trials : 0;
-                    if (0.001 <= p && p < 0.01) {
-                      under += trials;
-                      expected += trials * p;
-                      seen += trials * outcome;
-                    }
-                    return true;
-                  });
+  for_each_answer(panel, column, 1, [&](const Answer& answer) {
+    const double p = answer.forecast[0];
+    just_over += 0.01 < p && p <= 0.03 ? answer.trials : 0;
+    if (0.001 <= p && p < 0.01) {
+      under += answer.trials;
+      expected += answer.trials * p;
+      seen += answer.trials * answer.outcome;
+    }
+    return true;
+  });
   return under >= 2 && under > just_over && seen >= kLeastExcess * expected;
 }
 
@@ -64,14 +74,13 @@ bool is_nearly_perfect(const Panel& panel, const ForecastColumn& column, std::si
   std::vector<double> counts(std::max<std::size_t>(width, 2));
   double error = 0;
   double rows = 0;
-  for_each_answer(panel, column, width,
-                  [&](std::span<const double> forecast, Outcome outcome, double trials) {
-                    // At least the Brier score.
-                    error += 2 * trials * std::pow(1 - probability_of(forecast, outcome), 2);
-                    counts[outcome] += trials;
-                    rows += trials;
-                    return error <= most;
-                  });
+  for_each_answer(panel, column, width, [&](const Answer& answer) {
+    // At least the Brier score.
+    error += 2 * answer.trials * std::pow(1 - probability_of(answer.forecast, answer.outcome), 2);
+    counts[answer.outcome] += answer.trials;
+    rows += answer.trials;
+    return error <= most;
+  });
   if (rows - std::ranges::max(counts) < kFewestSurprises) return false;
   double uncertainty = rows;
   for (const double count : counts) uncertainty -= count * count / rows;
@@ -84,13 +93,12 @@ bool ranks_perfectly(const Panel& panel, const ForecastColumn& column) {
   std::array<double, 2> counts{};
   double lowest_event = 1;
   double highest_other = 0;
-  for_each_answer(panel, column, 1,
-                  [&](std::span<const double> forecast, Outcome outcome, double trials) {
-                    counts[outcome] += trials;
-                    lowest_event = std::min(lowest_event, outcome == 1 ? forecast[0] : 1);
-                    highest_other = std::max(highest_other, outcome == 1 ? 0 : forecast[0]);
-                    return lowest_event > highest_other;
-                  });
+  for_each_answer(panel, column, 1, [&](const Answer& answer) {
+    counts[answer.outcome] += answer.trials;
+    lowest_event = std::min(lowest_event, answer.outcome == 1 ? answer.forecast[0] : 1);
+    highest_other = std::max(highest_other, answer.outcome == 1 ? 0 : answer.forecast[0]);
+    return lowest_event > highest_other;
+  });
   return lowest_event > highest_other && std::ranges::min(counts) >= kFewestOfEach;
 }
 
@@ -105,39 +113,27 @@ class Rivals {
     double rows = 0;
     double own = 0;
     const double most = 0.02 * static_cast<double>(column.entries(kind_));
-    for_each_call(column, [&](RowIndex, double is_wrong) {
+    for_each_answer(*panel_, column, kind_.width(), [&](const Answer& answer) {
       ++rows;
-      return (own += is_wrong) <= most;
+      return (own += answer.miss()) <= most;
     });
     if (rows < kFewestRows || own > 0.02 * rows) return false;
     if (answers_.empty()) tally();
     double others = 0;
-    for_each_call(column, [&](RowIndex row, double is_wrong) {
-      others += (errors_[row] - is_wrong) / std::max(1.0, answers_[row] - 1);
+    for_each_answer(*panel_, column, kind_.width(), [&](const Answer& answer) {
+      others += (errors_[answer.row] - answer.miss()) / std::max(1.0, answers_[answer.row] - 1);
       return true;
     });
     return others >= std::max(0.1 * rows, 10 * own + 8);
   }
 
  private:
-  /// Calls visit(row, 1 or 0) by whether the likeliest class was wrong, while it returns true.
-  void for_each_call(const ForecastColumn& column,
-                     const std::function<bool(RowIndex, double)>& visit) const {
-    for (std::size_t i = 0; i < column.entries(kind_); ++i) {
-      const std::span<const double> forecast(&column.forecasts[i * kind_.width()], kind_.width());
-      if (column.has_entry(i, kind_) &&
-          !visit(column.row_of(i),
-                 likeliest_class(forecast) == panel_->outcomes[column.row_of(i)] ? 0 : 1))
-        return;
-    }
-  }
-
   void tally() {
     answers_ = errors_ = std::vector<double>(panel_->size());
     for (const ForecastColumn& column : panel_->forecasters) {
-      for_each_call(column, [&](RowIndex row, double is_wrong) {
-        answers_[row] += 1;
-        errors_[row] += is_wrong;
+      for_each_answer(*panel_, column, kind_.width(), [&](const Answer& answer) {
+        answers_[answer.row] += 1;
+        errors_[answer.row] += answer.miss();
         return true;
       });
     }

@@ -23,7 +23,7 @@ class StrayRows final : public Lookout {
     last_ = header.names().size() - header.derived - 1;
     reads_last_ = !std::ranges::binary_search(columns.unused, last_);
     times_ = {0};
-    for (const std::string& name : usual_times(header)) {
+    for (const std::string& name : kTimeRole.columns_in(header)) {
       if (std::ranges::count(header.names(), name) == 1) times_.push_back(header.index(name));
     }
     cut_cell_.clear();

@@ -54,14 +54,10 @@ class UnusedDates final : public Lookout {
     }
   }
 
-  Sequel look(const Chunk& /*chunk*/, const CodedColumn& /*submitters*/) override {
-    return [this](const Batch& batch) {
-      const auto is_open = [](const DateWatch& one) {
-        return !one.is_chosen_time && !one.ruled_out;
-      };
-      if (rows_left_ > 0 && std::ranges::any_of(watches_, is_open))
-        add(batch.chunk, first_rows(batch));
-    };
+  void add(const Batch& batch) override {
+    const auto is_open = [](const DateWatch& one) { return !one.is_chosen_time && !one.ruled_out; };
+    if (rows_left_ > 0 && std::ranges::any_of(watches_, is_open))
+      watch(batch.chunk, first_rows(batch));
   }
 
   /// Throws if numbers were chosen as the time, and the dates may order the rows otherwise.
@@ -124,7 +120,7 @@ class UnusedDates final : public Lookout {
     return firsts;
   }
 
-  void add(const Chunk& chunk, const std::vector<std::pair<RowIndex, Code>>& rows) {
+  void watch(const Chunk& chunk, const std::vector<std::pair<RowIndex, Code>>& rows) {
     const std::string& format = recipe_.date_format;
     CodedColumn times;
     for (DateWatch& watched : watches_) {

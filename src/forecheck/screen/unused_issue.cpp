@@ -1,5 +1,3 @@
-#include <numeric>
-
 #include "forecheck/core/names.hpp"
 #include "forecheck/io/scalar.hpp"
 #include "forecheck/screen/unused_keys.hpp"
@@ -31,11 +29,7 @@ std::optional<IssueTrial> try_as_issue(Table table, const Recipe& recipe) {
   const Timelines& lines = table.timelines;
   if (!lines.are_comparable) return std::nullopt;
   const std::vector<double>& starts = lines.resolved.starts;
-  std::vector<Code> ranks(starts.size());
-  std::iota(ranks.begin(), ranks.end(), 0);
-  std::vector<Code> known(lines.issued.starts.size());
-  for (Code issue = 0; issue < known.size(); ++issue)
-    known[issue] = static_cast<Code>(lines.count_known(issue, ranks));
+  const std::vector<Code> known = lines.known_by_issue();
   IssueTrial trial;
   std::size_t long_before = 0;
   std::size_t far_before = 0;
@@ -63,14 +57,6 @@ bool shows_issue(const IssueTrial& trial, const std::string& name) {
       split_at(loose, '_'), [](std::string_view word) { return kPeriodRole.is_usual(word); });
   return !trial.any_late && !trial.is_long_before &&
          (is_period ? trial.all_ahead : trial.any_ahead);
-}
-
-[[noreturn]] void refuse_several_issues(const std::string& file, const auto& by_history) {
-  Names names;
-  for (const auto& [known, one] : by_history) names.insert(names.begin(), one->names[0]);
-  throw MissingOption(Location{file},
-                      "several columns could be the time of issue: " + quoted_list(names),
-                      "Choose one, or pass ⟦--issued @none⟧.", "issued", names.front());
 }
 
 }  // namespace
@@ -127,9 +113,12 @@ const UnusedKeys::Candidate* UnusedKeys::find_issue(Table& table) const {
       std::ranges::find_if(ranked, [](const auto& some) { return !some.empty(); });
   if (equals == ranked.end()) return nullptr;
   // Scores do not rest on the choice.
-  if (equals->size() > 1 && recipe_.for_verdicts())
-    refuse_several_issues(table.files.front(), *equals);
-  return equals->begin()->second;
+  if (equals->size() == 1 || !recipe_.for_verdicts()) return equals->begin()->second;
+  Names names;
+  for (const auto& [known, one] : *equals) names.insert(names.begin(), one->names[0]);
+  throw MissingOption(Location{table.files.front()},
+                      "several columns could be the time of issue: " + quoted_list(names),
+                      "Choose one, or pass ⟦--issued @none⟧.", "issued", names.front());
 }
 
 }  // namespace forecheck::reading

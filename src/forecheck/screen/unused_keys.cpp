@@ -136,8 +136,7 @@ std::size_t UnusedKeys::distinct(Codes columns, const Codes& more) const {
     for (std::size_t i = 0; i < hashes.size(); ++i)
       hashes[i] = scrambled(hashes[i] + 1 + (*codes)[sample_[i]]);
   }
-  std::vector<Code> numbers;
-  return number_hashes(hashes, numbers);
+  return number_hashes(hashes).count;
 }
 
 bool UnusedKeys::is_fixed_in_each_event(const std::vector<Code>& codes) const {

@@ -8,27 +8,6 @@
 #include "forecheck/core/text.hpp"
 
 namespace forecheck::reading {
-namespace {
-
-template <class T>
-std::vector<T> gather(std::span<const T> column, std::size_t width,
-                      std::span<const RowIndex> rows) {
-  if (column.empty()) return {};
-  std::vector<T> taken = large_vector<T>(rows.size() * width);
-  parallel_ranges(rows.size(), [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      for (std::size_t k = 0; k < width; ++k) taken[i * width + k] = column[rows[i] * width + k];
-    }
-  });
-  return taken;
-}
-
-}  // namespace
-
-std::vector<double> gathered(std::span<const double> column, std::size_t width,
-                             std::span<const RowIndex> rows) {
-  return gather(column, width, rows);
-}
 
 void Rows::list_origins() {
   if (!origins.empty()) return;
@@ -46,12 +25,11 @@ void Rows::copy(const Rows& from, std::span<const RowIndex> rows) {
   copy_each(crowds, from.crowds, from.width);
   copy_each(attributes, from.attributes, 1);
   for (std::size_t i = 0; i < kAmountCount; ++i) amounts[i] = gathered(from.amounts[i], 1, rows);
-  for (std::size_t i = 0; i < kKeyCount; ++i) keys[i] = gather<Code>(from.keys[i], 1, rows);
+  for (std::size_t i = 0; i < kKeyCount; ++i) keys[i] = gathered(from.keys[i], 1, rows);
   books = gathered(from.books, 1, rows);
-  outcomes = gather<Outcome>(from.outcomes, 1, rows);
-  origins = from.origins.empty()
-                ? tabulate(rows.size(), [&](std::size_t i) { return from.origin(rows[i]); })
-                : gather<RowIndex>(from.origins, 1, rows);
+  outcomes = gathered(from.outcomes, 1, rows);
+  origins = from.origins.empty() ? mapped(rows, [&](RowIndex row) { return from.origin(row); })
+                                 : gathered(from.origins, 1, rows);
   size = rows.size();
   width = from.width;
   all_uncertain = from.all_uncertain;

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "forecheck/core/large_vector.hpp"
 #include "forecheck/core/panel.hpp"
 #include "forecheck/core/parallel.hpp"
 #include "forecheck/shape/recipe/recipe.hpp"
@@ -22,6 +23,30 @@ void parallel_ranges(std::size_t size, const Body& body) {
   parallel_for((size + kChunkRows - 1) / kChunkRows, [&](std::size_t chunk) {
     body(chunk * kChunkRows, std::min(size, (chunk + 1) * kChunkRows));
   });
+}
+
+/// Some rows of a column, with `width` values in each. An empty column stays so.
+template <class Values, class T = typename Values::value_type>
+[[nodiscard]] std::vector<T> gathered(const Values& values, std::size_t width,
+                                      std::span<const RowIndex> rows) {
+  if (values.empty()) return {};
+  std::vector<T> taken = large_vector<T>(rows.size() * width);
+  parallel_ranges(rows.size(), [&, column = values.data()](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      for (std::size_t k = 0; k < width; ++k) taken[i * width + k] = column[rows[i] * width + k];
+    }
+  });
+  return taken;
+}
+
+/// The rows below `size` that pass a test, which sees each in turn.
+template <class Test>
+[[nodiscard]] RowList rows_where(std::size_t size, const Test& test) {
+  RowList rows;
+  for (RowIndex row = 0; row < size; ++row) {
+    if (test(row)) rows.push_back(row);
+  }
+  return rows;
 }
 
 /// Typed rows, as columns. A column that was not read is empty.
@@ -71,10 +96,7 @@ struct Rows {
   /// Keeps the rows that pass a test of their index, and returns how many did not.
   template <class Test>
   std::size_t keep_if(const Test& is_kept) {
-    RowList kept;
-    for (RowIndex row = 0; row < size; ++row) {
-      if (is_kept(row)) kept.push_back(row);
-    }
+    const RowList kept = rows_where(size, is_kept);
     const std::size_t dropped = size - kept.size();
     if (dropped > 0) take(kept);
     return dropped;
@@ -82,10 +104,6 @@ struct Rows {
   /// Sorts by a column of keys or origins; equal rows keep their order. None leaves all as is.
   void sort_by(const std::vector<Code>& column);
 };
-
-/// Some rows of a column, with `width` numbers in each.
-[[nodiscard]] std::vector<double> gathered(std::span<const double> column, std::size_t width,
-                                           std::span<const RowIndex> rows);
 
 [[nodiscard]] inline bool same_number(double first, double second) {
   return first == second || (std::isnan(first) && std::isnan(second));
@@ -133,8 +151,8 @@ template <class T>
   const std::vector<T> given = values;
   std::ranges::sort(values);
   values.erase(std::ranges::unique(values).begin(), values.end());
-  return tabulate(given.size(), [&](std::size_t i) {
-    return static_cast<Code>(std::ranges::lower_bound(values, given[i]) - values.begin());
+  return mapped(given, [&](const T& value) {
+    return static_cast<Code>(std::ranges::lower_bound(values, value) - values.begin());
   });
 }
 

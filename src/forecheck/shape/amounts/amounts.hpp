@@ -14,8 +14,11 @@ void add_shape(const AmountRows& shape, Recipe& recipe, const Header& header);
 /// Empty unless the text is a number strictly between 0 and 1.
 [[nodiscard]] std::optional<double> parse_level(std::string_view text);
 
-/// Whether it is 0 or 1, which some tables give as a forecast's least and most.
-[[nodiscard]] bool is_extreme_level(std::string_view text);
+/// The same, or 0 or 1, which some tables give as a forecast's least and most.
+[[nodiscard]] std::optional<double> parse_level_or_extreme(std::string_view text);
+
+/// A level that was worked out, less its rounding error.
+[[nodiscard]] inline double tidy_level(double level) { return std::round(level * 1e12) / 1e12; }
 
 /// A formula's Formula::width() numbers for each of a chunk's rows.
 void read_stated(const Chunk& chunk, const std::vector<Columns>& sums, const Formula& formula,

@@ -1,5 +1,6 @@
 #include "forecheck/core/text.hpp"
 #include "forecheck/shape/amounts/amounts.hpp"
+#include "forecheck/shape/stages/stages.hpp"
 
 // The panels of a backtest, cut down to the rows that have a scale or to those of one lead.
 namespace forecheck::reading {
@@ -16,14 +17,11 @@ ForecastColumn narrowed(const ForecastColumn& column, const RowList& places, std
     entries.push_back(entry);
     kept.rows.push_back(places[column.row_of(entry)]);
   }
-  const auto gather = [&](const auto& of_entries) {
-    return tabulate(of_entries.empty() ? 0 : entries.size(),
-                    [&](Code i) { return of_entries[entries[i]]; });
-  };
-  kept.amounts = {column.amounts.all, gather(column.amounts.places)};
-  kept.baseline_amounts = {column.baseline_amounts.all, gather(column.baseline_amounts.places)};
-  kept.known_steps = gather(column.known_steps);
-  kept.issued = gather(column.issued);
+  kept.amounts = {column.amounts.all, gathered(column.amounts.places, 1, entries)};
+  kept.baseline_amounts = {column.baseline_amounts.all,
+                           gathered(column.baseline_amounts.places, 1, entries)};
+  kept.known_steps = gathered(column.known_steps, 1, entries);
+  kept.issued = gathered(column.issued, 1, entries);
   kept.without_forecast = events - entries.size();
   if (kept.without_forecast == 0) kept.rows.clear();
   return kept;
@@ -37,24 +35,11 @@ Panel with_rows(const Panel& whole, const RowList& rows, bool as_history) {
   for (ForecastColumn& column : part.forecasters)
     column = narrowed(column, places, as_history ? whole.size() : rows.size());
   if (as_history) return part;
-  const Record events = whole.events(Kind::amounts());
-  OwnedRecord kept = keep_rows(events, rows);
-  part.frame = std::move(kept.frame);
-  part.amounts = std::move(kept.amounts.outcomes);
-  part.origins = std::move(kept.amounts.origins);
-  for (Attribute& attribute : part.attributes)
-    attribute.values = gathered(attribute.values, 1, rows);
-  RowList steps =
-      tabulate(rows.size(), [&](Code i) { return static_cast<RowIndex>(events.step_of(rows[i])); });
-  steps.erase(std::ranges::unique(steps).begin(), steps.end());
+  const RowList steps = copy_events(whole, Kind::amounts(), rows, {}, part);
   for (ForecastColumn& column : part.forecasters) {
     for (RowIndex& known : column.known_steps)
       known = static_cast<RowIndex>(std::ranges::lower_bound(steps, known) - steps.begin());
   }
-  if (whole.time_of_step)
-    part.time_of_step = [steps, time_of = whole.time_of_step](std::size_t step) {
-      return time_of(steps[step]);
-    };
   return part;
 }
 
@@ -87,11 +72,10 @@ struct Unscaled {
 
 void keep_scaled_rows(Dataset& dataset) {
   for (Panel& panel : std::exchange(dataset.panels, {})) {
-    RowList rows;
-    for (RowIndex row = 0; row < panel.origins.size(); ++row) {
+    const RowList rows = rows_where(panel.origins.size(), [&](RowIndex row) {
       const RowIndex window = panel.origins[row].window;
-      if (window != kNoRow && panel.windows[window].absolute > 0) rows.push_back(row);
-    }
+      return window != kNoRow && panel.windows[window].absolute > 0;
+    });
     if (!rows.empty())
       dataset.panels.push_back(rows.size() == panel.size() ? std::move(panel)
                                                            : with_rows(panel, rows, false));

@@ -41,7 +41,6 @@ void cut_into_classes(Table& table, const Recipe& recipe) {
   dataset.labels = is_event
                        ? rule.sides
                        : tabulate(dataset.kind.classes, [](Code k) { return std::to_string(k); });
-  if (is_event && rule.is_below) std::ranges::reverse(dataset.labels);
   for (Panel& panel : dataset.panels) {
     panel.outcomes = tabulate(panel.size(), [&](RowIndex row) {
       const auto place =

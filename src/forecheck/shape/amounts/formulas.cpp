@@ -17,6 +17,13 @@ std::string take_name(std::string_view& list, const Header& header) {
   return name;
 }
 
+/// The items of a list such as "0.05=lo,0.95=hi".
+Names split_pairs(std::string_view list, const Header& header) {
+  return split_list(list, ',', [&](std::string_view item) {
+    return header.has(item.substr(item.find('=') + 1));
+  });
+}
+
 Formula formula_for(std::string name, const Names& columns, Form form, std::string_view unnamed) {
   if (name.empty() && !columns.empty()) name = default_name(columns);
   if (name.empty() || (columns.size() > 1 && name == join(columns, ","))) name = unnamed;
@@ -26,8 +33,7 @@ Formula formula_for(std::string name, const Names& columns, Form form, std::stri
 }
 
 double require_quantile_level(std::string_view text, const char* given_by) {
-  if (is_extreme_level(text)) return *parse_number(trimmed(text));
-  if (const std::optional<double> level = parse_level(text)) return *level;
+  if (const std::optional<double> level = parse_level_or_extreme(text)) return *level;
   throw InputError(
       fmt::format("in {}, {} is not a level between 0 and 1", given_by, in_quotes(text)),
       "Write the 5% quantile's level as 0.05, as in ⟦--quantiles 0.05=lo,0.95=hi⟧.");
@@ -41,16 +47,15 @@ Formula quantile_formula(std::string name, const std::vector<double>& levels, co
     throw InputError(fmt::format("the level {} is given twice", levels[j]),
                      "Give each quantile a level of its own.");
   }
-  Form form{Form::Type::kQuantiles, levels.size()};
+  Form form{Form::Type::kQuantiles};
   Names rising;
   for (const auto& [level, column] : by_level) {
-    if ((level == 0 || level == 1) && by_level.size() > by_level.count(0) + by_level.count(1))
-      continue;
-    if (level == 0 || level == 1)
-      throw InputError("the levels 0 and 1 have no score", "Give some level between them.");
+    if (level == 0 || level == 1) continue;
     form.levels.push_back(level);
     rising.push_back(column);
   }
+  if (rising.empty())
+    throw InputError("the levels 0 and 1 have no score", "Give some level between them.");
   form.width = rising.size();
   Formula formula = formula_for(std::move(name), rising, std::move(form), unnamed);
   formula.has_extreme_levels = rising.size() < by_level.size();
@@ -64,16 +69,13 @@ Formula point_formula(std::string name, const std::string& column) {
 Formula labelled_quantiles(std::string_view list, const Header& header, bool are_losses) {
   const char* const flag = are_losses ? "⟦--value-at-risk⟧" : "⟦--quantiles⟧";
   std::string name = take_name(list, header);
-  const auto is_item = [&](std::string_view item) {
-    return header.has(item.substr(item.find('=') + 1));
-  };
   std::vector<double> levels;
   Names columns;
-  for (const std::string_view item : split_list(list, ',', is_item)) {
+  for (const std::string_view item : split_pairs(list, header)) {
     const std::size_t sign = item.find('=');
     const double level = require_quantile_level(item.substr(0, sign), flag);
     // Some say 99% of a value at risk, and some 1%.
-    levels.push_back(are_losses && level > 0.5 ? std::round((1 - level) * 1e12) / 1e12 : level);
+    levels.push_back(are_losses && level > 0.5 ? tidy_level(1 - level) : level);
     columns.push_back(header.spelling(trimmed(item.substr(sign + 1))));
   }
   if (levels.empty()) require_quantile_level("", flag);
@@ -89,9 +91,9 @@ Formula interval_formula(std::string_view list, double coverage, const Header& h
     throw InputError(fmt::format("⟦--interval⟧ names {}", count_of(columns.size(), "column")),
                      "Name the lower end and the upper: ⟦--interval lo,hi⟧.");
   }
-  const auto level = [](double exact) { return std::round(exact * 1e12) / 1e12; };
-  return quantile_formula(std::move(name), {level((1 - coverage) / 2), level((1 + coverage) / 2)},
-                          columns, "interval");
+  return quantile_formula(std::move(name),
+                          {tidy_level((1 - coverage) / 2), tidy_level((1 + coverage) / 2)}, columns,
+                          "interval");
 }
 
 /// Empty unless the caller lent a matrix of that name.
@@ -163,8 +165,7 @@ Formula ensemble_formula(std::string_view list, const Header& header, Diagnostic
     return std::move(*matrix);
   std::string name = take_name(list, header);
   Names columns;
-  const auto is_column = [&](std::string_view item) { return header.has(item); };
-  for (const std::string& item : split_list(list, ',', is_column)) {
+  for (const std::string& item : header.items(list)) {
     if (header.has(item) || item.find_first_of("*?[") == std::string::npos) {
       columns.push_back(header.spelling(item));
       continue;
@@ -238,11 +239,8 @@ Formula law_formula(std::string_view text, const Header& header) {
   Form form{law.type, law.parameters.size() - std::ranges::count(law.parameters, "")};
   Names values(form.width);
   const std::size_t open = text.find('(');
-  const auto is_item = [&](std::string_view item) {
-    return header.has(item.substr(item.find('=') + 1));
-  };
   for (const std::string_view item :
-       split_list(text.substr(open + 1, text.size() - open - 2), ',', is_item)) {
+       split_pairs(text.substr(open + 1, text.size() - open - 2), header)) {
     const std::size_t sign = item.find('=');
     if (sign == std::string::npos)
       throw refuse("does not say which parameter is " + in_quotes(item));
@@ -295,9 +293,9 @@ void set_transform(Formula& formula, const Recipe& recipe) {
 
 }  // namespace
 
-bool is_extreme_level(std::string_view text) {
+std::optional<double> parse_level_or_extreme(std::string_view text) {
   const std::optional<double> level = parse_number(trimmed(text));
-  return level == 0.0 || level == 1.0;
+  return level == 0.0 || level == 1.0 ? level : parse_level(text);
 }
 
 std::optional<double> parse_level(std::string_view text) {

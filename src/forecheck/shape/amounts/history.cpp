@@ -276,11 +276,7 @@ class GroupHistory {
 std::vector<Code> known_times_of(const Table& table) {
   const Timelines& lines = table.timelines;
   if (!lines.are_comparable) return {};
-  std::vector<Code> ranks(lines.resolved.code_of_rank.size());
-  std::iota(ranks.begin(), ranks.end(), 0);
-  std::vector<Code> known = tabulate(lines.issued.code_of_rank.size(), [&](Code issue) {
-    return static_cast<Code>(lines.count_known(issue, ranks));
-  });
+  std::vector<Code> known = lines.known_by_issue();
   for (const Submission& own : table.submissions) {
     for (std::size_t row = 0; row < own.keys[kIssued].size() && !own.is_history; ++row) {
       const Code issue = own.keys[kIssued][row];
@@ -328,8 +324,8 @@ void hand_over_history(const Table& table, const Recipe& recipe, const Rows& eve
   panel.baseline =
       std::ranges::find(panel.forecasters, name, &ForecastColumn::name) - panel.forecasters.begin();
   if (*panel.baseline < panel.forecasters.size()) return;
-  std::vector<double> values = tabulate(events.size, [&](RowIndex row) {
-    return events.keys[kNaive][row] == kNoRow ? kNoForecast : table.naive[events.keys[kNaive][row]];
+  std::vector<double> values = mapped(events.keys[kNaive], [&](Code place) {
+    return place == kNoRow ? kNoForecast : table.naive[place];
   });
   RowList places =
       tabulate(events.size, [&](RowIndex row) { return std::isnan(values[row]) ? kNoRow : row; });

@@ -66,8 +66,7 @@ class PartGatherer {
       const Code code = std::exchange(codes[row], number_of(codes[row]));
       if (codes[row] < levels_.size()) continue;
       const std::string cell(cells[code]);
-      const std::optional<double> level =
-          is_extreme_level(cell) ? parse_number(cell) : parse_level(cell);
+      const std::optional<double> level = parse_level_or_extreme(cell);
       if (!level) {
         throw InputError(
             table_.locate(own_.origin(row), recipe_.keys[kPart]),

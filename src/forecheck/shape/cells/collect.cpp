@@ -145,20 +145,17 @@ class Collector final : public ChunkWorker {
     note_labels(table);
     number_lines(chunk, table.file_ends.back() + lines_above);
     for (std::size_t key = 0; key < kKeyCount; ++key) {
-      keys_[key].translate(recoded(keys_[key].cells, table.keys[key]), rows_.keys[key]);
+      keys_[key].translate(table.keys[key].add_all(keys_[key].cells), rows_.keys[key]);
     }
     for (std::size_t i = 0; i < words_.size(); ++i) {
-      const std::vector<Code> codes = recoded(words_[i], table.words[i]);
+      const std::vector<Code> codes = table.words[i].add_all(words_[i]);
       for (double& value : rows_.attributes[i]) {
         if (const std::optional<Code> word = word_in(value)) value = as_word(codes[*word]);
       }
     }
-    const std::vector<Code> submissions = tabulate(submitters_.cells.size(), [this](Code code) {
-      return submission_of(submitters_.cells[code]);
-    });
-    for (const Lookout::Sequel& sequel : sequels_) {
-      if (sequel) sequel({chunk, rows_, submitters_, submissions});
-    }
+    const std::vector<Code> submissions =
+        mapped(submitters_.cells, [this](std::string_view cells) { return submission_of(cells); });
+    for (const Lookout::Sequel& sequel : sequels_) sequel({chunk, rows_, submitters_, submissions});
     for (std::size_t code = 0; code < submissions.size(); ++code) {
       add_to(submissions[code],
              {submissions.size() > 1 ? by_submitter_[code] : std::span<RowIndex>(), share_read});
@@ -166,11 +163,6 @@ class Collector final : public ChunkWorker {
   }
 
  private:
-  /// The code that each of a chunk's cells has in the whole table.
-  static std::vector<Code> recoded(const Dictionary& of_chunk, Dictionary& of_table) {
-    return tabulate(of_chunk.size(), [&](Code code) { return of_table.add(of_chunk[code]); });
-  }
-
   void mark_wrong_classes(const Chunk& chunk) {
     rows_.all_uncertain = false;
     rows_.outcomes.assign(chunk.rows(), kNoOutcome);

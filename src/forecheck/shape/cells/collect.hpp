@@ -14,6 +14,9 @@ struct Input {
 
   /// Adds a column, which hides any of the same name.
   void derive(DerivedColumn column);
+  void derive_constant(const std::string& name, const std::string& cell) {
+    derive({name, [cell](const Chunk& /*chunk*/, std::size_t /*row*/) { return cell; }});
+  }
 };
 [[nodiscard]] Input open_input(const std::string& name, const Settings& settings,
                                bool is_truth = false);
@@ -65,8 +68,10 @@ class Lookout {
     return {};
   }
   [[nodiscard]] virtual Sequel look(const Chunk& /*chunk*/, const CodedColumn& /*submitters*/) {
-    return {};
+    return [this](const Batch& batch) { add(batch); };
   }
+  /// The sequel of a lookout that does nothing beside other chunks.
+  virtual void add(const Batch& /*batch*/) {}
   virtual void end_file(Table& /*table*/, const Decoder& /*decoder*/) {}
   /// Runs once all the rows are in, if there are any.
   virtual void conclude(Table& /*table*/, Recipe& /*recipe*/) {}
@@ -94,15 +99,14 @@ void collect(Table& table, const Recipe& recipe, const Names& forecasters,
 
 // What collect() makes of one chunk's cells.
 
-/// Reads a formula's forecasts: `sums` has the columns to add up for a lone probability, or for
-/// each category.
 struct ForecastsRead {
   std::size_t renormalised = 0;
   bool all_uncertain = false;  ///< See Rows.
   Notation notation = Notation::kNone;
 };
-/// `known` is the notation of the odds in earlier rows. `books`, unless it is null, takes the sum
-/// of each row's categories.
+/// Reads a formula's forecasts: `sums` has the columns to add up for a lone probability, or for
+/// each category. `known` is the notation of the odds in earlier rows. `books`, unless it is null,
+/// takes the sum of each row's categories.
 ForecastsRead read_forecasts(const Chunk& chunk, const std::vector<Columns>& sums,
                              const Recipe& recipe, Scale scale, Notation known,
                              std::vector<double>& out, std::vector<double>* books);

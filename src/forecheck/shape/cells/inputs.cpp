@@ -89,7 +89,8 @@ Input open_input(const std::string& name, const Settings& settings, bool is_trut
   if (supplied) header.matrices = supplied->matrices;
   header.is_sampled = decoder->layout().names_are_sampled;
   Input input{std::move(decoder), std::move(header), supplied && supplied->is_in_parts};
-  if (!is_truth && settings.amend) settings.amend(input);
+  if (is_truth) return input;
+  for (const auto& amend : settings.amendments) amend(input);
   return input;
 }
 
@@ -117,9 +118,7 @@ Binding::Binding(const Header& of_header, const Recipe& recipe, const Header* tr
     for (const std::string& name : names) is_used[columns.emplace_back(header.index(name))] = true;
     return columns;
   };
-  for (const Formula& formula : recipe.formulas) {
-    std::ranges::transform(formula.sums, std::back_inserter(sums.emplace_back()), bind);
-  }
+  for (const Formula& formula : recipe.formulas) sums.push_back(mapped(formula.sums, bind));
   outcome = bind(recipe.outcome);
   submitter = bind(recipe.by);
   for (const std::size_t column : bind(recipe.forecaster)) submitter.push_back(column);

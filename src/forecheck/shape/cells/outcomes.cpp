@@ -147,8 +147,7 @@ void read_counts(const Chunk& chunk, const Binding& columns, Rows& rows) {
 Names binary_labels(const Table& table, const Recipe& recipe) {
   if (const auto* event = recipe.outcome_rule.as<Happened>())
     return {"not " + event->label, event->label};
-  if (const auto* cut = recipe.outcome_rule.as<Thresholds>())
-    return cut->is_below ? Names{cut->sides[1], cut->sides[0]} : cut->sides;
+  if (const auto* cut = recipe.outcome_rule.as<Thresholds>()) return cut->sides;
   if (!recipe.predicted.empty()) return {"another class", "the predicted class"};
   if (recipe.has_counts()) return {"failure", "success"};
   const Names& seen = table.outcomes_seen;

@@ -179,9 +179,10 @@ bool read_probabilities(const Chunk& chunk, std::size_t column, Scale scale, Not
   return false;
 }
 
-void read_sum(const Chunk& chunk, const Columns& columns, Scale scale, Notation notation,
+/// Likewise.
+bool read_sum(const Chunk& chunk, const Columns& columns, Scale scale, Notation notation,
               std::vector<double>& out) {
-  read_probabilities(chunk, columns.front(), scale, notation, out);
+  const bool all_uncertain = read_probabilities(chunk, columns.front(), scale, notation, out);
   std::vector<double> term;
   for (const std::size_t column : std::span(columns).subspan(1)) {
     read_probabilities(chunk, column, scale, notation, term);
@@ -194,6 +195,7 @@ void read_sum(const Chunk& chunk, const Columns& columns, Scale scale, Notation 
       out[row] = std::min(out[row], 1.0);
     }
   }
+  return all_uncertain && columns.size() == 1;
 }
 
 }  // namespace
@@ -203,12 +205,7 @@ ForecastsRead read_forecasts(const Chunk& chunk, const std::vector<Columns>& sum
                              std::vector<double>& out, std::vector<double>* books) {
   if (scale == Scale::kOdds && known == Notation::kNone) known = notation_of(chunk, sums);
   const std::size_t classes = sums.size();
-  if (classes == 1) {
-    if (sums[0].size() == 1)
-      return {0, read_probabilities(chunk, sums[0][0], scale, known, out), known};
-    read_sum(chunk, sums.front(), scale, known, out);
-    return {.notation = known};
-  }
+  if (classes == 1) return {0, read_sum(chunk, sums.front(), scale, known, out), known};
   std::vector<std::vector<double>> columns(classes);
   for (std::size_t k = 0; k < classes; ++k) read_sum(chunk, sums[k], scale, known, columns[k]);
   out.clear();
@@ -217,7 +214,7 @@ ForecastsRead read_forecasts(const Chunk& chunk, const std::vector<Columns>& sum
   std::vector<double> forecast(classes);
   std::size_t row = 0;
   const auto refuse = [&](const char* noun, const std::string& fault, const std::string& remedy) {
-    const Names names = tabulate(classes, [&](Code k) { return chunk.name(sums[k].front()); });
+    const Names names = mapped(sums, [&](const Columns& sum) { return chunk.name(sum.front()); });
     chunk.refuse_row(row, fmt::format("the {} of {} {}", noun, quoted_list(names), fault), remedy);
   };
   for (const std::size_t width = Kind::categories(classes).width(); row < chunk.rows(); ++row) {

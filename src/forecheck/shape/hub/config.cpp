@@ -1,15 +1,10 @@
-#include "forecheck/shape/hub/config.hpp"
-
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <chrono>
-#include <cmath>
 #include <fstream>
 
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/io/moment.hpp"
+#include "forecheck/shape/hub/hub.hpp"
 
 namespace forecheck::reading {
 namespace {
@@ -59,39 +54,6 @@ HubTarget target_in(const ConfigJson& metadata, const ConfigJson& task) {
 }
 
 }  // namespace
-
-std::optional<TimeUnit> TimeUnit::of_length(double length) {
-  constexpr double kMonth = 30.44;
-  constexpr double kLongest = 400;
-  if (length < 1 || length > kLongest) return std::nullopt;
-  const auto months = static_cast<int>(std::lround(length / kMonth));
-  if (months > 0 && std::abs(length - months * kMonth) < 2.5) return TimeUnit{0, months};
-  return length == std::floor(length) ? std::optional(TimeUnit{static_cast<int>(length), 0})
-                                      : std::nullopt;
-}
-
-std::optional<double> day_of(std::string_view date) {
-  const std::optional<Moment> moment = parse_moment(date, "");
-  if (!moment || !moment->is_date() || moment->order_in_doubt) return std::nullopt;
-  return std::floor(moment->readings[0] / kDay);
-}
-
-std::string TimeUnit::after(std::string_view date, std::optional<double> steps) const {
-  namespace chrono = std::chrono;
-  constexpr double kMostSteps = 1000;
-  const std::optional<double> day = day_of(date);
-  if (!day || !steps || *steps != std::floor(*steps) || std::abs(*steps) > kMostSteps) return "";
-  const auto count = static_cast<int>(*steps);
-  chrono::year_month_day moved{
-      chrono::sys_days(chrono::days(static_cast<int>(*day) + count * days))};
-  if (months > 0) {
-    const bool was_last = moved.day() == (moved.year() / moved.month() / chrono::last).day();
-    moved += chrono::months(count * months);
-    if (was_last || !moved.ok()) moved = moved.year() / moved.month() / chrono::last;
-  }
-  return fmt::format("{:04}-{:02}-{:02}", static_cast<int>(moved.year()),
-                     static_cast<unsigned>(moved.month()), static_cast<unsigned>(moved.day()));
-}
 
 const HubTarget* HubConfig::find(const std::string& target) const {
   const auto found = std::ranges::find_if(

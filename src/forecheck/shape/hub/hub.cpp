@@ -62,29 +62,9 @@ void fill(std::string& setting, const std::string& value) {
   if (setting.empty()) setting = value;
 }
 
-void amend_further(Settings& settings, const std::function<void(Input&)>& more) {
-  settings.amend = [before = settings.amend, more](Input& input) {
-    before(input);
-    more(input);
-  };
-}
-
-/// Adds the column of the dates that are steps(horizon) units after those of another.
-void derive_dates(const std::string& name, const std::string& from, const HubTask& task,
-                  const std::function<double(double)>& steps, Settings& settings) {
-  amend_further(settings, [=, horizon = task.horizon, unit = *task.unit](Input& input) {
-    input.derive({name, [=, start = input.header.index(from), ahead = input.header.index(horizon)](
-                            const Chunk& chunk, std::size_t row) {
-                    const std::optional<double> count = parse_number(chunk.text(row, ahead));
-                    return unit.after(chunk.text(row, start),
-                                      count ? std::optional(steps(*count)) : count);
-                  }});
-  });
-}
-
 /// So that files which spell a gap differently still agree.
 void spell_gaps_alike(const Names& columns, Settings& settings) {
-  amend_further(settings, [columns](Input& input) {
+  settings.amendments.emplace_back([columns](Input& input) {
     for (const std::string& name : columns) {
       input.derive({name, [column = input.header.index(name)](const Chunk& chunk, std::size_t row) {
                       const std::string cell = chunk.text(row, column);
@@ -97,108 +77,12 @@ void spell_gaps_alike(const Names& columns, Settings& settings) {
 /// Where no column tells rounds apart, the files' names do: ROUND-MODEL.csv.
 void take_rounds_from_names(HubTask& task, Settings& settings) {
   task.columns.push_back(task.round = "round_id");
-  amend_further(settings, [](Input& input) {
+  settings.amendments.emplace_back([](Input& input) {
     const std::string name = fs::path(input.header.file()).filename().string();
     const std::string round =
         name.substr(0, std::min(name.rfind("-" + folder_of(input.header.file())), name.find('.')));
-    input.derive({"round_id", [round](const Chunk& /*chunk*/, std::size_t /*row*/) {
-                    return std::string(round);
-                  }});
+    input.derive_constant("round_id", round);
   });
-}
-
-/// The least gap between two of a column's dates.
-std::optional<TimeUnit> spacing_in(const TargetData& data, const std::string& column) {
-  std::set<double> days;
-  for (Code code = 0; code < data.events.size() && data.has(column); ++code)
-    days.insert(day_of(split_at(data.events[code], kKeyJoint)[data.place_of(column)]).value_or(0));
-  double least = HUGE_VAL;
-  for (double last = -HUGE_VAL; const double day : days)
-    least = std::min(least, day - std::exchange(last, day));
-  return TimeUnit::of_length(least);
-}
-
-/// Gives the forecasts, and outcomes that go by round and horizon, the date that those imply.
-void imply_dates(HubTask& task, TargetData& data, Settings& settings) {
-  const auto dated = [&](TimeUnit unit) {
-    Names columns = data.columns;
-    columns.emplace_back(kImpliedDate);
-    return data
-        .keyed_by(columns,
-                  [&](Names cells) {
-                    cells.push_back(unit.after(cells[data.place_of(task.round)],
-                                               parse_number(cells[data.place_of(task.horizon)])));
-                    return cells;
-                  })
-        .value();
-  };
-  const bool lacks_dates = !data.has(kImpliedDate);
-  if (lacks_dates && !(data.has(task.round) && data.has(task.horizon))) return;
-  const bool is_stated = task.unit.has_value();
-  for (const TimeUnit unit : {TimeUnit{7, 0}, TimeUnit{1, 0}, TimeUnit{0, 1}}) {
-    if (task.unit || !lacks_dates) break;
-    // With the right unit, several rounds give one date the same outcome.
-    const std::optional<TargetData> merged = dated(unit).without({task.round, task.horizon});
-    if (merged && merged->values.size() < data.values.size()) task.unit = unit;
-  }
-  if (!task.unit) task.unit = spacing_in(data, lacks_dates ? task.round : kImpliedDate);
-  if (!task.unit) return;
-  if (!is_stated)
-    settings.diagnostics.note(
-        "hub/unit",
-        "The hub states no time_unit. Going by its outcomes, took a horizon to count steps of {}.",
-        task.unit->days > 0 ? count_of(task.unit->days, "day")
-                            : count_of(task.unit->months, "month"));
-  if (lacks_dates) data = dated(*task.unit);
-  task.columns.push_back(task.date = kImpliedDate);
-  derive_dates(task.date, task.round, task, std::identity(), settings);
-}
-
-/// Whether some model's forecasts at the horizon 0 are just the outcomes, or have no spread.
-bool knows_horizon_0(const HubTask& task, TargetData data, Settings settings) {
-  constexpr double kLeastTelling = 10;  // A smaller count is often hit by luck.
-  settings.checksums = false;
-  std::map<std::string, std::pair<std::size_t, std::size_t>> by_model;  // Exact, and all.
-  for (const std::string& file : task.sampled_files) {
-    const Input input = open_input(file, settings);
-    const Header& header = input.header;
-    if (!std::ranges::all_of(task.columns,
-                             [&](const std::string& name) { return header.has(name); }))
-      continue;
-    std::map<Code, std::vector<double>> said;
-    const Columns kind = {header.index(task.horizon), header.index("output_type")};
-    CodedColumn kinds;
-    for_each_chunk(input, settings, [&](const Chunk& chunk) {
-      chunk.read_texts(kind, kinds);
-      const Code wanted = kinds.cells.add(key_of({"0", task.type}));
-      for (std::size_t row = 0; row < chunk.rows(); ++row) {
-        const auto cell = [&](const std::string& name) {
-          return chunk.text(row, header.index(name));
-        };
-        if (kinds.codes[row] != wanted || (header.has("target") && cell("target") != task.target))
-          continue;
-        said[data.events.add(key_of(
-                 tabulate(data.columns.size(), [&](Code i) { return cell(data.columns[i]); })))]
-            .push_back(parse_number(cell("value")).value_or(0));
-      }
-    });
-    for (auto& [event, values] : said) {
-      std::ranges::sort(values);
-      const double middle = values[values.size() / 2];
-      if (event >= data.values.size() || (middle < kLeastTelling && middle == std::floor(middle)))
-        continue;
-      auto& [exact, all] = by_model[folder_of(file)];
-      exact +=
-          middle == data.values[event] || (values.size() > 2 && values.front() == values.back())
-              ? 1
-              : 0;
-      ++all;
-    }
-  }
-  // One team's lack of spread tells nothing of what the others knew.
-  const auto knew = std::ranges::count_if(
-      by_model, [](const auto& one) { return 4 * one.second.first >= 3 * one.second.second; });
-  return knew > 0 && 3 * knew >= std::ssize(by_model);
 }
 
 /// Says which rows to read, and what they hold.
@@ -276,10 +160,7 @@ void place_events(const HubTask& task, Settings& settings) {
     settings.order = Order::kNone;
   } else if (is_timeless && keys[kTime].empty()) {
     // Every round forecasts the same outcomes, so all are one step.
-    amend_further(settings, [](Input& input) {
-      input.derive(
-          {"step", [](const Chunk& /*chunk*/, std::size_t /*row*/) { return std::string("1"); }});
-    });
+    settings.amendments.emplace_back([](Input& input) { input.derive_constant("step", "1"); });
     keys[kTime] = "step";
   }
   if (is_timeless) return;
@@ -379,7 +260,7 @@ void go_on_without(const UnreadFiles& unread, Settings& settings) {
 void apply_hub_layout(Settings& settings) {
   const HubConfig config = read_hub_config(settings.hub->folder);
   list_files(config, settings);
-  settings.amend = [config](Input& input) { derive_target(config, input); };
+  settings.amendments = {[config](Input& input) { derive_target(config, input); }};
   HubTask task = find_task(config, settings);
   settings.hub->target = task.target;
   if (!task.gappy.empty()) spell_gaps_alike(task.gappy, settings);

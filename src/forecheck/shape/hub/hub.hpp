@@ -1,10 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <set>
 
 #include "forecheck/shape/cells/collect.hpp"
-#include "forecheck/shape/hub/config.hpp"
 
 // A forecast hub's folder, in the layout of the hubverse (docs.hubverse.io, "Model output" and
 // "Target data").
@@ -21,6 +21,42 @@ void apply_hub_layout(Settings& settings);
 void go_on_without(const UnreadFiles& unread, Settings& settings);
 
 // The parts of that.
+
+/// One step of a horizon. One of the two is 0.
+struct TimeUnit {
+  int days = 0;
+  int months = 0;
+
+  /// The unit that is about so many days long, if there is one.
+  [[nodiscard]] static std::optional<TimeUnit> of_length(double length);
+  /// As YYYY-MM-DD. Empty unless the texts are a date and a whole number.
+  [[nodiscard]] std::string after(std::string_view date, std::optional<double> steps) const;
+};
+
+/// Days since 1970. Empty if the text is no date.
+[[nodiscard]] std::optional<double> day_of(std::string_view date);
+
+struct HubTarget {
+  std::string id;
+  std::map<std::string, std::string> keys = {};  ///< The cells that stand for it, by column.
+  std::optional<TimeUnit> unit = {};
+  Names order = {};  ///< Of its categories, if they have one.
+};
+
+/// What a hub's own hub-config folder says, by the hubverse's schemas (versions 2 to 6). Whatever
+/// it does not state is left empty.
+struct HubConfig {
+  std::string output_folder = "model-output";
+  std::string date_column = {};
+  Names round_columns = {};
+  std::vector<HubTarget> targets = {};
+
+  /// By its name in the models' files, which is empty if they have only one. Null if it has none.
+  [[nodiscard]] const HubTarget* find(const std::string& target) const;
+};
+
+/// Throws InputError if a file is no JSON.
+[[nodiscard]] HubConfig read_hub_config(const std::filesystem::path& hub);
 
 /// What the models were asked.
 struct HubTask {
@@ -81,6 +117,16 @@ struct TargetData {
 
 [[nodiscard]] TargetData read_target_data(const HubConfig& config, const HubTask& task,
                                           Settings& settings);
+
+/// Adds the column of the dates that are steps(horizon) units after those of another.
+void derive_dates(const std::string& name, const std::string& from, const HubTask& task,
+                  const std::function<double(double)>& steps, Settings& settings);
+
+/// Gives the forecasts, and outcomes that go by round and horizon, the date that those imply.
+void imply_dates(HubTask& task, TargetData& data, Settings& settings);
+
+/// Whether some model's forecasts at the horizon 0 are just the outcomes, or have no spread.
+[[nodiscard]] bool knows_horizon_0(const HubTask& task, TargetData data, Settings settings);
 
 /// Makes them the settings' table of truth.
 void supply_as_truth(const TargetData& data, Settings& settings);

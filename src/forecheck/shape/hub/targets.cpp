@@ -9,19 +9,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A file, or all those under a folder.
+/// A file, or all those under a folder, the nearest first.
 std::vector<fs::path> files_under(const fs::path& path) {
-  std::vector<fs::path> files = {path};
-  for (std::size_t i = 0; i < files.size();) {
-    if (!fs::is_directory(files[i])) {
-      ++i;
-      continue;
-    }
-    const std::vector<fs::path> inside = entries_in(files[i]);
-    files.erase(files.begin() + static_cast<std::ptrdiff_t>(i));
-    files.insert(files.end(), inside.begin(), inside.end());
-  }
-  return files;
+  std::vector<fs::path> found = {path};
+  for (std::size_t i = 0; i < found.size(); ++i)
+    std::ranges::copy(entries_in(found[i]), std::back_inserter(found));
+  std::erase_if(found, [](const fs::path& entry) { return fs::is_directory(entry); });
+  return found;
 }
 
 /// The oracle's output, then the time series. A hub from before those names may have one table.
@@ -61,9 +55,7 @@ void derive_from_folders(const fs::path& file, Input& input) {
     const std::string part = folder.string();
     const std::size_t sign = part.find('=');
     if (sign == 0 || sign == std::string::npos || input.header.has(part.substr(0, sign))) continue;
-    input.derive({part.substr(0, sign),
-                  [value = unescaped(part.substr(sign + 1))](
-                      const Chunk& /*chunk*/, std::size_t /*row*/) { return std::string(value); }});
+    input.derive_constant(part.substr(0, sign), unescaped(part.substr(sign + 1)));
   }
 }
 
@@ -140,7 +132,7 @@ class TargetReader {
       chunk.read_numbers(column, Unit::kAmount, values);
       for (std::size_t row = 0; row < values.size(); ++row) {
         if (!is_wanted(target.at(chunk, row), type.at(chunk, row))) continue;
-        const Names key = tabulate(keys.size(), [&](Code i) { return keys[i].at(chunk, row); });
+        const Names key = mapped(keys, [&](const Field& field) { return field.at(chunk, row); });
         if (data_.add(key, version.at(chunk, row), values[row])) continue;
         chunk.refuse_cell(row, column,
                           "is a second outcome for the same " + quoted_list(data_.columns),
@@ -229,8 +221,7 @@ std::optional<TargetData> TargetData::keyed_by(Names others,
                                                const std::function<Names(Names)>& change) const {
   TargetData keyed{name, std::move(others)};
   for (Code code = 0; code < values.size(); ++code) {
-    const std::vector<std::string_view> cells = split_at(events[code], kKeyJoint);
-    if (!keyed.add(change({cells.begin(), cells.end()}), versions[code], values[code]))
+    if (!keyed.add(change(cells_of_key(events[code])), versions[code], values[code]))
       return std::nullopt;
   }
   return keyed;

@@ -1,4 +1,3 @@
-#include "forecheck/core/names.hpp"
 #include "forecheck/core/text.hpp"
 #include "forecheck/shape/hub/hub.hpp"
 
@@ -35,8 +34,8 @@ void note_gaps(const Chunk& chunk, std::size_t column, const CodedColumn& kinds,
                std::span<Offer* const> offers) {
   CodedColumn cells;
   chunk.read_texts({&column, 1}, cells);
-  const auto is_gap = tabulate(cells.cells.size(),
-                               [&](Code code) { return chunk.missing().has(cells.cells[code]); });
+  const auto is_gap =
+      mapped(cells.cells, [&](std::string_view cell) { return chunk.missing().has(cell); });
   std::vector<bool> is_noted(2 * offers.size());
   for (std::size_t row = 0; row < chunk.rows(); ++row) {
     const std::size_t state =
@@ -79,9 +78,7 @@ void add_to_menu(const std::string& file, const HubConfig& config, const Setting
       }
       return &offer;
     });
-    for (const std::string& name : task) {
-      note_gaps(chunk, header.index(name), kinds, offers);
-    }
+    for (const std::string& name : task) note_gaps(chunk, header.index(name), kinds, offers);
   });
   if (kinds.codes.empty())
     throw InputError(Location{file}, "there are no rows under the header", "Remove the file.");
@@ -251,6 +248,49 @@ HubTask find_task(const HubConfig& config, Settings& settings) {
   task.unit = stated != nullptr && stated->unit ? stated->unit : unit_in(offer, task);
   task.sampled_files = sampled;
   return task;
+}
+
+bool knows_horizon_0(const HubTask& task, TargetData data, Settings settings) {
+  constexpr double kLeastTelling = 10;  // A smaller count is often hit by luck.
+  settings.checksums = false;
+  std::map<std::string, std::pair<std::size_t, std::size_t>> by_model;  // Exact, and all.
+  for (const std::string& file : task.sampled_files) {
+    const Input input = open_input(file, settings);
+    const Header& header = input.header;
+    if (!header.has_all(task.columns)) continue;
+    std::map<Code, std::vector<double>> said;
+    const Columns kind = {header.index(task.horizon), header.index("output_type")};
+    CodedColumn kinds;
+    for_each_chunk(input, settings, [&](const Chunk& chunk) {
+      chunk.read_texts(kind, kinds);
+      const Code wanted = kinds.cells.add(key_of({"0", task.type}));
+      for (std::size_t row = 0; row < chunk.rows(); ++row) {
+        const auto cell = [&](const std::string& name) {
+          return chunk.text(row, header.index(name));
+        };
+        if (kinds.codes[row] != wanted || (header.has("target") && cell("target") != task.target))
+          continue;
+        said[data.events.add(key_of(mapped(data.columns, cell)))].push_back(
+            parse_number(cell("value")).value_or(0));
+      }
+    });
+    for (auto& [event, values] : said) {
+      std::ranges::sort(values);
+      const double middle = values[values.size() / 2];
+      if (event >= data.values.size() || (middle < kLeastTelling && middle == std::floor(middle)))
+        continue;
+      auto& [exact, all] = by_model[folder_of(file)];
+      exact +=
+          middle == data.values[event] || (values.size() > 2 && values.front() == values.back())
+              ? 1
+              : 0;
+      ++all;
+    }
+  }
+  // One team's lack of spread tells nothing of what the others knew.
+  const auto knew = std::ranges::count_if(
+      by_model, [](const auto& one) { return 4 * one.second.first >= 3 * one.second.second; });
+  return knew > 0 && 3 * knew >= std::ssize(by_model);
 }
 
 }  // namespace forecheck::reading

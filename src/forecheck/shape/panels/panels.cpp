@@ -8,9 +8,7 @@
 namespace forecheck::reading {
 namespace {
 
-Names names_in(const Panel& panel) {
-  return tabulate(panel.forecasters.size(), [&](Code i) { return panel.forecasters[i].name; });
-}
+Names names_in(const Panel& panel) { return mapped(panel.forecasters, &ForecastColumn::name); }
 
 /// Takes the time of each event.
 Steps steps_at(std::vector<Code> times) {
@@ -36,7 +34,7 @@ void set_steps(Steps steps, const Timeline& timeline, Panel& panel) {
       return fmt::to_string(numbers[step]);
     };
   } else {
-    Names labels = tabulate(times.size(), [&](Code i) { return timeline.spelling(times[i]); });
+    Names labels = mapped(times, [&](Code time) { return timeline.spelling(time); });
     panel.time_of_step = [all = Column(std::move(labels))](std::size_t step) { return all[step]; };
   }
 }
@@ -79,7 +77,7 @@ class PanelMaker {
         !recipe_.has_naive_baseline()) {
       throw InputError(
           "nothing tells which of the baseline's rows and the others' are about the same event",
-          "Name the columns that identify one event: ⟦--event COL,COL⟧.");
+          kNameTheEvent);
     }
     for (Submission& own : group) {
       if (are_several) {
@@ -218,12 +216,10 @@ void require_usable_rows(const std::vector<Panel>& panels, const Recipe& recipe)
 }
 
 void note_left_out(const Names& names, const Recipe& recipe, Table& table) {
-  const std::size_t least = recipe.min_rows;
-  if (!names.empty()) {
-    table.ledger.note("occasional_entrants", "⟦--min-rows {}⟧ left out {}: {}.{}", least,
-                      count_of(names.size(), "forecaster"), names_in_quotes(names),
-                      recipe.baseline.as<Crowd>() ? " They still count in the crowd." : "");
-  }
+  if (names.empty()) return;
+  table.ledger.note("occasional_entrants", "⟦--min-rows {}⟧ left out {}: {}.{}", recipe.min_rows,
+                    count_of(names.size(), "forecaster"), names_in_quotes(names),
+                    recipe.baseline.as<Crowd>() ? " They still count in the crowd." : "");
 }
 
 }  // namespace
@@ -286,6 +282,29 @@ void drop_occasional_entrants(Table& table, const Recipe& recipe) {
   if (most >= least || recipe.one_of_groups) return;
   throw InputError(option("min-rows", std::to_string(least)) + " leaves out every forecaster",
                    "The most that any has is " + count_of(most, "forecast") + " with an outcome.");
+}
+
+RowList copy_events(const Panel& whole, Kind kind, const RowList& rows, const RowList& known_steps,
+                    Panel& part) {
+  const Record events = whole.events(kind);
+  OwnedRecord kept = keep_rows(events, rows, known_steps);
+  part.group = whole.group;
+  part.first_time = whole.first_time;
+  part.last_time = whole.last_time;
+  part.frame = std::move(kept.frame);
+  part.amounts = std::move(kept.amounts.outcomes);
+  part.origins = std::move(kept.amounts.origins);
+  part.attributes = whole.attributes;
+  for (Attribute& attribute : part.attributes)
+    attribute.values = gathered(attribute.values, 1, rows);
+  RowList steps =
+      mapped(rows, [&](RowIndex row) { return static_cast<RowIndex>(events.step_of(row)); });
+  steps.erase(std::ranges::unique(steps).begin(), steps.end());
+  if (whole.time_of_step)
+    part.time_of_step = [of = Column(steps), time = whole.time_of_step](std::size_t step) {
+      return time(of[step]);
+    };
+  return steps;
 }
 
 }  // namespace forecheck::reading

@@ -29,27 +29,6 @@ RowList joint_series(const RowList& series, const RowList& classes) {
   return numbers.size() > 1 ? joint : RowList();
 }
 
-/// The events in some rows, without outcomes or forecasters.
-Panel part_of(const Panel& whole, const Record& events, const RowList& rows, const RowList& known) {
-  Panel part;
-  part.group = whole.group;
-  part.first_time = whole.first_time;
-  part.last_time = whole.last_time;
-  part.frame = keep_rows(events, rows, known).frame;
-  part.frame.runners.clear();
-  for (const Attribute& attribute : whole.attributes)
-    part.attributes.push_back(
-        {attribute.name, gathered(attribute.values, 1, rows), attribute.labels});
-  if (!whole.time_of_step) return part;
-  std::vector<std::size_t> steps =
-      tabulate(rows.size(), [&](Code i) { return events.step_of(rows[i]); });
-  steps.erase(std::ranges::unique(steps).begin(), steps.end());
-  part.time_of_step = [of = Column(std::move(steps)), time = whole.time_of_step](std::size_t step) {
-    return time(of[step]);
-  };
-  return part;
-}
-
 Panel confidence_of(const Panel& whole, Kind kind, const ForecastColumn& column, bool by_class) {
   const std::size_t width = kind.width();
   RowList rows;
@@ -62,7 +41,7 @@ Panel confidence_of(const Panel& whole, Kind kind, const ForecastColumn& column,
   for (std::size_t i = 0; i * width < column.forecasts.size(); ++i) {
     const std::span<const double> forecast(&column.forecasts[i * width], width);
     if (std::isnan(forecast[0])) continue;
-    const RowIndex row = rows.emplace_back(column.rows.empty() ? i : column.rows[i]);
+    const RowIndex row = rows.emplace_back(column.row_of(i));
     const std::size_t top = classes.emplace_back(likeliest_class(forecast));
     if (!column.known_steps.empty()) known.push_back(column.known_steps[i]);
     hits.push_back(whole.outcomes[row] == top ? 1 : 0);
@@ -73,7 +52,9 @@ Panel confidence_of(const Panel& whole, Kind kind, const ForecastColumn& column,
     const std::span<const double> rival = baseline_at(whole, column, i, row, width);
     baseline.push_back(rival.empty() ? kNoForecast : probability_of(rival, top));
   }
-  Panel panel = part_of(whole, whole.events(kind), rows, known);
+  Panel panel;
+  copy_events(whole, kind, rows, known, panel);
+  panel.frame.runners.clear();
   panel.outcomes = std::move(hits);
   if (by_class) panel.frame.series = joint_series(panel.frame.series, classes);
   panel.forecasters.push_back(

@@ -7,8 +7,6 @@ namespace {
 
 using Models = std::vector<ModelColumns>;
 
-double tidy(double level) { return std::round(level * 1e12) / 1e12; }
-
 /// A mark in a column's name, after which a number x stands for the level `at_zero + x / per_unit`.
 struct LevelMark {
   std::string_view mark;
@@ -52,7 +50,7 @@ Models suffixed_models(const Names& columns, double /*coverage*/) {
       const std::size_t at = (at_zero > 0 ? plain : column).rfind(mark);
       const double number =
           at == std::string::npos ? 0 : parse_number(column.substr(at + mark.size())).value_or(0);
-      const double marked = tidy(at_zero + number / per_unit);
+      const double marked = tidy_level(at_zero + number / per_unit);
       if (number > 0 && marked > 0 && marked < 1) {
         name.resize(at);
         level = marked;
@@ -67,12 +65,11 @@ Models suffixed_models(const Names& columns, double /*coverage*/) {
 }
 
 Models prophet_model(const Names& columns, double coverage) {
-  const auto has = [&](const char* name) { return std::ranges::count(columns, name) > 0; };
-  if (!has("yhat")) return {};
+  if (std::ranges::count(columns, "yhat") == 0) return {};
   ModelColumns model{"yhat", {{0.5, "yhat"}}};
   if (coverage > 0) {
-    model.by_level[tidy((1 - coverage) / 2)] = "yhat_lower";
-    model.by_level[tidy((1 + coverage) / 2)] = "yhat_upper";
+    model.by_level[tidy_level((1 - coverage) / 2)] = "yhat_lower";
+    model.by_level[tidy_level((1 + coverage) / 2)] = "yhat_upper";
   }
   return {model};
 }
@@ -108,9 +105,8 @@ void fill_keys(const BacktestLayout& layout, const Header& header, Settings& set
   if (keys[kSeries].empty() && (layout.series != nullptr || header.has("unique_id")))
     keys[kSeries] = layout.series != nullptr ? layout.series : "unique_id";
   if (keys[kIssued].empty() && settings.lead == 1 && !keys[kTime].empty()) {
-    const auto issued = std::ranges::find_if(
-        header.names(), [](const std::string& name) { return kIssuedRole.is_usual(name); });
-    if (issued != header.names().end()) keys[kIssued] = *issued;
+    const Names issued = kIssuedRole.columns_in(header);
+    if (!issued.empty()) keys[kIssued] = issued.front();
     settings.is_one_round = keys[kIssued].empty();
   }
   const bool is_matched = !settings.truth.empty() || settings.files.size() > 1 ||
@@ -149,8 +145,7 @@ bool apply_backtest_layout(const Header& header, double coverage, Settings& sett
     fill_keys(layout, header, settings);
     settings.diagnostics.note(
         "layout", "Took the layout of {}, with {}: {}.{}{}", layout.writers,
-        count_of(models.size(), "model"),
-        names_in_quotes(tabulate(models.size(), [&](Code i) { return models[i].name; }), 8),
+        count_of(models.size(), "model"), names_in_quotes(mapped(models, &ModelColumns::name), 8),
         settings.is_one_round ? " With no cutoff, the forecasts count as one round." : "",
         has_ends && coverage == 0 ? " To score the intervals too, give their coverage, which "
                                     "Prophet sets to 0.8: ⟦--coverage 0.8⟧."

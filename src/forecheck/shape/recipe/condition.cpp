@@ -52,10 +52,6 @@ Condition::Condition(const std::string& where,
   bound_ = *bound;
 }
 
-bool Condition::equality_holds(std::string_view cell, const MissingValues& missing) const {
-  return (value_.empty() ? missing.has(cell) : same_label(cell, value_)) == when_equal_;
-}
-
 std::optional<bool> Condition::order_holds(std::string_view cell) const {
   const std::optional<Moment> moment = parse_moment(cell, date_format_);
   if (!moment || (moment->kind != bound_.kind && !(moment->is_date() && bound_.is_date()))) {
@@ -92,7 +88,8 @@ void Condition::filter(Chunk& chunk, std::size_t column, CodedColumn& scratch) c
       chunk.refuse_thousands(scratch.first_row(code), column, parse_number(cell).value());
     }
     if (is_equality()) {
-      satisfied[code] = equality_holds(cell, chunk.missing());
+      const bool is_equal = value_.empty() ? chunk.missing().has(cell) : same_label(cell, value_);
+      satisfied[code] = is_equal == when_equal_;
     } else if (!chunk.missing().has(cell)) {
       const std::optional<bool> holds = order_holds(cell);
       if (!holds) {

@@ -24,7 +24,6 @@ class Condition {
 
  private:
   [[nodiscard]] bool is_equality() const noexcept { return when_below_ == when_above_; }
-  [[nodiscard]] bool equality_holds(std::string_view cell, const MissingValues& missing) const;
   /// Empty if the cell cannot be compared with the bound, or not in one way only.
   [[nodiscard]] std::optional<bool> order_holds(std::string_view cell) const;
   /// Whether a cell such as 1,200 would fare otherwise as twelve hundred.

@@ -9,8 +9,7 @@ namespace forecheck::reading {
 namespace {
 
 bool is_sum_of_columns(std::string_view text, const Header& header) {
-  const auto is_column = [&](std::string_view name) { return header.has(name); };
-  return !text.empty() && std::ranges::all_of(split_list(text, '+', is_column), is_column);
+  return !text.empty() && header.has_all(header.items(text, '+'));
 }
 
 Formula formula_of_sum(const std::string& sum, const Header& header) {
@@ -95,19 +94,15 @@ void add_categorical_formula(std::string_view list, const Header& header, Recipe
 
 /// Thresholds make the outcomes 0, 1, 2..., so labels that say just that bind by name.
 void sort_numbered_labels(Recipe& recipe) {
-  Names labels(recipe.labels.size());
-  std::vector<std::size_t> places;
-  for (std::size_t i = 0; i < labels.size(); ++i) {
+  RowList places;
+  for (std::size_t i = 0; i < recipe.labels.size(); ++i) {
     const std::optional<std::size_t> found = find_label(recipe.labels, std::to_string(i));
     if (!found) return;
-    labels[i] = recipe.labels[*found];
-    places.push_back(*found);
+    places.push_back(static_cast<RowIndex>(*found));
   }
-  recipe.labels = labels;
+  recipe.labels = gathered(recipe.labels, 1, places);
   for (Formula& formula : recipe.formulas) {
-    const std::vector<Names> given = formula.sums;
-    for (std::size_t i = 0; given.size() > 1 && i < given.size(); ++i)
-      formula.sums[i] = given[places[i]];
+    if (formula.sums.size() > 1) formula.sums = gathered(formula.sums, 1, places);
   }
 }
 

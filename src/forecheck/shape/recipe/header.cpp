@@ -7,6 +7,7 @@
 
 #include "forecheck/core/error.hpp"
 #include "forecheck/core/text.hpp"
+#include "forecheck/io/dictionary.hpp"
 
 namespace forecheck::reading {
 namespace {
@@ -88,9 +89,7 @@ std::size_t Header::index(std::string_view name) const {
 }
 
 Names Header::columns(std::string_view list, char separator) const {
-  Names found = split_list(list, separator, [this](std::string_view name) { return has(name); });
-  for (std::string& name : found) name = spelling(name);
-  return found;
+  return mapped(items(list, separator), [this](const std::string& name) { return spelling(name); });
 }
 
 std::string Header::listing() const {

@@ -26,6 +26,9 @@ class Header {
   [[nodiscard]] const std::string& file() const noexcept { return file_; }
   [[nodiscard]] const Names& names() const noexcept { return names_; }
   [[nodiscard]] bool has(std::string_view name) const;
+  [[nodiscard]] bool has_all(const Names& names) const {
+    return std::ranges::all_of(names, [this](const std::string& name) { return has(name); });
+  }
 
   /// Throws InputError unless exactly one column has the name.
   [[nodiscard]] std::size_t index(std::string_view name) const;
@@ -33,7 +36,11 @@ class Header {
     return names_[index(name)];
   }
 
-  /// The columns in a list such as "A,B", as the file spells them.
+  /// The items of a list such as "A,B", in which a column's own name may hold the separator.
+  [[nodiscard]] Names items(std::string_view list, char separator = ',') const {
+    return split_list(list, separator, [this](std::string_view name) { return has(name); });
+  }
+  /// Those, as the file spells them. Each must be a column.
   [[nodiscard]] Names columns(std::string_view list, char separator = ',') const;
 
   /// "The columns are ...", as a sentence.

@@ -23,8 +23,6 @@ constexpr std::string_view kOnlyForProbabilities =
     "happened,thresholds,segment,segment-size,successes,cohort,always,percent,odds,baseline-odds,"
     "keep average,top-label,predicted,logprob";
 
-constexpr const char* kNameTheEvent =
-    "Name the columns that identify one event: ⟦--event COL,COL⟧.";
 /// A flag, another that it needs, and the remedy.
 constexpr auto kNeeds = std::to_array<std::array<const char*, 3>>({
     {"always", "categories", "Give each side's column: ⟦--categories W=COL,L=COL⟧."},
@@ -79,6 +77,7 @@ Thresholds parse_thresholds(const std::string& list) {
     if (all.cuts.size() > 1) continue;
     all.sides = {fmt::format("{} {}", opens_a_class ? "<" : "<=", amount),
                  fmt::format("{} {}", opens_a_class ? ">=" : ">", amount)};
+    if (all.is_below) std::ranges::reverse(all.sides);
   }
   return all;
 }

@@ -13,7 +13,6 @@ constexpr Role kForecastRole{
     "forecast", "prob probability proba forecast p pred prediction predicted y_prob y_pred p_hat"};
 constexpr Role kOutcomeRole{
     "outcome", "outcome obs observed observation y y_true actual result label resolution happened"};
-constexpr Role kTimeRole{"time", "date time timestamp datetime day"};
 constexpr Role kForecasterRole{"forecaster", "forecaster model"};
 // These are too likely beside another usual name to be set against it.
 constexpr Role kLastResortOutcomeRole{"outcome", "won default defaulted"};
@@ -27,17 +26,9 @@ constexpr Role kSideRole{"side",
                          "side team team1 player candidate party club competitor contestant "
                          "selection name team_name player_name"};
 
-Names usual_columns(const Header& header, const Role& role) {
-  Names found;
-  for (const std::string& name : header.names()) {
-    if (role.is_usual(name)) found.push_back(name);
-  }
-  return found;
-}
-
 /// The usual columns for a role that no option has given another meaning.
 Names candidates(const Recipe& recipe, const Header& header, const Role& role) {
-  Names found = usual_columns(header, role);
+  Names found = role.columns_in(header);
   const auto exclude = [&](const Names& taken) {
     for (const std::string& name : taken) std::erase(found, name);
   };
@@ -146,7 +137,7 @@ void settle_time(Recipe& recipe, const Header& header) {
     if (time.empty()) {
       recipe.long_periods = candidates(recipe, header, kPeriodRole);
     } else if (loose_name(time.front()) == "day") {
-      recipe.long_periods = usual_columns(header, kPeriodRole);
+      recipe.long_periods = kPeriodRole.columns_in(header);
     }
   }
   if (time.empty() && recipe.has(kIssued) && !recipe.has_leads &&
@@ -156,8 +147,7 @@ void settle_time(Recipe& recipe, const Header& header) {
   }
   if (recipe.has(kPart) && !recipe.has(kEvent)) {
     if (time.empty()) {
-      throw InputError("nothing tells which rows make up one forecast",
-                       "Name the columns that identify one event: ⟦--event COL,COL⟧.");
+      throw InputError("nothing tells which rows make up one forecast", kNameTheEvent);
     }
     if (!recipe.is_named(kSeries)) {
       recipe.keys[kSeries] = candidates(recipe, header, kSeriesRole);
@@ -241,11 +231,9 @@ std::function<bool(std::string_view)> expected_names(const Settings& settings) {
 }
 
 bool has_usual_forecast(const Header& header) {
-  return !usual_columns(header, kForecastRole).empty() ||
-         !usual_columns(header, kLastResortForecastRole).empty();
+  return !kForecastRole.columns_in(header).empty() ||
+         !kLastResortForecastRole.columns_in(header).empty();
 }
-
-Names usual_times(const Header& header) { return usual_columns(header, kTimeRole); }
 
 Recipe make_recipe(Settings settings, const Header& header, const Header* truth) {
   const Header& of_outcomes = truth != nullptr ? *truth : header;

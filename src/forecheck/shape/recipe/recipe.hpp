@@ -16,7 +16,13 @@ struct Role {
   [[nodiscard]] bool is_usual(std::string_view column) const {
     return is_among(loose_name(column), usual_names);
   }
+  [[nodiscard]] Names columns_in(const Header& header) const {
+    Names found = header.names();
+    std::erase_if(found, [this](const std::string& column) { return !is_usual(column); });
+    return found;
+  }
 };
+inline constexpr Role kTimeRole{"time", "date time timestamp datetime day"};
 inline constexpr Role kIssuedRole{"time of issue",
                                   "cutoff issued origin forecast_date reference_date"};
 inline constexpr Role kSeriesRole{"series", "unique_id item_id series station location"};
@@ -141,9 +147,6 @@ struct Recipe : Settings {
 [[nodiscard]] std::function<bool(std::string_view)> expected_names(const Settings& settings);
 
 [[nodiscard]] bool has_usual_forecast(const Header& header);
-
-/// The columns whose names are usual for the time.
-[[nodiscard]] Names usual_times(const Header& header);
 
 /// `truth` is the header of the file of outcomes, or null.
 [[nodiscard]] Recipe make_recipe(Settings settings, const Header& header, const Header* truth);

@@ -57,7 +57,7 @@ struct Happened {
 };
 struct Thresholds {
   std::vector<double> cuts = {};  ///< Each is the greatest amount of a class.
-  Names sides = {};               ///< Of the first cut, the lower first.
+  Names sides = {};               ///< Of the first cut, as labels: the event is the second.
   bool is_below = false;          ///< A lone event is the lower side.
 };
 struct Always {
@@ -136,6 +136,9 @@ struct Hub {
   std::vector<Checksum> checksums = {};  ///< Of the target data.
 };
 
+inline constexpr const char* kNameTheEvent =
+    "Name the columns that identify one event: ⟦--event COL,COL⟧.";
+
 struct Input;
 class Header;
 
@@ -163,8 +166,9 @@ struct Settings : ReadContext {
   Names files, missing_values, allowed_traps;
   std::string truth, truth_key, sheet, delimiter, encoding, date_format;
   std::optional<Hub> hub;
-  std::function<void(Input&)> amend;  ///< Derives the columns that a file of forecasts lacks.
-  Diagnostics diagnostics;            ///< On what the options and the layout were taken to mean.
+  /// Each derives some columns that a file of forecasts lacks.
+  std::vector<std::function<void(Input&)>> amendments;
+  Diagnostics diagnostics;  ///< On what the options and the layout were taken to mean.
 
   std::size_t season = 0;  ///< In steps. 0 leaves it to the dates.
   bool keep_is_named = false;

@@ -38,8 +38,7 @@ std::shared_ptr<const Names> as_labels(const Dictionary& read, std::span<Submiss
       if (!std::isnan(value)) value = ranks[static_cast<std::size_t>(value)];
     }
   }
-  return std::make_shared<const Names>(
-      tabulate(words.size(), [&](Code i) { return words[i].second; }));
+  return std::make_shared<const Names>(mapped(words, [](const auto& word) { return word.second; }));
 }
 
 }  // namespace

@@ -62,8 +62,7 @@ class CrowdMedians {
     of_event.fill(events_, std::ranges::max(events_) + 1);
     std::atomic<bool> has_times = false;
     parallel_for(of_event.size(), [&](std::size_t event) {
-      const std::span<const RowIndex> own = of_event[event];
-      std::vector<Say> says = tabulate(own.size(), [&](Code i) { return says_[own[i]]; });
+      std::vector<Say> says = mapped(of_event[event], [&](RowIndex say) { return says_[say]; });
       hear_others(says, width_, !form_ && width_ > 1);
       if (says.front().issued != says.back().issued) has_times = true;
     });
@@ -115,7 +114,7 @@ void require_shared_events(const Recipe& recipe, std::span<const Submission> gro
   };
   if (recipe.has(kTime) && std::ranges::all_of(group, is_matched)) return;
   throw InputError("⟦--crowd⟧ needs to know which forecasters' rows are about the same event",
-                   "Name the columns that identify one event: ⟦--event COL,COL⟧.");
+                   kNameTheEvent);
 }
 
 }  // namespace

@@ -85,8 +85,7 @@ void rank_leads(Table& table, const Recipe& recipe) {
   std::erase(leads, 1);
   std::ranges::replace(ranks, static_cast<Code>(leads.size()), kNoTime);
   table.recode(kIssued, ranks);
-  table.timelines.leads =
-      tabulate(leads.size(), [&](Code i) { return static_cast<Code>(-leads[i]); });
+  table.timelines.leads = mapped(leads, [](std::int64_t lead) { return static_cast<Code>(-lead); });
   table.timelines.leads_start_at_0 =
       recipe.leads_start_at_0 || (!leads.empty() && leads.back() == 0);
 }
@@ -97,10 +96,9 @@ void drop_late_forecasts(Table& table, const Recipe& recipe) {
                      "Name two columns of dates, or two of numbers that count the same thing.");
   }
   for (Submission& own : table.submissions) {
-    RowList late;
-    for (RowIndex row = 0; row < own.keys[kIssued].size(); ++row) {
-      if (is_late(table, own, row) && is_forecast(recipe, own, row)) late.push_back(row);
-    }
+    const RowList late = rows_where(own.keys[kIssued].size(), [&](RowIndex row) {
+      return is_late(table, own, row) && is_forecast(recipe, own, row);
+    });
     if (late.empty()) continue;
     table.ledger.count("dropped/late", "Dropped {} made too late.", late.size(), "forecast");
     own.all_uncertain = false;
@@ -130,8 +128,7 @@ void report_late_forecasts(Table& table, const Recipe& recipe) {
           std::min(first, std::tuple(own.origin(row), issued[row], own.keys[limit][row], limit));
     }
   }
-  if (count == 0) return;
-  warn_of_late(first, count, table, recipe);
+  if (count > 0) warn_of_late(first, count, table, recipe);
 }
 
 RowList issue_ranks(const Table& table, const Submission& own, std::size_t formula) {

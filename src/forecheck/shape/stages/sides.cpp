@@ -18,9 +18,6 @@ bool are_opposite(const Rows& rows, std::size_t first, std::size_t second) {
 /// The rows of each event's first side. Empty if some event's rows are not one side or two.
 RowList first_named_sides(const Rows& rows, const Table& table) {
   const std::vector<Code>& side = rows.keys[kSide];
-  const auto opposite = [&](RowIndex one, RowIndex other) {
-    return are_opposite(rows, one, other);
-  };
   RowList kept;
   bool fits = !side.empty();
   for_each_run(rows.keys[kEvent], [&](RowIndex begin, RowIndex end) {
@@ -32,7 +29,7 @@ RowList first_named_sides(const Rows& rows, const Table& table) {
       fits = unresolved || side[row] == side[same.front()];
     }
     if (fits && !sides[1].empty()) {
-      fits = std::ranges::equal(sides[0], sides[1], opposite);
+      fits = std::ranges::equal(sides[0], sides[1], std::bind_front(are_opposite, std::cref(rows)));
       const Dictionary& names = table.keys[kSide];
       if (names[side[sides[1].front()]] < names[side[begin]]) std::swap(sides[0], sides[1]);
     }
@@ -53,16 +50,16 @@ RowList first_mirrored_sides(const Rows& rows, const Table& table) {
     return contests.add(key_of(parts));
   });
   if (!are_few_orphans(2 * static_cast<double>(contests.size()) - size, size)) return {};
-  const RowList order = stable_order(contest);
+  Buckets sides;
+  sides.fill(contest, contests.size());
   RowList kept;
-  for (std::size_t i = 0; i < order.size(); ++i) {
-    const RowIndex one = order[i];
-    const bool is_alone = i + 1 == order.size() || contest[order[i + 1]] != contest[one];
-    const RowIndex other = is_alone ? one : order[++i];
-    if (!is_alone && !are_opposite(rows, one, other)) return {};
+  for (Code code = 0; code < sides.size(); ++code) {
+    const RowIndex one = sides[code].front();
+    const RowIndex other = sides[code].back();
+    if (sides[code].size() > 2 || (one != other && !are_opposite(rows, one, other))) return {};
     kept.push_back(key(one) < key(other) ? one : other);
   }
-  return kept.size() == contests.size() ? kept : RowList();
+  return kept;
 }
 
 void keep_sides(Table& table, RowList (*first_sides)(const Rows&, const Table&)) {

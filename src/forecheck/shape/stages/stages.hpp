@@ -100,6 +100,11 @@ void merge_attributes(const Table& table, const Recipe& recipe, Rows& rows, std:
                                                        std::span<Submission> submissions,
                                                        const Recipe& recipe);
 
+/// Gives `part` the events in some rows of a panel, less their classes. `known_steps` is as in
+/// keep_rows(). Returns the panel's steps that keep a row.
+RowList copy_events(const Panel& whole, Kind kind, const RowList& rows, const RowList& known_steps,
+                    Panel& part);
+
 /// Whether the forecasters have baselines of their own, so that the panel's is only a name.
 [[nodiscard]] inline bool has_own_baselines(const Panel& panel) {
   return std::ranges::any_of(panel.forecasters, &ForecastColumn::has_baseline);
@@ -108,9 +113,7 @@ void merge_attributes(const Table& table, const Recipe& recipe, Rows& rows, std:
 /// Calls visit() with the submissions of each group, once they are sorted so.
 template <class Submissions, class Visit>
 void for_each_group(Submissions& submissions, const Visit& visit) {
-  const std::vector<Code> groups =
-      tabulate(submissions.size(), [&](Code i) { return submissions[i].group; });
-  for_each_run(groups, [&](RowIndex begin, RowIndex end) {
+  for_each_run(mapped(submissions, &Submission::group), [&](RowIndex begin, RowIndex end) {
     visit(std::span(submissions).subspan(begin, end - begin));
   });
 }

@@ -377,8 +377,7 @@ double Timeline::end(Code rank) const {
 }
 
 std::string Timeline::spelling(Code rank) const {
-  Names parts = cells_of_key(cells[code_of_rank[rank]]);
-  std::ranges::transform(parts, parts.begin(), text_of);
+  const Names parts = mapped(cells_of_key(cells[code_of_rank[rank]]), text_of);
   return join(parts, std::ranges::all_of(join(parts, ""), is_digit) ? "-" : " ");
 }
 
@@ -395,6 +394,14 @@ std::size_t Timelines::count_known(Code issue, std::span<const Code> times) cons
   return std::ranges::upper_bound(times, issued.end(issue) + slack_of(resolved, issued), {},
                                   start) -
          times.begin();
+}
+
+std::vector<Code> Timelines::known_by_issue() const {
+  const std::vector<double>& starts = resolved.starts;
+  return tabulate(issued.starts.size(), [&](Code issue) {
+    const double end = issued.end(issue) + slack_of(resolved, issued);
+    return static_cast<Code>(std::ranges::upper_bound(starts, end) - starts.begin());
+  });
 }
 
 }  // namespace forecheck::reading

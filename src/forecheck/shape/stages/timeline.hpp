@@ -44,6 +44,8 @@ struct Timelines {
   [[nodiscard]] bool is_after_close(Code issue, Code close) const;
   /// How many of these rising times had come when a forecast was issued.
   [[nodiscard]] std::size_t count_known(Code issue, std::span<const Code> times) const;
+  /// The same of all the times, for each time of issue.
+  [[nodiscard]] std::vector<Code> known_by_issue() const;
 };
 
 }  // namespace forecheck::reading

@@ -13,18 +13,17 @@ void count_left_out(Table& table, std::size_t events) {
 
 /// Whether the file tells when an event was, and whether it belongs with those that were forecast.
 bool can_place_events(const Table& table, const Recipe& recipe, const Header& header) {
-  const auto has = [&](const std::string& name) { return header.has(name); };
   const auto is_time = [&](const std::string& name) {
     return std::ranges::count(recipe.keys[kTime], name) > 0;
   };
   // A hub's horizons and types of output are filtered, but its outcomes are the same for all.
   const bool filtered_alike = table.ledger.filtered == 0 || recipe.is_amount() || recipe.hub ||
                               std::ranges::all_of(recipe.keys[kEvent], is_time) ||
-                              std::ranges::all_of(recipe.conditions, has, &Condition::column);
-  return recipe.has(kTime) && std::ranges::all_of(recipe.keys[kTime], has) &&
-         std::ranges::all_of(recipe.by, has) && filtered_alike && !recipe.has(kSegment) &&
-         recipe.segment_size == 0 && recipe.amounts[kWeight].empty() &&
-         std::ranges::all_of(recipe.keys[kSeries], has) && table.runners.empty();
+                              header.has_all(mapped(recipe.conditions, &Condition::column));
+  return recipe.has(kTime) && header.has_all(recipe.keys[kTime]) && header.has_all(recipe.by) &&
+         filtered_alike && !recipe.has(kSegment) && recipe.segment_size == 0 &&
+         recipe.amounts[kWeight].empty() && header.has_all(recipe.keys[kSeries]) &&
+         table.runners.empty();
 }
 
 /// Codes its events and groups as the table does.
@@ -125,8 +124,8 @@ std::vector<bool> usable_times(const Dictionary& known, const Dictionary& times,
   std::vector<int> style;
   for (Code code = 0; code < known.size() && style.empty(); ++code)
     style = style_of(known[code], date_format);
-  return tabulate(times.size(), [&](Code code) {
-    return !style.empty() && style_of(times[code], date_format) == style;
+  return mapped(times, [&](std::string_view time) {
+    return !style.empty() && style_of(time, date_format) == style;
   });
 }
 
@@ -220,7 +219,7 @@ void group_by_truth(Table& table, Table& truth, const Recipe& recipe) {
     table.ledger.without_outcome +=
         rows.keep_if([&](RowIndex row) { return !std::isnan(of_event[events[row]]); });
     std::vector<Code> cells =
-        tabulate(rows.size, [&](RowIndex row) { return static_cast<Code>(of_event[events[row]]); });
+        mapped(events, [&](Code event) { return static_cast<Code>(of_event[event]); });
     const RowList order = stable_order(cells);
     std::ranges::sort(cells);
     for_each_run(cells, [&](RowIndex begin, RowIndex end) {
