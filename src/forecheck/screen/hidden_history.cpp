@@ -20,9 +20,10 @@ bool are_correlated(std::span<const std::pair<double, double>> pairs) {
   const auto size = static_cast<double>(pairs.size());
   double x = 0;
   double y = 0;
-  for (const auto& [first, second] : pairs) {
-    x += first / size;
-    y += second / size;
+  // As running means, which leave no rounding in a series that never changes.
+  for (double seen = 0; const auto& [first, second] : pairs) {
+    x += (first - x) / ++seen;
+    y += (second - y) / seen;
   }
   double xy = 0;
   double xx = 0;

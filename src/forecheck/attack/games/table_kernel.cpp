@@ -143,16 +143,20 @@ HWY_INLINE void prune(const double* floors, Belief& belief) {
   belief.totals[0] = hn::GetLane(hn::SumOfLanes(tag, total));
 }
 
-/// False if the stretch that began on that turn left almost no weight. Natures fall out quickly at
-/// first, and later too slowly to look for after every stretch.
-HWY_INLINE bool next_stretch(const double* floors, std::size_t turn, Belief& belief) {
+/// Natures fall out quickly at first, and later too slowly to look for after every stretch.
+HWY_INLINE bool is_time_to_prune(std::size_t turn) {
   const std::size_t stretch = turn / kStretchTurns;
+  return stretch < 6 || stretch % 3 == 2;
+}
+
+/// False if the stretch that began on that turn left almost no weight.
+HWY_INLINE bool next_stretch(const double* floors, std::size_t turn, Belief& belief) {
   belief.totals[0] = belief.totals[kStretchTurns];
   if (belief.totals[0] < 1) {
     belief.group_count = 0;
     return false;
   }
-  if (stretch < 6 || stretch % 3 == 2) prune(floors, belief);
+  if (is_time_to_prune(turn)) prune(floors, belief);
   return true;
 }
 
@@ -240,6 +244,7 @@ struct Beliefs {
   HWY_ALIGN double totals[kStretchTurns + 1][kLanes];
 };
 
+template <bool Stationary>
 HWY_NOINLINE void advance_games(const double* table, const WordTable::Place* places,
                                 std::size_t first, Beliefs& beliefs) {
   const Wide tag;
@@ -255,8 +260,8 @@ HWY_NOINLINE void advance_games(const double* table, const WordTable::Place* pla
   }
   double* const stored = beliefs.weights;
   for (const std::size_t nature : std::span(beliefs.natures, beliefs.count)) {
-    const double* const own = table + places[nature].first;
-    const std::size_t stride = places[nature].stride;
+    const double* const own = table + (Stationary ? nature * kWords : places[nature].first);
+    const std::size_t stride = Stationary ? 0 : places[nature].stride;
     Vector weights = hn::Load(tag, stored + nature * kLanes);
 #pragma GCC unroll 8
     for (std::size_t turn = 0; turn < kTurns; ++turn) {
@@ -308,8 +313,10 @@ HWY_INLINE void play_games(const KernelInput& input, GameBatch& batch, Seat seat
   }
   for (std::size_t turn = 0; turn < kStretchTurns; turn += kTurns) {
     const std::size_t block = input.stationary ? 0 : (start + turn) / kTurns;
-    advance_games(input.by_word->chances.get(), &input.by_word->places[block * input.row_length],
-                  turn, beliefs);
+    (input.stationary ? advance_games<true>
+                      : advance_games<false>)(input.by_word->chances.get(),
+                                              &input.by_word->places[block * input.row_length],
+                                              turn, beliefs);
   }
   output.updates += beliefs.count * games * kStretchTurns;
   const std::size_t last = std::min(kStretchTurns, batch.turns() - start);
@@ -319,7 +326,11 @@ HWY_INLINE void play_games(const KernelInput& input, GameBatch& batch, Seat seat
     for (std::size_t turn = 0; turn <= kStretchTurns; ++turn)
       totals[i][turn] = beliefs.totals[turn][i];
   }
-  prune_games(input.floors, beliefs);
+  if (is_time_to_prune(start)) {
+    prune_games(input.floors, beliefs);
+  } else {
+    std::ranges::copy(beliefs.totals[kStretchTurns], beliefs.totals[0]);
+  }
   for (std::size_t i = 0; i < games; ++i) {
     if (totals[i][last] < 1) output.lost[first + i] = true;
     store_binary_forecasts(totals[i], batch.outcomes(first + i) + start,

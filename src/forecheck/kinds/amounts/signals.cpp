@@ -50,6 +50,30 @@ double sign_of_skew(Values amounts) {
   return dot(times(amounts, amounts), amounts) < 0 ? -1 : 1;
 }
 
+/// Whether what straight lines on the last few outcomes leave of a forecast plainly predicts
+/// neither the amounts nor the sizes of their errors. A full copy, which takes far longer, would
+/// need about twice this z.
+bool is_plainly_public(const Trial& trial, const Signal& centre, const Values& amounts,
+                       AmountSignals& own) {
+  constexpr double kLeastZ = 2;
+  const PublicView view(trial, centre, true);
+  const auto fit_of = [&](const Values& said) {
+    Fit fit(said, view.weights());
+    for (const PublicColumn& column : view.columns()) {
+      if (5 * static_cast<double>(fit.size()) < fit.rows()) fit.add_weighted(column.values);
+    }
+    return fit;
+  };
+  Association found = with_amount(fit_of(centre.said), view, centre, amounts);
+  if (found.z > kLeastZ) return false;
+  for (std::size_t i = 0; i < found.errors.size(); ++i)
+    found.errors[i] = std::abs(found.errors[i]) / view.weights()[i];
+  const Values spread = trial.map([&](const TestedRow& one) {
+    return own.side() == 0 ? own.spread(one.row) : own.side() * own.centre(one.row);
+  });
+  return with_amount(fit_of(spread), view, centre, found.errors).z <= kLeastZ;
+}
+
 void test_amounts(const Trial& trial, CopyOptions options, Pairs& pairs) {
   const Record& record = trial.record();
   const Record& all = trial.past().events();
@@ -76,6 +100,8 @@ void test_amounts(const Trial& trial, CopyOptions options, Pairs& pairs) {
   const Values amounts =
       trial.map([&](const TestedRow& one) { return sign * record.amounts.outcomes[one.row]; });
   const Signal centre = signal_of(&AmountSignals::centre);
+  if (options.hastily && trial.is_ordered() && is_plainly_public(trial, centre, amounts, own))
+    return;
   PublicView view(trial, centre);
   const bool hastily = options.hastily && own.side() == 0;
   const Copy copy(view, centre,

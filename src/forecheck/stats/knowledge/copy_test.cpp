@@ -32,6 +32,7 @@ void Pairs::add(const Copy& copy, const PublicView& view, const Signal& signal, 
 }
 
 CopyEvidence Pairs::evidence() && {
+  if (log_e_.empty()) return {.log_e = -1, .rows = trial_->size()};  // It was given up at once.
   best_.log_e = log_mean_exp(log_e_);
   best_.p_value = std::min(1.0, best_.p_value * static_cast<double>(log_e_.size()));
   best_.is_sample = trial_->is_sample();
