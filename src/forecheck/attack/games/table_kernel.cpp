@@ -7,6 +7,7 @@
 #include <cstring>
 #include <new>
 #include <ranges>
+#include <utility>
 #include <vector>
 
 #include "forecheck/attack/games/posterior.hpp"
@@ -259,18 +260,31 @@ HWY_NOINLINE void advance_games(const double* table, const WordTable::Place* pla
     sums[turn] = hn::Zero(tag);
   }
   double* const stored = beliefs.weights;
-  for (const std::size_t nature : std::span(beliefs.natures, beliefs.count)) {
-    const double* const own = table + (Stationary ? nature * kWords : places[nature].first);
-    const std::size_t stride = Stationary ? 0 : places[nature].stride;
-    Vector weights = hn::Load(tag, stored + nature * kLanes);
+  const std::uint32_t* next = beliefs.natures;
+  const std::uint32_t* const end = next + beliefs.count;
+  // A nature's updates are one long chain of multiplications, so several go side by side.
+  const auto advance_by = [&]<std::size_t Count>(std::index_sequence<Count>) HWY_ATTR {
+    for (; next + Count <= end; next += Count) {
+      Vector weights[Count];
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < Count; ++i) weights[i] = hn::Load(tag, stored + next[i] * kLanes);
 #pragma GCC unroll 8
-    for (std::size_t turn = 0; turn < kTurns; ++turn) {
-      const Vector chances = hn::Load(tag, own + turn * stride);
-      weights = hn::Mul(weights, hn::TableLookupLanes(chances, words[turn]));
-      sums[turn] = hn::Add(sums[turn], weights);
+      for (std::size_t turn = 0; turn < kTurns; ++turn) {
+#pragma GCC unroll 4
+        for (std::size_t i = 0; i < Count; ++i) {
+          const std::size_t at =
+              Stationary ? next[i] * kWords : places[next[i]].first + turn * places[next[i]].stride;
+          weights[i] =
+              hn::Mul(weights[i], hn::TableLookupLanes(hn::Load(tag, table + at), words[turn]));
+          sums[turn] = hn::Add(sums[turn], weights[i]);
+        }
+      }
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < Count; ++i) hn::Store(weights[i], tag, stored + next[i] * kLanes);
     }
-    hn::Store(weights, tag, stored + nature * kLanes);
-  }
+  };
+  advance_by(std::index_sequence<4>());
+  advance_by(std::index_sequence<1>());
 #pragma GCC unroll 8
   for (std::size_t turn = 0; turn < kTurns; ++turn)
     hn::Store(sums[turn], tag, beliefs.totals[first + turn + 1]);

@@ -40,12 +40,14 @@ class TrickOf : public Trick {
   [[nodiscard]] double say(double honest) override { return self().peek(honest); }
 
   void retell(std::span<double> forecasts, std::span<const Outcome> outcomes) final {
-    self().start(outcomes.size());
+    Final own = std::move(self());  // As a local, it can stay in registers.
+    own.start(outcomes.size());
     for (std::size_t row = 0; row < outcomes.size(); ++row) {
-      const double said = self().say(forecasts[row]);
-      self().learn(said, outcomes[row], 1);
+      const double said = own.say(forecasts[row]);
+      own.learn(said, outcomes[row], 1);
       forecasts[row] = said;
     }
+    self() = std::move(own);
   }
 
  private:
