@@ -1,8 +1,9 @@
 """Times training and a whole attack beside a plain loop, as processes, and then other attacks.
 
-Usage: ratios.py BUILD_FOLDER
+Usage: ratios.py BUILD_FOLDER [EARLIER_PROGRAM]
 """
 
+import re
 import statistics
 import subprocess
 import sys
@@ -36,6 +37,13 @@ def median(runs: list[Run]) -> Run:
     return sorted(runs)[len(runs) // 2]
 
 
+def processor() -> str:
+    text = Path("/proc/cpuinfo").read_text()
+    name = re.search(r"model name\s*: (.*)", text)
+    bits = 512 if "avx512vl" in text else 256 if "avx2" in text else 128
+    return f"{name[1] if name else 'An unnamed processor'}, with vectors of {bits} bits"
+
+
 def race(build: Path) -> None:
     programs = build / "bench" / "attack"
     job = (POOL, DAYS, ROUNDS)
@@ -53,6 +61,7 @@ def race(build: Path) -> None:
     if abs(float(runs[peer].output) - worst) > 0.01:
         sys.exit("the plain loop trained a different cheater")
 
+    print(processor())
     print(f"M = {NATURES}, n = {DAYS}, L = {ROUNDS}; median of {REPEATS}")
     print(f"{'':26}{'seconds':>8}{'CPU':>7}{'MB':>6}{'times as fast':>15}")
     for name, (seconds, cpu, megabytes, _) in runs.items():
@@ -92,6 +101,10 @@ def time_attacks(forecheck: Path) -> None:
         *jobs,
         ("--rule", "ece < 0.1 and spiegelhalter_p > 0.05"),
         ("--rule", "auc > 0.6", "--days", "100"),
+        ("--levels", "0.05,0.5,0.95", "--rule", "math.abs(coverage_90 - 0.9) < 0.05"),
+        ("--levels", "0.01", "--rule", "kupiec_p > 0.05 and christoffersen_p > 0.05"),
+        ("--levels", "0.01", "--check", "traffic_light"),
+        ("--levels", "0.01", "--check", "knowledge"),
         ("--check", "calibration", *sequences),
         ("--rule", "ece < 0.25", *sequences),
     ):
@@ -99,8 +112,20 @@ def time_attacks(forecheck: Path) -> None:
         print(f"{' '.join(flags):72}{seconds:8.1f}{cpu:7.1f}{megabytes:6.0f}", flush=True)
 
 
+def race_earlier(forecheck: Path, earlier: str) -> None:
+    job = ("attack", "--check", "calibration", "--threads", THREADS)
+    runs = [[run(program, *job) for program in (forecheck, earlier)] for _ in range(3)]
+    now, before = (median(list(own)) for own in zip(*runs, strict=True))
+    if now.output.splitlines()[2] != before.output.splitlines()[2]:
+        sys.exit("the earlier program gave another verdict")
+    ratio = before.seconds / now.seconds
+    print(f"\n--check calibration: {now.seconds:.1f} s, {ratio:.1f} times as fast as {earlier}")
+
+
 if __name__ == "__main__":
     build = Path(sys.argv[1])
     race(build)
     race_samples(build / "forecheck")
     time_attacks(build / "forecheck")
+    if sys.argv[2:]:
+        race_earlier(build / "forecheck", sys.argv[2])

@@ -16,6 +16,7 @@ class Run(NamedTuple):
     seconds: float
     mebibytes: float
     output: bytes
+    cpu_seconds: float
 
 
 def script(name: str, *arguments: object) -> list[str]:
@@ -30,7 +31,8 @@ def run(command: Sequence[str]) -> Run:
         _, status, usage = os.wait4(child.pid, 0)
     if status != 0:
         sys.exit(f"{command} failed")
-    return Run(time.perf_counter() - started, usage.ru_maxrss / 1024, output)
+    cpu_seconds = usage.ru_utime + usage.ru_stime
+    return Run(time.perf_counter() - started, usage.ru_maxrss / 1024, output, cpu_seconds)
 
 
 def in_turn(commands: Mapping[str, Sequence[str]], rounds: int) -> dict[str, list[Run]]:
@@ -46,6 +48,7 @@ def median(runs: Sequence[Run]) -> Run:
         statistics.median(each.seconds for each in runs),
         statistics.median(each.mebibytes for each in runs),
         runs[0].output,
+        statistics.median(each.cpu_seconds for each in runs),
     )
 
 

@@ -172,6 +172,7 @@ class PlanOptions(TypedDict, total=False):
 
 class GameOptions(RunOptions, total=False):
     rule: str | None
+    levels: "str | ArrayLike | None"
     days: int
     pool: Pool | None
     trials: int | None
@@ -180,7 +181,6 @@ class GameOptions(RunOptions, total=False):
 
 
 class SimulateOptions(GameOptions, total=False):
-    levels: "str | ArrayLike | None"
     nature: Player | None
     forecaster: Player
     distance: float | None

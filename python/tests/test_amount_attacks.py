@@ -82,7 +82,7 @@ def test_a_stored_cheat_still_means_the_same_and_its_output_can_be_audited(name,
     cheat, demand = ROOT / "tests" / "fixtures" / name, ROOT / "examples" / "demand.csv"
     done = run(BINARY, "replay", cheat, demand, "--outcome", "demand")
     table = pd.read_csv(io.StringIO(done.stdout))
-    assert list(table.outcome) == list(pd.read_csv(demand).demand)
+    assert list(table.outcome) == list(pd.read_csv(demand, comment="#").demand)
     assert "--quantiles 0.05=q0.05,0.95=q0.95" in done.stderr
     audited = forecheck.audit(table, quantiles="0.05=q0.05,0.95=q0.95", time="day").to_dict()
     assert not audited["forecasters"][0]["knowledge"]["shown"]

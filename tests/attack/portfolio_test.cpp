@@ -155,9 +155,12 @@ TEST(Headline, CountsTheNaturesWhereTheTruthPasses) {
   };
   EXPECT_EQ(headline(20, 30), Headline::kEverywhere);
   EXPECT_EQ(headline(20, 18), Headline::kWhereTruthPasses);
-  EXPECT_EQ(headline(20, 17), Headline::kResisted);
+  EXPECT_EQ(headline(20, 17), Headline::kPartly);
+  EXPECT_EQ(headline(20, 11), Headline::kPartly);
+  EXPECT_EQ(headline(20, 10), Headline::kResisted);
   EXPECT_EQ(headline(0, 27), Headline::kWhereTruthPasses);
-  EXPECT_EQ(headline(0, 26), Headline::kResisted);
+  EXPECT_EQ(headline(0, 26), Headline::kPartly);
+  EXPECT_EQ(headline(0, 15), Headline::kResisted);
   EXPECT_EQ(headline(0, 0), Headline::kResisted);
 }
 
