@@ -1,5 +1,8 @@
 #include <gtest/gtest.h>
 
+#include <boost/math/special_functions/beta.hpp>
+#include <boost/math/special_functions/gamma.hpp>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -81,6 +84,64 @@ TEST(AmountLaws, QuantilesAndTheLogScoreAgreeWithTheDistributionFunction) {
   }
 }
 
+TEST(AmountLaws, CountsOfAnySizeHaveBoostsChancesAndTheQuantilesOfThose) {
+  for (const double mean : {0.0, 1e-3, 30.0, 1999.5, 2500.0, 1e5, 1e9}) {
+    for (const double size : {0.05, 3.0, 2001.0, 1e6, HUGE_VAL}) {
+      SCOPED_TRACE(testing::Message() << mean << " " << size);
+      const AmountForecasts stated =
+          std::isinf(size) ? AmountForecasts{{Type::kPoisson, 1}, std::vector{mean}}
+                           : AmountForecasts{{Type::kNegativeBinomial, 2}, std::vector{mean, size}};
+      const Law law(stated.form, stated.at(0));
+      for (const double level : {1e-9, 0.01, 0.5, 0.7, 1 - 1e-9}) {
+        const double y = law.quantile(level);
+        const auto [below, at_most] = law.ranks(y);
+        EXPECT_LT(below, level);
+        EXPECT_GE(at_most, level);
+        if (mean == 0) continue;
+        const long double next = y + 1;
+        const long double exact =
+            std::isinf(size)
+                ? boost::math::gamma_q(next, mean)
+                : boost::math::ibeta(size, next, size / (static_cast<long double>(size) + mean));
+        if (size > 2000) {
+          EXPECT_NEAR(at_most, static_cast<double>(exact), 1e-12);
+        }
+      }
+    }
+  }
+}
+
+TEST(AmountLosses, ShortCutsForPairsAgreeWithTheLossesThemselves) {
+  RandomStream coins(kSeed, Purpose::kSource);
+  const std::vector levels = {0.05, 0.3, 0.5, 0.6, 0.99};
+  for (int trial = 0; trial < 200; ++trial) {
+    const bool is_law = trial % 2 == 0;
+    const Type family = trial % 4 == 0 ? Type::kNormal : Type::kLogistic;
+    const Form form = is_law ? Form{family, 2} : Form{Type::kQuantiles, levels.size(), levels};
+    const Metric metric = is_law ? Metric() : Metric{levels};
+    std::array records = {AmountRecord(form), AmountRecord(form)};
+    std::array<Loss, 2> losses;
+    for (std::size_t side = 0; side < 2; ++side) {
+      std::vector<double> numbers(is_law ? 2 : levels.size());
+      for (double& number : numbers) number = 1 + static_cast<double>(coins.below(5));
+      if (!is_law) std::ranges::sort(numbers);
+      records.at(side).add(2.5, numbers);
+      losses.at(side).set(Forecast(records.at(side).view().amounts.forecasts).at(0), metric);
+    }
+    Record paired = records[0].view();
+    paired.amounts.baseline = records[1].view().amounts.forecasts;
+    const PairedLosses found = paired_losses(paired, metric, true);
+    Interval seen{HUGE_VAL, -HUGE_VAL};
+    for (int step = -300 * 12; step <= 300 * 12; ++step) {
+      const double gain = losses[1](step / 12.0) - losses[0](step / 12.0);
+      seen.cover({gain, gain});
+    }
+    EXPECT_NEAR(found.gains.at(0), losses[1](2.5) - losses[0](2.5), 1e-12) << trial;
+    EXPECT_NEAR(found.could.at(0).lower, seen.lower, 1e-9) << trial;
+    EXPECT_NEAR(found.could.at(0).upper, seen.upper, 1e-9) << trial;
+  }
+}
+
 TEST(AmountLosses, TheBoundHoldsEveryOutcomeAndIsNearlyReached) {
   std::vector<AmountForecasts> all = some_laws();
   all.push_back({{Type::kEnsemble, 5}, std::vector{3.0, 0.0, kNoForecast, 0.0, 7.5}});
@@ -145,6 +206,36 @@ TEST(AmountScores, TheWisHasItsPartsAndTiesAreSpread) {
     for (std::size_t bin = 0; bin < shares.size(); ++bin)
       EXPECT_NEAR(means.ranks.shares.at(bin), shares[bin], 1e-12);
   });
+}
+
+TEST(AmountScores, TheQuantileKernelCountsEachLevelOnce) {
+  RandomStream coins(kSeed, Purpose::kSource);
+  for (const std::size_t size : {1, 3, 4, 7, 8, 9, 23}) {
+    std::vector<double> levels(size);
+    for (std::size_t j = 0; j < size; ++j)
+      levels[j] = static_cast<double>(j + 1) / static_cast<double>(size + 1);
+    AmountRecord record({Type::kQuantiles, size, levels});
+    constexpr int kRows = 150;
+    double wis = 0;
+    std::vector<double> shares(size + 1);
+    for (int row = 0; row < kRows; ++row) {
+      std::vector<double> quantiles(size);
+      for (double& quantile : quantiles) quantile = draw_normal(coins);
+      std::ranges::sort(quantiles);
+      const double y = draw_normal(coins);
+      record.add(y, quantiles);
+      shares.at(static_cast<std::size_t>(std::ranges::lower_bound(quantiles, y) -
+                                         quantiles.begin())) += 1.0 / kRows;
+      for (std::size_t j = 0; j < size; ++j)
+        wis += 2 * ((y < quantiles[j] ? 1 : 0) - levels[j]) * (quantiles[j] - y);
+    }
+    on_every_simd_target([&] {
+      const MeanLosses means = mean_losses(record.view()).value();
+      EXPECT_NEAR(means.main(), wis / kRows / static_cast<double>(size), 1e-12) << size;
+      for (std::size_t bin = 0; bin <= size; ++bin)
+        EXPECT_NEAR(means.ranks.shares.at(bin), shares[bin], 1e-12) << size;
+    });
+  }
 }
 
 TEST(AmountScores, RecalibrationFindsTheBestRisingFunction) {

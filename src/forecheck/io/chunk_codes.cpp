@@ -81,7 +81,19 @@ void Chunk::read_coded(std::span<const std::size_t> columns, bool packs, CodedCo
   if (columns.empty()) {
     std::ranges::fill(out.codes, add(0));
   } else if (columns.size() > 1 || is_derived(columns.front())) {
-    for (std::size_t row = 0; row < rows(); ++row) out.codes[row] = add(row);
+    // In a long table, a key often stands for many rows running.
+    const bool is_text = std::ranges::none_of(
+        columns, [&](auto one) { return is_derived(one) || typed(one) != nullptr; });
+    const auto [first, last] = std::ranges::minmax(columns);
+    const bool is_stretch = is_text && last + 1 - first == columns.size();
+    const auto repeats = [&](std::size_t row) {
+      if (is_stretch) return grid_.cells(row, first, last) == grid_.cells(row - 1, first, last);
+      return is_text && std::ranges::all_of(columns, [&](auto one) {
+               return grid_.cell(row, one) == grid_.cell(row - 1, one);
+             });
+    };
+    for (std::size_t row = 0; row < rows(); ++row)
+      out.codes[row] = row > 0 && repeats(row) ? out.codes[row - 1] : add(row);
   } else if (const TypedCells* const cells = typed(columns.front())) {
     code_scalars(*cells, grid_, add, out);
   } else {

@@ -29,10 +29,11 @@ std::string delimiters_to_try(const std::string& flag) {
                    "Give one character, or the word tab or space.");
 }
 
-std::vector<Line> first_lines(std::string_view head, char delimiter) {
+std::vector<Line> first_lines(std::string_view head, char delimiter,
+                              std::size_t count = kMaxRowsAboveHeader + 1) {
   std::vector<Line> lines;
   std::size_t start = 0;
-  for (std::size_t number = 1; number <= kMaxRowsAboveHeader + 1; ++number) {
+  for (std::size_t number = 1; number <= count; ++number) {
     const bool comment = head.substr(start).starts_with('#');
     std::optional<std::size_t> end =
         comment ? std::nullopt : end_of_row(head, start, delimiter).end;
@@ -181,9 +182,36 @@ void settle_decimal_marks(const std::vector<Line>& lines, char delimiter, Layout
   layout.comma_may_group = delimiter != ';' || (!layout.point_may_group && is_used('.'));
 }
 
+/// The layout of a file that plainly starts with its header, which spares each of a hub's many
+/// files the search. No quoted cell of it holds a comma, which could be a decimal one.
+std::optional<TextLayout> plain_layout(std::string_view head, const TextOptions& options) {
+  constexpr std::size_t kLinesTried = 8;
+  constexpr std::size_t kNamesEnough = 4;
+  constexpr std::size_t kBytesTried = 128 * kMaxRowsAboveHeader;
+  if (!options.delimiter.empty()) return std::nullopt;
+  const std::vector<Line> lines = first_lines(head, ',', kLinesTried);
+  const auto is_plain = [&](const Line& line) {
+    return !line.comment && line.width == lines[0].cells.size();
+  };
+  if (lines.size() < kLinesTried || !std::ranges::all_of(lines, is_plain) ||
+      merit_of(lines[0], true, lines[0].width, options).expected_names < kNamesEnough)
+    return std::nullopt;
+  head = head.substr(0, kBytesTried);
+  for (std::size_t open = head.find('"'); open != std::string_view::npos;) {
+    const std::size_t close = std::min(head.find('"', open + 1), head.size());
+    if (head.substr(open, close - open).find(',') != std::string_view::npos) return std::nullopt;
+    open = head.find('"', close + 1);
+  }
+  TextLayout layout{
+      {lines[0].cells, 1, 0}, std::make_unique<CsvFormat>(',', lines[0].width, 0), lines[0].end};
+  settle_decimal_marks(lines, ',', layout.columns);
+  return layout;
+}
+
 }  // namespace
 
 TextLayout find_csv_layout(std::string_view head, const TextOptions& options) {
+  if (std::optional<TextLayout> plain = plain_layout(head, options)) return std::move(*plain);
   TextLayout layout;
   std::optional<Merit> best;  // Among equals, the first delimiter and the first line.
   std::size_t last_line = 0;

@@ -6,13 +6,23 @@
 namespace forecheck::reading {
 namespace {
 
+/// Of some rows or, if none is listed, of all.
 void append_meanings(const CodedColumn& column, const std::vector<Code>& meanings,
-                     std::vector<Code>& out) {
-  const std::size_t rows = column.codes.size();
+                     const RowList& kept, std::vector<Code>& out) {
+  const std::size_t rows = kept.empty() ? column.codes.size() : kept.size();
   if (out.size() + rows > out.capacity()) reserve_large(out, 4 * (out.size() + rows));
-  out.resize(out.size() + rows);
-  std::ranges::transform(column.codes, out.data() + out.size() - rows,
-                         [&](Code code) { return meanings[code]; });
+  for (std::size_t i = 0; i < rows; ++i)
+    out.push_back(meanings[column.codes[kept.empty() ? i : kept[i]]]);
+}
+
+/// The rows that differ from the one before in any of some columns.
+RowList first_of_runs(const std::vector<const std::vector<Code>*>& columns, std::size_t rows) {
+  std::vector<Code> changes(rows);
+  for (const std::vector<Code>* codes : columns) {
+    for (std::size_t row = 1; row < codes->size(); ++row)
+      changes[row] |= (*codes)[row] ^ (*codes)[row - 1];
+  }
+  return rows_where(rows, [&](std::size_t row) { return row == 0 || changes[row] != 0; });
 }
 
 }  // namespace
@@ -52,19 +62,29 @@ Lookout::Sequel UnusedKeys::look(const Chunk& chunk, const CodedColumn& /*submit
   }
   return [this, all = std::move(read)](const Batch& batch) {
     const auto& [same, rows, submitters, submissions] = batch;
+    // A forecast's quantiles or members, where they come together, are judged as one row.
+    Codes keys = {&submitters.codes, &rows.keys[kEvent], &rows.keys[kTime], &rows.keys[kIssued]};
     for (std::size_t i = 0; i < all.size(); ++i) {
       if (!all[i]) drop(i);
-      if (!is_dropped_[i]) add_cells(i, *all[i], same.missing());
+      if (!is_dropped_[i]) keys.push_back(&all[i]->codes);
+    }
+    const RowList kept = recipe_.has(kPart) ? first_of_runs(keys, rows.size) : RowList();
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (!is_dropped_[i]) add_cells(i, *all[i], kept, same.missing());
     }
     if (std::ranges::all_of(is_dropped_, std::identity())) return;
     const bool is_sampling = sample_.size() < kSampledRows;
-    append_meanings(submitters, submissions, submissions_);
-    for (std::size_t row = 0; is_sampling && row < rows.size; ++row) add_row(rows, row, true);
+    append_meanings(submitters, submissions, kept, submissions_);
+    for (std::size_t i = 0; i < kept.size(); ++i)
+      lengths_.push_back(
+          static_cast<RowIndex>((i + 1 < kept.size() ? kept[i + 1] : rows.size) - kept[i]));
+    for (std::size_t i = 0; is_sampling && i < (kept.empty() ? rows.size : kept.size()); ++i)
+      add_row(rows, kept.empty() ? i : kept[i], true);
     if (is_sampling && sample_.size() >= kSampledRows) drop_by_first_rows(same);
   };
 }
 
-void UnusedKeys::add_cells(std::size_t index, const CodedColumn& read,
+void UnusedKeys::add_cells(std::size_t index, const CodedColumn& read, const RowList& kept,
                            const MissingValues& missing) {
   constexpr std::size_t kMostUnexpectedValues = 200'000;
   Candidate& one = candidates_[index];
@@ -78,7 +98,7 @@ void UnusedKeys::add_cells(std::size_t index, const CodedColumn& read,
     is_measured = is_measured || (cell.find_first_of(".,") != std::string::npos &&
                                   std::fmod(parse_number(cell).value_or(0), 1) != 0);
   }
-  append_meanings(read, codes, one.codes);
+  append_meanings(read, codes, kept, one.codes);
   if ((is_measured || one.cells.size() > kMostUnexpectedValues) && !one.is_expected()) drop(index);
 }
 
@@ -163,16 +183,20 @@ void UnusedKeys::conclude(Table& table, Recipe& recipe) {
   for (std::vector<Code>* codes : {&times_, &issues_, &events_, &outcomes_, &sample_})
     codes->clear();
   std::vector<RowIndex> next(table.submissions.size());
-  for (const Code index : submissions_) {
+  const auto length_of = [&](std::size_t run) { return lengths_.empty() ? 1 : lengths_[run]; };
+  for (std::size_t run = 0; const Code index : submissions_) {
     const Submission& own = table.submissions[index];
-    const RowIndex row = next[index]++;
+    const RowIndex row = std::exchange(next[index], next[index] + length_of(run++));
     add_row(own, row, stride == 1 || scrambled(own.keys[kTime][row]) % stride == 0);
   }
   const auto take = [&](const Candidate& one, Key key, const Role& role) {
     recipe.keys[key] = one.names;
     table.keys[key] = one.cells;
-    for (std::size_t row = 0; row < one.codes.size(); ++row)
-      table.submissions[submissions_[row]].keys[key].push_back(one.codes[row]);
+    for (Submission& own : table.submissions) own.keys[key].reserve(own.size);
+    for (std::size_t run = 0; run < one.codes.size(); ++run) {
+      std::vector<Code>& codes = table.submissions[submissions_[run]].keys[key];
+      codes.insert(codes.end(), length_of(run), one.codes[run]);
+    }
     if (one.names.size() == 1 && one.is_named_as(role)) {
       recipe.note_chosen(one.names, role);
     } else if (key == kIssued) {

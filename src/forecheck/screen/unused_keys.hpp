@@ -43,7 +43,8 @@ class UnusedKeys final : public Lookout {
   using Candidates = std::vector<const Candidate*>;
   using Codes = std::vector<const std::vector<Code>*>;
 
-  void add_cells(std::size_t index, const CodedColumn& read, const MissingValues& missing);
+  void add_cells(std::size_t index, const CodedColumn& read, const RowList& kept,
+                 const MissingValues& missing);
   void add_row(const Rows& rows, std::size_t row, bool is_sampled);
   void drop(std::size_t index);
   void drop_by_first_rows(const Chunk& last);
@@ -76,6 +77,7 @@ class UnusedKeys final : public Lookout {
   std::deque<std::atomic<bool>> is_dropped_;  ///< Read beside other chunks.
   // By row, in the files' order. Without such a key, each row has a value of its own.
   std::vector<Code> submissions_, times_, issues_, events_, outcomes_;
+  RowList lengths_;  ///< If each of those rows stands for a run of them.
   RowList sample_;
   Columns time_columns_;
 };

@@ -28,37 +28,50 @@ void prefetch_row(const Record& scored, std::size_t row) {
   for (std::size_t j = 0; j < numbers.size(); j += 8) hwy::Prefetch(&numbers[j]);
 }
 
+/// The levels go a vector at a time, so that their sums stay in registers over all the rows. The
+/// last vector may overlap the one before.
 template <class Tag>
-HWY_INLINE void add_levels(Tag tag, const double* quantiles, double y, double weight,
-                           double* too_high, double* too_low, Standing& standing) {
-  const auto excess = hn::Sub(hn::LoadU(tag, quantiles), hn::Set(tag, y));
+HWY_INLINE void add_levels(Tag tag, const Record& scored, std::size_t first, LevelSums& sums,
+                           std::span<Standing> standings) {
+  const std::size_t levels = sums.too_high.size();
+  const AmountColumn column = scored.amounts.forecasts;
+  const double* const numbers = column.all->numbers.data();
+  const RowIndex* const places = column.places.empty() ? nullptr : &column.places[first];
+  const double* const outcomes = &scored.amounts.outcomes[first];
+  const double* const weights =
+      scored.frame.weights.empty() ? nullptr : &scored.frame.weights[first];
   const auto zero = hn::Zero(tag);
-  const auto weights = hn::Set(tag, weight);
-  hn::StoreU(hn::MulAdd(weights, hn::Max(excess, zero), hn::LoadU(tag, too_high)), tag, too_high);
-  hn::StoreU(hn::NegMulAdd(weights, hn::Min(excess, zero), hn::LoadU(tag, too_low)), tag, too_low);
-  standing.below += static_cast<std::uint32_t>(hn::CountTrue(tag, hn::Lt(excess, zero)));
-  standing.at_most += static_cast<std::uint32_t>(hn::CountTrue(tag, hn::Le(excess, zero)));
+  std::ranges::fill(standings, Standing{0, 0});
+  for (std::size_t next = 0; next < levels; next += hn::Lanes(tag)) {
+    const std::size_t j = std::min(next, levels - hn::Lanes(tag));
+    const auto is_new = hn::Not(hn::FirstN(tag, next - j));
+    auto too_high = zero;
+    auto too_low = zero;
+    for (std::size_t i = 0; i < standings.size(); ++i) {
+      const double* const own = numbers + (places == nullptr ? first + i : places[i]) * levels + j;
+      hwy::Prefetch(own + standings.size() * levels);
+      const auto excess = hn::Sub(hn::LoadU(tag, own), hn::Set(tag, outcomes[i]));
+      const auto weight = hn::Set(tag, weights == nullptr ? 1 : weights[i]);
+      too_high = hn::MulAdd(weight, hn::Max(excess, zero), too_high);
+      too_low = hn::NegMulAdd(weight, hn::Min(excess, zero), too_low);
+      standings[i].below +=
+          static_cast<std::uint32_t>(hn::CountTrue(tag, hn::And(is_new, hn::Lt(excess, zero))));
+      standings[i].at_most +=
+          static_cast<std::uint32_t>(hn::CountTrue(tag, hn::And(is_new, hn::Le(excess, zero))));
+    }
+    double* const highs = &sums.too_high[j];
+    double* const lows = &sums.too_low[j];
+    hn::StoreU(hn::Add(hn::LoadU(tag, highs), hn::IfThenElseZero(is_new, too_high)), tag, highs);
+    hn::StoreU(hn::Add(hn::LoadU(tag, lows), hn::IfThenElseZero(is_new, too_low)), tag, lows);
+  }
 }
 
 void quantile_kernel(const Record& scored, std::size_t first, LevelSums& sums,
                      std::span<Standing> standings) {
-  constexpr std::size_t kRowsAhead = 16;
-  const std::size_t levels = sums.too_high.size();
-  double* const too_high = sums.too_high.data();
-  double* const too_low = sums.too_low.data();
-  for (std::size_t row = first; Standing& result : standings) {
-    prefetch_row(scored, row + kRowsAhead);
-    const double* const quantiles = scored.amounts.forecasts.at(row).data();
-    const double y = scored.amounts.outcomes[row];
-    const double weight = scored.frame.weights.empty() ? 1 : scored.frame.weights[row];
-    Standing standing{0, 0};
-    std::size_t j = 0;
-    for (; j + hn::Lanes(kTag) <= levels; j += hn::Lanes(kTag))
-      add_levels(kTag, quantiles + j, y, weight, too_high + j, too_low + j, standing);
-    for (const hn::CappedTag<double, 1> one; j < levels; ++j)
-      add_levels(one, quantiles + j, y, weight, too_high + j, too_low + j, standing);
-    result = standing;
-    ++row;
+  if (sums.too_high.size() >= hn::Lanes(kTag)) {
+    add_levels(kTag, scored, first, sums, standings);
+  } else {
+    add_levels(hn::CappedTag<double, 1>(), scored, first, sums, standings);
   }
 }
 

@@ -104,6 +104,10 @@ void Loss::add_turns(std::vector<double>& turns) const {
 }
 
 Interval Loss::excess_over(const Loss& other) const {
+  if (law_ && other.law_) {
+    if (const auto exact = law_->excess_over(*other.law_, half_gini_ - other.half_gini_))
+      return *exact;
+  }
   thread_local std::vector<double> turns;
   turns.clear();
   add_turns(turns);
@@ -172,6 +176,46 @@ Loss climatology_loss(std::span<const double> amounts, const Metric& metric) {
 
 namespace {
 
+/// One row of a pair: both losses, and what the rival's less one's own could have been.
+struct PairedRow {
+  double own;
+  double rival;
+  Interval could;
+};
+
+/// For quantiles at just the metric's levels. The difference's slope counts the quantiles that have
+/// been passed, so one walk through both finds its extremes.
+PairedRow paired_quantiles(std::span<const double> own, std::span<const double> rival,
+                           std::span<const double> levels, double y) {
+  const std::size_t size = levels.size();
+  PairedRow row{};
+  double excess = 0;
+  for (std::size_t j = 0; j < size; ++j) {
+    row.own += std::max((1 - levels[j]) * (own[j] - y), levels[j] * (y - own[j]));
+    row.rival += std::max((1 - levels[j]) * (rival[j] - y), levels[j] * (y - rival[j]));
+    excess += (1 - levels[j]) * (rival[j] - own[j]);
+  }
+  row.could = {excess, excess};
+  double last = std::min(own[0], rival[0]);
+  std::size_t i = 0;
+  std::size_t j = 0;
+  // Once either is passed, the difference only moves towards its limit.
+  while (i < size && j < size) {
+    const double next = std::min(own[i], rival[j]);
+    excess += static_cast<double>(static_cast<std::ptrdiff_t>(j - i)) * (next - last);
+    row.could = {std::min(row.could.lower, excess), std::max(row.could.upper, excess)};
+    last = next;
+    const std::size_t is_own = own[i] <= rival[j] ? 1 : 0;
+    i += is_own;
+    j += 1 - is_own;
+  }
+  for (; i < size; ++i) excess += own[i] - last;
+  for (; j < size; ++j) excess -= rival[j] - last;
+  row.could.cover({excess, excess});
+  const double unit = 2 / static_cast<double>(size);
+  return {unit * row.own, unit * row.rival, {unit * row.could.lower, unit * row.could.upper}};
+}
+
 /// Two squared errors can differ without bound. The largest error seen stands in for the worst.
 PairedLosses paired_squares(const Record& paired, const Metric& metric) {
   PairedLosses losses{.is_unbounded = true};
@@ -209,6 +253,9 @@ PairedLosses paired_losses(const Record& paired, const Metric& metric, bool with
   PairedLosses losses{0, 0, std::vector<double>(paired.rows()),
                       std::vector<Interval>(with_bounds ? paired.rows() : 0)};
   if (paired.rows() == 0) return losses;
+  const bool have_just_the_levels =
+      !metric.is_crps() && paired.amounts.forecasts.form().levels.size() == metric.levels.size() &&
+      paired.amounts.baseline.form().levels.size() == metric.levels.size();
   const Sums sums = reduce_chunks(paired.rows(), kRowsATask, [&](std::size_t row, std::size_t end) {
     Forecast forecast(paired.amounts.forecasts);
     Forecast baseline(paired.amounts.baseline);
@@ -216,17 +263,23 @@ PairedLosses paired_losses(const Record& paired, const Metric& metric, bool with
     Loss rival;
     Sums part;
     for (; row < end; ++row) {
-      own.set(forecast.at(row), metric);
-      rival.set(baseline.at(row), metric);
+      const double y = paired.amounts.outcomes[row];
+      const auto of_losses = [&]() -> PairedRow {
+        own.set(forecast.at(row), metric);
+        rival.set(baseline.at(row), metric);
+        return {own(y), rival(y), with_bounds ? rival.excess_over(own) : Interval()};
+      };
+      const auto [of_own, of_rival, could] =
+          have_just_the_levels ? paired_quantiles(paired.amounts.forecasts.at(row),
+                                                  paired.amounts.baseline.at(row), metric.levels, y)
+                               : of_losses();
       const double scale = metric.weight_of(paired, row);
-      const Sums both{scale * own(paired.amounts.outcomes[row]),
-                      scale * rival(paired.amounts.outcomes[row])};
+      const Sums both{scale * of_own, scale * of_rival};
       const double weight = weight_of_row(paired, row);
       part.merge({weight * both.own, weight * both.rival});
       losses.gains[row] = both.rival - both.own;
       if (!with_bounds) continue;
       // Rounding can carry a gain past its bound where the outcome is far away.
-      const Interval could = rival.excess_over(own);
       losses.could[row] = {scale * could.lower, scale * could.upper};
       losses.gains[row] =
           std::min(std::max(losses.gains[row], losses.could[row].lower), losses.could[row].upper);

@@ -13,7 +13,7 @@
 namespace forecheck::amount {
 namespace {
 
-constexpr std::size_t kRowsABlock = 256;
+constexpr std::size_t kRowsABlock = 64;
 
 void add_each(std::vector<double>& sums, const std::vector<double>& more) {
   std::ranges::transform(sums, more, sums.begin(), std::plus());

@@ -1,14 +1,17 @@
 #include "forecheck/stats/numerics/law.hpp"
 
 #include <boost/math/distributions/students_t.hpp>
+#include <boost/math/quadrature/gauss.hpp>
 #include <boost/math/special_functions/beta.hpp>
 #include <boost/math/special_functions/erf.hpp>
 #include <boost/math/special_functions/gamma.hpp>
+#include <boost/math/special_functions/log1p.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <utility>
 
 #include "forecheck/stats/numerics/distributions.hpp"
 
@@ -49,10 +52,37 @@ double log_normal_cdf(double z) {
   return -z * z / 2 - kLogRootTwoPi - std::log(-z) + std::log1p(-w * (1 - 3 * w * (1 - 5 * w)));
 }
 
+/// Pr[X > x] for Beta(a, b), where x = (1 + excess) a / (a + b), or for Gamma(a) if b is infinite.
+/// Both are large, so the density is nearly normal, and a fixed Gauss rule integrates its tail.
+/// Boost would take time that grows with them.
+double large_beta_tail(double a, double b, double excess) {
+  const double ratio = a / b;
+  const double sd = 1 / std::sqrt(a * (1 + ratio));
+  const double z = excess / sd;
+  if (std::abs(z) > 25) return z < 0 ? 1 : 0;
+  const auto density = [&](double at) {
+    using boost::math::log1pmx;
+    const double other = -at * ratio;
+    return std::exp(a * log1pmx(at, InDoubles()) +
+                    (ratio > 0 ? b * log1pmx(other, InDoubles()) : 0)) /
+           ((1 + at) * (1 + other));
+  };
+  const double end = std::copysign(sd * std::sqrt(z * z + 120), z);
+  const double tail = boost::math::quadrature::gauss<double, 30>::integrate(
+      density, std::min(excess, end), std::max(excess, end));
+  const auto stirling = [](double n) { return (1 - 1 / (30 * n * n)) / (12 * n); };
+  const double share =
+      tail / sd * std::exp(stirling(a + b) - stirling(a) - stirling(b) - kLogRootTwoPi);
+  return std::signbit(z) ? 1 - share : share;
+}
+
 /// A size of infinity is Poisson's law.
 double count_cdf(double x, double mean, double size) {
   if (x < 0) return 0;
   if (mean == 0 || x == kBoundless) return 1;
+  constexpr double kLarge = 2000;
+  if (const double next = std::floor(x) + 1; std::min(next, size) > kLarge)
+    return large_beta_tail(next, size, (mean - next) / (next * (1 + mean / size)));
   if (size == kBoundless) return boost::math::gamma_q(std::floor(x) + 1, mean, InDoubles());
   return boost::math::ibetac(std::floor(x) + 1, size, mean / (size + mean), InDoubles());
 }
@@ -98,18 +128,32 @@ double Law::plain_cdf(double x) const {
 
 double Law::count_quantile(double level) const {
   const double sd = std::sqrt(centre_ + centre_ * centre_ / scale_);
-  double high = std::max(0.0, std::round(centre_ + sd * probit(level)));
-  double low = high - 1;
-  for (double stride = 1; plain_cdf(high) < level; stride *= 2) {
-    low = high;
-    high += stride;
+  // Wilson and Hilferty (1931), for the gamma law with the same two moments.
+  const double third = centre_ > 0 ? sd / centre_ / 3 : 0;
+  double high =
+      std::round(centre_ * std::pow(std::max(0.0, 1 + third * (probit(level) - third)), 3));
+  double at_high = plain_cdf(high) - level;
+  double low = high;
+  double at_low = at_high;
+  for (double stride = 1 + std::floor(std::min(sd, high) / 64); at_high < 0 || at_low >= 0;
+       stride *= 4) {
+    if (at_high < 0) {
+      low = std::exchange(high, high + stride);
+      at_low = std::exchange(at_high, plain_cdf(high) - level);
+    } else {
+      high = std::exchange(low, std::max(-1.0, low - stride));
+      at_high = std::exchange(at_low, plain_cdf(low) - level);
+    }
   }
-  for (double stride = 1; plain_cdf(low) >= level; stride *= 2) {
-    high = low;
-    low -= stride;
-  }
-  for (double middle = 0; (middle = std::floor((low + high) / 2)) > low && middle < high;) {
-    (plain_cdf(middle) < level ? low : high) = middle;
+  // False position, in the Illinois form, takes a few steps whatever the mean.
+  for (int side = 0; low + 1 < high - high * 1e-15;) {
+    const double middle = std::clamp(std::round(std::lerp(low, high, at_low / (at_low - at_high))),
+                                     low + 1, high - 1);
+    const double there = plain_cdf(middle) - level;
+    (there < 0 ? low : high) = middle;
+    (there < 0 ? at_low : at_high) = there;
+    if (std::exchange(side, there < 0 ? -1 : 1) == (there < 0 ? -1 : 1))
+      (there < 0 ? at_high : at_low) /= 2;
   }
   return high;
 }
@@ -272,9 +316,30 @@ double Law::crps(double y, double half_gini) const {
   const double held = std::clamp(y, form_->floor, form_->ceiling);
   const auto beyond = [&](double z) { return std::isfinite(z) ? squared_cdf_integral(z) : 0; };
   const double z = (held - centre_) / scale_;
+  if (form_->type == Type::kNormal && is_unbounded())
+    return scale_ *
+               (z * std::erf(z / std::numbers::sqrt2) + 2 * std::exp(-z * z / 2 - kLogRootTwoPi)) -
+           half_gini;
   return scale_ * (beyond(z) - beyond((form_->floor - centre_) / scale_) + beyond(-z) -
                    beyond((centre_ - form_->ceiling) / scale_)) +
          std::abs(held - y);
+}
+
+/// The slope is twice the difference of the two distributions, which cross once, if at all.
+std::optional<Interval> Law::excess_over(const Law& other, double of_half_gini) const {
+  const Type type = form_->type;
+  if (type != other.form_->type || !is_unbounded() || !other.is_unbounded() ||
+      !(type == Type::kNormal || type == Type::kLogistic ||
+        (type == Type::kStudent && degrees_ == other.degrees_)))
+    return std::nullopt;
+  const double shift = std::abs(centre_ - other.centre_);
+  Interval could{-shift - of_half_gini, shift - of_half_gini};
+  const double stretch = (scale_ - other.scale_) / scale_;
+  if (const double crossing = centre_ + shift / stretch; std::abs(crossing) < kLargestAmount) {
+    const double there = stretch * crps(crossing, half_gini());
+    could.cover({there, there});
+  }
+  return could;
 }
 
 }  // namespace forecheck::amount

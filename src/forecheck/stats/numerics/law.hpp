@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -35,6 +36,11 @@ class Law {
   /// Gneiting and Raftery (2007); Jordan, Krueger and Lerch (2019).
   [[nodiscard]] double crps(double y, double half_gini) const;
 
+  /// The range of its CRPS less the other's, over all outcomes, given the difference in
+  /// half_gini(). Empty unless they differ only in location and scale, and have no floor or
+  /// ceiling.
+  [[nodiscard]] std::optional<Interval> excess_over(const Law& other, double of_half_gini) const;
+
   struct Atom {
     double value;
     double level;  ///< Of this atom and all below it.
@@ -49,6 +55,9 @@ class Law {
   [[nodiscard]] double count_quantile(double level) const;
   [[nodiscard]] double plain_log_density(double x) const;
 
+  [[nodiscard]] bool is_unbounded() const noexcept {
+    return std::isinf(form_->floor) && std::isinf(form_->ceiling);
+  }
   /// The integral of F^2 up to z, for a symmetric law in standard units.
   [[nodiscard]] double squared_cdf_integral(double z) const;
   [[nodiscard]] double plain(double y) const;
