@@ -259,6 +259,7 @@ void go_on_without(const UnreadFiles& unread, Settings& settings) {
 
 void apply_hub_layout(Settings& settings) {
   const HubConfig config = read_hub_config(settings.hub->folder);
+  settings.named.mentioned.emplace_back("output_type,output_type_id,value,target,horizon");
   list_files(config, settings);
   settings.amendments = {[config](Input& input) { derive_target(config, input); }};
   HubTask task = find_task(config, settings);
