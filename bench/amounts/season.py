@@ -70,14 +70,14 @@ def race(jobs: Mapping[str, list[str]]) -> None:
     first = next(iter(runs.values()))
     for name, run in runs.items():
         ratio = run.cpu_seconds / first.cpu_seconds
-        print(f"{name:44}{run.seconds:8.2f}{run.cpu_seconds:7.2f}{run.mebibytes:6.0f}{ratio:7.1f}")
+        print(f"{name:44}{run.seconds:8.2f}{run.cpu_seconds:7.2f}{ratio:7.1f}")
     print()
 
 
 def main(program: str, folder: Path) -> None:
     write_season(folder)
     write_others(folder)
-    print(f"{'':44} seconds    CPU   MiB  CPU over the first's")
+    print(f"{'':44} seconds    CPU  CPU over the first's")
     hub = ["--hub", f"{folder}/hub", "--target", TARGET]
     flat = [program, "score", f"{folder}/season.csv", "--forecaster", "model_id"]
     flat += ["--quantile-level", "output_type_id", "--forecast", "value", "--outcome"]

@@ -122,7 +122,17 @@ def test_kupiec_seldom_fails_the_truth_and_fails_a_narrow_forecaster():
 
 
 def test_threads_change_nothing():
-    words = ["attack", "--levels", COVERAGE[0], "--rule", COVERAGE[1], "--trials", "20", "--days", "60"]
+    words = [
+        "attack",
+        "--levels",
+        COVERAGE[0],
+        "--rule",
+        COVERAGE[1],
+        "--trials",
+        "20",
+        "--days",
+        "60",
+    ]
     assert json_of(*words, "--threads", "1") == json_of(*words, "--threads", "2")
 
 
@@ -130,9 +140,15 @@ def test_threads_change_nothing():
 @pytest.mark.parametrize(
     ("flags", "said"),
     [
-        *[(["--levels", bad, "--check", "kupiec"], "between 0 and 1") for bad in ("0", "1", "99", "x", "0.1,0.1", "nan")],
+        *[
+            (["--levels", bad, "--check", "kupiec"], "between 0 and 1")
+            for bad in ("0", "1", "99", "x", "0.1,0.1", "nan")
+        ],
         (["--levels", "0.01", "--rule", "coverage_90 > 0.8"], "coverage_90 cannot be worked out"),
-        (["--levels", "0.05,0.95", "--rule", "kupiec_p > 0 and ece < 1"], "ece cannot be worked out"),
+        (
+            ["--levels", "0.05,0.95", "--rule", "kupiec_p > 0 and ece < 1"],
+            "ece cannot be worked out",
+        ),
         (["--levels", "0.05,0.95", "--check", "traffic_light"], "lone quantile"),
         (["--levels", "0.01", "--check", "traffic_light", "--days", "100"], "250 days"),
         (["--levels", "0.01", "--check", "spiegelhalter"], "is for probabilities"),
