@@ -56,9 +56,9 @@ TEST(CheaterFile, VersionOneStillMeansTheSame) {
   const std::vector<Outcome> outcomes = {1, 1, 0};
   const std::vector<double> unused(3);
   // Seed 0 draws the second round, whose weights are as 1, 1/2 and 1/4.
-  EXPECT_THAT(
-      stand_in(*saved.forecaster.make(), {Kind::binary(), outcomes, unused}, {0, Purpose::kForecaster}),
-      testing::ElementsAre(0.385714, 0.622222, 0.742857));
+  EXPECT_THAT(stand_in(*saved.forecaster.make(), {Kind::binary(), outcomes, unused},
+                       {0, Purpose::kForecaster}),
+              testing::ElementsAre(0.385714, 0.622222, 0.742857));
 }
 
 // It plays every trick on round one, for a game and the start of the next.
@@ -78,9 +78,9 @@ TEST(CheaterFile, VersionThreeStillMeansTheSame) {
   const SavedCheater saved = load_cheater(FORECHECK_SOURCE_DIR "/tests/fixtures/cheater_v3.json");
   const std::vector<Outcome> outcomes = {1, 1, 0};
   const std::vector<double> unused(3);
-  EXPECT_THAT(
-      stand_in(*saved.forecaster.make(), {Kind::binary(), outcomes, unused}, {0, Purpose::kForecaster}),
-      testing::ElementsAre(0.385714, 0.622222, 0.742857));
+  EXPECT_THAT(stand_in(*saved.forecaster.make(), {Kind::binary(), outcomes, unused},
+                       {0, Purpose::kForecaster}),
+              testing::ElementsAre(0.385714, 0.622222, 0.742857));
 }
 
 TEST(CheaterFile, HoldsOnlyAForecasterThatSeesPastOutcomesAlone) {
@@ -101,9 +101,9 @@ TEST(CheaterFile, StartsAfreshAfterItsHorizon) {
                                                   .rounds = {{1, 0, {0, 0}}}}));
   const std::vector<Outcome> outcomes = {1, 1, 0, 0, 1};
   const std::vector<double> unused(5);
-  EXPECT_THAT(
-      stand_in(*load_cheater(file.path()).forecaster.make(), {Kind::binary(), outcomes, unused}, {}),
-      testing::ElementsAre(0.5, 0.68, 0.5, 0.32, 0.5));
+  EXPECT_THAT(stand_in(*load_cheater(file.path()).forecaster.make(),
+                       {Kind::binary(), outcomes, unused}, {}),
+              testing::ElementsAre(0.5, 0.68, 0.5, 0.32, 0.5));
 }
 
 TEST(CheaterFile, RefusesEveryTruncation) {
