@@ -25,7 +25,7 @@ def main() -> None:
         millions = rows / 1e6
         cells = (
             f"{seconds:13.3f}{memory:7.0f}{seconds / millions:9.3f}{memory / millions:9.1f}"
-            for seconds, memory, _ in map(median, runs.values())
+            for seconds, memory, *_ in map(median, runs.values())
         )
         print(f"{rows:12,}{groups or 1:8,}", *cells, flush=True)
 

@@ -31,7 +31,7 @@ class ReplayRows(Result):
     """A row for each forecast. With two outcomes, ``audit`` reads it as it is."""
 
     labels: list[str]
-    outcomes: list[int]
+    outcomes: Any
     forecasts: Any
 
     def _rows(self) -> Iterator[Row]:
