@@ -55,7 +55,8 @@ TEST(Noise, AgreesWithBoost) {
     const Noise noise(degrees);
     const double stretch = degrees == 0 ? 1 : std::sqrt(degrees / (degrees - 2.0));
     const auto expect_as = [&](const auto& exact) {
-      for (double z = -4.9; z < 5; z += 0.37) {
+      for (int step = 0; step < 27; ++step) {
+        const double z = 0.37 * step - 4.9;
         EXPECT_NEAR(noise.at(z).below / cdf(exact, z * stretch), 1, 1e-6) << degrees << " " << z;
         EXPECT_NEAR(noise.at(z).density / (stretch * pdf(exact, z * stretch)), 1, 1e-4);
         EXPECT_NEAR(noise.density(z) / (stretch * pdf(exact, z * stretch)), 1, 1e-12);

@@ -60,28 +60,30 @@ Lookout::Sequel UnusedKeys::look(const Chunk& chunk, const CodedColumn& /*submit
     if (!is_dropped_[i] && !chunk.find_nested(column))
       chunk.read_texts({&column, 1}, read[i].emplace());
   }
-  return [this, all = std::move(read)](const Batch& batch) {
-    const auto& [same, rows, submitters, submissions] = batch;
-    // A forecast's quantiles or members, where they come together, are judged as one row.
-    Codes keys = {&submitters.codes, &rows.keys[kEvent], &rows.keys[kTime], &rows.keys[kIssued]};
-    for (std::size_t i = 0; i < all.size(); ++i) {
-      if (!all[i]) drop(i);
-      if (!is_dropped_[i]) keys.push_back(&all[i]->codes);
-    }
-    const RowList kept = recipe_.has(kPart) ? first_of_runs(keys, rows.size) : RowList();
-    for (std::size_t i = 0; i < all.size(); ++i) {
-      if (!is_dropped_[i]) add_cells(i, *all[i], kept, same.missing());
-    }
-    if (std::ranges::all_of(is_dropped_, std::identity())) return;
-    const bool is_sampling = sample_.size() < kSampledRows;
-    append_meanings(submitters, submissions, kept, submissions_);
-    for (std::size_t i = 0; i < kept.size(); ++i)
-      lengths_.push_back(
-          static_cast<RowIndex>((i + 1 < kept.size() ? kept[i + 1] : rows.size) - kept[i]));
-    for (std::size_t i = 0; is_sampling && i < (kept.empty() ? rows.size : kept.size()); ++i)
-      add_row(rows, kept.empty() ? i : kept[i], true);
-    if (is_sampling && sample_.size() >= kSampledRows) drop_by_first_rows(same);
-  };
+  return [this, all = std::move(read)](const Batch& batch) { add_batch(all, batch); };
+}
+
+void UnusedKeys::add_batch(const std::vector<std::optional<CodedColumn>>& all, const Batch& batch) {
+  const auto& [same, rows, submitters, submissions] = batch;
+  // A forecast's quantiles or members, where they come together, are judged as one row.
+  Codes keys = {&submitters.codes, &rows.keys[kEvent], &rows.keys[kTime], &rows.keys[kIssued]};
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (!all[i]) drop(i);
+    if (!is_dropped_[i]) keys.push_back(&all[i]->codes);
+  }
+  const RowList kept = recipe_.has(kPart) ? first_of_runs(keys, rows.size) : RowList();
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (!is_dropped_[i]) add_cells(i, *all[i], kept, same.missing());
+  }
+  if (std::ranges::all_of(is_dropped_, std::identity())) return;
+  append_meanings(submitters, submissions, kept, submissions_);
+  for (std::size_t i = 0; i < kept.size(); ++i)
+    lengths_.push_back(
+        static_cast<RowIndex>((i + 1 < kept.size() ? kept[i + 1] : rows.size) - kept[i]));
+  if (sample_.size() >= kSampledRows) return;
+  for (std::size_t i = 0; i < (kept.empty() ? rows.size : kept.size()); ++i)
+    add_row(rows, kept.empty() ? i : kept[i], true);
+  if (sample_.size() >= kSampledRows) drop_by_first_rows(same);
 }
 
 void UnusedKeys::add_cells(std::size_t index, const CodedColumn& read, const RowList& kept,

@@ -43,6 +43,7 @@ class UnusedKeys final : public Lookout {
   using Candidates = std::vector<const Candidate*>;
   using Codes = std::vector<const std::vector<Code>*>;
 
+  void add_batch(const std::vector<std::optional<CodedColumn>>& all, const Batch& batch);
   void add_cells(std::size_t index, const CodedColumn& read, const RowList& kept,
                  const MissingValues& missing);
   void add_row(const Rows& rows, std::size_t row, bool is_sampled);

@@ -30,7 +30,9 @@ template <class Values, class T = typename Values::value_type>
 [[nodiscard]] std::vector<T> gathered(const Values& values, std::size_t width,
                                       std::span<const RowIndex> rows) {
   if (values.empty()) return {};
-  std::vector<T> taken = large_vector<T>(rows.size() * width);
+  std::vector<T> taken;
+  reserve_large(taken, rows.size() * width);
+  taken.resize(rows.size() * width);
   parallel_ranges(rows.size(), [&, column = values.data()](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       for (std::size_t k = 0; k < width; ++k) taken[i * width + k] = column[rows[i] * width + k];

@@ -380,9 +380,7 @@ KernelOutput forecast_by_word(const KernelInput& input, GameBatch& batch, Seat s
   return output;
 }
 
-KernelOutput forecast_games(const KernelInput& input, GameBatch& batch, Seat seat) {
-  if (kLanes == kWords && input.by_word != nullptr && batch.games() > kLanes / 2)
-    return forecast_by_word(input, batch, seat);
+KernelOutput forecast_by_group(const KernelInput& input, GameBatch& batch, Seat seat) {
   const std::size_t games = batch.games();
   const std::size_t width = batch.width();
   const std::size_t group_count = input.row_length / kLanes;
@@ -420,6 +418,12 @@ KernelOutput forecast_games(const KernelInput& input, GameBatch& batch, Seat sea
     }
   }
   return output;
+}
+
+KernelOutput forecast_games(const KernelInput& input, GameBatch& batch, Seat seat) {
+  const bool fills_lanes =
+      kLanes == kWords && input.by_word != nullptr && batch.games() > kLanes / 2;
+  return fills_lanes ? forecast_by_word(input, batch, seat) : forecast_by_group(input, batch, seat);
 }
 
 /// A turn's outcome in every game is one bit of a mask, and so is each turn before it.

@@ -31,9 +31,9 @@ const auto kRatiosIfCertain = [] {
 
 }  // namespace
 
-const OddsRatios& odds_ratios_at(
-    double p) noexcept {  // NOLINTNEXTLINE(bugprone-incorrect-roundings):
-                          // never negative, and lround is a slow call.
+const OddsRatios& odds_ratios_at(double p) noexcept {
+  // It is never negative, and lround is a slow call.
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings)
   return kRatiosByLeaning[static_cast<int>(2 * kLeanings * p + 0.5)];
 }
 

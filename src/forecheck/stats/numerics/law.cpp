@@ -328,9 +328,9 @@ double Law::crps(double y, double half_gini) const {
 /// The slope is twice the difference of the two distributions, which cross once, if at all.
 std::optional<Interval> Law::excess_over(const Law& other, double of_half_gini) const {
   const Type type = form_->type;
-  if (type != other.form_->type || !is_unbounded() || !other.is_unbounded() ||
-      !(type == Type::kNormal || type == Type::kLogistic ||
-        (type == Type::kStudent && degrees_ == other.degrees_)))
+  const bool has_one_shape = type == Type::kNormal || type == Type::kLogistic ||
+                             (type == Type::kStudent && degrees_ == other.degrees_);
+  if (type != other.form_->type || !has_one_shape || !is_unbounded() || !other.is_unbounded())
     return std::nullopt;
   const double shift = std::abs(centre_ - other.centre_);
   Interval could{-shift - of_half_gini, shift - of_half_gini};
