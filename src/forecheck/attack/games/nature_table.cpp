@@ -6,6 +6,7 @@
 #include <new>
 #include <numeric>
 
+#include "forecheck/attack/games/table_draw.hpp"
 #include "forecheck/attack/limits.hpp"
 #include "forecheck/natures/markov.hpp"
 
