@@ -8,7 +8,6 @@
 #define HWY_TARGET_INCLUDE "forecheck/kinds/amounts/kernels.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hwy/aligned_allocator.h>
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
@@ -75,17 +74,58 @@ void quantile_kernel(const Record& scored, std::size_t first, LevelSums& sums,
   }
 }
 
-HWY_INLINE void sort_lanes(const SortingNetwork& network, double* HWY_RESTRICT tile) {
-  for (const auto& [low, high] : network) {
-    double* const lows = tile + low * kAbreast;
-    double* const highs = tile + high * kAbreast;
-#pragma GCC unroll 4
-    for (std::size_t lane = 0; lane < kAbreast; lane += hn::MaxLanes(kTag)) {
-      const auto one = hn::Load(kTag, lows + lane);
-      const auto other = hn::Load(kTag, highs + lane);
-      hn::Store(hn::Min(one, other), kTag, lows + lane);
-      hn::Store(hn::Max(one, other), kTag, highs + lane);
-    }
+HWY_INLINE void order(hn::Vec<decltype(kTag)>& low, hn::Vec<decltype(kTag)>& high) {
+  const auto least = hn::Min(low, high);
+  high = hn::Max(low, high);
+  low = least;
+}
+
+/// Sorts four members, in registers.
+HWY_INLINE void sort_run(double* run) {
+  auto a = hn::Load(kTag, run);
+  auto b = hn::Load(kTag, run + kAbreast);
+  auto c = hn::Load(kTag, run + 2 * kAbreast);
+  auto d = hn::Load(kTag, run + 3 * kAbreast);
+  order(a, b), order(c, d);
+  order(a, c), order(b, d);
+  order(b, c);
+  hn::Store(a, kTag, run);
+  hn::Store(b, kTag, run + kAbreast);
+  hn::Store(c, kTag, run + 2 * kAbreast);
+  hn::Store(d, kTag, run + 3 * kAbreast);
+}
+
+/// Leaves the lower four of two sorted runs in the first, by Batcher's odd-even merge.
+HWY_INLINE void merge_runs(double* HWY_RESTRICT lows, double* HWY_RESTRICT highs) {
+  auto a = hn::Load(kTag, lows);
+  auto b = hn::Load(kTag, lows + kAbreast);
+  auto c = hn::Load(kTag, lows + 2 * kAbreast);
+  auto d = hn::Load(kTag, lows + 3 * kAbreast);
+  auto e = hn::Load(kTag, highs);
+  auto f = hn::Load(kTag, highs + kAbreast);
+  auto g = hn::Load(kTag, highs + 2 * kAbreast);
+  auto h = hn::Load(kTag, highs + 3 * kAbreast);
+  order(a, e), order(b, f), order(c, g), order(d, h);
+  order(c, e), order(d, f);
+  order(b, c), order(d, e), order(f, g);
+  hn::Store(a, kTag, lows);
+  hn::Store(b, kTag, lows + kAbreast);
+  hn::Store(c, kTag, lows + 2 * kAbreast);
+  hn::Store(d, kTag, lows + 3 * kAbreast);
+  hn::Store(e, kTag, highs);
+  hn::Store(f, kTag, highs + kAbreast);
+  hn::Store(g, kTag, highs + 2 * kAbreast);
+  hn::Store(h, kTag, highs + 3 * kAbreast);
+}
+
+/// A network sorts runs too, if each comparison is a merge (Knuth, exercise 5.3.4-38). That takes
+/// half the stores.
+HWY_INLINE void sort_lanes(const SortingNetwork& network, std::size_t runs, double* tile) {
+  constexpr std::size_t kStride = kRunMembers * kAbreast;
+  for (std::size_t lane = 0; lane < kAbreast; lane += hn::Lanes(kTag)) {
+    for (std::size_t run = 0; run < runs; ++run) sort_run(tile + run * kStride + lane);
+    for (const auto& [low, high] : network)
+      merge_runs(tile + low * kStride + lane, tile + high * kStride + lane);
   }
 }
 
@@ -106,8 +146,8 @@ HWY_INLINE void measure_lanes(const double* tile, std::size_t members, const Lan
     for (std::size_t j = 0; j < members; ++j) {
       const auto member = hn::Load(kTag, tile + j * kAbreast + lane);
       distance = hn::Add(distance, hn::Abs(hn::Sub(member, outcome)));
-      below = hn::Add(below, hn::IfThenElseZero(hn::Lt(member, outcome), one));
-      at_most = hn::Add(at_most, hn::IfThenElseZero(hn::Le(member, outcome), one));
+      below = hn::IfThenElse(hn::Lt(member, outcome), hn::Add(below, one), below);
+      at_most = hn::IfThenElse(hn::Le(member, outcome), hn::Add(at_most, one), at_most);
     }
     hn::Store(distance, kTag, &distances[lane]);
     hn::Store(below, kTag, &belows[lane]);
@@ -147,8 +187,9 @@ HWY_INLINE void spread_lanes(const double* sorted, std::size_t members,
 void ensemble_kernel(const Record& scored, std::size_t first, const SortingNetwork& network,
                      std::span<EnsembleRow> rows) {
   const std::size_t members = scored.amounts.forecasts.form().width;
-  const auto storage = hwy::AllocateAligned<double>(members * kAbreast);
-  double* const tile = storage.get();
+  const std::size_t runs = runs_in(members);
+  alignas(64) std::array<double, kMostNetworkMembers * kAbreast> storage;
+  double* const tile = storage.data();
   for (std::size_t done = 0; done < rows.size(); done += kAbreast) {
     const std::span<EnsembleRow> some = rows.subspan(done, std::min(kAbreast, rows.size() - done));
     Lanes y;
@@ -160,8 +201,9 @@ void ensemble_kernel(const Record& scored, std::size_t first, const SortingNetwo
       for (std::size_t j = 0; j < members; ++j) tile[j * kAbreast + lane] = given[j];
       y[lane] = scored.amounts.outcomes[row];
     }
+    std::fill(tile + members * kAbreast, tile + runs * kRunMembers * kAbreast, HUGE_VAL);
     measure_lanes(tile, members, y, some);
-    sort_lanes(network, tile);
+    sort_lanes(network, runs, tile);
     spread_lanes(tile, members, some);
   }
 }
@@ -181,7 +223,8 @@ void add_quantile_rows(const Record& scored, std::size_t first, LevelSums& sums,
   HWY_DYNAMIC_DISPATCH(quantile_kernel)(scored, first, sums, standings);
 }
 
-SortingNetwork sorting_network(std::size_t size) {
+SortingNetwork sorting_network(std::size_t members) {
+  const std::size_t size = runs_in(members);
   SortingNetwork network;
   const auto half = static_cast<std::uint32_t>(std::bit_ceil(size) / 2);
   for (std::uint32_t p = half; p > 0; p /= 2) {

@@ -35,9 +35,15 @@ struct EnsembleRow {
   Standing standing;
 };
 
-/// Comparisons that sort any `size` numbers: Batcher's merge exchange (Knuth, algorithm 5.2.2M).
+/// Members are sorted in runs of this many.
+inline constexpr std::size_t kRunMembers = 4;
+[[nodiscard]] inline std::size_t runs_in(std::size_t members) {
+  return (members + kRunMembers - 1) / kRunMembers;
+}
+
+/// Comparisons that sort those runs: Batcher's merge exchange (Knuth, algorithm 5.2.2M).
 using SortingNetwork = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
-[[nodiscard]] SortingNetwork sorting_network(std::size_t size);
+[[nodiscard]] SortingNetwork sorting_network(std::size_t members);
 
 /// With more members, sorting each row by itself is faster.
 inline constexpr std::size_t kMostNetworkMembers = 512;

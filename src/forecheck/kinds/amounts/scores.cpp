@@ -34,15 +34,15 @@ std::vector<double> edges_of(const Form& form) {
 struct RankTally {
   RankTally() = default;
   explicit RankTally(std::span<const double> of_edges)
-      : edges(of_edges), begun(edges.size() - 1), ended(begun), shares(begun) {}
+      : edges(of_edges), begun(edges.size() - 1), ended(begun), shares(begun), within(begun) {}
 
   void add(Standing bins, Interval ranks, double weight) {
-    begun[bins.below] += weight;
-    ended[bins.at_most] += weight;
     if (bins.below == bins.at_most) {
-      shares[bins.below] += weight;
+      within[bins.below] += weight;
       return;
     }
+    begun[bins.below] += weight;
+    ended[bins.at_most] += weight;
     const double density = weight / (ranks.upper - ranks.lower);
     for (std::size_t bin = bins.below; bin <= bins.at_most; ++bin) {
       shares[bin] +=
@@ -50,7 +50,11 @@ struct RankTally {
     }
   }
   void add(Standing bins, double weight) {
-    add(bins, {edges[bins.below], edges[bins.at_most + 1]}, weight);
+    if (bins.below == bins.at_most) [[likely]] {
+      within[bins.below] += weight;
+    } else {
+      add(bins, {edges[bins.below], edges[bins.at_most + 1]}, weight);
+    }
   }
   void add(Interval ranks, double weight) {
     const auto bin_of = [inner = edges.subspan(1, edges.size() - 2)](double level) {
@@ -58,6 +62,11 @@ struct RankTally {
     };
     const std::uint32_t last = bin_of(ranks.upper - kLevelTie);
     add({std::min(last, bin_of(ranks.lower + kLevelTie)), last}, ranks, weight);
+  }
+
+  /// Call it after the last add().
+  void settle() {
+    for (auto* sums : {&begun, &ended, &shares}) add_each(*sums, within);
   }
 
   /// The weight outside the closed interval from this level to its mirror image.
@@ -74,6 +83,23 @@ struct RankTally {
   std::vector<double> begun;
   std::vector<double> ended;
   std::vector<double> shares;
+  std::vector<double> within;  ///< Rows in one bin alone, which are most.
+};
+
+/// Weighted sums of the median's errors.
+struct Errors {
+  double absolute = 0;
+  double squared = 0;
+  double signed_sum = 0;
+
+  void add(double error, double weight) {
+    merge({weight * std::abs(error), weight * error * error, weight * error});
+  }
+  void merge(const Errors& other) {
+    absolute += other.absolute;
+    squared += other.squared;
+    signed_sum += other.signed_sum;
+  }
 };
 
 struct LossSums {
@@ -83,15 +109,8 @@ struct LossSums {
   double crps = 0;
   double fair = 0;
   double log = 0;
-  double median_error = 0;
-  double squared_error = 0;
-  double bias = 0;
+  Errors errors = {};
 
-  void add_error(double error, double of_weight) {
-    median_error += of_weight * std::abs(error);
-    squared_error += of_weight * error * error;
-    bias += of_weight * error;
-  }
   void merge(const LossSums& other) {
     add_each(tally.begun, other.tally.begun);
     add_each(tally.ended, other.tally.ended);
@@ -102,9 +121,7 @@ struct LossSums {
     crps += other.crps;
     fair += other.fair;
     log += other.log;
-    median_error += other.median_error;
-    squared_error += other.squared_error;
-    bias += other.bias;
+    errors.merge(other.errors);
   }
 };
 
@@ -129,9 +146,7 @@ void add_points(const Record& scored, std::size_t row, std::size_t end, LossSums
     squares += weight * error * error;
   }
   sums.levels = {{too_high}, {too_low}};
-  sums.median_error = too_high + too_low;
-  sums.squared_error = squares;
-  sums.bias = too_high - too_low;
+  sums.errors = {too_high + too_low, squares, too_high - too_low};
   sums.tally.add(Standing{0, 0}, above);
   sums.tally.add(Standing{1, 1}, below);
   sums.tally.add(Standing{0, 1}, std::max(0.0, all - above - below));
@@ -146,14 +161,15 @@ void add_quantiles(const Record& scored, std::size_t row, std::size_t end, LossS
   while (row < end) {
     const std::span standings(block.data(), std::min(kRowsABlock, end - row));
     add_quantile_rows(scored, row, sums.levels, standings);
-    for (const Standing standing : standings) {
-      const double weight = weight_of_row(scored, row);
-      sums.tally.add(standing, weight);
-      if (median < form.width)
-        sums.add_error(scored.amounts.forecasts.at(row)[median] - scored.amounts.outcomes[row],
-                       weight);
-      ++row;
+    if (median < form.width) {
+      Errors errors;
+      for (std::size_t i = row; i < row + standings.size(); ++i)
+        errors.add(scored.amounts.forecasts.at(i)[median] - scored.amounts.outcomes[i],
+                   weight_of_row(scored, i));
+      sums.errors.merge(errors);
     }
+    for (const Standing standing : standings)
+      sums.tally.add(standing, weight_of_row(scored, row++));
   }
 }
 
@@ -188,7 +204,7 @@ void add_ensembles(const Record& scored, std::size_t row, std::size_t end, LossS
       const double share = weight / one.members;
       sums.crps += share * (one.distance - one.spread / one.members);
       sums.fair += share * (one.distance - one.spread / (one.members - 1));
-      sums.add_error(one.median - y, weight);
+      sums.errors.add(one.median - y, weight);
       ++row;
     }
   }
@@ -204,7 +220,7 @@ void add_laws(const Record& scored, std::size_t row, std::size_t end, LossSums& 
     loss.set(forecast.at(row), {});
     sums.crps += weight * loss(y);
     sums.log += weight * forecast.law().log_score(y);
-    sums.add_error(forecast.quantile(0.5) - y, weight);
+    sums.errors.add(forecast.quantile(0.5) - y, weight);
     sums.tally.add(forecast.ranks(y), weight);
   }
 }
@@ -278,6 +294,7 @@ std::optional<MeanLosses> mean_losses(const Record& scored) {
           (form.is_point ? add_points : add_quantiles)(scored, first, end, part);
         if (form.is_ensemble()) add_ensembles(scored, first, end, part);
         if (form.is_distribution()) add_laws(scored, first, end, part);
+        part.tally.settle();
         for (const double weight : part.tally.begun) part.weight += weight;
         return part;
       });
@@ -285,9 +302,9 @@ std::optional<MeanLosses> mean_losses(const Record& scored) {
   MeanLosses means;
   means.ranks = ranks_of(form, sums);
   if (form.has_median()) {
-    means.median_error = sums.median_error / sums.weight;
-    means.root_squared_error = std::sqrt(sums.squared_error / sums.weight);
-    means.bias = sums.bias / sums.weight;
+    means.median_error = sums.errors.absolute / sums.weight;
+    means.root_squared_error = std::sqrt(sums.errors.squared / sums.weight);
+    means.bias = sums.errors.signed_sum / sums.weight;
   }
   if (form.is_quantiles()) {
     set_quantile_losses(form.levels, sums, means);

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
+#include <ranges>
+
 #include "forecheck/core/large_vector.hpp"
 #include "forecheck/core/text.hpp"
 
@@ -11,33 +14,33 @@ namespace {
 /// Checks the forecasts of one formula of one submission.
 class FormChecker {
  public:
+  /// `places` has each row's place among the forecasts.
   FormChecker(const Table& table, const Recipe& recipe, const Submission& own, std::size_t formula,
-              Form form)
+              Form form, Column<double> places)
       : table_(table),
         recipe_(recipe),
         own_(own),
         formula_(recipe.formulas[formula]),
         stated_{std::move(form),
                 formula_.matrix.empty() ? own.forecasts[formula] : formula_.matrix},
-        places_(large_vector<double>(own.size)) {
-    for (std::size_t row = 0; row < own.size; ++row)
-      places_[row] =
-          formula_.matrix.empty() ? static_cast<double>(row) : own.forecasts[formula][row];
-  }
+        places_(std::move(places)) {}
 
   std::optional<Location> first_endless;  ///< Of a quantile that is infinite.
+  RowList gaps;                           ///< Rows with no forecast.
 
-  /// Returns the forecasts, and each row's place among them.
-  std::pair<std::shared_ptr<const AmountForecasts>, std::vector<double>> check(
-      AmountLedger& ledger) {
-    std::vector<std::uint8_t> is_sound(own_.size);
-    parallel_ranges(own_.size, [&](std::size_t row, std::size_t end) {
-      for (; row < end; ++row)
-        is_sound[row] =
-            is_plainly_sound(stated_.at(static_cast<std::size_t>(places_[row]))) ? 1 : 0;
+  /// Returns the forecasts, and their places with the gaps marked.
+  std::pair<std::shared_ptr<const AmountForecasts>, Column<double>> check(AmountLedger& ledger) {
+    std::vector<RowList> doubtful(own_.size / kChunkRows + 1);
+    parallel_ranges(own_.size, [&](std::size_t first, std::size_t end) {
+      for (auto row = static_cast<RowIndex>(first); row < end; ++row) {
+        if (!is_plainly_sound(numbers_of(row))) doubtful[first / kChunkRows].push_back(row);
+      }
     });
-    for (RowIndex row = 0; row < own_.size; ++row) {
-      if (is_sound[row] == 0) inspect(row, ledger);
+    for (const RowIndex row : doubtful | std::views::join) inspect(row, ledger);
+    if (!gaps.empty()) {
+      std::vector<double> places(places_.begin(), places_.end());
+      for (const RowIndex row : gaps) places[row] = kNoForecast;
+      places_ = std::move(places);
     }
     const Form& form = stated_.form;
     const bool is_bounded = std::max(rule_.floor, rule_.least) > -HUGE_VAL || rule_.most < HUGE_VAL;
@@ -48,6 +51,10 @@ class FormChecker {
   }
 
  private:
+  [[nodiscard]] std::span<const double> numbers_of(RowIndex row) const {
+    return stated_.at(static_cast<std::size_t>(places_[row]));
+  }
+
   [[nodiscard]] bool takes_negatives() const {
     return rule_.transform == Transform::kNone || std::max(rule_.floor, rule_.least) >= 0;
   }
@@ -56,8 +63,12 @@ class FormChecker {
     const Form& form = stated_.form;
     if (form.is_distribution()) return !first_bad_parameter(numbers);
     const double least = takes_negatives() ? -kLargestAmount : 0;
+    constexpr std::size_t kAhead = 512;
+    for (std::size_t j = 0; j < numbers.size(); j += 8) __builtin_prefetch(&numbers[j] + kAhead);
+    if (form.is_ensemble() && least < 0)
+      return !find_rare(numbers, [](double x) { return !(std::abs(x) <= kLargestAmount); });
     if (form.is_ensemble())
-      return !find_rare(numbers, [least](double x) { return !(x >= least) || x > kLargestAmount; });
+      return !find_rare(numbers, [](double x) { return !(x >= 0) || x > kLargestAmount; });
     std::uint64_t falls = 0;  // As bits, since that is what vectorises.
     for (std::size_t j = 1; j < numbers.size(); ++j)
       falls |= std::bit_cast<std::uint64_t>(numbers[j] >= numbers[j - 1] ? 0.0 : 1.0);
@@ -98,9 +109,9 @@ class FormChecker {
   /// Returns how many are missing.
   std::size_t check_numbers(RowIndex row, std::span<const double> numbers) {
     const Form& form = stated_.form;
-    std::size_t gaps = 0;
+    std::size_t missing = 0;
     for (std::size_t j = 0; j < numbers.size(); ++j) {
-      gaps += std::isnan(numbers[j]) ? 1 : 0;
+      missing += std::isnan(numbers[j]) ? 1 : 0;
       if (std::isinf(numbers[j]) && form.is_quantiles()) {
         if (!first_endless) first_endless = place_of(row, j);
       } else if (std::abs(numbers[j]) > kLargestAmount) {
@@ -110,20 +121,20 @@ class FormChecker {
       if (numbers[j] < 0 && !takes_negatives() && !form.is_distribution())
         refuse_negative(place_of(row, j), numbers[j]);
     }
-    return gaps;
+    return missing;
   }
 
   void inspect(RowIndex row, AmountLedger& ledger) {
     const Form& form = stated_.form;
-    const std::span<const double> numbers = stated_.at(static_cast<std::size_t>(places_[row]));
-    const std::size_t gaps = check_numbers(row, numbers);
-    if (gaps > 0 && gaps < numbers.size() && form.is_ensemble()) {
-      ledger.missing_members += gaps;
+    const std::span<const double> numbers = numbers_of(row);
+    const std::size_t missing = check_numbers(row, numbers);
+    if (missing > 0 && missing < numbers.size() && form.is_ensemble()) {
+      ledger.missing_members += missing;
       ++ledger.short_ensembles;
-    } else if (gaps > 0) {
-      places_[row] = kNoForecast;
+    } else if (missing > 0) {
+      gaps.push_back(row);
       ledger.incomplete +=
-          gaps < (form.is_distribution() ? formula_.sums.size() : form.width) ? 1 : 0;
+          missing < (form.is_distribution() ? formula_.sums.size() : form.width) ? 1 : 0;
     } else if (form.is_distribution()) {
       refuse_parameter(row, numbers);
     } else if (form.is_quantiles() && !std::ranges::is_sorted(numbers)) {
@@ -189,7 +200,8 @@ class FormChecker {
   const Submission& own_;
   const Formula& formula_;
   AmountForecasts stated_;
-  std::vector<double> places_;
+  Column<double> places_;
+
   std::vector<double> crossed_;
 };
 
@@ -223,8 +235,8 @@ void read_amounts(const Chunk& chunk, std::size_t column, const Amounts& rule, R
   chunk.read_numbers(column, Unit::kAmount, amounts);
   if (const auto bad = find_rare(amounts, [](double y) { return std::abs(y) > kLargestAmount; }))
     chunk.refuse_cell(*bad, column, "is too large to score", "Correct it, or leave it empty.");
-  for (std::size_t row = 0; row < amounts.size(); ++row)
-    rows.outcomes[row] = std::isnan(amounts[row]) ? kNoOutcome : 0;
+  std::ranges::transform(amounts, rows.outcomes.begin(),
+                         [](double y) { return std::isnan(y) ? kNoOutcome : Outcome{0}; });
   if (rule.least > -HUGE_VAL || rule.most < HUGE_VAL) {
     for (double& amount : amounts) amount = std::clamp(amount, rule.least, rule.most);
   }
@@ -243,10 +255,20 @@ void store_amounts(Table& table, const Recipe& recipe) {
     Submission& own = table.submissions[i];
     std::optional<Form> form;
     if (recipe.has(kPart)) form = gather_parts(table, recipe, own, counts);
+    Column<double> in_order;
+    own.all_uncertain = true;
     for (std::size_t k = 0; k < own.forecasts.size(); ++k) {
-      FormChecker checker(table, recipe, own, k, form.value_or(*recipe.formulas[k].form));
+      const bool is_lent = !recipe.formulas[k].matrix.empty();
+      if (!is_lent && in_order.empty()) {
+        std::vector<double> places = large_vector<double>(own.size);
+        std::iota(places.begin(), places.end(), 0.0);
+        in_order = std::move(places);
+      }
+      FormChecker checker(table, recipe, own, k, form.value_or(*recipe.formulas[k].form),
+                          is_lent ? own.forecasts[k] : in_order);
       std::tie(own.stated.emplace_back(), own.forecasts[k]) = checker.check(counts);
       if (!endless[i]) endless[i] = checker.first_endless;
+      own.all_uncertain = own.all_uncertain && checker.gaps.empty();
     }
     own.width = 1;
     own.amounts[kValue].resize(own.size);  // For a file of outcomes to fill, if there is one.
@@ -324,8 +346,9 @@ Column<double> at_levels(const AmountForecasts& stated, const Form& wanted) {
 void hand_over_amounts(std::vector<double> outcomes, Panel& panel) {
   const auto places_in = [](const Column<double>& cells) {
     std::vector<RowIndex> places = large_vector<RowIndex>(cells.size());
-    std::ranges::transform(cells, places.begin(), [](double cell) {
-      return std::isnan(cell) ? kNoRow : static_cast<RowIndex>(cell);
+    parallel_ranges(cells.size(), [&](std::size_t i, std::size_t end) {
+      for (; i < end; ++i)
+        places[i] = std::isnan(cells[i]) ? kNoRow : static_cast<RowIndex>(cells[i]);
     });
     return places;
   };

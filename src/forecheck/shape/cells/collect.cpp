@@ -101,6 +101,7 @@ class Collector final : public ChunkWorker {
       } else if (recipe_.formulas[i].form) {
         read_stated(chunk, columns_.sums[i], recipe_.formulas[i], numbers);
         rows_.all_uncertain = false;
+        if (!columns_.sums[i].empty()) loan = chunk.loan(columns_.sums[i][0][0], numbers);
       } else {
         const ForecastsRead read = read_formula(chunk, i, recipe_.notation);
         notations_[i] = read.notation;

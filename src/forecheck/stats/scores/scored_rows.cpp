@@ -36,8 +36,9 @@ int excess_exponent(std::span<const double> weights) {
 
 ScoredRows::ScoredRows(const Record& record) : view_(record) {
   if (record.frame.weights.empty() &&
-      (record.kind.has_classes() ? has_finite_sum(record.forecasts)
-                                 : record.amounts.forecasts.places.empty()))
+      (record.kind.has_classes()
+           ? has_finite_sum(record.forecasts)
+           : std::ranges::count(record.amounts.forecasts.places, kNoRow) == 0))
     return;
   const auto rows = rows_where(record, [&](std::size_t row) {
     return record.has_forecast(row) && weight_of_row(record, row) > 0;
