@@ -20,25 +20,43 @@
 namespace forecheck {
 namespace {
 
-/// For each entry, the one that runs its decoys. Decoys see only outcomes, so forecasters who
-/// answered every row of a panel can share a run.
-std::vector<std::size_t> decoy_runners(const std::vector<Entry>& entries) {
+/// Whether two columns of a panel answered the same events, in one form, and knew the same.
+bool are_alike_to_decoys(const ForecastColumn& one, const ForecastColumn& other, Kind kind) {
+  if (one.without_forecast != other.without_forecast || one.rows != other.rows ||
+      one.known_steps != other.known_steps ||
+      (one.amounts.all && one.amounts.all->form != other.amounts.all->form))
+    return false;
+  for (std::size_t entry = 0; entry < one.entries(kind) && one.without_forecast > 0; ++entry) {
+    if (one.has_entry(entry, kind) != other.has_entry(entry, kind)) return false;
+  }
+  return true;
+}
+
+/// For each entry, the one that runs its decoys. Those see no forecasts, so a run can be shared.
+std::vector<std::size_t> decoy_runners(const std::vector<Entry>& entries, Kind kind) {
+  constexpr std::size_t kMostTried = 64;
   std::vector<std::size_t> runners(entries.size());
-  std::optional<std::size_t> shared;
+  std::vector<std::size_t> earlier;  // The panel's runners.
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    const auto& [panel, column, first_row] = entries[i];
+    const Entry& entry = entries[i];
     runners[i] = i;
-    const bool answered_all = column->without_forecast == 0 && !column->is_empty() &&
-                              column->known_steps.empty() && !column->has_baseline();
-    const std::vector<RowIndex>& ends = panel->frame.step_ends;
-    if (!answered_all ||
-        is_shuffled(panel->frame.timing, ends.end() - std::ranges::upper_bound(ends, first_row)))
+    if (i > 0 && entries[i - 1].panel != entry.panel) earlier.clear();
+    // An order of its own depends on its forecasts. With gaps, one step may be all that it has.
+    const Timing& timing = entry.panel->frame.timing;
+    const std::vector<RowIndex>& ends = entry.panel->frame.step_ends;
+    const std::size_t steps = entry.column->without_forecast > 0
+                                  ? 1
+                                  : ends.end() - std::ranges::upper_bound(ends, entry.first_row);
+    if (entry.column->is_empty() || entry.column->has_baseline() || is_shuffled(timing, steps))
       continue;
-    const auto same_form = [&, &own = column->amounts.all] {
-      return !own || own->form == entries[*shared].column->amounts.all->form;
-    };
-    if (!shared || entries[*shared].panel != panel || !same_form()) shared = i;
-    runners[i] = *shared;
+    const auto same = std::ranges::find_if(earlier, [&](std::size_t other) {
+      return are_alike_to_decoys(*entry.column, *entries[other].column, kind);
+    });
+    if (same != earlier.end()) {
+      runners[i] = *same;
+    } else if (earlier.size() < kMostTried) {
+      earlier.push_back(i);
+    }
   }
   return runners;
 }
@@ -263,12 +281,15 @@ void validate(const AuditOptions& options) {
   }
 }
 
-AuditResult examine_dataset(const Dataset& dataset, const AuditOptions& options,
+AuditResult examine_dataset(const Dataset& dataset, const AuditOptions& asked,
                             const Progress& progress) {
-  validate(options);
-  require_suitable(dataset, options);
-  const std::vector<Entry> entries = entries_of(dataset, options.last);
-  const std::vector<std::size_t> runners = decoy_runners(entries);
+  validate(asked);
+  require_suitable(dataset, asked);
+  const std::vector<Entry> entries = entries_of(dataset, asked.last);
+  AuditOptions options = asked;
+  options.is_for_table = asked.is_for_table && entries.size() > kMostInDetail;
+  const std::vector<std::size_t> runners =
+      options.is_for_table ? std::vector<std::size_t>() : decoy_runners(entries, dataset.kind);
   std::map<std::size_t, DecoyRun> shared;  // By runner. Its keys are fixed before threads start.
   for (std::size_t entry = 0; entry < runners.size(); ++entry) {
     if (runners[entry] != entry) shared.try_emplace(runners[entry]);
@@ -278,7 +299,8 @@ AuditResult examine_dataset(const Dataset& dataset, const AuditOptions& options,
     constexpr std::size_t kGroupsAssumed = 100;
     const Panel& panel = *entries[entry].panel;
     const std::size_t crowding = panel.forecasters.size() * (panel.group ? kGroupsAssumed : 1);
-    Examination examination = examine(figures, options, runners[entry] == entry, crowding);
+    Examination examination =
+        examine(figures, options, !runners.empty() && runners[entry] == entry, crowding);
     forecaster.findings = std::move(examination.findings);
     add_times(panel, figures, *forecaster.findings);
     if (!entries[entry].column->odds.empty())

@@ -11,7 +11,7 @@ namespace forecheck {
 void validate(const AuditOptions& options);
 
 /// The work on each forecaster alone. No claim is decided yet.
-[[nodiscard]] AuditResult examine_dataset(const Dataset& dataset, const AuditOptions& options,
+[[nodiscard]] AuditResult examine_dataset(const Dataset& dataset, const AuditOptions& asked,
                                           const Progress& progress = {});
 
 /// The work that needs all the forecasters at once, such as e-BH.

@@ -87,6 +87,7 @@ ExitCode run_job(const Job& job, int argc, const char* const* argv, TableSupplie
 
   request.run.progress = terminal_progress();
   request.wants_charts = !outputs.html.empty();
+  request.audit.is_for_table = !request.wants_charts && !outputs.json && outputs.csv.empty();
   const OutputFile table{"table", "--csv", job.csv_heading};
   const bool saves_table = !outputs.csv.empty() && outputs.csv != "-";
   if (outputs.json && outputs.csv == "-")

@@ -28,6 +28,9 @@ struct AuditOptions {
   std::string scan = {};                 ///< Columns in which to look for failing subgroups.
   std::optional<std::size_t> last = {};  ///< Judge only this many steps, with the rest as history.
   std::string given = {};                ///< Columns that were public, which the copy may see.
+
+  /// Not an option, and no promise: only text is wanted, which has no details of many forecasters.
+  bool is_for_table = false;
 };
 
 }  // namespace forecheck

@@ -67,9 +67,11 @@ void ProbabilityFigures::describe(const AuditOptions& options, Findings& finding
 
   auto& own = findings.details.emplace<ProbabilityFindings>();
   own.discriminates = discriminates(*all_);
-  own.line = calibration_line(worst);
-  if (own.line) own.line_intervals = line_intervals(worst, *own.line, all_->rounds());
-  findings.ratio = event_ratio(worst, all_->rounds());
+  if (!options.is_for_table) {
+    own.line = calibration_line(worst);
+    if (own.line) own.line_intervals = line_intervals(worst, *own.line, all_->rounds());
+    findings.ratio = event_ratio(worst, all_->rounds());
+  }
   own.ece = ece();
   if (record.kind.is_top_label()) own.top_label_ece = own.ece;
   if (!record.kind.is_binary()) own.top_label_ece = top_label(all_->scored()).ece;

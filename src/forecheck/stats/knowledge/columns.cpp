@@ -1,6 +1,7 @@
 #include "forecheck/stats/knowledge/columns.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -8,27 +7,9 @@
 #include <vector>
 
 #include "forecheck/stats/knowledge/covariate.hpp"
+#include "forecheck/stats/knowledge/vectors.hpp"
 
 namespace forecheck::copy {
-
-using Values = std::vector<double>;
-
-[[nodiscard]] inline double dot(std::span<const double> a, std::span<const double> b) noexcept {
-  std::array<double, 8> sums{};
-  std::size_t i = 0;
-  for (; i + sums.size() <= a.size(); i += sums.size()) {
-#pragma GCC unroll 8
-    for (std::size_t j = 0; j < sums.size(); ++j) sums[j] += a[i + j] * b[i + j];
-  }
-  for (; i < a.size(); ++i) sums[0] += a[i] * b[i];
-  return ((sums[0] + sums[1]) + (sums[2] + sums[3])) + ((sums[4] + sums[5]) + (sums[6] + sums[7]));
-}
-
-[[nodiscard]] inline Values times(std::span<const double> a, std::span<const double> b) {
-  Values product(a.size());
-  for (std::size_t i = 0; i < a.size(); ++i) product[i] = a[i] * b[i];
-  return product;
-}
 
 struct Traits {
   Covariate source = Covariate::kBaseRate;

@@ -7,9 +7,9 @@
 
 #include "forecheck/stats/knowledge/public_view.hpp"
 
-// The columns that are too many to list: long lags, cycles of any period, and a series that another
-// follows. A probe is what the copy has left, alone or times a column, since a pattern that only
-// multiplies another shows in neither alone.
+// The columns that are too many to list: long lags, and cycles of any period. A probe is what the
+// copy has left, alone or times a column, since a pattern that only multiplies another shows in
+// neither alone.
 namespace forecheck::copy {
 namespace {
 
@@ -110,21 +110,6 @@ std::size_t best_period(std::span<const double> series) {
     best = std::max(best, {phases * (dot(sums, sums) / dot(series, series) - 1.5), period});
   }
   return best.second;
-}
-
-/// Each series keeps the other whose products with a probe have the largest squared t.
-void offer_leader(std::size_t other, const Values& products, std::span<const TestedRow> rows,
-                  std::span<std::pair<double, std::size_t>> leaders) {
-  std::vector<std::pair<double, double>> sums(leaders.size());
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    sums[rows[i].series].first += products[i];
-    sums[rows[i].series].second += products[i] * products[i];
-  }
-  for (std::size_t series = 0; series < leaders.size(); ++series) {
-    const auto [sum, squares] = sums[series];
-    if (series != other && squares > 0)
-      leaders[series] = std::max(leaders[series], {sum * sum / squares, other});
-  }
 }
 
 }  // namespace
@@ -230,43 +215,6 @@ void PublicView::discover_cycles(std::span<const Values> probes) {
     add({.source = Covariate::kCycle, .has_levels = true, .search_cost = 3},
         trial_->map([&](const TestedRow& row) {
           return static_cast<double>(cells.tick(row.step) % period);
-        }));
-  }
-}
-
-/// A column in which each series has the outcome of the other that it follows most.
-void PublicView::discover_leaders(std::span<const Values> probes,
-                                  std::span<const double> outcomes) {
-  constexpr std::size_t kMostSeries = 64;
-  constexpr std::size_t kLags = 3;
-  constexpr std::size_t kMostWork = 4'000'000;
-  const std::size_t count = trial_->past().cells().series();
-  if (count < 3 || count > kMostSeries) return;
-  const std::vector<TestedRow>& rows = trial_->rows();
-  probes =
-      probes.first(std::clamp<std::size_t>(kMostWork / (count * rows.size()), 1, probes.size()));
-  for (std::size_t lag = 1; lag <= kLags; ++lag) {
-    // For each probe and series: the best other so far, by its squared t.
-    std::vector<std::pair<double, std::size_t>> leaders(probes.size() * count);
-    std::vector<PublicColumn> others;
-    for (std::size_t other = 0; other < count; ++other) {
-      const PublicColumn& column =
-          others.emplace_back(Traits(), trial_->map([&](const TestedRow& row) {
-            return outcome_of(outcomes, other, row.known, lag);
-          }));
-      for (std::size_t probe = 0; probe < probes.size() && column.varies(); ++probe) {
-        offer_leader(other, times(probes[probe], column.values), rows,
-                     std::span(leaders).subspan(probe * count, count));
-      }
-    }
-    Values strengths(probes.size());
-    for (std::size_t i = 0; i < leaders.size(); ++i) strengths[i / count] += leaders[i].first;
-    const std::size_t probe = std::ranges::max_element(strengths) - strengths.begin();
-    const double cost = 2 * static_cast<double>(count) * std::log(static_cast<double>(count - 1));
-    if (strengths[probe] < cost + 10) continue;
-    add({.source = Covariate::kOtherSeries, .search_cost = cost},
-        trial_->map([&](const TestedRow& row) {
-          return outcome_of(outcomes, leaders[probe * count + row.series].second, row.known, lag);
         }));
   }
 }

@@ -30,8 +30,7 @@ Values term_of(const Proposal& proposal, const Fit& fit) {
   const Values& factor = proposal.factor->values;
   if (proposal.column == nullptr) return factor;
   Values term = times(proposal.function(fit.left()), factor);
-  const double mean = dot(term, factor) / dot(factor, factor);
-  for (std::size_t i = 0; i < term.size(); ++i) term[i] -= mean * factor[i];
+  subtract(term, dot(term, factor) / dot(factor, factor), factor);
   return term;
 }
 
@@ -220,11 +219,8 @@ void Learner::keep(const Proposal& proposal) {
     }
   }
   if (!fit_->add(term_of(proposal, *fit_), columns)) return;
-  const Values& direction = fit_->direction();
-  for (Values& column : unexplained_) {
-    const double multiple = dot(column, direction);
-    for (std::size_t i = 0; i < column.size(); ++i) column[i] -= multiple * direction[i];
-  }
+  for (Values& column : unexplained_)
+    subtract(column, dot(column, fit_->direction()), fit_->direction());
 }
 
 void Learner::learn(double least_error, const std::function<bool()>& is_enough) {

@@ -9,7 +9,7 @@ namespace forecheck::copy {
 namespace {
 
 /// Sums of factor x left, and of factor squared.
-struct BinSums {
+struct alignas(16) BinSums {
   double product = 0;
   double square = 0;
 
@@ -111,16 +111,15 @@ Proposal best_function(const Proposal& line, std::span<const BinSums> bins, doub
 double exact_cut(const Proposal& step, std::span<const double> left) {
   const PublicColumn& column = *step.column;
   std::vector<std::pair<double, BinSums>> near;
-  BinSums all;
-  BinSums above;
+  const Values& factor = step.factor->values;
+  Values upper(factor.size());
   for (std::size_t i = 0; i < left.size(); ++i) {
-    const BinSums own{step.factor->values[i] * left[i],
-                      step.factor->values[i] * step.factor->values[i]};
-    all.add(own);
-    if (column.bins[i] >= step.bin) above.add(own);
-    if (column.bins[i] == step.bin || column.bins[i] == step.bin + 1)
-      near.emplace_back(column.values[i], own);
+    upper[i] = factor[i] * static_cast<int>(column.bins[i] >= step.bin);
+    if (column.bins[i] - step.bin < 2)
+      near.push_back({column.values[i], {factor[i] * left[i], factor[i] * factor[i]}});
   }
+  const BinSums all{dot(factor, left), dot(factor, factor)};
+  BinSums above{dot(upper, left), dot(upper, upper)};
   std::ranges::sort(near, {}, &std::pair<double, BinSums>::first);
   std::pair<double, double> best = {-1, column.centres[step.bin]};
   for (std::size_t i = 0; i + 1 < near.size(); ++i) {
@@ -138,20 +137,25 @@ double exact_cut(const Proposal& step, std::span<const double> left) {
 
 Values Proposal::function(std::span<const double> left) const {
   Values values = column->values;
-  std::vector<BinSums> table(column->centres.size());
-  for (std::size_t i = 0; i < values.size() && shape == Shape::kTable; ++i)
-    table[column->bins[i]].add(
-        {factor->values[i] * left[i], factor->values[i] * factor->values[i]});
-  const double knot = column->centres[bin];
-  const double cut = shape == Shape::kStep ? exact_cut(*this, left) : 0;
-  for (std::size_t i = 0; i < values.size() && shape != Shape::kLine; ++i) {
-    const std::size_t own = column->bins[i];
-    if (shape == Shape::kStep) values[i] = values[i] > cut ? 1 : 0;
-    if (shape == Shape::kRampUp) values[i] = std::max(0.0, values[i] - knot);
-    if (shape == Shape::kRampDown) values[i] = std::min(0.0, values[i] - knot);
-    if (shape == Shape::kLevel) values[i] = own == bin ? 1 : 0;
-    if (shape == Shape::kTable)
-      values[i] = table[own].square > 0 ? table[own].product / table[own].square : 0;
+  if (shape == Shape::kStep) {
+    const double cut = exact_cut(*this, left);
+    for (double& value : values) value = value > cut ? 1 : 0;
+  } else if (shape == Shape::kRampUp || shape == Shape::kRampDown) {
+    const double knot = column->centres[bin];
+    const double side = shape == Shape::kRampUp ? 1 : -1;
+    for (double& value : values) value = (value - knot + side * std::abs(value - knot)) / 2;
+  } else if (shape != Shape::kLine) {
+    std::vector<BinSums> sums(column->centres.size());
+    for (std::size_t i = 0; i < values.size() && shape == Shape::kTable; ++i)
+      sums[column->bins[i]].add(
+          {factor->values[i] * left[i], factor->values[i] * factor->values[i]});
+    Values table(sums.size());
+    std::ranges::transform(sums, table.begin(), [](const BinSums& own) {
+      return own.square > 0 ? own.product / own.square : 0;
+    });
+    if (shape == Shape::kLevel) table[bin] = 1;
+    std::ranges::transform(column->bins, values.begin(),
+                           [&](std::size_t own) { return table[own]; });
   }
   return values;
 }
@@ -163,19 +167,28 @@ std::vector<Proposal> propose(const Factor& factor, std::span<const PublicColumn
     rows[i] = {factor.values[i] * left[i], factor.values[i] * factor.values[i]};
   std::vector<Proposal> proposals;
   proposals.reserve(columns.size());
-  std::vector<BinSums> bins;
-  for (const PublicColumn* column : columns) {
-    // Four sets, since neighbouring rows often share a bin, and would wait for each other.
-    constexpr std::size_t kSets = 4;
-    const std::size_t size = column->centres.size();
-    const std::size_t mask = rows.size() > 8 * size ? kSets - 1 : 0;
-    bins.assign((mask + 1) * size, {});
-    const std::uint8_t* const of_row = column->bins.data();
-    for (std::size_t i = 0; i < rows.size(); ++i) bins[(i & mask) * size + of_row[i]].add(rows[i]);
-    for (std::size_t bin = bins.size(); bin-- > size;) bins[bin - size].add(bins[bin]);
-    bins.resize(size);
-    proposals.push_back(best_function(
-        {.factor = &factor, .column = column, .cost = cost + column->search_cost}, bins, variance));
+  // Several columns at once, since neighbouring rows often share a bin, and would wait for each
+  // other. The odd length keeps their bins apart in the cache.
+  constexpr std::size_t kAbreast = 8;
+  std::vector<std::array<BinSums, PublicColumn::kMostBins + 5>> bins(kAbreast);
+  for (std::size_t first = 0; first < columns.size(); first += kAbreast) {
+    std::array<const std::uint8_t*, kAbreast> of_row{};
+    for (std::size_t k = 0; k < kAbreast; ++k) {
+      const PublicColumn& column = *columns[std::min(first + k, columns.size() - 1)];
+      of_row[k] = column.bins.data();
+      std::fill_n(bins[k].begin(), column.centres.size(), BinSums());
+    }
+    for (std::size_t i = 0; const BinSums row : rows) {
+#pragma GCC unroll 8
+      for (std::size_t k = 0; k < kAbreast; ++k) bins[k][of_row[k][i]].add(row);
+      ++i;
+    }
+    for (std::size_t k = 0; k < std::min(kAbreast, columns.size() - first); ++k) {
+      const PublicColumn* const column = columns[first + k];
+      proposals.push_back(
+          best_function({.factor = &factor, .column = column, .cost = cost + column->search_cost},
+                        std::span(bins[k]).first(column->centres.size()), variance));
+    }
   }
   return proposals;
 }

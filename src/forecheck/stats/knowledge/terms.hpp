@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include <array>
 #include "forecheck/stats/knowledge/columns.hpp"
 
 // The terms that a copy is a sum of: a factor times a simple function of one column.
