@@ -69,6 +69,9 @@ struct CellGrid {
   std::vector<std::uint32_t> starts;       ///< Of each cell in `text`, then of what follows.
   std::vector<std::uint32_t> first_cells;  ///< For each row of data, an index into `starts`.
   std::vector<std::uint32_t> lines;        ///< For each row of data, its line, from 1.
+  /// For each row of data, how many of its first cells are known to be as in the row before. Empty
+  /// if that would tell little.
+  std::vector<std::uint8_t> repeated_cells;
   std::uint32_t line_count = 0;
   std::uint32_t comment_count = 0;
   bool known_ascii = false;
@@ -89,12 +92,17 @@ struct CellGrid {
     return cells(row, column, column);
   }
 
+  /// The first row of each run that is alike in all its cells up to a column, and then rows().
+  /// Empty if the runs are short, or not known.
+  [[nodiscard]] std::vector<std::uint32_t> runs_up_to(std::size_t column) const;
+
   /// Empties the grid, to be filled with copy_cell() and add_row().
   void start_copying() {
     storage.clear();
     starts.assign(1, 0);
     first_cells.clear();
     lines.clear();
+    repeated_cells.clear();
     line_count = 0;
     comment_count = 0;
     known_ascii = false;

@@ -60,18 +60,28 @@ std::optional<std::size_t> Chunk::find_stray_word(std::size_t column) const {
   const RawCells cells(grid_, column);
   std::optional<std::size_t> first;
   std::size_t numbers = 0;
-  for (std::size_t row = 0; row < rows(); ++row) {
+  const auto look_at = [&](std::size_t row, std::size_t times) {
     const std::string_view cell = cells[row];
     const bool is_number = !cell.empty() && is_digit(cell.front());
-    numbers += is_number ? 1 : 0;
+    numbers += is_number ? times : 0;
     if (!is_number && !first && !missing_.has(trimmed(cell))) first = row;
-  }
+  };
+  const std::vector<std::uint32_t> runs = grid_.runs_up_to(column);
+  for (std::size_t i = 0; i + 1 < runs.size(); ++i) look_at(runs[i], runs[i + 1] - runs[i]);
+  for (std::size_t row = 0; runs.empty() && row < rows(); ++row) look_at(row, 1);
   return 2 * numbers > rows() ? first : std::nullopt;
 }
 
 void Chunk::keep(std::span<const Code> codes, const std::vector<bool>& marked) {
+  if (std::ranges::count(marked, false) == 0) return;
+  std::vector<std::uint8_t>& repeated = grid_.repeated_cells;
+  std::uint8_t since_kept = 0;
   std::size_t kept = 0;
   for (std::size_t row = 0; row < codes.size(); ++row) {
+    if (!repeated.empty()) {
+      repeated[kept] = std::min(since_kept, repeated[row]);
+      since_kept = marked[codes[row]] ? UINT8_MAX : repeated[kept];
+    }
     grid_.first_cells[kept] = grid_.first_cells[row];
     grid_.lines[kept] = grid_.lines[row];
     kept += marked[codes[row]] ? 1 : 0;

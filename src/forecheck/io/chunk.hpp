@@ -13,9 +13,13 @@ namespace forecheck::reading {
 
 class Chunk;
 
+/// Indices into a layout's names.
+using Columns = std::vector<std::size_t>;
+
 /// A column of texts that the table lacks, and that is worked out from each row.
 struct DerivedColumn {
   std::string name;
+  Columns sources;  ///< All that its cells depend on.
   std::function<std::string(const Chunk&, std::size_t row)> cell;
 };
 
@@ -29,9 +33,6 @@ struct Layout {
   bool names_are_sampled = false;           ///< They are the keys of only the first rows.
   std::vector<DerivedColumn> derived = {};  ///< They are numbered on from the names.
 };
-
-/// Indices into a layout's names.
-using Columns = std::vector<std::size_t>;
 
 /// A column that holds each distinct cell once, so that a rule is applied once to each.
 struct CodedColumn {
@@ -140,6 +141,8 @@ class Chunk {
     return grid_.typed.empty() || grid_.typed[column].values == nullptr ? nullptr
                                                                         : &grid_.typed[column];
   }
+  /// With each derived column replaced by those that it comes from.
+  [[nodiscard]] Columns sources_of(std::span<const std::size_t> columns) const;
   void refuse_nested(std::size_t column) const;
   void append_cell(std::size_t row, std::size_t column, bool packs, std::string& out) const;
   void read_coded(std::span<const std::size_t> columns, bool packs, CodedColumn& out) const;

@@ -34,10 +34,20 @@ class RecentCodes {
 void code_texts(const CellGrid& grid, std::size_t column, CodedColumn& out) {
   const RawCells cells(grid, column);
   const std::size_t quick_rows = rows_with_room(grid, column, 2 * kWord);
-  RecentCodes<8> recent;
+  RecentCodes<9> recent;
+  constexpr Code kUnseen = ~Code{0};
+  std::array<Code, 256> of_byte{};  // Most outcomes are one digit.
+  of_byte.fill(kUnseen);
   for (std::size_t row = 0; Code& code : out.codes) {
     const std::string_view text = cells[row];
     const auto add = [&] { return out.cells.add(trimmed(text)); };
+    if (text.size() == 1) {
+      Code& known = of_byte[static_cast<unsigned char>(text[0])];
+      if (known == kUnseen) known = add();
+      code = known;
+      ++row;
+      continue;
+    }
     const std::size_t in_low = std::min(text.size(), kWord);
     code = row++ >= quick_rows || text.size() > 2 * kWord
                ? add()
@@ -62,7 +72,28 @@ void code_scalars(const TypedCells& cells, const CellGrid& grid, const Add& add,
   });
 }
 
+bool repeats_row_above(const CellGrid& grid, std::size_t row, std::size_t column) {
+  if (grid.typed.empty() || grid.typed[column].values == nullptr) {
+    const RawCells cells(grid, column);
+    return cells[row] == cells[row - 1];
+  }
+  const auto cell = [&, &cells = grid.typed[column]](std::size_t line) {
+    return std::pair(value_at<std::uint64_t>(cells.values, line), cells.is_null(line));
+  };
+  return cell(grid.lines[row] - 1) == cell(grid.lines[row - 1] - 1);
+}
+
 }  // namespace
+
+Columns Chunk::sources_of(std::span<const std::size_t> columns) const {
+  Columns sources(columns.begin(), columns.end());
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    if (is_derived(sources[i]))
+      std::ranges::copy(derived(sources[i]).sources, std::back_inserter(sources));
+  }
+  std::erase_if(sources, [this](std::size_t column) { return is_derived(column); });
+  return sources;
+}
 
 void Chunk::read_coded(std::span<const std::size_t> columns, bool packs, CodedColumn& out) const {
   for (const std::size_t column : columns) refuse_nested(column);
@@ -78,22 +109,20 @@ void Chunk::read_coded(std::span<const std::size_t> columns, bool packs, CodedCo
     return out.cells.add(key);
   };
   if (rows() == 0) return;
-  if (columns.empty()) {
+  const Columns sources = sources_of(columns);
+  // In a long table, a key often stands for many rows running.
+  if (sources.empty()) {
     std::ranges::fill(out.codes, add(0));
+  } else if (const auto runs = grid_.runs_up_to(std::ranges::max(sources)); !runs.empty()) {
+    for (std::size_t i = 0; i + 1 < runs.size(); ++i)
+      std::fill_n(&out.codes[runs[i]], runs[i + 1] - runs[i], add(runs[i]));
   } else if (columns.size() > 1 || is_derived(columns.front())) {
-    // In a long table, a key often stands for many rows running.
-    const bool is_text = std::ranges::none_of(
-        columns, [&](auto one) { return is_derived(one) || typed(one) != nullptr; });
-    const auto [first, last] = std::ranges::minmax(columns);
-    const bool is_stretch = is_text && last + 1 - first == columns.size();
-    const auto repeats = [&](std::size_t row) {
-      if (is_stretch) return grid_.cells(row, first, last) == grid_.cells(row - 1, first, last);
-      return is_text && std::ranges::all_of(columns, [&](auto one) {
-               return grid_.cell(row, one) == grid_.cell(row - 1, one);
-             });
-    };
-    for (std::size_t row = 0; row < rows(); ++row)
-      out.codes[row] = row > 0 && repeats(row) ? out.codes[row - 1] : add(row);
+    for (std::size_t row = 0; row < rows(); ++row) {
+      const bool repeats = row > 0 && std::ranges::all_of(sources, [&](std::size_t column) {
+                             return repeats_row_above(grid_, row, column);
+                           });
+      out.codes[row] = repeats ? out.codes[row - 1] : add(row);
+    }
   } else if (const TypedCells* const cells = typed(columns.front())) {
     code_scalars(*cells, grid_, add, out);
   } else {

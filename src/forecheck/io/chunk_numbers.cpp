@@ -16,17 +16,48 @@ namespace {
 constexpr double kHundred = 100;
 constexpr double kNoNumber = std::numeric_limits<double>::quiet_NaN();
 
-/// Reads "0." and up to eight digits, the commonest cell of all, at a third of the usual cost. The
-/// quotient of two exact numbers is correctly rounded. Looks at ten bytes whatever the size.
+constexpr std::uint64_t kEachByte = 0x0101010101010101;
+
+/// The top bit of each byte that is above 9. It may err after the first.
+std::uint64_t non_digits(std::uint64_t digits) {
+  return ((digits + (0x80 - 10) * kEachByte) | digits) & 0x80 * kEachByte;
+}
+
+/// Of eight digits, one to a byte.
+std::uint32_t value_of(std::uint64_t digits) {
+  const std::uint64_t twos = (digits * (1 + (10U << 8U)) >> 8U) & 0x00ff00ff00ff00ffU;
+  const std::uint64_t fours = (twos * (1 + (100U << 16U)) >> 16U) & 0x0000ffff0000ffffU;
+  return static_cast<std::uint32_t>(fours * (1 + (10'000ULL << 32U)) >> 32U);
+}
+
+// These two read the commonest cells at a third of the usual cost. The quotient of two exact
+// numbers is correctly rounded. They look at kQuickBytes whatever the cell's size.
+constexpr std::size_t kQuickBytes = 1 + 2 * kWord;
+
+/// "0." and up to eight digits.
 bool read_short_fraction(std::string_view text, double& number) {
   const std::size_t count = text.size() - 2;
   if (count > kWord || text[0] != '0' || text[1] != '.') return false;
-  constexpr std::uint64_t kEachByte = 0x0101010101010101;
   const std::uint64_t digits = first_bytes(text.data() + 2, count, '0' * kEachByte);
-  const std::uint64_t twos = (digits * (1 + (10U << 8U)) >> 8U) & 0x00ff00ff00ff00ffU;
-  const std::uint64_t fours = (twos * (1 + (100U << 16U)) >> 16U) & 0x0000ffff0000ffffU;
-  number = static_cast<std::uint32_t>(fours * (1 + (10'000ULL << 32U)) >> 32U) / 1e8;
-  return (((digits + (0x80 - 10) * kEachByte) | digits) & 0x80 * kEachByte) == 0;
+  number = value_of(digits) / 1e8;
+  return non_digits(digits) == 0;
+}
+
+/// Any minus sign, one to seven digits, and any point with up to eight more.
+bool read_short_decimal(std::string_view text, double& number) {
+  const char* const begin = std::to_address(text.begin());
+  const std::size_t sign = *begin == '-' ? 1 : 0;
+  const std::uint64_t word = first_bytes(begin + sign, kWord, '0' * kEachByte);
+  const std::size_t whole = std::countr_zero(non_digits(word)) / kWord;
+  const std::size_t point = sign + whole;
+  const std::size_t places = text.size() - point - (text.size() > point ? 1 : 0);
+  if (whole - 1 >= kWord - 1 || places > kWord || (text.size() > point && begin[point] != '.'))
+    return false;
+  const std::uint64_t decimals = first_bytes(begin + point + 1, places, '0' * kEachByte);
+  const std::int64_t size =
+      std::int64_t{value_of(word << (kWord - whole) * kWord)} * 100'000'000 + value_of(decimals);
+  number = static_cast<double>(sign == 0 ? size : -size) / 1e8;
+  return non_digits(decimals) == 0;
 }
 
 /// Such as -1,527.55 or 1.234.567, where the marks leave no doubt.
@@ -132,13 +163,21 @@ void Chunk::read_numbers(std::size_t column, Unit unit, std::vector<double>& out
   }
   refuse_nested(column);
   const RawCells cells(grid_, column);
-  const bool is_plain = unit == Unit::kFraction && !missing_.includes_numbers();
-  const std::size_t quick_rows = is_plain ? rows_with_room(grid_, column, 2 + kWord) : 0;
-  for (std::size_t row = 0; double& number : out) {
-    if (row >= quick_rows || !read_short_fraction(cells[row], number)) {
-      number = read_number(row, column, unit) + 0.0;  // Turns -0 into 0.
+  const bool is_plain = !missing_.includes_numbers() && unit != Unit::kPercent &&
+                        unit != Unit::kCount &&
+                        (unit == Unit::kFraction || !layout_.point_may_group);
+  const std::size_t quick_rows = is_plain ? rows_with_room(grid_, column, kQuickBytes) : 0;
+  const auto read_all = [&](auto read_quickly) {
+    for (std::size_t row = 0; double& number : out) {
+      if (row >= quick_rows || !read_quickly(cells[row], number))
+        number = read_number(row, column, unit) + 0.0;  // Turns -0 into 0.
+      ++row;
     }
-    ++row;
+  };
+  if (unit == Unit::kFraction) {
+    read_all([](std::string_view cell, double& to) { return read_short_fraction(cell, to); });
+  } else {
+    read_all([](std::string_view cell, double& to) { return read_short_decimal(cell, to); });
   }
 }
 

@@ -4,6 +4,7 @@
 #include <iconv.h>
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "forecheck/io/limits.hpp"
@@ -12,6 +13,7 @@ namespace forecheck::reading {
 namespace {
 
 constexpr std::size_t kHeadBytes = 2 * kMaxRowBytes;
+constexpr std::size_t kPiece = std::size_t{1} << 16U;  // Small files touch little memory.
 
 struct Signature {
   std::string_view first_bytes;
@@ -95,7 +97,8 @@ std::string name_of_path(const std::string& path) { return path == "-" ? "standa
 }  // namespace
 
 bool is_utf8(std::string_view bytes) {
-  return std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; }) ||
+  return std::reduce(bytes.begin(), bytes.end(), std::uint8_t{0}, std::bit_or<std::uint8_t>()) <
+             0x80 ||
          convert(bytes, "UTF-8", "UTF-32LE").bytes_read == bytes.size();
 }
 
@@ -113,6 +116,7 @@ InputStream::InputStream(const std::string& path, const std::string& encoding, b
       progress_(progress),
       file_(path, name_, progress) {
   if (with_checksum) sum_ = std::make_unique<Sha256>();
+  buffered_.reserve(std::min<std::size_t>(file_.size(), kHeadBytes) + 2 * kPiece);
   bool more = buffer_more();
   if (encoding.empty()) {
     refuse_other_formats(buffered_, name_);
@@ -162,7 +166,6 @@ std::size_t InputStream::read_file(char* out, std::size_t size) {
 }
 
 bool InputStream::buffer_more() {
-  constexpr std::size_t kPiece = std::size_t{1} << 16U;  // Small files touch little memory.
   const std::size_t goal = buffered_.size() + kHeadBytes;
   while (buffered_.size() < goal) {
     const std::size_t held = buffered_.size();

@@ -2,6 +2,7 @@
 #include <array>
 #include <bit>
 
+#include "forecheck/io/raw_cells.hpp"
 #include "forecheck/io/text_format.hpp"
 
 // Older instruction sets cost compile time, and few machines would choose them.
@@ -80,6 +81,36 @@ bool find_cells(std::string_view rows, char delimiter, CellGrid& grid) {
   return unusual == 0;
 }
 
+/// Long tables repeat their first cells for many rows, which then need not be read.
+void find_repeats(char delimiter, CellGrid& grid) {
+  constexpr std::size_t kSampled = 16;
+  constexpr std::size_t kMostBytes = 3 * kBlock;  // So that the count of cells fits a byte.
+  const hn::CappedTag<std::int8_t, kBlock> tag;
+  grid.repeated_cells.assign(grid.rows(), 0);
+  std::uint8_t* const counts = grid.repeated_cells.data();
+  const RawCells firsts(grid, 0);
+  const std::size_t rows = rows_with_room(grid, 0, kMostBytes);
+  for (std::size_t row = 1; row < rows; ++row) {
+    if (row == kSampled && std::count(counts, counts + row, 0) > std::ptrdiff_t{kSampled / 2}) {
+      grid.repeated_cells.clear();
+      return;
+    }
+    const char* const own = std::to_address(firsts[row].begin());
+    const char* const above = std::to_address(firsts[row - 1].begin());
+    std::uint64_t changed = 0;
+    int count = 0;
+    for (std::size_t at = 0; at < kMostBytes && changed == 0; at += kBlock) {
+      const auto* other = reinterpret_cast<const std::int8_t*>(above + at);
+      changed = bits_where(own + at, [&](auto /*tag*/, auto bytes) HWY_ATTR {
+        return hn::Ne(bytes, hn::LoadU(tag, std::exchange(other, other + hn::Lanes(tag))));
+      });
+      const std::uint64_t ends = bits_equal(own + at, delimiter) | bits_equal(own + at, '\n');
+      count += std::popcount(ends & ~changed & (changed - 1));
+    }
+    counts[row] = static_cast<std::uint8_t>(count);
+  }
+}
+
 }  // namespace forecheck::reading::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -87,8 +118,11 @@ HWY_AFTER_NAMESPACE();
 namespace forecheck::reading {
 
 HWY_EXPORT(find_cells);
+HWY_EXPORT(find_repeats);
 
 bool split_plain_csv(std::string_view rows, char delimiter, std::size_t width, CellGrid& grid) {
+  std::uint32_t blank_lines = 0;
+  for (; rows.ends_with("\n\n"); rows.remove_suffix(1)) ++blank_lines;
   if (!rows.ends_with('\n') || !HWY_DYNAMIC_DISPATCH(find_cells)(rows, delimiter, grid)) {
     return false;
   }
@@ -109,6 +143,8 @@ bool split_plain_csv(std::string_view rows, char delimiter, std::size_t width, C
     grid.first_cells[row] = static_cast<std::uint32_t>(row * width);
     grid.lines[row] = static_cast<std::uint32_t>(row + 1);
   }
+  grid.line_count += blank_lines;
+  HWY_DYNAMIC_DISPATCH(find_repeats)(delimiter, grid);
   return true;
 }
 

@@ -70,6 +70,14 @@ RowList stable_order(std::span<const Code> keys) {
 void Buckets::fill(std::span<const Code> codes, std::size_t count) {
   rows_.resize(codes.size());
   starts_.assign(count + 2, 0);
+  if (std::ranges::is_sorted(codes)) {  // Counting would wait on one counter after another.
+    std::iota(rows_.begin(), rows_.end(), 0);
+    starts_.pop_back();
+    for_each_run(codes,
+                 [&](RowIndex begin, RowIndex end) { starts_[codes[begin] + 1] = end - begin; });
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    return;
+  }
   for (const Code code : codes) ++starts_[code + 2];
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   for (RowIndex row = 0; row < codes.size(); ++row) rows_[starts_[codes[row] + 1]++] = row;

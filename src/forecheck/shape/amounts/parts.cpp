@@ -14,11 +14,11 @@ Buckets parts_by_forecast(const Submission& own, Key issue_key) {
   };
   std::unordered_map<std::uint64_t, RowIndex> numbers;
   RowList forecast_of(own.size);
-  for (std::size_t row = 0; row < own.size; ++row) {
-    // A forecast's rows are usually together.
-    forecast_of[row] = row > 0 && forecast_key(row) == forecast_key(row - 1)
-                           ? forecast_of[row - 1]
-                           : numbers.try_emplace(forecast_key(row), numbers.size()).first->second;
+  // A forecast's rows are usually together.
+  for (std::size_t row = 0; row < own.size;) {
+    const std::uint64_t key = forecast_key(row);
+    const RowIndex number = numbers.try_emplace(key, numbers.size()).first->second;
+    for (; row < own.size && forecast_key(row) == key; ++row) forecast_of[row] = number;
   }
   Buckets parts;
   parts.fill(forecast_of, numbers.size());
@@ -40,7 +40,9 @@ class PartGatherer {
     }
     form_.width = form_.is_quantiles() ? choose_levels(sizes) : most_members(sizes);
     std::vector<Column<double>> forecasts = std::exchange(own_.forecasts, {});
+    const bool is_matrix = is_laid_out();
     for (Column<double>& column : forecasts) {
+      if (is_matrix) break;
       std::vector<double> numbers = large_vector(firsts.size() * form_.width, kNoForecast);
       for (std::size_t i = 0; i < firsts.size(); ++i) {
         for (std::size_t member = 0; const RowIndex row : parts_[i].first(sizes[i])) {
@@ -79,6 +81,17 @@ class PartGatherer {
     }
     const std::vector<Code> ranks = sort_into_ranks(levels_);
     for (Code& code : codes) code = ranks[code];
+  }
+
+  /// Whether the rows, as they come, are each forecast's quantiles in order.
+  [[nodiscard]] bool is_laid_out() {
+    if (levels_.size() != form_.width || own_.size != parts_.size() * form_.width) return false;
+    std::size_t misplaced = 0;
+    for (std::size_t i = 0, row = 0; i < parts_.size(); ++i) {
+      for (std::size_t slot = 0; const RowIndex own : parts_[i])
+        misplaced |= (own ^ row++) | (own_.keys[kPart][own] ^ slot++);
+    }
+    return misplaced == 0;
   }
 
   /// Returns the row that will stand for all: the first that has an outcome.

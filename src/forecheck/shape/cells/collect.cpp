@@ -9,26 +9,34 @@ namespace {
 
 /// The rows of a chunk that go to one submission.
 struct Share {
-  std::span<const RowIndex> rows;  ///< Empty if it is all of them.
+  std::span<const RowIndex> rows;  ///< Rising. Empty if it is all of them.
   double share_read = 0;
+  std::size_t expected = 0;  ///< How many rows the submission may come to.
 
   [[nodiscard]] bool is_whole() const noexcept { return rows.empty(); }
+  [[nodiscard]] RowIndex first() const noexcept { return is_whole() ? 0 : rows.front(); }
+  [[nodiscard]] bool is_stretch() const noexcept {
+    return is_whole() || rows.back() - rows.front() < rows.size();
+  }
 
   template <class T>
   void append(std::vector<T>& to, const std::vector<T>& from, std::size_t width = 1) const {
     if (from.empty()) return;
-    const std::size_t size = to.size() + (is_whole() ? from.size() : rows.size() * width);
+    const std::size_t more = is_whole() ? from.size() : rows.size() * width;
+    const std::size_t size = to.size() + more;
     if (size > to.capacity()) {
       // Room that is never touched costs no memory, whereas each regrowth copies all.
       constexpr std::size_t kEnoughToForesee = std::size_t{1} << 16U;
       const bool foreseeable = share_read > 0 && size >= kEnoughToForesee;
       const double growth = foreseeable ? std::max(2.0, 1.25 / share_read) : 2.0;
-      reserve_large(to, static_cast<std::size_t>(growth * static_cast<double>(size)));
+      reserve_large(to, std::max(expected * width,
+                                 static_cast<std::size_t>(growth * static_cast<double>(size))));
     }
-    if (is_whole()) {
-      to.insert(to.end(), from.begin(), from.end());
-    } else if (width * rows.size() == 1) {  // Usual when thousands of groups take turns.
-      to.push_back(from[rows.front()]);
+    if (more == 1) {  // Usual when thousands of groups take turns.
+      to.push_back(from[first()]);
+    } else if (is_stretch()) {
+      const T* const begin = from.data() + first() * width;
+      to.insert(to.end(), begin, begin + more);
     } else {
       to.resize(size);
       T* out = to.data() + size - rows.size() * width;
@@ -158,8 +166,10 @@ class Collector final : public ChunkWorker {
         mapped(submitters_.cells, [this](std::string_view cells) { return submission_of(cells); });
     for (const Lookout::Sequel& sequel : sequels_) sequel({chunk, rows_, submitters_, submissions});
     for (std::size_t code = 0; code < submissions.size(); ++code) {
-      add_to(submissions[code],
-             {submissions.size() > 1 ? by_submitter_[code] : std::span<RowIndex>(), share_read});
+      const Code index = submissions[code];
+      // In a sorted file, each is about as long as the one before.
+      add_to(index, {submissions.size() > 1 ? by_submitter_[code] : std::span<RowIndex>(),
+                     share_read, index == 0 ? 0 : table.submissions[index - 1].size});
     }
   }
 
@@ -221,7 +231,8 @@ class Collector final : public ChunkWorker {
     rows_.size = lines.size();
     rows_.first_origin = static_cast<RowIndex>(above + lines.front());
     rows_.origins.clear();
-    if (lines.back() - lines.front() < lines.size()) return;
+    are_lines_in_a_row_ = lines.back() - lines.front() < lines.size();
+    if (are_lines_in_a_row_) return;
     rows_.origins.assign(lines.begin(), lines.end());
     for (RowIndex& origin : rows_.origins) origin += static_cast<RowIndex>(above);
   }
@@ -240,7 +251,6 @@ class Collector final : public ChunkWorker {
                                                                         : cells.substr(joint + 1));
       own.width = rows_.width;
       own.attributes.resize(words_.size());
-      own.first_origin = rows_.first_origin;
       all_.forecasts.emplace_back(forecasts_.size());
     }
     return static_cast<Code>(index);
@@ -256,8 +266,10 @@ class Collector final : public ChunkWorker {
       share.append(own.attributes[i], rows_.attributes[i]);
     share.append(own.books, rows_.books);
     share.append(own.outcomes, rows_.outcomes);
-    if (!share.is_whole() || !own.origins.empty() || !rows_.origins.empty() ||
-        own.origin(own.size) != rows_.first_origin) {
+    const RowIndex origin = rows_.origin(share.first());
+    if (own.size == 0) own.first_origin = origin;
+    if (!share.is_stretch() || !own.origins.empty() || !are_lines_in_a_row_ ||
+        own.origin(own.size) != origin) {
       own.list_origins();
       rows_.list_origins();
       share.append(own.origins, rows_.origins);
@@ -282,6 +294,7 @@ class Collector final : public ChunkWorker {
   std::vector<Lookout::Sequel> sequels_;
   std::size_t unfiltered_rows_ = 0;
   std::size_t renormalised_ = 0;
+  bool are_lines_in_a_row_ = false;
 };
 
 }  // namespace

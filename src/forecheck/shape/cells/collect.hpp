@@ -15,7 +15,7 @@ struct Input {
   /// Adds a column, which hides any of the same name.
   void derive(DerivedColumn column);
   void derive_constant(const std::string& name, const std::string& cell) {
-    derive({name, [cell](const Chunk& /*chunk*/, std::size_t /*row*/) { return cell; }});
+    derive({name, {}, [cell](const Chunk& /*chunk*/, std::size_t /*row*/) { return cell; }});
   }
 };
 [[nodiscard]] Input open_input(const std::string& name, const Settings& settings,

@@ -60,8 +60,9 @@ std::string TimeUnit::after(std::string_view date, std::optional<double> steps) 
 void derive_dates(const std::string& name, const std::string& from, const HubTask& task,
                   const std::function<double(double)>& steps, Settings& settings) {
   settings.amendments.emplace_back([=, horizon = task.horizon, unit = *task.unit](Input& input) {
-    input.derive({name, [=, start = input.header.index(from), ahead = input.header.index(horizon)](
-                            const Chunk& chunk, std::size_t row) {
+    const std::size_t start = input.header.index(from);
+    const std::size_t ahead = input.header.index(horizon);
+    input.derive({name, {start, ahead}, [=](const Chunk& chunk, std::size_t row) {
                     const std::optional<double> count = parse_number(chunk.text(row, ahead));
                     return unit.after(chunk.text(row, start),
                                       count ? std::optional(steps(*count)) : count);

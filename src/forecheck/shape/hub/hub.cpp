@@ -66,7 +66,8 @@ void fill(std::string& setting, const std::string& value) {
 void spell_gaps_alike(const Names& columns, Settings& settings) {
   settings.amendments.emplace_back([columns](Input& input) {
     for (const std::string& name : columns) {
-      input.derive({name, [column = input.header.index(name)](const Chunk& chunk, std::size_t row) {
+      const std::size_t column = input.header.index(name);
+      input.derive({name, {column}, [column](const Chunk& chunk, std::size_t row) {
                       const std::string cell = chunk.text(row, column);
                       return chunk.missing().has(cell) ? kGapInTask : cell;
                     }});

@@ -194,16 +194,18 @@ std::string asked_of(const Settings& settings, std::string_view column) {
 void derive_target(const HubConfig& config, Input& input) {
   using Cells = std::vector<std::pair<std::size_t, std::string>>;
   std::vector<std::pair<std::string, Cells>> targets;
+  Columns sources;
   for (const HubTarget& target : config.targets) {
     if (target.keys.size() == target.keys.count("target")) continue;
     Cells cells;
     for (const auto& [column, cell] : target.keys) {
-      if (input.header.has(column)) cells.emplace_back(input.header.index(column), cell);
+      if (input.header.has(column))
+        cells.emplace_back(sources.emplace_back(input.header.index(column)), cell);
     }
     if (cells.size() == target.keys.size()) targets.emplace_back(target.id, cells);
   }
   if (targets.empty()) return;
-  input.derive({"target", [targets](const Chunk& chunk, std::size_t row) {
+  input.derive({"target", sources, [targets](const Chunk& chunk, std::size_t row) {
                   for (const auto& [id, cells] : targets) {
                     if (std::ranges::all_of(cells, [&](const auto& one) {
                           return chunk.text(row, one.first) == one.second;
@@ -259,19 +261,24 @@ bool knows_horizon_0(const HubTask& task, TargetData data, Settings settings) {
     const Header& header = input.header;
     if (!header.has_all(task.columns)) continue;
     std::map<Code, std::vector<double>> said;
-    const Columns kind = {header.index(task.horizon), header.index("output_type")};
+    Columns kind = {header.index(task.horizon), header.index("output_type")};
+    Names wanted = {"0", task.type};
+    if (header.has("target")) {
+      kind.push_back(header.index("target"));
+      wanted.push_back(task.target);
+    }
+    const Columns keys = mapped(data.columns, [&](const auto& name) { return header.index(name); });
+    const std::size_t value = header.index("value");
     CodedColumn kinds;
+    CodedColumn events;
     for_each_chunk(input, settings, [&](const Chunk& chunk) {
       chunk.read_texts(kind, kinds);
-      const Code wanted = kinds.cells.add(key_of({"0", task.type}));
+      chunk.read_texts(keys, events);
+      const Code asked = kinds.cells.add(key_of(wanted));
       for (std::size_t row = 0; row < chunk.rows(); ++row) {
-        const auto cell = [&](const std::string& name) {
-          return chunk.text(row, header.index(name));
-        };
-        if (kinds.codes[row] != wanted || (header.has("target") && cell("target") != task.target))
-          continue;
-        said[data.events.add(key_of(mapped(data.columns, cell)))].push_back(
-            parse_number(cell("value")).value_or(0));
+        if (kinds.codes[row] != asked) continue;
+        said[data.events.add(events.cells[events.codes[row]])].push_back(
+            parse_number(chunk.text(row, value)).value_or(0));
       }
     });
     for (auto& [event, values] : said) {
