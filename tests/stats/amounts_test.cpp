@@ -99,15 +99,30 @@ TEST(AmountLaws, CountsOfAnySizeHaveBoostsChancesAndTheQuantilesOfThose) {
         EXPECT_GE(at_most, level);
         if (mean == 0) continue;
         const long double next = y + 1;
-        const long double exact =
-            std::isinf(size)
-                ? boost::math::gamma_q(next, mean)
-                : boost::math::ibeta(size, next, size / (static_cast<long double>(size) + mean));
-        if (size > 2000) {
-          EXPECT_NEAR(at_most, static_cast<double>(exact), 1e-12);
-        }
+        const long double chance = size / (static_cast<long double>(size) + mean);
+        long double exact = std::isinf(size) ? boost::math::gamma_q(next, mean)
+                                             : boost::math::ibeta(size, next, chance);
+        // Here Boost loses digits even in long doubles, and the tail has three terms.
+        if (size == 3)
+          exact = 1 - std::exp(next * std::log1p(-chance)) *
+                          (1 + next * chance * (1 + (next + 1) * chance / 2));
+        EXPECT_NEAR(at_most, static_cast<double>(exact), 1e-12);
       }
     }
+  }
+}
+
+TEST(AmountLaws, QuantilesOfCountsThatNeedNoSearchAreStillExact) {
+  RandomStream coins(kSeed, Purpose::kSource);
+  for (int trial = 0; trial < 20'000; ++trial) {
+    std::vector numbers = {std::pow(10, 11 * coins.uniform() - 2)};
+    if (trial % 4 > 0) numbers.push_back(std::pow(10, 12 * coins.uniform() * coins.uniform() - 3));
+    const Form form{numbers.size() == 1 ? Type::kPoisson : Type::kNegativeBinomial, numbers.size()};
+    const Law law(form, numbers);
+    const double level = trial % 3 == 0 ? std::pow(10, -9 * coins.uniform()) : coins.uniform();
+    const auto [below, at_most] = law.ranks(law.quantile(level));
+    ASSERT_LT(below, level * (1 + 1e-12)) << trial;
+    ASSERT_GE(at_most, level * (1 - 1e-12)) << trial;
   }
 }
 

@@ -1,7 +1,6 @@
 #include "forecheck/audit/entries.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include "forecheck/core/dates.hpp"
 
@@ -61,13 +60,20 @@ Answers Answers::in(const ForecastColumn& column, Kind kind, std::size_t first_r
 
 OwnedRecord Answers::to_record(const Record& events, Side own, Side baseline) {
   if (!known_steps.empty()) {
-    std::vector<std::tuple<std::size_t, RowIndex, RowIndex>> order(rows.size());
-    for (RowIndex i = 0; i < rows.size(); ++i)
-      order[i] = {events.step_of(rows[i]), known_steps[i], i};
-    std::ranges::sort(order);
+    // By step, and then by what was known.
+    std::vector<RowIndex> steps(rows.size());
+    const std::vector<RowIndex> by_known = order_by(known_steps);
+    std::vector<RowIndex> step_of(rows.size());
+    for (std::size_t i = 0, step = 0; i < rows.size(); ++i) {
+      if (rows[i] < events.step_begin(step) || rows[i] >= events.step_begin(step + 1))
+        step = events.step_of(rows[i]);
+      step_of[i] = static_cast<RowIndex>(step);
+    }
+    for (std::size_t i = 0; i < rows.size(); ++i) steps[i] = step_of[by_known[i]];
+    const std::vector<RowIndex> order = order_by(steps);
     for (std::vector<RowIndex>* column : {&rows, &known_steps, &entries, &baseline_entries}) {
       const std::vector<RowIndex> old = *column;
-      for (std::size_t i = 0; i < old.size(); ++i) (*column)[i] = old[std::get<2>(order[i])];
+      for (std::size_t i = 0; i < old.size(); ++i) (*column)[i] = old[by_known[order[i]]];
     }
   }
   OwnedRecord record = keep_rows(events, rows, known_steps);

@@ -94,6 +94,12 @@ struct AmountColumnOf {
   [[nodiscard]] std::span<const double> at(std::size_t row) const noexcept {
     return all->at(places.empty() ? row : places[row]);
   }
+  // Inlined, or GCC would drop the call as having no effect.
+  [[gnu::always_inline]] void prefetch(std::size_t row) const noexcept {
+    const std::span<const double> numbers = at(row);
+    for (std::size_t j = 0; j < numbers.size(); j += 8) __builtin_prefetch(&numbers[j]);
+    __builtin_prefetch(&numbers.back());
+  }
 };
 using AmountColumn = AmountColumnOf<Viewed>;
 

@@ -21,12 +21,6 @@ constexpr hn::CappedTag<double, 8> kTag;
 /// Rows that go through a sorting network together.
 constexpr std::size_t kAbreast = 8;
 
-void prefetch_row(const Record& scored, std::size_t row) {
-  if (row >= scored.rows()) return;
-  const std::span<const double> numbers = scored.amounts.forecasts.at(row);
-  for (std::size_t j = 0; j < numbers.size(); j += 8) hwy::Prefetch(&numbers[j]);
-}
-
 /// The levels go a vector at a time, so that their sums stay in registers over all the rows. The
 /// last vector may overlap the one before.
 template <class Tag>
@@ -195,7 +189,7 @@ void ensemble_kernel(const Record& scored, std::size_t first, const SortingNetwo
     Lanes y;
     for (std::size_t lane = 0; lane < kAbreast; ++lane) {
       const std::size_t row = first + done + std::min(lane, some.size() - 1);
-      prefetch_row(scored, row + kAbreast);
+      scored.amounts.forecasts.prefetch(std::min(row + kAbreast, scored.rows() - 1));
       const double* const given = scored.amounts.forecasts.at(row).data();
 #pragma GCC unroll 4
       for (std::size_t j = 0; j < members; ++j) tile[j * kAbreast + lane] = given[j];

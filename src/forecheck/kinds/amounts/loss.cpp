@@ -183,35 +183,22 @@ struct PairedRow {
   Interval could;
 };
 
-/// For quantiles at just the metric's levels. The difference's slope counts the quantiles that have
-/// been passed, so one walk through both finds its extremes.
+/// For quantiles at just the metric's levels. As the outcome rises, the difference turns only where
+/// it has passed as many of each one's quantiles, and is then a partial sum of their gaps.
 PairedRow paired_quantiles(std::span<const double> own, std::span<const double> rival,
                            std::span<const double> levels, double y) {
   const std::size_t size = levels.size();
   PairedRow row{};
-  double excess = 0;
+  double far_below = 0;
+  double passed = 0;
   for (std::size_t j = 0; j < size; ++j) {
     row.own += std::max((1 - levels[j]) * (own[j] - y), levels[j] * (y - own[j]));
     row.rival += std::max((1 - levels[j]) * (rival[j] - y), levels[j] * (y - rival[j]));
-    excess += (1 - levels[j]) * (rival[j] - own[j]);
+    far_below += (1 - levels[j]) * (rival[j] - own[j]);
+    passed += own[j] - rival[j];
+    row.could = {std::min(row.could.lower, passed), std::max(row.could.upper, passed)};
   }
-  row.could = {excess, excess};
-  double last = std::min(own[0], rival[0]);
-  std::size_t i = 0;
-  std::size_t j = 0;
-  // Once either is passed, the difference only moves towards its limit.
-  while (i < size && j < size) {
-    const double next = std::min(own[i], rival[j]);
-    excess += static_cast<double>(static_cast<std::ptrdiff_t>(j - i)) * (next - last);
-    row.could = {std::min(row.could.lower, excess), std::max(row.could.upper, excess)};
-    last = next;
-    const std::size_t is_own = own[i] <= rival[j] ? 1 : 0;
-    i += is_own;
-    j += 1 - is_own;
-  }
-  for (; i < size; ++i) excess += own[i] - last;
-  for (; j < size; ++j) excess -= rival[j] - last;
-  row.could.cover({excess, excess});
+  row.could = {far_below + row.could.lower, far_below + row.could.upper};
   const double unit = 2 / static_cast<double>(size);
   return {unit * row.own, unit * row.rival, {unit * row.could.lower, unit * row.could.upper}};
 }
@@ -264,6 +251,9 @@ PairedLosses paired_losses(const Record& paired, const Metric& metric, bool with
     Sums part;
     for (; row < end; ++row) {
       const double y = paired.amounts.outcomes[row];
+      constexpr std::size_t kAhead = 4;
+      paired.amounts.forecasts.prefetch(std::min(row + kAhead, end - 1));
+      paired.amounts.baseline.prefetch(std::min(row + kAhead, end - 1));
       const auto of_losses = [&]() -> PairedRow {
         own.set(forecast.at(row), metric);
         rival.set(baseline.at(row), metric);

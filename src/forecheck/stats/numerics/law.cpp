@@ -84,7 +84,53 @@ double count_cdf(double x, double mean, double size) {
   if (const double next = std::floor(x) + 1; std::min(next, size) > kLarge)
     return large_beta_tail(next, size, (mean - next) / (next * (1 + mean / size)));
   if (size == kBoundless) return boost::math::gamma_q(std::floor(x) + 1, mean, InDoubles());
+  // Far above the size, Boost's fraction loses digits. Two terms of DiDonato and Morris's (1992)
+  // expansion then leave under 1e-14.
+  if (const double count = std::floor(x) + (size + 1) / 2;
+      count * count > 1e6 * std::pow(size + 1, 3)) {
+    const double point = count * std::log1p(size / mean);
+    const double second = size * (size * size - 1) / (24 * count * count);
+    return (boost::math::gamma_p(size, point, InDoubles()) +
+            second * boost::math::gamma_p(size + 2, point, InDoubles())) /
+           (1 + second);
+  }
+  // Whichever chance is the smaller keeps its digits.
+  if (size < mean)
+    return boost::math::ibeta(size, std::floor(x) + 1, size / (size + mean), InDoubles());
   return boost::math::ibetac(std::floor(x) + 1, size, mean / (size + mean), InDoubles());
+}
+
+/// A count's quantile is the next whole number from a point within `doubt` of `cut`.
+struct Guess {
+  double cut;
+  double doubt;
+};
+
+Guess guess_count_quantile(double level, double mean, double size) {
+  if (mean == 0) return {0, 0};
+  constexpr double kRounding = 1e-13;
+  const double sd = std::sqrt(mean + mean * mean / size);
+  const double z = probit(level);
+  // Far above its size, a negative binomial is a gamma law, times 1 - O(size^3 / count^2).
+  if (mean > size * size + 1000) {
+    const double count =
+        boost::math::gamma_p_inv(size, level, InDoubles()) / std::log1p(size / mean);
+    return {count - (size + 1) / 2,
+            (size * size + 1) / count + kRounding * count / std::min({size, 1 - level, 0.1})};
+  }
+  // Cornish and Fisher's expansion to the fourth cumulant, with Sheppard's correction. The doubt is
+  // twice Giles's (2016) bound for Poisson's law, and far above the next term for the gamma law.
+  const double skew = (1 + 2 * mean / size) / sd;
+  const double kurtosis = 6 / size + 1 / (sd * sd);
+  if (skew * (1 + std::abs(z)) < 0.5) {
+    return {mean - 0.5 - z / (24 * sd) +
+                sd * (z + skew * (z * z - 1) / 6 + kurtosis * z * (z * z - 3) / 24 -
+                      skew * skew * z * (2 * z * z - 5) / 36),
+            kRounding * mean + sd * skew * skew * skew * (1 + z * z) * (1 + z * z) / 20};
+  }
+  // Wilson and Hilferty (1931), for the gamma law with the same two moments. It is only a start.
+  const double third = sd / mean / 3;
+  return {mean * std::pow(std::max(0.0, 1 + third * (z - third)), 3) - 0.5, 1 + sd / 4};
 }
 
 }  // namespace
@@ -127,15 +173,13 @@ double Law::plain_cdf(double x) const {
 }
 
 double Law::count_quantile(double level) const {
-  const double sd = std::sqrt(centre_ + centre_ * centre_ / scale_);
-  // Wilson and Hilferty (1931), for the gamma law with the same two moments.
-  const double third = centre_ > 0 ? sd / centre_ / 3 : 0;
-  double high =
-      std::round(centre_ * std::pow(std::max(0.0, 1 + third * (probit(level) - third)), 3));
+  const auto [cut, doubt] = guess_count_quantile(level, centre_, scale_);
+  if (std::ceil(cut - doubt) == std::ceil(cut + doubt)) return std::max(0.0, std::ceil(cut));
+  double high = std::max(0.0, std::ceil(cut));
   double at_high = plain_cdf(high) - level;
   double low = high;
   double at_low = at_high;
-  for (double stride = 1 + std::floor(std::min(sd, high) / 64); at_high < 0 || at_low >= 0;
+  for (double stride = 1 + std::floor(std::min(high, 4 * doubt) / 64); at_high < 0 || at_low >= 0;
        stride *= 4) {
     if (at_high < 0) {
       low = std::exchange(high, high + stride);
