@@ -43,6 +43,21 @@ double normal_quantile(double probability) {
 }
 
 double student_tail(double t, double degrees) {
+  // Short records ask for these: a finite sum (Abramowitz and Stegun, 26.7.3 and 26.7.4).
+  if (degrees <= 30 && degrees == std::floor(degrees) && t <= 3 && t > -1e9) {
+    const auto whole = static_cast<int>(degrees);
+    const double tangent = t / std::sqrt(degrees);
+    const double squared_cosine = 1 / (1 + tangent * tangent);
+    double sum = 0;
+    double term = 1;
+    for (int k = 2 + whole % 2; k <= whole; k += 2) {
+      sum += term;
+      term *= squared_cosine * (k - 1) / k;
+    }
+    return whole % 2 == 0
+               ? (1 - tangent * std::sqrt(squared_cosine) * sum) / 2
+               : 0.5 - (std::atan(tangent) + tangent * squared_cosine * sum) / std::numbers::pi;
+  }
   const double beyond =
       boost::math::ibeta(degrees / 2, 0.5, degrees / (degrees + t * t), InDoubles()) / 2;
   return t >= 0 ? beyond : 1 - beyond;

@@ -86,18 +86,23 @@ RoundFaults weigh_faults(std::span<const FaultClaim> claims, const RoundLayout& 
 std::vector<FaultClaim> calibration_claims(const BinaryRows& rows, const Rounds& rounds) {
   const OddsBets bets(rows);
   std::vector<std::array<EventCount, kOddsBins>> counts(rounds.sums());
+  std::array<bool, kOddsBins> is_used{};
   rounds.for_each_run([&](std::size_t sum, std::size_t row, std::size_t end) {
     for (; row < end; ++row) {
       const OddsBet bet = bets[row];
       counts[sum][bet.bin].add(bet);
+      is_used[bet.bin] = true;
     }
   });
   std::vector<FaultClaim> claims;
+  claims.reserve(2 * (2 + kOddsBins));
   const auto add_both = [&](double prior, std::size_t first, std::size_t end, const auto& stake) {
     for (const double sign : {1, -1}) {
-      std::vector<RoundSum> sums(counts.size());
-      for (std::size_t sum = 0; sum < sums.size(); ++sum) {
-        for (std::size_t bin = first; bin < end; ++bin)
+      std::vector<RoundSum> sums;
+      for (std::size_t bin = first; bin < end; ++bin) {
+        if (!is_used[bin]) continue;
+        sums.resize(counts.size());
+        for (std::size_t sum = 0; sum < sums.size(); ++sum)
           counts[sum][bin].stake(sign * stake(bin), sums[sum]);
       }
       claims.push_back({prior / 2, std::move(sums), claims.size() < 2});

@@ -113,6 +113,7 @@ SlowPower slow_power(std::span<const double> series, double degrees, double over
     slowest = static_cast<std::size_t>(
         std::max(std::min(degrees / 4, 2 * usual), std::min(degrees, 6.0)));
   }
+  if (declared + slowest == 0) return {};
   const std::vector<double> powers =
       slowest_powers(series, std::min(kMostCosines, std::max(declared, slowest)));
   const auto mean_of_first = [&](std::size_t count) {
@@ -164,12 +165,13 @@ double RoundTest::firm_t() const noexcept {
 double RoundTest::firm_log_e() const { return log_bayes_factor(firm_t(), degrees, units); }
 
 std::optional<RoundTest> test_rounds(std::span<const RoundSum> sums, const RoundLayout& layout) {
-  FilledSums filled(sums);
-  const auto count = static_cast<double>(filled.gains.size());
+  const auto count = static_cast<double>(
+      std::ranges::count_if(sums, [](const RoundSum& sum) { return sum.rows != 0; }));
   const auto per_sum = static_cast<double>(layout.per_sum);
   const auto lead = static_cast<double>(layout.lead);
   const double overlap = (lead - 1) / per_sum;
   if (count < kFewestRounds * (1 + overlap)) return std::nullopt;
+  FilledSums filled(sums);
   const double rows = std::reduce(filled.sizes.begin(), filled.sizes.end());
   filled.cap_largest();
   // Rounds with little at stake, as where two forecasters agree, say little of those with much.
