@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -20,14 +21,21 @@ import forecheck
 
 ROWS = 10**6
 LEVELS = np.array([0.01, 0.025, *(np.arange(1, 20) / 20), 0.975, 0.99])
-ROUNDS = 7
+ROUNDS = 15
 
 
-def race(title: str, runners: Mapping[str, Callable[[], Any]]) -> None:
+def bare_pass(matrix: Any) -> None:
+    """Reads each number once, on two threads."""
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(np.max, np.array_split(matrix, 2)))
+
+
+def race(title: str, matrix: Any, runners: Mapping[str, Callable[[], Any]]) -> None:
     """The first is ours. A first round, in which Numba compiles, checks the answers."""
     answers = {name: float(run()) for name, run in runners.items()}
     if not all(math.isclose(one, answers["forecheck"], rel_tol=1e-9) for one in answers.values()):
         sys.exit(f"{title}: the answers differ: {answers}")
+    runners = {**runners, "a bare pass": lambda: bare_pass(matrix)}
     seconds: dict[str, list[float]] = {name: [] for name in runners}
     for _ in range(ROUNDS):
         for name, run in runners.items():
@@ -69,6 +77,7 @@ def race_ensembles() -> None:
     labelled = xr.DataArray(members, dims=["row", "member"]), xr.DataArray(y, dims="row")
     race(
         "CRPS of 10^6 ensembles of 50",
+        members,
         {
             "forecheck": ours,
             "scoringrules, Numba": lambda: scoringrules.crps_ensemble(
@@ -98,6 +107,7 @@ def race_quantiles() -> None:
 
     race(
         "WIS of 10^6 forecasts of 23 quantiles",
+        quantiles,
         {
             "forecheck": lambda: (
                 forecheck.score(forecast=quantiles, levels=LEVELS, outcome=y)

@@ -70,7 +70,7 @@ def score_by_polars(folder: Path) -> None:
 
 
 def main(build: str, scratch: str) -> None:
-    for models in (4, MODELS_FOR_TEN_MILLION):
+    for models in (4, MODELS_FOR_TEN_MILLION, 10 * MODELS_FOR_TEN_MILLION):
         with TemporaryDirectory(dir=scratch) as name:
             folder = Path(name)
             # In a child, since a process starts with its parent's peak memory.

@@ -105,3 +105,26 @@ def test_weights_count_in_the_skill_against_a_baseline():
     options = {"quantiles": ["new:0.5=new", "old:0.5=old"], "baseline": "old", "weight": "w"}
     scores = forecheck.score(table, **options).forecasters[0].scores
     assert scores.baseline_skill == pytest.approx(1 - 3 / 10)
+
+
+@pytest.mark.parametrize("width", [2, 3, 8, 9, 16, 17, 23])
+def test_a_matrix_that_is_read_once_still_shows_each_fault(width):
+    levels = np.arange(1, width + 1) / (width + 1)
+    sound = np.tile(np.arange(width, dtype=float), (70, 1))
+    y = np.zeros(70)
+    for column in range(width):
+        faulty = sound.copy()
+        faulty[67, column] = np.nan
+        with pytest.warns(match="Dropped 1 forecast"):
+            forecheck.score(forecast=faulty, levels=levels, outcome=y)
+        assert "1 member is missing" in str(forecheck.score(members=faulty, outcome=y))
+        faulty[67, column] = width if column == 0 else column - 1.5
+        for outcomes in (y, np.where(np.arange(70) == 67, np.nan, y)):
+            with pytest.raises(forecheck.InputError, match="cross"):
+                forecheck.score(forecast=faulty, levels=levels, outcome=outcomes)
+    for column, huge in ((0, -1e101), (-1, 1e101)):
+        faulty = sound.copy()
+        faulty[3, column] = huge
+        for options in ({"forecast": faulty, "levels": levels}, {"members": faulty}):
+            with pytest.raises(forecheck.InputError, match="too large"):
+                forecheck.score(outcome=y, **options)

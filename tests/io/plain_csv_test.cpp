@@ -85,9 +85,12 @@ TEST(GeneralCsv, ReadsQuotesPaddingAndEveryLineEnd) {
 
 TEST(PlainCsv, DeclinesWhatOnlyTheGeneralPathReadsRightly) {
   CellGrid grid;
-  for (const char* rows : {"a,\"b\"\n", "a,b\rc\n", "a,b\n\n", "a,b\n , \n", "a\nb,c,d\n", "a,b"}) {
+  for (const char* rows :
+       {"a,\"b\"\n", "a,b\rc\n", "a,b\n\nc,d\n", "a,b\n , \n", "a\nb,c,d\n", "a,b"}) {
     EXPECT_FALSE(split_plain_csv(rows, ',', 2, grid)) << rows;
   }
+  ASSERT_TRUE(split_plain_csv("a,b\n\n\n", ',', 2, grid));
+  EXPECT_EQ(contents(grid, 2), (Cells{"1", "a", "b", "3"}));
   for (std::size_t before = 60; before < 68; ++before) {
     const std::string start = "a," + std::string(before - 2, 'b');
     EXPECT_FALSE(split_plain_csv(start + "\rc\n", ',', 2, grid)) << before;

@@ -56,6 +56,27 @@ TEST(Forecasts, ShortFractionsAreRoundedAsByTheStandardLibrary) {
   for (std::size_t i = 0; i < read.size(); ++i) ASSERT_EQ(read[i], std::stod(cell(i))) << cell(i);
 }
 
+TEST(Amounts, ShortDecimalsAreRoundedAsByTheStandardLibrary) {
+  const auto cell = [](std::size_t i) {
+    const std::string digits = std::to_string((i + 1) * 0x9e3779b97f4a7c15U | 1ULL << 63U);
+    const std::size_t places = i / 9 % 11;
+    return (i % 7 == 0 ? "-" : "") + digits.substr(0, 1 + i % 9) +
+           (places == 10 ? "" : "." + digits.substr(9, places));
+  };
+  const Panel read =
+      panel_of(lines_of("p,y", 20'000, [&](std::size_t i) { return "1," + cell(i); }),
+               "--forecast p --levels 0.5 --outcome y --file-order");
+  ASSERT_EQ(read.size(), 20'000U);
+  for (std::size_t i = 0; i < read.size(); ++i)
+    ASSERT_EQ(read.amounts[i], std::stod(cell(i))) << cell(i);
+  for (const std::string bad : {"1.2.3", "1-2", "--1", "1.2x", "1x"}) {
+    EXPECT_THAT(refusal("p,y\n1," + bad + "\n1,2.00000000000000\n1,2.00000000000000\n",
+                        "--forecast p --levels 0.5 --outcome y"),
+                HasSubstr("row 2"))
+        << bad;
+  }
+}
+
 TEST(Forecasts, APercentageNeedsItsSignOrTheFlag) {
   EXPECT_THAT(refusal("p,y\n0.5,1\n70,1\n"),
               AllOf(HasSubstr(R"(in.csv, row 3, column "p": "70")"), HasSubstr("--percent")));

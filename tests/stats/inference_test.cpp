@@ -27,6 +27,13 @@ TEST(Distributions, HaveTheirTabulatedFivePercentPoints) {
   EXPECT_NEAR(brownian_maximum_tail(2.241), 0.05, 1e-4);
 }
 
+TEST(Distributions, StudentsFiniteSumAgreesWithTheBetaFunctionBesideIt) {
+  for (int degrees = 1; degrees <= 30; ++degrees) {
+    for (const double t : {-40.0, -2.0, 0.0, 0.3, 2.99})
+      EXPECT_NEAR(student_tail(t, degrees), student_tail(t, degrees + 1e-12), 1e-12) << degrees;
+  }
+}
+
 TEST(Distributions, BrownianTailsFallFromOneToZero) {
   for (const auto tail : {brownian_range_tail, brownian_maximum_tail}) {
     EXPECT_EQ(tail(0), 1);

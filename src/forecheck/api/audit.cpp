@@ -69,9 +69,15 @@ void validate(const RecordOptions& record) {
 }
 
 ScoreResult score(const RecordOptions& record, const RunOptions& run) {
-  return run_on_record(record, run.reading(ReadFor::kScores), run, [&](const Dataset& dataset) {
-    return score_dataset(dataset, run.progress);
-  });
+  ReadContext context = run.reading(ReadFor::kScores);
+  const auto job = [&](const Dataset& dataset) { return score_dataset(dataset, run.progress); };
+  try {
+    context.trusts_matrices = true;
+    return run_on_record(record, context, run, job);
+  } catch (const NeedsChecking&) {
+    context.trusts_matrices = false;
+    return run_on_record(record, context, run, job);
+  }
 }
 
 AuditResult audit(const RecordOptions& record, const AuditOptions& options, const RunOptions& run) {

@@ -314,6 +314,7 @@ AuditResult examine_dataset(const Dataset& dataset, const AuditOptions& asked,
                      options.level,
                      options.seed,
                      {}};
+  result.is_for_table = options.is_for_table;
   if (std::ranges::count(options.require, "stable") > 0)
     warn_of_silence(entries, dataset.kind, result.diagnostics);
   if (dataset.panels.size() == 1 && !entries.empty() && entries.front().first_row > 0) {

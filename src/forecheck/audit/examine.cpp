@@ -75,6 +75,13 @@ Findings findings_of(Figures& figures, const AuditOptions& options, std::size_t 
     evidence.p_value = check.verdict.p_value;
     evidence.is_final = true;
   }
+  // A table shows only whether an approximate test fails.
+  if (options.is_for_table && options.require.empty()) {
+    std::erase_if(findings.checks, [](const CheckResult& check) {
+      return check.info->guarantee != Guarantee::kApproximate || check.passed() != false;
+    });
+  }
+  findings.checks.shrink_to_fit();
   describe_timing(figures, findings);
   describe_knowledge(figures, findings);
   describe_calibration(figures, options.level, findings);

@@ -238,6 +238,7 @@ struct AuditResult : ScoreResult {
   std::vector<std::string> required = {};
   std::optional<std::size_t> last = {};  ///< As in AuditOptions.
   bool shows_curves = true;              ///< In its JSON. Charts need them either way.
+  bool is_for_table = false;  ///< It lacks the details that only the JSON and the page show.
 };
 
 }  // namespace forecheck

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include <exception>
 #include "forecheck/core/column.hpp"
 #include "forecheck/core/frame.hpp"
 
@@ -71,10 +72,16 @@ inline constexpr double kLargestAmount = 1e100;
 /// Levels that are this close are the same.
 inline constexpr double kLevelTie = 1e-9;
 
+/// Asks for the record to be read again, with every forecast checked.
+struct NeedsChecking : std::exception {};
+
 /// One forecaster's forecasts of amounts, as they were read.
 struct AmountForecasts {
   Form form;
   Column<double> numbers;  ///< `form.width` for each place.
+  /// Reading a large matrix twice would take half as long again. So for scores alone, the pass that
+  /// scores it may also vouch for it, or else throw NeedsChecking.
+  bool is_unchecked = false;
 
   [[nodiscard]] std::span<const double> at(std::size_t place) const noexcept {
     return {numbers.data() + place * form.width, form.width};

@@ -20,6 +20,7 @@ struct ReadContext {
   std::vector<std::string> kept_columns = {};  ///< Lists of those to keep beside each event.
   bool one_of_groups = false;  ///< Other groups are read apart, so this one may have no rows.
   std::string score = {};  ///< That a comparison goes by. Rows that it cannot take are left out.
+  bool trusts_matrices = false;  ///< See AmountForecasts::is_unchecked.
 };
 
 }  // namespace forecheck

@@ -49,6 +49,7 @@ RecordOptions options_of(const std::string& flags) {
                                                      {"--baseline-odds", &o.baseline_odds},
                                                      {"--predicted", &o.predicted},
                                                      {"--hub", &o.hub},
+                                                     {"--levels", &o.levels},
                                                      {"--target", &o.target},
                                                      {"--transform", &o.transform},
                                                      {"--delimiter", &o.delimiter},

@@ -24,7 +24,7 @@ constexpr std::size_t kAbreast = 8;
 /// The levels go a vector at a time, so that their sums stay in registers over all the rows. The
 /// last vector may overlap the one before.
 template <class Tag>
-HWY_INLINE void add_levels(Tag tag, const Record& scored, std::size_t first, LevelSums& sums,
+HWY_INLINE bool add_levels(Tag tag, const Record& scored, std::size_t first, LevelSums& sums,
                            std::span<Standing> standings) {
   const std::size_t levels = sums.too_high.size();
   const AmountColumn column = scored.amounts.forecasts;
@@ -35,15 +35,22 @@ HWY_INLINE void add_levels(Tag tag, const Record& scored, std::size_t first, Lev
       scored.frame.weights.empty() ? nullptr : &scored.frame.weights[first];
   const auto zero = hn::Zero(tag);
   std::ranges::fill(standings, Standing{0, 0});
+  auto rise = hn::Eq(zero, zero);
+  auto largest = zero;
   for (std::size_t next = 0; next < levels; next += hn::Lanes(tag)) {
     const std::size_t j = std::min(next, levels - hn::Lanes(tag));
     const auto is_new = hn::Not(hn::FirstN(tag, next - j));
+    // Each quantile is set against the next, or at the end against the one before.
+    const std::size_t step = levels > 1 ? 1 : 0;
+    const std::size_t back = j + hn::Lanes(tag) == levels ? step : 0;
     auto too_high = zero;
     auto too_low = zero;
     for (std::size_t i = 0; i < standings.size(); ++i) {
       const double* const own = numbers + (places == nullptr ? first + i : places[i]) * levels + j;
       hwy::Prefetch(own + standings.size() * levels);
       const auto excess = hn::Sub(hn::LoadU(tag, own), hn::Set(tag, outcomes[i]));
+      rise = hn::And(rise, hn::Le(hn::LoadU(tag, own - back), hn::LoadU(tag, own - back + step)));
+      largest = hn::Max(largest, hn::Abs(hn::LoadU(tag, own)));
       const auto weight = hn::Set(tag, weights == nullptr ? 1 : weights[i]);
       too_high = hn::MulAdd(weight, hn::Max(excess, zero), too_high);
       too_low = hn::NegMulAdd(weight, hn::Min(excess, zero), too_low);
@@ -57,15 +64,14 @@ HWY_INLINE void add_levels(Tag tag, const Record& scored, std::size_t first, Lev
     hn::StoreU(hn::Add(hn::LoadU(tag, highs), hn::IfThenElseZero(is_new, too_high)), tag, highs);
     hn::StoreU(hn::Add(hn::LoadU(tag, lows), hn::IfThenElseZero(is_new, too_low)), tag, lows);
   }
+  return hn::AllTrue(tag, hn::And(rise, hn::Le(largest, hn::Set(tag, kLargestAmount))));
 }
 
-void quantile_kernel(const Record& scored, std::size_t first, LevelSums& sums,
+bool quantile_kernel(const Record& scored, std::size_t first, LevelSums& sums,
                      std::span<Standing> standings) {
-  if (sums.too_high.size() >= hn::Lanes(kTag)) {
-    add_levels(kTag, scored, first, sums, standings);
-  } else {
-    add_levels(hn::CappedTag<double, 1>(), scored, first, sums, standings);
-  }
+  return sums.too_high.size() > hn::Lanes(kTag)
+             ? add_levels(kTag, scored, first, sums, standings)
+             : add_levels(hn::CappedTag<double, 1>(), scored, first, sums, standings);
 }
 
 HWY_INLINE void order(hn::Vec<decltype(kTag)>& low, hn::Vec<decltype(kTag)>& high) {
@@ -212,9 +218,9 @@ namespace forecheck::amount {
 HWY_EXPORT(quantile_kernel);
 HWY_EXPORT(ensemble_kernel);
 
-void add_quantile_rows(const Record& scored, std::size_t first, LevelSums& sums,
+bool add_quantile_rows(const Record& scored, std::size_t first, LevelSums& sums,
                        std::span<Standing> standings) {
-  HWY_DYNAMIC_DISPATCH(quantile_kernel)(scored, first, sums, standings);
+  return HWY_DYNAMIC_DISPATCH(quantile_kernel)(scored, first, sums, standings);
 }
 
 SortingNetwork sorting_network(std::size_t members) {

@@ -24,8 +24,9 @@ struct LevelSums {
 };
 
 /// Adds the rows of a record of quantiles from `first` on, as many as there are standings.
-void add_quantile_rows(const Record& scored, std::size_t first, LevelSums& sums,
-                       std::span<Standing> standings);
+/// False if some cross, are missing or are too large, which it tells only of two levels or more.
+[[nodiscard]] bool add_quantile_rows(const Record& scored, std::size_t first, LevelSums& sums,
+                                     std::span<Standing> standings);
 
 struct EnsembleRow {
   double members;

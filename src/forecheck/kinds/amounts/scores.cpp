@@ -19,6 +19,10 @@ void add_each(std::vector<double>& sums, const std::vector<double>& more) {
   std::ranges::transform(sums, more, sums.begin(), std::plus());
 }
 
+void vouch(const Record& scored, bool is_sound) {
+  if (!is_sound && scored.amounts.forecasts.all->is_unchecked) throw NeedsChecking();
+}
+
 std::vector<double> edges_of(const Form& form) {
   std::vector<double> edges = {0};
   if (form.is_quantiles()) edges.insert(edges.end(), form.levels.begin(), form.levels.end());
@@ -160,7 +164,7 @@ void add_quantiles(const Record& scored, std::size_t row, std::size_t end, LossS
   std::array<Standing, kRowsABlock> block{};
   while (row < end) {
     const std::span standings(block.data(), std::min(kRowsABlock, end - row));
-    add_quantile_rows(scored, row, sums.levels, standings);
+    vouch(scored, add_quantile_rows(scored, row, sums.levels, standings));
     if (median < form.width) {
       Errors errors;
       for (std::size_t i = row; i < row + standings.size(); ++i)
@@ -195,6 +199,7 @@ void add_ensembles(const Record& scored, std::size_t row, std::size_t end, LossS
     for (EnsembleRow& one : rows) {
       const double y = scored.amounts.outcomes[row];
       const double weight = weight_of_row(scored, row);
+      vouch(scored, by_network && one.distance + std::abs(y) <= kLargestAmount);
       if (by_network && !std::isnan(one.distance)) {
         sums.tally.add(one.standing, weight);
       } else {
@@ -286,6 +291,7 @@ void restore_infinity(std::optional<double>& mean) {
 
 std::optional<MeanLosses> mean_losses(const Record& scored) {
   const Form& form = scored.amounts.forecasts.form();
+  vouch(scored, scored.rows() * form.width == scored.amounts.forecasts.all->numbers.size());
   const std::vector<double> edges = edges_of(form);
   const LossSums sums =
       reduce_chunks(scored.rows(), kChunkRows / 4, [&](std::size_t first, std::size_t end) {

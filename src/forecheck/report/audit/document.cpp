@@ -105,6 +105,9 @@ void add_verdicts(const AuditResult& result, const Forecasters& order, Document&
                 : fmt::format("evidence of {} to 1", needed_text(evidence.log_needed)),
             kMostInDetail));
   }
+  const Forecasters judged = those(detailed, is_judged);
+  add_subgroups(judged, result, document);
+  if (result.is_for_table) return;
   if (detailed.size() > 1) {
     const std::size_t sound = detailed.size() - those(detailed, has_fault).size();
     section.add(
@@ -114,8 +117,6 @@ void add_verdicts(const AuditResult& result, const Forecasters& order, Document&
   for (const ForecasterResult* one : detailed) cards.push_back(card_of(*one, result));
   section.add(std::move(cards));
 
-  const Forecasters judged = those(detailed, is_judged);
-  add_subgroups(judged, result, document);
   add_copies(judged, result.overview, document);
   if (!judged.front()->findings->claims.knowledge.is_final) add_evidence(judged, document);
   words_for(result.overview).add_charts(judged, result.overview, document);

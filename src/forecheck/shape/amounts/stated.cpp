@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <numeric>
-#include <ranges>
 
 #include "forecheck/core/large_vector.hpp"
 #include "forecheck/core/text.hpp"
@@ -30,27 +29,41 @@ class FormChecker {
 
   /// Returns the forecasts, and their places with the gaps marked.
   std::pair<std::shared_ptr<const AmountForecasts>, Column<double>> check(AmountLedger& ledger) {
+    const Form& form = stated_.form;
+    const bool is_bounded = std::max(rule_.floor, rule_.least) > -HUGE_VAL || rule_.most < HUGE_VAL;
+    const bool is_altered =
+        !form.is_distribution() && (is_bounded || form.transform != Transform::kNone);
+    stated_.is_unchecked = recipe_.trusts_matrices && !formula_.matrix.empty() && form.width > 1 &&
+                           !is_altered && goes_straight_to_scores();
+    if (!stated_.is_unchecked) inspect_all(ledger);
+    if (!crossed_.empty() || first_endless || is_altered) mend(ledger);
+    return {std::make_shared<const AmountForecasts>(std::move(stated_)), std::move(places_)};
+  }
+
+ private:
+  /// No other stage reads its numbers, or leaves it out.
+  [[nodiscard]] bool goes_straight_to_scores() const {
+    return recipe_.baseline.as<std::monostate>() != nullptr && rule_.cuts.cuts.empty() &&
+           !recipe_.has(kEvent) && recipe_.truth.empty() && recipe_.by.empty() &&
+           !recipe_.is_long() && recipe_.min_rows == 0;
+  }
+
+  void inspect_all(AmountLedger& ledger) {
     std::vector<RowList> doubtful(own_.size / kChunkRows + 1);
     parallel_ranges(own_.size, [&](std::size_t first, std::size_t end) {
       for (auto row = static_cast<RowIndex>(first); row < end; ++row) {
         if (!is_plainly_sound(numbers_of(row))) doubtful[first / kChunkRows].push_back(row);
       }
     });
-    for (const RowIndex row : doubtful | std::views::join) inspect(row, ledger);
-    if (!gaps.empty()) {
-      std::vector<double> places(places_.begin(), places_.end());
-      for (const RowIndex row : gaps) places[row] = kNoForecast;
-      places_ = std::move(places);
+    for (const RowList& rows : doubtful) {
+      for (const RowIndex row : rows) inspect(row, ledger);
     }
-    const Form& form = stated_.form;
-    const bool is_bounded = std::max(rule_.floor, rule_.least) > -HUGE_VAL || rule_.most < HUGE_VAL;
-    if (!crossed_.empty() || first_endless ||
-        (!form.is_distribution() && (is_bounded || form.transform != Transform::kNone)))
-      mend(ledger);
-    return {std::make_shared<const AmountForecasts>(std::move(stated_)), std::move(places_)};
+    if (gaps.empty()) return;
+    std::vector<double> places(places_.begin(), places_.end());
+    for (const RowIndex row : gaps) places[row] = kNoForecast;
+    places_ = std::move(places);
   }
 
- private:
   [[nodiscard]] std::span<const double> numbers_of(RowIndex row) const {
     return stated_.at(static_cast<std::size_t>(places_[row]));
   }
@@ -347,8 +360,9 @@ void hand_over_amounts(std::vector<double> outcomes, Panel& panel) {
   const auto places_in = [](const Column<double>& cells) {
     std::vector<RowIndex> places = large_vector<RowIndex>(cells.size());
     parallel_ranges(cells.size(), [&](std::size_t i, std::size_t end) {
-      for (; i < end; ++i)
-        places[i] = std::isnan(cells[i]) ? kNoRow : static_cast<RowIndex>(cells[i]);
+      // A NaN becomes -1, which is kNoRow, in a way that vectorises.
+      std::transform(&cells[i], cells.data() + end, &places[i],
+                     [](double cell) { return static_cast<std::int32_t>(std::max(-1.0, cell)); });
     });
     return places;
   };

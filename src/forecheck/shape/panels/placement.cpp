@@ -291,7 +291,7 @@ Panel place_forecasts(const Table& table, const Recipe& recipe, std::span<Submis
       place(group[i / count], i % count, own_baseline, places[i / count], events, columns[i]);
   });
   Panel panel;
-  panel.forecasters.reserve(columns.size() + 1);
+  panel.forecasters.reserve(columns.size() + (recipe.baseline.as<Crowd>() ? 1 : 0));
   for (std::size_t i = 0; i < columns.size(); ++i) {
     if (is_shared(i % count)) {
       std::optional<Location>& first = columns[i % count].first_impossible;
