@@ -30,12 +30,13 @@ def bare_pass(matrix: Any) -> None:
         list(pool.map(np.max, np.array_split(matrix, 2)))
 
 
-def race(title: str, matrix: Any, runners: Mapping[str, Callable[[], Any]]) -> None:
+def race(title: str, runners: Mapping[str, Callable[[], Any]], matrix: Any = None) -> None:
     """The first is ours. A first round, in which Numba compiles, checks the answers."""
     answers = {name: float(run()) for name, run in runners.items()}
     if not all(math.isclose(one, answers["forecheck"], rel_tol=1e-9) for one in answers.values()):
         sys.exit(f"{title}: the answers differ: {answers}")
-    runners = {**runners, "a bare pass": lambda: bare_pass(matrix)}
+    if matrix is not None:
+        runners = {**runners, "a bare pass": lambda: bare_pass(matrix)}
     seconds: dict[str, list[float]] = {name: [] for name in runners}
     for _ in range(ROUNDS):
         for name, run in runners.items():
@@ -77,7 +78,6 @@ def race_ensembles() -> None:
     labelled = xr.DataArray(members, dims=["row", "member"]), xr.DataArray(y, dims="row")
     race(
         "CRPS of 10^6 ensembles of 50",
-        members,
         {
             "forecheck": ours,
             "scoringrules, Numba": lambda: scoringrules.crps_ensemble(
@@ -88,6 +88,7 @@ def race_ensembles() -> None:
             ).mean(),
             "scores": lambda: scores.probability.crps_for_ensemble(*labelled, "member"),
         },
+        members,
     )
 
 
@@ -107,7 +108,6 @@ def race_quantiles() -> None:
 
     race(
         "WIS of 10^6 forecasts of 23 quantiles",
-        quantiles,
         {
             "forecheck": lambda: (
                 forecheck.score(forecast=quantiles, levels=LEVELS, outcome=y)
@@ -122,6 +122,7 @@ def race_quantiles() -> None:
             ).mean(),
             "scores": by_scores,
         },
+        quantiles,
     )
 
 
