@@ -138,6 +138,7 @@ StabilityEvidence stability_evidence(const BinaryRows& rows, const StepWeights& 
   return {log_sum_exp(terms), {largest, accounts[largest].richest() % 2 == 0}};
 }
 
+// It leaves out the prior of the restarted bets, which would favour early dates.
 std::optional<std::size_t> steps_before_change(const BinaryRows& rows,
                                                const StepWeights& step_weights, Lean lean) {
   constexpr std::size_t kMostDates = std::size_t{1} << 16U;
