@@ -142,6 +142,7 @@ class Knowledge(Claim):
     rival: str | None
     rivals: list[str] | None
     first_crossed: int | None
+    first_crossed_is_exact: bool | None
 
 
 class Calibration(Fields):
@@ -160,6 +161,7 @@ class Calibration(Fields):
     ratio_lower: float | None
     ratio_upper: float | None
     first_crossed: int | None
+    first_crossed_is_exact: bool | None
     ece: float | None
     top_label_ece: float | None
     slope: float | None
@@ -305,6 +307,7 @@ class AuditResult(AuditRows):
     last: int | None
     verdicts_withheld: str | None
     unmet: list[str]
+    assumptions: list[str]
 
 
 class BotRank(Fields):
@@ -398,6 +401,7 @@ class CompareResult(ChartedResult):
     level: float
     verdicts_withheld: str | None
     unmet: list[str]
+    assumptions: list[str]
     best_set: list[str] | None
     best_set_left_out: list[str] | None
     decoys: list[BotRank]
@@ -457,6 +461,7 @@ class BacktestResult(ChartedResult):
     warnings: list[str]
     diagnostics: list[Diagnostic]
     notes: list[str]
+    assumptions: list[str]
     level: float
     correlation: float | None
     unmet: list[str]

@@ -68,12 +68,11 @@ TEST(Document, APrintableNameIsNeverMarkup) {
   }
 }
 
-TEST(Document, OnlyAPageRaisesAnExponentOrCutsATable) {
+TEST(Document, OnlyAPageRaisesAnExponent) {
   Document document{"Test"};
-  document.section().add(
-      Table{.columns = {{"odds", {odds_words(317.04), {"second"}}}}, .rows_on_page = 1});
+  document.section().add(Table{.columns = {{"odds", {odds_words(317.04), {"second"}}}}});
   EXPECT_EQ(render_text(document, {}), "odds\n10^137 to 1\nsecond\n");
-  EXPECT_THAT(page_of(document), AllOf(HasSubstr("10¹³⁷ to 1"), Not(HasSubstr("second"))));
+  EXPECT_THAT(page_of(document), HasSubstr("10¹³⁷ to 1"));
 }
 
 TEST(Document, ChartsComeAsDataUnderTheirHeadings) {

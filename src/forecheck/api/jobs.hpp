@@ -41,6 +41,7 @@ struct Request {
   RunOptions run = {};
   Caller caller = Caller::kCommandLine;  ///< How its reports should spell options.
   bool wants_charts = false;             ///< They take extra work.
+  bool in_colour = false;
   Workers workers = {};
 };
 

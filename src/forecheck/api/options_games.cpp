@@ -41,7 +41,7 @@ OptionGroups describe(AttackOptions& o) {
       {"pool", "POOL", &o.pool, "The natures, or sources of outcomes, to pass on", kCommon},
       {"like", "FILE", &o.like, "Or natures that resemble this record's outcomes; it takes audit's flags", kCommon},
       {"also-on", "POOL", &o.also_on, "Also try it on these, without training for them", kCommon},
-      {"out", "FILE", &o.out, "Save the best attacker, for replay and simulate", kCommon},
+      {"out", "FILE", &o.out, "Save the best cheat, for replay and simulate", kCommon},
       {"seed", "N", &o.seed, "For every game's coins", kCommon}}},
     {"Training", {
       {"slack", "X", &o.slack, "How far below the truth's pass rate the cheater's may be"},

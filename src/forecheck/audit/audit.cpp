@@ -252,6 +252,26 @@ void add_times(const Panel& panel, const Figures& figures, Findings& findings) {
   for (Checkpoint& point : findings.curves->evidence) place(point, point.rows - 1);
 }
 
+/// It needs the thresholds, which need everyone, so the records are opened a second time.
+void pin_all_crossings(const Dataset& dataset, const AuditOptions& options,
+                       const Progress& progress, AuditResult& result) {
+  const auto has_crossing = [](const ForecasterResult& one) {
+    const std::optional<Findings>& found = one.findings;
+    return found && found->curves->evidence.size() > 1 &&
+           (found->curves->knowledge_crossed || found->curves->calibration_crossed);
+  };
+  const std::size_t count = std::ranges::count_if(result.forecasters, has_crossing);
+  if (count == 0) return;
+  const std::vector<Entry> entries = entries_of(dataset, options.last);
+  const EntryJob pin = [&](std::size_t entry, Figures& figures, ForecasterResult& /*again*/) {
+    if (!has_crossing(result.forecasters[entry])) return;
+    Findings& findings = *result.forecasters[entry].findings;
+    pin_crossings(figures, findings.claims, count, *findings.curves);
+    add_times(*entries[entry].panel, figures, findings);
+  };
+  std::ignore = score_entries(dataset, progress, pin, options);
+}
+
 }  // namespace
 
 void validate(const AuditOptions& options) {
@@ -349,6 +369,7 @@ AuditResult audit_dataset(const Dataset& dataset, const AuditOptions& options,
                           const Progress& progress) {
   AuditResult result = examine_dataset(dataset, options, progress);
   conclude(result, options);
+  if (options.curves) pin_all_crossings(dataset, options, progress, result);
   return result;
 }
 

@@ -1,8 +1,12 @@
 #include "forecheck/audit/curves.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
+#include <numeric>
+
+#include "forecheck/core/stopping.hpp"
 
 namespace forecheck {
 namespace {
@@ -89,6 +93,40 @@ std::vector<Checkpoint> checkpoints_of(Figures& figures, std::size_t entries) {
   return points;
 }
 
+/// The first count of steps after which a claim's evidence sufficed, with all the steps as the last
+/// resort. Each is a record of its own, so it is empty if `rows_affordable` runs out.
+std::optional<std::size_t> first_to_suffice(Figures& figures, Claim claim, double needed,
+                                            double rows_affordable) {
+  constexpr double kRowsToStart = 100;
+  constexpr double kCostOfACopy = 30;
+  const Record& record = figures.record();
+  if (claim == Claim::kMiscalibration && !record.frame.timing.cohorts &&
+      !figures.takes_firm_test() && record.kind.is_one_event()) {
+    std::vector<std::size_t> steps(record.steps());
+    std::iota(steps.begin(), steps.end(), 1);
+    const std::vector<double> path = figures.own().calibration_path(steps);
+    if (!path.empty())
+      return 1 +
+             std::find_if(path.begin(), path.end() - 1,
+                          [&](double log_e) { return log_e >= needed; }) -
+             path.begin();
+  }
+  for (std::size_t steps = 1; steps < record.steps(); ++steps) {
+    stop_if_asked();
+    Figures so_far(record.first_steps(steps), figures.placement());
+    const bool needs_copy = claim == Claim::kKnowledge && !so_far.own().other_knowledge_log_e() &&
+                            so_far.against_base_rate().log_e_in_full >= needed;
+    rows_affordable -= (needs_copy ? kCostOfACopy : 1) *
+                       (kRowsToStart + static_cast<double>(so_far.record().rows()));
+    if (rows_affordable < 0) return std::nullopt;
+    const double log_e = claim == Claim::kKnowledge
+                             ? so_far.knowledge_log_e(Rung::kHeadline, needed)
+                             : so_far.calibration().evidence.log_e;
+    if (log_e >= needed) return steps;
+  }
+  return record.steps();
+}
+
 }  // namespace
 
 Curves curves_of(Figures& figures, std::size_t entries) {
@@ -97,14 +135,44 @@ Curves curves_of(Figures& figures, std::size_t entries) {
 
 void mark_crossings(const Claims& claims, Curves& curves) {
   const auto first_at = [&](const Evidence& claim,
-                            double Checkpoint::* log_e) -> std::optional<std::size_t> {
+                            double Checkpoint::* log_e) -> std::optional<Crossing> {
     for (std::size_t i = 0; i < curves.evidence.size() && !claim.is_final; ++i) {
-      if (curves.evidence[i].*log_e >= claim.log_needed) return i;
+      if (curves.evidence[i].*log_e >= claim.log_needed) return Crossing{i};
     }
     return std::nullopt;
   };
   curves.knowledge_crossed = first_at(claims.knowledge, &Checkpoint::knowledge_log_e);
   curves.calibration_crossed = first_at(claims.miscalibration, &Checkpoint::calibration_log_e);
+}
+
+void pin_crossings(Figures& figures, const Claims& claims, std::size_t entries, Curves& curves) {
+  constexpr double kRowsAffordable = 2e7;
+  std::vector<Checkpoint>& points = curves.evidence;
+  const auto place_of = [&](std::size_t rows) {
+    return std::ranges::lower_bound(points, rows, {}, &Checkpoint::rows);
+  };
+  const std::array crossings = {&curves.knowledge_crossed, &curves.calibration_crossed};
+  std::array<std::size_t, 2> rows{};  // Unlike places, these outlast an insertion.
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    rows[i] = *crossings[i] ? points[(*crossings[i])->checkpoint].rows : 0;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (!*crossings[i]) continue;
+    const Claim claim = i == 0 ? Claim::kKnowledge : Claim::kMiscalibration;
+    const auto steps = first_to_suffice(figures, claim, claims[claim].log_needed,
+                                        kRowsAffordable / static_cast<double>(entries + 1));
+    if (!steps) continue;
+    (*crossings[i])->is_exact = true;
+    rows[i] = figures.record().step_begin(*steps);
+    if (*steps == figures.record().steps()) continue;
+    Figures so_far(figures.record().first_steps(*steps), figures.placement());
+    auto place = place_of(rows[i]);
+    if (place->rows != rows[i]) place = points.emplace(place);
+    *place = checkpoint_of(so_far, 0);
+  }
+  estimate_knowledge(points);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (*crossings[i]) (*crossings[i])->checkpoint = place_of(rows[i]) - points.begin();
+  }
 }
 
 }  // namespace forecheck

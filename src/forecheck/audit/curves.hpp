@@ -12,4 +12,7 @@ namespace forecheck {
 /// Call once the claims have their thresholds.
 void mark_crossings(const Claims& claims, Curves& curves);
 
+/// Then adds checkpoints at the very steps, as far as one of an audit's `entries` can afford.
+void pin_crossings(Figures& figures, const Claims& claims, std::size_t entries, Curves& curves);
+
 }  // namespace forecheck

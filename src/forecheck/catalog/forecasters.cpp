@@ -83,7 +83,7 @@ const Table<ForecasterChoice>& forecaster_table() {
       {{"defensive", "Randomises so that the calibration check cannot gain; two outcomes only"},
        [](Arguments&) { return choice_of(Defensive()); }},
       {{"bayes",
-        "Bayes' rule, from equal weights on a pool's natures: an attack's round one",
+        "Bayes' rule, from equal weights on a pool's natures: an attack's simplest cheat",
         {{"pool", "standard", "a pool's name, or a list of natures"}}},
        bayes},
       {{"bisector",

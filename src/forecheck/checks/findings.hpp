@@ -69,11 +69,16 @@ struct Checkpoint {
 
 inline constexpr std::size_t kMostClassesCharted = 40;
 
+/// The first checkpoint that has what a claim now needs.
+struct Crossing {
+  std::size_t checkpoint;
+  bool is_exact = false;  ///< Every earlier step was tried, and not only the checkpoints.
+};
+
 struct Curves {
   std::vector<Checkpoint> evidence;
-  // The first checkpoint that has what the claim now needs.
-  std::optional<std::size_t> knowledge_crossed;
-  std::optional<std::size_t> calibration_crossed;
+  std::optional<Crossing> knowledge_crossed;
+  std::optional<Crossing> calibration_crossed;
 };
 
 /// When a fault began, and the rows from then on.

@@ -36,12 +36,16 @@ std::string expected_words(double expected) {
                         : with_commas(std::llround(expected));
 }
 
-std::string split_sentence(std::string_view score, const Scores& scores, int places) {
+std::string split_sentence(std::string_view score, const ScoreResult& result,
+                           const ForecasterResult& forecaster, int places) {
+  const Scores& scores = *forecaster.scores;
   const auto figure = [&](std::string_view name) { return decimals(scores[name], places); };
   std::string whole = fmt::format("{} {}", find_figure(score)->heading, figure(score));
-  if (!scores["unc"]) return whole;
-  return fmt::format("{} = {} uncertainty - {} discrimination + {} miscalibration", whole,
-                     figure("unc"), figure("dsc"), figure("mcb"));
+  if (scores["unc"])
+    whole += fmt::format(" = {} uncertainty - {} discrimination + {} miscalibration", figure("unc"),
+                         figure("dsc"), figure("mcb"));
+  // A terminal has the scores of several in its table.
+  return result.forecasters.size() > 1 ? report::page_only(whole) : whole;
 }
 
 std::vector<Members> groups_for_charts(Members forecasters) {

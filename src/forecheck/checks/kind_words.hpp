@@ -108,7 +108,8 @@ inline constexpr std::size_t kMostInDetail = 12;
 [[nodiscard]] std::string files_words(const std::vector<std::string>& files);
 [[nodiscard]] std::string expected_words(double expected);
 /// A score, as the sum of its three parts if it has them.
-[[nodiscard]] std::string split_sentence(std::string_view score, const Scores& scores, int places);
+[[nodiscard]] std::string split_sentence(std::string_view score, const ScoreResult& result,
+                                         const ForecasterResult& forecaster, int places);
 
 using Members = std::span<const ForecasterResult* const>;
 /// In even groups, each small enough for one chart to tell them apart.

@@ -12,7 +12,6 @@
 #include "forecheck/cli/terminal.hpp"
 #include "forecheck/core/output_file.hpp"
 #include "forecheck/core/text.hpp"
-#include "forecheck/report/layout.hpp"
 #include "forecheck/report/render/render.hpp"
 #include "forecheck/shape/missing_option.hpp"
 
@@ -71,8 +70,8 @@ void print(Reports reports, const Job& job, const Outputs& outputs) {
     print_result(reports.text());
     std::erase(reports.warnings, reports.warning_in_text);
   }
-  for (const std::string& warning : reports.warnings) print_aside(wrapped(warning, "warning: "));
-  for (const std::string& unmet : reports.unmet) print_aside(wrapped(unmet, "unmet: "));
+  for (const std::string& warning : reports.warnings) print_warning("warning", warning);
+  for (const std::string& unmet : reports.unmet) print_warning("unmet", unmet);
 }
 
 ExitCode run_job(const Job& job, int argc, const char* const* argv, TableSupplier supplier) {
@@ -86,6 +85,7 @@ ExitCode run_job(const Job& job, int argc, const char* const* argv, TableSupplie
   }
 
   request.run.progress = terminal_progress();
+  request.in_colour = takes_colour(job.name == "replay" ? stderr : stdout);
   request.wants_charts = !outputs.html.empty();
   request.audit.is_for_table = !request.wants_charts && !outputs.json && outputs.csv.empty();
   const OutputFile table{"table", "--csv", job.csv_heading};

@@ -8,8 +8,11 @@
 #include <chrono>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <mutex>
 #include <system_error>
+
+#include "forecheck/report/layout.hpp"
 
 namespace forecheck::cli {
 namespace {
@@ -56,6 +59,14 @@ Progress terminal_progress() {
   return {.report = draw, .should_stop = {}};
 }
 
+bool takes_colour(std::FILE* stream) {
+  const auto setting = [](const char* name) {
+    const char* const value = std::getenv(name);
+    return std::string_view(value == nullptr ? "" : value);
+  };
+  return isatty(fileno(stream)) != 0 && setting("NO_COLOR").empty() && setting("TERM") != "dumb";
+}
+
 void print_result(std::string_view text) {
   erase_line();
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0)
@@ -69,6 +80,14 @@ void print_aside(std::string_view text) {
   to_stderr(text);
 }
 
-void print_error(std::string_view message) { print_aside(fmt::format("error: {}\n", message)); }
+void print_warning(std::string_view label, std::string_view message) {
+  print_aside(wrapped(message, std::string(label) + ": ")
+                  .replace(0, label.size(), styled(label, takes_colour(stderr) ? "1;33" : "")));
+}
+
+void print_error(std::string_view message) {
+  print_aside(
+      fmt::format("{}: {}\n", styled("error", takes_colour(stderr) ? "1;31" : ""), message));
+}
 
 }  // namespace forecheck::cli

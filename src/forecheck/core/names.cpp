@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdint>
+#include <utility>
 
 #include "forecheck/core/text.hpp"
 
@@ -18,21 +20,27 @@ std::uint64_t hash_of(std::string_view text) {
 
 }  // namespace
 
-std::string shortened(std::string_view text, std::size_t most_bytes) {
-  if (text.size() <= most_bytes) return std::string(text);
-  const auto is_inside_character = [text](std::size_t at) {
-    return at < text.size() && (static_cast<unsigned char>(text[at]) & 0xc0U) == 0x80;
+std::string shortened(std::string_view text, std::size_t most) {
+  if (text.size() <= most) return std::string(text);
+  const auto begins_character = [](char c) {
+    return (static_cast<unsigned char>(c) & 0xc0U) != 0x80;
   };
-  const std::string middle = fmt::format("…{:010x}…", hash_of(text));
-  std::size_t head = (most_bytes - middle.size()) / 2;
-  std::size_t tail = text.size() - head;
-  while (head > 0 && is_inside_character(head)) --head;
-  while (is_inside_character(tail)) ++tail;
-  return std::string(text.substr(0, head)).append(middle).append(text.substr(tail));
+  if (std::cmp_less_equal(std::ranges::count_if(text, begins_character), most))
+    return std::string(text);
+  constexpr std::size_t kMiddle = 12;
+  std::size_t head = 0;
+  std::size_t tail = text.size();
+  for (std::size_t kept = 0; kept < (most - kMiddle) / 2; ++kept) {
+    while (!begins_character(text[++head])) {
+    }
+    while (!begins_character(text[--tail])) {
+    }
+  }
+  return fmt::format("{}…{:010x}…{}", text.substr(0, head), hash_of(text), text.substr(tail));
 }
 
-std::string short_name(std::string_view name, std::size_t most_bytes) {
-  return shortened(printable(name), most_bytes);
+std::string short_name(std::string_view name, std::size_t most) {
+  return shortened(printable(name), most);
 }
 
 std::string name_in_quotes(std::string_view name) { return '"' + short_name(name) + '"'; }

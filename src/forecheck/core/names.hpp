@@ -7,15 +7,16 @@
 
 namespace forecheck {
 
-/// In bytes, wherever a person reads a name. JSON has it whole.
+/// In characters, wherever a person reads a name. JSON has it whole.
 inline constexpr std::size_t kLongestName = 80;
 
-/// A text of at most `most_bytes`, which must be 16 or more. A longer one keeps both its ends, and
-/// a 40-bit hash of the whole stands for its middle, so that texts that differ anywhere stay apart.
-[[nodiscard]] std::string shortened(std::string_view text, std::size_t most_bytes);
+/// A text of at most `most` characters, which must be 16 or more. A longer one keeps both its ends,
+/// and a 40-bit hash of the whole stands for its middle, so that texts that differ anywhere stay
+/// apart.
+[[nodiscard]] std::string shortened(std::string_view text, std::size_t most);
 
 /// A user's name for a report: printable, and shortened.
-[[nodiscard]] std::string short_name(std::string_view name, std::size_t most_bytes = kLongestName);
+[[nodiscard]] std::string short_name(std::string_view name, std::size_t most = kLongestName);
 
 /// The same, in double quotes.
 [[nodiscard]] std::string name_in_quotes(std::string_view name);

@@ -35,6 +35,13 @@ char32_t leading_character(std::string_view text) {
   return size == 3 && code < 0x800 ? 0 : code;
 }
 
+/// Hebrew, Arabic and their neighbours, with their presentation forms.
+bool is_right_to_left(std::string_view text) {
+  const char32_t code = text.empty() ? 0 : leading_character(text);
+  return (0x590 <= code && code <= 0x8ff) || (0xfb1d <= code && code <= 0xfdff) ||
+         (0xfe70 <= code && code <= 0xfefc);
+}
+
 }  // namespace
 
 std::string_view next_line(std::string_view& text) {
@@ -56,6 +63,22 @@ std::string printable(std::string_view text) {
     } else {
       out += text[i];
     }
+  }
+  return out;
+}
+
+std::string kept_in_order(std::string_view text) {
+  std::string out;
+  bool is_in_name = false;
+  for (std::size_t i = 0; i <= text.size(); ++i) {
+    const std::string_view rest = text.substr(i);
+    const bool goes_on =
+        is_right_to_left(rest) || (rest.starts_with(' ') && is_right_to_left(rest.substr(1)));
+    const bool is_break =
+        rest.empty() || std::string_view(" ,;:()[]\"'\n").find(rest[0]) != std::string_view::npos;
+    if (is_in_name && is_break && !goes_on) out += kLeftToRightMark;
+    is_in_name = is_right_to_left(rest) || (is_in_name && (goes_on || !is_break));
+    out += rest.substr(0, 1);
   }
   return out;
 }

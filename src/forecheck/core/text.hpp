@@ -37,6 +37,11 @@ template <class Number>
 /// A user's text with its control characters spelled out, so that it cannot drive a terminal.
 [[nodiscard]] std::string printable(std::string_view text);
 
+inline constexpr std::string_view kLeftToRightMark = "\xe2\x80\x8e";
+/// With that invisible mark after each name that runs right to left, which would otherwise carry
+/// the figures and names that follow it along.
+[[nodiscard]] std::string kept_in_order(std::string_view text);
+
 /// The same, but cut short with "..." if it has more than so many bytes.
 [[nodiscard]] std::string printable_start(std::string_view text, std::size_t most_bytes);
 

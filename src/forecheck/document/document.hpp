@@ -56,7 +56,6 @@ struct Table {
 
   std::vector<Column> columns = {};
   Look look = Look::kRuled;
-  std::size_t rows_on_page = SIZE_MAX;                  ///< Text shows them all.
   std::map<std::size_t, std::string> subheadings = {};  ///< Each goes above its row.
 
   /// Adds a column with `cell(item)`, a Cell or a string, for each of the items.

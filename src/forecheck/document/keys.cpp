@@ -110,6 +110,10 @@ void add_notes(Keys& keys, const std::vector<std::string>& notes) {
   keys.about("How the input was read.").add("notes", notes);
 }
 
+void add_assumptions(Keys& keys, const std::vector<std::string>& sentences) {
+  keys.about("What the verdicts rest on.").add("assumptions", all_spelled(sentences, keys));
+}
+
 void add_withheld(Keys& keys, const Diagnostics& diagnostics) {
   keys.about("Why no verdict would be valid, and which flags mend it.")
       .add("verdicts_withheld", withheld_in(diagnostics, keys.caller()));

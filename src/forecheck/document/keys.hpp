@@ -184,6 +184,7 @@ using Description = std::function<void(Keys&)>;
 
 /// What every result begins with.
 void add_messages(Keys& keys, const Diagnostics& diagnostics);
+void add_assumptions(Keys& keys, const std::vector<std::string>& sentences);
 void add_notes(Keys& keys, const std::vector<std::string>& notes);
 void add_withheld(Keys& keys, const Diagnostics& diagnostics);
 void add_unmet(Keys& keys, const std::vector<std::string>& unmet);

@@ -1,6 +1,7 @@
 #include "forecheck/document/words.hpp"
 
 #include <algorithm>
+#include "forecheck/core/text.hpp"
 
 namespace forecheck::report {
 namespace {
@@ -19,10 +20,10 @@ std::string either(std::string_view in_text, std::string_view on_page) {
   return text_only(in_text) + page_only(on_page);
 }
 
-std::string Audience::reads(std::string_view words, std::size_t most_bytes) const {
+std::string Audience::reads(std::string_view words, std::size_t most) const {
   // Most of a long table's cells are figures, which need none of the work below.
   const auto is_plain = [](char c) { return ' ' <= c && c <= '~'; };
-  if (std::ranges::all_of(words, is_plain)) return shortened(words, most_bytes);
+  if (std::ranges::all_of(words, is_plain)) return shortened(words, most);
   std::string seen;
   int hidden = 0;  // How deep in words for the other medium.
   for (const char c : words) {
@@ -34,7 +35,7 @@ std::string Audience::reads(std::string_view words, std::size_t most_bytes) cons
       seen += c;
     }
   }
-  return shortened(spelled(seen, caller), most_bytes);
+  return kept_in_order(shortened(spelled(seen, caller), most));
 }
 
 }  // namespace forecheck::report

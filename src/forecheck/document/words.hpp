@@ -28,8 +28,8 @@ struct Audience {
     return shown_in == Medium::kBoth || shown_in == medium;
   }
 
-  /// The words without their markup, shortened if they then take more than `most_bytes`.
-  [[nodiscard]] std::string reads(std::string_view words, std::size_t most_bytes = SIZE_MAX) const;
+  /// The words without their markup, shortened if they then have more than `most` characters.
+  [[nodiscard]] std::string reads(std::string_view words, std::size_t most = SIZE_MAX) const;
 };
 
 }  // namespace forecheck::report

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <utility>
+#include "forecheck/core/text.hpp"
 
 namespace forecheck {
 namespace {
@@ -41,13 +42,22 @@ std::string wrapped(std::string_view text, std::string_view first) {
   return out;
 }
 
+std::string styled(std::string_view text, std::string_view style) {
+  if (style.empty() || text.empty()) return std::string(text);
+  const std::size_t end = text.size() - (text.ends_with('\n') ? 1 : 0);
+  return fmt::format("\x1b[{}m{}\x1b[0m{}", style, text.substr(0, end), text.substr(end));
+}
+
 // fmt knows how wide characters are on a terminal, and tells only through its padding.
 std::size_t display_width(std::string_view text) {
   if (std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; })) {
     return text.size();
   }
+  std::size_t marks = 0;  // It takes these for visible.
+  for (std::size_t at = 0; (at = text.find(kLeftToRightMark, at)) != std::string_view::npos; ++at)
+    ++marks;
   const std::size_t padded = 2 * text.size();
-  return padded - (fmt::formatted_size("{:<{}}", text, padded) - text.size());
+  return padded - marks - (fmt::formatted_size("{:<{}}", text, padded) - text.size());
 }
 
 }  // namespace forecheck

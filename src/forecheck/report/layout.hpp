@@ -14,4 +14,7 @@ namespace forecheck {
 /// How many columns of a terminal the text takes.
 [[nodiscard]] std::size_t display_width(std::string_view text);
 
+/// In a terminal's style, such as "1;31" for bold red. An empty one changes nothing.
+[[nodiscard]] std::string styled(std::string_view text, std::string_view style);
+
 }  // namespace forecheck

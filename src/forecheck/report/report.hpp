@@ -60,8 +60,9 @@ concept Reportable =
     requires { static_cast<report::Document (*)(const Result&)>(report::document_of); };
 
 /// For a terminal, with the answer first. Warnings are left out: they belong on standard error.
-[[nodiscard]] std::string to_text(const Reportable auto& result, Caller caller = {}) {
-  return report::render_text(report::document_of(result), caller);
+[[nodiscard]] std::string to_text(const Reportable auto& result, Caller caller = {},
+                                  bool in_colour = false) {
+  return report::render_text(report::document_of(result), caller, in_colour);
 }
 
 /// One page of under 2 MB that needs no other file. The reliability curves and the charts over

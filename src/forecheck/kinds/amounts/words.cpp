@@ -142,7 +142,7 @@ Sentences AmountWords::figure_sentences(const ForecasterResult& forecaster,
   const amount::MissTests& tests = amount_findings(forecaster).miss_tests;
   const Form& form = amount_scores(forecaster).form;
   const std::string loss =
-      split_sentence(main_score(forecaster), *forecaster.scores, score_places(result, 0));
+      split_sentence(main_score(forecaster), result, forecaster, score_places(result, 0));
   if (form.is_point) return {loss};
   const auto rows = static_cast<double>(forecaster.rows);
   std::vector<std::string> sentences = {fmt::format(

@@ -140,7 +140,7 @@ Sentences ProbabilityWords::figure_sentences(const ForecasterResult& forecaster,
   Sentences sentences;
   add_distance(probability_findings(forecaster), result.overview, sentences);
   sentences.push_back(
-      split_sentence("brier", *forecaster.scores, places_for(*forecaster.score("unc"), 3)));
+      split_sentence("brier", result, forecaster, places_for(*forecaster.score("unc"), 3)));
   return sentences;
 }
 

@@ -81,7 +81,7 @@ std::string knowledge_remedy(const AttackResult& result) {
       "{:.0f}%",
       count_of(result.remedies->games, "sample game"), 100 * rates.attacker);
   if (result.best().recipe != Recipe::of(kBayesStart)) {
-    text += fmt::format(", round one {:.0f}%", 100 * rates.first_round);
+    text += fmt::format(", the simplest cheat {:.0f}%", 100 * rates.first_round);
   }
   text += fmt::format(" and the truth {:.0f}%.", 100 * rates.honest);
   if (rates.honest >= result.gameable_above) return text;
@@ -131,8 +131,8 @@ std::string name_of(const Recipe& recipe) {
 }
 
 std::string title_of(const Recipe& recipe) {
-  if (recipe.start == kTrainedStart) return "the cheater";
-  return recipe.name() == kBayesStart ? "round one" : recipe.name();
+  if (recipe.start == kTrainedStart) return "the trained cheat";
+  return recipe.name() == kBayesStart ? "the simplest cheat" : recipe.name();
 }
 
 std::string how_it_cheats(const Recipe& recipe) {
@@ -181,8 +181,9 @@ std::vector<std::string> remedies(const AttackResult& result) {
 std::string how_to_replay(const AttackResult& result) {
   const bool saved = !result.saved_to.empty();
   if (!saved && result.pool.best.beaten == 0) return "";
-  std::string text =
-      saved ? fmt::format("Saved the cheater as {}.", printable(result.saved_to)) : "";
+  std::string text = saved ? fmt::format("Saved the best cheat, {}, as {}.",
+                                         title_of(result.best().recipe), printable(result.saved_to))
+                           : "";
   const bool needs_host =
       result.check.starts_with("python(name=") || result.check.starts_with("function(name=");
   if (result.cheater.state_bits == 0 && needs_host) {

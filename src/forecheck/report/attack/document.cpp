@@ -23,12 +23,9 @@ Table pass_rates(const PoolResult& pool, const AttackResult& result) {
     double PassRates::* rate;
   };
   std::vector<Player> players = {{"the truth", &PassRates::honest},
-                                 {"round one", &PassRates::first_round},
-                                 {"the cheater", &PassRates::cheater}};
-  const std::string best = title_of(result.best().recipe);
-  if (std::ranges::count(players, best, &Player::name) == 0) {
-    players.push_back({best, &PassRates::attacker});
-  }
+                                 {"the best cheat", &PassRates::attacker}};
+  if (result.best().recipe != Recipe::of(kBayesStart))
+    players.push_back({"the simplest cheat", &PassRates::first_round});
   const auto mean = [&](const Player& p) { return percent_rounded_down(pool.mean.*p.rate); };
   const auto lowest = [&](const Player& p) { return percent_rounded_down(pool.worst.*p.rate); };
   const auto hardest = [&](const Player& p) {
@@ -88,17 +85,17 @@ void add_natures(const PoolResult& pool, const AttackResult& result, Section& se
   };
   const PoolRates rates{pool.natures.size(),
                         [&](std::size_t nature) { return pool.natures[nature].label; },
-                        {{"the best attacker", Ink::kVermilion, rate(&PassRates::attacker)},
+                        {{"the best cheat", Ink::kVermilion, rate(&PassRates::attacker)},
                          {"the truth", Ink::kBlue, rate(&PassRates::honest)},
-                         {"round one", Ink::kGrey, rate(&PassRates::first_round)}},
+                         {"the simplest cheat", Ink::kGrey, rate(&PassRates::first_round)}},
                         percent_rounded_down,
                         kBar,
                         result.gameable_above};
   std::string how_to_read =
-      "Each nature has a mark for how often each forecaster passed on it. Where the attacker's is "
+      "Each nature has a mark for how often each forecaster passed on it. Where the cheat's is "
       "as high as the truth's, the check cannot tell ignorance from knowledge.";
   if (pool.natures.size() < pool.size) {
-    how_to_read += fmt::format(" These are the {} that were hardest for the attacker, of {}.",
+    how_to_read += fmt::format(" These are the {} that were hardest for the best cheat, of {}.",
                                with_commas(pool.natures.size()), with_commas(pool.size));
   }
   add_pass_rates(rates, std::move(how_to_read), section);
@@ -109,7 +106,7 @@ Charts training_chart(const AttackResult& result) {
   const std::vector<RoundResult>& history = result.history;
   const std::size_t stride = (history.size() + kMostPoints - 1) / kMostPoints;
   const Mark mark = history.size() <= 30 ? Mark::kMarkedLine : Mark::kLine;
-  Trace worst{"the cheater so far, on its worst nature", mark, Ink::kVermilion};
+  Trace worst{"the trained cheat so far, on its worst nature", mark, Ink::kVermilion};
   Trace own{"the round, on the mixture that it expects", mark, Ink::kBlue};
   for (std::size_t first = 0; first < history.size(); first += stride) {
     const std::size_t end = std::min(history.size(), first + stride);
@@ -125,7 +122,7 @@ Charts training_chart(const AttackResult& result) {
   return {
       fmt::format(
           "Each round shifts weight to the natures on which earlier rounds failed, which "
-          "should draw the cheater's line up to the other{}.{}",
+          "should draw the trained cheat's line up to the other{}.{}",
           stride > 1 ? fmt::format(", here a mean over {} rounds at a time", stride) : "",
           result.exact ? "" : " These are training games, and the verdict rests on none of them."),
       {std::move(chart)}};
@@ -144,18 +141,17 @@ Document document_of(const AttackResult& result) {
           page_only(result.exact ? "." : fmt::format("; simulated, seed {}.", result.seed)),
       headline_of(result), result.diagnostics};
   const Recipe& best = result.best().recipe;
-  std::string how = method(result);
-  for (const std::string& note : document.notes()) how += "\n" + note;
+  const std::string notes = join(document.notes(), "\n");
   const Tone tone = result.headline == Headline::kResisted ? Tone::kPlain : Tone::kBad;
   Section& summary = document.section().add(Paragraph{verdict(result), tone}, Spacing::kUnder);
-  if (result.pool.best.beaten > 0) {
-    summary.add(fmt::format("The best attacker was {}. {}", title_of(best), how_it_cheats(best)),
-                Spacing::kInset);
-  }
+  const std::string who =
+      fmt::format("The best cheat was {}. {}", title_of(best), how_it_cheats(best));
+  summary.add(result.pool.best.beaten > 0 ? who : page_only(who), Spacing::kInset);
   if (result.cheapest) summary.add(cheapest_text(result), Spacing::kInset);
   summary.add(pass_rates(result.pool, result), Spacing::kInset)
       .add(cost_to_truth(result), Spacing::kInset)
-      .add_detail(Paragraph{fmt::format("{} {}", kWhatANatureIs, how), Tone::kMuted});
+      .add_detail(
+          Paragraph{fmt::format("{} {}\n{}", kWhatANatureIs, method(result), notes), Tone::kMuted});
   if (result.like) {
     document.inputs = result.like->inputs;
     document.section("On outcomes like yours").add(like_text(result), Spacing::kUnder);
@@ -172,7 +168,12 @@ Document document_of(const AttackResult& result) {
   if (result.history.size() > 1) {
     document.detail("How did training go?").add(training_chart(result));
   }
-  document.section("", Medium::kText).add(how);
+  document.section("", Medium::kText)
+      .add(fmt::format("{}{} ⟦--html FILE⟧ has every cheat, and the method.",
+                       notes.empty() ? "" : notes + "\n",
+                       result.exact ? "The truth knows which sequence it faces."
+                                    : "A nature is a simulated world, and the truth knows its "
+                                      "chances. Nothing is promised outside the pool."));
   return document;
 }
 

@@ -9,7 +9,7 @@ namespace forecheck::report {
 namespace {
 
 void describe_rates(Keys& keys, const PassRates& rates) {
-  keys.about("Pass rates: of the truth, round one, the trained cheater and the best attacker.")
+  keys.about("Pass rates: of the truth, the simplest cheat, the trained one and the best.")
       .add("honest", rates.honest)
       .add("first_round", rates.first_round)
       .add("cheater", rates.cheater)
@@ -20,7 +20,7 @@ void describe_rates(Keys& keys, const PassRates& rates) {
 
 void describe_pool(Keys& keys, const PoolResult& pool) {
   keys.about("The pool.").add("pool", pool.name).add("pool_size", pool.size);
-  keys.about("On how many natures the best attacker passes, the truth does, and both do.")
+  keys.about("On how many natures the best cheat passes, the truth does, and both do.")
       .add("beaten", pool.best.beaten)
       .add("truth_passes", pool.truth_passes)
       .add("beaten_where_truth_passes", pool.best.beaten_where_truth_passes);
@@ -96,7 +96,7 @@ void describe_like(Keys& keys, const LikeResult& like) {
       .list("models", "OwnModel", like.models, [&](const OwnModel& one) {
         keys.add("name", one.name).add("if_right", one.pass_rate).add("attacker", one.attacker);
       });
-  keys.about("The best attacker on the real outcomes.")
+  keys.about("The best cheat on the real outcomes.")
       .add("blocks", like.blocks)
       .add("blocks_passed", like.blocks_passed);
 }

@@ -64,7 +64,7 @@ std::string why_not_everywhere(const AttackResult& result) {
   }
   return fmt::format(
       "perhaps only for want of training. The truth passed at least {} of the time where the "
-      "cheater fell short, and a cheater may come close to that. Lower ⟦--slack⟧ or raise "
+      "best cheat fell short, and a trained one may come close to that. Lower ⟦--slack⟧ or raise "
       "⟦--rounds⟧.",
       honest);
 }
@@ -209,7 +209,7 @@ std::string outside_text(const AttackResult& result) {
     return !nature.in_training && nature.rates.attacker_lower >= result.gameable_above;
   });
   return fmt::format(
-      "Also on {}, the best attacker passes at least {} of the time on {} of the {} that it was "
+      "Also on {}, the best cheat passes at least {} of the time on {} of the {} that it was "
       "not trained for ({}).{}",
       name, chosen_percent(result.gameable_above), with_commas(beaten),
       count_of(others.size - seen, "nature"), confidence(result),
@@ -220,8 +220,9 @@ std::string outside_text(const AttackResult& result) {
 
 std::string method(const AttackResult& result) {
   const std::string players = fmt::format(
-      "The truth knows which nature it faces. Round one is Bayes' rule with equal weights on the "
-      "pool, and the cheater has weights from {} of training. ",
+      "The truth knows which nature it faces. The simplest cheat is Bayes' rule with equal weights "
+      "on the "
+      "pool, and the trained cheat has weights from {} of training. ",
       count_of(result.history.size(), "round"));
   if (result.exact) return players + "What holds on every sequence holds on every nature.";
   return players +
@@ -229,7 +230,7 @@ std::string method(const AttackResult& result) {
              "A pass rate is the share passed of up to {} on a nature, none of them used in "
              "training. "
              "\"At least\" is its lower bound, which allows for luck, and for the choice among "
-             "natures and attackers. Nothing is promised outside the pool.",
+             "natures and cheats. Nothing is promised outside the pool.",
              count_of(result.trials, "simulated game"));
 }
 

@@ -17,7 +17,7 @@ struct ChartedClaim {
   const char* title;
   Evidence Claims::* final;
   double Checkpoint::* so_far;
-  std::optional<std::size_t> Curves::* crossed;
+  std::optional<Crossing> Curves::* crossed;
 };
 
 constexpr std::array<ChartedClaim, 2> kClaims = {
@@ -77,9 +77,11 @@ const std::vector<Checkpoint>& checkpoints_of(const ForecasterResult* member) {
   return member->findings->curves->evidence;
 }
 
-std::string moment_words(const Checkpoint& point) {
+std::string moment_words(const Checkpoint& point, bool is_exact) {
   const std::string row = "row " + with_commas(point.rows);
-  return point.time.empty() ? "at " + row : fmt::format("on {} ({})", short_name(point.time), row);
+  const char* const when = !is_exact ? "no later than" : point.time.empty() ? "at" : "on";
+  return point.time.empty() ? fmt::format("{} {}", when, row)
+                            : fmt::format("{} {} ({})", when, short_name(point.time), row);
 }
 
 Chart evidence_over_time(Members members, const ChartedClaim& claim) {
@@ -97,9 +99,9 @@ Chart evidence_over_time(Members members, const ChartedClaim& claim) {
     Trace& trace = chart.add_trace(title_of(*member), Mark::kMarkedLine);
     for (const Checkpoint& point : points) trace.points.push_back(place(point));
     span.cover({trace.points.front().x, trace.points.back().x});
-    if (const std::optional<std::size_t> first = *member->findings->curves.*claim.crossed) {
-      crossings.points.emplace_back(place(points[*first])).label =
-          fmt::format("{}, row {}", title_of(*member), with_commas(points[*first].rows));
+    if (const std::optional<Crossing> first = *member->findings->curves.*claim.crossed) {
+      crossings.points.emplace_back(place(points[first->checkpoint])).label =
+          fmt::format("{}, row {}", title_of(*member), with_commas(points[first->checkpoint].rows));
     }
   }
   if (!crossings.points.empty()) chart.traces.push_back(std::move(crossings));
@@ -114,13 +116,15 @@ Chart evidence_over_time(Members members, const ChartedClaim& claim) {
 std::string crossings_sentence(Members members, const ChartedClaim& claim) {
   std::vector<std::string> each;
   for (const ForecasterResult* member : members) {
-    const std::optional<std::size_t> first = *member->findings->curves.*claim.crossed;
+    const std::optional<Crossing> first = *member->findings->curves.*claim.crossed;
     if (!first) continue;
-    const std::span<const Checkpoint> since = std::span(checkpoints_of(member)).subspan(*first);
+    const std::span<const Checkpoint> since =
+        std::span(checkpoints_of(member)).subspan(first->checkpoint);
     const bool fell_back = std::ranges::any_of(since, [&](const Checkpoint& point) {
       return point.*claim.so_far < log_needed(members, claim);
     });
-    each.push_back(fmt::format("{} {}{}", title_of(*member), moment_words(since.front()),
+    each.push_back(fmt::format("{} {}{}", title_of(*member),
+                               moment_words(since.front(), first->is_exact),
                                fell_back ? ", though it fell back later" : ""));
   }
   if (each.empty()) return "";

@@ -18,7 +18,7 @@ const std::vector<CheckResult>& checks_of(const ForecasterResult* forecaster) {
 }
 
 std::string check_heading(const CheckResult& check) {
-  return std::string(check.info->label.empty() ? check.info->name : check.info->label) +
+  return std::string(check.info->name) +
          (check.info->guarantee == Guarantee::kApproximate ? "*" : "");
 }
 
@@ -49,59 +49,46 @@ bool decoys_fared_alike(const ForecasterResult* a, const ForecasterResult* b) {
   return std::ranges::equal(checks_of(a), checks_of(b), {}, kPassers, kPassers);
 }
 
-/// On a terminal, forecasters share a table if the decoys fared alike on their rows, and their
-/// names fit.
-std::vector<Forecasters> sharing_tables(const Forecasters& forecasters) {
-  constexpr std::size_t kRoom = 48;  // Beside the checks' names and a usual list of decoys.
-  const auto width = [](const ForecasterResult* forecaster) {
-    return std::max<std::size_t>(title_of(*forecaster).size(), 4) + 2;
-  };
-  std::vector<Forecasters> tables;
+/// The user's own rule, and what was required.
+bool was_asked_for(const CheckResult& check, const AuditResult& result) {
+  return check.info->name == "rule" || std::ranges::count(result.required, check.info->name) > 0;
+}
+
+/// A row for each forecaster's each check that was asked for. It may have none.
+Table asked_rows(const Forecasters& forecasters, const AuditResult& result) {
+  using Row = std::pair<const ForecasterResult*, const CheckResult*>;
+  std::vector<Row> rows;
   for (const ForecasterResult* forecaster : forecasters) {
-    const auto alike = std::ranges::find_if(tables, [&](const Forecasters& table) {
-      std::size_t used = width(forecaster);
-      for (const ForecasterResult* member : table) used += width(member);
-      return used <= kRoom && decoys_fared_alike(table.front(), forecaster);
-    });
-    (alike == tables.end() ? tables.emplace_back() : *alike).push_back(forecaster);
+    for (const CheckResult& check : checks_of(forecaster)) {
+      if (was_asked_for(check, result)) rows.emplace_back(forecaster, &check);
+    }
   }
-  return tables;
-}
-
-/// A quiet check has to be failed by someone, or required.
-bool is_worth_a_line(const CheckInfo* info, const Forecasters& forecasters,
-                     const AuditResult& result) {
-  return !info->is_quiet || std::ranges::count(result.required, info->name) > 0 ||
-         std::ranges::any_of(forecasters, [&](const ForecasterResult* forecaster) {
-           const auto own = std::ranges::find(checks_of(forecaster), info, &CheckResult::info);
-           return own != checks_of(forecaster).end() && own->passed() == false;
-         });
-}
-
-/// A row for each check, which suits a terminal's width.
-Table check_rows(const Forecasters& forecasters, const AuditResult& result, std::size_t decoys) {
-  const auto lines_of = [&](const ForecasterResult* forecaster) {
-    std::vector<CheckResult> lines = checks_of(forecaster);
-    std::erase_if(lines, [&](const CheckResult& check) {
-      return !is_worth_a_line(check.info, forecasters, result);
-    });
-    return lines;
-  };
-  const bool alone = result.forecasters.size() == 1;
-  const std::vector<CheckResult> checks = lines_of(forecasters.front());
   Table table;
-  table.add("check", checks, check_heading);
-  for (const ForecasterResult* forecaster : forecasters) {
-    table.add(alone ? "result" : title_of(*forecaster), lines_of(forecaster), result_cell);
-  }
-  if (alone) table.add("", checks, figure_words);
-  table.add("also passed with no knowledge", checks, [&](const CheckResult& check) -> std::string {
-    const Names& passers = check.passed_without_knowledge;
-    if (passers.size() == decoys) return "every decoy";
-    if (!check.decoys_were_judged) return "n/a";
+  if (forecasters.size() > 1)
+    table.add("forecaster", rows, [](Row row) { return title_of(*row.first); });
+  table.add("check", rows, [](Row row) { return std::string(row.second->info->name); });
+  table.add("result", rows, [](Row row) { return result_cell(*row.second); });
+  table.add("", rows, [](Row row) { return figure_words(*row.second); });
+  table.add("also passed with no knowledge", rows, [](Row row) -> std::string {
+    const Names& passers = row.second->passed_without_knowledge;
+    if (passers.size() == row.first->findings->decoys.size()) return "every decoy";
+    if (!row.second->decoys_were_judged) return "n/a";
     return passers.empty() ? "nobody" : join(passers, ", ");
   });
   return table;
+}
+
+std::string ignorance_sentence(const Forecasters& forecasters) {
+  Names passed;
+  for (const ForecasterResult* forecaster : forecasters) {
+    for (const CheckResult& check : checks_of(forecaster)) {
+      if (!check.passed_without_knowledge.empty() && !check.info->is_quiet &&
+          std::ranges::count(passed, check.info->name) == 0)
+        passed.emplace_back(check.info->name);
+    }
+  }
+  if (passed.empty()) return "Decoys that know nothing passed none of the checks.";
+  return fmt::format("Decoys that know nothing also passed {}.", join(passed, ", "));
 }
 
 /// A column for each check, and a row for each forecaster and each decoy.
@@ -149,9 +136,8 @@ void explain_checks(const ForecasterResult& forecaster, const AuditResult& resul
   };
   for (const CheckResult& check : forecaster.findings->checks) {
     const Verdict& verdict = check.verdict;
-    if (!is_worth_a_line(check.info, {&forecaster}, result)) continue;
     if (!check.info->label.empty()) {
-      explain(fmt::format("\"{}\" is the check {}. {}", check.info->label, check.info->name,
+      explain(fmt::format("A pass of {} means that it {}. {}", check.info->name, check.info->label,
                           verdict.meaning));
     } else if (verdict.rough) {
       explain(fmt::format("n/a: {}", kind_of(result.overview.kind).info().when_rough));
@@ -179,26 +165,22 @@ void add_checks(const Forecasters& forecasters, const AuditResult& result, Secti
       if (std::ranges::count(decoys, decoy) == 0) decoys.push_back(decoy);
     }
   }
-  const std::string question = "Could ignorance pass?";
-  section.heading = page_only(question);
-  section.add(fmt::format(
-      "{}{} decoys, who see only past outcomes, took the same checks on {}",
-      text_only(question + " "), decoys.size(),
-      either("these rows.",
-             "the same rows. Read down a column: where a decoy passes (orange), passing that check "
-             "is no sign of knowledge.")));
-  Spacing spacing = Spacing::kUnder;
-  for (const Forecasters& sharing : sharing_tables(forecasters)) {
-    section.add_brief(check_rows(sharing, result, decoys.size()),
-                      std::exchange(spacing, Spacing::kInset));
-  }
+  section.heading = page_only("Could ignorance pass?");
+  section.add(either(
+      ignorance_sentence(forecasters),
+      fmt::format(
+          "{} decoys, who see only past outcomes, took the same checks on the same rows. Read down "
+          "a column: where a decoy passes (orange), passing that check is no sign of knowledge.",
+          decoys.size())));
+  if (Table asked = asked_rows(forecasters, result); asked.rows() > 0)
+    section.add_brief(std::move(asked), Spacing::kUnder);
   Names key = {fmt::format(
       "* Classical calibration tests: approximate, for a single look at independent rows.{}",
       words.classical_note(result.overview))};
   for (const ForecasterResult* forecaster : forecasters) explain_checks(*forecaster, result, key);
   section.add_detail(check_tiles(forecasters, decoys));
-  section.add(words.decoys_sentence(*forecasters.front()->findings), Spacing::kInset);
-  section.add(List{key, true}, Spacing::kInset);
+  section.add_detail(Paragraph{words.decoys_sentence(*forecasters.front()->findings)});
+  section.add_detail(List{key, true});
 }
 
 }  // namespace forecheck::report

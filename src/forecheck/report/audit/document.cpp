@@ -71,6 +71,17 @@ Card card_of(const ForecasterResult& forecaster, const AuditResult& result) {
   return card;
 }
 
+std::string next_steps(const Forecasters& judged) {
+  const bool may_be_public = std::ranges::any_of(judged, [](const ForecasterResult* one) {
+    return one->knows() && one->findings->copy && !one->findings->has_baseline;
+  });
+  return fmt::format(
+      "Next: {}⟦--html FILE⟧ has the charts, every check and what the verdicts rest on.",
+      may_be_public ? "rule out public facts that the file lacks, such as holidays, with ⟦--given⟧ "
+                      "or ⟦--baseline⟧. "
+                    : "");
+}
+
 /// Someone must have findings.
 void add_verdicts(const AuditResult& result, const Forecasters& order, Document& document) {
   const Forecasters detailed = chosen_from(order, kMostInDetail, kMostInDetail / 2);
@@ -94,24 +105,23 @@ void add_verdicts(const AuditResult& result, const Forecasters& order, Document&
     const Findings& first = *those(everyone, is_judged).front()->findings;
     const Evidence& evidence = first.claims.knowledge;
     document.section("", Medium::kText)
-        .add(table_of_verdicts(result, everyone))
-        .add(fmt::format(
-            "Knowing something means {}; {} was needed. For each one's checks, use ⟦--json⟧, or "
-            "audit {} or fewer.",
-            first.copy ? "telling more than a copy made from public information"
-                       : "telling which events are likelier",
-            evidence.is_final
-                ? fmt::format("a p-value of {:.2g}", evidence.p_needed)
-                : fmt::format("evidence of {} to 1", needed_text(evidence.log_needed)),
-            kMostInDetail));
+        .add(table_of_verdicts(result, everyone, Medium::kText))
+        .add(fmt::format("Knowing something means {}; {} was needed. For the checks and what the "
+                         "verdicts rest on, use ⟦--html FILE⟧ or ⟦--json⟧.",
+                         first.copy ? "telling more than a copy made from public information"
+                                    : "telling which events are likelier",
+                         evidence.is_final ? fmt::format("a p-value of {:.2g}", evidence.p_needed)
+                                           : fmt::format("evidence of {} to 1",
+                                                         needed_text(evidence.log_needed))));
   }
   const Forecasters judged = those(detailed, is_judged);
   add_subgroups(judged, result, document);
   if (result.is_for_table) return;
   if (detailed.size() > 1) {
     const std::size_t sound = detailed.size() - those(detailed, has_fault).size();
-    section.add(
-        table_of_verdicts(result, chosen_from(order, sound + faults_listed, faults_listed)));
+    const Forecasters listed = chosen_from(order, sound + faults_listed, faults_listed);
+    section.add_brief(table_of_verdicts(result, listed, Medium::kText))
+        .add_detail(table_of_verdicts(result, listed, Medium::kPage));
   }
   Cards cards;
   for (const ForecasterResult* one : detailed) cards.push_back(card_of(*one, result));
@@ -121,6 +131,7 @@ void add_verdicts(const AuditResult& result, const Forecasters& order, Document&
   if (!judged.front()->findings->claims.knowledge.is_final) add_evidence(judged, document);
   words_for(result.overview).add_charts(judged, result.overview, document);
   add_checks(judged, result, document.section("", medium));
+  if (all) document.sections.back().add_brief(Paragraph{next_steps(judged)}, Spacing::kNext);
 }
 
 std::string window_sentence(const AuditResult& result) {
@@ -158,7 +169,7 @@ void add_scores(const ScoreResult& result, const Forecasters& order, bool with_v
   };
   if (with_verdicts && order.size() > kMostInDetail) {
     add_listing(document.detail("The verdicts, by evidence of knowledge"),
-                table_of_verdicts(result, listed));
+                table_of_verdicts(result, listed, Medium::kPage));
   }
   add_listing(document.detail("Scores").add(key), table_of_scores(result, listed));
   if (with_verdicts) return;
@@ -193,7 +204,8 @@ Document document_of(const AuditResult& result) {
     add_verdicts(result, order, document);
   }
   add_scores(result, order, !judged.empty(), document);
-  if (!judged.empty()) document.list("What the verdicts rest on", assumption_sentences(result));
+  if (!judged.empty())
+    document.list("What the verdicts rest on", assumption_sentences(result), Medium::kPage);
   document.list("How the input was read", document.notes());
   return document;
 }

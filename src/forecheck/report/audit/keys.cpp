@@ -1,6 +1,7 @@
 
 #include "forecheck/checks/findings.hpp"
 #include "forecheck/checks/kind_words.hpp"
+#include "forecheck/report/audit/parts.hpp"
 #include "forecheck/report/report.hpp"
 
 namespace forecheck::report {
@@ -166,10 +167,13 @@ void add_curves(Keys& keys, const Curves& curves) {
         .add("time", when(!point.time.empty(), point.time))
         .add("estimated", point.estimated);
   });
-  const auto add_crossing = [&](std::optional<std::size_t> index) {
-    keys.about("With `--curves`: the step at which the evidence first sufficed.")
-        .add("first_crossed",
-             when(index.has_value(), item_at(curves.evidence, index.value_or(0)).step));
+  const auto add_crossing = [&](std::optional<Crossing> crossing) {
+    const auto [index, is_exact] = crossing.value_or(Crossing());
+    keys.about(
+            "With `--curves`: the step at which the evidence first sufficed, and whether every "
+            "earlier step was tried.")
+        .add("first_crossed", when(crossing.has_value(), item_at(curves.evidence, index).step))
+        .add("first_crossed_is_exact", when(crossing.has_value(), is_exact));
   };
   keys.object("knowledge", "Knowledge(Claim)", [&] { add_crossing(curves.knowledge_crossed); });
   keys.object("calibration", "Calibration", [&] { add_crossing(curves.calibration_crossed); });
@@ -247,6 +251,11 @@ void describe(Keys& keys, const AuditResult& result) {
       .add("last", result.last);
   add_withheld(keys, result.diagnostics);
   add_unmet(keys, result.unmet);
+  const bool is_judged = std::ranges::any_of(
+      result.forecasters, [](const auto& one) { return one.findings.has_value(); });
+  Sentences assumptions = is_judged ? assumption_sentences(result) : Sentences();
+  if (is_judged) assumptions.insert(assumptions.begin(), assumed_sentence(result));
+  add_assumptions(keys, assumptions);
 }
 
 }  // namespace forecheck::report

@@ -170,8 +170,9 @@ std::vector<std::string> knowledge_sentences(const ForecasterResult& forecaster,
         findings.pools_unknown_series
             ? "Rows share times. If they are stations, players or the like, knowing each one's "
               "rate would count as knowledge: name them with ⟦--series COL⟧."
-            : "Public facts that the file lacks, such as holidays, count too: see ⟦--given⟧ and "
-              "⟦--baseline⟧.");
+            : page_only("Public facts that the file lacks, such as holidays, count too: see "
+                        "⟦--given⟧ and "
+                        "⟦--baseline⟧."));
   }
   sentences.push_back(untested_sentence(forecaster, result.overview));
   std::erase(sentences, "");

@@ -75,7 +75,8 @@ void add_subgroups(const Forecasters& forecasters, const AuditResult& result, Do
 
 /// Each has a row for each of `shown`. Which columns it has depends on the whole result.
 [[nodiscard]] Table table_of_scores(const ScoreResult& result, const Forecasters& shown);
-[[nodiscard]] Table table_of_verdicts(const ScoreResult& result, const Forecasters& shown);
+[[nodiscard]] Table table_of_verdicts(const ScoreResult& result, const Forecasters& shown,
+                                      Medium medium);
 
 /// What those tables would have shown of a lone forecaster, which must have findings.
 [[nodiscard]] std::string lone_scores(const ScoreResult& result);

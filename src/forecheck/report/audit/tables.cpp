@@ -89,14 +89,16 @@ Table table_of_scores(const ScoreResult& result, const Forecasters& shown) {
   return table;
 }
 
-Table table_of_verdicts(const ScoreResult& result, const Forecasters& shown) {
+Table table_of_verdicts(const ScoreResult& result, const Forecasters& shown, Medium medium) {
   Table table = names_table(result, shown);
   const std::ptrdiff_t names = std::ssize(table.columns);
   add_knowledge_columns(result, shown, table);
   table.add("miscalibration", shown, fault_cell);
-  // Long names go after the verdicts, which they would otherwise push off the screen.
+  // A terminal cannot wrap long names, so they go after the verdicts, which they would otherwise
+  // push off the screen.
   constexpr std::size_t kLongestFirst = 24;
-  if (std::ranges::any_of(shown, [](const auto* f) { return title_of(*f).size() > kLongestFirst; }))
+  if (medium == Medium::kText &&
+      std::ranges::any_of(shown, [](const auto* f) { return title_of(*f).size() > kLongestFirst; }))
     std::ranges::rotate(table.columns, table.columns.begin() + names);
   add_figures(result, shown, Prominence::kSummary, table);
   return table;

@@ -202,26 +202,6 @@ void add_grade_tables(const GradeTable& table, const BacktestResult& result, Med
       [&](const GradeRows& shown) { return table_of_aucs(table, shown, result.level); });
 }
 
-std::vector<std::string> backtest_assumptions(const BacktestResult& result) {
-  std::vector<std::string> sentences = {
-      fmt::format("A light is amber where {} one-sided p-value is below {:g}, and red below {:g}. "
-                  "With no default it is green. Green does not show that a PD is right.",
-                  result.correlation ? "Vasicek's" : "Jeffreys'", result.level,
-                  kRedShareOfLevel * result.level),
-      "Binomial and Jeffreys p-values and all intervals assume independent defaults, and one "
-      "look."};
-  if (result.correlation) {
-    sentences.push_back(
-        fmt::format("Vasicek's p-value assumes that a cohort shares one normal shock, with an "
-                    "asset correlation of {:g}. Over cohorts, each year's shock may have a "
-                    "correlation of {:g} with the last.",
-                    *result.correlation, kShockPersistence));
-  }
-  if (result.has_bins)
-    sentences.emplace_back("With no ⟦--grade⟧, the PDs are in bins of about equal log odds.");
-  return sentences;
-}
-
 Table matrix_of_lights(const GradeTable& of) {
   constexpr std::size_t kMostInWords = 8;
   const bool is_wide = of.grades.size() > kMostInWords;
@@ -231,7 +211,8 @@ Table matrix_of_lights(const GradeTable& of) {
     table.columns.push_back({short_name(grade), std::vector<Cell>(of.cohorts.size())});
   for (const GradeRow& row : of.cells) {
     Cell& cell = table.columns[*row.grade + 1].cells[*row.cohort] = light_cell(row);
-    if (is_wide) cell.text.resize(1);
+    const char* const sign = std::array{"○", "▲", "■"}.at(static_cast<std::size_t>(row.light));
+    cell.text = is_wide ? sign : fmt::format("{} {}", sign, cell.text);
   }
   return table;
 }
@@ -278,7 +259,11 @@ void add_grade_charts(const GradeTable& table, const BacktestResult& result,
   const bool fits_grades = table.grades.size() <= kMostPartsCharted;
   const bool fits_cohorts = table.cohorts.size() > 1 && table.cohorts.size() <= kMostPartsCharted;
   if (fits_grades && fits_cohorts)
-    document.detail(prefix + "The lights at a glance").add(matrix_of_lights(table));
+    document.detail(prefix + "The lights at a glance")
+        .add(
+            "○ is green. ▲ is amber: the PD looks too low. ■ is red: the evidence of that is "
+            "strong. A blank has no loans.")
+        .add(matrix_of_lights(table));
   Charts charts{
       "A PD to the left of its bar is lower than the defaults suggest, and one to the right is "
       "higher. The bars assume independent defaults. A rate of 0 lies on the frame."};
@@ -295,6 +280,26 @@ void add_grade_charts(const GradeTable& table, const BacktestResult& result,
 }
 
 }  // namespace
+
+std::vector<std::string> assumption_sentences(const BacktestResult& result) {
+  std::vector<std::string> sentences = {
+      fmt::format("A light is amber where {} one-sided p-value is below {:g}, and red below {:g}. "
+                  "With no default it is green. Green does not show that a PD is right.",
+                  result.correlation ? "Vasicek's" : "Jeffreys'", result.level,
+                  kRedShareOfLevel * result.level),
+      "Binomial and Jeffreys p-values and all intervals assume independent defaults, and one "
+      "look."};
+  if (result.correlation) {
+    sentences.push_back(
+        fmt::format("Vasicek's p-value assumes that a cohort shares one normal shock, with an "
+                    "asset correlation of {:g}. Over cohorts, each year's shock may have a "
+                    "correlation of {:g} with the last.",
+                    *result.correlation, kShockPersistence));
+  }
+  if (result.has_bins)
+    sentences.front() += " With no ⟦--grade⟧, the PDs are in bins of about equal log odds.";
+  return sentences;
+}
 
 std::vector<const GradeRow*> rows_in_order(const GradeTable& table) {
   GradeRows rows;
@@ -345,7 +350,10 @@ Document document_of(const BacktestResult& result) {
                      document);
   }
   if (charted < models) document.section().add(left_out(charted, models, "tables"));
-  document.list("What the lights rest on", backtest_assumptions(result));
+  const std::vector<std::string> assumptions = assumption_sentences(result);
+  document.section("", Medium::kText)
+      .add(assumptions.front() + " ⟦--html FILE⟧ has the charts and what the lights rest on.");
+  document.list("What the lights rest on", assumptions, Medium::kPage);
   document.list("How the input was read", document.notes());
   return document;
 }

@@ -106,6 +106,7 @@ void describe(Keys& keys, const BacktestResult& result) {
   }
   add_messages(keys, result.diagnostics);
   add_notes(keys, notes_in(result.diagnostics, keys.caller()));
+  add_assumptions(keys, assumption_sentences(result));
   keys.about("As given.").add("level", result.level).add("correlation", result.correlation);
   add_unmet(keys, result.unmet);
   keys.about(

@@ -26,6 +26,9 @@ namespace forecheck::report {
   return std::ranges::count(table.cells, light, &GradeRow::light);
 }
 
+/// The first says what the lights mean.
+[[nodiscard]] std::vector<std::string> assumption_sentences(const BacktestResult& result);
+
 /// Each cohort's cells and then its total, then each grade's total, and last the whole.
 [[nodiscard]] std::vector<const GradeRow*> rows_in_order(const GradeTable& table);
 

@@ -77,9 +77,7 @@ void add_rounds(const JudgedPairs& pairs, std::vector<std::string>& sentences) {
 }
 
 std::string rule_sentence(const Contest& contest, const CompareResult& result) {
-  std::string sentence =
-      fmt::format("The ranking is by {}.",
-                  fmt::format(fmt::runtime(info_of(contest.rule).meaning), contest.loss.phrase));
+  std::string sentence = fmt::format("The ranking is by {}.", meaning_of(contest.rule, contest));
   if (contest.rule == RankRule::kAdjusted) {
     sentence +=
         " Its ranges are approximate, and assume that each is as good on the events that it "

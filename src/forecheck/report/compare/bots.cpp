@@ -39,19 +39,6 @@ Table table_of_bots(const Contest& contest) {
   return table;
 }
 
-std::string verdict_on_rules(std::span<const Contest> contests) {
-  std::vector<std::string> won;
-  for (const RankRuleInfo& info : kRankRules) {
-    if (std::ranges::any_of(kBots, [&](const BotInfo& bot) {
-          return best_rank_of(contests, bot.bot, info.rule) == 1;
-        }))
-      won.emplace_back(info.name);
-  }
-  if (won.empty()) return "None of these bots would come first, under any of the rules.";
-  return fmt::format("A bot that knows nothing would come first under {}: {}.",
-                     count_of(won.size(), "rule"), join(won, ", "));
-}
-
 std::string prize_advice(const CompareResult& result) {
   std::size_t adding = 0;
   for (const Contest& contest : result.contests) adding += *contest.adding_to_crowd;
@@ -97,6 +84,19 @@ std::string leaderboard_advice(std::span<const Contest> contests) {
 
 }  // namespace
 
+std::string bots_headline(std::span<const Contest> contests) {
+  std::vector<std::string> won;
+  for (const RankRuleInfo& info : kRankRules) {
+    if (std::ranges::any_of(kBots, [&](const BotInfo& bot) {
+          return best_rank_of(contests, bot.bot, info.rule) == 1;
+        }))
+      won.emplace_back(info.name);
+  }
+  if (won.empty()) return "No bot that was tried would come first, under any rule.";
+  return fmt::format("A bot that knows nothing would come first under {}: {}.",
+                     count_of(won.size(), "rule"), join(won, ", "));
+}
+
 std::string sight_sentence(const CompareResult& result) {
   return std::ranges::any_of(result.contests, &Contest::has_times_of_issue)
              ? "Each bot answered just after the last entrant, and saw only the earlier forecasts "
@@ -117,7 +117,7 @@ std::vector<std::string> advice_sentences(const CompareResult& result) {
 void add_bots(const CompareResult& result, std::size_t most_groups, Document& document) {
   const std::span<const Contest> contests = result.contests;
   Section& section = document.section("Could ignorance win this leaderboard?");
-  section.add(verdict_on_rules(contests) + " Here is the rank that each would take, entered alone.",
+  section.add(bots_headline(contests) + " Here is the rank that each would take, entered alone.",
               Spacing::kUnder);
   for (const Contest& contest : contests.first(std::min(most_groups, contests.size()))) {
     if (contest.group) section.add(group_prefix(contest), Spacing::kInset);
@@ -130,6 +130,13 @@ void add_bots(const CompareResult& result, std::size_t most_groups, Document& do
     strategies.push_back(fmt::format("{} {}", bot.name, bot.strategy));
   section.add(List{{join(strategies, "; ") + ". A dash is no rank.", sight_sentence(result)}, true},
               Spacing::kInset);
+  List rules{{}, true};
+  for (const BotRank& one : contests.front().bots) {
+    if (one.bot == Bot::kCopier)
+      rules.items.push_back(fmt::format("{} ranks by {}.", info_of(one.rule).name,
+                                        meaning_of(one.rule, contests.front())));
+  }
+  section.add_detail(std::move(rules));
   document.list("Which rule to use", advice_sentences(result));
 }
 

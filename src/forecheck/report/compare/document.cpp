@@ -57,16 +57,20 @@ void add_contest(const Contest& contest, const CompareResult& result, Medium med
   }
   const std::size_t all = contest.ranking.size();
   const std::size_t in_text = all > kMostRankedInText ? kLeadersInText : all;
-  Table ranking = ranking_table(contest, result.level, with_verdicts, in_text);
-  ranking.rows_on_page = kMostRankedAtTheTop;
-  top.add(std::move(ranking), with_verdicts || !contest.group ? Spacing::kInset : Spacing::kUnder);
+  top.add_brief(ranking_table(contest, result.level, with_verdicts, in_text),
+                with_verdicts || !contest.group ? Spacing::kInset : Spacing::kUnder);
+  top.add_detail(ranking_table(contest, result.level, with_verdicts, kMostRankedAtTheTop));
+  top.add(Paragraph{ranking_key(contest), Tone::kMuted}, Spacing::kUnder);
   if (in_text < all) top.add_brief(left_out(in_text, all, "forecasters"), Spacing::kUnder);
+  if (result.contests.size() == 1 && !contest.bots.empty()) add_bots(result, 1, document);
 
   if (charted) add_rank_chart(contest, result.level, document);
   if (charted && with_verdicts && contest.has_all_pairs && all > 2)
     add_matrix(contest, prefix, document);
-  if (with_verdicts && shows_pairs(contest))
-    add_differences(contest, result.level, prefix, medium, document);
+  // A terminal has a lone pair in words already, and gives its room to any bots.
+  const bool are_in_text = medium != Medium::kPage && all > 2 && contest.bots.empty();
+  if (with_verdicts && shows_pairs(contest) && (charted || are_in_text))
+    add_differences(contest, result.level, prefix, are_in_text ? medium : Medium::kPage, document);
   if (!charted) return;
   if (with_verdicts && shows_pairs(contest)) add_histories(contest, result.level, prefix, document);
   add_kind_charts(contest, result.overview, document);
@@ -86,6 +90,20 @@ void add_whole_rankings(const CompareResult& result, Document& document) {
         ranking_table(contest, result.level, !result.diagnostics.has(Severity::kWithholds), most));
     if (all > most) whole.add(left_out(most, all, "forecasters"));
   }
+}
+
+std::string next_steps(const CompareResult& result) {
+  const Contest& first = result.contests.front();
+  const bool may_be_a_prize =
+      first.bots.empty() && !first.loss.has_unit && first.ranking.size() > 2;
+  const std::string large = large_field_sentence(result);
+  return fmt::format(
+      "{}Assumed: forecasts came before outcomes, and no row was selected by its outcome{}.\n"
+      "Next: {}⟦--html FILE⟧ has the charts and what the verdicts rest on.",
+      large.empty() ? "" : large + "\n",
+      !first.timing.ordered || first.timing.independent ? "; events are independent" : "",
+      may_be_a_prize ? "before this decides a prize, see where bots would rank, with ⟦--decoys⟧. "
+                     : "");
 }
 
 std::size_t settled_pairs(const Contest& contest) {
@@ -153,6 +171,8 @@ Document document_of(const CompareResult& result) {
       add_contest(contests[i], result, Medium::kText, document);
     }
   }
+  const bool has_bots = !contests.front().bots.empty();
+  if (has_bots && !withheld) document.headline += page_only("\n" + bots_headline(contests));
   if (!in_text) {
     std::vector<std::string> headlines;
     headlines.reserve(contests.size());
@@ -162,11 +182,12 @@ Document document_of(const CompareResult& result) {
         .add(List{headlines, true})
         .add("For each group's ranking and pairs, use ⟦--json⟧ or ⟦--where⟧.");
   }
+  if (has_bots && contests.size() > 1) add_bots(result, kMostGroupsCharted, document);
   if (!withheld) {
-    document.list("What the verdicts rest on", assumption_sentences(result));
+    document.section("", Medium::kText).add(next_steps(result));
+    document.list("What the verdicts rest on", assumption_sentences(result), Medium::kPage);
   }
   document.list("How the input was read", document.notes());
-  if (!contests.front().bots.empty()) add_bots(result, kMostGroupsCharted, document);
   add_whole_rankings(result, document);
   return document;
 }

@@ -167,6 +167,8 @@ void describe(Keys& keys, const CompareResult& result) {
   keys.about("As given.").add("level", result.level);
   add_withheld(keys, result.diagnostics);
   add_unmet(keys, result.unmet);
+  add_assumptions(keys, withheld || contests.empty() ? std::vector<std::string>()
+                                                     : assumption_sentences(result));
   keys.about("Names, if a best set was looked for. With groups, use `may_be_best`.")
       .known(item_at(contests, 0).has_best_set, [&] {
         keys.add("best_set", names_with(Candidacy::kMayBeBest, contests))

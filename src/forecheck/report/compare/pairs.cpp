@@ -33,6 +33,13 @@ Pairs pairs_to_show(const Contest& contest) {
   std::ranges::sort(pairs, {}, [&](const PairResult& pair) {
     return std::minmax({rank[pair.first], rank[pair.second]});
   });
+  // The leader's pair with the baseline takes the last place, if it would have none.
+  const auto with_baseline = std::ranges::find_if(pairs, [&](const PairResult& pair) {
+    return contest.baseline == pair.first || contest.baseline == pair.second;
+  });
+  if (with_baseline != pairs.end() &&
+      std::cmp_greater_equal(with_baseline - pairs.begin(), kMostPairsShown))
+    pairs[kMostPairsShown - 1] = *with_baseline;
   pairs.resize(std::min(pairs.size(), kMostPairsShown));
   return pairs;
 }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,6 +17,10 @@ namespace forecheck::report {
 
 [[nodiscard]] inline std::string name_of(const Contest& contest, std::size_t index) {
   return short_name(contest.contestants[index].name);
+}
+
+[[nodiscard]] inline std::string meaning_of(RankRule rule, const Contest& contest) {
+  return fmt::format(fmt::runtime(info_of(rule).meaning), contest.loss.phrase);
 }
 
 [[nodiscard]] inline std::string group_prefix(const Contest& contest) {
@@ -30,15 +37,22 @@ namespace forecheck::report {
 [[nodiscard]] std::vector<std::string> contest_sentences(const Contest& contest,
                                                          const CompareResult& result);
 
-/// The first `most` in the ranking.
+/// The first `most` in the ranking, and the baseline if it is further down.
+[[nodiscard]] std::vector<std::size_t> leaders_and_baseline(const Contest& contest,
+                                                            std::size_t most);
+/// What the ranking goes by, unless that is plain, and what `relative` means.
+[[nodiscard]] std::string ranking_key(const Contest& contest);
+/// Of leaders_and_baseline().
 [[nodiscard]] Table ranking_table(const Contest& contest, double level, bool with_verdicts,
                                   std::size_t most);
 
 /// A section with a chart of the first few ranks' intervals, if they have any.
 void add_rank_chart(const Contest& contest, double level, Document& document);
 
-/// The sections on where bots would rank, and on which rule to use. They end the report.
+/// The sections on where bots would rank, and on which rule to use.
 void add_bots(const CompareResult& result, std::size_t most_groups, Document& document);
+/// Whether a bot would win.
+[[nodiscard]] std::string bots_headline(std::span<const Contest> contests);
 /// Which rule to use, and why. There must be bots.
 [[nodiscard]] std::vector<std::string> advice_sentences(const CompareResult& result);
 /// What the bots were allowed to see.

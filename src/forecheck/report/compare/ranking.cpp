@@ -80,6 +80,7 @@ void add_side_columns(const Contest& contest, Places shown, Table& table) {
   }
 }
 
+/// What the ranking goes by comes first, so that a phone shows it beside the names.
 void add_scores(const Contest& contest, Places shown, Table& table) {
   const std::vector<Contestant>& all = contest.contestants;
   const auto figures = [&](const std::string& heading, const auto& cell) {
@@ -93,14 +94,6 @@ void add_scores(const Contest& contest, Places shown, Table& table) {
           : places_for(contest.shown(all[shown.front()].mean_loss).value_or(1) / 10, 0);
   const std::string score(contest.loss.heading);
   const bool has_skips = contest.has_skips();
-  figures("rows", [](const Contestant& c) { return with_commas(c.rows); });
-  if (has_skips || contest.is_of_hub) {
-    figures(is_bounded ? "coverage" : "answered", [&](const Contestant& c) {
-      return fmt::format("{}%", std::max(100 * c.rows / contest.events, std::min(c.rows, 1UL)));
-    });
-  }
-  figures(has_skips ? "own " + score : score,
-          [&](const Contestant& c) { return decimals(contest.shown(c.mean_loss), places); });
   if (contest.rule == RankRule::kCrowd) {
     figures("evidence", [](const Contestant& c) { return c.score ? odds_words(*c.score) : "-"; });
   } else if (contest.rule != RankRule::kMean && contest.rule != RankRule::kRelative) {
@@ -110,10 +103,14 @@ void add_scores(const Contest& contest, Places shown, Table& table) {
                       own_places);
     });
   }
-  if (!is_bounded || contest.rule == RankRule::kRelative)
+  const auto add_relative = [&] {
     figures("relative",
             [&](const Contestant& c) { return decimals(contest.shown(c.relative_skill), 2); });
-  add_side_columns(contest, shown, table);
+  };
+  if (contest.rule == RankRule::kRelative) add_relative();
+  figures(has_skips ? "own " + score : score,
+          [&](const Contestant& c) { return decimals(contest.shown(c.mean_loss), places); });
+  if (!is_bounded && contest.rule != RankRule::kRelative) add_relative();
 }
 
 void add_results_against(const Contest& contest, Places shown, Table& table) {
@@ -164,9 +161,29 @@ void add_results_among_all(const Contest& contest, Places shown, Table& table) {
 
 }  // namespace
 
+std::vector<std::size_t> leaders_and_baseline(const Contest& contest, std::size_t most) {
+  std::vector<std::size_t> shown = contest.ranking;
+  shown.resize(std::min(most, shown.size()));
+  if (contest.baseline && std::ranges::count(shown, *contest.baseline) == 0)
+    shown.push_back(*contest.baseline);
+  return shown;
+}
+
+std::string ranking_key(const Contest& contest) {
+  std::vector<std::string> sentences;
+  if (contest.rule != RankRule::kMean || contest.has_skips())
+    sentences.push_back(fmt::format("Ranked by {}.", meaning_of(contest.rule, contest)));
+  if (contest.loss.has_unit || contest.rule == RankRule::kRelative)
+    sentences.push_back(fmt::format("relative: below 1 is better than {}.",
+                                    contest.baseline
+                                        ? "the baseline, " + name_of(contest, *contest.baseline)
+                                        : "the average of the field"));
+  return join(sentences, "\n");
+}
+
 Table ranking_table(const Contest& contest, double level, bool with_verdicts, std::size_t most) {
   const std::vector<Contestant>& all = contest.contestants;
-  const Places shown = Places(contest.ranking).first(std::min(most, all.size()));
+  const std::vector<std::size_t> shown = leaders_and_baseline(contest, most);
   Table table;
   table.add_figures("rank", shown, [&](std::size_t i) {
     return all[i].rank ? std::to_string(*all[i].rank) : "-";
@@ -174,11 +191,19 @@ Table ranking_table(const Contest& contest, double level, bool with_verdicts, st
   table.add("forecaster", shown, [&](std::size_t i) {
     return Cell{name_of(contest, i), contest.winner == i ? Tone::kGood : Tone::kPlain};
   });
+  add_scores(contest, shown, table);
   if (all[shown.front()].range && all.size() > 2) {
     table.add_figures(confidence_text(level) + " range", shown,
                       [&](std::size_t i) { return range_text(all[i].range); });
   }
-  add_scores(contest, shown, table);
+  table.add_figures("rows", shown, [&](std::size_t i) { return with_commas(all[i].rows); });
+  if (contest.has_skips() || contest.is_of_hub) {
+    table.add_figures(contest.loss.has_unit ? "answered" : "coverage", shown, [&](std::size_t i) {
+      return fmt::format("{}%",
+                         std::max(100 * all[i].rows / contest.events, std::min(all[i].rows, 1UL)));
+    });
+  }
+  add_side_columns(contest, shown, table);
   if (!with_verdicts || all.size() <= 2) return table;
   if (contest.against) add_results_against(contest, shown, table);
   if (contest.has_all_pairs) add_results_among_all(contest, shown, table);
@@ -191,9 +216,9 @@ void add_rank_chart(const Contest& contest, double level, Document& document) {
   Axis names{"Forecaster"};
   Trace ranks{"rank", Mark::kDots, Ink::kBlue};
   Trace ranges{confidence_text(level) + " range", Mark::kRanges, Ink::kGrey};
-  for (const std::size_t who : contest.ranking) {
+  for (const std::size_t who : leaders_and_baseline(contest, kMostCharted)) {
     const Contestant& one = contest.contestants[who];
-    if (!one.range || ranks.points.size() == kMostCharted) break;
+    if (!one.range) continue;
     const double row = names.add_name(short_name(one.name));
     ranks.points.push_back({static_cast<double>(*one.rank), row, short_name(one.name)});
     ranges.add_range({static_cast<double>(one.range->best), row},

@@ -179,12 +179,12 @@ std::string best_set_sentence(const Contest& contest, bool final) {
                      first_few(left_out, 3));
 }
 
-/// Empty if there is no baseline, or it met nobody.
+/// Empty if there is no baseline.
 std::string baseline_sentence(const Contest& contest) {
-  if (!contest.baseline || !contest.has_all_pairs ||
-      contest.contestants[*contest.baseline].rows == 0)
-    return "";
+  if (!contest.baseline) return "";
   const Contestant& baseline = contest.contestants[*contest.baseline];
+  if (!contest.has_all_pairs || contest.entrants() <= 2 || baseline.rows == 0)
+    return fmt::format("The baseline is {}.", short_name(baseline.name));
   Sentences parts;
   const auto add = [&](const std::vector<std::size_t>& members, const char* words) {
     Sentences names;
@@ -227,11 +227,9 @@ std::vector<std::string> contest_sentences(const Contest& contest, const Compare
     sentences.push_back(pair_sentence(contest, leader_first(*top), result.level));
     sentences.push_back(auc_sentence(contest, *top));
   }
-  if (contest.entrants() > 2) {
-    sentences.push_back(baseline_sentence(contest));
-    if (contest.has_best_set && !contest.winner)
-      sentences.push_back(best_set_sentence(contest, result.final));
-  }
+  sentences.push_back(baseline_sentence(contest));
+  if (contest.entrants() > 2 && contest.has_best_set && !contest.winner)
+    sentences.push_back(best_set_sentence(contest, result.final));
   std::erase(sentences, "");
   return sentences;
 }

@@ -69,9 +69,11 @@ struct PageBlock {
     return items;
   }
 
-  [[nodiscard]] Markup cell(std::string_view name, const Cell& cell, Align align) const {
+  [[nodiscard]] Markup cell(std::string_view name, const Cell& cell,
+                            const Table::Column& column) const {
     std::string classes = class_of(cell.tone);
-    if (align != Align::kLeft) classes += classes.empty() ? "num" : " num";
+    if (column.heading == "forecaster") classes += classes.empty() ? "who" : " who";
+    if (column.align != Align::kLeft) classes += classes.empty() ? "num" : " num";
     const std::string text = audience.reads(cell.text, kLongestName);
     // A long word may be broken anywhere; if short ones could be, their columns would collapse.
     constexpr std::size_t kLongestWholeWord = 16;
@@ -94,15 +96,15 @@ struct PageBlock {
   Markup operator()(const Table& table) const {
     constexpr std::array kLooks = {"", "matrix named", "matrix small"};
     Markup head;
-    for (const Table::Column& c : table.columns) head += cell("th", c.heading, c.align);
+    for (const Table::Column& c : table.columns) head += cell("th", c.heading, c);
     Markup body;
-    for (std::size_t row = 0; row < std::min(table.rows(), table.rows_on_page); ++row) {
+    for (std::size_t row = 0; row < table.rows(); ++row) {
       if (const auto above = table.subheadings.find(row); above != table.subheadings.end()) {
         body += tag("tr", Markup::element("th", {{"colspan", std::to_string(table.columns.size())}},
                                           sentence(above->second)));
       }
       Markup cells;
-      for (const Table::Column& c : table.columns) cells += cell("td", c.cells[row], c.align);
+      for (const Table::Column& c : table.columns) cells += cell("td", c.cells[row], c);
       body += tag("tr", cells);
     }
     return tag("div",
@@ -146,17 +148,25 @@ Markup header_of(const Document& document, const PageBlock& page) {
                                           tag("strong", std::string("Warning. "))));
 }
 
+/// A page of many sections leads with links to them.
 Markup sections_of(const Document& document, PageBlock& page) {
+  constexpr std::size_t kFewestLinked = 4;
   Markup sections;
+  Markup links;
+  std::size_t headed = 0;
   for (const Section& section : document.sections) {
     if (!page.audience.sees(section.medium)) continue;
     Markup blocks = page.said("h2", section.heading);
+    const std::string id = blocks.source().empty() ? "" : fmt::format("part-{}", ++headed);
+    if (!id.empty() && headed <= kMostItems)
+      links += Markup::element("a", {{"href", "#" + id}},
+                               page.audience.reads(section.heading, kLongestName));
     for (const Block& block : section.blocks) {
       if (page.audience.sees(block.medium)) blocks += std::visit(page, block.content);
     }
-    sections += tag("section", blocks);
+    sections += Markup::element("section", {{"id", id}}, blocks);
   }
-  return tag("main", sections);
+  return (headed < kFewestLinked ? Markup() : tag("nav", links)) + tag("main", sections);
 }
 
 Markup footer_of(const Provenance& provenance, std::vector<Checksum> inputs) {

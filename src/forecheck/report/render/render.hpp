@@ -26,7 +26,8 @@ void write_html(const std::string& html, const std::string& path);
 
 namespace report {
 
-[[nodiscard]] std::string render_text(const Document& document, Caller caller);
+[[nodiscard]] std::string render_text(const Document& document, Caller caller,
+                                      bool in_colour = false);
 [[nodiscard]] std::string render_html(const Document& document, const Provenance& provenance,
                                       Caller caller);
 

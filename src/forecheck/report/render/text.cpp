@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "forecheck/report/layout.hpp"
 #include "forecheck/report/render/render.hpp"
@@ -12,6 +13,12 @@ namespace {
 struct TextBlock {
   Audience audience;
   std::string indent;
+  bool in_colour = false;
+
+  [[nodiscard]] std::string toned(const std::string& text, Tone tone) const {
+    constexpr std::array kStyles = {"", "1;36", "1;33", "2", "32", "33", "1;31"};
+    return in_colour ? styled(text, kStyles.at(static_cast<std::size_t>(tone))) : text;
+  }
 
   std::string operator()(const Paragraph& paragraph) const {
     return wrapped(audience.reads(paragraph.text), indent + paragraph.label);
@@ -35,7 +42,10 @@ struct TextBlock {
       for (std::size_t i = 0; i < texts.size(); ++i) {
         const std::size_t spare = width - display_width(texts[i]);
         const std::size_t before = align == Align::kRight ? spare : 0;
-        lines[i].append(before, ' ').append(texts[i]).append(spare - before + 2, ' ');
+        lines[i]
+            .append(before, ' ')
+            .append(toned(texts[i], i == 0 ? Tone::kPlain : cells[i - 1].tone))
+            .append(spare - before + 2, ' ');
       }
     }
     for (const auto& [row, heading] : table.subheadings) {
@@ -51,7 +61,7 @@ struct TextBlock {
   std::string operator()(const Cards& cards) const {
     std::string out;
     for (const Card& card : cards) {
-      const std::string verdict = audience.reads(card.verdict);
+      const std::string verdict = toned(audience.reads(card.verdict), card.tone);
       out += fmt::format("{}{}{}{}{}\n", out.empty() ? "" : "\n", indent,
                          audience.reads(card.title), verdict.empty() ? "" : "  ", verdict);
       out += TextBlock{audience, indent + "  "}(List{card.sentences, true});
@@ -64,7 +74,7 @@ struct TextBlock {
 
 }  // namespace
 
-std::string render_text(const Document& document, Caller caller) {
+std::string render_text(const Document& document, Caller caller, bool in_colour) {
   const Audience audience{Medium::kText, caller};
   std::string out;
   const auto append = [&out](const std::string& lines, bool apart) {
@@ -73,14 +83,15 @@ std::string render_text(const Document& document, Caller caller) {
   };
   append(wrapped(audience.reads(document.subject)), true);
   const std::string headline = audience.reads(document.headline);
-  if (!headline.empty()) append(headline + '\n', true);
+  const char* const bold = in_colour ? "1" : "";
+  if (!headline.empty()) append(styled(headline, bold) + '\n', true);
   for (const Section& section : document.sections) {
     if (!audience.sees(section.medium)) continue;
-    append(wrapped(audience.reads(section.heading)), true);
+    append(styled(wrapped(audience.reads(section.heading)), bold), true);
     for (const auto& [content, spacing, medium] : section.blocks) {
       if (!audience.sees(medium)) continue;
       const bool indented = spacing == Spacing::kInset || spacing == Spacing::kUnder;
-      append(std::visit(TextBlock{audience, indented ? "  " : ""}, content),
+      append(std::visit(TextBlock{audience, indented ? "  " : "", in_colour}, content),
              spacing == Spacing::kApart || spacing == Spacing::kInset);
     }
   }

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
 #include <complex>
@@ -15,36 +14,6 @@ namespace {
 
 using Wave = std::complex<double>;
 constexpr double kTurn = 2 * std::numbers::pi;
-
-/// One point of several series, which are transformed side by side so that vectors can do it.
-struct Lanes {
-  static constexpr std::size_t kSize = 8;
-  std::array<float, kSize> real{};
-  std::array<float, kSize> imaginary{};
-};
-
-/// The discrete Fourier transform, in an order with its bits reversed (Gentleman and Sande 1966).
-void transform(std::span<Lanes> x, std::span<const std::complex<float>> roots) {
-  for (std::size_t half = x.size() / 2, stride = 1; half > 0; half /= 2, stride *= 2) {
-    for (std::size_t start = 0; start < x.size(); start += 2 * half) {
-      for (std::size_t i = 0; i < half; ++i) {
-        Lanes low = x[start + i];
-        Lanes high = x[start + i + half];
-        const std::complex<float> root = roots[i * stride];
-        for (std::size_t k = 0; k < Lanes::kSize; ++k) {
-          const float real = low.real[k] - high.real[k];
-          const float imaginary = low.imaginary[k] - high.imaginary[k];
-          low.real[k] += high.real[k];
-          low.imaginary[k] += high.imaginary[k];
-          high.real[k] = real * root.real() - imaginary * root.imag();
-          high.imaginary[k] = real * root.imag() + imaginary * root.real();
-        }
-        x[start + i] = low;
-        x[start + i + half] = high;
-      }
-    }
-  }
-}
 
 Wave wave_at(std::span<const double> series, double frequency) {
   const Wave root = std::polar(1.0, kTurn * frequency);
@@ -68,16 +37,10 @@ void find_waves(std::span<Peak> peaks, std::span<const std::complex<float>> root
     for (std::size_t i = 0; i < series.size() && length > 0; ++i)
       waves[i].real[k] = static_cast<float>(series[i] / length);
   }
-  transform(waves, roots);
+  const auto [powers, places] = strongest_waves(waves, roots);
   for (std::size_t k = 0; k < peaks.size(); ++k) {
-    std::size_t best = 0;
-    for (std::size_t i = 0; i < waves.size(); ++i) {
-      const float power =
-          waves[i].real[k] * waves[i].real[k] + waves[i].imaginary[k] * waves[i].imaginary[k];
-      if (!(power > peaks[k].strength)) continue;
-      peaks[k].strength = power;
-      best = i;
-    }
+    auto best = static_cast<std::size_t>(places[k]);
+    peaks[k].strength = powers[k];
     double frequency = 0;
     for (double bit = 1; best > 0; best /= 2)
       frequency += (bit /= 2) * static_cast<double>(best % 2);
@@ -85,12 +48,29 @@ void find_waves(std::span<Peak> peaks, std::span<const std::complex<float>> root
   }
 }
 
+/// Someone who answered few of a tournament's events has rows at few of its times. Otherwise empty.
+std::vector<std::size_t> filled_if_few(std::span<const double> series) {
+  std::vector<std::size_t> filled;
+  for (std::size_t i = 0; i < series.size(); ++i) {
+    if (series[i] != 0) filled.push_back(i);
+    if (16 * filled.size() > series.size()) return {};
+  }
+  return filled;
+}
+
 double refined(const Peak& peak, double step) {
   constexpr int kHalvings = 8;
   double frequency = peak.frequency;
+  const std::vector<std::size_t> filled = filled_if_few(peak.series);
+  const auto power = [&](double at) {
+    if (filled.empty()) return std::norm(wave_at(peak.series, at));
+    Wave sum = 0;
+    for (const std::size_t i : filled)
+      sum += peak.series[i] * std::polar(1.0, kTurn * at * static_cast<double>(i));
+    return std::norm(sum);
+  };
   for (int i = 0; i < kHalvings; ++i) {
     step /= 2;
-    const auto power = [&](double at) { return std::norm(wave_at(peak.series, at)); };
     frequency += power(frequency + step) > power(frequency - step) ? step : -step;
   }
   return frequency;
@@ -100,14 +80,17 @@ double refined(const Peak& peak, double step) {
 std::size_t best_period(std::span<const double> series) {
   constexpr std::size_t kLongestPeriod = 100;
   std::pair<double, std::size_t> best = {-HUGE_VAL, 2};
+  const std::vector<std::size_t> filled = filled_if_few(series);
+  const double whole = dot(series, series);
   for (std::size_t period = 2; period <= std::min(kLongestPeriod, series.size() / 3); ++period) {
     Values sums(period);
-    for (std::size_t start = 0; start < series.size(); start += period) {
+    for (const std::size_t i : filled) sums[i % period] += series[i];
+    for (std::size_t start = 0; start < series.size() && filled.empty(); start += period) {
       for (std::size_t i = 0; i < std::min(period, series.size() - start); ++i)
         sums[i] += series[start + i];
     }
     const auto phases = static_cast<double>(period);
-    best = std::max(best, {phases * (dot(sums, sums) / dot(series, series) - 1.5), period});
+    best = std::max(best, {phases * (dot(sums, sums) / whole - 1.5), period});
   }
   return best.second;
 }

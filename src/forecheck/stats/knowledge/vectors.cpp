@@ -41,6 +41,45 @@ void subtract_kernel(double* HWY_RESTRICT from, double multiple, const double* d
   for (std::size_t i = 0; i < size; ++i) from[i] -= multiple * direction[i];
 }
 
+StrongestWaves wave_kernel(std::span<Lanes> x, std::span<const std::complex<float>> roots) {
+  const hn::CappedTag<float, Lanes::kSize> tag;
+  StrongestWaves found;
+  for (std::size_t k = 0; k < Lanes::kSize; k += hn::Lanes(tag)) {
+    for (std::size_t half = x.size() / 2, stride = 1; half > 0; half /= 2, stride *= 2) {
+      for (std::size_t start = 0; start < x.size(); start += 2 * half) {
+        for (std::size_t i = 0; i < half; ++i) {
+          Lanes& low = x[start + i];
+          Lanes& high = x[start + i + half];
+          const auto split = [&](float* one, const float* other) HWY_ATTR {
+            const auto gap = hn::Sub(hn::Load(tag, one), hn::Load(tag, other));
+            hn::Store(hn::Add(hn::Load(tag, one), hn::Load(tag, other)), tag, one);
+            return gap;
+          };
+          const auto real = split(&low.real[k], &high.real[k]);
+          const auto imaginary = split(&low.imaginary[k], &high.imaginary[k]);
+          const auto cosine = hn::Set(tag, roots[i * stride].real());
+          const auto sine = hn::Set(tag, roots[i * stride].imag());
+          hn::Store(hn::Sub(hn::Mul(real, cosine), hn::Mul(imaginary, sine)), tag, &high.real[k]);
+          hn::Store(hn::Add(hn::Mul(real, sine), hn::Mul(imaginary, cosine)), tag,
+                    &high.imaginary[k]);
+        }
+      }
+    }
+    auto most = hn::Zero(tag);
+    auto place = most;
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      const auto real = hn::Load(tag, &x[i].real[k]);
+      const auto imaginary = hn::Load(tag, &x[i].imaginary[k]);
+      const auto power = hn::Add(hn::Mul(real, real), hn::Mul(imaginary, imaginary));
+      place = hn::IfThenElse(hn::Gt(power, most), hn::Set(tag, static_cast<float>(i)), place);
+      most = hn::Max(power, most);
+    }
+    hn::StoreU(most, tag, &found.powers[k]);
+    hn::StoreU(place, tag, &found.places[k]);
+  }
+  return found;
+}
+
 }  // namespace
 }  // namespace forecheck::copy::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -51,6 +90,7 @@ namespace forecheck::copy {
 HWY_EXPORT(dot_kernel);
 HWY_EXPORT(multiply_kernel);
 HWY_EXPORT(subtract_kernel);
+HWY_EXPORT(wave_kernel);
 
 double dot(std::span<const double> a, std::span<const double> b) noexcept {
   return HWY_DYNAMIC_DISPATCH(dot_kernel)(a.data(), b.data(), a.size());
@@ -64,6 +104,11 @@ Values times(std::span<const double> a, std::span<const double> b) {
 
 void subtract(Values& from, double multiple, std::span<const double> direction) noexcept {
   HWY_DYNAMIC_DISPATCH(subtract_kernel)(from.data(), multiple, direction.data(), from.size());
+}
+
+StrongestWaves strongest_waves(std::span<Lanes> series,
+                               std::span<const std::complex<float>> roots) {
+  return HWY_DYNAMIC_DISPATCH(wave_kernel)(series, roots);
 }
 
 }  // namespace forecheck::copy
