@@ -54,7 +54,9 @@ def flags_of(options):
 
 def words_in(text):
     """The same whether options are spelled as flags or as keywords."""
-    return re.sub(r"--|=True|[=\s\"'\\]", "", text.replace("_", "-"))
+    return re.sub(
+        r"--|=True|[=\s\"'\\]", "", text.replace("to_html()", "--html FILE").replace("_", "-")
+    )
 
 
 def undeclared(value):

@@ -91,7 +91,7 @@ def test_bots_would_win_forecastbench():
     bots = {(bot.name, bot.rule): bot.rank for bot in result.decoys}
     assert bots["copier", "peer"] == bots["picker", "mean"] == 1
     assert {rank for (_, rule), rank in bots.items() if rule == "crowd"} == {None}
-    assert "Which rule to use" in str(result).split("\n\n")[-1]
+    assert "Which rule to use\n- " in str(result)
     known = reference("forecastbench")["by_forecaster"]
     assert {place.name: place.score for place in result.ranking} == pytest.approx(
         {name: one["peer"] for name, one in known.items()}

@@ -54,9 +54,11 @@ TEST(Example, TellsTheExpertFromTheAlmanacWhichStillPassesCalibration) {
 }
 
 TEST(Example, NeverCallsAnyoneCalibrated) {
-  EXPECT_THAT(unwrapped(run_shell("forecheck audit examples/rain.csv").out),
-              AllOf(HasSubstr("expert KNOWS SOMETHING"), HasSubstr("almanac no skill shown"),
-                    HasSubstr("cannot be certified"), Not(HasSubstr(" calibrated"))));
+  EXPECT_THAT(
+      unwrapped(
+          run_shell("for flag in '' --json; do forecheck audit examples/rain.csv $flag; done").out),
+      AllOf(HasSubstr("expert KNOWS SOMETHING"), HasSubstr("almanac no skill shown"),
+            HasSubstr("cannot be certified"), Not(HasSubstr(" calibrated"))));
 }
 
 TEST(Json, KeepsThePromisedKeysWhetherOrNotThereIsAVerdict) {
@@ -186,7 +188,8 @@ TEST(Wording, NamesTheAssumptionsOfALeadAndOfUnorderedRows) {
   EXPECT_THAT(said(expert_table(400), "--lead 3"), HasSubstr("The lead is 3 steps"));
   EXPECT_THAT(said(expert_table(400), "--unordered"),
               AllOf(HasSubstr("different events are independent"),
-                    HasSubstr("It beats the base rate, even"), HasSubstr("for a single look")));
+                    HasSubstr("It beats the base rate, even")));
+  EXPECT_THAT(said(expert_table(400), "--unordered --json"), HasSubstr("for a single look"));
 }
 
 TEST(Wording, PersistenceReachesOnlyTheLowerRung) {
@@ -218,8 +221,13 @@ TEST(Wording, SaysHowFewRowsASparseBaselineLeavesToTest) {
 }
 
 TEST(Wording, HidesApproximatePValuesOnATinyRecord) {
-  EXPECT_THAT(said(expert_table(12)), AllOf(HasSubstr("Too few outcomes"), Not(HasSubstr("p = "))));
-  EXPECT_THAT(said(expert_table(120)), HasSubstr("p = "));
+  const auto page = [](int rows) {
+    const TempFile file("record.csv", expert_table(rows));
+    return run_shell("forecheck audit record.csv --html page.html && cat page.html", file.folder())
+        .out;
+  };
+  EXPECT_THAT(page(12), AllOf(HasSubstr("Too few outcomes"), Not(HasSubstr("p = "))));
+  EXPECT_THAT(page(120), HasSubstr("p = "));
 }
 
 TEST(Names, StayTextInTheTerminalAndInJson) {

@@ -103,7 +103,7 @@ TEST(CompareCommand, GoesByThePlainMeanWhenRoundsDifferInSize) {
       unwrapped(compare(table, "--forecast a,b").out),
       AllOf(HasSubstr("b BEATS a"), HasSubstr("900 rounds (3,600 rows)"), HasSubstr("by 0.160")));
   EXPECT_THAT(unwrapped(compare(table, "--forecast a,b --independent").out),
-              AllOf(HasSubstr("b BEATS a"), HasSubstr("taken to be independent")));
+              AllOf(HasSubstr("b BEATS a"), HasSubstr("events are independent")));
 }
 
 TEST(CompareCommand, WithholdsVerdictsWhenEventsRepeatUnnamed) {

@@ -182,7 +182,7 @@ TEST_F(InBrowser, ABacktestShowsItsLightsAndRates) {
   const std::string loans = FORECHECK_SOURCE_DIR "/examples/loans.csv";
   const Seen seen = shown("backtest " + loans + " --grade grade --cohort year");
   EXPECT_EQ(seen.headline, "pd: 3 red and 2 amber, of 25 cells.");
-  EXPECT_THAT(seen.text, HasSubstr("2023\tgreen\tRED\tRED\tRED\tgreen"));
+  EXPECT_THAT(seen.text, HasSubstr("2023\t○ green\t■ RED\t■ RED\t■ RED\t○ green"));
   ASSERT_THAT(seen.y_axes(), ElementsAre("grade", "cohort"));
   EXPECT_THAT(seen.tips(0, 1).front(), HasSubstr("0.4%"));
   EXPECT_THAT(shown("audit " + loans + " --unordered --scan channel").text,

@@ -213,8 +213,9 @@ TEST(Grades, TheSecondIsTheHeadlineWithItsLimits) {
 
 TEST(Grades, APairThatWasNotTestedSaysSo) {
   const Simulated few("flat,sharp,outcome", 3, 200, 7, season_of_two);
-  EXPECT_THAT(few.says("compare --forecast flat,sharp"),
-              AllOf(HasSubstr("needs 5 weeks, and there are 3"), HasSubstr("not tested")));
+  EXPECT_THAT(
+      few.says("compare --forecast flat,sharp"),
+      AllOf(HasSubstr("needs 5 weeks, and there are 3"), HasSubstr("too few rounds for a test")));
   EXPECT_EQ(few.run("compare --json --forecast flat,sharp").json().at("pairs").at(0).at("p_value"),
             nullptr);
 }

@@ -169,11 +169,11 @@ TEST(Names, LongOnesStayShortWholeAndDistinctWhereverTheyDiffer) {
   std::set<std::string> seen = {short_name(name)};
   for (std::size_t at = 0; at < name.size(); at += 2) {
     const std::string shown = short_name(std::string(name).replace(at, 2, "è"));
-    ASSERT_LE(shown.size(), kLongestName);
+    ASSERT_EQ(shown.size(), 68 * 2 + 16U);  // 80 characters, of which 12 are the middle.
     ASSERT_TRUE(seen.insert(shown).second) << at;
   }
-  EXPECT_TRUE(short_name(name, 30).starts_with("ééé…"));
-  EXPECT_TRUE(short_name(name, 30).ends_with("…ééé"));
+  EXPECT_TRUE(short_name(name, 30).starts_with("ééééééééé…"));
+  EXPECT_TRUE(short_name(name, 30).ends_with("…ééééééééé"));
   EXPECT_EQ(short_name(std::string(kLongestName, 'a')), std::string(kLongestName, 'a'));
 }
 

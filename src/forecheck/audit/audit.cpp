@@ -252,12 +252,13 @@ void add_times(const Panel& panel, const Figures& figures, Findings& findings) {
   for (Checkpoint& point : findings.curves->evidence) place(point, point.rows - 1);
 }
 
-/// It needs the thresholds, which need everyone, so the records are opened a second time.
+/// It needs the thresholds, which need everyone, so the records are opened a second time. Groups go
+/// without, since they must give the same result when they are audited apart.
 void pin_all_crossings(const Dataset& dataset, const AuditOptions& options,
                        const Progress& progress, AuditResult& result) {
   const auto has_crossing = [](const ForecasterResult& one) {
     const std::optional<Findings>& found = one.findings;
-    return found && found->curves->evidence.size() > 1 &&
+    return !one.group && found && found->curves->evidence.size() > 1 &&
            (found->curves->knowledge_crossed || found->curves->calibration_crossed);
   };
   const std::size_t count = std::ranges::count_if(result.forecasters, has_crossing);

@@ -40,7 +40,7 @@ std::string spelled_mark(std::string_view mark, Caller caller) {
   }
   const bool in_python = caller == Caller::kPython;
   if (name == "json") return in_python ? "to_dict()" : ".json";
-  if (name == "html") return "to_html()";
+  if (name == "html") return in_python ? "to_html()" : "the command's --html";
   const bool is_switch = switches().contains(name);
   std::ranges::replace(name, '-', '_');
   if (!in_python) name.insert(0, ".");

@@ -188,8 +188,8 @@ std::string ProbabilityWords::classical_note(const Overview& overview) const {
 std::string ProbabilityWords::limit_sentence(const ScoreResult& result) const {
   const auto has_segments = [](const auto& one) { return probability_findings(one).has_segments; };
   if (std::ranges::any_of(result.forecasters, has_segments)) return "";
-  return "Distance from the true probabilities cannot be certified without repeated trials "
-         "(⟦--segment⟧).";
+  return "Distance from the true probabilities cannot be certified without segments of repeated "
+         "trials.";
 }
 
 std::string ProbabilityWords::copied_axis(const CopyEvidence& /*copy*/,

@@ -99,9 +99,10 @@ std::string where_it_holds(const AttackResult& result) {
   if (result.exact || !nature.truth_passes || nature.rates.attacker >= result.gameable_above) {
     return "";
   }
-  return fmt::format(" It holds best on {}: the truth passes {} of the time, and ignorance {}.",
-                     nature_text(nature), percent_rounded_down(nature.rates.honest),
-                     percent_rounded_down(nature.rates.attacker));
+  return fmt::format(
+      " The check holds best on {}: the truth passes {} of the time, and ignorance {}.",
+      nature_text(nature), percent_rounded_down(nature.rates.honest),
+      percent_rounded_down(nature.rates.attacker));
 }
 
 std::string likeness_text(const Likeness& likeness) {

@@ -54,7 +54,7 @@ std::string dependence_sentence(const AuditResult& result) {
   }
   if (any_findings(result, is_unordered))
     return fmt::format(
-        "The rows were shuffled (⟦--seed {}⟧). Without an order, trend and persistence are not "
+        "The rows were shuffled, with the seed {}. Without an order, trend and persistence are not "
         "tested.",
         result.seed);
   if (lead > 1)
@@ -98,6 +98,11 @@ std::string assumed_sentence(const AuditResult& result) {
   return fmt::format(
       "Assumed: forecasts came before outcomes,{} no row was selected by its outcome{}.",
       more.empty() ? " and" : "", more);
+}
+
+std::string lead_sentence(const AuditResult& result) {
+  const auto has_lead = [](const Findings& f) { return f.timing.ordered && f.longest_lead > 1; };
+  return any_findings(result, has_lead) ? dependence_sentence(result) : "";
 }
 
 std::vector<std::string> assumption_sentences(const AuditResult& result) {

@@ -34,13 +34,14 @@ std::string figure_words(const CheckResult& check) {
   const Verdict& verdict = check.verdict;
   if (!check.passed() || check.in_doubt || check.info->guarantee == Guarantee::kNone) return "";
   if (verdict.p_value) return p_value_words(*verdict.p_value);
-  const bool is_evidence = check.info->guarantee == Guarantee::kAnytime;
-  const int places = is_evidence ? 2 : places_for(verdict.threshold, 1);
+  const char* const bar = check.info->better == Better::kLower ? "limit" : "needs";
+  if (check.info->guarantee == Guarantee::kAnytime)
+    return fmt::format("evidence {} ({} {})", odds_words(*verdict.statistic), bar,
+                       needed_text(verdict.threshold));
   if (check.info->name == "traffic_light")
     return fmt::format("{} misses (limit {})", *verdict.statistic, verdict.threshold);
-  const bool at_most = check.info->better == Better::kLower;
-  return fmt::format("{}{} ({} {})", is_evidence ? "ln E " : "",
-                     decimals(verdict.statistic, places), at_most ? "limit" : "needs",
+  const int places = places_for(verdict.threshold, 1);
+  return fmt::format("{} ({} {})", decimals(verdict.statistic, places), bar,
                      decimals(verdict.threshold, places));
 }
 
@@ -49,18 +50,13 @@ bool decoys_fared_alike(const ForecasterResult* a, const ForecasterResult* b) {
   return std::ranges::equal(checks_of(a), checks_of(b), {}, kPassers, kPassers);
 }
 
-/// The user's own rule, and what was required.
-bool was_asked_for(const CheckResult& check, const AuditResult& result) {
-  return check.info->name == "rule" || std::ranges::count(result.required, check.info->name) > 0;
-}
-
-/// A row for each forecaster's each check that was asked for. It may have none.
-Table asked_rows(const Forecasters& forecasters, const AuditResult& result) {
+/// A row for each of the forecasters' checks that `is_shown`. It may have none.
+Table check_rows(const Forecasters& forecasters, const auto& is_shown) {
   using Row = std::pair<const ForecasterResult*, const CheckResult*>;
   std::vector<Row> rows;
   for (const ForecasterResult* forecaster : forecasters) {
     for (const CheckResult& check : checks_of(forecaster)) {
-      if (was_asked_for(check, result)) rows.emplace_back(forecaster, &check);
+      if (is_shown(check)) rows.emplace_back(forecaster, &check);
     }
   }
   Table table;
@@ -172,13 +168,18 @@ void add_checks(const Forecasters& forecasters, const AuditResult& result, Secti
           "{} decoys, who see only past outcomes, took the same checks on the same rows. Read down "
           "a column: where a decoy passes (orange), passing that check is no sign of knowledge.",
           decoys.size())));
-  if (Table asked = asked_rows(forecasters, result); asked.rows() > 0)
+  const auto was_asked_for = [&](const CheckResult& check) {
+    return check.info->name == "rule" || std::ranges::count(result.required, check.info->name) > 0;
+  };
+  if (Table asked = check_rows(forecasters, was_asked_for); asked.rows() > 0)
     section.add_brief(std::move(asked), Spacing::kUnder);
   Names key = {fmt::format(
       "* Classical calibration tests: approximate, for a single look at independent rows.{}",
       words.classical_note(result.overview))};
   for (const ForecasterResult* forecaster : forecasters) explain_checks(*forecaster, result, key);
   section.add_detail(check_tiles(forecasters, decoys));
+  if (forecasters.size() == 1)
+    section.add_detail(check_rows(forecasters, [](const CheckResult& /*check*/) { return true; }));
   section.add_detail(Paragraph{words.decoys_sentence(*forecasters.front()->findings)});
   section.add_detail(List{key, true});
 }

@@ -200,7 +200,8 @@ Document document_of(const AuditResult& result) {
     document.withhold("No forecaster has a row to judge.");
   } else {
     document.headline = page_only(audit_headline(judged, result.overview));
-    document.subject += either("\n", " ") + assumed_sentence(result);
+    document.subject +=
+        either("\n", " ") + assumed_sentence(result) + text_only("\n" + lead_sentence(result));
     add_verdicts(result, order, document);
   }
   add_scores(result, order, !judged.empty(), document);

@@ -42,7 +42,7 @@ void describe_claim(Keys& keys, const Evidence& evidence) {
 
 void describe_knowledge(Keys& keys, const Findings& findings) {
   describe_claim(keys, findings.claims.knowledge);
-  keys.about("The lower rung.").object("beats_base_rate", "Claim", [&] {
+  keys.about("Whether it has skill at all.").object("beats_base_rate", "Claim", [&] {
     describe_claim(keys, findings.claims.beats_base_rate);
   });
   keys.about("The rows that were tested, and about how many more might show it.")

@@ -59,6 +59,8 @@ namespace forecheck::report {
 [[nodiscard]] std::string assumed_sentence(const AuditResult& result);
 
 /// How to read an audit's verdicts, and what they rest on. Some forecaster must have findings.
+/// How far ahead the forecasts were taken to be made. It may be empty.
+[[nodiscard]] std::string lead_sentence(const AuditResult& result);
 [[nodiscard]] std::vector<std::string> assumption_sentences(const AuditResult& result);
 
 [[nodiscard]] Forecasters those(Forecasters among, const auto& holds) {

@@ -29,7 +29,8 @@ std::string calibration_verdict(const ForecasterResult& forecaster) {
   const std::string but = dissent.empty() ? "" : ", but it fails " + join(dissent, ", ");
   if (findings.calibration_is_vacuous) return "Calibration: too little data to judge" + but;
   return fmt::format(
-      "{}{}{}{}", dissent.empty() ? "No miscalibration found" : "The bets found no miscalibration",
+      "{}{}{}{}",
+      dissent.empty() ? "No miscalibration found" : "The main test found no miscalibration",
       findings.is_rounded ? " beyond rounding" : "",
       has_fault(forecaster) ? " over all the rows" : "", but);
 }

@@ -111,8 +111,9 @@ std::vector<std::string> green_decoy_sentences(const GradeTable& table,
         "and a level: ⟦--require auc_lower > 0.6 and ratio_upper > 1⟧.");
   } else if (table.inflated.meets_requirements) {
     sentences.emplace_back(
-        "To stop PDs that are too high, pass ⟦--require ratio_upper > 1⟧. Where good years "
-        "could explain them, it takes a limit such as ⟦--require ratio > 0.6⟧, which a correct "
+        "⟦--require ratio_upper > 1⟧ stops PDs that are too high, unless good years "
+        "could explain them. Then it takes a limit such as ⟦--require ratio > 0.6⟧, which a "
+        "correct "
         "model can fail.");
   }
   return sentences;
@@ -325,6 +326,8 @@ Document document_of(const BacktestResult& result) {
       models == 1 ? model_title(result.tables[0]) + ": " + lights_headline(result.tables[0])
                   : fmt::format("{} of {} tables have a red light.", with_commas(with_red),
                                 with_commas(models)));
+  if (result.has_requirements && result.unmet.empty())
+    document.section().add(Paragraph{"Your requirements are met.", Tone::kGood});
   Cards cards;
   for (const GradeTable& table : result.tables) {
     Card& card = cards.emplace_back(

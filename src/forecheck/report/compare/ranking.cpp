@@ -198,7 +198,7 @@ Table ranking_table(const Contest& contest, double level, bool with_verdicts, st
   }
   table.add_figures("rows", shown, [&](std::size_t i) { return with_commas(all[i].rows); });
   if (contest.has_skips() || contest.is_of_hub) {
-    table.add_figures(contest.loss.has_unit ? "answered" : "coverage", shown, [&](std::size_t i) {
+    table.add_figures("answered", shown, [&](std::size_t i) {
       return fmt::format("{}%",
                          std::max(100 * all[i].rows / contest.events, std::min(all[i].rows, 1UL)));
     });

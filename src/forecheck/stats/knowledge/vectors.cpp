@@ -51,25 +51,25 @@ StrongestWaves wave_kernel(std::span<Lanes> x, std::span<const std::complex<floa
           Lanes& low = x[start + i];
           Lanes& high = x[start + i + half];
           const auto split = [&](float* one, const float* other) HWY_ATTR {
-            const auto gap = hn::Sub(hn::Load(tag, one), hn::Load(tag, other));
-            hn::Store(hn::Add(hn::Load(tag, one), hn::Load(tag, other)), tag, one);
+            const auto gap = hn::Sub(hn::LoadU(tag, one), hn::LoadU(tag, other));
+            hn::StoreU(hn::Add(hn::LoadU(tag, one), hn::LoadU(tag, other)), tag, one);
             return gap;
           };
           const auto real = split(&low.real[k], &high.real[k]);
           const auto imaginary = split(&low.imaginary[k], &high.imaginary[k]);
           const auto cosine = hn::Set(tag, roots[i * stride].real());
           const auto sine = hn::Set(tag, roots[i * stride].imag());
-          hn::Store(hn::Sub(hn::Mul(real, cosine), hn::Mul(imaginary, sine)), tag, &high.real[k]);
-          hn::Store(hn::Add(hn::Mul(real, sine), hn::Mul(imaginary, cosine)), tag,
-                    &high.imaginary[k]);
+          hn::StoreU(hn::Sub(hn::Mul(real, cosine), hn::Mul(imaginary, sine)), tag, &high.real[k]);
+          hn::StoreU(hn::Add(hn::Mul(real, sine), hn::Mul(imaginary, cosine)), tag,
+                     &high.imaginary[k]);
         }
       }
     }
     auto most = hn::Zero(tag);
     auto place = most;
     for (std::size_t i = 0; i < x.size(); ++i) {
-      const auto real = hn::Load(tag, &x[i].real[k]);
-      const auto imaginary = hn::Load(tag, &x[i].imaginary[k]);
+      const auto real = hn::LoadU(tag, &x[i].real[k]);
+      const auto imaginary = hn::LoadU(tag, &x[i].imaginary[k]);
       const auto power = hn::Add(hn::Mul(real, real), hn::Mul(imaginary, imaginary));
       place = hn::IfThenElse(hn::Gt(power, most), hn::Set(tag, static_cast<float>(i)), place);
       most = hn::Max(power, most);

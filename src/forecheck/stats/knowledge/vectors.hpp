@@ -16,7 +16,7 @@ using Values = std::vector<double>;
 void subtract(Values& from, double multiple, std::span<const double> direction) noexcept;
 
 /// One point of several series, which are transformed side by side.
-struct alignas(64) Lanes {
+struct Lanes {
   static constexpr std::size_t kSize = 8;
   std::array<float, kSize> real{};
   std::array<float, kSize> imaginary{};
