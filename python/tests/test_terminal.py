@@ -1,5 +1,6 @@
 """What the command shows on a terminal."""
 
+import contextlib
 import os
 import pty
 import re
@@ -15,8 +16,12 @@ def on_terminal(**settings):
     environment = os.environ | {"TERM": "xterm", "NO_COLOR": ""} | settings
     subprocess.run(EXAMPLE, stdout=line, env=environment, check=True)
     os.close(line)
-    with open(screen, "rb", buffering=0) as file:
-        return file.read(65536).decode().replace("\r\n", "\n")
+    shown = b""
+    with contextlib.suppress(OSError):  # Which is how a terminal ends.
+        while piece := os.read(screen, 4096):
+            shown += piece
+    os.close(screen)
+    return shown.decode().replace("\r\n", "\n")
 
 
 def test_the_example_fits_one_screen_and_has_colour_only_where_it_is_wanted():

@@ -218,6 +218,32 @@ class FormChecker {
   std::vector<double> crossed_;
 };
 
+/// Returns where its first infinite quantile is.
+std::optional<Location> store_submission(const Table& table, const Recipe& recipe, Submission& own,
+                                         AmountLedger& counts) {
+  std::optional<Location> endless;
+  std::optional<Form> form;
+  if (recipe.has(kPart)) form = gather_parts(table, recipe, own, counts);
+  Column<double> in_order;
+  own.all_uncertain = true;
+  for (std::size_t k = 0; k < own.forecasts.size(); ++k) {
+    const bool is_lent = !recipe.formulas[k].matrix.empty();
+    if (!is_lent && in_order.empty()) {
+      std::vector<double> places = large_vector<double>(own.size);
+      std::iota(places.begin(), places.end(), 0.0);
+      in_order = std::move(places);
+    }
+    FormChecker checker(table, recipe, own, k, form.value_or(*recipe.formulas[k].form),
+                        is_lent ? own.forecasts[k] : in_order);
+    std::tie(own.stated.emplace_back(), own.forecasts[k]) = checker.check(counts);
+    if (!endless) endless = checker.first_endless;
+    own.all_uncertain = own.all_uncertain && checker.gaps.empty();
+  }
+  own.width = 1;
+  own.amounts[kValue].resize(own.size);  // For a file of outcomes to fill, if there is one.
+  return endless;
+}
+
 }  // namespace
 
 void read_stated(const Chunk& chunk, const std::vector<Columns>& sums, const Formula& formula,
@@ -265,26 +291,7 @@ void store_amounts(Table& table, const Recipe& recipe) {
   AmountLedger counts;
   std::vector<std::optional<Location>> endless(table.submissions.size());
   parallel_for(table.submissions.size(), [&](std::size_t i) {
-    Submission& own = table.submissions[i];
-    std::optional<Form> form;
-    if (recipe.has(kPart)) form = gather_parts(table, recipe, own, counts);
-    Column<double> in_order;
-    own.all_uncertain = true;
-    for (std::size_t k = 0; k < own.forecasts.size(); ++k) {
-      const bool is_lent = !recipe.formulas[k].matrix.empty();
-      if (!is_lent && in_order.empty()) {
-        std::vector<double> places = large_vector<double>(own.size);
-        std::iota(places.begin(), places.end(), 0.0);
-        in_order = std::move(places);
-      }
-      FormChecker checker(table, recipe, own, k, form.value_or(*recipe.formulas[k].form),
-                          is_lent ? own.forecasts[k] : in_order);
-      std::tie(own.stated.emplace_back(), own.forecasts[k]) = checker.check(counts);
-      if (!endless[i]) endless[i] = checker.first_endless;
-      own.all_uncertain = own.all_uncertain && checker.gaps.empty();
-    }
-    own.width = 1;
-    own.amounts[kValue].resize(own.size);  // For a file of outcomes to fill, if there is one.
+    endless[i] = store_submission(table, recipe, table.submissions[i], counts);
   });
   Ledger& ledger = table.ledger;
   ledger.count("repeated_parts", "Left out {} that repeated a quantile or a member.",

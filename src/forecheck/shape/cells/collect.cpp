@@ -101,23 +101,7 @@ class Collector final : public ChunkWorker {
       condition->filter(chunk, column, scratch_);
     renormalised_ = 0;
     rows_.all_uncertain = true;
-    for (std::size_t i = 0; i < forecasts_.size(); ++i) {
-      auto& [numbers, loan] = forecasts_[i];
-      if (const std::optional<double> constant = recipe_.formulas[i].constant) {
-        numbers.assign(chunk.rows(), *constant);
-        rows_.all_uncertain = false;
-      } else if (recipe_.formulas[i].form) {
-        read_stated(chunk, columns_.sums[i], recipe_.formulas[i], numbers);
-        rows_.all_uncertain = false;
-        if (!columns_.sums[i].empty()) loan = chunk.loan(columns_.sums[i][0][0], numbers);
-      } else {
-        const ForecastsRead read = read_formula(chunk, i, recipe_.notation);
-        notations_[i] = read.notation;
-        renormalised_ += recipe_.formulas[i].is_market ? 0 : read.renormalised;
-        rows_.all_uncertain = rows_.all_uncertain && read.all_uncertain;
-        loan = chunk.loan(columns_.sums[i].back().front(), numbers);
-      }
-    }
+    for (std::size_t i = 0; i < forecasts_.size(); ++i) convert_formula(chunk, i);
     labels_ = read_outcomes(chunk, columns_, recipe_, rows_, scratch_);
     if (recipe_.marks_wrong_classes()) mark_wrong_classes(chunk);
     for (std::size_t key = 0; key < kKeyCount; ++key) {
@@ -174,6 +158,24 @@ class Collector final : public ChunkWorker {
   }
 
  private:
+  void convert_formula(const Chunk& chunk, std::size_t i) {
+    auto& [numbers, loan] = forecasts_[i];
+    if (const std::optional<double> constant = recipe_.formulas[i].constant) {
+      numbers.assign(chunk.rows(), *constant);
+      rows_.all_uncertain = false;
+    } else if (recipe_.formulas[i].form) {
+      read_stated(chunk, columns_.sums[i], recipe_.formulas[i], numbers);
+      rows_.all_uncertain = false;
+      if (!columns_.sums[i].empty()) loan = chunk.loan(columns_.sums[i][0][0], numbers);
+    } else {
+      const ForecastsRead read = read_formula(chunk, i, recipe_.notation);
+      notations_[i] = read.notation;
+      renormalised_ += recipe_.formulas[i].is_market ? 0 : read.renormalised;
+      rows_.all_uncertain = rows_.all_uncertain && read.all_uncertain;
+      loan = chunk.loan(columns_.sums[i].back().front(), numbers);
+    }
+  }
+
   void mark_wrong_classes(const Chunk& chunk) {
     rows_.all_uncertain = false;
     rows_.outcomes.assign(chunk.rows(), kNoOutcome);
