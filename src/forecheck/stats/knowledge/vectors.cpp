@@ -11,26 +11,20 @@ namespace forecheck::copy::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-constexpr hn::ScalableTag<double> kTag;
+
+// The compiler vectorises the first three for each target. The learner chooses among terms that
+// nearly tie, so all targets must round alike.
 
 double dot_kernel(const double* a, const double* b, std::size_t size) {
-  const std::size_t lanes = hn::Lanes(kTag);
-  const auto plus_at = [&](std::size_t i, auto sum) HWY_ATTR {
-    return hn::MulAdd(hn::LoadU(kTag, a + i), hn::LoadU(kTag, b + i), sum);
-  };
-  auto even = hn::Zero(kTag);
-  auto odd = even;
+  std::array<double, 8> sums{};
   std::size_t i = 0;
-  for (; i + 2 * lanes <= size; i += 2 * lanes) {
-    even = plus_at(i, even);
-    odd = plus_at(i + lanes, odd);
+  for (; i + sums.size() <= size; i += sums.size()) {
+#pragma GCC unroll 8
+    for (std::size_t j = 0; j < sums.size(); ++j) sums[j] += a[i + j] * b[i + j];
   }
-  double sum = hn::GetLane(hn::SumOfLanes(kTag, hn::Add(even, odd)));
-  for (; i < size; ++i) sum += a[i] * b[i];
-  return sum;
+  for (; i < size; ++i) sums[0] += a[i] * b[i];
+  return ((sums[0] + sums[1]) + (sums[2] + sums[3])) + ((sums[4] + sums[5]) + (sums[6] + sums[7]));
 }
-
-// The compiler vectorises these two, for each target.
 
 void multiply_kernel(double* HWY_RESTRICT values, const double* by, std::size_t size) {
   for (std::size_t i = 0; i < size; ++i) values[i] *= by[i];
