@@ -51,11 +51,6 @@ Values Fit::left_robustly() const {
 
 double Fit::gain_of(Values term) const {
   const double whole = dot(term, term);
-  // Pythagoras is quicker than projecting, but cancels where little is new.
-  constexpr double kPlainlyNew = 1e-4;
-  double rest = whole;
-  for (const Term& old : terms_) rest -= std::pow(dot(term, old.direction), 2);
-  if (rest > kPlainlyNew * whole) return std::pow(dot(term, left_), 2) / rest;
   project(term);
   const double fresh = dot(term, term);
   return fresh > kLeastNew * whole ? std::pow(dot(term, left_), 2) / fresh : 0;
