@@ -1,14 +1,17 @@
 #include "forecheck/audit/other_entrants.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <memory>
 #include <numeric>
+#include <queue>
 #include <unordered_set>
 #include <utility>
 
 #include "forecheck/core/stopping.hpp"
 #include "forecheck/stats/knowledge/public_view.hpp"
+#include "forecheck/stats/numerics/vector_sort.hpp"
 
 namespace forecheck {
 namespace {
@@ -19,24 +22,41 @@ double squared_distance(std::span<const double> one, std::span<const double> oth
   return sum;
 }
 
-/// Of value(item), with weight(item). It is `otherwise` if nothing has a weight.
+/// Of items in order of value(item), with weight(item). It is `otherwise` if nothing has a weight.
 double weighted_median(const auto& items, const auto& value, const auto& weight, double otherwise) {
-  std::vector<std::pair<double, double>> sorted;
   double whole = 0;
-  for (const auto* item : items) {
-    if (const double own = weight(*item); own > 0)
-      whole += sorted.emplace_back(value(*item), own).second;
-  }
-  std::ranges::sort(sorted);
+  for (const auto* item : items) whole += weight(*item);
   double below = 0;
-  for (std::size_t i = 0; i < sorted.size(); ++i) {
-    below += sorted[i].second;
-    if (2 * below >= whole)
-      return 2 * below == whole ? std::midpoint(sorted[i].first, sorted[i + 1].first)
-                                : sorted[i].first;
+  for (const auto* item : items) {
+    if (weight(*item) == 0) continue;
+    if (2 * below == whole) return std::midpoint(otherwise, value(*item));
+    otherwise = value(*item);
+    below += weight(*item);
+    if (2 * below > whole) break;
   }
   return otherwise;
 }
+
+/// The median of the values so far.
+class RunningMedian {
+ public:
+  void add(double value) {
+    const bool is_low = low_.empty() || value <= low_.top();
+    auto& own = is_low ? low_ : high_;
+    own.push(is_low ? value : -value);
+    if (low_.size() == high_.size() || low_.size() == high_.size() + 1) return;
+    (is_low ? high_ : low_).push(-own.top());
+    own.pop();
+  }
+  [[nodiscard]] double value_or(double otherwise) const {
+    if (low_.empty()) return otherwise;
+    return low_.size() > high_.size() ? low_.top() : std::midpoint(low_.top(), -high_.top());
+  }
+
+ private:
+  std::priority_queue<double> low_;
+  std::priority_queue<double> high_;  ///< Negated.
+};
 
 }  // namespace
 
@@ -58,10 +78,12 @@ OtherEntrants::OtherEntrants(const Panel& panel, Kind kind)
                                  squared_distance(chances, happened(event))});
       fingerprint += std::sin(event + chances[0] + 2 * chances[1] + 4 * chances[2]);
     }
+    by_name_.emplace(column.name, who);
     accounts_[who].is_twin = !fingerprints.insert(fingerprint).second;
     accounts_[who].is_credible = !column.only_baseline && goes_with_outcomes(column);
   }
   double squares = 0;
+  double all_answers = 0;
   for (std::vector<Answer>& answers : answers_) {
     double mean = 0;
     for (const Answer& one : answers) mean += one.excess / static_cast<double>(answers.size());
@@ -69,11 +91,22 @@ OtherEntrants::OtherEntrants(const Panel& panel, Kind kind)
       one.excess -= mean;
       accounts_[one.who].excess += one.excess;
       squares += 2 * accounts_[one.who].answers++ + 1;
-      usual_answers_ += 1;
+      all_answers += 1;
     }
   }
   constexpr double kSharpest = 200;
-  usual_answers_ = std::min(kSharpest, squares / usual_answers_);
+  constexpr double kPriorAnswers = 10;
+  const double usual_answers = std::min(kSharpest, squares / all_answers);
+  for (std::vector<Answer>& answers : answers_) {
+    for (Answer& one : answers) {
+      const Account& of = accounts_[one.who];
+      if (of.is_twin) continue;
+      one.is_credible = of.is_credible;
+      one.by_record =
+          std::exp(-usual_answers * (of.excess - one.excess) / (of.answers - 1 + kPriorAnswers));
+    }
+    std::ranges::stable_sort(answers, {}, &Answer::chances);
+  }
 }
 
 OtherEntrants::Chances OtherEntrants::chances_of(const ForecastColumn& column,
@@ -115,8 +148,8 @@ bool OtherEntrants::goes_with_outcomes(const ForecastColumn& column) const {
 }
 
 std::vector<OtherEntrants::View> OtherEntrants::views_of(const ForecastColumn& own) const {
-  const std::size_t self = std::ranges::find(panel_->forecasters, own.name, &ForecastColumn::name) -
-                           panel_->forecasters.begin();
+  const auto named = by_name_.find(own.name);
+  const RowIndex self = named == by_name_.end() ? kNoRow : named->second;
   std::vector<View> views;
   for (std::size_t i = 0; i < own.entries(kind_); ++i) {
     if (!own.has_entry(i, kind_)) continue;
@@ -134,53 +167,59 @@ std::vector<OtherEntrants::View> OtherEntrants::views_of(const ForecastColumn& o
   return views;
 }
 
-std::vector<std::size_t> OtherEntrants::sort_by_likeness(std::vector<View>& views) const {
-  // Each starts with one answer that is far off, so that a chance agreement counts for little.
-  std::vector<double> distances(accounts_.size(), 0.25);
-  std::vector<double> shared(accounts_.size(), 1);
+std::vector<RowIndex> OtherEntrants::places_by_likeness(std::span<const View> views) const {
+  std::vector<RowIndex> places(accounts_.size(), kNoRow);
+  std::vector<hwy::uint128_t> order;
+  std::vector<std::pair<double, double>> distances;  // Their sum, and their count.
   for (const View& view : views) {
     for (const Answer* other : view.seen) {
-      distances[other->who] += squared_distance(other->chances, view.own);
-      shared[other->who] += 1;
+      if (places[other->who] == kNoRow) {
+        places[other->who] = static_cast<RowIndex>(order.size());
+        order.push_back({.lo = other->who, .hi = 0});
+        // Each starts with one answer that is far off, so that a chance agreement counts for
+        // little.
+        distances.emplace_back(0.25, 1);
+      }
+      distances[places[other->who]].first += squared_distance(other->chances, view.own);
+      distances[places[other->who]].second += 1;
     }
   }
-  std::vector<std::size_t> order(accounts_.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {},
-                    [&](std::size_t who) { return std::pair(distances[who] / shared[who], who); });
-  std::vector<std::size_t> places(order.size());
-  for (std::size_t place = 0; place < order.size(); ++place) places[order[place]] = place;
-  for (View& view : views)
-    std::ranges::sort(view.seen, {}, [&](const Answer* other) { return places[other->who]; });
+  for (std::size_t i = 0; i < order.size(); ++i)
+    order[i].hi = std::bit_cast<std::uint64_t>(distances[i].first / distances[i].second);
+  vector_sort(std::span(order));
+  for (RowIndex place = 0; place < order.size(); ++place) places[order[place].lo] = place;
   return places;
 }
 
 std::size_t OtherEntrants::best_circle(std::span<const View> views,
-                                       std::span<const std::size_t> places) const {
+                                       std::span<const RowIndex> places) const {
   constexpr std::size_t kViewsTried = 128;
-  std::pair<double, std::size_t> best = {HUGE_VAL, 1};
-  for (std::size_t size = 2; size < places.size() * 9 / 8 + 1; size += 1 + size / 16) {
+  std::vector<std::pair<double, std::size_t>> errors;  // With each size.
+  for (std::size_t size = 2; size < places.size() * 9 / 8 + 1; size += 1 + size / 16)
+    errors.emplace_back(0, size);
+  for (std::size_t i = 0; i < views.size(); i += 1 + views.size() / kViewsTried) {
     stop_if_asked();
-    const auto is_in = [&](const Answer& other) { return places[other.who] < size ? 1.0 : 0.0; };
-    double error = 0;
-    for (std::size_t i = 0; i < views.size(); i += 1 + views.size() / kViewsTried) {
-      for (std::size_t k = 0; k < pools_; ++k) {
-        const auto chance = [&](const Answer& other) { return other.chances[k]; };
-        error += std::pow(views[i].own[k] - weighted_median(views[i].seen, chance, is_in,
-                                                            chance(*views[i].seen[0])),
-                          2);
+    const std::vector<const Answer*>& seen = views[i].seen;
+    std::vector<RowIndex> keys(seen.size());
+    std::ranges::transform(seen, keys.begin(), [&](const Answer* one) { return places[one->who]; });
+    const std::vector<RowIndex> order = order_by(keys);
+    for (std::size_t k = 0; k < pools_; ++k) {
+      RunningMedian median;
+      auto next = order.begin();
+      for (auto& [error, size] : errors) {
+        for (; next != order.end() && keys[*next] < size; ++next)
+          median.add(seen[*next]->chances[k]);
+        error += std::pow(views[i].own[k] - median.value_or(seen[order[0]]->chances[k]), 2);
       }
     }
-    best = std::min(best, {error, size});
   }
-  return best.second;
+  return errors.empty() ? 1 : std::ranges::min(errors).second;
 }
 
 std::vector<std::vector<double>> OtherEntrants::columns_for(const ForecastColumn& own) const {
   constexpr std::size_t kWaysToPool = 5;
-  constexpr double kPriorAnswers = 10;
   std::vector<View> views = views_of(own);
-  const std::vector<std::size_t> places = sort_by_likeness(views);
+  const std::vector<RowIndex> places = places_by_likeness(views);
   const std::size_t circle = best_circle(views, places);
   double least = 0.02;  // Chances are clipped as the entrant's own are.
   for (const double p : own.forecasts) least = p > 0 && p < 1 ? std::min({least, p, 1 - p}) : least;
@@ -189,27 +228,24 @@ std::vector<std::vector<double>> OtherEntrants::columns_for(const ForecastColumn
                        : std::log(std::max({p, 1e-6, least / 2}));
   };
 
-  const auto by_record = [&](const Answer& other) {  // On the other events.
-    const Account& of = accounts_[other.who];
-    return of.is_twin ? 0
-                      : std::exp(-usual_answers_ * (of.excess - other.excess) /
-                                 (of.answers - 1 + kPriorAnswers));
-  };
-  const auto if_credible = [&](const Answer& other) {
-    return accounts_[other.who].is_credible && !accounts_[other.who].is_twin ? 1.0 : 0.0;
-  };
+  const auto by_record = [](const Answer& other) { return other.by_record; };
+  const auto if_credible = [](const Answer& other) { return other.is_credible ? 1.0 : 0.0; };
   const auto if_alike = [&](const Answer& other) { return places[other.who] < circle ? 1.0 : 0.0; };
   std::vector<std::vector<double>> columns(kWaysToPool * pools_,
                                            std::vector(panel_->size(), kNoForecast));
-  for (const View& view : views) {
+  for (View& view : views) {
+    const Answer& likest =
+        *std::ranges::min(view.seen, {}, [&](const Answer* other) { return places[other->who]; });
     for (std::size_t k = 0; k < pools_; ++k) {
       const auto chance = [&](const Answer& other) { return other.chances[k]; };
-      const double nearest = chance(*view.seen.front());
+      if (k > 0)
+        std::ranges::sort(view.seen, {}, [&](const Answer* other) { return chance(*other); });
+      const double nearest = chance(likest);
       const double best = weighted_median(view.seen, chance, by_record, nearest);
       double sum = 0;
       double credible = 0;
       for (const Answer* other : view.seen) {
-        sum += if_credible(*other) * scaled(chance(*other));
+        sum += other->is_credible ? scaled(chance(*other)) : 0;
         credible += if_credible(*other);
       }
       const std::array<double, kWaysToPool> pools = {

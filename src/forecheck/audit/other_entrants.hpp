@@ -3,6 +3,8 @@
 #include <array>
 #include <cstddef>
 #include <span>
+#include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "forecheck/core/panel.hpp"
@@ -30,6 +32,9 @@ class OtherEntrants {
     RowIndex issued;
     Chances chances;
     double excess = 0;  ///< Its loss, less the mean loss on the event.
+    // A twin has neither.
+    double by_record = 0;  ///< Its weight, by its account's losses on the other events.
+    bool is_credible = false;
   };
   struct Account {
     double answers = 0;
@@ -49,19 +54,19 @@ class OtherEntrants {
   [[nodiscard]] bool goes_with_outcomes(const ForecastColumn& column) const;
   /// Not where it came before every credible account: dummies could have made up that crowd.
   [[nodiscard]] std::vector<View> views_of(const ForecastColumn& own) const;
-  /// Puts each view's answers in order of likeness, and returns each account's place in that.
-  [[nodiscard]] std::vector<std::size_t> sort_by_likeness(std::vector<View>& views) const;
+  /// Each account's place in order of likeness, or kNoRow if it was never seen.
+  [[nodiscard]] std::vector<RowIndex> places_by_likeness(std::span<const View> views) const;
   /// How many of the likest accounts give the median that is nearest to the entrant's forecasts.
   [[nodiscard]] std::size_t best_circle(std::span<const View> views,
-                                        std::span<const std::size_t> places) const;
+                                        std::span<const RowIndex> places) const;
   [[nodiscard]] std::vector<std::vector<double>> columns_for(const ForecastColumn& own) const;
 
   const Panel* panel_;
   Kind kind_;
   std::size_t pools_;
-  std::vector<std::vector<Answer>> answers_;  ///< By event.
+  std::vector<std::vector<Answer>> answers_;  ///< By event, and then by the first chance.
   std::vector<Account> accounts_;
-  double usual_answers_ = 0;
+  std::unordered_map<std::string_view, RowIndex> by_name_;
 };
 
 }  // namespace forecheck

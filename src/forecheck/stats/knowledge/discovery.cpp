@@ -3,6 +3,7 @@
 #include <cmath>
 #include <complex>
 #include <numbers>
+#include <numeric>
 
 #include "forecheck/stats/knowledge/public_view.hpp"
 
@@ -15,60 +16,74 @@ namespace {
 using Wave = std::complex<double>;
 constexpr double kTurn = 2 * std::numbers::pi;
 
-Wave wave_at(std::span<const double> series, double frequency) {
-  const Wave root = std::polar(1.0, kTurn * frequency);
-  Wave sum = 0;
-  for (std::size_t i = series.size(); i-- > 0;) sum = sum * root + series[i];
-  return sum;
-}
+/// The ages that have rows, which rise, and each probe's sum at those.
+struct Series {
+  std::size_t span;
+  std::vector<std::size_t> ages = {};
+  std::vector<Values> sums = {};
 
-struct Peak {
-  double strength = 0;
-  double frequency = 0;
-  Values series = {};
+  Series(std::size_t longest, std::span<const double> of_rows, std::span<const Values> probes)
+      : span(longest), sums(probes.size()) {
+    for (std::size_t end = of_rows.size(), row = end;
+         end > 0 && of_rows[end - 1] < static_cast<double>(span); end = row) {
+      while (row > 0 && of_rows[row - 1] == of_rows[end - 1]) --row;
+      ages.push_back(static_cast<std::size_t>(of_rows[row]));
+      for (std::size_t i = 0; i < probes.size(); ++i)
+        sums[i].push_back(std::accumulate(probes[i].data() + row, probes[i].data() + end, 0.0));
+    }
+  }
+
+  [[nodiscard]] std::size_t points() const { return 2 * std::bit_ceil(3 * span / 4); }
+
+  [[nodiscard]] Wave wave_at(std::size_t probe, double frequency) const {
+    const Wave root = std::polar(1.0, kTurn * frequency);
+    Wave sum = 0;
+    for (std::size_t i = ages.size(); i-- > 0;) {
+      const std::size_t gap = i + 1 < ages.size() ? ages[i + 1] - ages[i] : 1;
+      sum *= gap == 1 ? root : std::polar(1.0, kTurn * frequency * static_cast<double>(gap));
+      sum += sums[probe][i];
+    }
+    return sum;
+  }
 };
 
-/// Sets the strength and the frequency of a few peaks, from their series.
-void find_waves(std::span<Peak> peaks, std::span<const std::complex<float>> roots) {
-  std::vector<Lanes> waves(2 * roots.size());
-  for (std::size_t k = 0; k < peaks.size(); ++k) {
-    const Values& series = peaks[k].series;
-    const double length = std::sqrt(dot(series, series));
-    for (std::size_t i = 0; i < series.size() && length > 0; ++i)
-      waves[i].real[k] = static_cast<float>(series[i] / length);
+struct Peak {
+  std::size_t probe;
+  double strength;
+  double frequency;
+};
+
+/// Each probe's strongest wave.
+std::vector<Peak> peaks_of(const Series& series) {
+  std::vector<Peak> peaks;
+  while (peaks.size() < series.sums.size()) {
+    const auto some =
+        std::span(series.sums)
+            .subspan(peaks.size(), std::min(Lanes().size(), series.sums.size() - peaks.size()));
+    std::vector<Lanes> waves(series.points());
+    for (std::size_t k = 0; k < some.size(); ++k) {
+      const double length = std::sqrt(dot(some[k], some[k]));
+      for (std::size_t i = 0; i < series.ages.size() && length > 0; ++i)
+        waves[series.ages[i]][k] = static_cast<float>(some[k][i] / length);
+    }
+    const auto [powers, places] = strongest_waves(waves);
+    for (std::size_t k = 0; k < some.size(); ++k) {
+      auto best = static_cast<std::size_t>(places[k]);
+      double frequency = 0;
+      for (double bit = 1; best > 0; best /= 2)
+        frequency += (bit /= 2) * static_cast<double>(best % 2);
+      const bool is_flat = dot(some[k], some[k]) == 0;  // It has only its partner's rounding.
+      peaks.push_back({peaks.size(), is_flat ? 0 : powers[k], std::min(frequency, 1 - frequency)});
+    }
   }
-  const auto [powers, places] = strongest_waves(waves, roots);
-  for (std::size_t k = 0; k < peaks.size(); ++k) {
-    auto best = static_cast<std::size_t>(places[k]);
-    peaks[k].strength = powers[k];
-    double frequency = 0;
-    for (double bit = 1; best > 0; best /= 2)
-      frequency += (bit /= 2) * static_cast<double>(best % 2);
-    peaks[k].frequency = std::min(frequency, 1 - frequency);
-  }
+  return peaks;
 }
 
-/// Someone who answered few of a tournament's events has rows at few of its times. Otherwise empty.
-std::vector<std::size_t> filled_if_few(std::span<const double> series) {
-  std::vector<std::size_t> filled;
-  for (std::size_t i = 0; i < series.size(); ++i) {
-    if (series[i] != 0) filled.push_back(i);
-    if (16 * filled.size() > series.size()) return {};
-  }
-  return filled;
-}
-
-double refined(const Peak& peak, double step) {
+double refined(const Series& series, const Peak& peak) {
   constexpr int kHalvings = 8;
   double frequency = peak.frequency;
-  const std::vector<std::size_t> filled = filled_if_few(peak.series);
-  const auto power = [&](double at) {
-    if (filled.empty()) return std::norm(wave_at(peak.series, at));
-    Wave sum = 0;
-    for (const std::size_t i : filled)
-      sum += peak.series[i] * std::polar(1.0, kTurn * at * static_cast<double>(i));
-    return std::norm(sum);
-  };
+  double step = 1 / static_cast<double>(series.points());
+  const auto power = [&](double at) { return std::norm(series.wave_at(peak.probe, at)); };
   for (int i = 0; i < kHalvings; ++i) {
     step /= 2;
     frequency += power(frequency + step) > power(frequency - step) ? step : -step;
@@ -77,17 +92,15 @@ double refined(const Peak& peak, double step) {
 }
 
 /// The whole period whose phases differ most, for their number.
-std::size_t best_period(std::span<const double> series) {
+std::size_t best_period(const Series& series, const Values& values) {
   constexpr std::size_t kLongestPeriod = 100;
   std::pair<double, std::size_t> best = {-HUGE_VAL, 2};
-  const std::vector<std::size_t> filled = filled_if_few(series);
-  const double whole = dot(series, series);
-  for (std::size_t period = 2; period <= std::min(kLongestPeriod, series.size() / 3); ++period) {
+  const double whole = dot(values, values);
+  for (std::size_t period = 2; period <= std::min(kLongestPeriod, series.span / 3); ++period) {
     Values sums(period);
-    for (const std::size_t i : filled) sums[i % period] += series[i];
-    for (std::size_t start = 0; start < series.size() && filled.empty(); start += period) {
-      for (std::size_t i = 0; i < std::min(period, series.size() - start); ++i)
-        sums[i] += series[start + i];
+    for (std::size_t i = 0, start = 0; i < values.size(); ++i) {
+      if (series.ages[i] - start >= period) start = series.ages[i] / period * period;
+      sums[series.ages[i] - start] += values[i];
     }
     const auto phases = static_cast<double>(period);
     best = std::max(best, {phases * (dot(sums, sums) / whole - 1.5), period});
@@ -157,35 +170,23 @@ void PublicView::discover_lags(std::span<const double> probe, std::span<const do
 }
 
 void PublicView::discover_cycles(std::span<const Values> probes) {
-  constexpr std::size_t kLongestSpan = 8192;
   const Cells& cells = trial_->past().cells();
   const std::size_t last = cells.tick(trial_->rows().back().step);
   const std::size_t span =
-      std::min(kLongestSpan, last + 1 - cells.tick(trial_->rows().front().step));
+      std::min(kLongestTransform / 2, last + 1 - cells.tick(trial_->rows().front().step));
   if (span < 12) return;
   const Values ages = trial_->map(
       [&](const TestedRow& row) { return static_cast<double>(last - cells.tick(row.step)); });
-  std::vector<std::complex<float>> roots(std::bit_ceil(3 * span / 4));
-  const double step = 0.5 / static_cast<double>(roots.size());
-  for (std::size_t i = 0; i < roots.size(); ++i)
-    roots[i] = std::polar(1.0F, static_cast<float>(kTurn * step * static_cast<double>(i)));
-
-  std::vector<Peak> peaks(probes.size(), {.series = Values(span)});
-  for (std::size_t row = 0; row < ages.size(); ++row) {
-    const auto age = static_cast<std::size_t>(ages[row]);
-    for (std::size_t i = 0; i < probes.size() && age < span; ++i)
-      peaks[i].series[age] += probes[i][row];
-  }
-  for (std::size_t i = 0; i < peaks.size(); i += Lanes::kSize)
-    find_waves(std::span(peaks).subspan(i, std::min(Lanes::kSize, peaks.size() - i)), roots);
+  const Series series(span, ages, probes);
+  std::vector<Peak> peaks = peaks_of(series);
   // The first probe's is kept, and the best of the others'.
   if (peaks.size() > 2)
     std::swap(peaks[1],
               *std::ranges::max_element(std::span(peaks).subspan(1), {}, &Peak::strength));
   for (const Peak& peak : std::span(peaks).first(std::min<std::size_t>(2, peaks.size()))) {
     if (peak.strength == 0) continue;
-    const double frequency = refined(peak, step);
-    const double phase = std::arg(wave_at(peak.series, frequency));
+    const double frequency = refined(series, peak);
+    const double phase = std::arg(series.wave_at(peak.probe, frequency));
     const Traits traits{.source = Covariate::kCycle,
                         .search_cost = std::max(1.0, 2 * std::log(static_cast<double>(span) / 20))};
     for (const double shift : {0.0, kTurn / 4}) {
@@ -193,7 +194,7 @@ void PublicView::discover_cycles(std::span<const Values> probes) {
       for (double& age : values) age = std::cos(kTurn * frequency * age - phase + shift);
       add(traits, std::move(values));
     }
-    const std::size_t period = best_period(peak.series);
+    const std::size_t period = best_period(series, series.sums[peak.probe]);
     if (!discovered_.emplace(Lagged::kPeriod, period).second) continue;
     add({.source = Covariate::kCycle, .has_levels = true, .search_cost = 3},
         trial_->map([&](const TestedRow& row) {

@@ -45,8 +45,8 @@ template <class Item>
 void keep_greatest(std::vector<Item>& items, std::size_t count, const auto& size_of) {
   std::vector<std::pair<double, std::size_t>> order(items.size());
   for (std::size_t i = 0; i < items.size(); ++i) order[i] = {-size_of(items[i]), i};
-  std::ranges::sort(order);
   std::vector<Item> kept(std::min(count, items.size()));
+  std::ranges::partial_sort(order, order.begin() + std::ssize(kept));
   for (std::size_t i = 0; i < kept.size(); ++i) kept[i] = items[order[i].second];
   items = std::move(kept);
 }

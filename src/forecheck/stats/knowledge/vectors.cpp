@@ -1,5 +1,9 @@
 #include "forecheck/stats/knowledge/vectors.hpp"
 
+#include <bit>
+#include <complex>
+#include <numbers>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "forecheck/stats/knowledge/vectors.cpp"
 #include <hwy/foreach_target.h>
@@ -35,41 +39,67 @@ void subtract_kernel(double* HWY_RESTRICT from, double multiple, const double* d
   for (std::size_t i = 0; i < size; ++i) from[i] -= multiple * direction[i];
 }
 
-StrongestWaves wave_kernel(std::span<Lanes> x, std::span<const std::complex<float>> roots) {
-  const hn::CappedTag<float, Lanes::kSize> tag;
-  StrongestWaves found;
-  for (std::size_t k = 0; k < Lanes::kSize; k += hn::Lanes(tag)) {
-    for (std::size_t half = x.size() / 2, stride = 1; half > 0; half /= 2, stride *= 2) {
-      for (std::size_t start = 0; start < x.size(); start += 2 * half) {
-        for (std::size_t i = 0; i < half; ++i) {
-          Lanes& low = x[start + i];
-          Lanes& high = x[start + i + half];
-          const auto split = [&](float* one, const float* other) HWY_ATTR {
-            const auto gap = hn::Sub(hn::LoadU(tag, one), hn::LoadU(tag, other));
-            hn::StoreU(hn::Add(hn::LoadU(tag, one), hn::LoadU(tag, other)), tag, one);
-            return gap;
+constexpr std::size_t kPairs = Lanes().size() / 2;
+using Tag = hn::CappedTag<float, kPairs>;
+
+/// Each half is finished in turn, while it is in the cache.
+// NOLINTNEXTLINE(misc-no-recursion)
+void transform(std::span<Lanes> x, const std::complex<float>* roots) {
+  constexpr std::size_t kInCache = 256;
+  const Tag tag;
+  const std::size_t last = x.size() > kInCache ? x.size() / 2 : 1;
+  for (std::size_t half = x.size() / 2; half >= last; half /= 2) {
+    const std::size_t stride = kLongestTransform / 2 / half;
+    for (std::size_t i = 0; i < half; ++i) {
+      const auto cosine = hn::Set(tag, roots[i * stride].real());
+      const auto sine = hn::Set(tag, roots[i * stride].imag());
+      for (std::size_t at = i; at < x.size(); at += 2 * half) {
+        for (std::size_t k = 0; k < kPairs; k += hn::Lanes(tag)) {
+          const auto split = [&](std::size_t lane) HWY_ATTR {
+            const auto low = hn::LoadU(tag, &x[at][lane]);
+            const auto high = hn::LoadU(tag, &x[at + half][lane]);
+            hn::StoreU(hn::Add(low, high), tag, &x[at][lane]);
+            return hn::Sub(low, high);
           };
-          const auto real = split(&low.real[k], &high.real[k]);
-          const auto imaginary = split(&low.imaginary[k], &high.imaginary[k]);
-          const auto cosine = hn::Set(tag, roots[i * stride].real());
-          const auto sine = hn::Set(tag, roots[i * stride].imag());
-          hn::StoreU(hn::Sub(hn::Mul(real, cosine), hn::Mul(imaginary, sine)), tag, &high.real[k]);
+          const auto real = split(k);
+          const auto imaginary = split(kPairs + k);
+          hn::StoreU(hn::Sub(hn::Mul(real, cosine), hn::Mul(imaginary, sine)), tag,
+                     &x[at + half][k]);
           hn::StoreU(hn::Add(hn::Mul(real, sine), hn::Mul(imaginary, cosine)), tag,
-                     &high.imaginary[k]);
+                     &x[at + half][kPairs + k]);
         }
       }
     }
-    auto most = hn::Zero(tag);
-    auto place = most;
+  }
+  if (last == 1) return;
+  transform(x.first(last), roots);
+  transform(x.last(last), roots);
+}
+
+StrongestWaves wave_kernel(std::span<Lanes> x, const std::complex<float>* roots) {
+  const Tag tag;
+  transform(x, roots);
+  StrongestWaves found;
+  for (std::size_t k = 0; k < kPairs; k += hn::Lanes(tag)) {
+    // A frequency and its negative tell the two series of a pair apart.
     for (std::size_t i = 0; i < x.size(); ++i) {
-      const auto real = hn::LoadU(tag, &x[i].real[k]);
-      const auto imaginary = hn::LoadU(tag, &x[i].imaginary[k]);
-      const auto power = hn::Add(hn::Mul(real, real), hn::Mul(imaginary, imaginary));
-      place = hn::IfThenElse(hn::Gt(power, most), hn::Set(tag, static_cast<float>(i)), place);
-      most = hn::Max(power, most);
+      const std::size_t negative = i == 0 ? 0 : 3 * std::bit_floor(i) - 1 - i;
+      if (negative < i) continue;
+      const auto keep = [&](std::size_t lane, auto real, auto imaginary) HWY_ATTR {
+        const auto power = hn::Add(hn::Mul(real, real), hn::Mul(imaginary, imaginary));
+        const auto most = hn::LoadU(tag, &found.powers[lane]);
+        if (hn::AllFalse(tag, hn::Gt(power, most))) return;
+        hn::BlendedStore(hn::Set(tag, static_cast<float>(i)), hn::Gt(power, most), tag,
+                         &found.places[lane]);
+        hn::StoreU(hn::Max(power, most), tag, &found.powers[lane]);
+      };
+      const auto real = hn::LoadU(tag, &x[i][k]);
+      const auto imaginary = hn::LoadU(tag, &x[i][kPairs + k]);
+      const auto other_real = hn::LoadU(tag, &x[negative][k]);
+      const auto other_imaginary = hn::LoadU(tag, &x[negative][kPairs + k]);
+      keep(k, hn::Add(real, other_real), hn::Sub(imaginary, other_imaginary));
+      keep(kPairs + k, hn::Add(imaginary, other_imaginary), hn::Sub(real, other_real));
     }
-    hn::StoreU(most, tag, &found.powers[k]);
-    hn::StoreU(place, tag, &found.places[k]);
   }
   return found;
 }
@@ -100,9 +130,15 @@ void subtract(Values& from, double multiple, std::span<const double> direction) 
   HWY_DYNAMIC_DISPATCH(subtract_kernel)(from.data(), multiple, direction.data(), from.size());
 }
 
-StrongestWaves strongest_waves(std::span<Lanes> series,
-                               std::span<const std::complex<float>> roots) {
-  return HWY_DYNAMIC_DISPATCH(wave_kernel)(series, roots);
+StrongestWaves strongest_waves(std::span<Lanes> series) {
+  static const auto kRoots = [] {
+    std::vector<std::complex<float>> roots(kLongestTransform / 2);
+    for (std::size_t i = 0; i < roots.size(); ++i)
+      roots[i] = std::polar(1.0F, static_cast<float>(2 * std::numbers::pi / kLongestTransform *
+                                                     static_cast<double>(i)));
+    return roots;
+  }();
+  return HWY_DYNAMIC_DISPATCH(wave_kernel)(series, kRoots.data());
 }
 
 }  // namespace forecheck::copy

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <complex>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -15,20 +14,18 @@ using Values = std::vector<double>;
 [[nodiscard]] Values times(std::span<const double> a, std::span<const double> b);
 void subtract(Values& from, double multiple, std::span<const double> direction) noexcept;
 
-/// One point of several series, which are transformed side by side.
-struct Lanes {
-  static constexpr std::size_t kSize = 8;
-  std::array<float, kSize> real{};
-  std::array<float, kSize> imaginary{};
-};
+/// One point of several series, which are transformed side by side. They are real, so half of them
+/// can stand as the imaginary parts of the others.
+using Lanes = std::array<float, 16>;
 
 struct StrongestWaves {
-  std::array<float, Lanes::kSize> powers{};
-  std::array<float, Lanes::kSize> places{};  ///< Whole numbers, with their bits reversed.
+  Lanes powers{};
+  Lanes places{};  ///< Whole numbers, with their bits reversed.
 };
 
-/// By the discrete Fourier transform (Gentleman and Sande 1966), which overwrites the series.
-[[nodiscard]] StrongestWaves strongest_waves(std::span<Lanes> series,
-                                             std::span<const std::complex<float>> roots);
+/// By the discrete Fourier transform (Gentleman and Sande 1966), which overwrites the series. Their
+/// length is a power of two, up to kLongestTransform.
+[[nodiscard]] StrongestWaves strongest_waves(std::span<Lanes> series);
+inline constexpr std::size_t kLongestTransform = 16'384;
 
 }  // namespace forecheck::copy
