@@ -121,6 +121,10 @@ class Chunk {
   /// Drops the rows whose code is not marked.
   void keep(std::span<const Code> codes, const std::vector<bool>& marked);
 
+  /// Keeps the first of each run of lines that differ only in `free` columns, unless `bound` ones
+  /// depend on those. Returns the rows that they were, and then how many there were.
+  [[nodiscard]] std::vector<std::uint32_t> keep_first_of_runs(Columns free, const Columns& bound);
+
   /// Throws: the cell in quotes, then `problem`.
   [[noreturn]] void refuse_cell(std::size_t row, std::size_t column, const std::string& problem,
                                 const std::string& remedy) const;
@@ -143,6 +147,7 @@ class Chunk {
   }
   /// With each derived column replaced by those that it comes from.
   [[nodiscard]] Columns sources_of(std::span<const std::size_t> columns) const;
+  [[nodiscard]] bool repeats_row_above(std::size_t row, std::size_t column) const;
   void refuse_nested(std::size_t column) const;
   void append_cell(std::size_t row, std::size_t column, bool packs, std::string& out) const;
   void read_coded(std::span<const std::size_t> columns, bool packs, CodedColumn& out) const;

@@ -72,18 +72,45 @@ void code_scalars(const TypedCells& cells, const CellGrid& grid, const Add& add,
   });
 }
 
-bool repeats_row_above(const CellGrid& grid, std::size_t row, std::size_t column) {
-  if (grid.typed.empty() || grid.typed[column].values == nullptr) {
-    const RawCells cells(grid, column);
-    return cells[row] == cells[row - 1];
-  }
-  const auto cell = [&, &cells = grid.typed[column]](std::size_t line) {
-    return std::pair(value_at<std::uint64_t>(cells.values, line), cells.is_null(line));
+}  // namespace
+
+bool Chunk::repeats_row_above(std::size_t row, std::size_t column) const {
+  const TypedCells* const cells = typed(column);
+  if (cells == nullptr) return RawCells(grid_, column)[row] == RawCells(grid_, column)[row - 1];
+  const auto cell = [&](std::size_t line) {
+    return std::pair(value_at<std::uint64_t>(cells->values, line), cells->is_null(line));
   };
-  return cell(grid.lines[row] - 1) == cell(grid.lines[row - 1] - 1);
+  return cell(grid_.lines[row] - 1) == cell(grid_.lines[row - 1] - 1);
 }
 
-}  // namespace
+std::vector<std::uint32_t> Chunk::keep_first_of_runs(Columns free, const Columns& bound) {
+  for (const std::size_t column : sources_of(bound)) std::erase(free, column);
+  Columns fixed;
+  for (std::size_t column = 0; column < layout_.names.size(); ++column) {
+    if (std::ranges::count(free, column) == 0) fixed.push_back(column);
+  }
+  std::vector<std::uint32_t>& lines = grid_.lines;
+  const std::vector<std::uint8_t> known = std::exchange(grid_.repeated_cells, {});
+  const std::size_t fixed_end = fixed.empty() ? 0 : fixed.back() + 1;
+  std::vector<std::uint32_t> firsts;
+  for (std::uint32_t row = 0, end = static_cast<std::uint32_t>(rows()); row < end; ++row) {
+    const std::size_t alike = known.empty() ? 0 : known[row];
+    const auto repeats = [&](std::size_t column) {
+      return column < alike || repeats_row_above(row, column);
+    };
+    if (row == 0 || lines[row] != lines[row - 1] + 1 ||
+        (alike < fixed_end && !std::ranges::all_of(fixed, repeats)))
+      firsts.push_back(row);
+  }
+  for (std::size_t i = 0; i < firsts.size(); ++i) {
+    grid_.first_cells[i] = grid_.first_cells[firsts[i]];
+    lines[i] = lines[firsts[i]];
+  }
+  firsts.push_back(static_cast<std::uint32_t>(rows()));
+  grid_.first_cells.resize(firsts.size() - 1);
+  lines.resize(firsts.size() - 1);
+  return firsts;
+}
 
 Columns Chunk::sources_of(std::span<const std::size_t> columns) const {
   Columns sources(columns.begin(), columns.end());
@@ -119,7 +146,7 @@ void Chunk::read_coded(std::span<const std::size_t> columns, bool packs, CodedCo
   } else if (columns.size() > 1 || is_derived(columns.front())) {
     for (std::size_t row = 0; row < rows(); ++row) {
       const bool repeats = row > 0 && std::ranges::all_of(sources, [&](std::size_t column) {
-                             return repeats_row_above(grid_, row, column);
+                             return repeats_row_above(row, column);
                            });
       out.codes[row] = repeats ? out.codes[row - 1] : add(row);
     }

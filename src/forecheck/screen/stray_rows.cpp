@@ -29,13 +29,22 @@ class StrayRows final : public Lookout {
     cut_cell_.clear();
   }
 
+  std::function<void()> look_at_lines(const Chunk& chunk) override {
+    constexpr std::size_t kRowsSeen = 20;
+    if (!reads_last_ || chunk.rows() == 0) return {};
+    Names cells;
+    for (std::size_t row = chunk.rows() - std::min(chunk.rows(), kRowsSeen); row < chunk.rows();
+         ++row)
+      cells.push_back(chunk.text(row, last_));
+    return [this, last = std::move(cells)] { note_last_cell(last); };
+  }
+
   Sequel look(const Chunk& chunk, const CodedColumn& /*submitters*/) override {
     for (std::size_t i = 0; seeks_totals_ && i < times_.size(); ++i) {
       const std::optional<std::size_t> row = chunk.find_stray_word(times_[i]);
       if (row && names_a_total(chunk.text(*row, times_[i]))) throw total_in(chunk, *row, times_[i]);
     }
     return [this](const Batch& batch) {
-      if (reads_last_) note_last_cell(batch.chunk);
       if (seeks_totals_ && recipe_.has_counts()) add_counts(batch);
     };
   }
@@ -108,14 +117,11 @@ class StrayRows final : public Lookout {
   }
 
   /// Keeps it if it is shorter than those above it, and a third of the least of them.
-  void note_last_cell(const Chunk& chunk) {
-    constexpr std::size_t kRowsSeen = 20;
-    const std::string cell = chunk.text(chunk.rows() - 1, last_);
+  void note_last_cell(const Names& cells) {
+    const std::string& cell = cells.back();
     const double number = std::abs(parse_number(cell).value_or(HUGE_VAL));
-    if (chunk.rows() > 2) above_.clear();
-    for (std::size_t row = chunk.rows() - std::min(chunk.rows(), kRowsSeen); row + 1 < chunk.rows();
-         ++row)
-      above_.push_back(chunk.text(row, last_));
+    if (cells.size() > 2) above_.clear();
+    above_.insert(above_.end(), cells.begin(), cells.end() - 1);
     const auto is_far = [&](const std::string& other) {
       return other.size() > cell.size() && std::abs(parse_number(other).value_or(0)) > 3 * number;
     };

@@ -113,8 +113,8 @@ RowIndex Table::first_origin_of(Key key, Code code) const {
 }
 
 void Table::refuse_event(const Rows& rows, std::size_t row, const std::string& problem,
-                         const std::string& remedy) const {
-  throw InputError(locate(rows.origin(row)),
+                         const std::string& remedy, RowIndex below) const {
+  throw InputError(locate(rows.origin(row) + below),
                    "the event " + quoted_key(keys[kEvent][rows.keys[kEvent][row]]) + " " + problem,
                    remedy);
 }

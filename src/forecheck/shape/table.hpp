@@ -159,6 +159,8 @@ template <class T>
 }
 
 /// One forecaster's rows in one group. A wide file has one such forecaster, with many formulas.
+/// Until gather_parts(), a row stands for a run of lines that differ only in their quantile or
+/// member, while the forecasts and the key kPart have an entry for each line.
 struct Submission : Rows {
   Code group = 0;
   Code forecaster = 0;
@@ -228,9 +230,9 @@ struct Table {
   void recode(Key key, std::span<const Code> codes);
   /// Of the first row in the files whose key has this code.
   [[nodiscard]] RowIndex first_origin_of(Key key, Code code) const;
-  /// Throws: "the event", its name, and then `problem`.
+  /// Throws: "the event", its name, and then `problem`. It names the line so far `below` the row's.
   [[noreturn]] void refuse_event(const Rows& rows, std::size_t row, const std::string& problem,
-                                 const std::string& remedy) const;
+                                 const std::string& remedy, RowIndex below = 0) const;
   /// Throws: the row has no `what` in these columns.
   [[noreturn]] void refuse_missing(const Names& columns, RowIndex origin, const char* what) const;
 };

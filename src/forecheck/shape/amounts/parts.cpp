@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <numeric>
+
 #include "forecheck/core/large_vector.hpp"
 #include "forecheck/shape/amounts/amounts.hpp"
 
@@ -7,71 +9,99 @@
 namespace forecheck::reading {
 namespace {
 
-/// The rows of each forecast, which is one event at one time of issue.
-Buckets parts_by_forecast(const Submission& own, Key issue_key) {
-  const auto forecast_key = [&, &issued = own.keys[issue_key]](std::size_t row) {
-    return std::uint64_t{own.keys[kEvent][row]} << 32U | (issued.empty() ? 0 : issued[row]);
-  };
+/// Each row's forecast, which is one event at one time of issue. They are numbered as they come.
+RowList forecasts_of_rows(const Submission& own, Key issue_key) {
+  const std::vector<Code>& issued = own.keys[issue_key];
   std::unordered_map<std::uint64_t, RowIndex> numbers;
-  RowList forecast_of(own.size);
-  // A forecast's rows are usually together.
-  for (std::size_t row = 0; row < own.size;) {
-    const std::uint64_t key = forecast_key(row);
-    const RowIndex number = numbers.try_emplace(key, numbers.size()).first->second;
-    for (; row < own.size && forecast_key(row) == key; ++row) forecast_of[row] = number;
-  }
-  Buckets parts;
-  parts.fill(forecast_of, numbers.size());
-  return parts;
+  return tabulate(own.size, [&](RowIndex row) {
+    const auto key =
+        std::uint64_t{own.keys[kEvent][row]} << 32U | (issued.empty() ? 0 : issued[row]);
+    return numbers.try_emplace(key, numbers.size()).first->second;
+  });
 }
+
+bool is_inner_level(double level) { return level > 0 && level < 1; }
 
 class PartGatherer {
  public:
   PartGatherer(const Table& table, const Recipe& recipe, Submission& own, AmountLedger& ledger)
-      : table_(table), recipe_(recipe), own_(own), ledger_(ledger) {}
+      : table_(table), recipe_(recipe), own_(own), ledger_(ledger) {
+    std::partial_sum(lengths_.begin(), lengths_.end(), starts_.begin() + 1);
+  }
 
   Form gather() {
-    if (form_.is_quantiles()) rank_levels();
-    RowList firsts(parts_.size());
-    std::vector<std::size_t> sizes(parts_.size());
-    for (std::size_t i = 0; i < firsts.size(); ++i) {
-      firsts[i] = settle_facts(parts_[i]);
-      sizes[i] = sort_without_repeats(parts_[i]);
-    }
-    form_.width = form_.is_quantiles() ? choose_levels(sizes) : most_members(sizes);
+    Buckets rows;
+    rows.fill(forecast_of_, count_);
+    const RowList firsts = tabulate(count_, [&](RowIndex i) { return settle_facts(rows[i]); });
+    if (!take_as_matrix()) lay_out();
     std::vector<Column<double>> forecasts = std::exchange(own_.forecasts, {});
-    const bool is_matrix = is_laid_out();
-    for (Column<double>& column : forecasts) {
-      if (is_matrix) break;
-      std::vector<double> numbers = large_vector(firsts.size() * form_.width, kNoForecast);
-      for (std::size_t i = 0; i < firsts.size(); ++i) {
-        for (std::size_t member = 0; const RowIndex row : parts_[i].first(sizes[i])) {
-          const std::size_t slot = form_.is_quantiles() ? slots_[own_.keys[kPart][row]] : member++;
-          if (slot < form_.width) numbers[i * form_.width + slot] = column[row];
-        }
-      }
-      column = std::move(numbers);
-    }
-    own_.keys[kPart] = std::vector<Code>();
     own_.take(firsts);
     own_.forecasts = std::move(forecasts);
     return form_;
   }
 
  private:
-  /// Replaces each row's code by the rank of its level, so that 0.1 and 0.10 are one.
-  void rank_levels() {
-    const Dictionary& cells = table_.keys[kPart];
-    std::vector<Code>& codes = own_.keys[kPart];
-    Renumbering number_of;
+  /// The row that stands for a part, and how far below that its line is.
+  [[nodiscard]] std::pair<RowIndex, RowIndex> place_of(std::size_t part) const {
+    const auto row = std::ranges::upper_bound(starts_, part) - starts_.begin() - 1;
+    return {row, part - starts_[row]};
+  }
+
+  /// True if the parts, as they come, are the same in each forecast, and in order.
+  bool take_as_matrix() {
+    const std::size_t width = codes_.size() / count_;
     for (std::size_t row = 0; row < own_.size; ++row) {
-      const Code code = std::exchange(codes[row], number_of(codes[row]));
-      if (codes[row] < levels_.size()) continue;
+      if (starts_[row] < forecast_of_[row] * width ||
+          starts_[row + 1] > (forecast_of_[row] + 1) * width)
+        return false;
+    }
+    if (!std::equal(codes_.begin() + width, codes_.end(), codes_.begin())) return false;
+    std::vector<Code> first(codes_.begin(), codes_.begin() + width);
+    if (form_.is_quantiles()) rank_levels(first);
+    if (std::ranges::adjacent_find(first, std::greater_equal()) != first.end() ||
+        !std::ranges::all_of(levels_, is_inner_level))
+      return false;
+    form_.width = width;
+    form_.levels = levels_;
+    return true;
+  }
+
+  void lay_out() {
+    if (form_.is_quantiles()) rank_levels(codes_);
+    RowList forecasts(codes_.size());
+    for (std::size_t row = 0; row < own_.size; ++row)
+      std::fill_n(&forecasts[starts_[row]], lengths_[row], forecast_of_[row]);
+    parts_.fill(forecasts, count_);
+    const auto sizes =
+        tabulate(count_, [&](RowIndex i) { return sort_without_repeats(parts_[i]); });
+    form_.width = form_.is_quantiles() ? choose_levels(sizes) : most_members(sizes);
+    for (Column<double>& column : own_.forecasts) {
+      std::vector<double> numbers = large_vector(count_ * form_.width, kNoForecast);
+      for (std::size_t i = 0; i < count_; ++i) {
+        for (std::size_t member = 0; const RowIndex part : parts_[i].first(sizes[i])) {
+          const std::size_t slot = form_.is_quantiles() ? slots_[codes_[part]] : member++;
+          if (slot < form_.width) numbers[i * form_.width + slot] = column[part];
+        }
+      }
+      column = std::move(numbers);
+    }
+  }
+
+  /// Replaces each of the first parts' codes by the rank of its level, so that 0.1 and 0.10 are
+  /// one.
+  void rank_levels(std::vector<Code>& codes) {
+    const Dictionary& cells = table_.keys[kPart];
+    Renumbering number_of;
+    levels_.clear();
+    for (std::size_t part = 0; part < codes.size(); ++part) {
+      const Code code = std::exchange(codes[part], number_of(codes[part]));
+      if (codes[part] < levels_.size()) continue;
       const std::string cell(cells[code]);
       const std::optional<double> level = parse_level_or_extreme(cell);
       if (!level) {
+        const auto [row, below] = place_of(part);
         throw InputError(
-            table_.locate(own_.origin(row), recipe_.keys[kPart]),
+            table_.locate(own_.origin(row) + below, recipe_.keys[kPart]),
             in_quotes(cell) + " is not a quantile's level between 0 and 1",
             "Keep only the rows of quantiles, as with ⟦--where output_type=quantile⟧ or " +
                 option("where", recipe_.keys[kPart].front() + "!=" + cell) +
@@ -81,17 +111,6 @@ class PartGatherer {
     }
     const std::vector<Code> ranks = sort_into_ranks(levels_);
     for (Code& code : codes) code = ranks[code];
-  }
-
-  /// Whether the rows, as they come, are each forecast's quantiles in order.
-  [[nodiscard]] bool is_laid_out() {
-    if (levels_.size() != form_.width || own_.size != parts_.size() * form_.width) return false;
-    std::size_t misplaced = 0;
-    for (std::size_t i = 0, row = 0; i < parts_.size(); ++i) {
-      for (std::size_t slot = 0; const RowIndex own : parts_[i])
-        misplaced |= (own ^ row++) | (own_.keys[kPart][own] ^ slot++);
-    }
-    return misplaced == 0;
   }
 
   /// Returns the row that will stand for all: the first that has an outcome.
@@ -108,37 +127,38 @@ class PartGatherer {
     return *first;
   }
 
-  /// Returns how many rows are left.
-  std::size_t sort_without_repeats(std::span<RowIndex> rows) {
-    const std::vector<Code>& codes = own_.keys[kPart];
-    const auto code_of = [&](RowIndex row) { return codes[row]; };
-    if (std::ranges::adjacent_find(rows, std::greater_equal(), code_of) == rows.end())
-      return rows.size();
-    std::ranges::sort(rows, {}, [&](RowIndex row) { return std::pair(codes[row], row); });
+  /// Returns how many parts are left.
+  std::size_t sort_without_repeats(std::span<RowIndex> parts) {
+    const auto code_of = [&](RowIndex part) { return codes_[part]; };
+    if (std::ranges::adjacent_find(parts, std::greater_equal(), code_of) == parts.end())
+      return parts.size();
+    std::ranges::sort(parts, {}, [&](RowIndex part) { return std::pair(codes_[part], part); });
     const std::size_t repeats =
-        std::ranges::unique(rows, [&](RowIndex one, RowIndex other) {
-          if (codes[one] != codes[other]) return false;
+        std::ranges::unique(parts, [&](RowIndex one, RowIndex other) {
+          if (codes_[one] != codes_[other]) return false;
           if (same_forecasts(own_, one, other)) return true;
+          const auto [row, below] = place_of(other);
           table_.refuse_event(
-              own_, other,
+              own_, row,
               form_.is_quantiles()
-                  ? fmt::format("has two quantiles at the level {}", levels_[codes[one]])
-                  : "has two values for the member " + in_quotes(table_.keys[kPart][codes[one]]),
+                  ? fmt::format("has two quantiles at the level {}", levels_[codes_[one]])
+                  : "has two values for the member " + in_quotes(table_.keys[kPart][codes_[one]]),
               "Add the column that tells them apart to ⟦--event⟧, or name it as ⟦--forecaster⟧ or "
-              "⟦--issued⟧.");
+              "⟦--issued⟧.",
+              below);
         }).size();
     ledger_.repeats += repeats;
-    return rows.size() - repeats;
+    return parts.size() - repeats;
   }
 
   /// Those that most of its forecasts have. Returns how many.
   std::size_t choose_levels(std::span<const std::size_t> sizes) {
     std::vector<std::size_t> counts(levels_.size());
     for (std::size_t i = 0; i < sizes.size(); ++i) {
-      for (const RowIndex row : parts_[i].first(sizes[i])) ++counts[own_.keys[kPart][row]];
+      for (const RowIndex part : parts_[i].first(sizes[i])) ++counts[codes_[part]];
     }
     for (std::size_t j = 0; j < counts.size(); ++j) {
-      const bool is_usual = 2 * counts[j] > sizes.size() && levels_[j] > 0 && levels_[j] < 1;
+      const bool is_usual = 2 * counts[j] > sizes.size() && is_inner_level(levels_[j]);
       slots_.push_back(is_usual ? form_.levels.size() : SIZE_MAX);
       if (is_usual) form_.levels.push_back(levels_[j]);
       ledger_.at_odd_levels += is_usual ? 0 : counts[j];
@@ -152,9 +172,10 @@ class PartGatherer {
   [[nodiscard]] std::size_t most_members(std::span<const std::size_t> sizes) {
     constexpr std::size_t kMostGapsForEachMember = 32;
     const auto largest = std::ranges::max_element(sizes);
-    if (*largest * sizes.size() <= kMostGapsForEachMember * own_.size + kChunkRows) return *largest;
+    if (*largest * sizes.size() <= kMostGapsForEachMember * codes_.size() + kChunkRows)
+      return *largest;
     table_.refuse_event(
-        own_, parts_[largest - sizes.begin()].front(),
+        own_, place_of(parts_[largest - sizes.begin()].front()).first,
         fmt::format("has {} members, far more than the others", with_commas(*largest)),
         "If it is several events, add the column that tells them apart to ⟦--event⟧.");
   }
@@ -164,7 +185,12 @@ class PartGatherer {
   Submission& own_;
   AmountLedger& ledger_;
   Form form_ = *recipe_.formulas.front().form;
-  Buckets parts_ = parts_by_forecast(own_, recipe_.issue_key());
+  std::vector<Code> codes_ = std::exchange(own_.keys[kPart], {});
+  RowList lengths_ = std::exchange(own_.keys[kParts], {});
+  RowList starts_ = RowList(own_.size + 1);  ///< Of each row's parts.
+  RowList forecast_of_ = forecasts_of_rows(own_, recipe_.issue_key());
+  std::size_t count_ = std::ranges::max(forecast_of_) + 1;
+  Buckets parts_;  ///< By forecast.
   std::vector<double> levels_;
   std::vector<std::size_t> slots_;  ///< For each of those, its place in the form.
 };

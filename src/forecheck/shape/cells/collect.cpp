@@ -1,5 +1,7 @@
 #include "forecheck/shape/cells/collect.hpp"
 
+#include <ranges>
+
 #include "forecheck/core/large_vector.hpp"
 #include "forecheck/io/limits.hpp"
 #include "forecheck/shape/amounts/amounts.hpp"
@@ -12,6 +14,8 @@ struct Share {
   std::span<const RowIndex> rows;  ///< Rising. Empty if it is all of them.
   double share_read = 0;
   std::size_t expected = 0;  ///< How many rows the submission may come to.
+  /// Where each row's values start, and then their end. Empty if all rows have as many.
+  std::span<const RowIndex> starts = {};
 
   [[nodiscard]] bool is_whole() const noexcept { return rows.empty(); }
   [[nodiscard]] RowIndex first() const noexcept { return is_whole() ? 0 : rows.front(); }
@@ -22,7 +26,10 @@ struct Share {
   template <class T>
   void append(std::vector<T>& to, const std::vector<T>& from, std::size_t width = 1) const {
     if (from.empty()) return;
-    const std::size_t more = is_whole() ? from.size() : rows.size() * width;
+    const auto start = [&](std::size_t row) { return starts.empty() ? row * width : starts[row]; };
+    std::size_t more = is_whole() ? from.size() : starts.empty() ? rows.size() * width : 0;
+    for (std::size_t i = 0; i < rows.size() && !starts.empty(); ++i)
+      more += starts[rows[i] + 1] - starts[rows[i]];
     const std::size_t size = to.size() + more;
     if (size > to.capacity()) {
       // Room that is never touched costs no memory, whereas each regrowth copies all.
@@ -33,18 +40,18 @@ struct Share {
                                  static_cast<std::size_t>(growth * static_cast<double>(size))));
     }
     if (more == 1) {  // Usual when thousands of groups take turns.
-      to.push_back(from[first()]);
+      to.push_back(from[start(first())]);
     } else if (is_stretch()) {
-      const T* const begin = from.data() + first() * width;
+      const T* const begin = from.data() + start(first());
       to.insert(to.end(), begin, begin + more);
     } else {
       to.resize(size);
-      T* out = to.data() + size - rows.size() * width;
+      T* out = to.data() + size - more;
       for (const T* const in = from.data(); const RowIndex row : rows) {
-        if (width == 1)
-          *out++ = in[row];
+        if (more == rows.size())
+          *out++ = in[start(row)];
         else
-          out = std::copy_n(in + row * width, width, out);
+          out = std::copy(in + start(row), in + start(row + 1), out);
       }
     }
   }
@@ -99,13 +106,17 @@ class Collector final : public ChunkWorker {
       first_sequels_.push_back(lookout->look_before_filters(chunk));
     for (const auto& [condition, column] : columns_.conditions)
       condition->filter(chunk, column, scratch_);
+    filtered_ = unfiltered_rows_ - chunk.rows();
+    for (const auto& lookout : all_.lookouts)
+      first_sequels_.push_back(lookout->look_at_lines(chunk));
     renormalised_ = 0;
     rows_.all_uncertain = true;
     for (std::size_t i = 0; i < forecasts_.size(); ++i) convert_formula(chunk, i);
+    if (recipe_.has(kPart)) join_parts(chunk);
     labels_ = read_outcomes(chunk, columns_, recipe_, rows_, scratch_);
     if (recipe_.marks_wrong_classes()) mark_wrong_classes(chunk);
     for (std::size_t key = 0; key < kKeyCount; ++key) {
-      if (columns_.keys[key].empty()) continue;
+      if (columns_.keys[key].empty() || key == kPart) continue;
       if (key == kTime || key == kIssued || key == kCloses) {
         chunk.read_times(columns_.keys[key], recipe_.date_format, keys_[key]);
       } else {
@@ -127,7 +138,7 @@ class Collector final : public ChunkWorker {
     Table& table = all_.table;
     table.ledger.count("skipped/comments", "Skipped {} among the rows.", chunk.comments(),
                        "comment");
-    table.ledger.filtered += unfiltered_rows_ - chunk.rows();
+    table.ledger.filtered += filtered_;
     all_.rows += unfiltered_rows_;
     table.ledger.renormalised += renormalised_;
     for (const auto& sequel : first_sequels_) {
@@ -140,6 +151,8 @@ class Collector final : public ChunkWorker {
     for (std::size_t key = 0; key < kKeyCount; ++key) {
       keys_[key].translate(table.keys[key].add_all(keys_[key].cells), rows_.keys[key]);
     }
+    for (std::size_t row = 0; row + 1 < part_starts_.size(); ++row)
+      rows_.keys[kParts].push_back(part_starts_[row + 1] - part_starts_[row]);
     for (std::size_t i = 0; i < words_.size(); ++i) {
       const std::vector<Code> codes = table.words[i].add_all(words_[i]);
       for (double& value : rows_.attributes[i]) {
@@ -174,6 +187,21 @@ class Collector final : public ChunkWorker {
       rows_.all_uncertain = rows_.all_uncertain && read.all_uncertain;
       loan = chunk.loan(columns_.sums[i].back().front(), numbers);
     }
+  }
+
+  /// All else that is read of a forecast is then read once, and not for each of its parts.
+  void join_parts(Chunk& chunk) {
+    chunk.read_texts(columns_.keys[kPart], keys_[kPart]);
+    Columns free = columns_.keys[kPart];
+    for (const std::vector<Columns>& sums : columns_.sums) {
+      for (const Columns& sum : sums) free.insert(free.end(), sum.begin(), sum.end());
+    }
+    std::vector<Columns> bound = {columns_.outcome, columns_.submitter};
+    bound.insert(bound.end(), columns_.attributes.begin(), columns_.attributes.end());
+    bound.insert(bound.end(), columns_.amounts.begin(), columns_.amounts.end());
+    bound.insert(bound.end(), columns_.keys.begin(), columns_.keys.begin() + kPart);
+    auto all_bound = std::views::join(bound);
+    part_starts_ = chunk.keep_first_of_runs(free, {all_bound.begin(), all_bound.end()});
   }
 
   void mark_wrong_classes(const Chunk& chunk) {
@@ -260,9 +288,14 @@ class Collector final : public ChunkWorker {
 
   void add_to(Code index, const Share& share) {
     Submission& own = all_.table.submissions[index];
+    Share parts = share;
+    parts.starts = part_starts_;
+    if (index > 0 && !part_starts_.empty())
+      parts.expected = all_.table.submissions[index - 1].keys[kPart].size();
     for (std::size_t i = 0; i < forecasts_.size(); ++i)
-      all_.forecasts[index][i].add(forecasts_[i], recipe_.formulas[i].width(), share);
-    for (std::size_t i = 0; i < kKeyCount; ++i) share.append(own.keys[i], rows_.keys[i]);
+      all_.forecasts[index][i].add(forecasts_[i], recipe_.formulas[i].width(), parts);
+    for (std::size_t i = 0; i < kKeyCount; ++i)
+      (i == kPart ? parts : share).append(own.keys[i], rows_.keys[i]);
     for (std::size_t i = 0; i < kAmountCount; ++i) share.append(own.amounts[i], rows_.amounts[i]);
     for (std::size_t i = 0; i < words_.size(); ++i)
       share.append(own.attributes[i], rows_.attributes[i]);
@@ -294,7 +327,9 @@ class Collector final : public ChunkWorker {
   Buckets by_submitter_;
   std::vector<std::function<void()>> first_sequels_;
   std::vector<Lookout::Sequel> sequels_;
+  RowList part_starts_;  ///< As in Share.
   std::size_t unfiltered_rows_ = 0;
+  std::size_t filtered_ = 0;
   std::size_t renormalised_ = 0;
   bool are_lines_in_a_row_ = false;
 };

@@ -62,11 +62,13 @@ class Lookout {
 
   virtual ~Lookout() = default;
   virtual void start_file(const Binding& columns) = 0;
-  /// These two run on several chunks at once, and so leave any change to the sequel, if they have
+  /// These three run on several chunks at once, and so leave any change to the sequel, if they have
   /// one.
   [[nodiscard]] virtual std::function<void()> look_before_filters(const Chunk& /*chunk*/) {
     return {};
   }
+  /// After the filters, and before a forecast's quantiles or members become one row.
+  [[nodiscard]] virtual std::function<void()> look_at_lines(const Chunk& /*chunk*/) { return {}; }
   [[nodiscard]] virtual Sequel look(const Chunk& /*chunk*/, const CodedColumn& /*submitters*/) {
     return [this](const Batch& batch) { add(batch); };
   }

@@ -113,6 +113,7 @@ enum Key : std::uint8_t {
   kNamed,       ///< The outcome's own cell, under NameOrMark or Predicted.
   kRunners,     ///< No cell, but how many categories a forecast listed.
   kPart,        ///< A quantile's level, or a member's name.
+  kParts,       ///< No cell, but how many of those a row stands for: see Submission.
   // No cells either: an Origin's two parts, and the place of a naive forecast.
   kWindow,
   kAhead,
