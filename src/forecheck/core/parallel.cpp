@@ -45,6 +45,10 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
 void run_pipeline(std::size_t slots, const std::function<bool(std::size_t)>& cut,
                   const std::function<void(std::size_t)>& work,
                   const std::function<void(std::size_t)>& take) {
+  if (slots == 1) {
+    for (; cut(0); take(0)) work(0);
+    return;
+  }
   std::size_t items = 0;
   // Items leave in order, so a ring of slots is never overtaken.
   const auto first = [&](tbb::flow_control& flow) {

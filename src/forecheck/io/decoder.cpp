@@ -13,7 +13,7 @@ std::uint64_t Decoder::read(const std::function<std::unique_ptr<ChunkWorker>()>&
     std::unique_ptr<ChunkWorker> worker;
     std::exception_ptr fault;  ///< Held back until every earlier chunk has passed.
   };
-  std::vector<Slot> ring(chunks_in_flight());
+  std::vector<Slot> ring(is_small() ? 1 : chunks_in_flight());
   bool faulty = false;
   const auto cut_next = [&](std::size_t slot) {
     try {

@@ -56,6 +56,8 @@ class Decoder {
     CellGrid grid;
   };
 
+  /// Whether threads would cost more than they save.
+  [[nodiscard]] virtual bool is_small() const { return false; }
   /// Runs on the caller's thread. False if no further part of the table follows.
   virtual bool open_next_part() { return false; }
   /// Runs alone. False at the end of a part.

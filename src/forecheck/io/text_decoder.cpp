@@ -83,6 +83,10 @@ class TextDecoder final : public Decoder {
     }
   }
 
+  [[nodiscard]] bool is_small() const override {
+    return stream_.size() > 0 && stream_.size() <= 4 * kChunkBytes;
+  }
+
   bool cut(Piece& piece) override {
     std::string& buffer = piece.buffer;
     std::size_t held = uncut_.size();

@@ -26,13 +26,15 @@ class RankedRows {
 
   template <class Visit>
   void for_each_tie(const Visit& visit) const {
-    const std::uint64_t* keys = keys_.get();
+    const std::uint32_t* lows = lows_.get();
+    auto stretch = stretches_.begin();
     for (std::size_t begin = 0, end = 0; begin < size_; begin = end) {
-      const std::uint64_t last = keys[begin] | 1U;
+      while (stretch->end == begin) ++stretch;
+      const std::uint32_t last = lows[begin] | 1U;
       std::size_t events = 0;
-      for (; end < size_ && keys[end] <= last; ++end) events += keys[end] & 1U;
+      for (; end < stretch->end && lows[end] <= last; ++end) events += lows[end] & 1U;
       const double forecast =
-          static_cast<double>(static_cast<std::int64_t>(last >> 1U)) / kTieUnits;
+          static_cast<double>(static_cast<std::int64_t>((stretch->high | last) >> 1U)) / kTieUnits;
       if (weights_.empty()) {
         visit(Tie{forecast, static_cast<double>(events), static_cast<double>(end - begin)});
       } else {
@@ -43,12 +45,20 @@ class RankedRows {
   }
 
  private:
+  /// Words that share their high half, so that only the low one need be stored and sorted.
+  struct Stretch {
+    std::size_t end;
+    std::uint64_t high;
+  };
+
+  void put(std::size_t rank, std::uint64_t key);
   void sort_in_buckets(const BinaryRows& rows);
   void sort_with_weights(const BinaryRows& rows);
   [[nodiscard]] double weight_of(std::size_t begin, std::size_t end) const;
 
   std::size_t size_;
-  std::unique_ptr<std::uint64_t[]> keys_;  // Not a vector, which would zero it on one thread.
+  std::vector<Stretch> stretches_;
+  std::unique_ptr<std::uint32_t[]> lows_;  // Not a vector, which would zero it on one thread.
   std::vector<double> weights_;
 };
 
