@@ -147,7 +147,7 @@ class Chunk {
   }
   /// With each derived column replaced by those that it comes from.
   [[nodiscard]] Columns sources_of(std::span<const std::size_t> columns) const;
-  [[nodiscard]] bool repeats_row_above(std::size_t row, std::size_t column) const;
+  [[nodiscard]] bool repeats_row_above(std::size_t row, std::span<const std::size_t> columns) const;
   void refuse_nested(std::size_t column) const;
   void append_cell(std::size_t row, std::size_t column, bool packs, std::string& out) const;
   void read_coded(std::span<const std::size_t> columns, bool packs, CodedColumn& out) const;

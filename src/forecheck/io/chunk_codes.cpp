@@ -74,13 +74,16 @@ void code_scalars(const TypedCells& cells, const CellGrid& grid, const Add& add,
 
 }  // namespace
 
-bool Chunk::repeats_row_above(std::size_t row, std::size_t column) const {
-  const TypedCells* const cells = typed(column);
-  if (cells == nullptr) return RawCells(grid_, column)[row] == RawCells(grid_, column)[row - 1];
-  const auto cell = [&](std::size_t line) {
-    return std::pair(value_at<std::uint64_t>(cells->values, line), cells->is_null(line));
+bool Chunk::repeats_row_above(std::size_t row, std::span<const std::size_t> columns) const {
+  const auto repeats = [&](std::size_t column) {
+    const TypedCells* const cells = typed(column);
+    if (cells == nullptr) return RawCells(grid_, column)[row] == RawCells(grid_, column)[row - 1];
+    const auto cell = [&](std::size_t line) {
+      return std::pair(value_at<std::uint64_t>(cells->values, line), cells->is_null(line));
+    };
+    return cell(grid_.lines[row] - 1) == cell(grid_.lines[row - 1] - 1);
   };
-  return cell(grid_.lines[row] - 1) == cell(grid_.lines[row - 1] - 1);
+  return row > 0 && std::ranges::all_of(columns, repeats);
 }
 
 std::vector<std::uint32_t> Chunk::keep_first_of_runs(Columns free, const Columns& bound) {
@@ -95,11 +98,9 @@ std::vector<std::uint32_t> Chunk::keep_first_of_runs(Columns free, const Columns
   std::vector<std::uint32_t> firsts;
   for (std::uint32_t row = 0, end = static_cast<std::uint32_t>(rows()); row < end; ++row) {
     const std::size_t alike = known.empty() ? 0 : known[row];
-    const auto repeats = [&](std::size_t column) {
-      return column < alike || repeats_row_above(row, column);
-    };
     if (row == 0 || lines[row] != lines[row - 1] + 1 ||
-        (alike < fixed_end && !std::ranges::all_of(fixed, repeats)))
+        (alike < fixed_end &&
+         !repeats_row_above(row, {std::ranges::lower_bound(fixed, alike), fixed.end()})))
       firsts.push_back(row);
   }
   for (std::size_t i = 0; i < firsts.size(); ++i) {
@@ -127,11 +128,21 @@ void Chunk::read_coded(std::span<const std::size_t> columns, bool packs, CodedCo
   out.cells.clear();
   out.codes.resize(rows());
   std::string key;
+  // A derived cell is dear, and is kept while its sources stay the same.
+  const auto own_sources = mapped(columns, [&](const std::size_t& one) {
+    return is_derived(one) ? sources_of({&one, 1}) : Columns();
+  });
+  Names derived_cells(columns.size());
   const auto add = [&](std::size_t row) {
     key.clear();
-    for (const std::size_t& column : columns) {
-      if (&column != columns.data()) key += kKeyJoint;
-      append_cell(row, column, packs, key);
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      if (i > 0) key += kKeyJoint;
+      if (!is_derived(columns[i])) {
+        append_cell(row, columns[i], packs, key);
+        continue;
+      }
+      if (!repeats_row_above(row, own_sources[i])) derived_cells[i] = text(row, columns[i]);
+      key += derived_cells[i];
     }
     return out.cells.add(key);
   };
@@ -145,10 +156,7 @@ void Chunk::read_coded(std::span<const std::size_t> columns, bool packs, CodedCo
       std::fill_n(&out.codes[runs[i]], runs[i + 1] - runs[i], add(runs[i]));
   } else if (columns.size() > 1 || is_derived(columns.front())) {
     for (std::size_t row = 0; row < rows(); ++row) {
-      const bool repeats = row > 0 && std::ranges::all_of(sources, [&](std::size_t column) {
-                             return repeats_row_above(row, column);
-                           });
-      out.codes[row] = repeats ? out.codes[row - 1] : add(row);
+      out.codes[row] = repeats_row_above(row, sources) ? out.codes[row - 1] : add(row);
     }
   } else if (const TypedCells* const cells = typed(columns.front())) {
     code_scalars(*cells, grid_, add, out);

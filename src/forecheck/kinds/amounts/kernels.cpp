@@ -74,6 +74,50 @@ bool quantile_kernel(const Record& scored, std::size_t first, LevelSums& sums,
              : add_levels(hn::CappedTag<double, 1>(), scored, first, sums, standings);
 }
 
+template <class Tag>
+HWY_INLINE PairedRow pair_levels(Tag tag, const double* own, const double* rival,
+                                 std::span<const double> levels, double y) {
+  auto own_loss = hn::Zero(tag);
+  auto rival_loss = own_loss;
+  auto far_below = own_loss;
+  for (std::size_t next = 0; next < levels.size(); next += hn::Lanes(tag)) {
+    const std::size_t j = std::min(next, levels.size() - hn::Lanes(tag));
+    const auto is_old = hn::FirstN(tag, next - j);
+    const auto level = hn::LoadU(tag, &levels[j]);
+    const auto if_low = hn::IfThenZeroElse(is_old, hn::Neg(level));
+    const auto if_high = hn::IfThenZeroElse(is_old, hn::Sub(hn::Set(tag, 1), level));
+    const auto loss = [&](const double* quantiles) HWY_ATTR {
+      const auto excess = hn::Sub(hn::LoadU(tag, quantiles + j), hn::Set(tag, y));
+      return hn::Max(hn::Mul(if_high, excess), hn::Mul(if_low, excess));
+    };
+    own_loss = hn::Add(own_loss, loss(own));
+    rival_loss = hn::Add(rival_loss, loss(rival));
+    far_below =
+        hn::MulAdd(if_high, hn::Sub(hn::LoadU(tag, rival + j), hn::LoadU(tag, own + j)), far_below);
+  }
+  // As the outcome rises, the difference turns only where it has passed as many of each one's
+  // quantiles, and has then grown by a partial sum of their gaps.
+  Interval grown;
+  double passed = 0;
+  for (std::size_t j = 0; j < levels.size(); ++j) {
+    passed += own[j] - rival[j];
+    grown.cover({passed, passed});
+  }
+  const auto sum = [&](auto lanes) HWY_ATTR { return hn::GetLane(hn::SumOfLanes(tag, lanes)); };
+  const double unit = 2 / static_cast<double>(levels.size());
+  const double start = sum(far_below);
+  return {unit * sum(own_loss),
+          unit * sum(rival_loss),
+          {unit * (start + grown.lower), unit * (start + grown.upper)}};
+}
+
+PairedRow pair_kernel(const double* own, const double* rival, std::span<const double> levels,
+                      double y) {
+  return levels.size() >= hn::Lanes(kTag)
+             ? pair_levels(kTag, own, rival, levels, y)
+             : pair_levels(hn::CappedTag<double, 1>(), own, rival, levels, y);
+}
+
 HWY_INLINE void order(hn::Vec<decltype(kTag)>& low, hn::Vec<decltype(kTag)>& high) {
   const auto least = hn::Min(low, high);
   high = hn::Max(low, high);
@@ -216,11 +260,17 @@ HWY_AFTER_NAMESPACE();
 namespace forecheck::amount {
 
 HWY_EXPORT(quantile_kernel);
+HWY_EXPORT(pair_kernel);
 HWY_EXPORT(ensemble_kernel);
 
 bool add_quantile_rows(const Record& scored, std::size_t first, LevelSums& sums,
                        std::span<Standing> standings) {
   return HWY_DYNAMIC_DISPATCH(quantile_kernel)(scored, first, sums, standings);
+}
+
+PairedRow paired_quantiles(std::span<const double> own, std::span<const double> rival,
+                           std::span<const double> levels, double y) {
+  return HWY_DYNAMIC_DISPATCH(pair_kernel)(own.data(), rival.data(), levels, y);
 }
 
 SortingNetwork sorting_network(std::size_t members) {

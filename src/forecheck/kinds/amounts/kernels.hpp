@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "forecheck/core/record.hpp"
+#include "forecheck/stats/numerics/interval.hpp"
 
 // The inner loops of the scores. They read the forecasts where they lie.
 namespace forecheck::amount {
@@ -27,6 +28,17 @@ struct LevelSums {
 /// False if some cross, are missing or are too large, which it tells only of two levels or more.
 [[nodiscard]] bool add_quantile_rows(const Record& scored, std::size_t first, LevelSums& sums,
                                      std::span<Standing> standings);
+
+/// One row of a pair: both losses, and what the rival's less one's own could have been.
+struct PairedRow {
+  double own;
+  double rival;
+  Interval could;
+};
+
+/// By the WIS, for quantiles at just these levels.
+[[nodiscard]] PairedRow paired_quantiles(std::span<const double> own, std::span<const double> rival,
+                                         std::span<const double> levels, double y);
 
 struct EnsembleRow {
   double members;

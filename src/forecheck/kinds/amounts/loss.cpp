@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "forecheck/core/parallel.hpp"
+#include "forecheck/kinds/amounts/kernels.hpp"
 #include "forecheck/stats/numerics/vector_sort.hpp"
 #include "forecheck/stats/scores/scored_rows.hpp"
 
@@ -175,33 +176,6 @@ Loss climatology_loss(std::span<const double> amounts, const Metric& metric) {
 }
 
 namespace {
-
-/// One row of a pair: both losses, and what the rival's less one's own could have been.
-struct PairedRow {
-  double own;
-  double rival;
-  Interval could;
-};
-
-/// For quantiles at just the metric's levels. As the outcome rises, the difference turns only where
-/// it has passed as many of each one's quantiles, and is then a partial sum of their gaps.
-PairedRow paired_quantiles(std::span<const double> own, std::span<const double> rival,
-                           std::span<const double> levels, double y) {
-  const std::size_t size = levels.size();
-  PairedRow row{};
-  double far_below = 0;
-  double passed = 0;
-  for (std::size_t j = 0; j < size; ++j) {
-    row.own += std::max((1 - levels[j]) * (own[j] - y), levels[j] * (y - own[j]));
-    row.rival += std::max((1 - levels[j]) * (rival[j] - y), levels[j] * (y - rival[j]));
-    far_below += (1 - levels[j]) * (rival[j] - own[j]);
-    passed += own[j] - rival[j];
-    row.could = {std::min(row.could.lower, passed), std::max(row.could.upper, passed)};
-  }
-  row.could = {far_below + row.could.lower, far_below + row.could.upper};
-  const double unit = 2 / static_cast<double>(size);
-  return {unit * row.own, unit * row.rival, {unit * row.could.lower, unit * row.could.upper}};
-}
 
 /// Two squared errors can differ without bound. The largest error seen stands in for the worst.
 PairedLosses paired_squares(const Record& paired, const Metric& metric) {

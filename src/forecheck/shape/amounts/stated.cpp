@@ -214,7 +214,6 @@ class FormChecker {
   const Formula& formula_;
   AmountForecasts stated_;
   Column<double> places_;
-
   std::vector<double> crossed_;
 };
 
