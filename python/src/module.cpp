@@ -75,7 +75,8 @@ nb::list run_whole(nb::handle host, nb::handle spreader) {
       const nb::gil_scoped_acquire gil;
       host.attr("take_json")(to_bytes(piece));
     });
-    return std::array{reports.text(), charts ? reports.html({as_typed, inputs.checksums()}) : "",
+    return std::array{reports.text(false),
+                      charts ? reports.html({as_typed, inputs.checksums()}) : "",
                       charts ? reports.charts() : ""};
   };
   nb::list forms;

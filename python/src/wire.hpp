@@ -89,8 +89,9 @@ struct Copier {
     }
   }
 
-  template <class T>
-  static void copy(Value& wire, std::optional<T>& value) {
+  template <template <class> class Maybe, class T>
+    requires requires(Maybe<T> value) { value.has_value(); }
+  static void copy(Value& wire, Maybe<T>& value) {
     if (Reads && !wire.empty()) value = T{};
     if (value) copy(wire[0], *value);
   }

@@ -2,10 +2,14 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+#include <array>
 #include <string>
+#include <vector>
 
 #include "support/program.hpp"
 #include "support/real_records.hpp"
+#include "support/simulated.hpp"
 #include "support/temp_file.hpp"
 
 namespace forecheck {
@@ -42,6 +46,44 @@ TEST(AmountFiles, EveryShapeOfTheSameForecastsScoresAlike) {
   EXPECT_EQ(first_scores("day,y,run,value\n1,5,a,1\n2,0,c,3\n1,5,b,4\n1,5,c,2\n2,0,d,0\n",
                          "--member run --forecast value"),
             first_scores("y,m1,m2,m3\n5,1,4,2\n0,,3,0\n", "--members 'm*'"));
+}
+
+TEST(AmountFiles, ALongTableOfManyChunksScoresAsItsWideOneInAnyOrder) {
+  struct Line {
+    int day, model, level;
+    std::string text;
+  };
+  RandomStream coins(kSeed, Purpose::kSource);
+  std::string wide = "model,day,y,lo,mid,hi\n";
+  std::vector<Line> lines;
+  for (int day = 0; day < 6000; ++day) {
+    const double y = coins.uniform();
+    for (int model = 0; model < 2; ++model) {
+      wide += fmt::format("m{},{},{}", model, day, y);
+      for (int level = 0; const char* name : {"0.1", "0.5", "0.9"}) {
+        const double value = (level + coins.uniform()) / 3;
+        wide += fmt::format(",{}", value);
+        lines.push_back(
+            {day, model, level++, fmt::format("{},{},{},{},m{}\n", day, name, value, y, model)});
+      }
+      wide += '\n';
+    }
+  }
+  const auto scored = [](const std::string& table, const std::string& flags) {
+    return on_amounts(table, "score", flags + "--event day --json").json().at("forecasters");
+  };
+  const Json expected = scored(wide, kThreeQuantiles);
+  ASSERT_EQ(expected.size(), 2U);
+  // The weights of the day, the model and the level in each order.
+  for (const auto& by :
+       {std::array{6, 3, 1}, {3, 99'999, 1}, {6, 3, -1}, {6, 1, 2}, {2, 1, 99'999}}) {
+    std::ranges::sort(lines, {}, [&](const Line& one) {
+      return by[0] * one.day + by[1] * one.model + by[2] * one.level;
+    });
+    std::string table = "day,level,value,y,model\n";
+    for (const Line& line : lines) table += line.text;
+    EXPECT_EQ(scored(table, "--quantile-level level --forecast value "), expected) << by[2];
+  }
 }
 
 TEST(AmountFiles, AWeightCountsARowTwice) {
@@ -81,6 +123,10 @@ TEST(AmountFiles, BadInputIsRefusedWithItsPlaceAndARemedy) {
                 "level!=mean"},
            Case{"day,y,level,value\n1,1,0.5,2\n1,1,0.5,3\n", by_level,
                 "two quantiles at the level 0.5", "--event"},
+           Case{"day,y,level,value\n1,1,0.1,2\n1,1,0.5,3\n\n1,1,0.9,4\n1,1,0.5,5\n", by_level,
+                "row 6: the event", "two quantiles"},
+           Case{"day,y,level,value\n1,1,0.1,2\n1,1,0.5,3\n1,1,top,4\n", by_level,
+                "row 4, column \"level\"", "level!=top"},
            Case{"day,y,level,value\n1,1,0.1,2\n1,2,0.5,3\n", by_level, "differ in outcome",
                 "--event"},
        }) {

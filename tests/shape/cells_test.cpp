@@ -127,7 +127,7 @@ TEST(Forecasts, MuchMissingEarnsAWarningAndLittleDoesNot) {
 
 TEST(Forecasts, TheFirstImpossibleOutcomeIsLocated) {
   const Panel panel = panel_of("day,a,b,y\n3,0,0,0\n2,0,1,1\n1,1,0.5,0\n", "--forecast a,b");
-  EXPECT_THAT(describe(panel.forecasters.at(0).first_impossible.value()),
+  EXPECT_THAT(describe(panel.forecasters.at(0).first_impossible.value_or({})),
               HasSubstr(R"(in.csv, row 3, column "a")"));
   EXPECT_FALSE(panel.forecasters.at(1).first_impossible);
 }

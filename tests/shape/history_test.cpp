@@ -117,7 +117,7 @@ TEST(WideUpdates, HaveAFirstAndALastInEachColumn) {
   const Panel first = panel_of(kStaggered, flags);
   EXPECT_THAT(first.forecasters.at(0).forecasts, ElementsAre(0.1, 0));
   EXPECT_THAT(first.forecasters.at(1).forecasts, ElementsAre(0.6, 0.9));
-  EXPECT_THAT(describe(first.forecasters.at(0).first_impossible.value()), HasSubstr("row 5"));
+  EXPECT_THAT(describe(first.forecasters.at(0).first_impossible.value_or({})), HasSubstr("row 5"));
   const Panel last = panel_of(kStaggered, flags + " --keep last");
   EXPECT_THAT(last.forecasters.at(0).forecasts, ElementsAre(0.2, 0));
   EXPECT_THAT(last.forecasters.at(1).forecasts, ElementsAre(0.7, 0.9));

@@ -5,8 +5,10 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <numbers>
 #include <vector>
 
+#include "forecheck/stats/knowledge/vectors.hpp"
 #include "forecheck/stats/numerics/log_sums.hpp"
 #include "forecheck/stats/numerics/ties.hpp"
 #include "forecheck/stats/scores/corp.hpp"
@@ -173,6 +175,30 @@ TEST(RankedRows, ALongRecordSortsInBucketsToTheSameTies) {
     ++next;
   });
   EXPECT_EQ(next, expected.end());
+}
+
+TEST(StrongestWaves, AreFoundInEachOfSeriesThatShareATransform) {
+  on_every_simd_target([] {
+    constexpr std::size_t kBits = 10;
+    std::vector<copy::Lanes> series(std::size_t{1} << kBits);
+    const auto turns_in = [](std::size_t lane) { return 3 + 29 * lane; };
+    for (std::size_t i = 0; i < series.size(); ++i) {
+      const double time = static_cast<double>(i) / static_cast<double>(series.size());
+      for (std::size_t lane = 0; lane < series[i].size(); ++lane) {
+        const auto own = static_cast<double>(lane);
+        const double angle = 2 * std::numbers::pi * static_cast<double>(turns_in(lane)) * time;
+        series[i][lane] = static_cast<float>((1 + own) * std::cos(angle + own));
+      }
+    }
+    const auto [powers, places] = copy::strongest_waves(series);
+    for (std::size_t lane = 0; lane < places.size(); ++lane) {
+      std::size_t turns = 0;
+      for (std::size_t bit = 0; bit < kBits; ++bit)
+        turns = 2 * turns + (static_cast<std::size_t>(places[lane]) >> bit & 1U);
+      EXPECT_EQ(std::min(turns, series.size() - turns), turns_in(lane));
+      EXPECT_NEAR(std::sqrt(powers[lane] / powers[0]), static_cast<double>(1 + lane), 1e-3);
+    }
+  });
 }
 
 TEST(LogSums, MatchPlainLogarithmsAcrossTheWholeRangeOfDoubles) {

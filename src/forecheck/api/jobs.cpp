@@ -19,11 +19,10 @@ template <class Result>
 Reports reports_of(Result whole, const Request& request) {
   const auto result = std::make_shared<const Result>(std::move(whole));
   const Caller caller = request.caller;
-  Reports reports{
-      .text = [=, in_colour = request.in_colour] { return to_text(*result, caller, in_colour); },
-      .write_json = [=](const TextSink& sink) { stream_json(*result, caller, sink); },
-      .html = [=](const Provenance& from) { return to_html(*result, from, caller); },
-      .charts = [=] { return to_charts_json(*result, caller); }};
+  Reports reports{.text = [=](bool in_colour) { return to_text(*result, caller, in_colour); },
+                  .write_json = [=](const TextSink& sink) { stream_json(*result, caller, sink); },
+                  .html = [=](const Provenance& from) { return to_html(*result, from, caller); },
+                  .charts = [=] { return to_charts_json(*result, caller); }};
   if constexpr (requires { to_csv(*result); }) reports.csv = [=] { return to_csv(*result); };
   if constexpr (requires { result->diagnostics; }) {
     reports.warnings = warnings_in(result->diagnostics, caller);

@@ -41,13 +41,12 @@ struct Request {
   RunOptions run = {};
   Caller caller = Caller::kCommandLine;  ///< How its reports should spell options.
   bool wants_charts = false;             ///< They take extra work.
-  bool in_colour = false;
   Workers workers = {};
 };
 
 /// A job's result, ready to be shown. A form is made only when asked for.
 struct Reports {
-  std::function<std::string()> text;
+  std::function<std::string(bool in_colour)> text;
   std::function<void(const TextSink&)> write_json;  ///< In pieces, as stream_json() cuts them.
   std::function<std::string(const Provenance&)> html;
   std::function<std::string()> charts;

@@ -257,7 +257,7 @@ void add_times(const Panel& panel, const Figures& figures, Findings& findings) {
 void pin_all_crossings(const Dataset& dataset, const AuditOptions& options,
                        const Progress& progress, AuditResult& result) {
   const auto has_crossing = [](const ForecasterResult& one) {
-    const std::optional<Findings>& found = one.findings;
+    const Boxed<Findings>& found = one.findings;
     return !one.group && found && found->curves->evidence.size() > 1 &&
            (found->curves->knowledge_crossed || found->curves->calibration_crossed);
   };

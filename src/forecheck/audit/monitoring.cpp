@@ -26,7 +26,7 @@ Stability stability_of(Figures& figures, double level) {
   Figures earlier(figures.scored().first_steps(*steps));
   if (earlier.stability().evidence.log_e >= -std::log(level)) return stability;
   const BinaryRows since = rows.slice(earlier.record().rows(), rows.size());
-  stability.change = {
+  stability.change = Change{
       .rows_before = earlier.record().rows(),
       .event = event,
       .expected = std::accumulate(since.forecasts.begin(), since.forecasts.end(), 0.0),

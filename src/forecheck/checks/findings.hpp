@@ -10,6 +10,7 @@
 #include "forecheck/checks/check_table.hpp"
 #include "forecheck/checks/evidence.hpp"
 #include "forecheck/checks/figures.hpp"
+#include "forecheck/core/boxed.hpp"
 #include "forecheck/core/checksum.hpp"
 #include "forecheck/core/diagnostic.hpp"
 #include "forecheck/core/error.hpp"
@@ -94,7 +95,7 @@ struct Change {
 
 struct Stability {
   Evidence evidence;
-  std::optional<Change> change = {};  ///< Only if it suffices, and the earlier rows pass.
+  Boxed<Change> change = {};  ///< Only if it suffices, and the earlier rows pass.
 };
 
 struct ScanFindings {
@@ -161,8 +162,8 @@ struct Findings {
   bool is_rounded = false;  ///< Its forecasts are on a grid, which the tests allow for.
   bool calibration_is_vacuous = false;
   std::optional<Stability> stability;
-  std::optional<ScanFindings> scan;
-  std::optional<Market> market;
+  Boxed<ScanFindings> scan;
+  Boxed<Market> market;
 
   std::any details;  ///< Of a type that only its kind knows.
 
@@ -170,7 +171,7 @@ struct Findings {
   std::vector<std::string> decoys;
   std::vector<double> decoy_figures;  ///< KindInfo::decoy_figure, where it is defined.
   std::size_t decoy_rows = 0;
-  std::optional<Curves> curves;
+  Boxed<Curves> curves;
 
   [[nodiscard]] bool calibration_is_in_doubt() const noexcept {
     return (doubt.suffices() || may_be_censored) && !claims.miscalibration.suffices();
@@ -196,11 +197,11 @@ struct ForecasterResult {
   std::size_t dropped = 0;
   std::size_t overdue = 0;       ///< As in ForecastColumn.
   std::optional<Scores> scores;  ///< Empty when it has no row.
-  std::optional<Location> first_impossible;
+  Boxed<Location> first_impossible;
   bool is_baseline = false;
   /// It looks inverted if this is above 2 ln(the number of forecasters).
   double inversion = 0;
-  std::optional<Findings> findings;  ///< Empty for `score`, and when verdicts are withheld.
+  Boxed<Findings> findings;  ///< Empty for `score`, and when verdicts are withheld.
 
   /// Empty if it has no row, or as Scores::operator[].
   [[nodiscard]] std::optional<double> score(std::string_view of_name) const {

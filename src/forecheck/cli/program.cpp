@@ -65,9 +65,9 @@ void print(Reports reports, const Job& job, const Outputs& outputs) {
     print_result(reports.csv());
   } else if (reports.csv && job.csv_heading.empty()) {
     print_result(reports.csv());
-    print_aside(reports.text());
+    print_aside(reports.text(takes_colour(stderr)));
   } else {
-    print_result(reports.text());
+    print_result(reports.text(takes_colour(stdout)));
     std::erase(reports.warnings, reports.warning_in_text);
   }
   for (const std::string& warning : reports.warnings) print_warning("warning", warning);
@@ -85,7 +85,6 @@ ExitCode run_job(const Job& job, int argc, const char* const* argv, TableSupplie
   }
 
   request.run.progress = terminal_progress();
-  request.in_colour = takes_colour(job.name == "replay" ? stderr : stdout);
   request.wants_charts = !outputs.html.empty();
   request.audit.is_for_table = !request.wants_charts && !outputs.json && outputs.csv.empty();
   const OutputFile table{"table", "--csv", job.csv_heading};

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <limits>
 #include <span>
 #include <vector>
 
-#include <exception>
 #include "forecheck/core/column.hpp"
 #include "forecheck/core/frame.hpp"
 

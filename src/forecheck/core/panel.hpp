@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "forecheck/core/amounts.hpp"
+#include "forecheck/core/boxed.hpp"
 #include "forecheck/core/checksum.hpp"
 #include "forecheck/core/column.hpp"
 #include "forecheck/core/diagnostic.hpp"
@@ -48,8 +49,8 @@ struct ForecastColumn {
   std::size_t without_forecast = 0;        ///< Events of the panel that it gave no forecast for.
   std::size_t without_outcome = 0;         ///< Its rows that were dropped for want of an outcome.
   std::size_t overdue = 0;  ///< Those of them that are no later than some row that has one.
-  std::optional<Location> first_impossible = {};  ///< First row whose outcome had probability 0.
-  bool only_baseline = false;                     ///< Read as the baseline, and not itself judged.
+  Boxed<Location> first_impossible = {};  ///< First row whose outcome had probability 0.
+  bool only_baseline = false;             ///< Read as the baseline, and not itself judged.
   StoredAmounts amounts = {};
 
   // Each of these may be empty. The first three have an entry for each of `forecasts`.

@@ -70,8 +70,8 @@ class Keys {
     nest(false, describe);
   }
   /// It is null if there is none.
-  template <class T>
-  void object(std::string_view name, std::string_view type, const std::optional<T>& part,
+  template <template <class> class Maybe, class T>
+  void object(std::string_view name, std::string_view type, const Maybe<T>& part,
               const auto& describe) {
     key(name, {type, 0, true, true});
     if (!wants(part.has_value())) return put({});
@@ -104,8 +104,8 @@ class Keys {
     describe();
     is_unknown_ = was_unknown;
   }
-  template <class T>
-  void known(const std::optional<T>& part, const auto& describe) {
+  template <template <class> class Maybe, class T>
+  void known(const Maybe<T>& part, const auto& describe) {
     known(part.has_value(), [&] { describe(part ? *part : T{}); });
   }
 

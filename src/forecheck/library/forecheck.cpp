@@ -53,7 +53,7 @@ std::shared_ptr<const Result> run(std::string_view name, const Execution& execut
   try {
     prepare(request);
     const Reports reports = job_named(name).run(request);
-    report = {reports.warnings, reports.unmet, reports.text(), ""};
+    report = {reports.warnings, reports.unmet, reports.text(false), ""};
     reports.write_json([&](std::string_view piece) {
       stop_if_asked();
       report.json += piece;

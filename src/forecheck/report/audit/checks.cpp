@@ -76,13 +76,15 @@ Table check_rows(const Forecasters& forecasters, const auto& is_shown) {
 
 std::string ignorance_sentence(const Forecasters& forecasters) {
   Names passed;
+  Names quiet;
   for (const ForecasterResult* forecaster : forecasters) {
     for (const CheckResult& check : checks_of(forecaster)) {
-      if (!check.passed_without_knowledge.empty() && !check.info->is_quiet &&
-          std::ranges::count(passed, check.info->name) == 0)
-        passed.emplace_back(check.info->name);
+      Names& own = check.info->is_quiet ? quiet : passed;
+      if (!check.passed_without_knowledge.empty() && std::ranges::count(own, check.info->name) == 0)
+        own.emplace_back(check.info->name);
     }
   }
+  if (passed.empty()) passed = quiet;
   if (passed.empty()) return "Decoys that know nothing passed none of the checks.";
   return fmt::format("Decoys that know nothing also passed {}.", join(passed, ", "));
 }

@@ -19,7 +19,7 @@ bool fails_in_subgroups(const Findings& findings) {
 }
 
 bool has_fault(const ForecasterResult& forecaster) {
-  const std::optional<Findings>& findings = forecaster.findings;
+  const Boxed<Findings>& findings = forecaster.findings;
   return findings && (findings->claims.miscalibration.suffices() || findings->doubt.suffices() ||
                       is_unstable(*findings) || fails_in_subgroups(*findings));
 }

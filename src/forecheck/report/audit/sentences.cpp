@@ -59,7 +59,7 @@ std::string kelly_words(double log_growth) {
 }
 
 std::vector<std::string> market_sentences(const ForecasterResult& forecaster) {
-  const std::optional<Market>& market = forecaster.findings->market;
+  const Boxed<Market>& market = forecaster.findings->market;
   if (!market) return {};
   const Evidence& better = market->market_better;
   std::vector<std::string> sentences = {

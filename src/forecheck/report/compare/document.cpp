@@ -96,12 +96,15 @@ std::string next_steps(const CompareResult& result) {
   const Contest& first = result.contests.front();
   const bool may_be_a_prize =
       first.bots.empty() && !first.loss.has_unit && first.ranking.size() > 2;
+  const auto takes_independence = [](const Contest& one) {
+    return !one.timing.ordered || one.timing.independent;
+  };
   const std::string large = large_field_sentence(result);
   return fmt::format(
       "{}Assumed: forecasts came before outcomes, and no row was selected by its outcome{}.\n"
       "Next: {}⟦--html FILE⟧ has the charts and what the verdicts rest on.",
       large.empty() ? "" : large + "\n",
-      !first.timing.ordered || first.timing.independent ? "; events are independent" : "",
+      std::ranges::any_of(result.contests, takes_independence) ? "; events are independent" : "",
       may_be_a_prize ? "before this decides a prize, see where bots would rank, with ⟦--decoys⟧. "
                      : "");
 }

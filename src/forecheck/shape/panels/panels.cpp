@@ -227,6 +227,7 @@ void note_left_out(const Names& names, const Recipe& recipe, Table& table) {
 void make_panels(Table& table, const Recipe& recipe) {
   describe_outcomes(table, recipe);
   std::vector<Submission> submissions = std::exchange(table.submissions, {});
+  table.dataset.panels.reserve(table.groups.size());
   PanelMaker maker(table, submissions, recipe);
   for_each_group(submissions, [&](std::span<Submission> group) {
     recipe.progress.update("ordering", group.front().group, table.groups.size());

@@ -294,7 +294,7 @@ Panel place_forecasts(const Table& table, const Recipe& recipe, std::span<Submis
   panel.forecasters.reserve(columns.size() + (recipe.baseline.as<Crowd>() ? 1 : 0));
   for (std::size_t i = 0; i < columns.size(); ++i) {
     if (is_shared(i % count)) {
-      std::optional<Location>& first = columns[i % count].first_impossible;
+      Boxed<Location>& first = columns[i % count].first_impossible;
       if (!first) first = columns[i].first_impossible;
       continue;
     }

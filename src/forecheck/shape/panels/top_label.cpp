@@ -62,7 +62,7 @@ Panel confidence_of(const Panel& whole, Kind kind, const ForecastColumn& column,
        .forecasts = std::move(confidences),
        .known_steps = std::exchange(panel.frame.known_steps, {}),
        .without_outcome = column.without_outcome + column.without_forecast,
-       .first_impossible = impossible_is_same ? column.first_impossible : std::nullopt});
+       .first_impossible = impossible_is_same ? column.first_impossible : Boxed<Location>()});
   if (!whole.baseline) return panel;
   const ForecastColumn& rival = whole.forecasters[*whole.baseline];
   panel.baseline = &rival == &column ? 0 : 1;
