@@ -19,6 +19,11 @@ add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -ff
 # functions at load time, so the compiler may inline them as it would in a program.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-fno-semantic-interposition)
+# GCC 12 may move a pair of integers through an MMX register and never release it. All later
+# arithmetic in long doubles on that thread, such as Boost's, can then give NaN.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_compile_options(-mno-mmx)
+endif()
 
 include(cmake/libraries.cmake)
 

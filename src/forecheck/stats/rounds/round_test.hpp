@@ -8,7 +8,7 @@
 
 // One test for every claim that gives each row a gain, whose mean is at most 0 if the claim is
 // false. It goes by the sums of rounds, so the rows of a round may depend on each other in any way.
-// Its error rates are measured, in tests/stats/round_test_test.cpp, and not proved.
+// Its error rates are measured, in tests/stats/rounds_test.cpp, and not proved.
 namespace forecheck {
 
 inline constexpr double kNoEvidence = -std::numeric_limits<double>::infinity();
