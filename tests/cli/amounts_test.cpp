@@ -127,6 +127,10 @@ TEST(AmountFiles, BadInputIsRefusedWithItsPlaceAndARemedy) {
                 "row 6: the event", "two quantiles"},
            Case{"day,y,level,value\n1,1,0.1,2\n1,1,0.5,3\n1,1,top,4\n", by_level,
                 "row 4, column \"level\"", "level!=top"},
+           Case{"day,y,level,value\n1,1,mean,2\n1,2,0.5,3\n", by_level, "row 2, column",
+                "level!=mean"},
+           Case{"day,y,level,value\n1,1,0.1,2\n1,1,0.5,3\nTotal,1,0.5,5\n", by_level,
+                "row 4, column \"day\"", "--allow total_row"},
            Case{"day,y,level,value\n1,1,0.1,2\n1,2,0.5,3\n", by_level, "differ in outcome",
                 "--event"},
        }) {

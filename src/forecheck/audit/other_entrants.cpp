@@ -6,6 +6,7 @@
 #include <memory>
 #include <numeric>
 #include <queue>
+#include <tuple>
 #include <unordered_set>
 #include <utility>
 
@@ -35,6 +36,16 @@ double weighted_median(const auto& items, const auto& value, const auto& weight,
     if (2 * below > whole) break;
   }
   return otherwise;
+}
+
+double weighted_mean(const auto& items, const auto& value, const auto& weight, double otherwise) {
+  double sum = 0;
+  double whole = 0;
+  for (const auto* item : items) {
+    sum += weight(*item) > 0 ? weight(*item) * value(*item) : 0;
+    whole += weight(*item);
+  }
+  return whole > 0 ? sum / whole : otherwise;
 }
 
 /// The median of the values so far.
@@ -105,7 +116,8 @@ OtherEntrants::OtherEntrants(const Panel& panel, Kind kind)
       one.by_record =
           std::exp(-usual_answers * (of.excess - one.excess) / (of.answers - 1 + kPriorAnswers));
     }
-    std::ranges::stable_sort(answers, {}, &Answer::chances);
+    std::ranges::sort(answers, {},
+                      [](const Answer& one) { return std::tie(one.chances, one.who); });
   }
 }
 
@@ -168,6 +180,8 @@ std::vector<OtherEntrants::View> OtherEntrants::views_of(const ForecastColumn& o
 }
 
 std::vector<RowIndex> OtherEntrants::places_by_likeness(std::span<const View> views) const {
+  // Each starts with one answer that is far off, so that a chance agreement counts for little.
+  constexpr double kFarOff = 0.25;
   std::vector<RowIndex> places(accounts_.size(), kNoRow);
   std::vector<hwy::uint128_t> order;
   std::vector<std::pair<double, double>> distances;  // Their sum, and their count.
@@ -176,9 +190,7 @@ std::vector<RowIndex> OtherEntrants::places_by_likeness(std::span<const View> vi
       if (places[other->who] == kNoRow) {
         places[other->who] = static_cast<RowIndex>(order.size());
         order.push_back({.lo = other->who, .hi = 0});
-        // Each starts with one answer that is far off, so that a chance agreement counts for
-        // little.
-        distances.emplace_back(0.25, 1);
+        distances.emplace_back(kFarOff, 1);
       }
       distances[places[other->who]].first += squared_distance(other->chances, view.own);
       distances[places[other->who]].second += 1;
@@ -187,7 +199,10 @@ std::vector<RowIndex> OtherEntrants::places_by_likeness(std::span<const View> vi
   for (std::size_t i = 0; i < order.size(); ++i)
     order[i].hi = std::bit_cast<std::uint64_t>(distances[i].first / distances[i].second);
   vector_sort(std::span(order));
-  for (RowIndex place = 0; place < order.size(); ++place) places[order[place].lo] = place;
+  // Those that it never saw have only that answer, and need no sorting.
+  const auto unseen = static_cast<RowIndex>(places.size() - order.size());
+  for (RowIndex place = 0; const hwy::uint128_t& one : order)
+    places[one.lo] = place++ + (std::bit_cast<double>(one.hi) > kFarOff ? unseen : 0);
   return places;
 }
 
@@ -242,17 +257,12 @@ std::vector<std::vector<double>> OtherEntrants::columns_for(const ForecastColumn
         std::ranges::sort(view.seen, {}, [&](const Answer* other) { return chance(*other); });
       const double nearest = chance(likest);
       const double best = weighted_median(view.seen, chance, by_record, nearest);
-      double sum = 0;
-      double credible = 0;
-      for (const Answer* other : view.seen) {
-        sum += other->is_credible ? scaled(chance(*other)) : 0;
-        credible += if_credible(*other);
-      }
+      const auto scaled_chance = [&](const Answer& other) { return scaled(chance(other)); };
       const std::array<double, kWaysToPool> pools = {
           scaled(nearest), scaled(best),
           scaled(weighted_median(view.seen, chance, if_alike, nearest)),
           scaled(weighted_median(view.seen, chance, if_credible, best)),
-          credible > 0 ? sum / credible : scaled(best)};
+          weighted_mean(view.seen, scaled_chance, if_credible, scaled(best))};
       for (std::size_t way = 0; way < kWaysToPool; ++way)
         columns[way * pools_ + k][view.event] = pools[way];
     }

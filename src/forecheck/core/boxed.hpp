@@ -27,7 +27,7 @@ class Boxed {
   [[nodiscard]] const T& operator*() const noexcept { return *value_; }
   [[nodiscard]] T* operator->() noexcept { return value_.get(); }
   [[nodiscard]] const T* operator->() const noexcept { return value_.get(); }
-  [[nodiscard]] T value_or(T otherwise) const { return value_ ? *value_ : otherwise; }
+  [[nodiscard]] T value_or(const T& otherwise) const { return value_ ? *value_ : otherwise; }
   void reset() noexcept { value_.reset(); }
 
  private:

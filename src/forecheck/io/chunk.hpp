@@ -134,6 +134,13 @@ class Chunk {
                                const std::string& remedy) const;
 
  private:
+  /// A derived cell is dear, and is kept while its sources stay the same.
+  struct KeyColumn {
+    std::size_t column;
+    Columns sources;
+    std::string cell = {};
+  };
+
   [[nodiscard]] bool is_derived(std::size_t column) const noexcept {
     return column >= layout_.names.size();
   }
@@ -150,6 +157,7 @@ class Chunk {
   [[nodiscard]] bool repeats_row_above(std::size_t row, std::span<const std::size_t> columns) const;
   void refuse_nested(std::size_t column) const;
   void append_cell(std::size_t row, std::size_t column, bool packs, std::string& out) const;
+  void spell_key(std::size_t row, std::span<KeyColumn> parts, bool packs, std::string& key) const;
   void read_coded(std::span<const std::size_t> columns, bool packs, CodedColumn& out) const;
   void read_typed_numbers(std::size_t column, Unit unit, std::vector<double>& out) const;
   [[nodiscard]] double read_number(std::size_t row, std::size_t column, Unit unit) const;

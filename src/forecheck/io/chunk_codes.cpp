@@ -123,27 +123,31 @@ Columns Chunk::sources_of(std::span<const std::size_t> columns) const {
   return sources;
 }
 
+/// Any rows that were passed over since the last call must repeat the row above them.
+void Chunk::spell_key(std::size_t row, std::span<KeyColumn> parts, bool packs,
+                      std::string& key) const {
+  key.clear();
+  for (KeyColumn& part : parts) {
+    if (&part != parts.data()) key += kKeyJoint;
+    if (!is_derived(part.column)) {
+      append_cell(row, part.column, packs, key);
+      continue;
+    }
+    if (!repeats_row_above(row, part.sources)) part.cell = text(row, part.column);
+    key += part.cell;
+  }
+}
+
 void Chunk::read_coded(std::span<const std::size_t> columns, bool packs, CodedColumn& out) const {
   for (const std::size_t column : columns) refuse_nested(column);
   out.cells.clear();
   out.codes.resize(rows());
-  std::string key;
-  // A derived cell is dear, and is kept while its sources stay the same.
-  const auto own_sources = mapped(columns, [&](const std::size_t& one) {
-    return is_derived(one) ? sources_of({&one, 1}) : Columns();
+  std::vector<KeyColumn> parts = mapped(columns, [&](const std::size_t& one) {
+    return KeyColumn{one, is_derived(one) ? sources_of({&one, 1}) : Columns()};
   });
-  Names derived_cells(columns.size());
+  std::string key;
   const auto add = [&](std::size_t row) {
-    key.clear();
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      if (i > 0) key += kKeyJoint;
-      if (!is_derived(columns[i])) {
-        append_cell(row, columns[i], packs, key);
-        continue;
-      }
-      if (!repeats_row_above(row, own_sources[i])) derived_cells[i] = text(row, columns[i]);
-      key += derived_cells[i];
-    }
+    spell_key(row, parts, packs, key);
     return out.cells.add(key);
   };
   if (rows() == 0) return;

@@ -30,6 +30,10 @@ class StrayRows final : public Lookout {
   }
 
   std::function<void()> look_at_lines(const Chunk& chunk) override {
+    for (std::size_t i = 0; seeks_totals_ && i < times_.size(); ++i) {
+      const std::optional<std::size_t> row = chunk.find_stray_word(times_[i]);
+      if (row && names_a_total(chunk.text(*row, times_[i]))) throw total_in(chunk, *row, times_[i]);
+    }
     constexpr std::size_t kRowsSeen = 20;
     if (!reads_last_ || chunk.rows() == 0) return {};
     Names cells;
@@ -39,14 +43,8 @@ class StrayRows final : public Lookout {
     return [this, last = std::move(cells)] { note_last_cell(last); };
   }
 
-  Sequel look(const Chunk& chunk, const CodedColumn& /*submitters*/) override {
-    for (std::size_t i = 0; seeks_totals_ && i < times_.size(); ++i) {
-      const std::optional<std::size_t> row = chunk.find_stray_word(times_[i]);
-      if (row && names_a_total(chunk.text(*row, times_[i]))) throw total_in(chunk, *row, times_[i]);
-    }
-    return [this](const Batch& batch) {
-      if (seeks_totals_ && recipe_.has_counts()) add_counts(batch);
-    };
+  void add(const Batch& batch) override {
+    if (seeks_totals_ && recipe_.has_counts()) add_counts(batch);
   }
 
   void end_file(Table& table, const Decoder& decoder) override {

@@ -110,7 +110,9 @@ class UnusedDates final : public Lookout {
   std::vector<std::pair<RowIndex, Code>> first_rows(const Batch& batch) {
     const std::vector<Code>& events = batch.rows.keys[kEvent];
     std::vector<std::pair<RowIndex, Code>> firsts;
-    for (RowIndex row = 0; row < batch.rows.size && rows_left_ > 0; ++row, --rows_left_) {
+    for (RowIndex row = 0; row < batch.rows.size && rows_left_ > 0; ++row) {
+      const std::vector<Code>& lines = batch.rows.keys[kParts];
+      rows_left_ -= std::min<std::size_t>(rows_left_, lines.empty() ? 1 : lines[row]);
       const Code own = batch.submission(row);
       if (own >= events_seen_.size()) events_seen_.resize(own + 1);
       if (!events.empty() && events[row] < events_seen_[own]) continue;

@@ -30,10 +30,12 @@ class PartGatherer {
   }
 
   Form gather() {
+    const bool is_matrix = take_as_matrix();
+    if (!is_matrix && form_.is_quantiles()) rank_levels(codes_);
     Buckets rows;
     rows.fill(forecast_of_, count_);
     const RowList firsts = tabulate(count_, [&](RowIndex i) { return settle_facts(rows[i]); });
-    if (!take_as_matrix()) lay_out();
+    if (!is_matrix) lay_out();
     std::vector<Column<double>> forecasts = std::exchange(own_.forecasts, {});
     own_.take(firsts);
     own_.forecasts = std::move(forecasts);
@@ -55,8 +57,9 @@ class PartGatherer {
           starts_[row + 1] > (forecast_of_[row] + 1) * width)
         return false;
     }
-    if (!std::equal(codes_.begin() + width, codes_.end(), codes_.begin())) return false;
-    std::vector<Code> first(codes_.begin(), codes_.begin() + width);
+    if (!std::equal(codes_.data() + width, codes_.data() + codes_.size(), codes_.data()))
+      return false;
+    std::vector<Code> first(codes_.data(), codes_.data() + width);
     if (form_.is_quantiles()) rank_levels(first);
     if (std::ranges::adjacent_find(first, std::greater_equal()) != first.end() ||
         !std::ranges::all_of(levels_, is_inner_level))
@@ -67,7 +70,6 @@ class PartGatherer {
   }
 
   void lay_out() {
-    if (form_.is_quantiles()) rank_levels(codes_);
     RowList forecasts(codes_.size());
     for (std::size_t row = 0; row < own_.size; ++row)
       std::fill_n(&forecasts[starts_[row]], lengths_[row], forecast_of_[row]);

@@ -131,14 +131,14 @@ void subtract(Values& from, double multiple, std::span<const double> direction) 
 }
 
 StrongestWaves strongest_waves(std::span<Lanes> series) {
-  static const auto kRoots = [] {
+  static const auto all_roots = [] {
     std::vector<std::complex<float>> roots(kLongestTransform / 2);
     for (std::size_t i = 0; i < roots.size(); ++i)
       roots[i] = std::polar(1.0F, static_cast<float>(2 * std::numbers::pi / kLongestTransform *
                                                      static_cast<double>(i)));
     return roots;
   }();
-  return HWY_DYNAMIC_DISPATCH(wave_kernel)(series, kRoots.data());
+  return HWY_DYNAMIC_DISPATCH(wave_kernel)(series, all_roots.data());
 }
 
 }  // namespace forecheck::copy
