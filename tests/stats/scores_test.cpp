@@ -167,14 +167,37 @@ TEST(RankedRows, ALongRecordSortsInBucketsToTheSameTies) {
     expected[tie_key(p)].events += record.outcomes[row];
   }
   auto next = expected.begin();
-  RankedRows({record.forecasts, record.outcomes}).for_each_tie([&](const Tie& tie) {
+  const auto check = [&](const Tie& tie) {
     ASSERT_NE(next, expected.end());
     EXPECT_EQ(tie_key(tie.forecast), next->first);
     EXPECT_EQ(tie.rows, next->second.rows);
     EXPECT_EQ(tie.events, next->second.events);
     ++next;
-  });
-  EXPECT_EQ(next, expected.end());
+  };
+  const RankedRows ranked({record.forecasts, record.outcomes});
+  for (const std::size_t stride : {ranked.size(), std::size_t{97}}) {
+    next = expected.begin();
+    for (std::size_t from = 0; from < ranked.size(); from += stride)
+      ranked.for_each_tie(check, from, from + stride);
+    EXPECT_EQ(next, expected.end());
+  }
+}
+
+TEST(Corp, OfManyCopiesOfARecordIsThatOfOne) {
+  RandomStream coins(kSeed, Purpose::kSource);
+  const OwnedRecord one = beta_record(coins, 9001);
+  OwnedRecord many;
+  for (int copy = 0; copy < 100; ++copy) {
+    std::ranges::copy(one.forecasts, std::back_inserter(many.forecasts));
+    std::ranges::copy(one.outcomes, std::back_inserter(many.outcomes));
+  }
+  const Corp expected = corp(RankedRows({one.forecasts, one.outcomes}));
+  const Corp found = corp(RankedRows({many.forecasts, many.outcomes}));
+  EXPECT_EQ(found.curve.size(), expected.curve.size());
+  EXPECT_NEAR(found.auc.value(), expected.auc.value(), 1e-12);
+  EXPECT_NEAR(found.mcb, expected.mcb, 1e-12);
+  EXPECT_NEAR(found.dsc, expected.dsc, 1e-12);
+  EXPECT_NEAR(found.mean_forecast, expected.mean_forecast, 1e-12);
 }
 
 TEST(StrongestWaves, AreFoundInEachOfSeriesThatShareATransform) {

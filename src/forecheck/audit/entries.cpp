@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "forecheck/core/dates.hpp"
+#include "forecheck/stats/numerics/vector_sort.hpp"
 
 namespace forecheck {
 namespace {
@@ -59,21 +60,17 @@ Answers Answers::in(const ForecastColumn& column, Kind kind, std::size_t first_r
 }
 
 OwnedRecord Answers::to_record(const Record& events, Side own, Side baseline) {
-  if (!known_steps.empty()) {
-    // By step, and then by what was known.
-    std::vector<RowIndex> steps(rows.size());
-    const std::vector<RowIndex> by_known = order_by(known_steps);
-    std::vector<RowIndex> step_of(rows.size());
-    for (std::size_t i = 0, step = 0; i < rows.size(); ++i) {
-      if (rows[i] < events.step_begin(step) || rows[i] >= events.step_begin(step + 1))
-        step = events.step_of(rows[i]);
-      step_of[i] = static_cast<RowIndex>(step);
-    }
-    for (std::size_t i = 0; i < rows.size(); ++i) steps[i] = step_of[by_known[i]];
-    const std::vector<RowIndex> order = order_by(steps);
+  // By step, and then by what was known.
+  std::vector<hwy::uint128_t> order(known_steps.size());
+  for (std::size_t i = 0, end = 0; i < order.size(); ++i) {
+    if (rows[i] >= end) end = events.step_begin(events.step_of(rows[i]) + 1);
+    order[i] = {.lo = i, .hi = end << 32U | known_steps[i]};
+  }
+  if (!std::ranges::is_sorted(order, {}, &hwy::uint128_t::hi)) {
+    vector_sort(std::span(order));
     for (std::vector<RowIndex>* column : {&rows, &known_steps, &entries, &baseline_entries}) {
       const std::vector<RowIndex> old = *column;
-      for (std::size_t i = 0; i < old.size(); ++i) (*column)[i] = old[by_known[order[i]]];
+      for (std::size_t i = 0; i < old.size(); ++i) (*column)[i] = old[order[i].lo];
     }
   }
   OwnedRecord record = keep_rows(events, rows, known_steps);

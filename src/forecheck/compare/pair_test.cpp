@@ -13,14 +13,15 @@ namespace {
 
 /// Whether the widest of a pair's bounds is over 100 times the median of those that are not 0.
 bool are_uneven(std::span<const Interval> bounds) {
-  std::vector<double> widths;
+  double widest = 0;
+  for (const auto [lower, upper] : bounds) widest = std::max(widest, upper - lower);
+  std::size_t counted = 0;
+  std::size_t narrow = 0;
   for (const auto [lower, upper] : bounds) {
-    if (upper > lower) widths.push_back(upper - lower);
+    counted += upper > lower ? 1 : 0;
+    narrow += upper > lower && widest > 100 * (upper - lower) ? 1 : 0;
   }
-  if (widths.empty()) return false;
-  const auto median = widths.begin() + std::ssize(widths) / 2;
-  std::ranges::nth_element(widths, median);
-  return std::ranges::max(widths) > 100 * *median;
+  return narrow > counted / 2;
 }
 
 void set_advantage(PairResult& pair, double sum, double squares, double scale) {

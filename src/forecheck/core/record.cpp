@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include <utility>
 #include "forecheck/core/owned_record.hpp"
 
 namespace forecheck {
@@ -99,8 +100,10 @@ OwnedRecord keep_rows(const Record& record, std::span<const RowIndex> rows,
   kept.frame.known_steps = known_steps.empty()
                                ? gathered(frame.known_steps, rows)
                                : std::vector(known_steps.begin(), known_steps.end());
+  std::pair<RowIndex, RowIndex> last = {0, 0};  // Neighbours mostly knew the same.
   for (RowIndex& known : kept.frame.known_steps) {
-    known = static_cast<RowIndex>(std::ranges::lower_bound(steps, known) - steps.begin());
+    if (known != last.first) last = {known, std::ranges::lower_bound(steps, known) - steps.begin()};
+    known = last.second;
   }
   return kept;
 }

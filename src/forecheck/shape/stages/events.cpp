@@ -67,7 +67,9 @@ std::size_t count_overdue(const Rows& rows) {
 
 void drop_rows_without_outcome(Table& table) {
   for (Submission& own : table.submissions) {
-    if (std::count(own.outcomes.data(), own.outcomes.data() + own.size, kNoOutcome) == 0) continue;
+    Outcome most = 0;  // A maximum vectorises in full width, as a count does not.
+    for (const Outcome outcome : own.outcomes) most = std::max(most, outcome);
+    if (most != kNoOutcome) continue;
     own.overdue = count_overdue(own);
     own.without_outcome =
         own.keep_if([&](RowIndex row) { return own.outcomes[row] != kNoOutcome; });

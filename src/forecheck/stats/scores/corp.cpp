@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "forecheck/core/parallel.hpp"
 #include "forecheck/core/random.hpp"
 #include "forecheck/stats/numerics/distributions.hpp"
 
@@ -16,8 +17,8 @@ namespace {
 class IsotonicFit {
  public:
   /// Ties must come in rising order of forecast.
-  void add(const Tie& tie) {
-    IsotonicBlock block{tie.forecast, tie.forecast, tie.events, tie.rows};
+  void add(const Tie& tie) { pool({tie.forecast, tie.forecast, tie.events, tie.rows}); }
+  void pool(IsotonicBlock block) {
     while (!blocks_.empty() &&
            blocks_.back().events * block.rows >= block.events * blocks_.back().rows) {
       block.lowest = blocks_.back().lowest;
@@ -32,6 +33,35 @@ class IsotonicFit {
 
  private:
   std::vector<IsotonicBlock> blocks_;
+};
+
+/// Over a stretch of the ranks.
+struct RankSums {
+  IsotonicFit fit;
+  double events = 0;
+  double others = 0;
+  double concordant = 0;
+  double forecast_sum = 0;
+  double loss = 0;
+
+  void add(const Tie& tie) {
+    const double p = tie.forecast;
+    const double misses = tie.rows - tie.events;
+    concordant += tie.events * (others + misses / 2);
+    events += tie.events;
+    others += misses;
+    forecast_sum += tie.rows * p;
+    loss += tie.events * (1 - p) * (1 - p) + misses * p * p;
+    fit.add(tie);
+  }
+  void merge(const RankSums& above) {
+    concordant += above.concordant + above.events * others;
+    events += above.events;
+    others += above.others;
+    forecast_sum += above.forecast_sum;
+    loss += above.loss;
+    for (const IsotonicBlock& block : above.fit.blocks()) fit.pool(block);
+  }
 };
 
 constexpr std::size_t kDraws = 200;
@@ -59,22 +89,12 @@ std::vector<BandPoint> cells_of(const RankedRows& ranked) {
 }  // namespace
 
 Corp corp(const RankedRows& ranked) {
-  IsotonicFit fit;
-  double events = 0;
-  double others = 0;
-  double concordant = 0;
-  double forecast_sum = 0;
-  double loss = 0;
-  ranked.for_each_tie([&](const Tie& tie) {
-    const double p = tie.forecast;
-    const double misses = tie.rows - tie.events;
-    concordant += tie.events * (others + misses / 2);
-    events += tie.events;
-    others += misses;
-    forecast_sum += tie.rows * p;
-    loss += tie.events * (1 - p) * (1 - p) + misses * p * p;
-    fit.add(tie);
-  });
+  const auto [fit, events, others, concordant, forecast_sum, loss] =
+      reduce_chunks(ranked.size(), 8 * kChunkRows, [&](std::size_t from, std::size_t to) {
+        RankSums sums;
+        ranked.for_each_tie([&](const Tie& tie) { sums.add(tie); }, from, to);
+        return sums;
+      });
 
   const double rows = events + others;
   double fitted_loss = 0;

@@ -48,6 +48,13 @@ RankedRows::RankedRows(const BinaryRows& rows)
   }
 }
 
+std::size_t RankedRows::start_of_tie_from(std::size_t rank) const {
+  if (rank == 0) return 0;
+  const std::uint32_t* const lows = lows_.get();
+  const std::size_t end = std::ranges::lower_bound(stretches_, rank, {}, &Stretch::end)->end;
+  return std::upper_bound(lows + rank, lows + end, lows[rank - 1] | 1U) - lows;
+}
+
 /// Ranks come in order.
 void RankedRows::put(std::size_t rank, std::uint64_t key) {
   const std::uint64_t high = key >> kHalf << kHalf;

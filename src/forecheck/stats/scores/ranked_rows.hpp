@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -24,12 +25,14 @@ class RankedRows {
 
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
 
+  /// With `from` and `to`, only the ties whose first rank lies in that range.
   template <class Visit>
-  void for_each_tie(const Visit& visit) const {
+  void for_each_tie(const Visit& visit, std::size_t from = 0, std::size_t to = SIZE_MAX) const {
     const std::uint32_t* lows = lows_.get();
     auto stretch = stretches_.begin();
-    for (std::size_t begin = 0, end = 0; begin < size_; begin = end) {
-      while (stretch->end == begin) ++stretch;
+    for (std::size_t begin = start_of_tie_from(from), end = begin; begin < std::min(to, size_);
+         begin = end) {
+      while (stretch->end <= begin) ++stretch;
       const std::uint32_t last = lows[begin] | 1U;
       std::size_t events = 0;
       for (; end < stretch->end && lows[end] <= last; ++end) events += lows[end] & 1U;
@@ -51,6 +54,8 @@ class RankedRows {
     std::uint64_t high;
   };
 
+  /// The first rank from this one on that is not tied with the one before.
+  [[nodiscard]] std::size_t start_of_tie_from(std::size_t rank) const;
   void put(std::size_t rank, std::uint64_t key);
   void sort_in_buckets(const BinaryRows& rows);
   void sort_with_weights(const BinaryRows& rows);

@@ -6,6 +6,7 @@
 #include <limits>
 #include <numeric>
 #include <utility>
+#include "forecheck/core/parallel.hpp"
 
 namespace forecheck {
 namespace {
@@ -35,9 +36,12 @@ int excess_exponent(std::span<const double> weights) {
 }  // namespace
 
 ScoredRows::ScoredRows(const Record& record) : view_(record) {
+  const auto parts_with_gaps = [&](std::size_t from, std::size_t to) {
+    return has_finite_sum(record.forecasts.subspan(from, to - from)) ? 0 : 1;
+  };
   if (record.frame.weights.empty() &&
       (record.kind.has_classes()
-           ? has_finite_sum(record.forecasts)
+           ? sum_chunks(record.forecasts.size(), 8 * kChunkRows, parts_with_gaps) == 0
            : std::ranges::count(record.amounts.forecasts.places, kNoRow) == 0))
     return;
   const auto rows = rows_where(record, [&](std::size_t row) {
