@@ -87,9 +87,9 @@ def race_samples(forecheck: Path) -> None:
     print("\nWhole attacks on 64 Markov natures, n = 100")
     runs = {samples: run(forecheck, *job, "--samples", samples) for samples in ("1", "paper")}
     for samples, (seconds, _, _, output) in runs.items():
-        cheater = next(line for line in output.splitlines() if line.startswith("  the cheater"))
+        cheat = next(line for line in output.splitlines() if line.startswith("  the best cheat"))
         ratio = seconds / runs["1"].seconds
-        print(f"--samples {samples:16}{seconds:8.2f}{ratio:8.0f}x   worst {cheater.split()[3]}")
+        print(f"--samples {samples:16}{seconds:8.2f}{ratio:8.0f}x   worst {cheat.split()[4]}")
 
 
 def time_attacks(forecheck: Path) -> None:
