@@ -66,13 +66,13 @@ bool find_cells(std::string_view rows, char delimiter, CellGrid& grid) {
     std::uint32_t* out = starts.data() + count;
     count += std::popcount(ends);
     // Writing a few entries too many is cheaper than a mispredicted end of the loop.
-    const auto write_two =
-        [&]() HWY_ATTR {  // GCC leaves a loop of these rolled, even if told otherwise.
-          *out++ = static_cast<std::uint32_t>(at + 1 + std::countr_zero(ends));
-          ends &= ends - 1;
-          *out++ = static_cast<std::uint32_t>(at + 1 + std::countr_zero(ends));
-          ends &= ends - 1;
-        };
+    // GCC leaves a loop of six rolled, even if told otherwise.
+    const auto write_two = [&]() HWY_ATTR {
+      *out++ = static_cast<std::uint32_t>(at + 1 + std::countr_zero(ends));
+      ends &= ends - 1;
+      *out++ = static_cast<std::uint32_t>(at + 1 + std::countr_zero(ends));
+      ends &= ends - 1;
+    };
     while (ends != 0) write_two(), write_two(), write_two();
   }
   starts.resize(count);
