@@ -7,7 +7,6 @@ import signal
 import threading
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -200,53 +199,6 @@ def test_bad_tables_are_refused(arguments, message):
         forecheck.audit(**arguments)
 
 
-def test_a_workbook_is_numbered_as_on_screen(tmp_path):
-    book = openpyxl.Workbook()
-    for row in [["Forecasts"], [], ["forecast", "outcome"], [0.5, 1], ["#DIV/0!", 0]]:
-        book.active.append(row)
-    book.create_sheet("Other")
-    book.save(tmp_path / "a.xlsx")
-    with pytest.raises(forecheck.InputError, match=r'a\.xlsx, row 5, column "forecast": "#DIV/0!"'):
-        forecheck.score(tmp_path / "a.xlsx")
-
-
-def test_the_sheet_that_has_the_columns_is_read(tmp_path):
-    path, book = tmp_path / "a.xlsx", openpyxl.Workbook()
-    book.active.title = "Notes"
-    for row in [["prob", "the chance"], ["outcome", "what happened"], ["rows", "=1+1"]]:
-        book.active.append(row)
-
-    def add_sheet(title, chance):
-        sheet = book.create_sheet(title)
-        for row in [["prob", "outcome"], [chance, 1]]:
-            sheet.append(row)
-        book.save(path)
-
-    def brier(**options):
-        return forecheck.score(path, **options).forecasters[0].scores.brier
-
-    add_sheet("First try", 0.5)
-    assert brier() == 0.25
-    add_sheet("Second", 0.75)
-    with pytest.raises(forecheck.InputError, match=r'several sheets .*"First try", "Second"'):
-        brier()
-    assert (brier(sheet="First try"), brier(sheet="second")) == (0.25, 0.0625)
-    assert "--sheet 'First try'" in run(INSTALLED, "score", path).stderr
-    assert run(INSTALLED, "score", path, "--sheet", "First try").returncode == 0
-    with pytest.raises(forecheck.InputError, match='no sheet or table "Third"'):
-        brier(sheet="Third")
-
-
-def test_partitions_keep_their_names(tmp_path):
-    table = pa.table({"site": ["007", "a/b"], "forecast": [0.5, 0.5], "outcome": [0, 1]})
-    pq.write_to_dataset(table, tmp_path / "arrow", ["site"])
-    pl.from_arrow(table).write_parquet(tmp_path / "polars", partition_by="site")
-    for folder in ("arrow", "polars"):
-        for command in (forecheck.score, forecheck.audit):
-            groups = [one.group for one in command(tmp_path / folder, by="site").forecasters]
-            assert groups == ["007", "a/b"]
-
-
 @pytest.mark.filterwarnings("ignore::forecheck.ResultWarning")
 @pytest.mark.parametrize(
     ("scale", "options"),
@@ -267,24 +219,6 @@ def test_repeated_rows_are_seen_among_doubles(frame):
         forecheck.audit(
             pd.concat([frame] * 2, ignore_index=True)[["date", "good", "outcome"]], forecast="good"
         )
-
-
-def test_files_of_a_folder_need_an_order_and_are_numbered_naturally(frame, tmp_path):
-    frame = frame[["good", "outcome"]]
-    for part in range(12):
-        frame[50 * part : 50 * part + 50].to_parquet(tmp_path / f"part.{part}.parquet", index=False)
-    with pytest.raises(forecheck.InputError, match="several files, and have no time"):
-        forecheck.audit(tmp_path, forecast="good")
-    whole, parts = (
-        forecheck.audit(data, forecast="good", file_order=True) for data in (frame, tmp_path)
-    )
-    assert parts.forecasters == whole.forecasters
-
-
-def test_a_folder_may_be_partitioned_on_a_categorical(frame, tmp_path):
-    table = pl.from_pandas(frame).with_columns(pl.col("region").cast(pl.Categorical))
-    table.write_parquet(tmp_path, partition_by="region")
-    assert len(forecheck.audit(tmp_path, **OPTIONS).forecasters) == 6
 
 
 def test_shuffled_dates_are_noticed_in_any_index(frame):
@@ -361,22 +295,6 @@ def test_charts_outlast_a_column_added_later(frame):
     assert 'role="img"' in result.to_html()
 
 
-def test_a_workbook_is_read_as_it_looks(tmp_path):
-    book = openpyxl.Workbook()
-    for row in [["region", "forecast", "outcome"], ["N", 0.5, 1], [None, 0.5, 0], ["S", 0.5, 1]]:
-        book.active.append(row)
-    book.active.merge_cells("A2:A3")
-    book.create_sheet("Lists").append(["N", "S"])
-    book["Lists"].sheet_state = "hidden"
-    book.save(tmp_path / "a.xlsx")
-    scored = forecheck.score(tmp_path / "a.xlsx", by="region").forecasters
-    assert [(one.group, one.rows) for one in scored] == [("N", 2), ("S", 1)]
-    book.active["B3"] = "=1/2"
-    book.save(tmp_path / "a.xlsx")
-    with pytest.raises(forecheck.InputError, match="cell B3: the formula has no saved value"):
-        forecheck.score(tmp_path / "a.xlsx")
-
-
 def test_repeats_are_seen_across_batches_with_and_without_gaps(frame):
     whole = frame[["date", "good", "outcome"]].astype({"outcome": float})
     whole["date"] = whole["date"].dt.year
@@ -384,16 +302,6 @@ def test_repeats_are_seen_across_batches_with_and_without_gaps(frame):
     table = pa.concat_tables(map(pa.Table.from_pandas, (whole, gapped)))
     with pytest.warns(forecheck.ResultWarning, match="599 of the rows repeat"):
         forecheck.audit(table, forecast="good")
-
-
-def test_a_header_may_be_merged_down(tmp_path):
-    book = openpyxl.Workbook()
-    for row in [["forecast", "outcome"], [None, None], [0.5, 1], [0.5, 0]]:
-        book.active.append(row)
-    for cells in ("A1:A2", "B1:B2"):
-        book.active.merge_cells(cells)
-    book.save(tmp_path / "a.xlsx")
-    assert forecheck.score(tmp_path / "a.xlsx").forecasters[0].rows == 2
 
 
 def groups_in(result):

@@ -5,13 +5,13 @@
 #include <cmath>
 #include <memory>
 #include <numeric>
-#include <queue>
 #include <tuple>
 #include <unordered_set>
 #include <utility>
 
 #include "forecheck/core/stopping.hpp"
 #include "forecheck/stats/knowledge/public_view.hpp"
+#include "forecheck/stats/numerics/medians.hpp"
 #include "forecheck/stats/numerics/vector_sort.hpp"
 
 namespace forecheck {
@@ -22,52 +22,6 @@ double squared_distance(std::span<const double> one, std::span<const double> oth
   for (std::size_t k = 0; k < one.size(); ++k) sum += (one[k] - other[k]) * (one[k] - other[k]);
   return sum;
 }
-
-/// Of items in order of value(item), with weight(item). It is `otherwise` if nothing has a weight.
-double weighted_median(const auto& items, const auto& value, const auto& weight, double otherwise) {
-  double whole = 0;
-  for (const auto* item : items) whole += weight(*item);
-  double below = 0;
-  for (const auto* item : items) {
-    if (weight(*item) == 0) continue;
-    if (2 * below == whole) return std::midpoint(otherwise, value(*item));
-    otherwise = value(*item);
-    below += weight(*item);
-    if (2 * below > whole) break;
-  }
-  return otherwise;
-}
-
-double weighted_mean(const auto& items, const auto& value, const auto& weight, double otherwise) {
-  double sum = 0;
-  double whole = 0;
-  for (const auto* item : items) {
-    sum += weight(*item) > 0 ? weight(*item) * value(*item) : 0;
-    whole += weight(*item);
-  }
-  return whole > 0 ? sum / whole : otherwise;
-}
-
-/// The median of the values so far.
-class RunningMedian {
- public:
-  void add(double value) {
-    const bool is_low = low_.empty() || value <= low_.top();
-    auto& own = is_low ? low_ : high_;
-    own.push(is_low ? value : -value);
-    if (low_.size() == high_.size() || low_.size() == high_.size() + 1) return;
-    (is_low ? high_ : low_).push(-own.top());
-    own.pop();
-  }
-  [[nodiscard]] double value_or(double otherwise) const {
-    if (low_.empty()) return otherwise;
-    return low_.size() > high_.size() ? low_.top() : std::midpoint(low_.top(), -high_.top());
-  }
-
- private:
-  std::priority_queue<double> low_;
-  std::priority_queue<double> high_;  ///< Negated.
-};
 
 }  // namespace
 
@@ -257,12 +211,18 @@ std::vector<std::vector<double>> OtherEntrants::columns_for(const ForecastColumn
         std::ranges::sort(view.seen, {}, [&](const Answer* other) { return chance(*other); });
       const double nearest = chance(likest);
       const double best = weighted_median(view.seen, chance, by_record, nearest);
-      const auto scaled_chance = [&](const Answer& other) { return scaled(chance(other)); };
+      double credible_sum = 0;
+      double credible = 0;
+      for (const Answer* other : view.seen) {
+        if (!other->is_credible) continue;
+        credible_sum += scaled(chance(*other));
+        credible += 1;
+      }
       const std::array<double, kWaysToPool> pools = {
           scaled(nearest), scaled(best),
           scaled(weighted_median(view.seen, chance, if_alike, nearest)),
           scaled(weighted_median(view.seen, chance, if_credible, best)),
-          weighted_mean(view.seen, scaled_chance, if_credible, scaled(best))};
+          credible > 0 ? credible_sum / credible : scaled(best)};
       for (std::size_t way = 0; way < kWaysToPool; ++way)
         columns[way * pools_ + k][view.event] = pools[way];
     }

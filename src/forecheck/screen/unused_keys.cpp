@@ -65,7 +65,8 @@ Lookout::Sequel UnusedKeys::look(const Chunk& chunk, const CodedColumn& /*submit
 
 void UnusedKeys::add_batch(const std::vector<std::optional<CodedColumn>>& all, const Batch& batch) {
   const auto& [same, rows, submitters, submissions] = batch;
-  // A forecast's quantiles or members, where they come together, are judged as one row.
+  // A forecast's quantiles or members, where they come together, are judged as one row. The chunk
+  // has left them apart if any unused column differs, and only here is it known which are dropped.
   Codes keys = {&submitters.codes, &rows.keys[kEvent], &rows.keys[kTime], &rows.keys[kIssued]};
   for (std::size_t i = 0; i < all.size(); ++i) {
     if (!all[i]) drop(i);

@@ -13,10 +13,12 @@ namespace {
 RowList forecasts_of_rows(const Submission& own, Key issue_key) {
   const std::vector<Code>& issued = own.keys[issue_key];
   std::unordered_map<std::uint64_t, RowIndex> numbers;
+  auto last = numbers.end();  // An index column leaves a row for each of a forecast's lines.
   return tabulate(own.size, [&](RowIndex row) {
     const auto key =
         std::uint64_t{own.keys[kEvent][row]} << 32U | (issued.empty() ? 0 : issued[row]);
-    return numbers.try_emplace(key, numbers.size()).first->second;
+    if (row == 0 || last->first != key) last = numbers.try_emplace(key, numbers.size()).first;
+    return last->second;
   });
 }
 

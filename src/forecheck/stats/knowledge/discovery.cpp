@@ -61,10 +61,11 @@ std::vector<Peak> peaks_of(const Series& series) {
         std::span(series.sums)
             .subspan(peaks.size(), std::min(Lanes().size(), series.sums.size() - peaks.size()));
     std::vector<Lanes> waves(series.points());
+    Values lengths(some.size());
     for (std::size_t k = 0; k < some.size(); ++k) {
-      const double length = std::sqrt(dot(some[k], some[k]));
-      for (std::size_t i = 0; i < series.ages.size() && length > 0; ++i)
-        waves[series.ages[i]][k] = static_cast<float>(some[k][i] / length);
+      lengths[k] = std::sqrt(dot(some[k], some[k]));
+      for (std::size_t i = 0; i < series.ages.size() && lengths[k] > 0; ++i)
+        waves[series.ages[i]][k] = static_cast<float>(some[k][i] / lengths[k]);
     }
     const auto [powers, places] = strongest_waves(waves);
     for (std::size_t k = 0; k < some.size(); ++k) {
@@ -72,7 +73,7 @@ std::vector<Peak> peaks_of(const Series& series) {
       double frequency = 0;
       for (double bit = 1; best > 0; best /= 2)
         frequency += (bit /= 2) * static_cast<double>(best % 2);
-      const bool is_flat = dot(some[k], some[k]) == 0;  // It has only its partner's rounding.
+      const bool is_flat = lengths[k] == 0;  // It has only its partner's rounding.
       peaks.push_back({peaks.size(), is_flat ? 0 : powers[k], std::min(frequency, 1 - frequency)});
     }
   }
