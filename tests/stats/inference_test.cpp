@@ -163,6 +163,22 @@ TEST(CalibrationEvidence, NamesTheFault) {
   EXPECT_EQ(fault(0.6, 0), Miscalibration::kOverconfident);
 }
 
+TEST(CalibrationEvidence, CallsAFaultLocalOnlyIfNoSimpleOneExplainsMostOfIt) {
+  const auto fault = [](const auto& truth) {
+    RandomStream coins(kSeed, Purpose::kSource);
+    OwnedRecord record;
+    for (int row = 0; row < 50'000; ++row) {
+      const double log_odds = 12 * coins.uniform() - 6;
+      record.forecasts.push_back(1 / (1 + std::exp(-log_odds)));
+      record.outcomes.push_back(coins.uniform() < 1 / (1 + std::exp(-truth(log_odds))) ? 1 : 0);
+    }
+    return evidence_in(record).largest_term;
+  };
+  EXPECT_EQ(fault([](double x) { return x / 2; }), Miscalibration::kOverconfident);
+  EXPECT_EQ(fault([](double x) { return 1.5 * x; }), Miscalibration::kUnderconfident);
+  EXPECT_EQ(fault([](double x) { return x + std::sin(3 * x); }), Miscalibration::kLocal);
+}
+
 TEST(BetBound, EachEndSolvesItsEquationWithRuinableStakesLeftOut) {
   RandomStream coins(kSeed, Purpose::kSource);
   std::vector<double> x(3000);

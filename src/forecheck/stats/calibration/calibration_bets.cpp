@@ -145,7 +145,12 @@ CalibrationEvidence evidence_in(const Ledger& ledger, const OddsBets& bets,
       won_by_raising(confidence) ? Miscalibration::kUnderconfident : Miscalibration::kOverconfident,
       Miscalibration::kLocal,
       bets.rounded_zero() > 0 ? Miscalibration::kFalseCertainty : Miscalibration::kLocal};
-  return {log_sum_exp(terms), kinds[std::ranges::max_element(terms) - terms.begin()]};
+  // With enough rows the bins win most from any fault, so a simpler one is named if it comes near.
+  // In simulations a wrong slope won over 0.8 of their log evidence, and a dent or ripple seldom
+  // 2/3.
+  std::array faults = terms;
+  faults[2] -= std::max(0.0, terms[2] / 3);
+  return {log_sum_exp(terms), kinds[std::ranges::max_element(faults) - faults.begin()]};
 }
 
 }  // namespace
