@@ -168,6 +168,21 @@ TEST(UnusedDates, ThatDenyTheFilesOrderWithholdVerdictsUntilAFlagSettlesIt) {
   EXPECT_TRUE(read_text(on_days(3, 2, 1), "--event valid").verdicts_withheld);
 }
 
+TEST(UnusedDates, AreSeenAmongAFewWordsButNotAmongMany) {
+  const auto with_words = [](int first, int count) {
+    std::string text = "valid,p,y\n";
+    for (int row = 0; row < 28; ++row) {
+      const bool is_word = first <= row && row < first + count;
+      text += is_word ? "TBC" : fmt::format("2024-01-{:02}", 28 - row);
+      text += fmt::format(",0.{},{}\n", 11 + row * 37 % 80, row % 3 % 2);
+    }
+    return read_text(text).verdicts_withheld.value_or("");
+  };
+  EXPECT_THAT(with_words(0, 2), HasSubstr("--time valid"));
+  EXPECT_THAT(with_words(9, 1), HasSubstr("--time valid"));
+  EXPECT_THAT(with_words(9, 14), IsEmpty());
+}
+
 TEST(UnusedDates, InOrderForEachForecasterAndEventEarnOnlyAWarning) {
   const std::string twice = "valid,model,p,y\n2024-01-01,a,0.5,1\n2024-01-01,b,0.5,1\n";
   const std::string copied = "valid,p,y\n2024-01-01,0.5,1\n2024-01-01,0.5,1\n";

@@ -6,6 +6,9 @@
 namespace forecheck::reading {
 namespace {
 
+constexpr std::size_t kFitsPerStray = 10;
+constexpr std::size_t kMostEarlyStrays = 20;
+
 /// How a column's values follow one another within each submission.
 struct DateWatch {
   std::string name;
@@ -13,17 +16,23 @@ struct DateWatch {
   std::optional<std::size_t> column = {};  ///< In the current file.
   bool ruled_out = false;
   bool repeats = false;
-  std::array<bool, 2> falls = {};                ///< By DateOrder.
+  std::size_t fits = 0;
+  std::size_t strays = 0;          ///< Such as "TBC". A few do not hide a column of dates.
+  std::array<bool, 2> falls = {};  ///< By DateOrder.
   std::vector<std::array<double, 2>> last = {};  ///< By submission, and by DateOrder.
 
-  [[nodiscard]] bool holds() const noexcept { return !last.empty() && !ruled_out; }
+  [[nodiscard]] bool holds() const noexcept {
+    return fits > 0 && strays <= fits / kFitsPerStray && !ruled_out;
+  }
   [[nodiscard]] bool in_order() const noexcept { return !falls[0] || !falls[1]; }
   [[nodiscard]] bool only_rises() const noexcept { return in_order() && !repeats; }
 
   void add(const std::optional<Moment>& moment, Code submission) {
-    ruled_out =
-        !moment || (is_chosen_time ? moment->kind != Moment::Kind::kNumber : !moment->is_date());
-    if (!moment || ruled_out) return;
+    if (!moment || (is_chosen_time ? moment->kind != Moment::Kind::kNumber : !moment->is_date())) {
+      ruled_out = is_chosen_time || ++strays > kMostEarlyStrays + fits / kFitsPerStray;
+      return;
+    }
+    ++fits;
     if (submission >= last.size()) last.resize(submission + 1, {-HUGE_VAL, -HUGE_VAL});
     for (const DateOrder order : {kDayFirst, kMonthFirst}) {
       const double now = moment->readings[order];
