@@ -191,8 +191,9 @@ void add_copies(const Forecasters& forecasters, const Overview& overview, Docume
   for (const ForecasterResult* forecaster : forecasters) {
     const std::optional<CopyEvidence>& copy = forecaster->findings->copy;
     if (!copy || copy->latest.size() < 2) continue;
-    Trace said{"forecast", Mark::kLine, Ink::kBlue};
-    Trace copied{"its copy", Mark::kLine, Ink::kVermilion};
+    Trace said{"forecast", Mark::kLine, Ink::kSky};
+    // Dashed and on top, so that both show where they coincide.
+    Trace copied{"copy", Mark::kGuide, Ink::kVermilion};
     for (const CopiedPoint& point : copy->latest) {
       said.points.push_back({point.time, point.forecast});
       copied.points.push_back({point.time, point.copy});
@@ -201,7 +202,7 @@ void add_copies(const Forecasters& forecasters, const Overview& overview, Docume
         {short_name(title_of(*forecaster)),
          time_axis(copy->is_dated, copy->latest.front().time, copy->latest.back().time),
          {words_for(overview).copied_axis(*copy, overview)},
-         {said, copied}});
+         {copied, said}});
   }
   document.charts("Can a copy reproduce it?", std::move(charts));
 }
