@@ -11,7 +11,7 @@
 
 #include "forecheck/core/stopping.hpp"
 #include "forecheck/stats/knowledge/public_view.hpp"
-#include "forecheck/stats/numerics/medians.hpp"
+#include "forecheck/stats/numerics/averages.hpp"
 #include "forecheck/stats/numerics/vector_sort.hpp"
 
 namespace forecheck {
@@ -211,18 +211,12 @@ std::vector<std::vector<double>> OtherEntrants::columns_for(const ForecastColumn
         std::ranges::sort(view.seen, {}, [&](const Answer* other) { return chance(*other); });
       const double nearest = chance(likest);
       const double best = weighted_median(view.seen, chance, by_record, nearest);
-      double credible_sum = 0;
-      double credible = 0;
-      for (const Answer* other : view.seen) {
-        if (!other->is_credible) continue;
-        credible_sum += scaled(chance(*other));
-        credible += 1;
-      }
+      const auto scaled_chance = [&](const Answer& other) { return scaled(chance(other)); };
       const std::array<double, kWaysToPool> pools = {
           scaled(nearest), scaled(best),
           scaled(weighted_median(view.seen, chance, if_alike, nearest)),
           scaled(weighted_median(view.seen, chance, if_credible, best)),
-          credible > 0 ? credible_sum / credible : scaled(best)};
+          mean_where(view.seen, scaled_chance, if_credible, scaled(best))};
       for (std::size_t way = 0; way < kWaysToPool; ++way)
         columns[way * pools_ + k][view.event] = pools[way];
     }

@@ -20,6 +20,18 @@ double weighted_median(const auto& items, const auto& value, const auto& weight,
   return otherwise;
 }
 
+/// Of value(item), where counts(item) is not 0. It is `otherwise` if none counts.
+double mean_where(const auto& items, const auto& value, const auto& counts, double otherwise) {
+  double sum = 0;
+  double count = 0;
+  for (const auto* item : items) {
+    if (counts(*item) == 0) continue;
+    sum += value(*item);
+    count += 1;
+  }
+  return count > 0 ? sum / count : otherwise;
+}
+
 /// The median of the values so far.
 class RunningMedian {
  public:
