@@ -34,6 +34,10 @@ TEST(Distributions, StudentsFiniteSumAgreesWithTheBetaFunctionBesideIt) {
   }
 }
 
+TEST(Distributions, StudentsTailRefusesWhatIsNotANumber) {
+  EXPECT_THROW((void)student_tail(std::nan(""), 50), std::domain_error);
+}
+
 TEST(Distributions, BrownianTailsFallFromOneToZero) {
   for (const auto tail : {brownian_range_tail, brownian_maximum_tail}) {
     EXPECT_EQ(tail(0), 1);

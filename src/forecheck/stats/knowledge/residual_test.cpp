@@ -112,7 +112,8 @@ Association with_amount(const Fit& copy, const PublicView& view, const Signal& s
   constexpr double kRounding = 1e-18;
   Association found{.errors = rival.left()};
   if (!(rival.error() > kRounding * whole)) return found;
-  found.public_gain = rival.rows() / 2 * (at_first / rival.error() - 1);
+  // Where no term was kept, rounding can leave the error a hair larger than it was.
+  found.public_gain = std::max(0.0, rival.rows() / 2 * (at_first / rival.error() - 1));
   Values rest = tamed(copy.left_robustly(), copy.weights(), kRestMultiple);
   rival.project(rest);
   const Values errors = tamed(rival.left(), copy.weights(), kErrorMultiple);

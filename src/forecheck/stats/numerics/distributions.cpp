@@ -10,6 +10,7 @@
 #include <limits>
 #include <map>
 #include <numbers>
+#include <stdexcept>
 #include <utility>
 
 namespace forecheck {
@@ -43,6 +44,8 @@ double normal_quantile(double probability) {
 }
 
 double student_tail(double t, double degrees) {
+  // Older versions of Boost pass it on, and it would then read as no evidence.
+  if (std::isnan(t)) throw std::domain_error("a t statistic is not a number");
   // Short records ask for these: a finite sum (Abramowitz and Stegun, 26.7.3 and 26.7.4).
   if (degrees <= 30 && degrees == std::floor(degrees) && t <= 3 && t > -1e9) {
     const auto whole = static_cast<int>(degrees);
